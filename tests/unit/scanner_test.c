@@ -145,6 +145,43 @@ TEST(agrees_on_damaged_traces) {
     compare_on_seeds(true);
 }
 
+// Long runs of one form, as in real times, then a byte that changes the form or breaks the number.
+static void append_steady_number(struct random *random, unsigned whole_digits, unsigned places,
+                                 struct buffer *out) {
+    size_t start = out->length;
+    for (unsigned index = 0; index < whole_digits + places; index++) {
+        buffer_printf(out, "%s%u", index == whole_digits ? "." : "",
+                      index == 0 ? 1 + random_below(random, 9) : random_below(random, 10));
+    }
+    if (random_below(random, 40) == 0) {
+        static const char near_misses[] = "00.e-/:, 7";
+        if (random_below(random, 2) == 0) {
+            buffer_append_byte(out, '1');
+        }
+        out->bytes[start + random_below(random, out->length - start)] =
+            RANDOM_CHOICE(random, near_misses);
+    }
+}
+
+TEST(agrees_on_numbers_that_nearly_keep_their_form) {
+    for (unsigned seed = 0; seed < SEEDS; seed++) {
+        struct random random = {seed};
+        unsigned whole_digits = 1 + random_below(&random, 18);
+        unsigned places = random_below(&random, 18);
+        struct buffer trace = {0};
+        for (int event = 0; event < 100; event++) {
+            buffer_printf(&trace, "%s{\"ph\": \"X\", \"ts\": ", event == 0 ? "[" : ",\n");
+            append_steady_number(&random, whole_digits, places, &trace);
+            buffer_printf(&trace, ", \"dur\": ");
+            append_steady_number(&random, 1 + seed % 2, seed % 5, &trace);
+            buffer_append_byte(&trace, '}');
+        }
+        trace.length -= random_below(&random, 30);
+        compare_scanners(&random, buffer_text(&trace));
+        buffer_free(&trace);
+    }
+}
+
 static bool scan_padded(struct json_shapes *shapes, struct text text) {
     char padded[256 + CHUNK_PADDING] = {0};
     memcpy(padded, text.bytes, text.length);
@@ -207,6 +244,37 @@ TEST(has_vector_operations_that_equal_loops_over_bytes) {
 #endif
 }
 
+#ifdef VECTOR_SIZE
+static VECTOR_TARGET void compare_ranges(struct random *random) {
+    char bytes[VECTOR_SIZE];
+    char lowest[VECTOR_SIZE];
+    char spread[VECTOR_SIZE];
+    bool is_within = true;
+    for (size_t index = 0; index < VECTOR_SIZE; index++) {
+        unsigned allowed = random_below(random, 255);
+        bool is_beyond = random_below(random, VECTOR_SIZE) == 0;
+        lowest[index] = (char)random_bits(random);
+        spread[index] = (char)allowed;
+        unsigned above = is_beyond ? allowed + 1 : random_below(random, allowed + 1);
+        bytes[index] = (char)(lowest[index] + (int)above);
+        is_within &= !is_beyond;
+    }
+    assert_int_equal(vector_is_within(bytes, lowest, spread), is_within);
+}
+#endif
+
+TEST(finds_the_one_byte_that_is_out_of_its_range) {
+    if (!vector_is_supported()) {
+        skip();
+    }
+#ifdef VECTOR_SIZE
+    struct random random = {3};
+    for (int round = 0; round < 20000; round++) {
+        compare_ranges(&random);
+    }
+#endif
+}
+
 TEST(converts_measured_digits_as_the_plain_parser_does) {
     struct random random = {1};
     for (int round = 0; round < 100000; round++) {
@@ -247,8 +315,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_on_valid_traces),
         cmocka_unit_test(agrees_on_damaged_traces),
+        cmocka_unit_test(agrees_on_numbers_that_nearly_keep_their_form),
         cmocka_unit_test(stays_on_the_fast_path_after_any_cut),
         cmocka_unit_test(has_vector_operations_that_equal_loops_over_bytes),
+        cmocka_unit_test(finds_the_one_byte_that_is_out_of_its_range),
         cmocka_unit_test(converts_measured_digits_as_the_plain_parser_does),
         cmocka_unit_test(keeps_exactly_the_whole_events_of_a_file_cut_anywhere),
     };

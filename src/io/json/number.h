@@ -48,20 +48,24 @@ static inline bool json_integer(const struct json_value *value, int64_t *result)
     return decimal_parse_integer(json_source_text(value), result);
 }
 
+// Converts the digits after a point, of which there is at least one.
+static inline unsigned json_convert_thousandths(const char *digits, unsigned count) {
+    unsigned thousandths = 100U * (digits[0] & 0x0F);
+    thousandths += count > 1 ? 10U * (digits[1] & 0x0F) : 0;
+    thousandths += count > 2 ? digits[2] & 0x0F : 0;
+    return thousandths + (count > 3 && digits[3] >= '5');
+}
+
 // The value times 1000, rounded half up: microseconds as nanoseconds.
 static inline enum decimal_status json_thousandths(const struct json_value *value,
                                                    int64_t *result) {
-    static const uint64_t to_four_places[] = {0, 1000, 100, 10, 1};
     if (value->whole_digits == 0) {
         return decimal_parse(json_source_text(value), 3, result);
     }
     uint64_t scaled = json_convert_whole_digits(value) * 1000;
     if (value->length > value->whole_digits) {
-        unsigned places = value->length - value->whole_digits - 1;
-        places = places < 4 ? places : 4;
-        uint64_t fraction =
-            json_convert_eight_digits(value->bytes + value->whole_digits + 1, places);
-        scaled += (fraction * to_four_places[places] + 5) / 10;
+        scaled += json_convert_thousandths(value->bytes + value->whole_digits + 1,
+                                           value->length - value->whole_digits - 1);
     }
     *result = scaled > INT64_MAX ? INT64_MAX : (int64_t)scaled;
     return scaled > INT64_MAX ? DECIMAL_TOO_LARGE : DECIMAL_OK;

@@ -6,10 +6,12 @@
 
 #ifdef VECTOR_SIZE
 
+#include "io/json/form.h"
+
 #define VECTOR_FUNCTION static VECTOR_TARGET __attribute__((noinline))
 
 enum {
-    MAX_STEPS = 8192,      // when they run out, all are forgotten
+    MAX_STEPS = 4096,      // when they run out, all are forgotten
     MAX_ALTERNATIVES = 48, // tried before a stretch is learnt anew
     STEP_TEXT_SIZE = 2 * VECTOR_SIZE,
 };
@@ -31,6 +33,7 @@ struct step {
     uint8_t field;
     uint8_t parent; // the object that the next step is in
     bool is_opener; // no comma comes next
+    struct form form; // of its value
 };
 
 struct json_shapes {
@@ -250,6 +253,23 @@ VECTOR_FUNCTION const char *scan_unusual_value(struct json_shapes *shapes, struc
     return is_scanned && value->type != JSON_BARE_WORD ? shapes->plain.at : NULL;
 }
 
+VECTOR_INLINE const char *scan_value(struct json_shapes *shapes, struct text input, const char *at,
+                                     struct form *form, struct json_value *value) {
+    if (form_fits(form, at)) {
+        *value = form->value;
+        value->bytes = at;
+        return at + form->value.length;
+    }
+    const char *end = scan_simple_value(at, value);
+    if (!end) {
+        return scan_unusual_value(shapes, input, at, 0, value);
+    }
+    if (*at != '"') {
+        form_observe(form, value);
+    }
+    return end;
+}
+
 VECTOR_INLINE bool finish_record(struct json_shapes *shapes, struct text input, const char *end,
                                  struct json_record *record) {
     record->end = end;
@@ -273,11 +293,9 @@ VECTOR_TARGET bool json_shapes_scan(struct json_shapes *shapes, struct text inpu
         at += step->length;
         struct json_value *value = &record->values[step->field];
         if (step->action == READ_VALUE) {
-            const char *end = scan_simple_value(at, value);
-            if (!end && !(end = scan_unusual_value(shapes, input, at, 0, value))) {
+            if (!(at = scan_value(shapes, input, at, &step->form, value))) {
                 return false;
             }
-            at = end;
         } else if (step->action == OPEN_PARENT) {
             *value = (struct json_value){at - 1, 0, JSON_OBJECT, .spelling = JSON_RAW};
         } else if (step->action == CLOSE_PARENT) {

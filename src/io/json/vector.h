@@ -5,6 +5,8 @@
 //     vector_digit_bits(bytes)         '0' to '9'
 //     vector_string_stop_bits(bytes)   quotes, backslashes, control bytes and bytes beyond ASCII
 //     vector_first_bit(bits)           the lowest that is set, or VECTOR_SIZE if none is
+//     vector_is_within(bytes, lowest, spread)
+//                                      whether each byte exceeds its lowest by at most its spread
 //
 // A function that calls them is marked VECTOR_TARGET or VECTOR_INLINE, and runs only if
 // vector_is_supported(). On other processors VECTOR_SIZE is not defined.

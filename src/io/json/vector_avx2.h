@@ -26,6 +26,12 @@ VECTOR_INLINE uint32_t vector_equal_bits(const char *left, const char *right) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(vector_load(left), vector_load(right)));
 }
 
+VECTOR_INLINE bool vector_is_within(const char *bytes, const char *lowest, const char *spread) {
+    __m256i above = _mm256_sub_epi8(vector_load(bytes), vector_load(lowest));
+    __m256i excess = _mm256_subs_epu8(above, vector_load(spread));
+    return _mm256_testz_si256(excess, excess);
+}
+
 VECTOR_INLINE uint32_t vector_digit_bits(const char *bytes) {
     // Moves '0' to the lowest signed byte, so that one comparison tests both ends of the range.
     __m256i moved = _mm256_add_epi8(vector_load(bytes), _mm256_set1_epi8(0x80 - '0'));

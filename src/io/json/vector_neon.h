@@ -36,6 +36,17 @@ VECTOR_INLINE uint32_t vector_equal_bits(const char *left, const char *right) {
                               vceqq_u8(vector_load_half(left, 1), vector_load_half(right, 1)));
 }
 
+VECTOR_INLINE uint8x16_t vector_find_excess(const char *bytes, const char *lowest,
+                                            const char *spread, int half) {
+    uint8x16_t above = vsubq_u8(vector_load_half(bytes, half), vector_load_half(lowest, half));
+    return vqsubq_u8(above, vector_load_half(spread, half));
+}
+
+VECTOR_INLINE bool vector_is_within(const char *bytes, const char *lowest, const char *spread) {
+    return vmaxvq_u8(vorrq_u8(vector_find_excess(bytes, lowest, spread, 0),
+                              vector_find_excess(bytes, lowest, spread, 1))) == 0;
+}
+
 VECTOR_INLINE uint8x16_t vector_mark_digits(uint8x16_t bytes) {
     return vcltq_u8(vsubq_u8(bytes, vdupq_n_u8('0')), vdupq_n_u8(10));
 }
