@@ -156,15 +156,21 @@ uint32_t builder_span_handle(struct builder *builder) {
     return (uint32_t)builder->span_of_handle.count - 1;
 }
 
-void builder_add_span(struct builder *builder, uint32_t track, struct span_draft span) {
+void builder_add_span_members(struct builder *builder, uint32_t track, int64_t start_ns,
+                              int64_t duration_ns, event_id correlation, uint32_t label,
+                              uint32_t arguments) {
     struct track_draft *draft = &builder->tracks.items[track];
     draft->is_used = array_last(builder->sources).has_events = true;
     if (!draft->has_own_clock) {
-        builder_cover_time(builder, span.start_ns);
-        builder_cover_time(builder, span.start_ns + larger(span.duration_ns, 0));
+        builder_cover_time(builder, start_ns);
+        builder_cover_time(builder, start_ns + larger(duration_ns, 0));
     }
-    draft->has_side[span_kind_side(builder->trace.labels.items[span.label].kind)] = true;
-    array_push(draft->spans, span);
+    enum side side = span_kind_side(builder->trace.labels.items[label].kind);
+    draft->has_side[SIDE_HOST] |= side == SIDE_HOST;
+    draft->has_side[SIDE_DEVICE] |= side == SIDE_DEVICE;
+    builder->may_have_open_spans |= duration_ns == DURATION_OPEN;
+    array_push(draft->spans,
+               (struct span_draft){start_ns, duration_ns, correlation, label, arguments});
 }
 
 static void add_edge(struct track_draft *track, struct edge edge) {

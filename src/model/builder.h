@@ -120,8 +120,17 @@ static inline event_id handle_as_correlation(uint32_t handle) {
     return ID_HANDLE_BITS | handle;
 }
 
-// Times must be within the limits above.
-void builder_add_span(struct builder *builder, uint32_t track, struct span_draft span);
+void builder_add_span_members(struct builder *builder, uint32_t track, int64_t start_ns,
+                              int64_t duration_ns, event_id correlation, uint32_t label,
+                              uint32_t arguments);
+
+// Times must be within the limits above. The members travel in registers, because copying a struct
+// that was only just filled in stalls the processor.
+static inline void builder_add_span(struct builder *builder, uint32_t track,
+                                    struct span_draft span) {
+    builder_add_span_members(builder, track, span.start_ns, span.duration_ns, span.correlation,
+                             span.label, span.arguments);
+}
 
 // An end closes the latest open span of its name on the track, or if it has none, the latest.
 // A begin's duration is ignored, unless DURATION_AT_LEAST(0) says that its end is a lower bound.

@@ -71,7 +71,7 @@ struct folded_lane {
 
 struct builder {
     struct trace trace; // its instants and allocations refer to drafts until it is finished
-    bool keeps_arguments;
+    bool keeps_arguments, may_have_open_spans;
     struct strings id_texts;
     struct map labels;
     struct map step_numbers; // a label's index in `steps`
@@ -125,7 +125,7 @@ void place_events(struct builder *builder);
 void place_gpu_zones(struct builder *builder);
 void place_frames(struct builder *builder);
 void place_evidence(struct builder *builder);
-void link_flows(struct builder *builder);
+void link_flows(struct builder *builder, unsigned jobs);
 
 struct overlaps {
     int64_t partial, enclosing_kernels;

@@ -1,7 +1,25 @@
 // Links flow points into arrows between spans. A flow stays open after an end, so that one start
 // can fan out, and its id may be used again by a later start.
+#include "base/parallel.h"
 #include "base/sort.h"
 #include "model/draft.h"
+
+enum {
+    ARROWS_PER_TASK = 4096
+};
+
+struct arrow {
+    const struct flow_point *from, *to;
+};
+
+typedef ARRAY(struct arrow) arrow_array;
+
+// Finding each end's span is most of the work, and is done in parallel.
+struct binding {
+    const struct builder *builder;
+    const arrow_array *arrows;
+    struct flow *flows; // one for each arrow
+};
 
 static int compare_flows(const struct flow_point_draft *left,
                          const struct flow_point_draft *right) {
@@ -48,14 +66,34 @@ static bool is_launch(const struct trace *trace, const struct flow *flow) {
            trace->spans.launch[flow->to.span] == NO_INDEX;
 }
 
-static void add_arrow(struct builder *builder, const struct flow_point *from,
-                      const struct flow_point *to) {
+static void bind_arrows(void *context, size_t task, unsigned worker) {
+    (void)worker;
+    const struct binding *binding = context;
+    size_t first = task * ARROWS_PER_TASK;
+    for (size_t index = first; index < binding->arrows->count && index < first + ARROWS_PER_TASK;
+         index++) {
+        struct arrow arrow = binding->arrows->items[index];
+        binding->flows[index] = (struct flow){bind_point(binding->builder, arrow.from),
+                                              bind_point(binding->builder, arrow.to),
+                                              arrow.from->label};
+    }
+}
+
+static void add_arrows(struct builder *builder, const arrow_array *arrows, unsigned jobs) {
     struct trace *trace = &builder->trace;
-    struct flow flow = {bind_point(builder, from), bind_point(builder, to), from->label};
-    if (is_launch(trace, &flow)) {
-        trace->spans.launch[flow.to.span] = flow.from.span;
-    } else {
-        array_push(trace->flows, flow);
+    if (arrows->count == 0) {
+        return;
+    }
+    array_reserve(trace->flows, trace->flows.count + arrows->count);
+    struct binding binding = {builder, arrows, trace->flows.items + trace->flows.count};
+    parallel_for(jobs, arrows->count / ARROWS_PER_TASK + 1, bind_arrows, &binding);
+    for (size_t index = 0; index < arrows->count; index++) {
+        struct flow flow = binding.flows[index];
+        if (is_launch(trace, &flow)) {
+            trace->spans.launch[flow.to.span] = flow.from.span;
+        } else {
+            trace->flows.items[trace->flows.count++] = flow;
+        }
     }
 }
 
@@ -74,8 +112,7 @@ static const struct flow_point *find_only_start(const struct flow_point_draft *p
 }
 
 // Returns how many points were left without a partner.
-static int64_t link_flow(struct builder *builder, const struct flow_point_draft *points,
-                         size_t count) {
+static int64_t link_flow(const struct flow_point_draft *points, size_t count, arrow_array *arrows) {
     const struct flow_point *only_start = find_only_start(points, count);
     const struct flow_point *open = only_start;
     bool is_open_alone = open != NULL;
@@ -86,7 +123,7 @@ static int64_t link_flow(struct builder *builder, const struct flow_point_draft 
             continue;
         }
         if (point->phase != FLOW_START && open) {
-            add_arrow(builder, open, point);
+            array_push(*arrows, (struct arrow){open, point});
             open = point->phase == FLOW_STEP ? point : point->frees_id ? NULL : open;
             is_open_alone = false;
         } else if (point->phase == FLOW_END) {
@@ -106,7 +143,7 @@ static void place_end(const struct builder *builder, struct flow_end *end) {
                              draft_span_of_handle(builder, end->span)};
 }
 
-void link_flows(struct builder *builder) {
+void link_flows(struct builder *builder, unsigned jobs) {
     // Those that were restored from a file are linked already, to handles.
     for (size_t index = 0; index < builder->trace.flows.count; index++) {
         place_end(builder, &builder->trace.flows.items[index].from);
@@ -114,14 +151,17 @@ void link_flows(struct builder *builder) {
     }
     array_sort(builder->flow_points, point_precedes);
     const struct flow_point_draft *points = builder->flow_points.items;
+    arrow_array arrows = {0};
     for (size_t first = 0, end = 0; first < builder->flow_points.count; first = end) {
         while (end < builder->flow_points.count &&
                compare_flows(&points[first], &points[end]) == 0) {
             end++;
         }
-        int64_t unmatched = link_flow(builder, &points[first], end - first);
+        int64_t unmatched = link_flow(&points[first], end - first, &arrows);
         if (!points[first].point.may_stay_alone) {
             draft_report(builder, points[first].source, ISSUE_UNMATCHED_FLOW, unmatched);
         }
     }
+    add_arrows(builder, &arrows, jobs);
+    array_free(arrows);
 }

@@ -119,7 +119,7 @@ struct trace builder_finish(struct builder *builder, unsigned jobs) {
     place_gpu_zones(builder);
     place_frames(builder);
     place_evidence(builder);
-    link_flows(builder);
+    link_flows(builder, jobs);
     struct trace trace = builder->trace;
     free_builder(builder);
     return trace;

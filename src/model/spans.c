@@ -73,7 +73,7 @@ static void place_track(void *context, size_t index, unsigned worker) {
     struct source_draft clock = builder->sources.items[source];
     struct track_draft *draft = &builder->tracks.items[builder->track_order.items[index]];
 
-    result.unclosed = close_open_spans(draft, clock.last_ns);
+    result.unclosed = builder->may_have_open_spans ? close_open_spans(draft, clock.last_ns) : 0;
     array_sort(draft->spans, is_placed_before);
     if (draft->nests_ties_outwards) {
         reverse_ties(draft->spans.items, draft->spans.count);

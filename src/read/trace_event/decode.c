@@ -49,8 +49,13 @@ struct decoding {
     struct batch *batch;
     const struct json_record *record;
     int64_t offset;
-    struct event event;
+    struct event *event; // in its place after the batch's last, since a copy would stall
 };
+
+static inline struct event *next_event(struct batch *batch) {
+    array_reserve(batch->events, batch->events.count + 1);
+    return &batch->events.items[batch->events.count];
+}
 
 static bool drop(const struct decoding *decoding, enum issue issue) {
     batch_report(decoding->batch, issue, decoding->offset);
@@ -84,12 +89,12 @@ static inline char read_letter(const struct json_record *record, enum field fiel
 }
 
 static inline void read_owner(struct decoding *decoding) {
-    decoding->event.process = read_id(decoding, FIELD_PROCESS, 0);
-    decoding->event.thread = read_id(decoding, FIELD_THREAD, decoding->event.process);
+    decoding->event->process = read_id(decoding, FIELD_PROCESS, 0);
+    decoding->event->thread = read_id(decoding, FIELD_THREAD, decoding->event->process);
 }
 
 static inline bool read_time(struct decoding *decoding) {
-    int64_t *time_ns = &decoding->event.time_ns;
+    int64_t *time_ns = &decoding->event->time_ns;
     if (json_thousandths(json_get(decoding->record, FIELD_TIME), time_ns) == DECIMAL_NOT_A_NUMBER) {
         return drop(decoding, ISSUE_MALFORMED_EVENT);
     }
@@ -99,7 +104,7 @@ static inline bool read_time(struct decoding *decoding) {
 
 static inline bool read_duration(struct decoding *decoding) {
     const struct json_record *record = decoding->record;
-    int64_t *duration_ns = &decoding->event.duration_ns;
+    int64_t *duration_ns = &decoding->event->duration_ns;
     if (!is_given(record, FIELD_DURATION)) {
         bool has_time =
             json_thousandths(json_get(record, FIELD_THREAD_DURATION), duration_ns) == DECIMAL_OK;
@@ -116,8 +121,8 @@ static inline bool read_duration(struct decoding *decoding) {
 }
 
 static inline enum convention read_label(struct decoding *decoding) {
-    decoding->event.label = batch_label(decoding->batch, decoding->record);
-    return decoding->batch->labels.items[decoding->event.label].convention;
+    decoding->event->label = batch_label(decoding->batch, decoding->record);
+    return decoding->batch->labels.items[decoding->event->label].convention;
 }
 
 // Reads the id of a flow or an async lane.
@@ -125,23 +130,29 @@ static void read_scoped_id(struct decoding *decoding) {
     const struct json_record *record = decoding->record;
     bool is_local = !is_given(record, FIELD_ID) && json_has(record, FIELD_LOCAL_ID);
     enum field field = is_given(record, FIELD_ID) ? FIELD_ID : FIELD_GLOBAL_ID;
-    decoding->event.id = read_id(decoding, is_local ? FIELD_LOCAL_ID : field, NO_ID);
-    decoding->event.scope = is_local ? SCOPE_LOCAL_ID : SCOPE_GLOBAL_ID;
+    decoding->event->id = read_id(decoding, is_local ? FIELD_LOCAL_ID : field, NO_ID);
+    decoding->event->scope = is_local ? SCOPE_LOCAL_ID : SCOPE_GLOBAL_ID;
 }
 
 static inline void emit(struct decoding *decoding, enum event_type type) {
-    decoding->event.type = (uint8_t)type;
-    array_push(decoding->batch->events, decoding->event);
+    decoding->event->type = (uint8_t)type;
+    decoding->batch->events.count++;
+}
+
+// For a record that gives several events: the next starts as a copy of the one just emitted.
+static void continue_record(struct decoding *decoding) {
+    decoding->event = next_event(decoding->batch);
+    *decoding->event = array_last(decoding->batch->events);
+    decoding->event->argument_count = 0;
 }
 
 static inline void emit_with_arguments(struct decoding *decoding, enum event_type type) {
     struct batch *batch = decoding->batch;
     if (batch->wanted_arguments->keeps_all || batch->wanted_arguments->key) {
-        decoding->event.argument_count =
+        decoding->event->argument_count =
             batch_decode_arguments(batch, json_get(decoding->record, FIELD_ARGUMENTS));
     }
     emit(decoding, type);
-    decoding->event.argument_count = 0;
 }
 
 // A span may itself be a point of a flow. Such flows go by their id alone.
@@ -150,19 +161,20 @@ static void emit_bound_flow(struct decoding *decoding) {
     bool is_entered = json_get(decoding->record, FIELD_FLOW_IN)->type == JSON_TRUE;
     bool is_left = json_get(decoding->record, FIELD_FLOW_OUT)->type == JSON_TRUE;
     if (is_entered || is_left) {
-        decoding->event.id = read_id(decoding, FIELD_BIND_ID, NO_ID);
-        decoding->event.label = batch_label(decoding->batch, &nameless);
-        decoding->event.variety = !is_entered ? FLOW_START : is_left ? FLOW_STEP : FLOW_END;
-        decoding->event.binds_to_next = true;
+        continue_record(decoding);
+        decoding->event->id = read_id(decoding, FIELD_BIND_ID, NO_ID);
+        decoding->event->label = batch_label(decoding->batch, &nameless);
+        decoding->event->variety = !is_entered ? FLOW_START : is_left ? FLOW_STEP : FLOW_END;
+        decoding->event->binds_to_next = true;
         emit(decoding, EVENT_FLOW);
     }
 }
 
 static inline void emit_span(struct decoding *decoding, enum event_type type) {
     const struct json_record *record = decoding->record;
-    decoding->event.id = read_id(decoding, FIELD_CORRELATION, NO_ID);
-    decoding->batch->has_correlation |= decoding->event.id != NO_ID;
-    decoding->event.is_unfinished = json_has(record, FIELD_UNFINISHED);
+    decoding->event->id = read_id(decoding, FIELD_CORRELATION, NO_ID);
+    decoding->batch->has_correlation |= decoding->event->id != NO_ID;
+    decoding->event->is_unfinished = json_has(record, FIELD_UNFINISHED);
     decoding->batch->has_tensor_shapes |= json_has(record, FIELD_INPUT_SHAPES);
     emit_with_arguments(decoding, type);
     if (json_has(record, FIELD_BIND_ID)) {
@@ -172,7 +184,7 @@ static inline void emit_span(struct decoding *decoding, enum event_type type) {
 
 // clang ends a trace with a total for each name, drawn as a span on a thread of its own.
 static bool is_clang_total(const struct decoding *decoding) {
-    return decoding->event.time_ns == 0 && json_has(decoding->record, FIELD_CLANG_AVERAGE);
+    return decoding->event->time_ns == 0 && json_has(decoding->record, FIELD_CLANG_AVERAGE);
 }
 
 static inline void decode_complete(struct decoding *decoding) {
@@ -205,7 +217,7 @@ static string_id name_allocator(struct batch *batch, const struct json_record *r
 static void decode_allocation(struct decoding *decoding) {
     const struct json_record *record = decoding->record;
     struct allocation allocation = {
-        .time_ns = decoding->event.time_ns,
+        .time_ns = decoding->event->time_ns,
         .bytes = read_integer(record, FIELD_BYTES),
         .allocated_bytes = read_integer(record, FIELD_TOTAL_ALLOCATED),
         .reserved_bytes = read_integer(record, FIELD_TOTAL_RESERVED),
@@ -224,19 +236,19 @@ static void decode_instant(struct decoding *decoding) {
         decode_allocation(decoding);
     } else {
         char scope = read_letter(decoding->record, FIELD_SCOPE);
-        decoding->event.scope = scope == 'g'   ? SCOPE_TRACE
+        decoding->event->scope = scope == 'g'   ? SCOPE_TRACE
                                 : scope == 'p' ? SCOPE_PROCESS
                                                : SCOPE_THREAD;
-        decoding->event.hit_count = read_integer(decoding->record, FIELD_HITS);
+        decoding->event->hit_count = read_integer(decoding->record, FIELD_HITS);
         emit_with_arguments(decoding,
-                            decoding->event.hit_count == UNKNOWN ? EVENT_INSTANT : EVENT_HITS);
+                            decoding->event->hit_count == UNKNOWN ? EVENT_INSTANT : EVENT_HITS);
     }
 }
 
 static void decode_async(struct decoding *decoding, enum event_type type) {
     read_label(decoding);
     read_scoped_id(decoding);
-    decoding->event.is_unfinished = json_has(decoding->record, FIELD_UNFINISHED);
+    decoding->event->is_unfinished = json_has(decoding->record, FIELD_UNFINISHED);
     emit_with_arguments(decoding, type);
 }
 
@@ -246,9 +258,9 @@ static inline void decode_flow(struct decoding *decoding, enum flow_phase phase)
         atomic_load_explicit(decoding->batch->ignores_launch_flows, memory_order_relaxed);
     if (!is_redundant) {
         read_scoped_id(decoding);
-        decoding->event.scope = SCOPE_THREAD;
-        decoding->event.variety = (uint8_t)phase;
-        decoding->event.binds_to_next =
+        decoding->event->scope = SCOPE_THREAD;
+        decoding->event->variety = (uint8_t)phase;
+        decoding->event->binds_to_next =
             phase == FLOW_END && read_letter(decoding->record, FIELD_BINDING_POINT) != 'e';
         emit(decoding, EVENT_FLOW);
     }
@@ -264,20 +276,21 @@ static void decode_counter(struct decoding *decoding) {
     name->length = 0;
     json_append_text(json_get(decoding->record, FIELD_NAME), name);
     read_scoped_id(decoding);
-    if (decoding->event.id != NO_ID) {
+    if (decoding->event->id != NO_ID) {
         buffer_append_byte(name, '[');
-        id_append(&batch->strings.strings, decoding->event.id, name);
+        id_append(&batch->strings.strings, decoding->event->id, name);
         buffer_append_byte(name, ']');
     }
     buffer_append_byte(name, '.');
     size_t prefix_length = name->length;
     struct json_items series = json_items_of(json_get(decoding->record, FIELD_ARGUMENTS));
     while (json_items_next(&series)) {
-        if (json_double(&series.value, &decoding->event.value) && isfinite(decoding->event.value)) {
+        if (json_double(&series.value, &decoding->event->value) && isfinite(decoding->event->value)) {
             name->length = prefix_length;
             json_append_text(&series.key, name);
-            decoding->event.label = local_intern(&batch->strings, buffer_text(name));
+            decoding->event->label = local_intern(&batch->strings, buffer_text(name));
             emit(decoding, EVENT_SAMPLE);
+            continue_record(decoding);
         } else if (series.value.type != JSON_NON_FINITE) { // which the scanner has counted
             drop(decoding, ISSUE_UNUSED_VALUE);
         }
@@ -301,11 +314,11 @@ static void decode_metadata(struct decoding *decoding) {
             struct json_value value =
                 json_member(json_get(decoding->record, FIELD_ARGUMENTS), kinds[kind].argument);
             struct text text = text_trim(json_text(&value, &batch->text_scratch));
-            if (!decimal_parse_integer(text, &decoding->event.sort_index)) {
-                decoding->event.sort_index = 0;
+            if (!decimal_parse_integer(text, &decoding->event->sort_index)) {
+                decoding->event->sort_index = 0;
             }
-            decoding->event.label = local_intern(&batch->strings, text);
-            decoding->event.variety = (uint8_t)kind;
+            decoding->event->label = local_intern(&batch->strings, text);
+            decoding->event->variety = (uint8_t)kind;
             emit(decoding, EVENT_METADATA);
         }
     }
@@ -355,7 +368,8 @@ static inline bool is_late_marker(struct decoding *decoding, char phase) {
 }
 
 void batch_decode(void *batch, const struct json_record *record, int64_t offset) {
-    struct decoding decoding = {batch, record, offset, .event.id = NO_ID};
+    struct decoding decoding = {batch, record, offset, next_event(batch)};
+    *decoding.event = (struct event){.id = NO_ID};
     char phase = read_letter(record, FIELD_PHASE);
     read_owner(&decoding);
     if (phase == 'M') {
