@@ -3,8 +3,6 @@
 #include <inttypes.h>
 
 #include "analyse/finder.h"
-#include "base/display.h"
-#include "base/unicode.h"
 #include "base/units.h"
 
 // What is too small to be worth a reader's attention. docs/commands.md states these.
@@ -18,72 +16,7 @@ enum {
     LEAST_OUTLIER_RATIO = 10,
     FEWEST_FOR_OUTLIER = 5,
     FEWEST_FOR_SLOW_STEP = 3,
-    NAME_WIDTH = 48,
 };
-
-void finder_begin_command(struct finder *finder, const char *command) {
-    buffer_printf(&finder->command, "weft %s ", command);
-    buffer_append(&finder->command, finder->arguments);
-}
-
-void finder_say_name(struct finder *finder, struct text name) {
-    display_append(&finder->message, name, NAME_WIDTH);
-}
-
-void finder_repeat_times(struct finder *finder) {
-    const struct filter *filter = &finder->selection->filter;
-    struct buffer *command = &finder->command;
-    if (filter->since_ns != UNKNOWN) {
-        buffer_printf(command, " --since %s", units_exact_time(filter->since_ns).text);
-    }
-    if (filter->until_ns != UNKNOWN) {
-        buffer_printf(command, " --until %s", units_exact_time(filter->until_ns).text);
-    }
-    if (filter->step != UNKNOWN) {
-        buffer_printf(command, " --step %" PRId64, filter->step);
-    }
-}
-
-static void repeat_filter(struct finder *finder) {
-    const struct filter *filter = &finder->selection->filter;
-    struct buffer *command = &finder->command;
-    finder_repeat_times(finder);
-    if (filter->thread) {
-        buffer_append(command, filter->ignore_case ? TEXT(" -i --thread ") : TEXT(" --thread "));
-        display_append_shell_word(command, text_of(filter->thread));
-    }
-}
-
-// The start of a long name selects it as well as the whole does, and can be typed.
-static void match_name(struct finder *finder, struct text name) {
-    struct text rest = name;
-    while (rest.length > 0 && name.length - rest.length < NAME_WIDTH &&
-           (unsigned char)rest.bytes[0] >= ' ') {
-        unicode_next(&rest);
-    }
-    repeat_filter(finder);
-    buffer_append(&finder->command, TEXT(" --match "));
-    display_append_shell_word(&finder->command, text_between(name.bytes, rest.bytes));
-}
-
-void finder_add(struct finder *finder, const char *code, unsigned evidence,
-                const struct top_row *row, struct interval when) {
-    struct summary *summary = finder->summary;
-    enum level level = health_level(&summary->trace->health);
-    for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {
-        if (evidence & RESTS_ON(kind)) {
-            level = level_weaker(level, summary->coverage.kinds[kind].level);
-        }
-    }
-    if (summary->findings.count < SUMMARY_MAX_FINDINGS) {
-        array_push(summary->findings,
-                   (struct finding){code,
-                                    arena_copy(&summary->texts, buffer_text(&finder->message)),
-                                    arena_copy(&summary->texts, buffer_text(&finder->command)), row,
-                                    when, level});
-    }
-    finder->message.length = finder->command.length = 0;
-}
 
 static unsigned time_of(enum side side) {
     return RESTS_ON(side == SIDE_HOST ? EVIDENCE_HOST_TIME : EVIDENCE_DEVICE_TIME);
@@ -156,7 +89,7 @@ static void find_idle_device(struct finder *finder) {
     say_idle_cause(finder, device);
     buffer_append_byte(&finder->message, '.');
     finder_begin_command(finder, "gpu");
-    repeat_filter(finder);
+    finder_repeat_filter(finder);
     struct gap gap = device->longest_gap;
     finder_add(finder, "device_idle", RESTS_ON(EVIDENCE_DEVICE_TIME), NULL,
                device->has_own_clock
@@ -175,7 +108,7 @@ static void find_exposed_communication(struct finder *finder) {
                   units_share(share_of(time.exposed_comm_ns, time.span_ns)).text,
                   units_duration(time.span_ns).text);
     finder_begin_command(finder, "gpu");
-    repeat_filter(finder);
+    finder_repeat_filter(finder);
     finder_add(finder, "exposed_communication", RESTS_ON(EVIDENCE_DEVICE_TIME), NULL, WHOLE_TRACE);
 }
 
@@ -196,7 +129,7 @@ static void find_waiting_host(struct finder *finder) {
             buffer_append_byte(&finder->message, '.');
             finder_begin_command(finder, "tree");
             buffer_append(&finder->command, TEXT(" --inverted"));
-            match_name(finder, row->name);
+            finder_match_name(finder, row->name);
             finder_add(finder, "host_waits", RESTS_ON(EVIDENCE_HOST_TIME), row,
                        interval_of_span(summary->trace, row->longest_span));
             finder->waiting_row = row;
@@ -223,7 +156,7 @@ static void find_hot_spot(struct finder *finder, enum side side) {
                   units_plural(row->count));
     finder_begin_command(finder, side == SIDE_HOST ? "tree" : "top");
     buffer_printf(&finder->command, side == SIDE_HOST ? " --inverted" : " --worst");
-    match_name(finder, row->name);
+    finder_match_name(finder, row->name);
     finder_add(finder, "hot_spot", time_of(side), row, WHOLE_TRACE);
 }
 
@@ -276,7 +209,7 @@ static void find_outlier(struct finder *finder) {
                       units_duration(worst->spread.p50_ns).text);
         finder_begin_command(finder, "top");
         buffer_append(&finder->command, TEXT(" --worst"));
-        match_name(finder, worst->name);
+        finder_match_name(finder, worst->name);
         finder_add(finder, "outlier", time_of(worst->side), worst,
                    interval_of_span(finder->summary->trace, worst->longest_span));
     }
@@ -289,6 +222,7 @@ void findings_add(struct summary *summary, const struct selection *selection,
                                 smaller(selection->range.end_ns, summary->trace->duration_ns) -
                                 larger(selection->range.start_ns, 0)};
     find_damage(&finder);
+    find_bad_frames(&finder);
     find_unhealthy_values(&finder);
     find_unmatched_ranges(&finder);
     find_idle_device(&finder);
@@ -300,6 +234,7 @@ void findings_add(struct summary *summary, const struct selection *selection,
     find_outlier(&finder);
     find_largest_total(&finder);
     find_memory_peak(&finder);
+    find_wave_limits(&finder);
     buffer_free(&finder.message);
     buffer_free(&finder.command);
 }

@@ -1,8 +1,6 @@
 #include "analyse/summary.h"
 
 #include "analyse/findings.h"
-#include "analyse/frames/findings.h"
-#include "analyse/waves/findings.h"
 #include "base/display.h"
 #include "io/folder.h"
 
@@ -109,21 +107,8 @@ struct summary summary_compute(const struct selection *selection, struct summary
         append_source_paths(summary.trace, &arguments);
     }
     findings_add(&summary, selection, buffer_text(&arguments));
-    frame_findings_add(&summary, selection, buffer_text(&arguments));
-    wave_findings_add(&summary, buffer_text(&arguments));
     buffer_free(&arguments);
     return summary;
-}
-
-void summary_insert_finding(struct summary *summary, struct finding finding) {
-    array_push(summary->findings, finding);
-    struct finding *findings = summary->findings.items;
-    size_t place = strcmp(findings[0].code, "damaged_trace") == 0;
-    memmove(findings + place + 1, findings + place,
-            (summary->findings.count - 1 - place) * sizeof finding);
-    findings[place] = finding;
-    summary->findings.count =
-        (size_t)smaller((int64_t)summary->findings.count, SUMMARY_MAX_FINDINGS);
 }
 
 void summary_take_rows(const struct summary *summary, enum side side, size_t limit,

@@ -41,9 +41,6 @@ struct summary {
 
 struct summary summary_compute(const struct selection *selection, struct summary_options options);
 
-// Puts a finding before all others but a word on damage, and drops the last if there are too many.
-void summary_insert_finding(struct summary *summary, struct finding finding);
-
 // Appends the side's rows with the most self time.
 void summary_take_rows(const struct summary *summary, enum side side, size_t limit, top_rows *rows);
 

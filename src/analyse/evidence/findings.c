@@ -84,7 +84,7 @@ void find_unmatched_ranges(struct finder *finder) {
 }
 
 void find_memory_peak(struct finder *finder) {
-    if (finder->summary->findings.count == SUMMARY_MAX_FINDINGS) {
+    if (finder_is_full(finder)) {
         return;
     }
     struct memory memory = memory_compute(finder->selection, NULL);
