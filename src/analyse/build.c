@@ -1,5 +1,6 @@
 #include "analyse/build.h"
 
+#include "analyse/sums.h"
 #include "base/demangle.h"
 #include "base/map.h"
 #include "base/sort.h"
@@ -11,9 +12,9 @@ enum {
 };
 
 // Where a cost was last added, so that a span inside another of its name adds nothing.
-struct cover {
+struct track_cover {
     uint32_t track;
-    int64_t until_ns;
+    struct cover cover;
 };
 
 struct builds {
@@ -22,7 +23,7 @@ struct builds {
     uint8_t *meanings; // by label
     string_id detail_key;
     struct map cost_of_detail, cost_of_name;
-    ARRAY(struct cover) covers[BUILD_PART_COUNT];
+    ARRAY(struct track_cover) covers[BUILD_PART_COUNT];
     ARRAY(struct interval) back_end;
     struct buffer name;
 };
@@ -106,7 +107,7 @@ static uint32_t find_cost(struct builds *builds, enum build_part part, string_id
         *cost = (uint32_t)builds->result.costs[part].count;
         array_push(builds->result.costs[part],
                    (struct build_cost){strings_text(&builds->result.names, name)});
-        array_push(builds->covers[part], (struct cover){NO_INDEX});
+        array_push(builds->covers[part], (struct track_cover){NO_INDEX});
     }
     return *known = *cost;
 }
@@ -130,14 +131,13 @@ static void add_cost(struct builds *builds, enum build_part part, uint32_t track
     }
     uint32_t index = find_cost(builds, part, detail);
     struct build_cost *cost = &builds->result.costs[part].items[index];
-    struct cover *cover = &builds->covers[part].items[index];
-    struct interval time = interval_of_span(builds->trace, span);
-    int64_t until_ns = cover->track == track ? cover->until_ns : INT64_MIN;
+    struct track_cover *latest = &builds->covers[part].items[index];
+    if (latest->track != track) {
+        *latest = (struct track_cover){track};
+    }
     cost->count++;
-    cost->total_ns =
-        add_saturating(cost->total_ns, larger(time.end_ns - larger(time.start_ns, until_ns), 0));
+    accumulate(&cost->total_ns, cover_add(&latest->cover, interval_of_span(builds->trace, span)));
     cost->mean_ns = cost->total_ns / cost->count;
-    *cover = (struct cover){track, larger(until_ns, time.end_ns)};
 }
 
 // Returns the time from the process's first span to its last.
@@ -170,13 +170,11 @@ static bool starts_earlier(const void *left, const void *right) {
 
 static int64_t measure_back_end(struct builds *builds) {
     array_sort(builds->back_end, starts_earlier);
-    int64_t length_ns = 0, until_ns = 0;
+    struct cover cover = {0};
     for (size_t index = 0; index < builds->back_end.count; index++) {
-        struct interval time = builds->back_end.items[index];
-        length_ns += larger(time.end_ns - larger(time.start_ns, until_ns), 0);
-        until_ns = larger(until_ns, time.end_ns);
+        cover_add(&cover, builds->back_end.items[index]);
     }
-    return length_ns;
+    return cover.length_ns;
 }
 
 // clang names its trace after the object file. A crate's process is named after the crate.

@@ -217,10 +217,7 @@ static void find_outlier(struct finder *finder) {
 
 void findings_add(struct summary *summary, const struct selection *selection,
                   struct text arguments) {
-    struct finder finder = {summary, selection, arguments,
-                            .wall_ns =
-                                smaller(selection->range.end_ns, summary->trace->duration_ns) -
-                                larger(selection->range.start_ns, 0)};
+    struct finder finder = {summary, selection, arguments, selection_duration_ns(selection)};
     find_damage(&finder);
     find_bad_frames(&finder);
     find_unhealthy_values(&finder);

@@ -99,6 +99,28 @@ struct selection selection_of_everything(const struct trace *trace) {
     return selection;
 }
 
+struct interval selection_window(const struct selection *selection) {
+    struct interval window = selection->range;
+    struct interval steps = {INT64_MAX, INT64_MIN};
+    for (size_t index = 0; index < selection->steps.count; index++) {
+        struct interval step =
+            interval_of_span(selection->trace, selection->steps.items[index].span);
+        steps = (struct interval){smaller(steps.start_ns, step.start_ns),
+                                  larger(steps.end_ns, step.end_ns)};
+    }
+    if (selection->steps.count > 0) {
+        window = (struct interval){larger(window.start_ns, steps.start_ns),
+                                   smaller(window.end_ns, steps.end_ns)};
+    }
+    window.start_ns = larger(window.start_ns, 0);
+    return window;
+}
+
+int64_t selection_duration_ns(const struct selection *selection) {
+    struct interval window = selection_window(selection);
+    return larger(smaller(window.end_ns, selection->trace->duration_ns) - window.start_ns, 0);
+}
+
 // A span that only touches the window is outside it, unless it has no length and is at its start.
 static bool clip(struct interval *part, struct interval window) {
     bool is_inside = part->start_ns < window.end_ns &&

@@ -50,6 +50,12 @@ bool selection_choose_tracks(const struct trace *trace, const struct filter *fil
 // Always returns false.
 bool selection_explain_unknown_thread(const char *thread, struct error *error);
 
+// The selected range, narrowed to the selected step. It may run on past the trace's end.
+struct interval selection_window(const struct selection *selection);
+
+// How much of the trace lies in that window.
+int64_t selection_duration_ns(const struct selection *selection);
+
 // Whether a moment on the host is in the selected time.
 bool selection_has_time(const struct selection *selection, uint32_t source, int64_t time_ns);
 

@@ -3,6 +3,7 @@
 #include "analyse/diff/names.h"
 #include "analyse/evidence/memory.h"
 #include "analyse/gpu/devices.h"
+#include "analyse/sums.h"
 #include "analyse/walk.h"
 
 const char *const condition_keys[CONDITION_COUNT] = {"entrypoint",
@@ -42,10 +43,6 @@ struct digester {
     uint32_t *name_of_label;
     uint32_t *open_spans; // by name
 };
-
-static void add_to(int64_t *sum, int64_t amount) {
-    *sum = add_saturating(*sum, amount);
-}
 
 static struct text keep_text(struct digests *digests, struct text text) {
     return strings_text(&digests->strings, strings_intern(&digests->strings, text));
@@ -93,7 +90,7 @@ static void add_windows(struct digester *digester, const struct frame_row *rows,
         if (row->work_ns != UNKNOWN) {
             slot = (uint32_t)(1 + index * run->batch_count / count);
             run->steps_in_slot[slot]++;
-            add_to(&run->totals[TOTAL_STEP].slots[slot], row->work_ns);
+            accumulate(&run->totals[TOTAL_STEP].slots[slot], row->work_ns);
         }
         *map_at(&digester->slot_of_step, row->source, (uint64_t)row->number) = slot;
         struct interval time = {row->start_ns, row == last ? end_ns : row[1].start_ns};
@@ -191,17 +188,17 @@ static void enter_span(void *context, uint32_t track, struct visit *visit) {
     int64_t duration_ns = label->role == ROLE_HASHING ? 0 : visit->duration_ns;
 
     struct name_tally *tally = &run->names.items[name * (run->batch_count + 1) + slot];
-    add_to(&tally->total_ns, duration_ns);
+    accumulate(&tally->total_ns, duration_ns);
     tally->count += label->role == ROLE_ORDINARY;
     visit->note = find_path(digester, visit->note, name);
     struct path_tally *path = &run->paths.items[visit->note];
-    add_to(slot == OUTSIDE_STEPS ? &path->outside_ns : &path->inside_ns, duration_ns);
+    accumulate(slot == OUTSIDE_STEPS ? &path->outside_ns : &path->inside_ns, duration_ns);
     digester->open_spans[name]++;
     if (label->kind == SPAN_KERNEL) {
         struct run_total *kernels = &run->totals[TOTAL_KERNELS];
-        kernels->of_run = add_saturating(larger(kernels->of_run, 0), duration_ns);
+        accumulate(&kernels->of_run, duration_ns);
         kernels->has_slots = true;
-        add_to(&kernels->slots[slot], duration_ns);
+        accumulate(&kernels->slots[slot], duration_ns);
     }
 }
 
@@ -231,8 +228,8 @@ static void measure_devices(struct digester *digester, struct gpu_filter filter,
     struct run_total *exposed = &digester->run->totals[TOTAL_EXPOSED_COMM];
     for (size_t index = 0; index < devices.devices.count; index++) {
         const struct device_time *device = &devices.devices.items[index];
-        busy->of_run = add_saturating(larger(busy->of_run, 0), device->time.busy_ns);
-        exposed->of_run = add_saturating(larger(exposed->of_run, 0), device->time.exposed_comm_ns);
+        accumulate(&busy->of_run, device->time.busy_ns);
+        accumulate(&exposed->of_run, device->time.exposed_comm_ns);
         digester->run->device_model = keep_text(digester->digests, device->model);
     }
     for (size_t index = 0; index < devices.steps.count && has_steps; index++) {
@@ -241,8 +238,8 @@ static void measure_devices(struct digester *digester, struct gpu_filter filter,
         uint32_t slot = map_get(&digester->slot_of_step, source, (uint64_t)step->number);
         if (slot != NO_INDEX) {
             busy->has_slots = exposed->has_slots = true;
-            add_to(&busy->slots[slot], step->time.busy_ns);
-            add_to(&exposed->slots[slot], step->time.exposed_comm_ns);
+            accumulate(&busy->slots[slot], step->time.busy_ns);
+            accumulate(&exposed->slots[slot], step->time.exposed_comm_ns);
         }
     }
     devices_free(&devices);
@@ -283,8 +280,7 @@ static struct run describe_run(struct digests *digests, const char *path,
         run.conditions[index] = find_fact(digests, trace, condition_keys[index]);
     }
     run.totals[TOTAL_PEAK_MEMORY].of_run = measure_memory(selection);
-    run.totals[TOTAL_WALL].of_run =
-        smaller(trace->duration_ns, selection->range.end_ns) - larger(selection->range.start_ns, 0);
+    run.totals[TOTAL_WALL].of_run = selection_duration_ns(selection);
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
         struct issue_tally tally = trace->health.issues[issue];
         tally.file = strings_intern(&digests->strings, trace_text(trace, tally.file));

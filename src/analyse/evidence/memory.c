@@ -8,23 +8,6 @@ struct replay {
     index_array older; // by block: the one that it hides in that map
 };
 
-struct interval selection_window(const struct selection *selection) {
-    struct interval window = selection->range;
-    struct interval steps = {INT64_MAX, INT64_MIN};
-    for (size_t index = 0; index < selection->steps.count; index++) {
-        struct interval step =
-            interval_of_span(selection->trace, selection->steps.items[index].span);
-        steps = (struct interval){smaller(steps.start_ns, step.start_ns),
-                                  larger(steps.end_ns, step.end_ns)};
-    }
-    if (selection->steps.count > 0) {
-        window = (struct interval){larger(window.start_ns, steps.start_ns),
-                                   smaller(window.end_ns, steps.end_ns)};
-    }
-    window.start_ns = larger(window.start_ns, 0);
-    return window;
-}
-
 bool device_is_chosen(struct text name, const char *text) {
     return !text || text_contains_ignoring_case(name, text_of(text));
 }

@@ -63,8 +63,5 @@ static inline bool block_is_live_at(const struct block *block, const struct peak
     return block->first_event < peak->event_count && block->last_event >= peak->event_count;
 }
 
-// The selected range, narrowed to the selected step.
-struct interval selection_window(const struct selection *selection);
-
 // Whether the name contains the text, in either case. Any name contains NULL.
 bool device_is_chosen(struct text name, const char *text);

@@ -1,5 +1,6 @@
 #include "analyse/evidence/nsight.h"
 
+#include "analyse/sums.h"
 #include "base/sort.h"
 
 static bool takes_longer(const void *left, const void *right) {
@@ -101,12 +102,6 @@ static string_id span_name_of(const struct matcher *matcher, string_id name) {
     return rest != NO_INDEX && matcher->uses[rest].span_count > 0 ? rest : name;
 }
 
-static void add_known(int64_t *sum, int64_t value) {
-    if (value != UNKNOWN) {
-        *sum = add_saturating(larger(*sum, 0), value);
-    }
-}
-
 static const char *judge(const struct matcher *matcher, const struct match_row *row,
                          enum expectation expectation) {
     if (row->range_count == 0) {
@@ -154,9 +149,9 @@ struct range_matches nsight_match_ranges(const struct trace *trace) {
         if (range->kind == TOTAL_OF_RANGE) {
             struct match_row *row = find_row(&matcher, span_name_of(&matcher, range->name));
             row->range_count++;
-            add_known(&row->gpu_operations, range->count);
-            add_known(&row->projected_ns, range->total_ns);
-            add_known(&row->host_ns, range->host_ns);
+            accumulate(&row->gpu_operations, range->count);
+            accumulate(&row->projected_ns, range->total_ns);
+            accumulate(&row->host_ns, range->host_ns);
         }
     }
     for (size_t index = 0; index < matcher.names.count; index++) {

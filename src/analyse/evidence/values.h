@@ -65,7 +65,8 @@ void values_free(struct values *values);
 
 // Counts one more under a key of a map, whose values start one below 0.
 static inline int64_t count_occurrence(uint32_t *earlier) {
-    return (int64_t)++ * earlier + 1;
+    *earlier += 1;
+    return (int64_t)*earlier + 1;
 }
 
 // Returns false if the selection leaves the row out.

@@ -1,5 +1,6 @@
 // Figures over all frames: phases, gaps, the path from input to present, and burns.
 #include "analyse/frames/parts.h"
+#include "analyse/sums.h"
 #include "base/map.h"
 #include "base/sort.h"
 
@@ -116,12 +117,9 @@ static void measure_frame(struct measuring *measuring, const struct frame_row *r
     add_fixed(&measuring->presents, 0, "render", row, row->render_ns);
     add_fixed(&measuring->presents, 1, "vsync wait", row, row->wait_ns);
     if (!row->is_first) {
-        frames->gaps.total_ns = add_saturating(frames->gaps.total_ns, row->gap_ns);
-        frames->gaps.handlers_ns = add_saturating(frames->gaps.handlers_ns, handlers_ns);
-        if (row->asleep_ns != UNKNOWN) {
-            frames->gaps.asleep_ns =
-                add_saturating(larger(frames->gaps.asleep_ns, 0), row->asleep_ns);
-        }
+        accumulate(&frames->gaps.total_ns, row->gap_ns);
+        accumulate(&frames->gaps.handlers_ns, handlers_ns);
+        accumulate(&frames->gaps.asleep_ns, row->asleep_ns);
     }
     if (row->burn_length == 0) {
         return;

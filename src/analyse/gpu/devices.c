@@ -1,12 +1,8 @@
 #include "analyse/gpu/devices.h"
 
+#include "analyse/sums.h"
 #include "base/map.h"
 #include "base/sort.h"
-
-// The union of intervals that come in order of their starts.
-struct cover {
-    int64_t until_ns, length_ns;
-};
 
 struct tally {
     int64_t start_ns; // UNKNOWN before the first work
@@ -25,11 +21,6 @@ struct sweep {
     struct map activity_names;
     ARRAY(int64_t) idle_ns_of_activity;
 };
-
-static void cover_add(struct cover *cover, struct interval part) {
-    cover->length_ns += larger(part.end_ns - larger(part.start_ns, cover->until_ns), 0);
-    cover->until_ns = larger(cover->until_ns, part.end_ns);
-}
 
 static void tally_add(struct tally *tally, const struct gpu_work *work) {
     tally->start_ns = tally->start_ns == UNKNOWN ? work->device.start_ns : tally->start_ns;

@@ -1,6 +1,7 @@
 #include "analyse/ranks/digest.h"
 
 #include "analyse/ranks/host_collectives.h"
+#include "analyse/sums.h"
 #include "base/sort.h"
 #include "base/unicode.h"
 #include "model/collectives.h"
@@ -207,14 +208,14 @@ static void add_time(struct breakdown *sum, const struct breakdown *time) {
         *sum = *time;
         return;
     }
-    sum->span_ns = add_saturating(sum->span_ns, time->span_ns);
-    sum->busy_ns = add_saturating(sum->busy_ns, time->busy_ns);
-    sum->idle_ns = add_saturating(sum->idle_ns, time->idle_ns);
-    sum->compute_ns = add_saturating(sum->compute_ns, time->compute_ns);
-    sum->comm_ns = add_saturating(sum->comm_ns, time->comm_ns);
-    sum->copy_ns = add_saturating(sum->copy_ns, time->copy_ns);
-    sum->exposed_comm_ns = add_saturating(sum->exposed_comm_ns, time->exposed_comm_ns);
-    sum->exposed_copy_ns = add_saturating(sum->exposed_copy_ns, time->exposed_copy_ns);
+    accumulate(&sum->span_ns, time->span_ns);
+    accumulate(&sum->busy_ns, time->busy_ns);
+    accumulate(&sum->idle_ns, time->idle_ns);
+    accumulate(&sum->compute_ns, time->compute_ns);
+    accumulate(&sum->comm_ns, time->comm_ns);
+    accumulate(&sum->copy_ns, time->copy_ns);
+    accumulate(&sum->exposed_comm_ns, time->exposed_comm_ns);
+    accumulate(&sum->exposed_copy_ns, time->exposed_copy_ns);
     sum->busy_share = share_of(sum->busy_ns, sum->span_ns);
 }
 

@@ -1,12 +1,9 @@
 // Splits each call into waiting for the last rank and transferring, and sums those by collective,
 // kind, rank and step.
 #include "analyse/ranks/parts.h"
+#include "analyse/sums.h"
 #include "base/map.h"
 #include "base/sort.h"
-
-static void add(int64_t *sum, int64_t part) {
-    *sum = *sum == UNKNOWN ? part : add_saturating(*sum, part);
-}
 
 // Starts can be compared only between clocks that are tied to each other.
 static void find_arrivals(struct ranks *ranks) {
@@ -124,8 +121,8 @@ static void lay_out_cells(struct ranks *ranks, struct map *cells) {
 
 static void add_to_cell(struct ranks *ranks, uint32_t cell, int64_t wait_ns, int64_t caused_ns) {
     if (cell != NO_INDEX) {
-        add(&ranks->cells.items[cell].wait_ns, wait_ns);
-        add(&ranks->cells.items[cell].caused_wait_ns, caused_ns);
+        accumulate(&ranks->cells.items[cell].wait_ns, wait_ns);
+        accumulate(&ranks->cells.items[cell].caused_wait_ns, caused_ns);
     }
 }
 
@@ -140,15 +137,15 @@ static void split_call(struct ranks *ranks, uint32_t index, uint32_t at, const s
                 duration_ns);
     row->matched_count++;
     row->last_count += collective->last_row == index;
-    add(&row->wait_ns, wait_ns);
-    add(&row->transfer_ns, duration_ns - wait_ns);
-    add(&row->caused_wait_ns, 0);
-    add(&ranks->rows.items[collective->last_row].caused_wait_ns, wait_ns);
-    add(&collective->wait_ns, wait_ns);
-    add(&collective->transfer_ns, duration_ns - wait_ns);
+    accumulate(&row->wait_ns, wait_ns);
+    accumulate(&row->transfer_ns, duration_ns - wait_ns);
+    accumulate(&row->caused_wait_ns, 0);
+    accumulate(&ranks->rows.items[collective->last_row].caused_wait_ns, wait_ns);
+    accumulate(&collective->wait_ns, wait_ns);
+    accumulate(&collective->transfer_ns, duration_ns - wait_ns);
     if (call->bytes != UNKNOWN) {
-        add(&row->bytes, call->bytes);
-        add(&row->sized_transfer_ns, duration_ns - wait_ns);
+        accumulate(&row->bytes, call->bytes);
+        accumulate(&row->sized_transfer_ns, duration_ns - wait_ns);
     }
     add_to_cell(ranks, map_get(cells, index, (uint64_t)call->step), wait_ns, 0);
     add_to_cell(ranks, map_get(cells, collective->last_row, (uint64_t)call->step), 0, wait_ns);
@@ -207,11 +204,11 @@ static void sum_kinds(struct ranks *ranks) {
         }
         struct collective_kind *kind = &ranks->kinds.items[*index];
         kind->count++;
-        add(&kind->wait_ns, collective->wait_ns);
-        add(&kind->transfer_ns, collective->transfer_ns);
+        accumulate(&kind->wait_ns, collective->wait_ns);
+        accumulate(&kind->transfer_ns, collective->transfer_ns);
         if (collective->bytes != UNKNOWN) {
-            add(&kind->bytes, collective->bytes);
-            add(&kind->sized_transfer_ns, collective->transfer_ns);
+            accumulate(&kind->bytes, collective->bytes);
+            accumulate(&kind->sized_transfer_ns, collective->transfer_ns);
         }
     }
     for (size_t index = 0; index < ranks->kinds.count; index++) {

@@ -48,10 +48,10 @@ bool wave_filter_passes(const struct wave_filter *filter, const struct wave *wav
 }
 
 void wave_cost_add_known(struct wave_cost *sum, struct wave_cost cost) {
-    sum->hits = add_known(sum->hits, cost.hits);
-    sum->latency_cycles = add_known(sum->latency_cycles, cost.latency_cycles);
-    sum->stall_cycles = add_known(sum->stall_cycles, cost.stall_cycles);
-    sum->idle_cycles = add_known(sum->idle_cycles, cost.idle_cycles);
+    accumulate(&sum->hits, cost.hits);
+    accumulate(&sum->latency_cycles, cost.latency_cycles);
+    accumulate(&sum->stall_cycles, cost.stall_cycles);
+    accumulate(&sum->idle_cycles, cost.idle_cycles);
 }
 
 int64_t wave_state_sum(const struct wave_totals *totals) {
@@ -63,21 +63,21 @@ int64_t wave_state_sum(const struct wave_totals *totals) {
 }
 
 static void add_totals(struct wave_totals *sum, const struct wave_totals *added) {
-    sum->waves = add_known(sum->waves, added->waves);
+    accumulate(&sum->waves, added->waves);
     wave_cost_add_known(&sum->cost, added->cost);
     sum->unmatched += added->unmatched;
     sum->executed_lines += added->executed_lines;
     for (enum wave_state state = 0; state < WAVE_STATE_COUNT; state++) {
-        sum->state_cycles[state] = add_known(sum->state_cycles[state], added->state_cycles[state]);
+        accumulate(&sum->state_cycles[state], added->state_cycles[state]);
     }
     if (sum->begin_cycle == UNKNOWN ||
         (added->begin_cycle != UNKNOWN && added->begin_cycle < sum->begin_cycle)) {
         sum->begin_cycle = added->begin_cycle;
     }
     sum->end_cycle = larger(sum->end_cycle, added->end_cycle);
-    sum->lifetime_cycles = add_known(sum->lifetime_cycles, added->lifetime_cycles);
-    sum->wait_records = add_known(sum->wait_records, added->wait_records);
-    sum->wait_pairs = add_known(sum->wait_pairs, added->wait_pairs);
+    accumulate(&sum->lifetime_cycles, added->lifetime_cycles);
+    accumulate(&sum->wait_records, added->wait_records);
+    accumulate(&sum->wait_pairs, added->wait_pairs);
 }
 
 static void count_jump(struct tally *tally, uint32_t branch, uint32_t target) {

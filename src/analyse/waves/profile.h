@@ -1,6 +1,7 @@
 // What some of a thread trace's waves cost, line by line.
 #pragma once
 
+#include "analyse/sums.h"
 #include "model/trace.h"
 
 // Any of these may be UNKNOWN, which lets everything pass.
@@ -68,11 +69,6 @@ struct wave_run dispatch_dependencies_of(const struct dispatch_profile *dispatch
 
 // The cycles in which a wave was resident, in whatever state; or UNKNOWN.
 int64_t wave_state_sum(const struct wave_totals *totals);
-
-// Unknown only if both are: one capture that lacks a figure does not hide another's.
-static inline int64_t add_known(int64_t left, int64_t right) {
-    return left == UNKNOWN ? right : right == UNKNOWN ? left : add_saturating(left, right);
-}
 
 void wave_cost_add_known(struct wave_cost *sum, struct wave_cost cost);
 
