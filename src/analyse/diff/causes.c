@@ -1,7 +1,6 @@
 // The deepest span that explains a change.
 #include "analyse/diff/parts.h"
 #include "analyse/diff/statistics.h"
-#include "base/display.h"
 #include "base/sort.h"
 
 // More than half, so that two spans side by side cannot both explain one change.
@@ -14,8 +13,6 @@
 enum {
     MOST_PARTS = 3,
     MOST_EXPLAINED_ROWS = 100, // each costs a pass over the call tree
-    MOST_SHOWN_LEVELS = 3,
-    LONGEST_SHOWN_NAME = 60,
 };
 
 // All the paths that end in one name, under the row in question.
@@ -165,18 +162,4 @@ diff_parts diff_split_change(const struct diff *diff, const struct diff_row *row
     memory_free(self_change);
     memory_free(is_under);
     return parts;
-}
-
-void diff_describe_path(const struct diff *diff, uint32_t path, struct buffer *out) {
-    uint32_t levels[MOST_SHOWN_LEVELS];
-    size_t count = 0;
-    for (; path != NO_INDEX && count < MOST_SHOWN_LEVELS;
-         path = diff->digests->paths.items[path].parent) {
-        levels[count++] = path;
-    }
-    buffer_append(out, path == NO_INDEX ? TEXT("") : TEXT("… > "));
-    while (count-- > 0) {
-        display_append(out, diff_path_name(diff, levels[count])->text, LONGEST_SHOWN_NAME);
-        buffer_append(out, count > 0 ? TEXT(" > ") : TEXT(""));
-    }
 }

@@ -6,6 +6,13 @@
 // A row counts towards the verdict and the gate if it is this much of the whole.
 #define LEAST_WEIGHT 0.01
 
+// Without a gate, runs are called the same only if a slowdown of this much is ruled out.
+#define DEFAULT_TOLERANCE 0.10
+
+static inline bool diff_row_counts(const struct diff *diff, const struct diff_row *row) {
+    return row == diff->totals.items || row->weight >= LEAST_WEIGHT;
+}
+
 // Sets the basis and the reasons that are known before any figure is. Returns false if the runs
 // have no unit in common.
 bool diff_check_runs(struct diff *diff, const struct diff_options *options);
@@ -34,6 +41,9 @@ bool diff_row_is_in_tree(const struct diff *diff, const struct diff_row *row);
 
 // The verdict, the gate and the sentences.
 void diff_conclude(struct diff *diff);
+
+// `lead` is the row that the verdict rests on, or NULL if there are no rows.
+void diff_write_sentences(struct diff *diff, const struct diff_row *lead);
 
 // Takes the two buffers' texts, and frees them.
 void diff_add_reason(struct diff *diff, const char *code, struct buffer *message,
