@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "analyse/frames/frames.h"
+#include "analyse/gpu/scope.h"
 #include "analyse/grouping.h"
 #include "cli/options.h"
 #include "io/folder.h"
@@ -38,7 +39,6 @@ typedef ARRAY(const char *) word_array;
 
 struct given_option {
     enum option_id id;
-    const char *value;
     size_t traces_before; // how many operands came before it
 };
 
@@ -48,6 +48,7 @@ struct request {
     word_array traces;
     const char *query; // of SQL, or NULL
     ARRAY(struct given_option) given;
+    word_array communication;         // the pattern of every --comm
     const char *values[OPTION_COUNT]; // the last given: NULL if absent, and empty for a flag
     unsigned choices[OPTION_COUNT];   // indices into the command's choices
     int64_t max_report_bytes;
@@ -69,8 +70,8 @@ struct job {
     bool is_shown; // the result goes to a terminal
     unsigned jobs;
     struct error *error; // set it to refuse the request, and no result is written
-    const char
-        *unfinished_path; // the file's name until it is whole; NULL if it is no ordinary file
+    // The file's name until it is whole; NULL if it is no ordinary file.
+    const char *unfinished_path;
 };
 
 struct command {
@@ -104,15 +105,14 @@ void request_free(struct request *request);
 bool request_parse_whole(const struct request *request, enum option_id id, int64_t least,
                          int64_t *result, struct error *error);
 
-// For a size such as 32MB. Leaves the result as it is if the option is absent.
-bool request_parse_bytes(const struct request *request, enum option_id id, int64_t *bytes,
-                         struct error *error);
-
 // The word chosen for an option that has choices.
 const char *request_choice(const struct request *request, enum option_id id);
 
-// For an option that may be repeated. Release with array_free.
-word_array request_all_values(const struct request *request, enum option_id id);
+// Lets all work pass, and says which kernels communicate. It borrows from the request.
+struct gpu_filter request_gpu_filter(const struct request *request);
+
+// Whether --strict fails on it.
+bool request_rejects_health(const struct request *request, const struct health *health);
 
 // For commands whose groups are SPAN_GROUPS.
 struct group_key request_group_key(const struct request *request);
@@ -120,8 +120,9 @@ struct group_key request_group_key(const struct request *request);
 // Appends the traces as a shell would take them, for the commands that findings suggest.
 void request_repeat_traces(const struct request *request, struct buffer *arguments);
 
-// These two are for a command that takes over, and reads several sets of traces.
-// Listing fails if a path holds nothing, or the output would replace an input.
+// These three are for a command that takes over. The check fails if no trace is given. Listing
+// fails if a path holds nothing, or the output would replace an input.
+bool request_check_traces(const struct request *request, struct error *error);
 bool request_list_inputs(const struct request *request, word_array paths, struct file_list *files,
                          struct error *error);
 bool request_load(struct request *request, const struct file_list *files, struct trace *trace,

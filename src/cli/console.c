@@ -45,6 +45,20 @@ void console_say(struct text message) {
     buffer_free(&line);
 }
 
+void console_say_health(const char *opening, const struct health *health) {
+    struct buffer sentence = {0};
+    buffer_append(&sentence, text_of(opening));
+    health_describe(health, &sentence);
+    console_say(buffer_text(&sentence));
+    buffer_free(&sentence);
+}
+
+int64_t console_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
+}
+
 // Streams report from any thread and carry no context, so there is one bar a process.
 static struct {
     int64_t total_bytes;
@@ -53,16 +67,13 @@ static struct {
     atomic_bool is_drawn;
 } progress;
 
-static int64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND + now.tv_nsec;
-}
-
-void progress_begin(int64_t total_bytes) {
-    progress.total_bytes = total_bytes;
+void progress_begin(const struct file_list *files) {
+    progress.total_bytes = progress.read_bytes = 0;
+    for (size_t index = 0; index < files->files.count; index++) {
+        progress.total_bytes += files->files.items[index].size;
+    }
     progress.is_enabled = is_capable_terminal(stderr);
-    progress.next_draw_ns = now_ns() + 300 * MILLISECOND;
+    progress.next_draw_ns = console_now_ns() + 300 * MILLISECOND;
 }
 
 static void draw_progress(int64_t read_bytes) {
@@ -83,7 +94,7 @@ void progress_advance(size_t bytes) {
     }
     int64_t read_bytes = atomic_fetch_add(&progress.read_bytes, (int64_t)bytes) + (int64_t)bytes;
     int64_t due_ns = progress.next_draw_ns;
-    int64_t time_ns = now_ns();
+    int64_t time_ns = console_now_ns();
     if (time_ns >= due_ns && atomic_compare_exchange_strong(&progress.next_draw_ns, &due_ns,
                                                             time_ns + 100 * MILLISECOND)) {
         draw_progress(read_bytes);
@@ -91,7 +102,7 @@ void progress_advance(size_t bytes) {
 }
 
 void progress_end(void) {
-    if (progress.is_drawn) {
+    if (atomic_exchange(&progress.is_drawn, false)) {
         fputs("\r\033[K", stderr);
     }
 }

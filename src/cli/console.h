@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "io/folder.h"
+#include "model/health.h"
 #include "write/terminal.h"
 
 // The width and colour that suit the file.
@@ -12,8 +14,13 @@ struct terminal console_terminal(FILE *file, struct buffer *out);
 // Prints "weft: " and the message on standard error, escaped.
 void console_say(struct text message);
 
-// A bar on standard error, drawn only on a terminal and once reading has taken a while. The total
-// is 0 if it is unknown.
-void progress_begin(int64_t total_bytes);
+// Says the opening, and then the health's sentence.
+void console_say_health(const char *opening, const struct health *health);
+
+// The monotonic clock.
+int64_t console_now_ns(void);
+
+// A bar on standard error, drawn only on a terminal and once reading has taken a while.
+void progress_begin(const struct file_list *files);
 void progress_advance(size_t bytes);
 void progress_end(void);

@@ -134,18 +134,13 @@ static bool digest_run(struct comparison *comparison, const struct input *input)
     if (!request_load(request, &input->files, &comparison->trace, comparison->error)) {
         return false;
     }
-    *comparison->error = (struct error){0}; // files that were passed over have left theirs
     struct error problem;
     if (!select_run(comparison, &problem)) {
         return error_set(comparison->error, "%s: %s", input->path, problem.message);
     }
-    word_array patterns = request_all_values(request, OPTION_COMM);
-    struct digest_options options = {request->framing, NO_GPU_FILTER,
+    struct digest_options options = {request->framing, request_gpu_filter(request),
                                      comparison->inputs.count == PHASE_COUNT};
-    options.gpu.communication = patterns.items;
-    options.gpu.communication_count = patterns.count;
     digests_add(&comparison->digests, input->phase, input->path, &comparison->selection, options);
-    array_free(patterns);
     return true;
 }
 
@@ -179,22 +174,17 @@ static bool write_result(const struct comparison *comparison, const struct diff 
 static enum exit_status announce(const struct comparison *comparison, const struct diff *diff) {
     const struct request *request = comparison->request;
     const struct health *health = &comparison->digests.health;
-    struct buffer words = {0};
     bool is_stopping = diff->gate == GATE_FAILED || diff->gate == GATE_UNDECIDED;
     if (comparison->format == FORMAT_HTML || (is_stopping && request->values[OPTION_OUTPUT]) ||
         (comparison->format == FORMAT_CSV && (is_stopping || diff->reasons.count > 0))) {
+        struct buffer words = {0};
         diff_describe(diff, &words);
         console_say(buffer_text(&words));
         buffer_free(&words);
     }
-    bool is_too_damaged = request->strictness == STRICT_ON_NOTES
-                              ? health_has_issues(health)
-                              : request->strictness && health_level(health) != LEVEL_COMPLETE;
+    bool is_too_damaged = request_rejects_health(request, health);
     if (is_too_damaged) {
-        buffer_append(&words, TEXT("--strict: "));
-        health_describe(health, &words);
-        console_say(buffer_text(&words));
-        buffer_free(&words);
+        console_say_health("--strict: ", health);
     }
     if (is_too_damaged || diff->gate == GATE_FAILED) {
         return EXIT_CHECK_FAILED;

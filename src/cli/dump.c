@@ -9,14 +9,6 @@ static bool prepare(struct request *request, struct error *error) {
     return true;
 }
 
-// The text is for grep and its kin, so it holds nothing but events.
-static void say_health(const struct health *health) {
-    struct buffer sentence = {0};
-    health_describe(health, &sentence);
-    console_say(buffer_text(&sentence));
-    buffer_free(&sentence);
-}
-
 static void run(const struct job *job) {
     const struct trace *trace = job->selection->trace;
     struct sql_model model = {trace, job->request->framing};
@@ -24,8 +16,9 @@ static void run(const struct job *job) {
     dump_write(&model, job->selection, &stream);
     row_stream_end(&stream);
     row_stream_flush(&stream);
+    // The text is for grep and its kin, so it holds nothing but events.
     if (job->format == FORMAT_TEXT && !stream.has_ended && health_has_issues(&trace->health)) {
-        say_health(&trace->health);
+        console_say_health("", &trace->health);
     }
     row_stream_free(&stream);
     sql_model_free(&model);

@@ -26,8 +26,7 @@ static void write_json(const struct job *job, const struct frames *frames,
         table_write_json_members(&table, &json, table_row(&table, --table.row_count));
         json_close_object(&json);
         struct table changes = frames_table_of_changes(explanation);
-        changes.row_count =
-            changes.row_count < job->request->limit ? changes.row_count : job->request->limit;
+        result_limit_rows(job, &changes);
         table_write_json(&changes, &json, "span_changes");
         changes = frames_table_of_counter_changes(explanation);
         table_write_json(&changes, &json, "counter_changes");

@@ -60,8 +60,7 @@ static bool parse_settings(const struct request *request, struct settings *setti
     uint64_t context = 0, gaps = DEFAULT_GAPS,
              occurrences = is_lines ? DEFAULT_LINE_OCCURRENCES : 0;
     *settings = (struct settings){
-        .filter = {.is_launched_only = request->values[OPTION_LAUNCHED_ONLY],
-                   .thread = request->values[OPTION_THREAD]},
+        .filter = request_gpu_filter(request),
         .options.rows = {(enum gpu_group)request->choices[OPTION_GROUP],
                          (enum gpu_order)request->choices[OPTION_SORT],
                          request->values[OPTION_SHAPES], .limit = request->limit},
@@ -73,6 +72,8 @@ static bool parse_settings(const struct request *request, struct settings *setti
         parse_number(request, OPTION_GAPS, &gaps, error) &&
         parse_number(request, OPTION_OCCURRENCES, &occurrences, error) &&
         parse_number(request, OPTION_MIN_GPU_NS, &settings->options.rows.least_gpu_ns, error);
+    settings->filter.is_launched_only = request->values[OPTION_LAUNCHED_ONLY];
+    settings->filter.thread = request->values[OPTION_THREAD];
     settings->filter.context = request->values[OPTION_CONTEXT] ? clamp(context) : UNKNOWN;
     settings->options.gap_limit = gaps;
     settings->options.occurrence_limit = occurrences;
@@ -124,9 +125,6 @@ static void write_result(const struct job *job, const struct gpu_analysis *analy
 static void run(const struct job *job) {
     struct settings settings;
     parse_settings(job->request, &settings, job->error);
-    word_array patterns = request_all_values(job->request, OPTION_COMM);
-    settings.filter.communication = patterns.items;
-    settings.filter.communication_count = patterns.count;
     struct gpu_scope scope = gpu_scope_create(job->selection, settings.filter);
     if (gpu_scope_knows_thread(&scope)) {
         struct gpu_analysis analysis = gpu_analyse(&scope, settings.options);
@@ -136,7 +134,6 @@ static void run(const struct job *job) {
         selection_explain_unknown_thread(settings.filter.thread, job->error);
     }
     gpu_scope_free(&scope);
-    array_free(patterns);
 }
 
 const struct command gpu_command = {

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "analyse/ranks/aligned.h"
-#include "cli/ranks.h"
 #include "cli/result.h"
 #include "write/health.h"
 #include "write/ranks.h"
@@ -25,12 +24,14 @@ static bool prepare(struct request *request, struct error *error) {
 
 static struct path_step *choose_step(const struct job *job, const path_steps *steps) {
     const char *span_name = job->request->framing.span_name;
-    if (steps->count == 0) {
+    if (steps->count == 0 && span_name) {
         error_set(job->error,
-                  span_name
-                      ? "no span on the host is called \"%s\"; `weft top --all` lists the names."
-                      : "the trace has no spans to follow%s.",
-                  span_name ? span_name : "");
+                  "no span on the host is called \"%s\"; `weft top --all` lists the names.",
+                  span_name);
+        return NULL;
+    }
+    if (steps->count == 0) {
+        error_set(job->error, "the trace has no spans to follow.");
         return NULL;
     }
     int64_t number = UNKNOWN;
@@ -55,15 +56,8 @@ static struct path_step *choose_step(const struct job *job, const path_steps *st
     return NULL;
 }
 
-// Returns how many rows it cut off.
-static size_t shorten(struct table *table, size_t limit) {
-    size_t omitted = table->row_count > limit ? table->row_count - limit : 0;
-    table->row_count -= omitted;
-    return omitted;
-}
-
 static void write_table(const struct job *job, struct table table) {
-    size_t omitted = shorten(&table, job->request->limit);
+    size_t omitted = result_limit_rows(job, &table);
     buffer_append_byte(job->terminal.out, '\n');
     table_write_text(&table, &job->terminal);
     table_write_omitted(&job->terminal, omitted);
@@ -90,7 +84,7 @@ static void write_json(const struct job *job, const struct answer *answer, struc
     table_write_json_members(&steps, &json, answer->step);
     json_write_text(&json, "caveats", caveats);
     struct table rows = path_table_of_rows(&answer->rows);
-    size_t omitted = shorten(&rows, job->request->limit);
+    size_t omitted = result_limit_rows(job, &rows);
     table_write_json(&rows, &json, "rows");
     json_write_integer(&json, "omitted_rows", (int64_t)omitted);
     table_write_json(&steps, &json, "steps");
@@ -112,15 +106,14 @@ static void write_answer(const struct job *job, const struct answer *answer) {
         write_json(job, answer, buffer_text(&caveats));
     } else {
         struct table rows = path_table_of_rows(&answer->rows);
-        shorten(&rows, job->request->limit);
+        result_limit_rows(job, &rows);
         table_write_csv(&rows, job->terminal.out, job->is_shown);
     }
     buffer_free(&caveats);
 }
 
 static void run(const struct job *job) {
-    word_array patterns;
-    struct gpu_filter filter = request_communication(job->request, &patterns);
+    struct gpu_filter filter = request_gpu_filter(job->request);
     struct aligned_ranks aligned;
     aligned_ranks_create(&aligned, job->selection->trace, filter);
     struct path_finder *finder = path_finder_create(aligned.trace, aligned.ranks, filter);
@@ -145,7 +138,6 @@ static void run(const struct job *job) {
     array_free(answer.steps);
     path_finder_free(finder);
     aligned_ranks_free(&aligned);
-    array_free(patterns);
 }
 
 const struct command path_command = {

@@ -17,14 +17,6 @@ struct digesting {
     struct digest *digests;
 };
 
-struct gpu_filter request_communication(const struct request *request, word_array *patterns) {
-    *patterns = request_all_values(request, OPTION_COMM);
-    struct gpu_filter filter = NO_GPU_FILTER;
-    filter.communication = patterns->items;
-    filter.communication_count = patterns->count;
-    return filter;
-}
-
 static bool load_one(struct file_entry file, struct read_options reading, struct trace *trace,
                      struct error *error) {
     file.is_named = true; // so that a failure is told in its own words
@@ -62,20 +54,13 @@ static void digest_file(void *context, size_t index, unsigned worker) {
 struct digest *ranks_digest_here(const struct request *request, const struct file_list *files) {
     size_t count = files->files.count;
     unsigned jobs = request->reading.scanning.jobs;
-    word_array patterns;
-    struct digesting digesting = {files, request->reading,
-                                  request_communication(request, &patterns),
+    struct digesting digesting = {files, request->reading, request_gpu_filter(request),
                                   memory_allocate(count, sizeof(struct digest))};
     digesting.reading.scanning.jobs = count > 0 && count < jobs ? jobs / (unsigned)count : 1;
     digesting.reading.progress = progress_advance;
-    int64_t total_bytes = 0;
-    for (size_t index = 0; index < count; index++) {
-        total_bytes += files->files.items[index].size;
-    }
-    progress_begin(total_bytes);
+    progress_begin(files);
     parallel_for(jobs, count, digest_file, &digesting);
     progress_end();
-    array_free(patterns);
     return digesting.digests;
 }
 
@@ -89,10 +74,7 @@ static void explain(const struct request *request, const struct file_list *files
     struct error unused;
     if (own.size > 0 && other.size > 0 && load_one(own, request->reading, &traces[0], &unused) &&
         (is_one_file || load_one(other, request->reading, &traces[1], &unused))) {
-        word_array patterns;
-        ranks_explain(ranks, &traces[0], &traces[!is_one_file],
-                      request_communication(request, &patterns));
-        array_free(patterns);
+        ranks_explain(ranks, &traces[0], &traces[!is_one_file], request_gpu_filter(request));
     }
     trace_free(&traces[0]);
     trace_free(&traces[1]);

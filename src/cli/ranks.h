@@ -16,6 +16,3 @@ int ranks_answer(struct request *request, file_digester *digest_files, struct er
 
 // `weft` and `weft-mpi` each have their own.
 int ranks_take_over(struct request *request, struct error *error);
-
-// Which kernels communicate. Release the patterns with array_free once the filter is done with.
-struct gpu_filter request_communication(const struct request *request, word_array *patterns);

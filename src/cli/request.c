@@ -57,8 +57,10 @@ static bool take_argument(struct request *request, int code, const char *argumen
                          command);
     }
     request->values[id] = optarg ? optarg : "";
-    array_push(request->given,
-               (struct given_option){id, request->values[id], request->traces.count});
+    if (id == OPTION_COMM) {
+        array_push(request->communication, request->values[id]);
+    }
+    array_push(request->given, (struct given_option){id, request->traces.count});
     return true;
 }
 
@@ -140,8 +142,8 @@ static bool parse_time(const struct request *request, enum option_id id, int64_t
                      option_types[id].name, request->values[id]);
 }
 
-bool request_parse_bytes(const struct request *request, enum option_id id, int64_t *bytes,
-                         struct error *error) {
+static bool parse_bytes(const struct request *request, enum option_id id, int64_t *bytes,
+                        struct error *error) {
     static const char prefixes[] = "KMGT";
     const char *value = request->values[id];
     if (!value) {
@@ -182,8 +184,8 @@ static bool parse_sizes(struct request *request, struct error *error) {
     int64_t depth = 0;
     int64_t jobs = smaller(platform_processor_count(), DEFAULT_MAX_JOBS);
     request->max_report_bytes = REPORT_DEFAULT_MAX_BYTES;
-    if (!request_parse_bytes(request, OPTION_MAX_SIZE, &request->max_report_bytes, error) ||
-        !request_parse_bytes(request, OPTION_MAX_MEMORY, &request->max_memory_bytes, error) ||
+    if (!parse_bytes(request, OPTION_MAX_SIZE, &request->max_report_bytes, error) ||
+        !parse_bytes(request, OPTION_MAX_MEMORY, &request->max_memory_bytes, error) ||
         !request_parse_whole(request, OPTION_TOP, 0, &limit, error) ||
         !request_parse_whole(request, OPTION_DEPTH, 1, &depth, error) ||
         !request_parse_whole(request, OPTION_JOBS, 1, &jobs, error)) {
@@ -232,14 +234,16 @@ const char *request_choice(const struct request *request, enum option_id id) {
     return request->command->choices[id][request->choices[id]];
 }
 
-word_array request_all_values(const struct request *request, enum option_id id) {
-    word_array values = {0};
-    for (size_t index = 0; index < request->given.count; index++) {
-        if (request->given.items[index].id == id) {
-            array_push(values, request->given.items[index].value);
-        }
-    }
-    return values;
+struct gpu_filter request_gpu_filter(const struct request *request) {
+    struct gpu_filter filter = NO_GPU_FILTER;
+    filter.communication = request->communication.items;
+    filter.communication_count = request->communication.count;
+    return filter;
+}
+
+bool request_rejects_health(const struct request *request, const struct health *health) {
+    return (request->strictness == STRICT_ON_LOSS && health_level(health) != LEVEL_COMPLETE) ||
+           (request->strictness == STRICT_ON_NOTES && health_has_issues(health));
 }
 
 struct group_key request_group_key(const struct request *request) {
@@ -262,5 +266,6 @@ void request_repeat_traces(const struct request *request, struct buffer *argumen
 void request_free(struct request *request) {
     array_free(request->traces);
     array_free(request->given);
+    array_free(request->communication);
     buffer_free(&request->default_output);
 }

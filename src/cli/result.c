@@ -46,3 +46,10 @@ void result_write_table(const struct job *job, const char *schema, const struct 
         json_close_object(&json);
     }
 }
+
+size_t result_limit_rows(const struct job *job, struct table *table) {
+    size_t limit = job->request->limit;
+    size_t omitted = table->row_count > limit ? table->row_count - limit : 0;
+    table->row_count -= omitted;
+    return omitted;
+}

@@ -7,6 +7,9 @@
 // Top-level members and rows get a line each.
 struct json_writer result_json(const struct job *job);
 
+// Cuts the table to --top rows, and returns how many that left out.
+size_t result_limit_rows(const struct job *job, struct table *table);
+
 // A result that is one table, of which the limit left out `omitted_rows`.
 void result_write_table(const struct job *job, const char *schema, const struct table *table,
                         size_t omitted_rows);

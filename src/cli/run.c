@@ -30,6 +30,13 @@ static void add_ninja_log(struct file_list *files, const char *folder) {
     buffer_free(&path);
 }
 
+bool request_check_traces(const struct request *request, struct error *error) {
+    return request->traces.count > 0 ||
+           error_set(error,
+                     "%s needs a trace: a file, a folder, an archive, or - for standard input.",
+                     request->command->name);
+}
+
 bool request_list_inputs(const struct request *request, word_array paths, struct file_list *files,
                          struct error *error) {
     const char *output = request->values[OPTION_OUTPUT];
@@ -53,14 +60,13 @@ bool request_list_inputs(const struct request *request, word_array paths, struct
 
 bool request_load(struct request *request, const struct file_list *files, struct trace *trace,
                   struct error *error) {
-    int64_t total_bytes = 0;
-    for (size_t index = 0; index < files->files.count; index++) {
-        total_bytes += files->files.items[index].size;
-    }
     request->reading.progress = progress_advance;
-    progress_begin(total_bytes);
+    progress_begin(files);
     bool is_loaded = load_files(files, &request->reading, trace, error);
     progress_end();
+    if (is_loaded) {
+        *error = (struct error){0}; // files that were passed over have left theirs
+    }
     if (is_loaded && request->values[OPTION_SHORT_NAMES]) {
         trace_shorten_names(trace);
     }
@@ -71,7 +77,6 @@ bool request_load(struct request *request, const struct file_list *files, struct
 static bool answer(const struct request *request, const struct trace *trace,
                    const struct output *output, struct error *error) {
     FILE *file = output->file;
-    *error = (struct error){0}; // files that were passed over have left theirs
     struct selection selection;
     if (selection_create(&selection, trace, request->filter, error)) {
         struct buffer result = {0};
@@ -94,17 +99,11 @@ static bool answer(const struct request *request, const struct trace *trace,
 
 // Text and JSON carry the health with them. Beside anything else, it goes to standard error.
 static enum exit_status judge_health(const struct request *request, const struct health *health) {
-    bool has_failed =
-        (request->strictness == STRICT_ON_LOSS && health_level(health) != LEVEL_COMPLETE) ||
-        (request->strictness == STRICT_ON_NOTES && health_has_issues(health));
+    bool has_failed = request_rejects_health(request, health);
     bool is_carried =
         request->command->choices[OPTION_FORMAT] && request->choices[OPTION_FORMAT] <= FORMAT_JSON;
     if (has_failed || (!is_carried && health_has_issues(health))) {
-        struct buffer sentence = {0};
-        buffer_append(&sentence, has_failed ? TEXT("--strict: ") : TEXT(""));
-        health_describe(health, &sentence);
-        console_say(buffer_text(&sentence));
-        buffer_free(&sentence);
+        console_say_health(has_failed ? "--strict: " : "", health);
     }
     return has_failed ? EXIT_CHECK_FAILED : EXIT_DONE;
 }
@@ -142,13 +141,9 @@ static enum exit_status run_on(struct request *request, const struct file_list *
 
 enum exit_status request_run(struct request *request, struct error *error) {
     const struct command *command = request->command;
-    if (request->traces.count == 0) {
-        error_set(error, "%s needs a trace: a file, a folder, an archive, or - for standard input.",
-                  command->name);
-        return EXIT_UNUSABLE;
-    }
     struct file_list files = {0};
-    bool is_ready = (!command->prepare || command->prepare(request, error)) &&
+    bool is_ready = request_check_traces(request, error) &&
+                    (!command->prepare || command->prepare(request, error)) &&
                     request_list_inputs(request, request->traces, &files, error);
     enum exit_status status = is_ready ? run_on(request, &files, error) : EXIT_UNUSABLE;
     file_list_free(&files);

@@ -1,8 +1,6 @@
 #include <signal.h>
-#include <time.h>
 
 #include "analyse/ranks/aligned.h"
-#include "base/units.h"
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -32,12 +30,6 @@ static volatile sig_atomic_t is_stopping;
 static void stop(int number) {
     (void)number;
     is_stopping = 1;
-}
-
-static int64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND + now.tv_nsec;
 }
 
 static void free_edition(struct edition *edition) {
@@ -78,7 +70,7 @@ static void publish(struct publisher *publisher, struct trace trace) {
 
 static bool read_traces(struct publisher *publisher, struct error *error) {
     struct request *request = publisher->request;
-    int64_t began_ns = now_ns();
+    int64_t began_ns = console_now_ns();
     struct file_list files = {0};
     struct trace trace = {0};
     bool is_read = request_list_inputs(request, request->traces, &files, error) &&
@@ -89,15 +81,16 @@ static bool read_traces(struct publisher *publisher, struct error *error) {
         trace_free(&trace);
     }
     file_list_free(&files);
-    publisher->next_reading_ns = now_ns() + REST_PER_READING * (now_ns() - began_ns);
+    publisher->next_reading_ns =
+        console_now_ns() + REST_PER_READING * (console_now_ns() - began_ns);
     return is_read;
 }
 
 static int64_t refresh(void *context) {
     struct publisher *publisher = context;
     struct error error;
-    if (publisher->request->values[OPTION_FOLLOW] && now_ns() >= publisher->next_reading_ns &&
-        !read_traces(publisher, &error)) {
+    if (publisher->request->values[OPTION_FOLLOW] &&
+        console_now_ns() >= publisher->next_reading_ns && !read_traces(publisher, &error)) {
         console_say(text_of(error.message));
     }
     return publisher->number;
@@ -112,10 +105,6 @@ static const struct payload *find_edition(void *context, int64_t number) {
 }
 
 static bool check_request(const struct request *request, int64_t *port, struct error *error) {
-    if (request->traces.count == 0) {
-        return error_set(
-            error, "serve needs a trace: a file, a folder, an archive, or - for standard input.");
-    }
     for (size_t index = 0; index < request->traces.count; index++) {
         if (request->values[OPTION_FOLLOW] && strcmp(request->traces.items[index], "-") == 0) {
             return error_set(
@@ -123,7 +112,8 @@ static bool check_request(const struct request *request, int64_t *port, struct e
                 "--follow reads a trace again, which standard input cannot be; name a file.");
         }
     }
-    return request_parse_whole(request, OPTION_PORT, 0, port, error) &&
+    return request_check_traces(request, error) &&
+           request_parse_whole(request, OPTION_PORT, 0, port, error) &&
            (*port <= UINT16_MAX || error_set(error, "--port takes a number up to 65535."));
 }
 
@@ -159,7 +149,6 @@ static int take_over(struct request *request, struct error *error) {
     request_repeat_traces(request, &publisher.arguments);
     bool is_read = read_traces(&publisher, error);
     if (is_read) {
-        *error = (struct error){0}; // files that were passed over have left theirs
         answer_until_stopped(&publisher, &server);
     }
     server_stop(&server);

@@ -100,8 +100,8 @@ const struct command sql_command = {
     .purpose = "ask anything else, in SQL",
     .description =
         "Runs a SQLite query on the trace, such as 'select name, side, sum(self_ns) from spans "
-        "group by "
-        "1, 2'. Without a query, lists the tables and their columns. arg(span_id, key) gives a "
+        "group by 1, 2'. Without a query, lists the tables and their columns. arg(span_id, key) "
+        "gives a "
         "span's argument, and percentile(value, 99) a percentile. -o FILE.sqlite saves the tables "
         "as a database, with the rows of any query as the table result.",
     .options = OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_SHORT_NAMES) |

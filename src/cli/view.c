@@ -72,8 +72,8 @@ const struct command view_command = {
     .purpose = "one offline HTML file",
     .description = "Writes a report that opens in any browser, with no server or network: an "
                    "overview, a timeline, a flame graph, and each other view that the trace has "
-                   "evidence for. Without -o, it takes the "
-                   "trace's name, in the current folder. If it would be too large, totals stay "
+                   "evidence for. Without -o, it takes the trace's name, in the current folder. If "
+                   "it would be too large, totals stay "
                    "exact and the timeline gets coarser, except between --since and --until.",
     .options = OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_BUDGET) |
                OPTION_BIT(OPTION_FRAME_SPAN) | COMMON_OPTIONS | OPTION_BIT(OPTION_SOURCE_ROOT) |

@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "base/decimal.h"
 #include "cli/result.h"
 #include "write/health.h"
 #include "write/waves.h"
@@ -12,11 +11,8 @@ static bool parse_filter(const struct request *request, struct wave_filter *filt
                          &filter->slot,       &filter->number, &filter->since_cycle,
                          &filter->until_cycle};
     for (enum option_id id = OPTION_DISPATCH; id <= OPTION_UNTIL_CYCLE; id++) {
-        const char *value = request->values[id];
-        int64_t *field = fields[id - OPTION_DISPATCH];
-        if (value && (!decimal_parse_integer(text_of(value), field) || *field < 0)) {
-            return error_set(error, "--%s takes a whole number, 0 or more, not \"%s\".",
-                             option_types[id].name, value);
+        if (!request_parse_whole(request, id, 0, fields[id - OPTION_DISPATCH], error)) {
+            return false;
         }
     }
     return filter->until_cycle == UNKNOWN || larger(filter->since_cycle, 0) < filter->until_cycle ||
