@@ -72,6 +72,7 @@ static void explain_frame(const struct job *job, const struct frames *frames) {
         write_json(job, frames, &pair, &explanation);
     } else {
         struct table table = frames_table_of_changes(&explanation);
+        result_limit_rows(job, &table);
         table_write_csv(&table, job->terminal.out, job->is_shown);
     }
     frame_lines_free(&pair);

@@ -220,3 +220,31 @@ test("what is not there is refused with what to do", () => {
   assertRefused(["frames", SMALL, "--frame-span", "tick"], /no selected span is named "tick"/);
   assertRefused(["frames", TICKS, "--frame-span", "tick", "--frame", 99], /no frame 99.*last 40/);
 });
+
+test("a burn that the selected time cuts is one burn for each trace", () => {
+  const runOf = (...causes) => {
+    const kui = new Kui();
+    for (let frame = 1; frame <= 40; frame++) {
+      kui.frame(frame * 10_000, frame, 1000, ...causes);
+    }
+    return kui.file;
+  };
+  const burnsOf = (...traces) =>
+    columns(frames(...traces, "--since", "205ms").burns, "first_frame", "frames");
+  assert.deepEqual(burnsOf(runOf("key"), runOf("caret")), [[21, 20]]);
+  assert.deepEqual(burnsOf(runOf("caret"), runOf("caret")), [[21, 20], [21, 20]]);
+});
+
+test("what a frame notes twice counts for one frame", () => {
+  const kui = new Kui().begin(100, 1, "key", "key");
+  kui.counter(110, 1, "rows", 3).counter(120, 1, "rows", 4).end(200, 1).frame(300, 2, 100);
+  const { causes, counters } = frames(kui.file);
+  assert.deepEqual(columns(causes, "name", "frames"), [["key", 1]]);
+  assertHas(counters[0], { name: "rows", min: 0, max: 7, mean: 3.5 });
+});
+
+test("--top limits a frame's changes in CSV too", () => {
+  const trace = [step(1, 0, 100), span("a", 10, 10), span("b", 30, 40), step(2, 100, 50)];
+  const printed = text("frames", trace, "--frame", 1, "--top", 1, "--format", "csv");
+  assert.match(printed, /^name,.*\r?\nb,.*\r?\n$/);
+});

@@ -124,7 +124,8 @@ static void measure_frame(struct measuring *measuring, const struct frame_row *r
     if (row->burn_length == 0) {
         return;
     }
-    if (row->burn_position == 1 || row == frames->rows.items) {
+    // The selected time may start within a burn, on any source.
+    if (row->burn_position == 1 || row == frames->rows.items || row[-1].source != row->source) {
         array_push(frames->burns, (struct burn){row->number, .start_ns = row->start_ns});
     }
     struct burn *burn = &array_last(frames->burns);

@@ -3,22 +3,20 @@
 #include "base/map.h"
 #include "base/sort.h"
 
+// A frame may have several notes of one name, which count as one.
+struct note_tally {
+    enum frame_note_kind kind;
+    struct frame_counter counter; // only the name is of use for a cause or a holder
+    int64_t frames;
+    const struct frame_row *latest_row;
+    double latest_sum;
+};
+
 struct counting {
     struct frames *frames;
     struct map places; // by kind of note and name
-    ARRAY(int64_t) frames_with_counter;
+    ARRAY(struct note_tally) tallies;
 };
-
-static void count_name(struct counting *counting, const struct frame_note *note) {
-    struct frames *frames = counting->frames;
-    named_counts *counts = note->kind == FRAME_CAUSE ? &frames->causes : &frames->holders;
-    uint32_t *place = map_at(&counting->places, note->kind, note->name);
-    if (*place == NO_INDEX) {
-        *place = (uint32_t)counts->count;
-        array_push(*counts, (struct named_count){trace_text(frames->trace, note->name)});
-    }
-    counts->items[*place].frames++;
-}
 
 static void add_value(struct frame_counter *counter, double value) {
     counter->mean += value;
@@ -26,29 +24,38 @@ static void add_value(struct frame_counter *counter, double value) {
     counter->max = fmax(counter->max, value);
 }
 
-static void count_counter(struct counting *counting, const struct frame_note *note) {
-    struct frames *frames = counting->frames;
+static void count_note(struct counting *counting, const struct frame_row *row,
+                       const struct frame_note *note) {
     uint32_t *place = map_at(&counting->places, note->kind, note->name);
     if (*place == NO_INDEX) {
-        *place = (uint32_t)frames->counters.count;
-        array_push(frames->counters, (struct frame_counter){trace_text(frames->trace, note->name),
-                                                            "counter", 0, NAN, NAN, NAN});
-        array_push(counting->frames_with_counter, 0);
+        *place = (uint32_t)counting->tallies.count;
+        struct text name = trace_text(counting->frames->trace, note->name);
+        array_push(counting->tallies,
+                   (struct note_tally){note->kind, {name, "counter", 0, NAN, NAN, NAN}, 1, row});
     }
-    add_value(&frames->counters.items[*place], note->value);
-    counting->frames_with_counter.items[*place]++;
+    struct note_tally *tally = &counting->tallies.items[*place];
+    if (tally->latest_row != row) {
+        add_value(&tally->counter, tally->latest_sum);
+        tally->frames++;
+        tally->latest_row = row;
+        tally->latest_sum = 0;
+    }
+    tally->latest_sum += note->value;
 }
 
-// A counter is written only for the frames in which it moved.
-static void finish_counters(struct counting *counting) {
-    struct frames *frames = counting->frames;
-    for (size_t index = 0; index < counting->frames_with_counter.count; index++) {
-        struct frame_counter *counter = &frames->counters.items[index];
-        if (counting->frames_with_counter.items[index] < (int64_t)frames->rows.count) {
-            add_value(counter, 0);
-        }
-        counter->mean /= (double)frames->rows.count;
+static void finish_tally(struct frames *frames, struct note_tally *tally) {
+    if (tally->kind != FRAME_COUNTER) {
+        named_counts *counts = tally->kind == FRAME_CAUSE ? &frames->causes : &frames->holders;
+        array_push(*counts, (struct named_count){tally->counter.name, tally->frames});
+        return;
     }
+    add_value(&tally->counter, tally->latest_sum);
+    // A counter is written only for the frames in which it moved.
+    if (tally->frames < (int64_t)frames->rows.count) {
+        add_value(&tally->counter, 0);
+    }
+    tally->counter.mean /= (double)frames->rows.count;
+    array_push(frames->counters, tally->counter);
 }
 
 static size_t count_samples_until(const struct trace *trace, const struct counter *counter,
@@ -98,10 +105,12 @@ void frames_count_notes(struct frames *frames) {
     for (size_t index = 0; index < frames->rows.count; index++) {
         struct note_range notes = frame_notes(trace, &frames->rows.items[index]);
         for (const struct frame_note *note = notes.first; note != notes.end; note++) {
-            (note->kind == FRAME_COUNTER ? count_counter : count_name)(&counting, note);
+            count_note(&counting, &frames->rows.items[index], note);
         }
     }
-    finish_counters(&counting);
+    for (size_t index = 0; index < counting.tallies.count; index++) {
+        finish_tally(frames, &counting.tallies.items[index]);
+    }
     for (size_t index = 0; index < trace->counters.count; index++) {
         const struct counter *counter = &trace->counters.items[index];
         if (map_get(&counting.places, FRAME_COUNTER, counter->name) == NO_INDEX) {
@@ -111,5 +120,5 @@ void frames_count_notes(struct frames *frames) {
     array_sort(frames->causes, is_commoner);
     array_sort(frames->holders, is_commoner);
     map_free(&counting.places);
-    array_free(counting.frames_with_counter);
+    array_free(counting.tallies);
 }
