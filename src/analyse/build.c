@@ -4,6 +4,7 @@
 #include "base/demangle.h"
 #include "base/map.h"
 #include "base/sort.h"
+#include "io/folder.h"
 
 // What a label's spans are to a build, beside being one of its parts.
 enum {
@@ -24,7 +25,9 @@ struct builds {
     string_id detail_key;
     struct map cost_of_detail, cost_of_name;
     ARRAY(struct track_cover) covers[BUILD_PART_COUNT];
+    // Of the process that is being read:
     ARRAY(struct interval) back_end;
+    bool has_commands;
     struct buffer name;
 };
 
@@ -145,6 +148,7 @@ static struct interval read_process(struct builds *builds, const struct process 
     const struct trace *trace = builds->trace;
     struct interval extent = {INT64_MAX, 0};
     builds->back_end.count = 0;
+    builds->has_commands = false;
     for (uint32_t track = process->first_track; track < process->first_track + process->track_count;
          track++) {
         const struct track *range = &trace->tracks.items[track];
@@ -154,6 +158,7 @@ static struct interval read_process(struct builds *builds, const struct process 
             extent = (struct interval){smaller(extent.start_ns, time.start_ns),
                                        larger(extent.end_ns, time.end_ns)};
             uint8_t meaning = builds->meanings[trace->spans.label[span]];
+            builds->has_commands |= meaning == BUILD_COMMANDS;
             if (meaning < BUILD_PART_COUNT) {
                 add_cost(builds, meaning, track, span);
             } else if (meaning == MEANS_BACK_END) {
@@ -180,7 +185,10 @@ static int64_t measure_back_end(struct builds *builds) {
 // clang names its trace after the object file. A crate's process is named after the crate.
 static struct text name_unit(const struct trace *trace, const struct process *process) {
     struct text name = trace_text(trace, trace->sources.items[process->source].path);
-    const char *ending = text_find(name, TEXT(".json"));
+    const char *ending = NULL;
+    for (const char *at = path_base_name(name.bytes); (at = strstr(at, ".json")); at++) {
+        ending = at;
+    }
     if (ending) {
         return text_between(name.bytes, ending);
     }
@@ -191,10 +199,9 @@ static struct text name_unit(const struct trace *trace, const struct process *pr
 
 static void add_process(struct builds *builds, const struct process *process) {
     struct build *build = &builds->result;
-    size_t commands_before = builds->covers[BUILD_COMMANDS].count;
     struct interval extent = read_process(builds, process);
-    if (builds->covers[BUILD_COMMANDS].count > commands_before) {
-        build->elapsed_ns = extent.end_ns - extent.start_ns;
+    if (builds->has_commands) {
+        accumulate(&build->elapsed_ns, extent.end_ns - extent.start_ns);
     } else if (extent.start_ns <= extent.end_ns) {
         struct build_unit unit = {name_unit(builds->trace, process),
                                   extent.end_ns - extent.start_ns,

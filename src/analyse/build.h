@@ -31,7 +31,7 @@ typedef ARRAY(struct build_cost) build_costs;
 struct build {
     ARRAY(struct build_unit) units;
     int64_t total_ns, front_end_ns, back_end_ns; // over all units
-    int64_t elapsed_ns;                          // by the Ninja log, or UNKNOWN
+    int64_t elapsed_ns;                          // summed over the Ninja logs, or UNKNOWN
     build_costs costs[BUILD_PART_COUNT];
     struct strings names;
 };

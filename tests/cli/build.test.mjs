@@ -149,3 +149,10 @@ test("a build by the real rustc", needs("rustc"), () => {
     ),
   );
 });
+
+test("two logs of the same commands are two builds, and neither is a unit", () => {
+  const folders = [1, 2].map(() => writeFolder({ ".ninja_log": NINJA_LOG }));
+  const { build } = summary(...folders);
+  assert.deepEqual(costsOf(build.commands)[0], ["b.o", 2, 190_000]);
+  assertHas(build, { units: [], elapsed_ns: 260e6 });
+});
