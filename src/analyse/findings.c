@@ -160,18 +160,31 @@ static void find_hot_spot(struct finder *finder, enum side side) {
     finder_add(finder, "hot_spot", time_of(side), row, WHOLE_TRACE);
 }
 
+// Of those that the selected time touches; or NULL.
+static const struct step *find_slowest_step(const struct selection *selection) {
+    const struct trace *trace = selection->trace;
+    const int64_t *durations_ns = trace->spans.duration_ns;
+    const struct step *slowest = NULL;
+    for (size_t index = 0; index < trace->steps.count; index++) {
+        const struct step *step = &trace->steps.items[index];
+        struct interval part;
+        if ((!slowest || durations_ns[step->span] > durations_ns[slowest->span]) &&
+            selection_clip(selection, trace_span_track(trace, step->span), step->span, &part)) {
+            slowest = step;
+        }
+    }
+    return slowest;
+}
+
 static void find_slow_step(struct finder *finder) {
     const struct summary *summary = finder->summary;
     const struct trace *trace = summary->trace;
     if (summary->step_count < FEWEST_FOR_SLOW_STEP || finder->selection->filter.step != UNKNOWN) {
         return;
     }
-    const struct step *slowest = &trace->steps.items[0];
-    for (const struct step *step = slowest; step < trace->steps.items + trace->steps.count;
-         step++) {
-        if (trace->spans.duration_ns[step->span] > trace->spans.duration_ns[slowest->span]) {
-            slowest = step;
-        }
+    const struct step *slowest = find_slowest_step(finder->selection);
+    if (!slowest) {
+        return;
     }
     int64_t duration_ns = trace->spans.duration_ns[slowest->span];
     double ratio = share_of(duration_ns, summary->median_step_ns);

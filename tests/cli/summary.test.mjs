@@ -97,6 +97,11 @@ test("it finds an idle GPU, a waiting host and a slow step, each with its figure
   assert.match(findingOf(answer, "slow_step").message, /Step 3 .* 4\.0 times/);
 });
 
+test("a slow step outside the selected time is no finding", () => {
+  assert.equal(findingOf(summary(TRAINING, "--until", "200us"), "slow_step"), undefined);
+  assert.match(findingOf(summary(TRAINING, "--since", "300us"), "slow_step").message, /Step 3 /);
+});
+
 test("it finds an outlier, and only where there is one", () => {
   const outlierOf = (last) => findingOf(summary(series("tick", [5, 5, 5, 5, 5, last])), "outlier");
   assertHas(outlierOf(500), { name: "tick", start_ns: 25_000, end_ns: 525_000 });

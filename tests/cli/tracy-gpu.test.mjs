@@ -201,3 +201,12 @@ test("options that contradict each other are refused", () => {
   refuse("--format logfmt --top 0", /1 or more/);
   refuse("--shapes", /--group op/);
 });
+
+test("--since and --until choose single events too", () => {
+  const trace = capture(context(10, 10), ...zone("a", 100, 100, 150), ...zone("b", 900, 900, 950));
+  const begun = (...words) =>
+    lines(trace, ...words).filter((line) => Object.values(line).includes("zone-begin"));
+  assert.equal(begun().length, 2);
+  assert.deepEqual(columns(begun("--since", "500ns"), "time_ns"), [[900]]);
+  assert.deepEqual(columns(begun("--until", "500ns"), "time_ns"), [[100]]);
+});

@@ -33,9 +33,13 @@ static void order_by_time(struct gpu_occurrence *occurrence, uint64_t sequence,
 
 static bool has_event(const struct gpu_scope *scope, const struct gpu_event *event) {
     struct interval window = scope->filter.window;
+    int64_t origin_ns = scope->trace->sources.items[event->source].origin_ns;
     return gpu_scope_has_context(scope, event->context) &&
            gpu_scope_has_thread(scope, event->thread, NO_INDEX) &&
            event->time_ns >= window.start_ns && event->time_ns <= window.end_ns &&
+           (!scope->selection->is_timed ||
+            selection_has_time(scope->selection, event->source,
+                               add_saturating(event->time_ns, -origin_ns))) &&
            (!scope->selection->filter.match ||
             selection_matches(scope->selection, text_of(event_kinds[event->kind])) ||
             selection_matches(scope->selection, trace_text(scope->trace, event->name)));
