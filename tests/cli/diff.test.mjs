@@ -328,3 +328,12 @@ test("a trace of any format does not differ from itself", REAL, () => {
     assert.ok(rows.length > 0 && [...rows, ...totals].every((row) => row.change_ns === 0), name);
   }
 });
+
+test("runs are at odds even if the first does not state what they differ in", () => {
+  const ofJob = (world_size) => (traceEvents) =>
+    Buffer.from(JSON.stringify({ distributedInfo: { rank: 0, world_size }, traceEvents }));
+  const [first, ...rest] = runsOf(PROGRAM);
+  const answer = gate([ofJob()(first), ...rest.map(ofJob(2))], rest.map(ofJob(4)));
+  assertHas(answer, { status: 3, gate: "undecided" });
+  assert.match(answer.reasons[0].message, /job of 2 ranks.* one of 4/);
+});

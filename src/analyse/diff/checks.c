@@ -144,8 +144,9 @@ bool diff_check_runs(struct diff *diff, const struct diff_options *options) {
         diff->step_noun = run->step_noun ? diff->step_noun : NULL;
         diff->has_equal_steps &= run->step_count == first->step_count;
         has_one_unit &= run->counts_instructions == first->counts_instructions;
-        if (message.length == 0) {
-            describe_mismatch(first, run, &message);
+        // The first run alone will not do, since it may not state what two others differ in.
+        for (size_t earlier = 0; earlier < index && message.length == 0; earlier++) {
+            describe_mismatch(run_at(diff->digests, earlier), run, &message);
         }
     }
     diff->has_equal_steps |= !diff->step_noun;
