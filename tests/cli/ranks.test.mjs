@@ -357,3 +357,9 @@ it("reads sizes from real kernels, and from operators around real launches", REA
     );
   }
 });
+
+it("reads a rank from a name that has the word twice", () => {
+  const [first, second] = runJob({ size: 2 });
+  const folder = writeFolder({ "reranker_rank4.json": first, "reranker_rank5.json": second });
+  assert.deepEqual(columns(json("ranks", folder).rows, "rank"), [[4], [5]]);
+});

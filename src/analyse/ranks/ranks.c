@@ -40,18 +40,18 @@ static void add_digest(struct ranks *ranks, const struct digest *digest, size_t 
     }
 }
 
-// "trace_rank-12.json" gives 12.
+// "trace_rank-12.json" gives 12, and so does "reranker_rank12.json".
 static int64_t rank_in_name(const struct rank_row *row) {
-    const char *word = strcasestr(path_base_name(row->path.bytes), "rank");
-    if (!word || row->own->device != NO_INDEX) {
-        return UNKNOWN;
+    const char *rest = path_base_name(row->path.bytes);
+    while (row->own->device == NO_INDEX && (rest = strcasestr(rest, "rank"))) {
+        rest += strlen("rank");
+        rest += strspn(rest, "-_=");
+        int64_t rank;
+        if (decimal_parse_integer((struct text){rest, strspn(rest, "0123456789")}, &rank)) {
+            return rank;
+        }
     }
-    const char *digits = word + strlen("rank");
-    digits += strspn(digits, "-_=");
-    int64_t rank;
-    return decimal_parse_integer((struct text){digits, strspn(digits, "0123456789")}, &rank)
-               ? rank
-               : UNKNOWN;
+    return UNKNOWN;
 }
 
 static bool has_lower_rank(const void *left, const void *right) {
