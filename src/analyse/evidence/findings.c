@@ -22,7 +22,7 @@ static void find_failed_family(struct finder *finder, const struct values *value
         finder_say_name(finder, row->family);
         if (row->counts[GRADIENT_NON_FINITE] > 0) {
             buffer_append(&finder->message, TEXT(" are not all finite"));
-        } else if (row->min_present > present) {
+        } else if (row->expectation != gradient_expectation_names[EXPECT_INACTIVE]) {
             buffer_printf(&finder->message, " are too few: %s present, where %s should be",
                           units_count(present).text, units_count(row->min_present).text);
         } else {
