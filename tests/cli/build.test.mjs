@@ -156,3 +156,9 @@ test("two logs of the same commands are two builds, and neither is a unit", () =
   assert.deepEqual(costsOf(build.commands)[0], ["b.o", 2, 190_000]);
   assertHas(build, { units: [], elapsed_ns: 260e6 });
 });
+
+test("a unit's name loses only its own .json", () => {
+  const unit = [about("Source", "a.h", 0, 5), span("ExecuteCompiler", 0, 9)];
+  const folder = writeFolder({ "lib.json/read.json.cpp.json": unit });
+  assert.equal(summary(folder).build.units[0].name, join(folder, "lib.json/read.json.cpp"));
+});

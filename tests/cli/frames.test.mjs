@@ -232,14 +232,17 @@ test("a burn that the selected time cuts is one burn for each trace", () => {
   const burnsOf = (...traces) =>
     columns(frames(...traces, "--since", "205ms").burns, "first_frame", "frames");
   assert.deepEqual(burnsOf(runOf("key"), runOf("caret")), [[21, 20]]);
-  assert.deepEqual(burnsOf(runOf("caret"), runOf("caret")), [[21, 20], [21, 20]]);
+  assert.deepEqual(burnsOf(runOf("caret"), runOf("caret")), [
+    [21, 20],
+    [21, 20],
+  ]);
 });
 
 test("what a frame notes twice counts for one frame", () => {
   const kui = new Kui().begin(100, 1, "key", "key");
   kui.counter(110, 1, "rows", 3).counter(120, 1, "rows", 4).end(200, 1).frame(300, 2, 100);
   const { causes, counters } = frames(kui.file);
-  assert.deepEqual(columns(causes, "name", "frames"), [["key", 1]]);
+  assert.deepEqual(columns(causes, "name", "count"), [["key", 1]]);
   assertHas(counters[0], { name: "rows", min: 0, max: 7, mean: 3.5 });
 });
 

@@ -75,3 +75,10 @@ test("a run that blows up says in which round, in its values and its findings", 
     ["unexpected_gradients", "complete"],
   ]);
 });
+
+test("an inactive family with a gradient leaks, whatever its minimum", () => {
+  const contract = expecting(["a", "b"], "inactive", 2);
+  const trace = candle([gradient("a", "present", 1), gradient("b", "missing")], { contract });
+  const finding = summary(trace).findings.find(({ code }) => code === "unexpected_gradients");
+  assert.equal(finding.message, "The gradients of body should be missing, and are not.");
+});
