@@ -1,4 +1,4 @@
-// What names mean in both of Chrome's formats, JSON and protobuf.
+// What names mean, in any format that has them.
 #pragma once
 
 #include "model/builder.h"
@@ -8,6 +8,8 @@
 #define WITHHELD "(withheld)"
 
 bool names_environment(const char *key);
+
+#define NO_NAME "(no name)"
 
 // As builder_label, but it names a label that has no name, and marks a step as one.
 uint32_t event_label(struct builder *builder, struct label label);

@@ -20,6 +20,10 @@ struct argument_choice {
 #define COLLECTIVE_ARGUMENTS                                                                       \
     ((struct argument_choice){.key = COLLECTIVE_NAME_ARGUMENT, .keeps_collectives = true})
 
+static inline bool any_argument_is_wanted(const struct argument_choice *choice) {
+    return choice->keeps_all || choice->key;
+}
+
 static inline bool argument_is_wanted(const struct argument_choice *choice, struct text key) {
     for (enum collective_key kept = 0; choice->keeps_collectives && kept < COLLECTIVE_KEY_COUNT;
          kept++) {

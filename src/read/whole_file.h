@@ -1,10 +1,11 @@
-// What readers of binary formats share.
+// For the formats that are read from memory.
 #pragma once
 
 #include "read/reader.h"
 
 // All that is left of the stream. The caller frees it.
-struct buffer read_whole_stream(struct stream *stream);
-
-// Interns bytes that should be UTF-8, and counts a repair if they are not.
-string_id intern_repaired(struct builder *builder, struct text bytes, int64_t offset);
+static inline struct buffer read_whole_stream(struct stream *stream) {
+    struct buffer whole = {0};
+    stream_read_all(stream, SIZE_MAX, &whole);
+    return whole;
+}

@@ -6,6 +6,7 @@
 
 #include "base/decimal.h"
 #include "base/sort.h"
+#include "read/texts.h"
 #include "read/whole_file.h"
 
 #define HEADER TEXT("# ninja log v")
@@ -25,13 +26,6 @@ typedef ARRAY(struct command_run) run_array;
 
 bool ninja_log_recognises(struct text head) {
     return text_starts_with(head, HEADER);
-}
-
-static struct text take_until(struct text *text, char separator) {
-    const char *found = memchr(text->bytes, separator, text->length);
-    struct text taken = found ? text_between(text->bytes, found) : *text;
-    *text = text_from(*text, taken.length + (found != NULL));
-    return taken;
 }
 
 static bool take_milliseconds(struct text *line, int64_t *time_ns) {

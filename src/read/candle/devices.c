@@ -1,6 +1,7 @@
 // What happened on devices: storages and their aliases, samples of memory, and timed intervals.
 #include "base/sort.h"
 #include "read/candle/run.h"
+#include "read/conventions.h"
 
 enum {
     MOST_NAMED_ALIASES = 8
@@ -162,7 +163,7 @@ void run_add_intervals(struct run *run) {
         const struct line *line = &run->lines[LINE_INTERVAL].items[index];
         const struct node *span = run_find_span(run, line);
         string_id name = span ? span->line->name : EMPTY_STRING;
-        struct label label = {name ? name : builder_string(builder, TEXT("(no name)")), line->name,
+        struct label label = {name ? name : builder_string(builder, TEXT(NO_NAME)), line->name,
                               SPAN_DEVICE_ZONE};
         event_id stream = id_of_text(builder_id_texts(builder), builder_text(builder, line->other));
         uint32_t track = builder_thread(builder, find_device(run, &clocks, line), stream);

@@ -1,5 +1,6 @@
 // Spans and operations: their hierarchy, the checks on it, and their way to the builder.
 #include "read/candle/run.h"
+#include "read/conventions.h"
 
 static struct node *find_node(const struct run *run, string_id id) {
     uint32_t index = map_get(&run->span_ids, id, 0);
@@ -147,7 +148,7 @@ static uint32_t take_arguments(struct run *run, const struct line *line) {
 // The measured span is the run's one step, so it needs a label that no other has.
 static uint32_t find_label(struct run *run, const struct line *line) {
     struct builder *builder = run->builder;
-    struct label label = {line->name ? line->name : builder_string(builder, TEXT("(no name)")),
+    struct label label = {line->name ? line->name : builder_string(builder, TEXT(NO_NAME)),
                           line->category,
                           line->kind == LINE_OPERATION ? SPAN_OPERATOR : SPAN_PLAIN};
     if (!line->is_measured) {

@@ -4,6 +4,7 @@
 #include "base/decimal.h"
 #include "base/sort.h"
 #include "io/json/record.h"
+#include "read/conventions.h"
 #include "read/database/rocpd.h"
 
 #define NOT_A_GPU (NO_INDEX - 1)
@@ -214,7 +215,7 @@ static void add_argument(void *context, const struct cell *row) {
         gpu_wants(reader->feed, strings_text(&reader->texts, key).bytes)) {
         // Such as the `envp` of execve.
         bool is_secret = name.length >= 3 && strncasecmp(name.bytes, "env", 3) == 0;
-        struct text value = is_secret ? TEXT("(withheld)") : cell_text(row[2]);
+        struct text value = is_secret ? TEXT(WITHHELD) : cell_text(row[2]);
         array_push(
             reader->arguments,
             (struct rocpd_argument){row[0].integer, key, strings_intern(&reader->texts, value)});

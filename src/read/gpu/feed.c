@@ -3,13 +3,14 @@
 #include <inttypes.h>
 
 #include "base/decimal.h"
-#include "base/unicode.h"
+#include "read/conventions.h"
 #include "read/gpu/names.h"
+#include "read/texts.h"
 
 struct gpu_feed gpu_begin(const struct reading *reading, const char *format) {
     builder_begin_source(reading->builder, reading->path, format);
-    const struct argument_choice *choice = &reading->options->arguments;
-    return (struct gpu_feed){reading, reading->builder, choice->keeps_all || choice->key, UNKNOWN};
+    return (struct gpu_feed){reading, reading->builder,
+                             any_argument_is_wanted(&reading->options->arguments), UNKNOWN};
 }
 
 bool gpu_end(struct gpu_feed *feed, int64_t bytes) {
@@ -18,7 +19,6 @@ bool gpu_end(struct gpu_feed *feed, int64_t bytes) {
     map_free(&feed->stream_owners);
     strings_free(&feed->range_names);
     array_free(feed->range_labels);
-    buffer_free(&feed->repaired);
     buffer_free(&feed->scratch);
     builder_source(feed->builder)->bytes = bytes;
     return builder_end_source(feed->builder);
@@ -35,21 +35,14 @@ void gpu_report(struct gpu_feed *feed, enum issue issue) {
 }
 
 string_id gpu_string(struct gpu_feed *feed, struct text text) {
-    if (unicode_is_valid(text)) {
-        return builder_string(feed->builder, text);
-    }
-    gpu_report(feed, ISSUE_INVALID_UTF8);
-    feed->repaired.length = 0;
-    unicode_append_repaired(&feed->repaired, text);
-    return builder_string(feed->builder, buffer_text(&feed->repaired));
+    return intern_repaired(feed->builder, text, feed->offset);
 }
 
 uint32_t gpu_label(struct gpu_feed *feed, struct text name, const char *category,
                    enum span_kind kind) {
-    struct label label = {gpu_string(feed, name.length > 0 ? name : TEXT("(no name)")),
-                          .kind = kind};
+    struct label label = {gpu_string(feed, name), .kind = kind};
     label.category = gpu_string(feed, text_of(category));
-    return builder_label(feed->builder, label);
+    return event_label(feed->builder, label);
 }
 
 struct kernel_name gpu_kernel_name(struct gpu_feed *feed, struct text signature) {
@@ -79,17 +72,6 @@ static void add_range_fields(struct gpu_feed *feed, struct text fields) {
     }
 }
 
-static uint32_t create_range_label(struct gpu_feed *feed, struct text name, const char *category) {
-    uint32_t label = gpu_label(feed, name, category, SPAN_ANNOTATION);
-    struct text prefix = TEXT("ProfilerStep#");
-    int64_t step;
-    if (text_starts_with(name, prefix) &&
-        decimal_parse_integer(text_from(name, prefix.length), &step)) {
-        builder_mark_step(feed->builder, label, step);
-    }
-    return label;
-}
-
 uint32_t gpu_range_label(struct gpu_feed *feed, struct text text) {
     struct text fields;
     struct text name = split_range_name(text, &fields);
@@ -101,7 +83,7 @@ uint32_t gpu_range_label(struct gpu_feed *feed, struct text text) {
     string_id id = strings_intern(&feed->range_names, name);
     array_extend(feed->range_labels, (size_t)id + 1, NO_INDEX);
     if (feed->range_labels.items[id] == NO_INDEX) {
-        feed->range_labels.items[id] = create_range_label(feed, name, "user_annotation");
+        feed->range_labels.items[id] = gpu_label(feed, name, "user_annotation", SPAN_ANNOTATION);
     }
     return feed->range_labels.items[id];
 }
@@ -235,7 +217,7 @@ static void add_scratch_literal(struct gpu_feed *feed, const char *key) {
 void gpu_add_real(struct gpu_feed *feed, const char *key, double value) {
     if (gpu_wants(feed, key)) {
         feed->scratch.length = 0;
-        buffer_printf(&feed->scratch, "%.15g", value);
+        spell_real(&feed->scratch, value);
         add_scratch_literal(feed, key);
     }
 }
@@ -264,8 +246,8 @@ bool gpu_check_times(struct gpu_feed *feed, int64_t start_ns, int64_t end_ns) {
         gpu_report(feed, ISSUE_NEGATIVE_DURATION);
     } else if (end_ns - start_ns > LONGEST_DURATION_NS) {
         gpu_report(feed, ISSUE_DURATION_OUT_OF_RANGE);
-    } else if (start_ns == 0 &&
-               end_ns == 0) { // what drivers give to work that they have no time for
+    } else if (start_ns == 0 && end_ns == 0) {
+        // What drivers give to work that they have no time for.
         gpu_report(feed, ISSUE_ZERO_TIMESTAMP);
     } else {
         return true;

@@ -13,7 +13,7 @@ struct gpu_feed {
     struct map machines, streams, stream_owners;
     struct strings range_names;
     index_array range_labels; // by name
-    struct buffer repaired, scratch;
+    struct buffer scratch;
 };
 
 // A name for the model, and the one to keep as an argument.

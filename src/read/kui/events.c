@@ -4,7 +4,7 @@
 
 #include "model/builder_frames.h"
 #include "read/kui/recording.h"
-#include "read/whole_file.h"
+#include "read/texts.h"
 
 #define USED ISSUE_COUNT
 

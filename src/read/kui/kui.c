@@ -7,6 +7,7 @@
 #include "model/builder_evidence.h"
 #include "model/builder_frames.h"
 #include "read/kui/recording.h"
+#include "read/texts.h"
 #include "read/whole_file.h"
 
 #define MAGIC TEXT("KUITRACE")

@@ -3,10 +3,9 @@
 
 #include <inttypes.h>
 
-#include "io/append.h"
 #include "io/json/number.h"
 #include "read/conventions.h"
-#include "read/whole_file.h"
+#include "read/texts.h"
 
 enum {
     DEEPEST_VALUE = 64
@@ -157,14 +156,6 @@ static void spell_text(struct text text, struct buffer *out) {
     buffer_append_byte(out, '"');
 }
 
-static void spell_double(double number, struct buffer *out) {
-    if (isfinite(number)) {
-        append_double(out, number);
-    } else {
-        buffer_printf(out, "%s", isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
-    }
-}
-
 static void spell(struct decoder decoder, const struct value *value, struct buffer *out);
 
 static void spell_container(struct decoder decoder, const struct value *value, struct buffer *out) {
@@ -200,7 +191,7 @@ static void spell(struct decoder decoder, const struct value *value, struct buff
         buffer_printf(out, "%" PRId64, (int64_t)value->bits);
         break;
     case VALUE_DOUBLE:
-        spell_double(protobuf_double(value->bits), out);
+        spell_real(out, protobuf_double(value->bits));
         break;
     case VALUE_TEXT:
         spell_text(value->text, out);
@@ -342,16 +333,11 @@ static void note(struct perfetto_reader *reader, struct annotated *annotated,
     }
 }
 
-static bool wants_any(const struct perfetto_reader *reader) {
-    const struct argument_choice *wanted = &reader->reading->options->arguments;
-    return wanted->keeps_all || wanted->key;
-}
-
 struct annotated annotations_decode(struct perfetto_reader *reader,
                                     const struct sequence *sequence) {
     struct decoder decoder = {reader, sequence};
     struct annotated annotated = {NO_LABEL_WORDS, NO_ID, UNKNOWN};
-    bool is_wanted = wants_any(reader);
+    bool is_wanted = any_argument_is_wanted(&reader->reading->options->arguments);
     for (size_t index = 0; index < reader->repeated.annotations.count; index++) {
         struct value value = decode(&decoder, reader->repeated.annotations.items[index]);
         enum key_meaning meaning = find_meaning(reader, value.key);
@@ -372,7 +358,8 @@ void location_decode(struct perfetto_reader *reader, const char *prefix, struct 
     static const char *const keys[] = {[LOCATION_FILE] = "file_name",
                                        [LOCATION_FUNCTION] = "function_name",
                                        [LOCATION_LINE] = "line_number"};
-    struct bytes bytes = bytes_of(wants_any(reader) ? location : TEXT(""));
+    struct bytes bytes = bytes_of(
+        any_argument_is_wanted(&reader->reading->options->arguments) ? location : TEXT(""));
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number >= LOCATION_FILE && field.number <= LOCATION_LINE) {
             reader->path.length = 0;

@@ -5,7 +5,7 @@
 
 #include "model/builder_evidence.h"
 #include "read/rustc/metadata.h"
-#include "read/whole_file.h"
+#include "read/texts.h"
 
 // What an event has in place of its end.
 #define INSTANT_MARK UINT64_C(0xFFFFFFFFFFFF)
@@ -66,17 +66,10 @@ static struct text decode(struct profile *profile, uint64_t address, bool wants_
     return buffer_text(&profile->text);
 }
 
-static struct text take_piece(struct text *text) {
-    const char *separator = memchr(text->bytes, ARGUMENT_SEPARATOR, text->length);
-    struct text piece = separator ? text_between(text->bytes, separator) : *text;
-    *text = text_from(*text, piece.length + (separator != NULL));
-    return piece;
-}
-
 // Arguments have no names in the file. The first is a query's key.
 static uint32_t add_arguments(struct profile *profile, struct text pieces) {
     for (unsigned position = 0; pieces.length > 0; position++) {
-        struct text value = take_piece(&pieces);
+        struct text value = take_until(&pieces, ARGUMENT_SEPARATOR);
         char key[16];
         snprintf(key, sizeof key, "arg%u", position);
         const struct argument_choice *wanted = &profile->reading->options->arguments;
@@ -111,7 +104,8 @@ static struct meaning find_meaning(struct profile *profile, uint64_t kind_id, ui
     if (*index == NO_INDEX) {
         struct label label = label_of_kind(profile, kind_id);
         struct text pieces = decode(profile, address, profile->wants_arguments);
-        label.name = intern_repaired(profile->builder, take_piece(&pieces), UNKNOWN);
+        label.name =
+            intern_repaired(profile->builder, take_until(&pieces, ARGUMENT_SEPARATOR), UNKNOWN);
         struct meaning meaning = {
             builder_label(profile->builder, label), add_arguments(profile, pieces), label.cache,
             text_is(builder_text(profile->builder, label.category), "ArtifactSize")};
@@ -147,7 +141,8 @@ static void add_artifact(struct profile *profile, uint64_t address, uint64_t siz
     buffer_append(&key, TEXT("size of "));
     buffer_append(&key,
                   builder_text(profile->builder,
-                               intern_repaired(profile->builder, take_piece(&pieces), UNKNOWN)));
+                               intern_repaired(profile->builder,
+                                               take_until(&pieces, ARGUMENT_SEPARATOR), UNKNOWN)));
     buffer_printf(&value, "%" PRIu64, size);
     builder_add_fact(profile->builder, buffer_text(&key), buffer_text(&value));
     buffer_free(&key);
@@ -264,17 +259,16 @@ bool rustc_read(const struct reading *reading) {
                          "is a rustc profile of version %" PRIu64 "; weft reads versions 8 and 9.",
                          version);
     }
-    struct profile_file opened = profile_file_open(reading->stream);
-    const struct profile_file *file = &opened;
-    const struct argument_choice *wanted = &reading->options->arguments;
+    struct profile_file file = profile_file_open(reading->stream);
     struct profile profile = {
-        reading, reading->builder, string_table_read(file, version == 8 ? 4 : 8),
-        .wants_arguments = wanted->keeps_all || wanted->key, .thread = UINT64_MAX};
+        reading, reading->builder, string_table_read(&file, version == 8 ? 4 : 8),
+        .wants_arguments = any_argument_is_wanted(&reading->options->arguments),
+        .thread = UINT64_MAX};
     builder_begin_source(reading->builder, reading->path, "rustc profile");
-    builder_source(reading->builder)->bytes = file->size;
+    builder_source(reading->builder)->bytes = file.size;
     builder_source(reading->builder)->is_build_unit = true;
-    read_profile(&profile, file);
+    read_profile(&profile, &file);
     free_profile(&profile);
-    buffer_free(&opened.whole);
+    buffer_free(&file.whole);
     return builder_end_source(reading->builder);
 }

@@ -6,9 +6,9 @@
 
 #include "base/decimal.h"
 #include "base/sort.h"
-#include "base/unicode.h"
 #include "io/folder.h"
 #include "model/builder_waves.h"
+#include "read/texts.h"
 
 static const char *const format_names[] = {
     [WAVE_LAYOUT_ROCPROFV3] = "AMD thread trace (rocprofv3)",
@@ -141,9 +141,7 @@ static string_id name_folder(struct capture_reader *reader, const struct capture
     } else {
         folder.length -= text_ends_with(folder, TEXT("/./")) ? 3 : folder.length > 1;
     }
-    reader->scratch.length = 0;
-    unicode_append_repaired(&reader->scratch, folder);
-    return builder_string(reader->builder, buffer_text(&reader->scratch));
+    return intern_repaired_quietly(reader->builder, folder);
 }
 
 bool wave_capture_read(struct builder *builder, const struct read_options *options,

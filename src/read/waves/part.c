@@ -1,8 +1,8 @@
 // Finds and opens the files of one capture.
 #include "base/decimal.h"
-#include "base/unicode.h"
 #include "io/decompress.h"
 #include "io/folder.h"
+#include "read/texts.h"
 #include "read/waves/capture.h"
 
 #define LARGEST_PLACE UINT16_MAX
@@ -86,11 +86,9 @@ void part_finish(struct part *part) {
 
 void part_commit(struct capture_reader *reader, const struct part *part) {
     struct source *source = builder_source(reader->builder);
-    reader->scratch.length = 0;
-    unicode_append_repaired(&reader->scratch, text_of(part->file->path));
     // Issues name the file, and not the folder that is their source.
     string_id folder = source->path;
-    source->path = builder_string(reader->builder, buffer_text(&reader->scratch));
+    source->path = intern_repaired_quietly(reader->builder, text_of(part->file->path));
     health_merge(builder_health(reader->builder), &part->health, source->path);
     report_json_faults(reader->builder, &part->faults);
     source->path = folder;

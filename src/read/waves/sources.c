@@ -2,35 +2,31 @@
 // folder that the user gave. A path that a trace names is never opened as it stands.
 #include <limits.h>
 
-#include "base/unicode.h"
 #include "io/decompress.h"
 #include "io/folder.h"
+#include "read/texts.h"
 #include "read/waves/capture.h"
 
 #define MAX_SOURCE_BYTES ((size_t)4 << 20)
 
 // Takes the stream over, which may be NULL. Returns NO_INDEX unless it is text of a sensible size.
 static string_id read_text(struct capture_reader *reader, struct stream *stream) {
-    struct buffer bytes = {0}, repaired = {0};
+    struct buffer bytes = {0};
     string_id text = NO_INDEX;
     stream = stream ? stream_decompress(stream) : NULL;
     if (stream && stream_read_all(stream, MAX_SOURCE_BYTES, &bytes) &&
         stream_fault(stream) == STREAM_SOUND && !memchr(bytes.bytes, '\0', bytes.length)) {
-        unicode_append_repaired(&repaired, buffer_text(&bytes));
-        text = builder_string(reader->builder, buffer_text(&repaired));
+        text = intern_repaired_quietly(reader->builder, buffer_text(&bytes));
     }
     stream_close(stream);
     buffer_free(&bytes);
-    buffer_free(&repaired);
     return text;
 }
 
 // Appends the path without empty components, and with "." and ".." resolved. Each is led by "/".
 static void append_normal_path(struct buffer *normal, struct text path) {
     while (path.length > 0) {
-        const char *slash = memchr(path.bytes, '/', path.length);
-        struct text component = slash ? text_between(path.bytes, slash) : path;
-        path = text_from(path, component.length + (slash != NULL));
+        struct text component = take_until(&path, '/');
         if (text_is(component, "..")) {
             while (normal->length > 0 && normal->bytes[--normal->length] != '/') {
             }

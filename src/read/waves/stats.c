@@ -1,6 +1,6 @@
 // The CSV file of totals that rocprofv3 writes beside a capture: a listing without its waves.
-#include "base/unicode.h"
 #include "io/csv.h"
+#include "read/texts.h"
 #include "read/waves/capture.h"
 
 enum column {
@@ -45,15 +45,6 @@ static int64_t count_in(const struct csv_row *row, enum column column) {
                                                                                      : UNKNOWN;
 }
 
-static string_id text_in(struct capture_reader *reader, const struct csv_row *row,
-                         enum column column) {
-    builder_report(reader->builder, ISSUE_INVALID_UTF8, !unicode_is_valid(row->cells[column]),
-                   row->offset);
-    reader->scratch.length = 0;
-    unicode_append_repaired(&reader->scratch, row->cells[column]);
-    return builder_string(reader->builder, buffer_text(&reader->scratch));
-}
-
 static bool is_unreadable(const struct csv_row *row, enum column column) {
     return count_in(row, column) == UNKNOWN &&
            (column < REQUIRED_COUNT || row->cells[column].length > 0);
@@ -75,8 +66,8 @@ static void read_row(void *context, const struct csv_row *row) {
         .listed = {count_in(row, HITS), count_in(row, LATENCY), count_in(row, STALL),
                    count_in(row, IDLE)},
     };
-    line.text = text_in(capture, row, INSTRUCTION);
-    line.location = text_in(capture, row, LOCATION);
+    line.text = intern_repaired(capture->builder, row->cells[INSTRUCTION], row->offset);
+    line.location = intern_repaired(capture->builder, row->cells[LOCATION], row->offset);
     listing_add(capture, line);
 }
 

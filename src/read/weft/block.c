@@ -1,6 +1,6 @@
 #include "read/weft/block.h"
 
-#include "read/whole_file.h"
+#include "read/texts.h"
 
 // The values of one key, in the order of their use.
 struct argument_source {

@@ -5,14 +5,17 @@
 #include <stdio.h>
 
 #include "base/sort.h"
-#include "base/unicode.h"
 #include "model/builder_evidence.h"
+#include "read/texts.h"
 
 typedef ARRAY(struct run) run_array;
 
+static int64_t offset_reached(const struct recording *recording, const struct entry *entry) {
+    return (const char *)entry->fields.at - recording->container->bytes.bytes;
+}
+
 void report_entry(struct recording *recording, const struct entry *entry, enum issue issue) {
-    builder_report(recording->builder, issue, 1,
-                   (const char *)entry->fields.at - recording->container->bytes.bytes);
+    builder_report(recording->builder, issue, 1, offset_reached(recording, entry));
 }
 
 bool check_time(struct recording *recording, const struct entry *entry, int64_t time_ns) {
@@ -29,14 +32,7 @@ string_id take_string(struct recording *recording, struct entry *entry) {
     array_extend(recording->string_of_text, (size_t)local + 1, NO_INDEX);
     string_id *string = &recording->string_of_text.items[local];
     if (*string == NO_INDEX) {
-        struct buffer repaired = {0};
-        if (!unicode_is_valid(text)) {
-            report_entry(recording, entry, ISSUE_INVALID_UTF8);
-            unicode_append_repaired(&repaired, text);
-            text = buffer_text(&repaired);
-        }
-        *string = builder_string(recording->builder, text);
-        buffer_free(&repaired);
+        *string = intern_repaired(recording->builder, text, offset_reached(recording, entry));
     }
     return *string;
 }

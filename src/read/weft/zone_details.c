@@ -1,10 +1,10 @@
 // What is known of a zone beside its times: its site, its name and its arguments.
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include <weft/calls.h>
 
+#include "read/texts.h"
 #include "read/weft/recording.h"
 
 bool wants_argument(const struct recording *recording, string_id key) {
@@ -97,19 +97,12 @@ void read_cpu_time(struct recording *recording, struct entry *entry) {
     }
 }
 
-// The fewest digits that give the same value back.
-static string_id spell_real(struct builder *builder, double value) {
-    if (!isfinite(value)) {
-        return builder_string(builder, text_of(isnan(value) ? "NaN"
-                                               : value > 0  ? "Infinity"
-                                                            : "-Infinity"));
-    }
-    char digits[32];
-    int precision = 15;
-    do {
-        snprintf(digits, sizeof digits, "%.*g", precision++, value);
-    } while (precision <= 17 && strtod(digits, NULL) != value);
-    return builder_string(builder, text_of(digits));
+static string_id intern_real(struct builder *builder, double value) {
+    struct buffer literal = {0};
+    spell_real(&literal, value);
+    string_id id = builder_string(builder, buffer_text(&literal));
+    buffer_free(&literal);
+    return id;
 }
 
 void read_argument(struct recording *recording, struct entry *entry) {
@@ -127,7 +120,7 @@ void read_argument(struct recording *recording, struct entry *entry) {
             argument.type = ARGUMENT_LITERAL;
         }
     } else if (type == VALUE_REAL) {
-        argument.value = spell_real(builder, take_real(&entry->fields));
+        argument.value = intern_real(builder, take_real(&entry->fields));
     } else if (type == VALUE_BOOLEAN) {
         argument.value =
             builder_string(builder, take_unsigned(&entry->fields) ? TEXT("true") : TEXT("false"));
