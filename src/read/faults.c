@@ -37,3 +37,13 @@ enum issue issue_of_bad_row(const struct csv_row *row) {
                                         [CSV_ROW_ENDLESS] = ISSUE_ROW_LIMIT};
     return issues[row->state];
 }
+
+const struct issue_type *first_new_loss(const struct health *now, const struct health *before) {
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        if (issue_types[issue].severity != SEVERITY_NOTE &&
+            now->issues[issue].count > before->issues[issue].count) {
+            return &issue_types[issue];
+        }
+    }
+    return NULL;
+}

@@ -37,16 +37,12 @@ static bool read_schema(const struct reading *reading, struct database *database
     if (gpu_end(&tables.feed, facts->bytes)) {
         return true;
     }
-    const struct health *now = builder_health(reading->builder);
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        if (issue_types[issue].severity != SEVERITY_NOTE &&
-            now->issues[issue].count > before.issues[issue].count) {
-            struct error why;
-            error_set(&why, "has no usable event (%s); copy or export it again.",
-                      issue_types[issue].code);
-            gpu_refuse(reading, why.message);
-            return false;
-        }
+    const struct issue_type *loss = first_new_loss(builder_health(reading->builder), &before);
+    if (loss) {
+        struct error why;
+        error_set(&why, "has no usable event (%s); copy or export it again.", loss->code);
+        gpu_refuse(reading, why.message);
+        return false;
     }
     return error_set(reading->refusal, "%s", schema->when_empty);
 }

@@ -217,18 +217,10 @@ static void free_reader(struct perfetto_reader *reader) {
     buffer_free(&reader->scratch);
 }
 
-static int64_t count_losses(const struct health *health) {
-    int64_t count = 0;
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        count += issue_types[issue].severity != SEVERITY_NOTE ? health->issues[issue].count : 0;
-    }
-    return count;
-}
-
 bool perfetto_read(const struct reading *reading) {
     struct builder *builder = reading->builder;
     struct perfetto_reader reader = {reading, builder};
-    int64_t earlier_losses = count_losses(builder_health(builder));
+    struct health before = *builder_health(builder);
     builder_begin_source(builder, reading->path, "Perfetto trace");
     int64_t bytes = read_packets(&reader, reading->stream, false);
     builder_source(builder)->bytes = bytes;
@@ -239,7 +231,7 @@ bool perfetto_read(const struct reading *reading) {
     }
     bool has_events = builder_end_source(builder);
     if (!has_events) {
-        payloads_explain(&reader, count_losses(builder_health(builder)) > earlier_losses,
+        payloads_explain(&reader, first_new_loss(builder_health(builder), &before) != NULL,
                          reading->refusal);
     }
     free_reader(&reader);
