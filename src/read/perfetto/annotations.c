@@ -5,204 +5,8 @@
 
 #include "io/json/number.h"
 #include "read/conventions.h"
+#include "read/perfetto/values.h"
 #include "read/texts.h"
-
-enum {
-    DEEPEST_VALUE = 64
-};
-
-enum value_type {
-    VALUE_NONE,
-    VALUE_BOOLEAN,
-    VALUE_UNSIGNED,
-    VALUE_INTEGER,
-    VALUE_DOUBLE,
-    VALUE_POINTER,
-    VALUE_TEXT,
-    VALUE_JSON,
-    VALUE_DICTIONARY,
-    VALUE_LIST,
-};
-
-struct value {
-    string_id key;
-    enum value_type type;
-    uint64_t bits;
-    struct text text; // or the message of a container
-    bool is_nested;   // the older of the two messages for containers
-};
-
-struct decoder {
-    struct perfetto_reader *reader;
-    const struct sequence *sequence;
-    int depth;
-};
-
-static const uint8_t annotation_types[] = {
-    [ANNOTATION_BOOLEAN] = VALUE_BOOLEAN, [ANNOTATION_UNSIGNED] = VALUE_UNSIGNED,
-    [ANNOTATION_INTEGER] = VALUE_INTEGER, [ANNOTATION_DOUBLE] = VALUE_DOUBLE,
-    [ANNOTATION_TEXT] = VALUE_TEXT,       [ANNOTATION_POINTER] = VALUE_POINTER,
-    [ANNOTATION_JSON] = VALUE_JSON,       [ANNOTATION_MEMBER] = VALUE_DICTIONARY,
-    [ANNOTATION_ELEMENT] = VALUE_LIST};
-
-static const uint8_t nested_types[] = {
-    [NESTED_MEMBER] = VALUE_DICTIONARY, [NESTED_ELEMENT] = VALUE_LIST,
-    [NESTED_INTEGER] = VALUE_INTEGER,   [NESTED_DOUBLE] = VALUE_DOUBLE,
-    [NESTED_BOOLEAN] = VALUE_BOOLEAN,   [NESTED_TEXT] = VALUE_TEXT};
-
-static void take_field(struct value *value, enum value_type type,
-                       const struct protobuf_field *field, struct text message) {
-    if (type != VALUE_NONE) {
-        value->type = type;
-        value->bits = field->value;
-        value->text = type >= VALUE_DICTIONARY ? message : field->text;
-    }
-}
-
-static struct value decode_nested(struct text message, string_id key) {
-    struct value value = {key, .text = TEXT(""), .is_nested = true};
-    struct bytes bytes = bytes_of(message);
-    for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
-        if (field.number < COUNT_OF(nested_types)) {
-            take_field(&value, nested_types[field.number], &field, message);
-        }
-    }
-    return value;
-}
-
-static struct value decode(const struct decoder *decoder, struct text message) {
-    struct perfetto_reader *reader = decoder->reader;
-    struct value value = {.text = TEXT("")};
-    struct bytes bytes = bytes_of(message);
-    for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
-        if (field.number == ANNOTATION_KEY_ID) {
-            value.key = sequence_look_up(reader, decoder->sequence, INTERNED_KEY, field.value);
-        } else if (field.number == ANNOTATION_KEY) {
-            value.key = intern_text(reader, field.text);
-        } else if (field.number == ANNOTATION_NESTED) {
-            value = decode_nested(field.text, value.key);
-        } else if (field.number == ANNOTATION_TEXT_ID) {
-            value.type = VALUE_TEXT;
-            value.text = local_text(&reader->strings, sequence_look_up(reader, decoder->sequence,
-                                                                       INTERNED_TEXT, field.value));
-        } else if (field.number < COUNT_OF(annotation_types)) {
-            take_field(&value, annotation_types[field.number], &field, message);
-        }
-    }
-    if (bytes.has_failed) {
-        report(reader, ISSUE_DAMAGED_PACKET);
-    }
-    return value;
-}
-
-static bool find_next(struct bytes *bytes, unsigned number, struct protobuf_field *field) {
-    while (protobuf_next(bytes, field)) {
-        if (field->number == number) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The older message keeps its keys apart from its values.
-struct children {
-    const struct value *parent;
-    struct bytes values, keys;
-};
-
-static struct children children_of(const struct value *parent) {
-    return (struct children){parent, bytes_of(parent->text), bytes_of(parent->text)};
-}
-
-static struct value withhold_environment(struct perfetto_reader *reader, struct value value) {
-    return names_environment(local_text(&reader->strings, value.key).bytes)
-               ? (struct value){value.key, VALUE_TEXT, .text = TEXT(WITHHELD)}
-               : value;
-}
-
-static bool next_child(const struct decoder *decoder, struct children *children,
-                       struct value *child) {
-    static const unsigned numbers[2][2] = {{ANNOTATION_MEMBER, ANNOTATION_ELEMENT},
-                                           {NESTED_MEMBER, NESTED_ELEMENT}};
-    const struct value *parent = children->parent;
-    struct protobuf_field field, key;
-    if (!find_next(&children->values, numbers[parent->is_nested][parent->type == VALUE_LIST],
-                   &field)) {
-        return false;
-    }
-    if (decoder->depth > DEEPEST_VALUE) {
-        report(decoder->reader, ISSUE_EVENT_LIMIT);
-        return false;
-    }
-    *child =
-        parent->is_nested ? decode_nested(field.text, EMPTY_STRING) : decode(decoder, field.text);
-    if (parent->is_nested && find_next(&children->keys, NESTED_KEY, &key)) {
-        child->key = intern_text(decoder->reader, key.text);
-    }
-    *child = withhold_environment(decoder->reader, *child);
-    return true;
-}
-
-static void spell_text(struct text text, struct buffer *out) {
-    buffer_append_byte(out, '"');
-    for (const char *byte = text.bytes; byte < text_end(text); byte++) {
-        if ((unsigned char)*byte < ' ') {
-            buffer_printf(out, "\\u%04x", (unsigned)*byte);
-        } else {
-            buffer_append(out, text_of(*byte == '"' || *byte == '\\' ? "\\" : ""));
-            buffer_append_byte(out, *byte);
-        }
-    }
-    buffer_append_byte(out, '"');
-}
-
-static void spell(struct decoder decoder, const struct value *value, struct buffer *out);
-
-static void spell_container(struct decoder decoder, const struct value *value, struct buffer *out) {
-    bool is_list = value->type == VALUE_LIST;
-    buffer_append_byte(out, is_list ? '[' : '{');
-    size_t start = out->length;
-    decoder.depth++;
-    struct value child;
-    for (struct children children = children_of(value); next_child(&decoder, &children, &child);) {
-        buffer_append(out, text_of(out->length > start ? ", " : ""));
-        if (!is_list) {
-            spell_text(local_text(&decoder.reader->strings, child.key), out);
-            buffer_append_byte(out, ':');
-        }
-        spell(decoder, &child, out);
-    }
-    buffer_append_byte(out, is_list ? ']' : '}');
-}
-
-static void spell(struct decoder decoder, const struct value *value, struct buffer *out) {
-    switch (value->type) {
-    case VALUE_NONE:
-        buffer_append(out, TEXT("null"));
-        break;
-    case VALUE_BOOLEAN:
-        buffer_append(out, text_of(value->bits ? "true" : "false"));
-        break;
-    case VALUE_UNSIGNED:
-    case VALUE_POINTER:
-        buffer_printf(out, "%" PRIu64, value->bits);
-        break;
-    case VALUE_INTEGER:
-        buffer_printf(out, "%" PRId64, (int64_t)value->bits);
-        break;
-    case VALUE_DOUBLE:
-        spell_real(out, protobuf_double(value->bits));
-        break;
-    case VALUE_TEXT:
-        spell_text(value->text, out);
-        break;
-    case VALUE_JSON:
-        buffer_append(out, value->text);
-        break;
-    default:
-        spell_container(decoder, value, out);
-    }
-}
 
 static bool is_integer(const struct value *value) {
     return (value->type == VALUE_INTEGER && (int64_t)value->bits != UNKNOWN) ||
@@ -222,7 +26,7 @@ static void add_leaf(struct decoder decoder, struct text key, const struct value
         if (value->type == VALUE_POINTER) {
             buffer_printf(spelt, "0x%" PRIx64, value->bits);
         } else if (value->type != VALUE_TEXT) {
-            spell(decoder, value, spelt);
+            value_spell(decoder, value, spelt);
         }
         bool is_text = value->type == VALUE_TEXT || value->type == VALUE_POINTER;
         struct text text = value->type == VALUE_TEXT ? value->text : buffer_text(spelt);
@@ -271,7 +75,7 @@ static void add_value(struct decoder decoder, const struct value *value) {
         decoder.depth++;
         struct value child;
         for (struct children members = children_of(value);
-             next_child(&decoder, &members, &child);) {
+             value_next_child(&decoder, &members, &child);) {
             path->length = own_length;
             buffer_append_byte(path, '.');
             buffer_append(path, local_text(&decoder.reader->strings, child.key));
@@ -339,7 +143,7 @@ struct annotated annotations_decode(struct perfetto_reader *reader,
     struct annotated annotated = {NO_LABEL_WORDS, NO_ID, UNKNOWN};
     bool is_wanted = any_argument_is_wanted(&reader->reading->options->arguments);
     for (size_t index = 0; index < reader->repeated.annotations.count; index++) {
-        struct value value = decode(&decoder, reader->repeated.annotations.items[index]);
+        struct value value = value_decode(&decoder, reader->repeated.annotations.items[index]);
         enum key_meaning meaning = find_meaning(reader, value.key);
         if (meaning != KEY_ORDINARY) {
             note(reader, &annotated, meaning, &value);
@@ -347,7 +151,7 @@ struct annotated annotations_decode(struct perfetto_reader *reader,
         if (is_wanted && meaning < KEY_KIND) {
             reader->path.length = 0;
             buffer_append(&reader->path, local_text(&reader->strings, value.key));
-            value = withhold_environment(reader, value);
+            value = value_withhold_environment(reader, value);
             add_value(decoder, &value);
         }
     }
@@ -375,7 +179,7 @@ void location_decode(struct perfetto_reader *reader, const char *prefix, struct 
 
 bool annotation_number(struct perfetto_reader *reader, const struct sequence *sequence,
                        struct text annotation, string_id *key, double *number) {
-    struct value value = decode(&(struct decoder){reader, sequence}, annotation);
+    struct value value = value_decode(&(struct decoder){reader, sequence}, annotation);
     *key = value.key;
     *number = value.type == VALUE_DOUBLE    ? protobuf_double(value.bits)
               : value.type == VALUE_INTEGER ? (double)(int64_t)value.bits
