@@ -40,14 +40,10 @@ function answer(words, paths, name) {
   return { status, stderr, bytes };
 }
 
-// Perfetto's reader notes bad UTF-8 in an argument only if it keeps it, which convert always does.
-// The SQL tables, which are compared too, keep every argument and so have the note on both sides.
-const withoutNote = (text) => text.replace(/, \{"code": "invalid_utf8"[^}]*\.pftrace\.gz"\}/, "");
-
 /** A finding suggests a command, which names the files that weft was given. */
 function withoutPaths({ status, stderr, bytes }, paths) {
   const unname = (line) => line.replace(paths.join(" "), "TRACE");
-  const lines = withoutNote(bytes.toString()).split("\n");
+  const lines = bytes.toString().split("\n");
   return {
     status,
     stderr,

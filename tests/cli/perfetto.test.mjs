@@ -162,6 +162,29 @@ test("annotations are arguments, and an environment is withheld", () => {
   assert.doesNotMatch(text("convert", ANNOTATED, "--to", "chrome"), /secret/);
 });
 
+test("faults in arguments are counted alike, whichever arguments a command keeps", () => {
+  const bad = Buffer.from([0x61, 0xff]);
+  const annotations = [
+    { 10: "text", 6: bad },
+    { 10: "list", 12: [{ 6: bad }, { 6: bad }, { 17: 404 }] },
+    { 10: "old", 8: { 2: bad, 3: { 8: bad } } },
+    { 10: "env", 11: { 10: "withheld, and so never read", 6: bad } },
+  ];
+  const trace = packets(
+    MAIN,
+    { 13: 1, 12: { 4: { 1: 1, 2: bad } } },
+    slice(0, 5, 1, "a", { 4: annotations, 34: 1 }),
+    slice(5, 5, 1, "a", { 34: 1 }),
+    slice(10, 5, 1, "a", { 33: { 3: bad } }),
+  );
+  // Five in the annotations, one in the interned location, and one in the other.
+  for (const words of ["top", "top --group arg:text", "top --group arg:list", "dump"]) {
+    const issues = issuesOf(json(...words.split(" "), trace));
+    assert.deepEqual(issues, { dangling_reference: 1, invalid_utf8: 7 }, words);
+  }
+  assert.deepEqual(query(trace, "select value from arguments where key = 'text'"), [["a\ufffd"]]);
+});
+
 test("legacy events", () => {
   const times = { outer: [1, 10, 6], inner: [1, 4, 4], request: [1, 10, 10], elsewhere: [1, 2, 2] };
   assertTop([LEGACY], times, { unused_event_kind: 1 });

@@ -254,7 +254,7 @@ test("bad input is repaired or counted", () => {
       time_out_of_range: 1,
       dropped_event: 1,
       dangling_reference: 2,
-      invalid_utf8: 1,
+      invalid_utf8: 2,
       non_finite_number: 1,
     },
   );

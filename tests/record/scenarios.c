@@ -107,6 +107,7 @@ static void give_odd_input(char **words) {
     for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
         WEFT_ZONE("unnamed");
         WEFT_NAME(names[index]);
+        WEFT_TEXT("note", "bad \xFE value");
     }
     WEFT_END();
     WEFT_INTEGER("outside", 1);

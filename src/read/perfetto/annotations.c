@@ -16,6 +16,7 @@ static bool is_integer(const struct value *value) {
 static void add_leaf(struct decoder decoder, struct text key, const struct value *value) {
     struct perfetto_reader *reader = decoder.reader;
     if (!argument_is_wanted(&reader->reading->options->arguments, key)) {
+        value_pass_over(decoder, value);
         return;
     }
     struct argument argument = {builder_string(reader->builder, key), ARGUMENT_INTEGER,
@@ -31,7 +32,7 @@ static void add_leaf(struct decoder decoder, struct text key, const struct value
         bool is_text = value->type == VALUE_TEXT || value->type == VALUE_POINTER;
         struct text text = value->type == VALUE_TEXT ? value->text : buffer_text(spelt);
         argument.type = is_text ? ARGUMENT_STRING : ARGUMENT_LITERAL;
-        argument.value = intern_repaired(reader->builder, text, reader->offset);
+        argument.value = intern_repaired_quietly(reader->builder, text);
     }
     builder_add_argument(reader->builder, argument);
 }
@@ -153,6 +154,9 @@ struct annotated annotations_decode(struct perfetto_reader *reader,
             buffer_append(&reader->path, local_text(&reader->strings, value.key));
             value = value_withhold_environment(reader, value);
             add_value(decoder, &value);
+        } else if (value_is_container(&value)) {
+            value = value_withhold_environment(reader, value);
+            value_pass_over(decoder, &value);
         }
     }
     return annotated;

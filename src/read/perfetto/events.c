@@ -74,6 +74,7 @@ static inline void take_field(struct decoding *decoding, const struct protobuf_f
         break;
     case EVENT_LOCATION:
         decoding->location = field->text;
+        check_location(decoding->reader, field->text);
         break;
     case EVENT_TASK:
         decoding->task = field->text;

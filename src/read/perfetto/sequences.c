@@ -14,6 +14,17 @@ string_id intern_text(struct perfetto_reader *reader, struct text bytes) {
     return id;
 }
 
+void check_text(struct perfetto_reader *reader, struct text bytes) {
+    if (!unicode_is_valid(bytes)) {
+        report(reader, ISSUE_INVALID_UTF8);
+    }
+}
+
+void check_location(struct perfetto_reader *reader, struct text location) {
+    check_text(reader, protobuf_find(location, LOCATION_FILE).text);
+    check_text(reader, protobuf_find(location, LOCATION_FUNCTION).text);
+}
+
 void numbers_add(number_array *numbers, const struct protobuf_field *field, enum wire_type type) {
     if (field->type != WIRE_TEXT) {
         array_push(*numbers, field->value);
@@ -73,6 +84,9 @@ void sequence_set_defaults(struct perfetto_reader *reader, struct sequence *sequ
 void sequence_intern(struct perfetto_reader *reader, struct sequence *sequence, struct text data) {
     struct bytes bytes = bytes_of(data);
     for (struct protobuf_field entry; protobuf_next(&bytes, &entry);) {
+        if (entry.number == INTERNED_LOCATION) {
+            check_location(reader, entry.text);
+        }
         if (entry.number <= INTERNED_LOCATION || entry.number == INTERNED_TEXT) {
             string_id text = entry.number == INTERNED_LOCATION
                                  ? local_intern(&reader->strings, entry.text)

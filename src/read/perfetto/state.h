@@ -144,6 +144,10 @@ static inline string_id commit_string(struct perfetto_reader *reader, string_id 
 // Repairs bytes that are not UTF-8.
 string_id intern_text(struct perfetto_reader *reader, struct text bytes);
 
+// These count the repairs that an argument's text or a source location would need if it were kept.
+void check_text(struct perfetto_reader *reader, struct text bytes);
+void check_location(struct perfetto_reader *reader, struct text location);
+
 // Finds or creates. The pointer is good until the next call.
 struct sequence *sequence_find(struct perfetto_reader *reader, uint64_t id);
 void sequence_clear(struct perfetto_reader *reader, struct sequence *sequence);

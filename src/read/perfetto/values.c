@@ -21,21 +21,25 @@ static const uint8_t nested_types[] = {
     [NESTED_INTEGER] = VALUE_INTEGER,   [NESTED_DOUBLE] = VALUE_DOUBLE,
     [NESTED_BOOLEAN] = VALUE_BOOLEAN,   [NESTED_TEXT] = VALUE_TEXT};
 
-static void take_field(struct value *value, enum value_type type,
+static void take_field(struct perfetto_reader *reader, struct value *value, enum value_type type,
                        const struct protobuf_field *field, struct text message) {
     if (type != VALUE_NONE) {
         value->type = type;
         value->bits = field->value;
         value->text = type >= VALUE_DICTIONARY ? message : field->text;
     }
+    if (type == VALUE_TEXT || type == VALUE_JSON) {
+        check_text(reader, field->text);
+    }
 }
 
-static struct value decode_nested(struct text message, string_id key) {
+static struct value decode_nested(struct perfetto_reader *reader, struct text message,
+                                  string_id key) {
     struct value value = {key, .text = TEXT(""), .is_nested = true};
     struct bytes bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number < COUNT_OF(nested_types)) {
-            take_field(&value, nested_types[field.number], &field, message);
+            take_field(reader, &value, nested_types[field.number], &field, message);
         }
     }
     return value;
@@ -51,13 +55,13 @@ struct value value_decode(const struct decoder *decoder, struct text message) {
         } else if (field.number == ANNOTATION_KEY) {
             value.key = intern_text(reader, field.text);
         } else if (field.number == ANNOTATION_NESTED) {
-            value = decode_nested(field.text, value.key);
+            value = decode_nested(reader, field.text, value.key);
         } else if (field.number == ANNOTATION_TEXT_ID) {
             value.type = VALUE_TEXT;
             value.text = local_text(&reader->strings, sequence_look_up(reader, decoder->sequence,
                                                                        INTERNED_TEXT, field.value));
         } else if (field.number < COUNT_OF(annotation_types)) {
-            take_field(&value, annotation_types[field.number], &field, message);
+            take_field(reader, &value, annotation_types[field.number], &field, message);
         }
     }
     if (bytes.has_failed) {
@@ -95,7 +99,7 @@ bool value_next_child(const struct decoder *decoder, struct children *children,
         report(decoder->reader, ISSUE_EVENT_LIMIT);
         return false;
     }
-    *child = parent->is_nested ? decode_nested(field.text, EMPTY_STRING)
+    *child = parent->is_nested ? decode_nested(decoder->reader, field.text, EMPTY_STRING)
                                : value_decode(decoder, field.text);
     if (parent->is_nested && find_next(&children->keys, NESTED_KEY, &key)) {
         child->key = intern_text(decoder->reader, key.text);
@@ -161,5 +165,14 @@ void value_spell(struct decoder decoder, const struct value *value, struct buffe
         break;
     default:
         spell_container(decoder, value, out);
+    }
+}
+
+void value_pass_over(struct decoder decoder, const struct value *value) {
+    decoder.depth++;
+    struct value child;
+    for (struct children children = children_of(value);
+         value_is_container(value) && value_next_child(&decoder, &children, &child);) {
+        value_pass_over(decoder, &child);
     }
 }

@@ -1,4 +1,5 @@
-// The values of debug annotations.
+// The values of debug annotations. Decoding one counts what is wrong with it, so each is decoded
+// exactly once, whether or not it is kept: every command then gives a file the same health.
 #pragma once
 
 #include "read/perfetto/state.h"
@@ -24,6 +25,10 @@ struct value {
     bool is_nested;   // the older of the two messages for containers
 };
 
+static inline bool value_is_container(const struct value *value) {
+    return value->type >= VALUE_DICTIONARY;
+}
+
 struct decoder {
     struct perfetto_reader *reader;
     const struct sequence *sequence;
@@ -40,7 +45,7 @@ static inline struct children children_of(const struct value *parent) {
     return (struct children){parent, bytes_of(parent->text), bytes_of(parent->text)};
 }
 
-// From a DebugAnnotation.
+// From a DebugAnnotation. Its text is not repaired.
 struct value value_decode(const struct decoder *decoder, struct text message);
 
 // Decodes the next member or element, which is withheld if need be.
@@ -51,3 +56,6 @@ struct value value_withhold_environment(struct perfetto_reader *reader, struct v
 
 // Appends it as JSON.
 void value_spell(struct decoder decoder, const struct value *value, struct buffer *out);
+
+// Decodes all that is inside a value that is not kept.
+void value_pass_over(struct decoder decoder, const struct value *value);

@@ -4,6 +4,7 @@
 
 #include <weft/calls.h>
 
+#include "base/unicode.h"
 #include "read/texts.h"
 #include "read/weft/recording.h"
 
@@ -105,33 +106,58 @@ static string_id intern_real(struct builder *builder, double value) {
     return id;
 }
 
-void read_argument(struct recording *recording, struct entry *entry) {
+static void take_value(struct recording *recording, struct entry *entry, uint64_t type,
+                       struct argument *argument) {
     struct builder *builder = recording->builder;
+    if (type == VALUE_INTEGER) {
+        argument->value = take_signed(&entry->fields);
+        argument->type = ARGUMENT_INTEGER;
+        if (argument->value == UNKNOWN) {
+            argument->value = builder_string(builder, TEXT("-9223372036854775808"));
+            argument->type = ARGUMENT_LITERAL;
+        }
+    } else if (type == VALUE_REAL) {
+        argument->value = intern_real(builder, take_real(&entry->fields));
+    } else if (type == VALUE_BOOLEAN) {
+        argument->value =
+            builder_string(builder, take_unsigned(&entry->fields) ? TEXT("true") : TEXT("false"));
+    } else {
+        argument->value = take_string(recording, entry);
+        argument->type = ARGUMENT_STRING;
+    }
+}
+
+// A value that is not kept has its faults counted too, so that every command gives the same health.
+static void pass_over_value(struct recording *recording, struct entry *entry, uint64_t type) {
+    struct entry start = *entry;
+    if (type == VALUE_REAL) {
+        take_real(&entry->fields);
+    } else if (type != VALUE_TEXT) {
+        take_unsigned(&entry->fields);
+    } else if (!unicode_is_valid(take_text(&entry->fields))) {
+        take_string(recording, &start); // which counts each text once
+    }
+}
+
+void read_argument(struct recording *recording, struct entry *entry) {
     struct argument argument = {take_string(recording, entry), ARGUMENT_LITERAL};
-    if (!innermost_zone(recording, entry) || !wants_argument(recording, argument.key)) {
+    if (!innermost_zone(recording, entry)) {
         return;
     }
     uint64_t type = take_unsigned(&entry->fields);
-    if (type == VALUE_INTEGER) {
-        argument.value = take_signed(&entry->fields);
-        argument.type = ARGUMENT_INTEGER;
-        if (argument.value == UNKNOWN) {
-            argument.value = builder_string(builder, TEXT("-9223372036854775808"));
-            argument.type = ARGUMENT_LITERAL;
-        }
-    } else if (type == VALUE_REAL) {
-        argument.value = intern_real(builder, take_real(&entry->fields));
-    } else if (type == VALUE_BOOLEAN) {
-        argument.value =
-            builder_string(builder, take_unsigned(&entry->fields) ? TEXT("true") : TEXT("false"));
-    } else if (type == VALUE_TEXT) {
-        argument.value = take_string(recording, entry);
-        argument.type = ARGUMENT_STRING;
+    bool is_wanted = wants_argument(recording, argument.key);
+    if (type > VALUE_TEXT) {
+        report_entry(recording, entry, ISSUE_UNUSED_EVENT_KIND);
+        return;
     }
-    if (type > VALUE_TEXT || entry->fields.is_overrun) {
-        report_entry(recording, entry,
-                     type > VALUE_TEXT ? ISSUE_UNUSED_EVENT_KIND : ISSUE_MALFORMED_EVENT);
+    if (is_wanted) {
+        take_value(recording, entry, type, &argument);
     } else {
+        pass_over_value(recording, entry, type);
+    }
+    if (entry->fields.is_overrun) {
+        report_entry(recording, entry, ISSUE_MALFORMED_EVENT);
+    } else if (is_wanted) {
         array_push(recording->thread.arguments, argument);
     }
 }
