@@ -447,6 +447,10 @@ const struct issue_type issue_types[ISSUE_COUNT] = {
                                  "weft does not use events of this kind, such as stack samples and "
                                  "memory dumps.",
                                  NOTHING_TO_DO},
+    [ISSUE_UNUSED_FIELD] =
+        {"unused_field", SEVERITY_NOTE, "unused field", "unused fields",
+         "weft does not use this field of an event, such as one of Chrome's typed arguments.",
+         "To see it, open the trace at ui.perfetto.dev."},
     [ISSUE_UNUSED_SECTION] = {"unused_section", SEVERITY_NOTE, "unused section", "unused sections",
                               "weft does not use this part of the file, such as a system trace.",
                               NOTHING_TO_DO},

@@ -185,6 +185,16 @@ test("faults in arguments are counted alike, whichever arguments a command keeps
   assert.deepEqual(query(trace, "select value from arguments where key = 'text'"), [["a\ufffd"]]);
 });
 
+test("typed fields are left out, and counted", () => {
+  const trace = packets(
+    MAIN,
+    slice(0, 1000, 1, "a", { 38: { 1: "a mojo interface" }, 1017: { 1: 5 } }),
+    slice(1000, 1000, 1, "a", { 4: { 10: "message", 14: { 1: 5 } } }),
+    slice(2000, 1000, 1, "a", { 6: { 7: "the scope of a legacy id" } }),
+  );
+  assertTop([trace], { a: [3, 3, 3] }, { unused_field: 4 });
+});
+
 test("legacy events", () => {
   const times = { outer: [1, 10, 6], inner: [1, 4, 4], request: [1, 10, 10], elsewhere: [1, 2, 2] };
   assertTop([LEGACY], times, { unused_event_kind: 1 });

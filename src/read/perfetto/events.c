@@ -8,6 +8,18 @@ struct numbers {
     uint64_t values[EVENT_ENDED_FLOW + 1];
 };
 
+#define BIT(field) (UINT64_C(1) << (field))
+
+static const uint64_t used_event_numbers =
+    BIT(EVENT_DELTA_US) | BIT(EVENT_TYPE) | BIT(EVENT_NAME_ID) | BIT(EVENT_TRACK) |
+    BIT(EVENT_ABSOLUTE_US) | BIT(EVENT_VALUE) | BIT(EVENT_LOCATION_ID) | BIT(EVENT_DOUBLE_VALUE);
+
+static const uint64_t used_legacy_numbers =
+    BIT(LEGACY_NAME_ID) | BIT(LEGACY_PHASE) | BIT(LEGACY_DURATION_US) | BIT(LEGACY_UNSCOPED_ID) |
+    BIT(LEGACY_BIND_ID) | BIT(LEGACY_LOCAL_ID) | BIT(LEGACY_GLOBAL_ID) |
+    BIT(LEGACY_BINDS_ENCLOSING) | BIT(LEGACY_FLOW_DIRECTION) | BIT(LEGACY_SCOPE) |
+    BIT(LEGACY_PROCESS) | BIT(LEGACY_THREAD);
+
 struct decoding {
     struct perfetto_reader *reader;
     struct sequence *sequence;
@@ -25,10 +37,14 @@ static uint64_t get(const struct numbers *numbers, unsigned field) {
     return has(numbers, field) ? numbers->values[field] : 0;
 }
 
-static void set(struct numbers *numbers, const struct protobuf_field *field) {
-    if (field->number < COUNT_OF(numbers->values)) {
-        numbers->present |= UINT64_C(1) << field->number;
+// Takes the field if it is among those that are used, and otherwise counts it.
+static inline void set(const struct decoding *decoding, struct numbers *numbers, uint64_t used,
+                       const struct protobuf_field *field) {
+    if (field->number < COUNT_OF(numbers->values) && used & BIT(field->number)) {
+        numbers->present |= BIT(field->number);
         numbers->values[field->number] = field->value;
+    } else {
+        report(decoding->reader, ISSUE_UNUSED_FIELD);
     }
 }
 
@@ -80,7 +96,7 @@ static inline void take_field(struct decoding *decoding, const struct protobuf_f
         decoding->task = field->text;
         break;
     default:
-        set(&decoding->fields, field);
+        set(decoding, &decoding->fields, used_event_numbers, field);
     }
 }
 
@@ -98,7 +114,7 @@ static bool take_fields(struct decoding *decoding, struct text message) {
     }
     struct bytes legacy = bytes_of(decoding->legacy_message);
     for (struct protobuf_field field; protobuf_next(&legacy, &field);) {
-        set(&decoding->legacy, &field);
+        set(decoding, &decoding->legacy, used_legacy_numbers, &field);
     }
     return !bytes.has_failed && !legacy.has_failed;
 }

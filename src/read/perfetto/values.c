@@ -60,6 +60,8 @@ struct value value_decode(const struct decoder *decoder, struct text message) {
             value.type = VALUE_TEXT;
             value.text = local_text(&reader->strings, sequence_look_up(reader, decoder->sequence,
                                                                        INTERNED_TEXT, field.value));
+        } else if (field.number == ANNOTATION_TYPED) {
+            report(reader, ISSUE_UNUSED_FIELD);
         } else if (field.number < COUNT_OF(annotation_types)) {
             take_field(reader, &value, annotation_types[field.number], &field, message);
         }
