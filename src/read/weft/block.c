@@ -179,6 +179,20 @@ static bool list_columns(struct block_reader *reader, struct text columns) {
     return !bytes.has_failed && reader->columns.count > 0;
 }
 
+bool block_salvage(struct stored_block *block) {
+    const struct schema_table *table = schema_table(TABLE_SPANS);
+    struct bytes rest = bytes_of(block->columns);
+    bool is_whole = text_is(block->table, table->name);
+    for (size_t index = 0; index < table->column_count && is_whole; index++) {
+        const struct schema_column *column = &table->columns[index];
+        if (column->holds != HOLDS_ARGUMENTS) {
+            is_whole = text_is(unpack_heading(&rest).name, column->name) && !rest.has_failed;
+        }
+    }
+    block->columns.length -= bytes_left(&rest);
+    return is_whole;
+}
+
 size_t block_read(struct block_reader *reader, const struct stored_block *block) {
     const struct schema_table *table = schema_table(reader->restoring.table);
     size_t sound = list_columns(reader, block->columns) ? block->row_count : 0;

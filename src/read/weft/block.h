@@ -21,6 +21,10 @@ struct block_reader {
     value_array values, meanings;
 };
 
+// For a block that is cut short. If it is of spans and has lost only their arguments, which come
+// last and are most of its bytes, this leaves those out and returns true.
+bool block_salvage(struct stored_block *block);
+
 // Returns how many of the block's first rows were sound, and so were restored.
 size_t block_read(struct block_reader *reader, const struct stored_block *block);
 

@@ -44,12 +44,13 @@ static struct contents list_contents(const struct reading *reading,
         } else if (chunk->is_verified && chunk->kind == CHUNK_BLOCKS_END) {
             contents.has_end = true;
             contents.lacks_blocks = bytes_varint(&bytes) != contents.blocks.count;
-        } else if (chunk->is_verified && chunk->kind == CHUNK_BLOCK) {
+        } else if (chunk->kind == CHUNK_BLOCK) {
             struct stored_block block = {unpack_text(&bytes), .offset = chunk->offset};
             block.first_row = bytes_varint(&bytes);
             block.row_count = bytes_varint(&bytes);
             block.columns = bytes_take(&bytes, bytes_left(&bytes));
-            if (!bytes.has_failed && block.row_count <= BLOCK_ROWS) {
+            if (!bytes.has_failed && block.row_count <= BLOCK_ROWS &&
+                (chunk->is_verified || block_salvage(&block))) {
                 array_push(contents.blocks, block);
             }
         }
