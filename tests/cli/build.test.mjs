@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { SMALL, span } from "./events.mjs";
 import {
   assertHas,
+  assertRefused,
   columns,
   issuesOf,
   runProgram,
@@ -87,6 +88,11 @@ test("a Ninja log gives the latest build, a job to a track", () => {
     ["app", 1, 30_000],
   ]);
   assert.deepEqual([build.elapsed_ns, track_count], [130e6, 2]);
+});
+
+test("a Ninja log without a usable line says why", () => {
+  assertRefused([Buffer.from("# ninja log v5\n")], /without a command/);
+  assertRefused([Buffer.from(NINJA_LOG.replaceAll("\t", " "))], /with tabs between them/);
 });
 
 const needs = (program) => ({

@@ -290,6 +290,7 @@ test("a table of totals survives a spreadsheet, and its bad rows are counted", (
     .replaceAll("\n", "\r\n")}`;
   assert.deepEqual(rowsOf(saved), rowsOf(statsOf()));
   assertRefused([writeTrace(statsOf().replace("Latency", "Other"))], /lacks one of the columns/);
+  assertRefused([Buffer.from("Instruction,Hitcount,Latency\ns_nop,many,4\n")], /but no row with/);
   const damaged = waves(writeTrace(statsOf().replace("1200,1200", "many,1200"), "stats.csv"));
   assert.deepEqual([damaged.instructions, issuesOf(damaged)], [39, { malformed_event: 1 }]);
 });

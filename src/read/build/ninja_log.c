@@ -130,6 +130,8 @@ bool ninja_log_read(const struct reading *reading) {
     builder_begin_source(builder, reading->path, "Ninja log");
     builder_source(builder)->bytes = (int64_t)file.length;
     builder_source(builder)->is_build_unit = true;
+    // Lines that do not end in a newline run on from the version, and spoil it.
+    bool has_lines = text_trim(rest).length > 0 || version == 0;
     run_array runs = {0};
     read_lines(builder, buffer_text(&file), rest, &runs);
     add_spans(builder, &runs);
@@ -138,5 +140,8 @@ bool ninja_log_read(const struct reading *reading) {
     array_free(runs);
     buffer_free(&file);
     return builder_end_source(builder) ||
-           error_set(reading->refusal, "is a Ninja log without a command; build something first.");
+           error_set(reading->refusal, "is a Ninja log %s",
+                     has_lines ? "in which no line is three numbers, a path and a hash, with tabs "
+                                 "between them; use the file as Ninja wrote it."
+                               : "without a command; build something first.");
 }

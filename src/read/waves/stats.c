@@ -116,6 +116,9 @@ static bool read_stats(const struct reading *reading) {
         error_set(reading->refusal,
                   "lists no instruction, so no wave ran on the traced compute unit; try another "
                   "--att-target-cu or a wider --att-shader-engine-mask.");
+    } else if (!is_repeat) {
+        error_set(reading->refusal, "has the totals of a thread trace, but no row with an "
+                                    "instruction and whole numbers for its hits and cycles.");
     }
     capture_end(capture, is_new);
     return is_new || is_repeat;
