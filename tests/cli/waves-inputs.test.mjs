@@ -65,6 +65,13 @@ test("an archive reads as its folder does, in any order of members", () => {
   assertHas(waves(packed(writeCapture(legacy()))), { waves: 3, instructions: 45 });
 });
 
+test("a legacy wave whose times are unusable is counted", () => {
+  const files = legacy();
+  const first = Object.values(files).find((file) => file.cu_waves);
+  first.cu_waves[0][2].unshift([9, 500, 400]);
+  assert.equal(issuesOf(waves(writeCapture(files))).malformed_event, 1);
+});
+
 test("the current folder goes by its real name", () => {
   const cwd = join(writeFolder(spelt(rocprofv3(), "ui_dispatch_8")), "ui_dispatch_8");
   assert.match(run(["."], { cwd }).stdout, /^ui_dispatch_8\n/);

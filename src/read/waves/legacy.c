@@ -67,6 +67,8 @@ static void read_stays(struct slot_reader *reader) {
         if (json_take_integers(cursor, row, 3) == 3 && is_cycle(row[1]) && is_cycle(row[2]) &&
             row[1] <= row[2]) {
             array_push(reader->stays, (struct stay){row[1], row[2]});
+        } else {
+            part_report(&reader->slot.part, ISSUE_MALFORMED_EVENT);
         }
     }
 }
