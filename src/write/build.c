@@ -18,7 +18,7 @@ enum {
 
 static struct table table_of_units(const struct build *build, size_t limit) {
     struct table table = TABLE_OF(unit_columns, build->units);
-    table.row_count = table.row_count < limit ? table.row_count : limit;
+    table_limit(&table, limit);
     return table;
 }
 
@@ -32,7 +32,7 @@ static struct table table_of_costs(const struct build *build, enum build_part pa
     };
     struct table table = TABLE_OF(made, build->costs[part]);
     table.columns = memcpy(columns, made, sizeof made);
-    table.row_count = table.row_count < limit ? table.row_count : limit;
+    table_limit(&table, limit);
     return table;
 }
 
@@ -73,22 +73,16 @@ static void write_headline(const struct terminal *terminal, const struct build *
         buffer_printf(&words, "Ninja ran %s command%s in %s.", units_count(commands).text,
                       units_plural(commands), units_duration(build->elapsed_ns).text);
     }
-    terminal_wrap(terminal, 0, text_trim(buffer_text(&words)));
-    buffer_free(&words);
-}
-
-static void write_table(const struct terminal *terminal, struct table table) {
-    if (table.row_count > 0) {
-        buffer_append_byte(terminal->out, '\n');
-        table_write_text(&table, terminal);
-    }
+    terminal_write_paragraph(terminal, 0, &words);
 }
 
 void build_write_text(const struct terminal *terminal, const struct build *build, size_t limit) {
     write_headline(terminal, build);
-    write_table(terminal, table_of_units(build, build->units.count > 1 ? limit : 0));
+    struct table table = table_of_units(build, build->units.count > 1 ? limit : 0);
+    table_write_apart(&table, terminal);
     for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
         struct column columns[COST_COLUMNS];
-        write_table(terminal, table_of_costs(build, part, limit, columns));
+        table = table_of_costs(build, part, limit, columns);
+        table_write_apart(&table, terminal);
     }
 }

@@ -22,8 +22,7 @@ static void write_paragraph(const struct terminal *terminal, struct text one, st
     struct buffer words = {0};
     append_sentence(&words, one);
     append_sentence(&words, other);
-    terminal_wrap(terminal, 0, buffer_text(&words));
-    buffer_free(&words);
+    terminal_write_paragraph(terminal, 0, &words);
 }
 
 static void write_table(const struct terminal *terminal, const struct diff_lines *lines) {

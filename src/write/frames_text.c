@@ -9,13 +9,6 @@ enum {
     MOST_NAMES = 6,
 };
 
-static void write_paragraph(const struct terminal *terminal, struct buffer *words) {
-    if (words->length > 0) {
-        terminal_wrap(terminal, 0, text_trim(buffer_text(words)));
-    }
-    words->length = 0;
-}
-
 // `title` replaces the heading of the first column, if it is given.
 static void write_table(const struct terminal *terminal, struct table table, const char *title,
                         size_t limit) {
@@ -23,12 +16,8 @@ static void write_table(const struct terminal *terminal, struct table table, con
     table.columns = memcpy(columns, table.columns, table.column_count * sizeof *columns);
     columns[0].heading = title ? title : columns[0].heading;
     table.omits_unknown_columns = true;
-    size_t omitted = table.row_count > limit ? table.row_count - limit : 0;
-    table.row_count -= omitted;
-    if (table.row_count > 0) {
-        buffer_append_byte(terminal->out, '\n');
-        table_write_text(&table, terminal);
-    }
+    size_t omitted = table_limit(&table, limit);
+    table_write_apart(&table, terminal);
     if (omitted > 0) {
         buffer_printf(terminal->out, "and %s more, in --format json\n",
                       units_count((int64_t)omitted).text);
@@ -92,14 +81,13 @@ void frames_write_text(const struct terminal *terminal, const struct frames *fra
                        const struct frame_lines *worst) {
     struct buffer words = {0};
     describe_frames(frames, &words);
-    write_paragraph(terminal, &words);
+    terminal_write_paragraph(terminal, 0, &words);
     describe_gaps(frames, &words);
-    write_paragraph(terminal, &words);
+    terminal_write_paragraph(terminal, 0, &words);
     list_names("Causes: ", &frames->causes, &words);
-    write_paragraph(terminal, &words);
+    terminal_write_paragraph(terminal, 0, &words);
     list_names("Holders: ", &frames->holders, &words);
-    write_paragraph(terminal, &words);
-    buffer_free(&words);
+    terminal_write_paragraph(terminal, 0, &words);
 
     struct named_spread wholes[] = {{TEXT("work"), frames->work}, {TEXT("pacing"), frames->pacing}};
     write_table(terminal, frames_table_of_phases(&(named_spreads){wholes, COUNT_OF(wholes)}),
@@ -131,7 +119,7 @@ void frames_write_explanation(const struct terminal *terminal,
         buffer_printf(&words, " A typical one, %" PRId64 ", did %s after %s.", typical->number,
                       units_duration(typical->work_ns).text, units_duration(typical->gap_ns).text);
     }
-    write_paragraph(terminal, &words);
+    terminal_write_paragraph(terminal, 0, &words);
     const struct {
         const char *title;
         struct text text;
@@ -141,13 +129,12 @@ void frames_write_explanation(const struct terminal *terminal,
         if (notes[index].text.bytes) {
             buffer_printf(&words, "%c%s: %s.", notes[index].title[0] - 'a' + 'A',
                           notes[index].title + 1, notes[index].text.bytes);
-            write_paragraph(terminal, &words);
+            terminal_write_paragraph(terminal, 0, &words);
         }
     }
-    buffer_free(&words);
     write_table(terminal, frames_table_of_counter_changes(explanation), NULL, MOST_MINOR_ROWS);
     struct table changes = frames_table_of_changes(explanation);
-    changes.row_count = changes.row_count < limit ? changes.row_count : limit;
+    size_t omitted = table_limit(&changes, limit);
     write_table(terminal, changes, NULL, SIZE_MAX);
-    table_write_omitted(terminal, explanation->spans.count - changes.row_count);
+    table_write_omitted(terminal, omitted);
 }

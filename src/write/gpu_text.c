@@ -19,8 +19,7 @@ static const struct column idle_columns[] = {
 };
 
 static void write_table(const struct terminal *terminal, struct table table, size_t limit) {
-    size_t omitted = table.row_count > limit ? table.row_count - limit : 0;
-    table.row_count -= omitted;
+    size_t omitted = table_limit(&table, limit);
     table.omits_unknown_columns = true;
     if (table.row_count > 0) {
         table_write_text(&table, terminal);

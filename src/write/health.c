@@ -101,19 +101,13 @@ static size_t write_level(const struct terminal *terminal, enum level level) {
     return terminal_write(terminal, styles[level], text_of(level_name(level)));
 }
 
-// Writes and empties the words.
-static void write_paragraph(const struct terminal *terminal, size_t column, struct buffer *words) {
-    terminal_wrap(terminal, column, buffer_text(words));
-    buffer_free(words);
-}
-
 void health_write_verdict(const struct terminal *terminal, const struct health *health) {
     size_t column = terminal_write(terminal, STYLE_BOLD, TEXT("Health: "));
     column += write_level(terminal, health_level(health));
     buffer_append(terminal->out, TEXT(". "));
     struct buffer sentence = {0};
     health_describe(health, &sentence);
-    write_paragraph(terminal, column + 2, &sentence);
+    terminal_write_paragraph(terminal, column + 2, &sentence);
 }
 
 static void write_issue(const struct terminal *terminal, const struct trace *trace,
@@ -133,10 +127,10 @@ static void write_issue(const struct terminal *terminal, const struct trace *tra
     if (entry->first_offset != UNKNOWN) {
         buffer_printf(&words, " at byte %" PRId64, entry->first_offset);
     }
-    write_paragraph(terminal, INDENT, &words);
+    terminal_write_paragraph(terminal, INDENT, &words);
     buffer_printf(terminal->out, "%*s", INDENT, "");
     buffer_printf(&words, "%s %s", entry->message, entry->remedy);
-    write_paragraph(terminal, INDENT, &words);
+    terminal_write_paragraph(terminal, INDENT, &words);
 }
 
 static void write_evidence(const struct terminal *terminal,
@@ -150,7 +144,7 @@ static void write_evidence(const struct terminal *terminal,
     buffer_printf(terminal->out, "%*s", (int)(LEVEL_WIDTH - width), "");
     struct buffer words = {0};
     buffer_printf(&words, "%s %s", evidence->reason, evidence->remedy ? evidence->remedy : "");
-    write_paragraph(terminal, KIND_WIDTH + LEVEL_WIDTH, &words);
+    terminal_write_paragraph(terminal, KIND_WIDTH + LEVEL_WIDTH, &words);
 }
 
 void health_write_text(const struct terminal *terminal, const struct trace *trace,

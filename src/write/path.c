@@ -95,8 +95,7 @@ static void write_places(const struct terminal *terminal, const struct trace *tr
         places.count--;
     }
     if (places.count > 1) {
-        buffer_append_byte(terminal->out, '\n');
-        table_write_text(&TABLE_OF(place_columns, places), terminal);
+        table_write_apart(&TABLE_OF(place_columns, places), terminal);
     }
     array_free(places);
 }
@@ -123,7 +122,6 @@ void path_write_overview(const struct terminal *terminal, const struct trace *tr
             units_duration(step->host_length_ns).text,
             units_duration(step->length_ns - step->host_length_ns).text);
     }
-    terminal_wrap(terminal, 0, buffer_text(&words));
-    buffer_free(&words);
+    terminal_write_paragraph(terminal, 0, &words);
     write_places(terminal, trace, step, segments);
 }

@@ -95,12 +95,6 @@ static collective_array longest_waits(const struct ranks *ranks, size_t limit) {
     return longest;
 }
 
-static struct table first_rows(struct table table, size_t limit) {
-    table.row_count = table.row_count < limit ? table.row_count : limit;
-    table.omits_unknown_columns = true;
-    return table;
-}
-
 struct table ranks_table_of_rows(const struct ranks *ranks) {
     return TABLE_OF(row_columns, ranks->rows);
 }
@@ -118,8 +112,8 @@ static void write_straggler_json(struct json_writer *json, const struct straggle
     json_write_integer(json, "straggler", straggler->row ? straggler->row->rank : UNKNOWN);
     json_write_integer(json, "straggler_delay_ns", straggler->row ? straggler->delay_ns : UNKNOWN);
     json_write_integer(json, "median_rank", straggler->row ? straggler->median->rank : UNKNOWN);
-    struct table differences =
-        first_rows(TABLE_OF(difference_columns, straggler->differences), limit);
+    struct table differences = TABLE_OF(difference_columns, straggler->differences);
+    table_limit(&differences, limit);
     table_write_json(&differences, json, "differences");
 }
 
@@ -160,19 +154,14 @@ static void write_paragraph(const struct terminal *terminal, const struct ranks 
                             void (*describe)(const struct ranks *, struct buffer *)) {
     struct buffer words = {0};
     describe(ranks, &words);
-    if (words.length > 0) {
-        terminal_wrap(terminal, 0, buffer_text(&words));
-    }
-    buffer_free(&words);
+    terminal_write_paragraph(terminal, 0, &words);
 }
 
 static void write_table(const struct terminal *terminal, struct table table, size_t limit) {
-    struct table shown = first_rows(table, limit);
-    if (shown.row_count > 0) {
-        buffer_append_byte(terminal->out, '\n');
-        table_write_text(&shown, terminal);
-        table_write_omitted(terminal, table.row_count - shown.row_count);
-    }
+    size_t omitted = table_limit(&table, limit);
+    table.omits_unknown_columns = true;
+    table_write_apart(&table, terminal);
+    table_write_omitted(terminal, table.row_count > 0 ? omitted : 0);
 }
 
 static bool cost_more(const void *left, const void *right) {

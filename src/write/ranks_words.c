@@ -52,8 +52,7 @@ void ranks_describe_verdict(const struct ranks *ranks, struct buffer *words) {
             : ranks->unmatched_count > 0
                 ? "No collective could be matched: give traces of the same steps of one run."
                 : "The traces have no collectives: record the GPU, or name the kernels or spans "
-                  "that "
-                  "communicate with --comm.");
+                  "that communicate with --comm.");
     }
 }
 

@@ -30,8 +30,7 @@ static void write_identity(const struct terminal *terminal, const struct summary
     add_count(&facts, (int64_t)trace->framing.frames.count, "frame");
     terminal_write(terminal, STYLE_BOLD, summary->title);
     buffer_append_byte(terminal->out, '\n');
-    terminal_wrap(terminal, 0, buffer_text(&facts));
-    buffer_free(&facts);
+    terminal_write_paragraph(terminal, 0, &facts);
 }
 
 static void write_devices(const struct terminal *terminal, const struct devices *gpu) {
@@ -52,8 +51,7 @@ static void write_devices(const struct terminal *terminal, const struct devices 
         buffer_printf(&words, "%zu GPUs were busy for between %s and %s of their time.",
                       gpu->devices.count, units_share(least).text, units_share(most).text);
     }
-    terminal_wrap(terminal, 0, buffer_text(&words));
-    buffer_free(&words);
+    terminal_write_paragraph(terminal, 0, &words);
 }
 
 static void write_side(const struct terminal *terminal, const struct summary *summary,
@@ -69,10 +67,7 @@ static void write_side(const struct terminal *terminal, const struct summary *su
     summary_take_rows(summary, side, limit, &rows);
     struct table table = TABLE_OF(columns, rows);
     table.is_lower_bound = top_row_is_lower_bound;
-    if (rows.count > 0) {
-        buffer_append_byte(terminal->out, '\n');
-        table_write_text(&table, terminal);
-    }
+    table_write_apart(&table, terminal);
     array_free(rows);
 }
 
@@ -85,8 +80,7 @@ static void write_findings(const struct terminal *terminal, const struct summary
         if (finding->level != LEVEL_COMPLETE) {
             buffer_printf(&words, " (Its evidence is %s.)", level_name(finding->level));
         }
-        terminal_wrap(terminal, strlen("1. "), buffer_text(&words));
-        buffer_free(&words);
+        terminal_write_paragraph(terminal, strlen("1. "), &words);
         buffer_append(terminal->out, TEXT("   "));
         terminal_write(terminal, STYLE_COMMAND, finding->command);
         buffer_append_byte(terminal->out, '\n');

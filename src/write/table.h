@@ -59,10 +59,20 @@ static inline const void *table_cell(const void *row, const struct column *colum
     return (const char *)row + column->offset;
 }
 
+// Shortens the table to the limit, and returns how many rows that left out.
+static inline size_t table_limit(struct table *table, size_t limit) {
+    size_t omitted = table->row_count > limit ? table->row_count - limit : 0;
+    table->row_count -= omitted;
+    return omitted;
+}
+
 // The value of a text, word or side column.
 struct text table_cell_text(const void *row, const struct column *column);
 
 void table_write_text(const struct table *table, const struct terminal *terminal);
+
+// The same after a blank line, unless it has no rows.
+void table_write_apart(const struct table *table, const struct terminal *terminal);
 
 // Says how many rows were left out, if any were.
 void table_write_omitted(const struct terminal *terminal, size_t omitted_rows);

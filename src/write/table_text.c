@@ -193,6 +193,13 @@ void table_write_text(const struct table *table, const struct terminal *terminal
     buffer_free(&layout.cell);
 }
 
+void table_write_apart(const struct table *table, const struct terminal *terminal) {
+    if (table->row_count > 0) {
+        buffer_append_byte(terminal->out, '\n');
+        table_write_text(table, terminal);
+    }
+}
+
 void table_write_omitted(const struct terminal *terminal, size_t omitted_rows) {
     if (omitted_rows > 0) {
         terminal_style(terminal, STYLE_FAINT);

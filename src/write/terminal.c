@@ -38,3 +38,11 @@ void terminal_wrap(const struct terminal *terminal, size_t column, struct text w
     }
     buffer_append_byte(terminal->out, '\n');
 }
+
+void terminal_write_paragraph(const struct terminal *terminal, size_t column,
+                              struct buffer *words) {
+    if (words->length > 0) {
+        terminal_wrap(terminal, column, text_trim(buffer_text(words)));
+    }
+    buffer_free(words);
+}

@@ -28,3 +28,6 @@ size_t terminal_write(const struct terminal *terminal, enum style style, struct 
 // Writes words from the column that the line has reached, indents further lines to that column,
 // and ends the last line.
 void terminal_wrap(const struct terminal *terminal, size_t column, struct text words);
+
+// The same for words that were gathered in a buffer, which this frees. No words make no line.
+void terminal_write_paragraph(const struct terminal *terminal, size_t column, struct buffer *words);

@@ -12,11 +12,6 @@ enum {
     WAIT_INDENT = 4,
 };
 
-static void write_paragraph(const struct terminal *terminal, struct buffer *words) {
-    terminal_wrap(terminal, 0, buffer_text(words));
-    words->length = 0;
-}
-
 static void say_totals(struct buffer *words, const struct dispatch_profile *dispatch) {
     const struct wave_totals *totals = &dispatch->totals;
     if (dispatch->is_from_listing && totals->cost.hits <= 0) {
@@ -80,15 +75,7 @@ static void write_dispatch(const struct terminal *terminal, const struct wave_re
     words.length = 0;
     say_totals(&words, dispatch);
     say_occupancy(&words, result->engines, dispatch->number);
-    write_paragraph(terminal, &words);
-    buffer_free(&words);
-}
-
-static void write_table(const struct terminal *terminal, const struct table *table) {
-    if (table->row_count > 0) {
-        buffer_append_byte(terminal->out, '\n');
-        table_write_text(table, terminal);
-    }
+    terminal_write_paragraph(terminal, 0, &words);
 }
 
 static void write_states(const struct terminal *terminal, const struct wave_totals *totals) {
@@ -108,7 +95,7 @@ static void write_states(const struct terminal *terminal, const struct wave_tota
         int64_t cycles = totals->state_cycles[state];
         array_push(rows, (struct state_row){wave_state_keys[state], cycles, share_of(cycles, sum)});
     }
-    write_table(terminal, &TABLE_OF(columns, rows));
+    table_write_apart(&TABLE_OF(columns, rows), terminal);
     array_free(rows);
 }
 
@@ -166,7 +153,7 @@ static void write_counters(const struct terminal *terminal, const struct wave_re
         COLUMN(struct counter_total, total, NULL, "total", COLUMN_COUNT, 0),
         COLUMN(struct counter_total, name, NULL, "counter", COLUMN_TEXT, 0),
     };
-    write_table(terminal, &TABLE_OF(columns, result->engines->counters));
+    table_write_apart(&TABLE_OF(columns, result->engines->counters), terminal);
 }
 
 void waves_write_text(const struct terminal *terminal, const struct wave_result *result) {
@@ -181,7 +168,7 @@ void waves_write_text(const struct terminal *terminal, const struct wave_result 
     }
     struct column columns[TABLE_MAX_COLUMNS];
     struct table table = waves_table_of_rows(result, rows, columns);
-    write_table(terminal, &table);
+    table_write_apart(&table, terminal);
     table_write_omitted(terminal, rows->omitted_count);
     if (rows->rows.count + rows->omitted_count == 0) {
         buffer_append(terminal->out, TEXT("\nThere are no rows to show.\n"));

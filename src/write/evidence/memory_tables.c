@@ -1,5 +1,4 @@
 #include "write/evidence/memory.h"
-#include "write/evidence/sections.h"
 
 enum {
     DEFAULT_TIMELINE_POINTS = 200

@@ -11,7 +11,7 @@ static void write_level(const struct terminal *terminal, const struct evidence_c
         struct buffer words = {0};
         buffer_printf(&words, "The evidence is %s. %s %s", level_name(evidence->level),
                       evidence->reason, evidence->remedy ? evidence->remedy : "");
-        section_write_paragraph(terminal, &words);
+        terminal_write_paragraph(terminal, 0, &words);
     }
 }
 
@@ -34,7 +34,7 @@ static void describe_device(const struct terminal *terminal, const struct memory
         buffer_append(&words, TEXT(" The file has no addresses, so each free was paired with the "
                                    "latest allocation of its size."));
     }
-    section_write_paragraph(terminal, &words);
+    terminal_write_paragraph(terminal, 0, &words);
 }
 
 // Each cell is the highest that the device reached in its part of the time.

@@ -18,14 +18,3 @@ void section_write_table(const struct terminal *terminal, const char *title, str
     }
     table_write_omitted(terminal, omitted_rows);
 }
-
-void section_write_paragraph(const struct terminal *terminal, struct buffer *words) {
-    terminal_wrap(terminal, 0, buffer_text(words));
-    buffer_free(words);
-}
-
-size_t table_limit(struct table *table, size_t limit) {
-    size_t omitted = table->row_count > limit ? table->row_count - limit : 0;
-    table->row_count -= omitted;
-    return omitted;
-}

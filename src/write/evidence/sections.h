@@ -9,9 +9,3 @@ void section_write_table(const struct terminal *terminal, const char *title, str
                          size_t omitted_rows);
 
 void section_write_title(const struct terminal *terminal, const char *title);
-
-// Wraps the words, and frees them.
-void section_write_paragraph(const struct terminal *terminal, struct buffer *words);
-
-// Shortens the table to the limit, and returns how many rows that left out.
-size_t table_limit(struct table *table, size_t limit);

@@ -1,7 +1,5 @@
 #include "write/evidence/values.h"
 
-#include "write/evidence/sections.h"
-
 #define SERIES(member, heading, type, rank)                                                        \
     COLUMN(struct series_row, member, #member, heading, type, rank)
 
