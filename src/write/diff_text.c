@@ -26,26 +26,12 @@ static void write_paragraph(const struct terminal *terminal, struct text one, st
 }
 
 static void write_table(const struct terminal *terminal, const struct diff_lines *lines) {
-    if (lines->lines.count == 0) {
-        return;
-    }
     struct column named[DIFF_LINE_COLUMN_COUNT];
     memcpy(named, diff_line_columns, sizeof diff_line_columns);
     named[0].heading = lines->heading;
     struct table table = TABLE_OF(named, lines->lines);
     table.omits_unknown_columns = true;
-    buffer_append_byte(terminal->out, '\n');
-    struct buffer padded = {0};
-    table_write_text(&table, &(struct terminal){&padded, terminal->width, terminal->has_colour});
-    for (const char *line = padded.bytes; *line; line = strchr(line, '\n') + 1) {
-        struct text text = {line, strcspn(line, "\n")};
-        while (text_ends_with(text, TEXT(" "))) { // before an empty last cell
-            text.length--;
-        }
-        buffer_append(terminal->out, text);
-        buffer_append_byte(terminal->out, '\n');
-    }
-    buffer_free(&padded);
+    table_write_apart(&table, terminal);
 }
 
 void diff_write_text(const struct terminal *terminal, const struct diff *diff, size_t limit) {

@@ -121,6 +121,10 @@ static void write_line(struct grid *grid, const struct cell *cells) {
         const struct grid_column *column = &grid->columns.items[index];
         struct cell cell = cells ? cells[index] : cell_of_text(column->name);
         struct text text = spell(grid, column, cell);
+        if (text.length == 0) {
+            padding += column->width + GAP;
+            continue;
+        }
         size_t width = width_of_escaped(text);
         if (cell.type == CELL_TEXT && width > grid->text_limit) {
             grid->spelt.length = 0;

@@ -170,6 +170,10 @@ static void write_line(struct layout *layout, const void *row) {
             continue;
         }
         struct text text = row ? format_cell(layout, row, index) : text_of(column->heading);
+        if (text.length == 0) {
+            padding += width + GAP;
+            continue;
+        }
         size_t used = column->type >= COLUMN_SHARE ? width - display_width(text) : 0;
         buffer_printf(out, "%*s", (int)(padding + used), "");
         used += row ? write_indent(out, indent_of(layout, row, index), width) : 0;
