@@ -23,8 +23,8 @@ struct block_writer {
     struct packer packer;
     struct buffer rows, texts;
     value_array values, order;
-    ARRAY(struct argument_column)
-    arguments; // those past `argument_count` are kept for their memory
+    // Those past `argument_count` are kept for their memory.
+    ARRAY(struct argument_column) arguments;
     size_t argument_count;
 };
 

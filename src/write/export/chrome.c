@@ -339,11 +339,11 @@ struct export_account export_chrome(const struct trace *trace, struct export_tar
     struct buffer out = {0};
     write_head(&chrome.plan, &out);
     write_names(&chrome, &out);
-    pieces_write(&target, &out, 0, trace->spans.count, write_span, &chrome);
-    pieces_write(&target, &out, 0, chrome.plan.marks.count, write_mark, &chrome);
-    pieces_write(&target, &out, 0, trace->samples.count, write_sample, &chrome);
-    pieces_write(&target, &out, 0, trace->flows.count, write_flow, &chrome);
-    pieces_write(&target, &out, 0, trace->spans.count, write_launch, &chrome);
+    pieces_write(&target, &out, trace->spans.count, write_span, &chrome);
+    pieces_write(&target, &out, chrome.plan.marks.count, write_mark, &chrome);
+    pieces_write(&target, &out, trace->samples.count, write_sample, &chrome);
+    pieces_write(&target, &out, trace->flows.count, write_flow, &chrome);
+    pieces_write(&target, &out, trace->spans.count, write_launch, &chrome);
     APPEND(&out, "\n]}\n");
     pieces_finish(&target, &out);
 

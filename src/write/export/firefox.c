@@ -240,7 +240,7 @@ static void write_thread(struct firefox *firefox, struct thread thread, struct b
     write_string_table(firefox, markers, out);
     APPEND(out, ",\n\"markers\":{\"schema\":{\"name\":0,\"startTime\":1,\"endTime\":2,\"phase\":3,"
                 "\"category\":4,\"data\":5},\"data\":[");
-    pieces_write(&plan->target, out, 0, markers, write_marker, firefox);
+    pieces_write(&plan->target, out, markers, write_marker, firefox);
     APPEND(out, "]}}");
 }
 

@@ -328,12 +328,12 @@ struct export_account export_perfetto(const struct trace *trace, struct export_t
     write_start(plan, &out);
     write_trace_notes(&perfetto, &out);
     write_interned(&perfetto, &out);
-    pieces_write(&target, &out, 0, trace->processes.count, write_process, plan);
-    pieces_write(&target, &out, 0, plan->lanes.list.count, write_lane, plan);
-    pieces_write(&target, &out, 0, trace->counters.count, write_counter, plan);
-    pieces_write(&target, &out, 0, trace->spans.count, write_span, &perfetto);
-    pieces_write(&target, &out, 0, plan->marks.count, write_mark, &perfetto);
-    pieces_write(&target, &out, 0, trace->samples.count, write_sample, plan);
+    pieces_write(&target, &out, trace->processes.count, write_process, plan);
+    pieces_write(&target, &out, plan->lanes.list.count, write_lane, plan);
+    pieces_write(&target, &out, trace->counters.count, write_counter, plan);
+    pieces_write(&target, &out, trace->spans.count, write_span, &perfetto);
+    pieces_write(&target, &out, plan->marks.count, write_mark, &perfetto);
+    pieces_write(&target, &out, trace->samples.count, write_sample, plan);
     pieces_finish(&target, &out);
 
     plan_free(&perfetto.plan);

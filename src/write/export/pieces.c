@@ -17,7 +17,7 @@ struct padded_piece {
 
 struct writing {
     FILE *file;
-    size_t first, end;
+    size_t count;
     item_writer *write_item;
     const void *context;
     struct padded_piece *pieces; // by worker
@@ -35,8 +35,8 @@ static void flush(FILE *file, struct buffer *buffer) {
 static void write_piece(void *context, size_t index, unsigned worker) {
     struct writing *writing = context;
     struct piece *piece = &writing->pieces[worker].piece;
-    size_t first = writing->first + index * PIECE_ITEMS;
-    size_t end = writing->end - first < PIECE_ITEMS ? writing->end : first + PIECE_ITEMS;
+    size_t first = index * PIECE_ITEMS;
+    size_t end = writing->count - first < PIECE_ITEMS ? writing->count : first + PIECE_ITEMS;
     for (size_t item = writing->has_failed ? end : first; item < end; item++) {
         writing->write_item(writing->context, item, piece);
     }
@@ -51,19 +51,17 @@ static void write_piece(void *context, size_t index, unsigned worker) {
     pthread_mutex_unlock(&writing->lock);
 }
 
-void pieces_write(const struct export_target *target, struct buffer *head, size_t first, size_t end,
+void pieces_write(const struct export_target *target, struct buffer *head, size_t count,
                   item_writer *write_item, const void *context) {
     flush(target->file, head);
     struct writing writing = {target->file,
-                              first,
-                              end,
+                              count,
                               write_item,
                               context,
                               memory_allocate(target->jobs, sizeof *writing.pieces),
                               PTHREAD_MUTEX_INITIALIZER,
                               PTHREAD_COND_INITIALIZER};
-    parallel_for(target->jobs, (end - first + PIECE_ITEMS - 1) / PIECE_ITEMS, write_piece,
-                 &writing);
+    parallel_for(target->jobs, (count + PIECE_ITEMS - 1) / PIECE_ITEMS, write_piece, &writing);
     for (unsigned worker = 0; worker < target->jobs; worker++) {
         struct piece *piece = &writing.pieces[worker].piece;
         buffer_free(&piece->out);

@@ -12,8 +12,8 @@ struct piece {
 
 typedef void item_writer(const void *context, size_t item, struct piece *piece);
 
-// Writes what is in `head` and empties it, and then writes the items from `first` up to `end`.
-void pieces_write(const struct export_target *target, struct buffer *head, size_t first, size_t end,
+// Writes what is in `head` and empties it, and then writes that many items.
+void pieces_write(const struct export_target *target, struct buffer *head, size_t count,
                   item_writer *write_item, const void *context);
 
 // Writes what is in the buffer, and frees it.

@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "base/map.h"
 #include "base/units.h"
+#include "io/folder.h"
 
 // Above any id that Linux gives, so that a made-up number is seen to be one.
 #define FIRST_MADE_UP_NUMBER 10000000
@@ -117,7 +118,5 @@ int64_t plan_wall_start_ns(const struct plan *plan) {
 }
 
 struct text plan_title(const struct plan *plan) {
-    struct text path = plan_text(plan, plan->trace->sources.items[0].path);
-    const char *slash = text_find_last(path, '/');
-    return slash ? text_between(slash + 1, text_end(path)) : path;
+    return text_of(path_base_name(plan_text(plan, plan->trace->sources.items[0].path).bytes));
 }

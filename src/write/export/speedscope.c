@@ -111,7 +111,7 @@ struct export_account export_speedscope(const struct trace *trace, struct export
     APPEND(&out, ",\"shared\":{\"frames\":[");
     write_frames(&speedscope, &out);
     APPEND(&out, "]},\n\"profiles\":[");
-    pieces_write(&target, &out, 0, trace->spans.count, write_span, &speedscope);
+    pieces_write(&target, &out, trace->spans.count, write_span, &speedscope);
     APPEND(&out, "]}\n");
     pieces_finish(&target, &out);
 

@@ -2,6 +2,7 @@
 // them. Each says how it is encoded, so a writer only has to supply the values.
 #pragma once
 
+#include "base/numbers.h"
 #include "base/strings.h"
 
 typedef ARRAY(int64_t) integer_array;
@@ -37,4 +38,9 @@ void records_finish(struct records *records, struct buffer *block);
 // An index as the page reads it, where -1 refers to nothing.
 static inline int64_t index_or_none(uint32_t index) {
     return index == NO_INDEX ? -1 : (int64_t)index;
+}
+
+// The page reads -1 as unknown.
+static inline int64_t figure_or_none(int64_t figure) {
+    return figure == UNKNOWN ? -1 : figure;
 }

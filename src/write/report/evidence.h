@@ -7,7 +7,3 @@
 void payload_write_memory(struct payload *payload, const struct memory *memory);
 void payload_write_values(struct payload *payload, const struct selection *everything);
 void payload_write_graph(struct payload *payload, const struct memory *memory);
-
-static inline int64_t size_or_none(int64_t bytes) {
-    return bytes == UNKNOWN ? -1 : bytes;
-}

@@ -72,7 +72,7 @@ static void write_span_memory(struct payload *payload, const struct memory *memo
     for (size_t index = 0; index < spans.count; index++) {
         const struct span_memory *span = &spans.items[index];
         RECORDS_ADD(&records, payload_event(payload, span->span), span->allocated_bytes,
-                    size_or_none(span->peak_bytes), size_or_none(span->residual_bytes));
+                    figure_or_none(span->peak_bytes), figure_or_none(span->residual_bytes));
     }
     array_free(spans);
     records_finish(&records, block);
@@ -92,7 +92,7 @@ static void write_tensors(struct payload *payload, struct buffer *block) {
             RECORDS_ADD(&records,
                         strings_intern(&strings, trace_text(payload->trace, texts[text])));
         }
-        RECORDS_ADD(&records, size_or_none(tensor->dense_bytes), tensor->requires_gradient,
+        RECORDS_ADD(&records, figure_or_none(tensor->dense_bytes), tensor->requires_gradient,
                     payload_event(payload, tensor->place.span));
     }
     records_finish(&records, block);

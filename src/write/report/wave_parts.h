@@ -17,8 +17,3 @@ void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance);
 
 // Writes the curves of each shader engine, and lists the engines in `listing`.
 void wave_plots_write(const struct dispatch_blocks *blocks, struct buffer *listing);
-
-// The page reads -1 as unknown.
-static inline int64_t figure_or_none(int64_t figure) {
-    return figure == UNKNOWN ? -1 : figure;
-}
