@@ -1,6 +1,7 @@
 // Text from a trace stays text, in CSV and on a terminal.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inflateSync } from "node:zlib";
 import { SMALL, span, threadName } from "./events.mjs";
 import {
   assertRefused,
@@ -108,4 +109,10 @@ test("no line of a table ends in spaces, even before an empty cell", () => {
   const events = [span("frame", 0, 10), span("frame", 10, 10), span("frame", 20, 900)];
   assert.doesNotMatch(text("frames", events, "--frame-span", "frame", "--budget", "100us"), / $/m);
   assert.doesNotMatch(text("sql", events, "select 'a' as one, '' as two union select 'b', 'c'"), / $/m);
+});
+
+test("a report cuts a long argument between characters", () => {
+  const page = text("view", [span("a", 0, 1, { args: { long: "核".repeat(40_000) } })], "-o", "-");
+  const tile = Buffer.from(page.match(/id="block-arguments\.0">([^<]+)</)[1], "base64");
+  assert.ok(inflateSync(tile).includes(`${"核".repeat(33_333)}…`));
 });

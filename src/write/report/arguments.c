@@ -26,10 +26,14 @@ struct argument_tile {
 };
 
 static string_id intern_beginning(struct strings *strings, struct text text) {
+    size_t length = LONGEST_VALUE;
+    while ((text.bytes[length] & 0xC0) == 0x80) { // in the middle of a character
+        length--;
+    }
     struct buffer beginning = {0};
-    buffer_append(&beginning, (struct text){text.bytes, LONGEST_VALUE});
+    buffer_append(&beginning, (struct text){text.bytes, length});
     buffer_printf(&beginning, "… (%s more, which weft dump shows)",
-                  units_bytes((int64_t)text.length - LONGEST_VALUE).text);
+                  units_bytes((int64_t)(text.length - length)).text);
     string_id id = strings_intern(strings, buffer_text(&beginning));
     buffer_free(&beginning);
     return id;
