@@ -108,7 +108,10 @@ test("tables fit the terminal, counting wide characters twice", () => {
 test("no line of a table ends in spaces, even before an empty cell", () => {
   const events = [span("frame", 0, 10), span("frame", 10, 10), span("frame", 20, 900)];
   assert.doesNotMatch(text("frames", events, "--frame-span", "frame", "--budget", "100us"), / $/m);
-  assert.doesNotMatch(text("sql", events, "select 'a' as one, '' as two union select 'b', 'c'"), / $/m);
+  assert.doesNotMatch(
+    text("sql", events, "select 'a' as one, '' as two union select 'b', 'c'"),
+    / $/m,
+  );
 });
 
 test("a report cuts a long argument between characters", () => {
