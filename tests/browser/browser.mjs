@@ -68,6 +68,9 @@ export async function withReport(path, use, { fragment = "", ...options } = {}) 
   }
 }
 
+/** The view's name may be followed by more of the fragment. */
+export const withView = (path, view, use) => withReport(path, use, { fragment: `#view=${view}` });
+
 export const fragmentOf = (page) =>
   page.evaluate(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
 

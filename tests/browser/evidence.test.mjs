@@ -3,9 +3,17 @@ import { it } from "node:test";
 import axe from "axe-core";
 import { EXAMPLE } from "../cli/candle.mjs";
 import { train } from "../cli/training.mjs";
-import { REAL, realTrace, writeFolder } from "../cli/weft.mjs";
-import { writeReport, writeTrace } from "../viewer/reports.mjs";
-import { detailsTitle, factsOf, inBrowser, openTab, settle, withReport } from "./browser.mjs";
+import { REAL, realTrace, writeFolder, writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
+import {
+  detailsTitle,
+  factsOf,
+  inBrowser,
+  openTab,
+  settle,
+  withReport,
+  withView,
+} from "./browser.mjs";
 import { TRAINING } from "./training.mjs";
 
 const healthy = writeReport(train());
@@ -18,7 +26,6 @@ const withNsight = writeReport(
   }),
 );
 
-const withView = (report, view, use) => withReport(report, use, { fragment: `#view=${view}` });
 const textOf = async (page, name) =>
   (await page.getByRole("region", { name, exact: true }).innerText()).replace(/\s+/g, " ");
 

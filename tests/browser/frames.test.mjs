@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
+import { span } from "../cli/events.mjs";
 import { interactiveRun } from "../cli/kui.mjs";
 import { INSTANT, INTEGER, Profile } from "../cli/measureme.mjs";
-import { writeTrace as writeFile } from "../cli/weft.mjs";
-import { span, writeReport, writeTrace } from "../viewer/reports.mjs";
-import { detailsTitle, fragmentOf, inBrowser, settle, withReport } from "./browser.mjs";
-
-const withView = (report, view, use) => withReport(report, use, { fragment: `#view=${view}` });
+import { writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
+import { detailsTitle, fragmentOf, inBrowser, settle, withReport, withView } from "./browser.mjs";
 
 async function tooltipAt(page, locator, across, down) {
   const { x, y, width, height } = await locator.boundingBox();
@@ -16,7 +15,7 @@ async function tooltipAt(page, locator, across, down) {
 
 inBrowser("frames and builds", () => {
   // Every 97th frame is slow.
-  const run = writeReport(writeFile(interactiveRun(300)));
+  const run = writeReport(writeTrace(interactiveRun(300)));
 
   it("keys jump between slow frames, and a frame leads to the timeline and its lane", () =>
     withView(run, "frames", async (page) => {
@@ -60,7 +59,7 @@ inBrowser("frames and builds", () => {
     profile
       .event("GenericActivity", "analysis", 0, 10_000)
       .event("QueryCacheHitCount", "typeck", 5, INTEGER);
-    return withView(writeReport(writeFile(profile.file)), "boxes", async (page) => {
+    return withView(writeReport(writeTrace(profile.file)), "boxes", async (page) => {
       const plot = page.getByRole("application");
       assert.match(
         await tooltipAt(page, plot, 0.55, 0.5),
@@ -89,7 +88,7 @@ inBrowser("frames and builds", () => {
       0,
       2_500_000,
     );
-    return withReport(writeReport(writeFile(file)), async (page) => {
+    return withReport(writeReport(writeTrace(file)), async (page) => {
       const shown = await page.getByRole("main").innerText();
       assert.match(shown, /Host instructions.*typeck.*2\.50 M instr/s);
       assert.doesNotMatch(shown, /\d [nµm]?s\b/);

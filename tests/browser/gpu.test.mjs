@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { it } from "node:test";
-import { kernel, launch, ROOT, span, writeReport, writeTrace } from "../viewer/reports.mjs";
+import { kernel, launch, span } from "../cli/events.mjs";
+import { fixture, writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
 import { detailsTitle, fragmentOf, inBrowser, settle, withReport } from "./browser.mjs";
 
 const report = writeReport(
@@ -50,7 +51,7 @@ inBrowser("the GPU view", () => {
     }));
 
   it("lists annotation series, even without a zone", () =>
-    withGpu(writeReport(join(ROOT, "tests/fixtures/tracy/02-annotations.jsonl")), async (page) => {
+    withGpu(writeReport(fixture("tracy/02-annotations.jsonl")), async (page) => {
       const series = await rowsOf(page, "Annotation series").innerText();
       assert.match(series, /wave occupancy\s+1\s+2\s+0\.5\s+0\.75\s+0\.75/);
     }));

@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { it } from "node:test";
 import { candle, span as candleSpan, interval, memory, op, tensor } from "../cli/candle.mjs";
+import { span } from "../cli/events.mjs";
 import { train } from "../cli/training.mjs";
-import { span, writeReport, writeTrace } from "../viewer/reports.mjs";
+import { writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
 import { detailsTitle, factsOf, fragmentOf, inBrowser, settle, withReport } from "./browser.mjs";
 import { TRAINING } from "./training.mjs";
 

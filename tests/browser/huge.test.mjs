@@ -4,9 +4,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { it } from "node:test";
+import { span } from "../cli/events.mjs";
 import { newPath, SCENARIOS } from "../cli/recorder.mjs";
 import { withServer } from "../cli/server.mjs";
-import { span, writeReport, writeTrace } from "../viewer/reports.mjs";
+import { writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
 import { spans } from "../viewer/seeded.mjs";
 import { detailsTitle, factsOf, fragmentOf, inBrowser, openTab, withReport } from "./browser.mjs";
 

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
-import { ROOT, span, writeReport, writeTrace } from "../viewer/reports.mjs";
+import { span } from "../cli/events.mjs";
+import { ROOT, writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
 import {
   detailsTitle,
   factsOf,

@@ -3,7 +3,7 @@ import { it } from "node:test";
 import { filesOf, runJob } from "../cli/job.mjs";
 import { writeFolder } from "../cli/weft.mjs";
 import { writeReport } from "../viewer/reports.mjs";
-import { fragmentOf, inBrowser, settle, withReport } from "./browser.mjs";
+import { fragmentOf, inBrowser, settle, withView } from "./browser.mjs";
 
 // Steps last 2,020 µs, and the third 600 µs more. One clock is an hour ahead.
 const job = runJob({
@@ -11,11 +11,10 @@ const job = runJob({
   offsets: [0, 3.6e9, -500],
 });
 const report = writeReport(writeFolder(filesOf(job)));
-const withView = (view, use) => withReport(report, use, { fragment: `#view=${view}` });
 
 inBrowser("ranks and the critical path", () => {
   it("names the straggler, and leads by keyboard to a step on the aligned clock", () =>
-    withView("ranks", async (page) => {
+    withView(report, "ranks", async (page) => {
       assert.equal(await page.locator(".verdict h1").innerText(), "Rank 2 is the straggler");
       assert.match(
         await page.getByRole("grid", { name: "Differences" }).innerText(),
@@ -34,7 +33,7 @@ inBrowser("ranks and the critical path", () => {
     }));
 
   it("splits a step's path, and draws it on the timeline", () =>
-    withView("path", async (page) => {
+    withView(report, "path", async (page) => {
       await page.getByRole("grid", { name: "Paths of steps" }).press("ArrowDown");
       await settle(page);
       const parts = page.getByRole("region", { name: "Step 3" }).getByRole("img");

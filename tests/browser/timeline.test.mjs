@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { writeReport, writeTrace } from "../viewer/reports.mjs";
+import { writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
 import {
   detailsTitle,
   factsOf,

@@ -3,7 +3,7 @@
 //   host  step 0-1000: forward 0-400 (aten::mm 50-250, which launches at 100-120),
 //                      backward 500-900 (aten::mm 550-650, which launches at 600-620)
 //   GPU   gemm 300-500 and 700-800, and then 400 reduce kernels of 0.025 µs, one every 0.25 µs
-import { kernel, launch, span } from "../viewer/reports.mjs";
+import { kernel, launch, span } from "../cli/events.mjs";
 
 const operator = (ts, dur, args) => span("aten::mm", ts, dur, { cat: "cpu_op", args });
 

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { span, writeReport, writeTrace } from "../viewer/reports.mjs";
+import { span } from "../cli/events.mjs";
+import { writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
 import {
   detailsTitle,
   factsOf,
@@ -10,11 +12,11 @@ import {
   pictureOf,
   settle,
   withReport,
+  withView,
 } from "./browser.mjs";
 import { TRAINING } from "./training.mjs";
 
 const report = writeReport(writeTrace(TRAINING));
-const withView = (view, use) => withReport(report, use, { fragment: `#view=${view}` });
 
 const cellsOf = (page, column) => page.locator(`td.column-${column}`).allTextContents();
 
@@ -26,7 +28,7 @@ async function frameAt(page, depth, share) {
 
 inBrowser("the views", () => {
   it("the Overview gives the headline figures", () =>
-    withView("overview", async (page) => {
+    withView(report, "overview", async (page) => {
       const figures = await page.getByRole("region", { name: "Headline" }).innerText();
       assert.match(figures, /Duration\s+1\.00 ms/);
       assert.match(figures, /Spans\s+409/);
@@ -35,7 +37,7 @@ inBrowser("the views", () => {
     }));
 
   it("a finding leads to its evidence, and Back returns", () =>
-    withView("overview", async (page) => {
+    withView(report, "overview", async (page) => {
       const finding = page.getByRole("listitem").filter({ hasText: "was idle" });
       await finding.getByRole("button", { name: "Timeline" }).click();
       const facts = await factsOf(page);
@@ -45,7 +47,7 @@ inBrowser("the views", () => {
     }));
 
   it("the Timings table sorts, searches and shows a histogram", () =>
-    withView("timings", async (page) => {
+    withView(report, "timings", async (page) => {
       const selfTimes = ["300 µs", "300 µs", "260 µs", "200 µs", "200 µs", "40.0 µs", "10.0 µs"];
       assert.deepEqual(await cellsOf(page, "self"), selfTimes);
       await page.getByRole("button", { name: "Count" }).click();
@@ -69,7 +71,7 @@ inBrowser("the views", () => {
   });
 
   it("the flame graph selects, zooms and inverts", () =>
-    withView("flame", async (page) => {
+    withView(report, "flame", async (page) => {
       const nameAt = async (depth, share) => {
         await page.mouse.move(...(await frameAt(page, depth, share)));
         await settle(page);
@@ -87,7 +89,7 @@ inBrowser("the views", () => {
     }));
 
   it("all views share one selection", () =>
-    withView("timeline", async (page) => {
+    withView(report, "timeline", async (page) => {
       const plain = await pictureOf(page);
       await openTab(page, "Timings");
       await page.getByRole("row", { name: "gemm" }).click();

@@ -10,8 +10,8 @@ import {
   WAVES,
   writeCapture,
 } from "../cli/captures.mjs";
-import { writeFolder } from "../cli/weft.mjs";
-import { writeReport, writeTrace } from "../viewer/reports.mjs";
+import { writeFolder, writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "../viewer/reports.mjs";
 import { detailsTitle, factsOf, fragmentOf, inBrowser, settle, withReport } from "./browser.mjs";
 
 const REPORT = writeReport(writeCapture(rocprofv3()));

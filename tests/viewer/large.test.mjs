@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { runWeft, writeReport, writeTrace } from "./reports.mjs";
+import { json, text, writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "./reports.mjs";
 import {
   below,
   lengthNs,
@@ -54,7 +55,7 @@ test("a range's statistics are those of weft top over that range", async () => {
   for (let round = 0; round < 20; round++) {
     const range = randomRange();
     const limits = ["--since", `${range.startNs}ns`, "--until", `${range.endNs}ns`];
-    const top = JSON.parse(runWeft("top", trace, "--all", "--format", "json", ...limits));
+    const top = json("top", trace, "--all", ...limits);
     const { rows } = await source.statistics(range);
     assert.deepEqual(
       rows.map((row) => [row.name, row.count, row.totalNs, row.selfNs]).sort(),

@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inflateSync } from "node:zlib";
-import { kernel, launch, span, writeReport, writeTrace } from "./reports.mjs";
+import { kernel, launch, span } from "../cli/events.mjs";
+import { writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "./reports.mjs";
 import { blocksOf, detailsOf, sourceOf, sourceOfBlocks } from "./sources.mjs";
 
 const rowsOf = (source, names) =>

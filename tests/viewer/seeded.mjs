@@ -1,5 +1,5 @@
 // A seeded trace of many tiles.
-import { span } from "./reports.mjs";
+import { span } from "../cli/events.mjs";
 
 let seed = 2024;
 export function below(limit) {

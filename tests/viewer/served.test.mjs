@@ -1,9 +1,11 @@
 // The server's answers, against those that the page works out from a file.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { kernel } from "../cli/events.mjs";
 import { startServer } from "../cli/server.mjs";
+import { writeTrace } from "../cli/weft.mjs";
 import { importViewer } from "./modules.mjs";
-import { kernel, writeReport, writeTrace } from "./reports.mjs";
+import { writeReport } from "./reports.mjs";
 import { below, lengthNs, outers, randomRange, spans } from "./seeded.mjs";
 import { blocksOf, sourceOfBlocks } from "./sources.mjs";
 

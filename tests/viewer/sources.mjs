@@ -1,7 +1,8 @@
 // Opens a report's payload as the page's worker does, without a browser.
 import { readFileSync } from "node:fs";
+import { writeTrace } from "../cli/weft.mjs";
 import { importViewer } from "./modules.mjs";
-import { writeReport, writeTrace } from "./reports.mjs";
+import { writeReport } from "./reports.mjs";
 
 const { payloadSource } = await importViewer("payload/source.ts");
 

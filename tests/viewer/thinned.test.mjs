@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
-import { kernel, launch, span, writeReport, writeTrace } from "./reports.mjs";
+import { kernel, launch, span } from "../cli/events.mjs";
+import { writeTrace } from "../cli/weft.mjs";
+import { writeReport } from "./reports.mjs";
 import { below, lengthNs, listSlices, mergePlainly, outers, spans } from "./seeded.mjs";
 import { blocksOf, detailsOf, sourceOfBlocks } from "./sources.mjs";
 
