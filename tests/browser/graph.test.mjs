@@ -193,6 +193,22 @@ inBrowser("the execution graph", () => {
     });
   });
 
+  it("opens past a chain of wrappers, where the time divides", () => {
+    const wrappers = Array.from({ length: 40 }, (_, depth) =>
+      span(`wrapper ${depth}`, depth, 1000 - 2 * depth),
+    );
+    const parts = [span("load", 100, 400), span("parse", 110, 390), span("draw", 500, 300)];
+    return withGraph(reportOf([...wrappers, ...parts]), async (page) => {
+      const stage = await page.getByRole("application").boundingBox();
+      for (const name of ["wrapper 39", "load", "draw"]) {
+        const { x, width } = await nodeNamed(page, name).boundingBox();
+        assert.ok(x >= stage.x && x + width <= stage.x + stage.width, name);
+      }
+      assert.equal(await nodeNamed(page, "parse").count(), 0);
+      await page.getByRole("treeitem", { name: "draw" }).waitFor();
+    });
+  });
+
   it("reaches the bottom of a very deep stack, and says what it has no room for", () => {
     const spans = Array.from({ length: 5000 }, (_, depth) =>
       span(`f${depth}`, depth, 1e4 - 2 * depth),

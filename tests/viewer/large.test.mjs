@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { json, text, writeTrace } from "../cli/weft.mjs";
+import { json, writeTrace } from "../cli/weft.mjs";
 import { writeReport } from "./reports.mjs";
 import {
   below,

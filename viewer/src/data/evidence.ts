@@ -117,8 +117,10 @@ export interface Allocation {
 
 export interface EvidenceSource {
   outline(folds: Folds): Promise<Outline>;
-  /** The ids down the longest child of each node, for at most that many levels. */
-  longestPath(levels: number): Promise<string[]>;
+  /** The ids from the busiest thread down the longest child of each node. */
+  longestPath(): Promise<string[]>;
+  /** The start of that path, as far as a node whose time its children share out. */
+  openingPath(): Promise<string[]>;
   /** The ids from a thread down to the node, or for a tensor, to a span that uses it. */
   pathTo(id: string): Promise<string[]>;
   findNodes(text: string): Promise<{ matches: NodeMatch[]; count: number }>;

@@ -2,19 +2,19 @@
 import {
   type Folds,
   type GraphNode,
-  type NodeMatch,
   type Outline,
   type OutlineRow,
   ROOT_ID,
   spanId,
 } from "../../data/evidence";
-import { type Forest, isSpan } from "./forest";
-import { kindOfSpan, type Nodes, type Stem } from "./nodes";
+import type { Forest } from "./forest";
+import type { Nodes, Stem } from "./nodes";
 import { indexOfTensor, readTensor, tensorCount, usesOfTensor } from "./tensors";
 
 const FIRST_THREADS = 12;
 const MOST_TENSOR_EDGES = 200;
-const MOST_MATCHES = 500;
+const MOST_PATH_LEVELS = 250;
+const OPENING_LEVELS = { least: 4, most: 64 };
 
 const longestFirst = (stems: Stem[]) => [...stems].sort((a, b) => b.totalNs - a.totalNs);
 
@@ -92,7 +92,7 @@ export function readOutline(nodes: Nodes, folds: Folds): Outline {
 }
 
 /** It starts from the thread with the most events, since one that only sleeps is as long as any. */
-export function findLongestPath(nodes: Nodes, levels: number) {
+function descend(nodes: Nodes, isFarEnough: (path: Stem[]) => boolean) {
   const { catalog, rows } = nodes.forest.payload;
   function weightOf({ id, totalNs }: Stem) {
     if (!id.startsWith("b")) {
@@ -102,68 +102,31 @@ export function findLongestPath(nodes: Nodes, levels: number) {
     const own = rows.slice(firstRow, firstRow + rowCount);
     return kind === "async" ? 0 : own.reduce((sum, { count }) => sum + count, 0);
   }
-  const ids: string[] = [];
-  for (let stems = nodes.threads; stems.length > 0 && ids.length < levels; ) {
+  const path: Stem[] = [];
+  for (let stems = nodes.threads; stems.length > 0; ) {
     const next = stems.reduce((best, stem) => (weightOf(stem) > weightOf(best) ? stem : best));
-    ids.push(next.id);
-    stems = nodes.children(next);
+    path.push(next);
+    stems = isFarEnough(path) ? [] : nodes.children(next);
   }
-  return ids;
+  return path.map(({ id }) => id);
 }
+
+export const findLongestPath = (nodes: Nodes) =>
+  descend(nodes, ({ length }) => length === MOST_PATH_LEVELS);
+
+/** A node that spends most of its time in one child, as Python's wrappers do, says nothing yet. */
+export const findOpeningPath = (nodes: Nodes) =>
+  descend(nodes, (path) => {
+    const [parent, child] = path.slice(-2);
+    return (
+      path.length === OPENING_LEVELS.most ||
+      (path.length >= OPENING_LEVELS.least && child.totalNs <= parent.totalNs / 2)
+    );
+  });
 
 export function findPath(nodes: Nodes, id: string) {
   const tensor = indexOfTensor(nodes.forest, id);
   const user = tensor === null ? undefined : usesOfTensor(nodes.forest, tensor)[0];
   const stem = nodes.find(user ? spanId(user.event) : id);
   return stem ? nodes.path(stem) : [];
-}
-
-function matchSpans(forest: Forest, passes: (name: string) => boolean): NodeMatch[] {
-  const { labels } = forest.payload.catalog;
-  const isMatch = labels.map(({ name }) => passes(name));
-  const found = new Map<string, { event: number; count: number }>();
-  for (let event = 0; event < forest.eventCount; event++) {
-    if (isSpan(forest, event) && isMatch[forest.label[event]]) {
-      const { name } = labels[forest.label[event]];
-      const match = found.get(name) ?? { event, count: 0 };
-      match.count++;
-      match.event = forest.duration[event] > forest.duration[match.event] ? event : match.event;
-      found.set(name, match);
-    }
-  }
-  return [...found]
-    .sort(([, left], [, right]) => forest.duration[right.event] - forest.duration[left.event])
-    .map(([name, { event, count }]) => ({
-      id: spanId(event),
-      name,
-      kind: kindOfSpan(forest, event),
-      count,
-    }));
-}
-
-/** Tensors of one name are listed once too, and lead to the first. */
-function matchTensors(forest: Forest, passes: (name: string) => boolean) {
-  const found = new Map<string, NodeMatch>();
-  const [labels, ids] = ["tensor.label", "tensor.id"].map((name) => forest.block.numbers(name));
-  for (let index = 0; index < ids.length; index++) {
-    const name = forest.tensorStrings[labels[index] || ids[index]];
-    if (passes(name)) {
-      const match = found.get(name) ?? {
-        id: readTensor(forest, index).id,
-        name,
-        kind: "tensor",
-        count: 0,
-      };
-      match.count++;
-      found.set(name, match);
-    }
-  }
-  return [...found.values()];
-}
-
-export function findNodes({ forest }: Nodes, text: string) {
-  const lowered = text.toLowerCase();
-  const passes = (name: string) => name.toLowerCase().includes(lowered);
-  const matches = [...matchSpans(forest, passes), ...matchTensors(forest, passes)];
-  return { matches: matches.slice(0, MOST_MATCHES), count: matches.length };
 }

@@ -3,7 +3,8 @@ import type { Binder, Payload } from "../payload";
 import { readNodeDetails } from "./details";
 import { readForest } from "./forest";
 import { Nodes } from "./nodes";
-import { findLongestPath, findNodes, findPath, readOutline } from "./outline";
+import { findLongestPath, findOpeningPath, findPath, readOutline } from "./outline";
+import { findNodes } from "./search";
 
 async function readAllocations({ blocks }: Payload): Promise<Allocation[]> {
   const block = await blocks.get("allocations");
@@ -36,6 +37,7 @@ export function evidenceSource(bind: Binder): EvidenceSource {
   return {
     outline: withNodes(readOutline),
     longestPath: withNodes(findLongestPath),
+    openingPath: withNodes(findOpeningPath),
     pathTo: withNodes(findPath),
     findNodes: withNodes(findNodes),
     nodeDetails: withNodes(readNodeDetails),

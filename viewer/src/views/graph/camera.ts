@@ -33,6 +33,12 @@ export function fitted(drawing: Size, screen: Size, leastScale = SCALES.least) {
   return atScale(drawing, screen, Math.max(scale, leastScale));
 }
 
+/** Cuts a drawing that is too wide off on the left instead. */
+export const atRightEdge = (camera: Camera, drawing: Size, screen: Size): Camera => ({
+  ...camera,
+  x: Math.min(camera.x, screen.width - MARGIN / 2 - drawing.width * camera.scale),
+});
+
 /** Moves as little as will show the box. One that is far away, or too large, is centred. */
 function showing(camera: Camera, box: Omit<Box, "id">, screen: Size): Camera {
   function offset(current: number, start: number, length: number, room: number) {

@@ -62,7 +62,7 @@ function LoadedGraph({
   shown: NonNullable<Folding["shown"]>;
   folding: Folding;
 }) {
-  const { outline, anchor } = shown;
+  const { outline, anchor, opening } = shown;
   const { selected, toggle } = folding;
   const { summary, state, theme, update } = useReport();
   const [colouring, setColouring] = useKeptState<Colouring>("graph colouring", "time");
@@ -72,7 +72,7 @@ function LoadedGraph({
   const found = useMatches();
   const body = useRef<HTMLDivElement>(null);
 
-  const centre = isCrowded(outline) ? (anchor ?? selected) : null;
+  const centre = isCrowded(outline) ? (anchor ?? selected ?? opening) : null;
   const drawing = useMemo(
     () => layOutGraph(outline, arrangement, centre),
     [outline, arrangement, centre],
@@ -132,6 +132,7 @@ function LoadedGraph({
               outline={outline}
               matches={found?.matches ?? null}
               selected={selected}
+              opening={opening}
               onToggle={toggle}
             />
             <Grip
@@ -144,7 +145,7 @@ function LoadedGraph({
           </section>
         )}
         <Stage
-          scene={{ drawing, epoch: `${shown.epoch} ${arrangement}`, anchor, selected }}
+          scene={{ drawing, epoch: `${shown.epoch} ${arrangement}`, anchor, selected, opening }}
           look={look}
           onToggle={toggle}
         />

@@ -70,10 +70,12 @@ interface Props {
   outline: Outline;
   matches: NodeMatch[] | null;
   selected: string | null;
+  /** The node to begin at, if none is selected. */
+  opening: string | null;
   onToggle(row: OutlineRow): void;
 }
 
-export function Hierarchy({ outline, matches, selected, onToggle }: Props) {
+export function Hierarchy({ outline, matches, selected, opening, onToggle }: Props) {
   const { update } = useReport();
   const items = useMemo(
     () => matches?.map(itemOfMatch) ?? itemsOfOutline(outline),
@@ -100,6 +102,14 @@ export function Hierarchy({ outline, matches, selected, onToggle }: Props) {
       scroller.reveal(current * ROW_HEIGHT, ROW_HEIGHT);
     }
   }, [item?.key, scroller.height]);
+
+  useEffect(() => {
+    const at = items.findIndex(({ id }) => id === opening);
+    if (!item && at >= 0) {
+      const family = items.filter(({ row }) => row?.parent === opening).length + 1;
+      scroller.reveal(at * ROW_HEIGHT, Math.min(family * ROW_HEIGHT, scroller.height));
+    }
+  }, [opening, scroller.height > 0]);
 
   function moveTo(index: number) {
     const next = items[Math.min(Math.max(index, 0), items.length - 1)];

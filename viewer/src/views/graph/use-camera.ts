@@ -1,8 +1,16 @@
 // Where the graph is seen from, and how that follows its layout and the selection.
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Point, useKeptState, useSize } from "../../ui/hooks";
-import { atScale, type Camera, fitted, following, showingNode, zoomedAt } from "./camera";
+import { type Point, type Size, useKeptState, useSize } from "../../ui/hooks";
+import {
+  atRightEdge,
+  atScale,
+  type Camera,
+  fitted,
+  following,
+  showingNode,
+  zoomedAt,
+} from "./camera";
 import type { Drawing } from "./layout";
 
 const ZOOM_STEP = 1.25;
@@ -15,6 +23,17 @@ export interface Scene {
   epoch: string;
   anchor: string | null;
   selected: string | null;
+  /** The deepest unfolded node, until the user changes the folds. */
+  opening: string | null;
+}
+
+function firstCamera({ drawing, opening }: Scene, screen: Size) {
+  const whole = fitted(drawing, screen, LEAST_FIRST_SCALE);
+  const deepest = drawing.nodes.get(opening ?? "");
+  const [root] = drawing.nodes.values();
+  return deepest
+    ? showingNode(atRightEdge(whole, drawing, screen), drawing, deepest, screen)
+    : showingNode(whole, drawing, root, screen);
 }
 
 export function useCamera(element: RefObject<HTMLElement>, scene: Scene) {
@@ -22,10 +41,7 @@ export function useCamera(element: RefObject<HTMLElement>, scene: Scene) {
   const screen = useSize(element);
   const [kept, setCamera] = useKeptState<Camera | null>("graph camera", null);
   const previous = useRef(scene);
-  const start = (of = drawing) => {
-    const [root] = of.nodes.values();
-    return showingNode(fitted(of, screen, LEAST_FIRST_SCALE), of, root, screen);
-  };
+  const start = (of = scene) => firstCamera(of, screen);
   const move = (change: (camera: Camera) => Camera) =>
     setCamera((camera) => change(camera ?? start()));
 
@@ -36,7 +52,7 @@ export function useCamera(element: RefObject<HTMLElement>, scene: Scene) {
     if (before.epoch !== epoch) {
       setCamera(null);
     } else if (from && to && before.drawing !== drawing) {
-      const seen = kept ?? start(before.drawing);
+      const seen = kept ?? start(before);
       setCamera(showingNode(following(seen, from, to), drawing, to, screen));
     }
   }, [drawing, epoch]);

@@ -13,8 +13,6 @@ import { useKeptState } from "../../ui/hooks";
 import { useAnswer } from "../../ui/use-answer";
 import { selectedId, selectNode } from "./labels";
 
-const FIRST_LEVELS = 4;
-const MOST_PATH_LEVELS = 250;
 const MORE_CHILDREN = 40;
 
 const firstChildren = (id: string) => FIRST_CHILDREN[isGroupId(id) ? "group" : "other"];
@@ -44,8 +42,10 @@ export function useFolds() {
   const [epoch, setEpoch] = useState(0);
 
   const { value, isPending } = useAnswer([folds, epoch], async () => {
-    const known = folds ?? along({}, await source.longestPath(FIRST_LEVELS));
-    return { folds: known, outline: await source.outline(known), epoch, anchor };
+    const path = folds ? [] : await source.openingPath();
+    const known = folds ?? along({}, path);
+    const opening = path.at(-2) ?? null;
+    return { folds: known, outline: await source.outline(known), epoch, anchor, opening };
   });
   const change = (edit: (folds: Folds) => Folds) =>
     setFolds((latest) => edit(latest ?? value?.folds ?? {}));
@@ -80,7 +80,7 @@ export function useFolds() {
   }
 
   async function followLongest() {
-    const path = await source.longestPath(MOST_PATH_LEVELS);
+    const path = await source.longestPath();
     update({ selection: selectNode(path[path.length - 1]) });
   }
 
