@@ -4,27 +4,39 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { it } from "node:test";
-import { span } from "../cli/events.mjs";
+import { event, span } from "../cli/events.mjs";
 import { newPath, SCENARIOS } from "../cli/recorder.mjs";
 import { withServer } from "../cli/server.mjs";
 import { writeTrace } from "../cli/weft.mjs";
 import { writeReport } from "../viewer/reports.mjs";
 import { spans } from "../viewer/seeded.mjs";
-import { detailsTitle, factsOf, fragmentOf, inBrowser, openTab, withReport } from "./browser.mjs";
+import {
+  detailsTitle,
+  factsOf,
+  fragmentOf,
+  inBrowser,
+  openTab,
+  withReport,
+  withView,
+} from "./browser.mjs";
 
 const trace = writeTrace(spans);
+const pageBytes = statSync(writeReport([span("a", 0, 1)])).size;
+const SMALL = ["--max-size", `${pageBytes / 1000 + 60}kB`];
+
+/** Starts a recording, which gains a thousand spans named "leaf" at first and at each `grow`. */
+async function startGrowing(context) {
+  const path = newPath();
+  const host = spawn(SCENARIOS, ["hang"], { env: { WEFT_OUTPUT: path } });
+  context.after(() => host.kill("SIGKILL"));
+  const grow = () => host.stdin.write(".") && once(host.stdout, "data");
+  await grow();
+  return { path, grow };
+}
 
 inBrowser("large traces", () => {
   it("a thinned report says what it left out, and leads to the range that is whole", () => {
-    const pageBytes = statSync(writeReport(writeTrace([span("a", 0, 1)]))).size;
-    const options = [
-      "--max-size",
-      `${pageBytes / 1000 + 60}kB`,
-      "--since",
-      "1s",
-      "--until",
-      "1.01s",
-    ];
+    const options = [...SMALL, "--since", "1s", "--until", "1.01s"];
     return withReport(writeReport(trace, ...options), async (page) => {
       assert.match(
         await page.locator(".omissions").innerText(),
@@ -35,6 +47,15 @@ inBrowser("large traces", () => {
       await page.waitForURL(/1000000000_1010000000/);
       await page.goto(`${page.url()}&range=0_900000000`);
       assert.match((await factsOf(page))["Left out"], /short spans/);
+    });
+  });
+
+  it("a thinned report has no graph, and describes a span without it", () => {
+    const counter = event("C", "heap", 0, { args: { used: 1 } });
+    const report = writeReport([...spans, counter], ...SMALL);
+    return withView(report, "measurements&event=0", async (page) => {
+      assert.equal(await page.getByRole("tab", { name: "Execution graph" }).count(), 0);
+      assert.ok("Duration" in (await factsOf(page)));
     });
   });
 
@@ -55,21 +76,17 @@ inBrowser("large traces", () => {
     ));
 
   it("a followed recording grows on the page, except while something is selected", async (context) => {
-    const path = newPath();
-    const host = spawn(SCENARIOS, ["hang"], { env: { WEFT_OUTPUT: path } });
-    context.after(() => host.kill("SIGKILL"));
-    const recordThousand = () => host.stdin.write(".") && once(host.stdout, "data");
-    await recordThousand();
+    const { path, grow } = await startGrowing(context);
     await withServer([path, "--follow"], (address) =>
       withReport(
         address,
         async (page) => {
           const cell = (name) => page.getByRole("gridcell", { name, exact: true });
           await cell("1,000").waitFor();
-          await recordThousand();
+          await grow();
           await cell("2,000").click();
           assert.equal((await fragmentOf(page)).host, "leaf");
-          await recordThousand();
+          await grow();
           await page.waitForTimeout(2500);
           assert.equal(await cell("2,000").count(), 1);
           await page.getByRole("button", { name: "Follow again" }).click();
@@ -77,6 +94,21 @@ inBrowser("large traces", () => {
         },
         { fragment: "#view=timings" },
       ),
+    );
+  });
+
+  it("the chart of a followed recording's frames gains the new ones", async (context) => {
+    const { path, grow } = await startGrowing(context);
+    await withServer([path, "--follow", "--frame-span", "leaf"], (address) =>
+      withView(address, "frames", async (page) => {
+        await page.getByText("1,000 frames").waitFor();
+        await grow();
+        await page.getByText("1,000 frames").waitFor({ state: "detached" });
+        const chart = page.getByRole("application");
+        const { width } = await chart.boundingBox();
+        await chart.hover({ position: { x: width - 1, y: 50 } });
+        assert.match(await page.getByRole("tooltip").innerText(), /^Frame (199\d|2000)\b/);
+      }),
     );
   });
 });

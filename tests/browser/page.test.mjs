@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { span } from "../cli/events.mjs";
-import { ROOT, writeTrace } from "../cli/weft.mjs";
+import { REAL, realTrace, writeTrace } from "../cli/weft.mjs";
 import { writeReport } from "../viewer/reports.mjs";
 import {
   detailsTitle,
@@ -18,7 +18,6 @@ import { TRAINING } from "./training.mjs";
 
 const training = writeTrace(TRAINING);
 const report = writeReport(training);
-const REAL_TRACES = join(ROOT, "../shared/traces");
 
 const tabsOf = (page) => page.getByRole("tab").allTextContents();
 
@@ -97,6 +96,7 @@ inBrowser("the page", () => {
       assert.deepEqual(await tabsOf(page), ["Overview", "Timeline", "Measurements"]);
       const evidence = await page.getByRole("region", { name: "Evidence" }).innerText();
       assert.match(evidence, /Flame graph view\s+Unavailable\s+Needs spans/);
+      assert.doesNotMatch(evidence, /Diff view/);
       await tour(page);
     });
   });
@@ -127,9 +127,8 @@ inBrowser("the page", () => {
     });
   });
 
-  for (const folder of ["chrome", "pytorch", "damaged"].map((name) => join(REAL_TRACES, name))) {
-    const skip = !existsSync(folder) && "the real traces are not beside this checkout";
-    it(`shows every view of each trace in ${folder}`, { skip }, async () => {
+  for (const folder of ["chrome", "pytorch", "damaged"].map(realTrace)) {
+    it(`shows every view of each trace in ${folder}`, REAL, async () => {
       for (const name of readdirSync(folder).filter((file) => !file.endsWith(".md"))) {
         await withReport(writeReport(join(folder, name)), tour, { fragment: "#event=0" }).catch(
           (cause) => assert.fail(`${name}: ${cause.message}`),

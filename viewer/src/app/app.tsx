@@ -23,7 +23,9 @@ export function App({ data }: { data: ReportData }) {
   const [hasGuide, showGuide] = useState(false);
   const views = VIEWS.filter(({ evidence }) => evidence?.isIn(data.summary) ?? true);
   const missingViews = VIEWS.flatMap((view) =>
-    view.evidence && !views.includes(view) ? { title: view.title, needs: view.evidence.needs } : [],
+    view.evidence?.needs && !views.includes(view)
+      ? { title: view.title, needs: view.evidence.needs }
+      : [],
   );
   const open = views.find(({ id }) => id === state.view) ?? views[0];
 

@@ -23,8 +23,8 @@ export interface View {
   component: FunctionComponent;
   /** Describes a selection of the kind "item" that names this view. */
   details?: FunctionComponent<{ id: string }>;
-  /** Without it, the view has no tab, and the Overview says what it needs. */
-  evidence?: { isIn(summary: Summary): boolean; needs: string };
+  /** Without it, the view has no tab. The Overview says what it needs, if a recording could give it. */
+  evidence?: { isIn(summary: Summary): boolean; needs?: string };
 }
 
 const SPANS = {
@@ -49,7 +49,7 @@ const FRAMES = {
 };
 
 const BUILD = {
-  isIn: (summary: Summary) => "build" in summary && summary.build !== null,
+  isIn: (summary: Summary) => summary.build !== null,
   needs: "Needs clang's -ftime-trace files, rustc's profiles or a Ninja log.",
 };
 

@@ -56,7 +56,12 @@ export interface Omissions {
 
 export interface Summary {
   omitted: Omissions | null;
+  has_diff: boolean;
   has_graph: boolean;
+  has_path: boolean;
+  has_ranks: boolean;
+  /** The Build view reads a longer copy, from its section. */
+  build: object | null;
   /** Only under `weft serve`. */
   server?: { edition: number; is_following: boolean };
   health: { level: "complete" | "partial" | "invalid"; sentence: string; issues: HealthIssue[] };
@@ -68,7 +73,6 @@ export interface Summary {
   span_count: number;
   instant_count: number;
   counter_count: number;
-  flow_count: number;
   gpu_context_count: number;
   wave_count: number;
   listing_line_count: number;

@@ -2,7 +2,6 @@
 import { useState } from "preact/hooks";
 import { useCatalog, useReport } from "../app/context";
 import type { Selection } from "../app/state";
-import { VIEWS } from "../app/views";
 import { spanId } from "../data/evidence";
 import { Boundary } from "../ui/boundary";
 import { Grip } from "../ui/grip";
@@ -15,14 +14,14 @@ import { RangeDetails } from "./range-details";
 const HEIGHTS = { least: 120, first: 236, leftAbove: 220 };
 
 function Details({ selection }: { selection: Selection }) {
-  const { view } = useReport().state;
+  const { state, summary, views } = useReport();
   const catalog = useCatalog();
   if (!catalog) {
     return <div class="loading" aria-busy />;
   }
   switch (selection.kind) {
     case "event":
-      return EVIDENCE_VIEWS.some(({ id }) => id === view) ? (
+      return summary.has_graph && EVIDENCE_VIEWS.some(({ id }) => id === state.view) ? (
         <NodeDetails id={spanId(selection.event)} />
       ) : (
         <SelectedEventDetails catalog={catalog} />
@@ -30,7 +29,7 @@ function Details({ selection }: { selection: Selection }) {
     case "name":
       return <NameDetails name={selection} />;
     case "item": {
-      const ItemDetails = VIEWS.find(({ id }) => id === selection.view)?.details;
+      const ItemDetails = views.find(({ id }) => id === selection.view)?.details;
       return ItemDetails ? <ItemDetails id={selection.id} /> : null;
     }
     case "range":

@@ -9,7 +9,6 @@ export const DIFF_VIEWS: View[] = [
     icon: "unfold",
     component: DiffView,
     details: RowDetails,
-    // No recording would give a report this view, so it is never listed as missing.
-    evidence: { isIn: (summary) => "has_diff" in summary && summary.has_diff === true, needs: "" },
+    evidence: { isIn: (summary) => summary.has_diff },
   },
 ];

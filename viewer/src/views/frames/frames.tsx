@@ -46,7 +46,10 @@ function Legend({ verdicts }: FramesSection) {
 function LoadedFrames({ section }: { section: FramesSection }) {
   const { showRange } = useTimelineLinks();
   const count = section.frame_count;
-  const [shown, show] = useKeptState<Shown>("frames shown", { first: 0, end: count });
+  // Null is all of them, however many a followed recording comes to have.
+  const [zoomed, setZoomed] = useKeptState<Shown | null>("frames shown", null);
+  const shown = zoomed ?? { first: 0, end: count };
+  const show = (next: Shown) => setZoomed(next.end - next.first < count ? next : null);
   const [cursor, setCursor] = useKeptState("frame", -1);
 
   function moveTo(position: number) {

@@ -26,7 +26,6 @@ export interface GpuDevice extends Breakdown {
   unlaunched_count: number;
   unlaunched_ns: number;
   launch_delay_p50_ns: number | null;
-  launch_delay_p99_ns: number | null;
 }
 
 export interface GpuStep extends Breakdown {

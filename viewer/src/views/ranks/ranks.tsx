@@ -18,7 +18,7 @@ import { HeatMap } from "./heat-map";
 import type { Collective, Difference, Operation, RankRow, RanksSection } from "./section";
 
 function Verdict({ sentence, caveats }: RanksSection) {
-  const [headline, ...rest] = sentence.split(/(?<=\.) /);
+  const [headline, ...rest] = visibleText(sentence).split(/(?<=\.) /);
   return (
     <header class="verdict">
       <h1>{headline.replace(/\.$/, "")}</h1>

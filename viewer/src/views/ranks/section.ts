@@ -1,7 +1,6 @@
 // The sections that src/write/report/ranks.c writes. Their keys are those of the JSON of `weft ranks`
 // and `weft path`.
 import type { Side } from "../../data/catalog";
-import type { Summary } from "../../data/summary";
 
 export interface RankRow {
   rank: number;
@@ -99,8 +98,5 @@ export interface PathSection {
   /** The typical one, and then as many of the longest as there was room for. */
   steps: PathStep[];
 }
-
-export const hasRanks = (summary: Summary) => "has_ranks" in summary && summary.has_ranks === true;
-export const hasPath = (summary: Summary) => "has_path" in summary && summary.has_path === true;
 
 export const stepTitle = (step: number | null) => (step === null ? "Whole trace" : `Step ${step}`);

@@ -1,7 +1,6 @@
 import type { View } from "../../app/views";
 import { Path } from "./path";
 import { Ranks } from "./ranks";
-import { hasPath, hasRanks } from "./section";
 
 export const RANKS_VIEWS: View[] = [
   {
@@ -9,7 +8,10 @@ export const RANKS_VIEWS: View[] = [
     title: "Ranks",
     icon: "overview",
     component: Ranks,
-    evidence: { isIn: hasRanks, needs: "Needs a trace of each rank, with their collectives." },
+    evidence: {
+      isIn: (summary) => summary.has_ranks,
+      needs: "Needs a trace of each rank, with their collectives.",
+    },
   },
   {
     id: "path",
@@ -17,7 +19,7 @@ export const RANKS_VIEWS: View[] = [
     icon: "arrows",
     component: Path,
     evidence: {
-      isIn: hasPath,
+      isIn: (summary) => summary.has_path,
       needs: "Needs kernels, copies or collectives, to follow a critical path through.",
     },
   },

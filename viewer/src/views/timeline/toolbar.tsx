@@ -3,7 +3,6 @@ import { OmissionsNotice } from "../../app/omissions";
 import type { Catalog } from "../../data/catalog";
 import { Button, IconButton } from "../../ui/controls";
 import { formatCounted } from "../../ui/format";
-import { hasPath, hasRanks } from "../ranks/section";
 import { type Folds, type Lane, processKey } from "./lanes";
 import type { PathState } from "./path";
 import { TimelineSearch } from "./search";
@@ -51,7 +50,7 @@ export function Toolbar(props: Props) {
         }
       />
       {catalog.strayCount > 0 && <StrayNotice {...props} />}
-      {hasRanks(summary) && summary.sources.length > 1 && (
+      {summary.has_ranks && summary.sources.length > 1 && (
         <p class="notice is-whole">Clocks are aligned</p>
       )}
       <span class="spacer" />
@@ -60,7 +59,7 @@ export function Toolbar(props: Props) {
           Zoom in for arrows
         </p>
       )}
-      {hasPath(summary) && (
+      {summary.has_path && (
         <Button
           icon="timeline"
           label="Critical path"
