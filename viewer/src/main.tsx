@@ -1,9 +1,9 @@
 // The page's entry. It runs as soon as the summary has been parsed, ahead of the payload.
 import { render } from "preact";
-import { App } from "./app/app";
-import { type Edition, follow } from "./app/follow";
-import { openSource } from "./data/sources";
 import type { Summary } from "./data/summary";
+import { App } from "./shell/app";
+import { openSource } from "./shell/connection";
+import { type Edition, follow } from "./shell/follow";
 import { chooseUnit, visibleText } from "./ui/format";
 
 function once<Value>(ask: () => Promise<Value>) {

@@ -4,11 +4,10 @@ import { useContext } from "preact/hooks";
 import type { Catalog } from "../data/catalog";
 import type { DataSource, SpanName, Timing } from "../data/source";
 import type { Summary } from "../data/summary";
-import type { Theme } from "../ui/palette";
 import { useAnswer } from "../ui/use-answer";
 import type { State } from "./state";
 import type { Change } from "./use-shared-state";
-import type { View } from "./views";
+import type { View } from "./view";
 
 export interface ReportData {
   summary: Summary;
@@ -21,7 +20,6 @@ export interface ReportData {
 export interface Report extends ReportData {
   state: State;
   update(change: Change): void;
-  theme: Theme;
   /** The views that have a tab. */
   views: View[];
   /** The views that this trace has no evidence for. */

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { useReport } from "../app/context";
 import { type Size, useSize } from "./hooks";
 import { type PageColors, readPageColors } from "./palette";
+import { useTheme } from "./use-theme";
 
 /** Units are CSS pixels, whatever the screen's density. */
 export interface Surface extends Size {
@@ -39,7 +39,7 @@ function paint(canvas: HTMLCanvasElement, size: Size, colors: PageColors, draw: 
 /** Fills its parent. However often it renders, it is drawn at most once a frame. */
 export function Canvas({ label, draw }: Props) {
   const ref = useRef<HTMLCanvasElement>(null);
-  const colors = useMemo(readPageColors, [useReport().theme]);
+  const colors = useMemo(readPageColors, [useTheme()]);
   const size = useSize(ref);
   const waiting = useRef<(() => void) | null>(null);
 

@@ -1,7 +1,4 @@
-// The buttons and fields that views share.
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { useReport } from "../app/context";
+// The controls that views share.
 import { Icon, type IconName } from "./icon";
 
 interface ButtonProps {
@@ -47,64 +44,6 @@ export function Choice<Value>({ label, options, value, onChange }: ChoiceProps<V
         />
       ))}
     </fieldset>
-  );
-}
-
-interface SearchProps {
-  status: string;
-  onStep?(direction: 1 | -1): void;
-  children?: ComponentChildren;
-}
-
-let isSearchWanted = false;
-
-/** Focuses the open view's search box. If it has none, `openOther` must open a view that has. */
-export function openSearch(openOther: () => void) {
-  const input = document.querySelector<HTMLInputElement>(".search input");
-  isSearchWanted = !input;
-  if (input) {
-    input.select();
-  } else {
-    openOther();
-  }
-}
-
-/** Edits the text that every view searches for. */
-export function SearchBox({ status, onStep, children }: SearchProps) {
-  const { state, update } = useReport();
-  const input = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    if (isSearchWanted) {
-      isSearchWanted = false;
-      input.current?.select();
-    }
-  }, []);
-
-  function onKeyDown(event: KeyboardEvent) {
-    if (event.key === "Enter") {
-      onStep?.(event.shiftKey ? -1 : 1);
-    } else if (event.key === "Escape") {
-      update({ query: "" });
-      input.current?.blur();
-    }
-  }
-
-  return (
-    <div class="search">
-      <Icon name="search" />
-      <input
-        ref={input}
-        type="search"
-        aria-label="Search names"
-        placeholder="Search names"
-        spellcheck={false}
-        value={state.query}
-        onInput={(event) => update({ query: event.currentTarget.value })}
-        onKeyDown={onKeyDown}
-      />
-      <output>{state.query && status}</output>
-      {state.query ? children : <kbd>/</kbd>}
-    </div>
   );
 }
 

@@ -1,15 +1,15 @@
 // Small pictures of names and numbers that several views show.
-import { useReport } from "../app/context";
 import type { Side } from "../data/catalog";
 import type { SpanName } from "../data/source";
 import { asPercent, shortName, visibleText } from "./format";
 import type { Point } from "./hooks";
 import { spanColor } from "./palette";
+import { useTheme } from "./use-theme";
 
 export const SIDE_TITLES: Record<Side, string> = { host: "Host", device: "Device" };
 
 export function Swatch({ of }: { of: SpanName }) {
-  return <span class="swatch" style={{ background: spanColor(of, useReport().theme).ink }} />;
+  return <span class="swatch" style={{ background: spanColor(of, useTheme()).ink }} />;
 }
 
 export function Name({ of }: { of: SpanName }) {

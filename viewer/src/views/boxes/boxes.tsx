@@ -1,16 +1,18 @@
 // The Boxes view: the call tree as nested boxes, each with an area that follows its time.
 import { useMemo, useRef, useState } from "preact/hooks";
 import { useReport, useSelectedName } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import { selectName } from "../../app/state";
 import type { BoxFocus, BoxTree } from "../../data/boxes";
 import type { Side } from "../../data/catalog";
 import { filterTest, isSameName } from "../../data/source";
 import { Canvas } from "../../ui/canvas";
-import { Choice, Hints, SearchBox } from "../../ui/controls";
+import { Choice, Hints } from "../../ui/controls";
 import { SIDE_TITLES, Tooltip } from "../../ui/figures";
 import { formatCounted, shortName } from "../../ui/format";
 import { type Point, pointOf, runKeyAction, useKeptState, useSize } from "../../ui/hooks";
 import { useAnswer } from "../../ui/use-answer";
+import { useTheme } from "../../ui/use-theme";
 import { describeBox, drawBoxes, KINDS } from "./draw";
 import { type PlacedBox, pickBox, placeBoxes } from "./layout";
 
@@ -34,7 +36,8 @@ interface Props {
 }
 
 function Plot({ tree, onOpen }: Props) {
-  const { state, update, theme } = useReport();
+  const { state, update } = useReport();
+  const theme = useTheme();
   const selected = useSelectedName();
   const element = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(element);
@@ -117,7 +120,8 @@ function flatten(node: BoxTree["root"]): BoxTree["root"][] {
 }
 
 export function Boxes() {
-  const { source, state, theme } = useReport();
+  const { source, state } = useReport();
+  const theme = useTheme();
   const [{ side, focus }, show] = useKeptState("boxes", {
     side: null as Side | null,
     focus: WHOLE,

@@ -1,8 +1,8 @@
 // The Build view: which units, headers, templates and functions a build spent its time on.
 import { useMemo } from "preact/hooks";
 import { useReport, useSection } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import { Card, Page } from "../../ui/card";
-import { SearchBox } from "../../ui/controls";
 import {
   type Column,
   countColumn,

@@ -10,6 +10,7 @@ import { Button, Choice } from "../../ui/controls";
 import { SIDE_TITLES, Tooltip } from "../../ui/figures";
 import { formatCounted, formatDuration, shortName } from "../../ui/format";
 import { type Point, pointOf, runKeyAction, useKeptState, useScroller } from "../../ui/hooks";
+import { useTheme } from "../../ui/use-theme";
 import {
   drawFlameGraph,
   type FlameScene,
@@ -37,7 +38,7 @@ function describeFrame({ paths, rows }: Graph, { index }: Frame) {
 }
 
 function useStyles(graph: Graph) {
-  const { theme } = useReport();
+  const theme = useTheme();
   return useMemo(() => {
     const styles = graph.paths.map((path, index): BoxStyle => {
       const shade = shadeOf(path, graph.rows[index]);
@@ -141,7 +142,7 @@ function Plot({ graph, zoom, onZoom }: { graph: Graph; zoom: Frame; onZoom(to: F
 const RULES = ["is-faster", "", "is-slower"];
 
 function Legend() {
-  const { theme } = useReport();
+  const theme = useTheme();
   return (
     <p class="diff-legend">
       ▼ faster

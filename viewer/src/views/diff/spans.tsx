@@ -1,9 +1,10 @@
 // The table of span names.
 import { useMemo } from "preact/hooks";
 import { useReport } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import { filterTest } from "../../data/source";
 import { Card } from "../../ui/card";
-import { Choice, SearchBox } from "../../ui/controls";
+import { Choice } from "../../ui/controls";
 import { type Column, DataTable, durationColumn } from "../../ui/data-table";
 import { Name } from "../../ui/figures";
 import { formatCounted, formatDuration } from "../../ui/format";

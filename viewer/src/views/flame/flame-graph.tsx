@@ -2,9 +2,10 @@
 // are never added, so it shows one side at a time.
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useReport, useSelectedName } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import type { Side } from "../../data/catalog";
 import { type CallTree, filterTest } from "../../data/source";
-import { Button, Choice, Hints, SearchBox } from "../../ui/controls";
+import { Button, Choice, Hints } from "../../ui/controls";
 import { SIDE_TITLES } from "../../ui/figures";
 import { formatCounted } from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";

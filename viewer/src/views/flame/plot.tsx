@@ -8,6 +8,7 @@ import { Canvas } from "../../ui/canvas";
 import { Tooltip } from "../../ui/figures";
 import { formatCounted, formatDuration, formatShare, shortName } from "../../ui/format";
 import { type Point, pointOf, runKeyAction, useScroller, useShortcuts } from "../../ui/hooks";
+import { useTheme } from "../../ui/use-theme";
 import { drawFlameGraph, type FlameScene, FRAME_HEIGHT, MARGIN, pickFrame, topOf } from "./draw";
 import { type Frame, siblingOf } from "./layout";
 
@@ -86,7 +87,8 @@ interface Props {
 }
 
 export function FlamePlot({ frames, zoom, onZoom }: Props) {
-  const { state, theme } = useReport();
+  const { state } = useReport();
+  const theme = useTheme();
   const scroller = useScroller("flame");
   const bottom = useMemo(
     () => frames.reduce((lowest, frame) => Math.max(lowest, topOf(frame)), 0),

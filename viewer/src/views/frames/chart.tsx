@@ -1,11 +1,11 @@
 // A bar for each frame, against the budget. Frames that share a pixel show the worst of them.
 import { useState } from "preact/hooks";
-import { useReport } from "../../app/context";
 import { Canvas, type Surface } from "../../ui/canvas";
 import { Tooltip } from "../../ui/figures";
 import { formatDuration, visibleText } from "../../ui/format";
 import { type Point, pointOf, runKeyAction } from "../../ui/hooks";
 import type { Theme } from "../../ui/palette";
+import { useTheme } from "../../ui/use-theme";
 import { type FramesSection, isSlow, nounOf, reasonAt, styleAt } from "./section";
 
 const AXIS_WIDTH = 62;
@@ -125,7 +125,7 @@ interface Props {
 }
 
 export function Chart({ section, shown, cursor, onShow, onMove, onOpen }: Props) {
-  const { theme } = useReport();
+  const theme = useTheme();
   const [hovered, setHovered] = useState<{ position: number; at: Point }>();
 
   function pick(event: MouseEvent) {

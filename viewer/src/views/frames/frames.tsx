@@ -1,10 +1,11 @@
 // The Frames view: a bar for each frame, the slow ones with their reasons, and figures over all.
-import { useReport, useSection } from "../../app/context";
+import { useSection } from "../../app/context";
 import { useTimelineLinks } from "../../app/navigation";
 import { Card, Page } from "../../ui/card";
 import { Hints, IconButton } from "../../ui/controls";
 import { formatCount, formatCounted, formatDuration } from "../../ui/format";
 import { useKeptState, useShortcuts } from "../../ui/hooks";
+import { useTheme } from "../../ui/use-theme";
 import { Chart, describeFrame, type Shown } from "./chart";
 import { type FramesSection, isSlow, nounOf, timeAt, VERDICTS, type Verdict } from "./section";
 import { Figures, SlowFrames } from "./tables";
@@ -29,7 +30,7 @@ function noteOf({ frame_count, per_second, budget_ns, over_budget }: FramesSecti
 }
 
 function Legend({ verdicts }: FramesSection) {
-  const { theme } = useReport();
+  const theme = useTheme();
   const given = (Object.entries(verdicts) as [Verdict, number][]).filter(([, count]) => count > 0);
   return (
     <ul class="legend">

@@ -1,6 +1,6 @@
 // The frames as a lane of the timeline, which stays in sight above the tracks.
 import { useState } from "preact/hooks";
-import { useReport, useSection } from "../../app/context";
+import { useSection } from "../../app/context";
 import { Scale } from "../../app/window";
 import type { Catalog, TimeRange } from "../../data/catalog";
 import { firstWhere } from "../../data/search-sorted";
@@ -9,6 +9,7 @@ import { Canvas, type Surface } from "../../ui/canvas";
 import { Tooltip } from "../../ui/figures";
 import { type Point, pointOf } from "../../ui/hooks";
 import type { Theme } from "../../ui/palette";
+import { useTheme } from "../../ui/use-theme";
 import { describeFrame } from "./chart";
 import { type FramesSection, nounOf, styleAt } from "./section";
 
@@ -56,7 +57,7 @@ function draw(surface: Surface, section: FramesSection, window: TimeRange, theme
 }
 
 export function FrameLane({ catalog, window }: { catalog: Catalog; window: TimeRange }) {
-  const { theme } = useReport();
+  const theme = useTheme();
   const section = useSection<FramesSection>("frames");
   const [hovered, setHovered] = useState<{ position: number; at: Point }>();
   const zeroNs = catalog.zeroSeconds * 1e9;

@@ -9,8 +9,8 @@ import {
   formatShare,
   shortName,
 } from "../../ui/format";
+import { Legend, type Part, Stack } from "../../ui/stack";
 import type { Breakdown, Gap, GpuDevice, GpuSection, GpuStep } from "./section";
-import { busyParts, idleParts, Legend, type Part, Stack } from "./stack";
 
 const CAUSES = {
   host: "Not launched yet",
@@ -34,6 +34,19 @@ const FIGURES: Column<Breakdown>[] = [
   durationColumn("Comm", "Communication kernels", (row) => row.comm_ns),
   durationColumn("Exposed", "Communication under no compute", (row) => row.exposed_comm_ns),
   durationColumn("Copies", "Copies to, from or within the device", (row) => row.copy_ns),
+];
+
+const busyParts = (time: Breakdown): Part[] => [
+  { id: "compute", title: "Compute", ns: time.compute_ns },
+  { id: "comm", title: "Exposed communication", ns: time.exposed_comm_ns },
+  { id: "copy", title: "Exposed copies", ns: time.exposed_copy_ns },
+];
+
+const idleParts = (device: GpuDevice): Part[] => [
+  { id: "idle-host", title: "Idle: not launched yet", ns: device.idle_host_ns },
+  { id: "idle-stream", title: "Idle: waiting on another stream", ns: device.idle_stream_ns },
+  { id: "idle-queue", title: "Idle: between queued kernels", ns: device.idle_queue_ns },
+  { id: "idle", title: "Idle: cause unknown", ns: device.idle_unknown_ns },
 ];
 
 const total = (parts: Part[]) => parts.reduce((sum, { ns }) => sum + ns, 0);

@@ -2,9 +2,10 @@
 import { useMemo } from "preact/hooks";
 import { useReport } from "../../app/context";
 import { useTimelineLinks } from "../../app/navigation";
+import { SearchBox } from "../../app/search-box";
 import type { Side } from "../../data/catalog";
 import { Card } from "../../ui/card";
-import { Choice, SearchBox } from "../../ui/controls";
+import { Choice } from "../../ui/controls";
 import {
   type Column,
   countColumn,

@@ -1,15 +1,17 @@
 // The Execution graph: what called what, and which tensor fed which operation.
 import { useMemo, useRef } from "preact/hooks";
 import { useReport } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import { FIRST_VIEW } from "../../app/state";
 import type { NodeMatch } from "../../data/evidence";
-import { Button, Choice, IconButton, SearchBox } from "../../ui/controls";
+import { Button, Choice, IconButton } from "../../ui/controls";
 import { formatCount, formatCounted, visibleText } from "../../ui/format";
 import { Grip } from "../../ui/grip";
 import { useKeptState } from "../../ui/hooks";
 import { Icon } from "../../ui/icon";
 import { readPageColors } from "../../ui/palette";
 import { useAnswer } from "../../ui/use-answer";
+import { useTheme } from "../../ui/use-theme";
 import { saveSvg } from "./export";
 import { Hierarchy } from "./hierarchy";
 import { Key } from "./key";
@@ -64,7 +66,8 @@ function LoadedGraph({
 }) {
   const { outline, anchor, opening } = shown;
   const { selected, toggle } = folding;
-  const { summary, state, theme, update } = useReport();
+  const { summary, state, update } = useReport();
+  const theme = useTheme();
   const [colouring, setColouring] = useKeptState<Colouring>("graph colouring", "time");
   const [arrangement, arrange] = useKeptState<Arrangement>("graph arrangement", "calls");
   const [width, setWidth] = useKeptState("hierarchy width", HIERARCHY_WIDTHS.first);

@@ -1,8 +1,9 @@
 // The Measurements view: scalars, tensor statistics, gradients, counters, and Nsight's reports.
 import { useMemo } from "preact/hooks";
 import { useReport, useSection } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import { Card, Page } from "../../ui/card";
-import { Choice, SearchBox } from "../../ui/controls";
+import { Choice } from "../../ui/controls";
 import { type Column, DataTable } from "../../ui/data-table";
 import { formatCount, formatCounted } from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";

@@ -1,9 +1,10 @@
 // One device's allocations: those at its peak, those never freed, or all.
 import { useMemo } from "preact/hooks";
 import { useReport } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import type { Allocation } from "../../data/evidence";
 import { Card } from "../../ui/card";
-import { Choice, SearchBox } from "../../ui/controls";
+import { Choice } from "../../ui/controls";
 import {
   bytesColumn,
   type Column,

@@ -2,11 +2,11 @@
 /*! uPlot: Copyright (c) Leon Sorokin, MIT License */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import Plot from "uplot";
-import { useReport } from "../../app/context";
 import { Button } from "../../ui/controls";
 import { formatBytes, formatExact, shortName } from "../../ui/format";
 import { useSize } from "../../ui/hooks";
 import { type PageColors, readPageColors } from "../../ui/palette";
+import { useTheme } from "../../ui/use-theme";
 
 export interface Band {
   name: string;
@@ -111,7 +111,7 @@ export function StepChart({
   height: number;
 }) {
   const { timesNs, bands, peak } = steps;
-  const { theme } = useReport();
+  const theme = useTheme();
   const element = useRef<HTMLDivElement>(null);
   const plot = useRef<Plot>();
   const { width } = useSize(element);

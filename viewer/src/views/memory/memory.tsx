@@ -8,6 +8,7 @@ import { formatBytes, formatCount, formatCounted, formatExact, shortName } from 
 import { useKeptState } from "../../ui/hooks";
 import { Level, LevelNote } from "../../ui/level";
 import { CATEGORY_COLORS, type Theme } from "../../ui/palette";
+import { useTheme } from "../../ui/use-theme";
 import { Allocations } from "./allocations";
 import { type Band, StepChart, type Steps } from "./chart";
 import type { LogicalDevice, MemorySection, PhysicalDevice } from "./section";
@@ -112,7 +113,8 @@ function DevicePicker(props: {
 }
 
 function Logical({ devices }: { devices: LogicalDevice[] }) {
-  const { summary, theme } = useReport();
+  const { summary } = useReport();
+  const theme = useTheme();
   const peaks = devices.map(({ peak_bytes }) => peak_bytes);
   const [index, setIndex] = useKeptState("memory device", peaks.indexOf(Math.max(...peaks)));
   const device = devices[index];
@@ -149,7 +151,7 @@ function Logical({ devices }: { devices: LogicalDevice[] }) {
 }
 
 function Samples({ device }: { device: PhysicalDevice }) {
-  const { theme } = useReport();
+  const theme = useTheme();
   const { hues } = CATEGORY_COLORS[theme];
   const name = shortName(device.device);
   const steps = useMemo((): Steps => {

@@ -6,7 +6,8 @@ import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import { formatDuration } from "../../ui/format";
 import { pointOf, runKeyAction, useKeptState } from "../../ui/hooks";
-import { type Cell, type RanksSection, stepTitle } from "./section";
+import { stepTitle } from "../path/section";
+import type { Cell, RanksSection } from "./section";
 
 type Measure = "caused_wait_ns" | "wait_ns" | "late_ns" | "duration_ns";
 

@@ -13,7 +13,7 @@ import {
 } from "../../ui/data-table";
 import { SIDE_TITLES } from "../../ui/figures";
 import { formatCount, formatDuration, visibleText } from "../../ui/format";
-import { Legend, type Part, Stack } from "../gpu/stack";
+import { Legend, type Part, Stack } from "../../ui/stack";
 import { HeatMap } from "./heat-map";
 import type { Collective, Difference, Operation, RankRow, RanksSection } from "./section";
 

@@ -1,5 +1,4 @@
-// The sections that src/write/report/ranks.c writes. Their keys are those of the JSON of `weft ranks`
-// and `weft path`.
+// The section that src/write/report/ranks.c writes. Its keys are those of `weft ranks --format json`.
 import type { Side } from "../../data/catalog";
 
 export interface RankRow {
@@ -68,35 +67,3 @@ export interface RanksSection {
   operations: Operation[];
   collectives: Collective[];
 }
-
-export interface PathRow {
-  name: string;
-  part: string;
-  time_ns: number;
-  share: number;
-  segment_count: number;
-  longest_start_ns: number;
-  longest_ns: number;
-  event: number | null;
-}
-
-export interface PathStep {
-  step: number | null;
-  start_ns: number;
-  length_ns: number;
-  host_ns: number;
-  kernel_ns: number;
-  comm_ns: number;
-  wait_ns: number;
-  rows: PathRow[];
-  /** Three numbers a run: its length, its part, and the first row of its track. */
-  runs: number[];
-}
-
-export interface PathSection {
-  step_count: number;
-  /** The typical one, and then as many of the longest as there was room for. */
-  steps: PathStep[];
-}
-
-export const stepTitle = (step: number | null) => (step === null ? "Whole trace" : `Step ${step}`);

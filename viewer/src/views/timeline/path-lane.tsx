@@ -6,9 +6,10 @@ import { Canvas, type Surface } from "../../ui/canvas";
 import { Tooltip } from "../../ui/figures";
 import { formatDuration, visibleText } from "../../ui/format";
 import { type Point, pointOf } from "../../ui/hooks";
-import { stepTitle } from "../ranks/section";
-import { PARTS, type PathState, type Run, runsWithin, type ShownPath, WAITING } from "./path";
+import { PARTS, stepTitle, WAITING } from "../path/section";
+import { type Run, runsWithin, type ShownPath } from "./path";
 import type { Scene } from "./scene";
+import type { PathState } from "./use-path";
 
 const COMMUNICATION_COLOR = "#c2527f";
 const [TOP, HEIGHT] = [5, 20];

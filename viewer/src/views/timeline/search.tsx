@@ -1,9 +1,9 @@
 // The timeline's search: counts the matches, and steps through them in time order.
 import { useState } from "preact/hooks";
 import { useReport } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import { goToEvent } from "../../app/state";
 import type { SearchResult } from "../../data/source";
-import { IconButton, SearchBox } from "../../ui/controls";
 import { formatCount, formatCounted } from "../../ui/format";
 import { useAnswer } from "../../ui/use-answer";
 
@@ -33,10 +33,5 @@ export function TimelineSearch() {
       : "…";
   }
 
-  return (
-    <SearchBox status={describe()} onStep={step}>
-      <IconButton icon="up" label="Previous match (Shift+Enter)" onClick={() => step(-1)} />
-      <IconButton icon="down" label="Next match (Enter)" onClick={() => step(1)} />
-    </SearchBox>
-  );
+  return <SearchBox status={describe()} onStep={step} />;
 }

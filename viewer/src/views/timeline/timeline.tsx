@@ -10,19 +10,21 @@ import { Canvas } from "../../ui/canvas";
 import { Hints } from "../../ui/controls";
 import { type Scroller, useKeptState, useScroller, useSize } from "../../ui/hooks";
 import { useAnswer } from "../../ui/use-answer";
+import { useTheme } from "../../ui/use-theme";
 import { FrameLane } from "../frames/lane";
 import { drawTimeline } from "./draw";
 import { Gutter } from "./gutter";
 import { bandKey, type Folds, layOutLanes, processKey, RULER_HEIGHT, rowLocator } from "./lanes";
 import { Minimap } from "./minimap";
 import { PlotOverlay } from "./overlay";
-import { type Run, usePath, useSeekingOfPath } from "./path";
+import type { Run } from "./path";
 import { PathLane } from "./path-lane";
 import type { Scene } from "./scene";
 import { ticksOf } from "./ticks";
 import { Toolbar } from "./toolbar";
 import { useContents } from "./use-contents";
 import { type Navigation, useNavigation } from "./use-navigation";
+import { usePath, useSeekingOfPath } from "./use-path";
 
 const HINTS: [string, string][] = [
   ["Wheel", "zoom"],
@@ -78,7 +80,8 @@ function useArrival(
 }
 
 function LoadedTimeline({ catalog }: { catalog: Catalog }) {
-  const { state, summary, theme } = useReport();
+  const { state, summary } = useReport();
+  const theme = useTheme();
   const { details: selected, isPending: isSelecting } = useSelectedEvent();
   const [showsArrows, setShowsArrows] = useKeptState("arrows", true);
   const { lanes, placeOf, fold } = useLanes(catalog);

@@ -4,9 +4,9 @@ import type { Catalog } from "../../data/catalog";
 import { Button, IconButton } from "../../ui/controls";
 import { formatCounted } from "../../ui/format";
 import { type Folds, type Lane, processKey } from "./lanes";
-import type { PathState } from "./path";
 import { TimelineSearch } from "./search";
 import type { Navigation } from "./use-navigation";
+import type { PathState } from "./use-path";
 
 interface Props {
   catalog: Catalog;

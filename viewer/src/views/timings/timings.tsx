@@ -1,10 +1,11 @@
 // The Timings view: the rows of `weft top`, to sort and search.
 import { useMemo, useState } from "preact/hooks";
 import { useReport, useSelectedName, useTimings } from "../../app/context";
+import { SearchBox } from "../../app/search-box";
 import { selectName } from "../../app/state";
 import type { Side } from "../../data/catalog";
 import { filterTest, isSameName, type Timing } from "../../data/source";
-import { Choice, SearchBox } from "../../ui/controls";
+import { Choice } from "../../ui/controls";
 import { DataTable } from "../../ui/data-table";
 import { SIDE_TITLES } from "../../ui/figures";
 import { formatCounted } from "../../ui/format";

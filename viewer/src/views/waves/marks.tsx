@@ -1,12 +1,12 @@
 // The small marks that stand for types, states and costs.
-import { useReport } from "../../app/context";
 import { type InstructionType, TYPES, type WaveState } from "../../data/waves";
 import { asPercent } from "../../ui/format";
+import { useTheme } from "../../ui/use-theme";
 import { asColor, STATE_LOOKS, TYPE_LOOKS, tokenLooks } from "./colors";
 
 const LOOKS = { light: tokenLooks("light"), dark: tokenLooks("dark") };
 
-export const useTokenLooks = () => LOOKS[useReport().theme];
+export const useTokenLooks = () => LOOKS[useTheme()];
 
 export function TypeMark({ type }: { type: InstructionType }) {
   const { fill, letter } = useTokenLooks()[TYPES.indexOf(type)];

@@ -1,7 +1,7 @@
 // Searches the listing's text and source locations, and steps through the lines that match.
 import { useMemo } from "preact/hooks";
 import { useReport } from "../../app/context";
-import { IconButton, SearchBox } from "../../ui/controls";
+import { SearchBox } from "../../app/search-box";
 import { formatCount, formatCounted } from "../../ui/format";
 import { useBench } from "./bench";
 import { shortSource } from "./listing";
@@ -33,10 +33,5 @@ export function ListingSearch({ matches }: { matches: Set<number> }) {
   const status = matches.has(line)
     ? `${formatCount(lines.indexOf(line) + 1)} of ${formatCount(lines.length)}`
     : formatCounted(lines.length, "line");
-  return (
-    <SearchBox status={status} onStep={step}>
-      <IconButton icon="up" label="Previous match (Shift+Enter)" onClick={() => step(-1)} />
-      <IconButton icon="down" label="Next match (Enter)" onClick={() => step(1)} />
-    </SearchBox>
-  );
+  return <SearchBox status={status} onStep={step} />;
 }

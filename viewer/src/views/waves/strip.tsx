@@ -1,11 +1,11 @@
 // The strip of tokens: of one wave, of its SIMD, or of its whole compute unit.
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { useReport } from "../../app/context";
 import { Scale } from "../../app/window";
 import type { Wave } from "../../data/waves";
 import { Canvas } from "../../ui/canvas";
 import { formatCount, visibleText } from "../../ui/format";
 import { type Point, useScroller, useSize } from "../../ui/hooks";
+import { useTheme } from "../../ui/use-theme";
 import { PixelLayer } from "../timeline/pixel-layer";
 import { type Scope, useBench, waveName } from "./bench";
 import { drawStrip, type StripScene, visibleRows } from "./draw-strip";
@@ -80,7 +80,7 @@ export function Strip({ wave, scope, axis }: { wave: Wave; scope: Scope; axis: A
     marked:
       bench.profile?.executions[bench.hoveredLine >= 0 ? bench.hoveredLine : bench.line] ?? [],
     hasStalls: bench.facts.stall_cycles !== null,
-    theme: useReport().theme,
+    theme: useTheme(),
     codeFont: useMemo(
       () => `10px ${getComputedStyle(document.body).getPropertyValue("--monospace")}`,
       [],

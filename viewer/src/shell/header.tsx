@@ -1,12 +1,13 @@
 import { useRef } from "preact/hooks";
+import { useReport } from "../app/context";
+import { FIRST_VIEW } from "../app/state";
+import type { View } from "../app/view";
 import { Button, IconButton } from "../ui/controls";
 import { capitalized, visibleText } from "../ui/format";
 import { runKeyAction, useSize } from "../ui/hooks";
 import { Icon } from "../ui/icon";
-import { useReport } from "./context";
+import { useTheme } from "../ui/use-theme";
 import { holdsStill } from "./follow";
-import { FIRST_VIEW } from "./state";
-import type { View } from "./views";
 
 interface TabsProps {
   views: View[];
@@ -98,7 +99,8 @@ function crowdingOf(views: View[], width: number) {
 }
 
 export function Header({ onSwitchTheme, onOpenGuide, ...tabs }: Props) {
-  const { summary, theme } = useReport();
+  const { summary } = useReport();
+  const theme = useTheme();
   const element = useRef<HTMLElement>(null);
   const { width } = useSize(element);
   return (

@@ -1,7 +1,8 @@
 // Under `weft serve --follow`, the page is made anew for each edition of the growing trace.
-import { askServer } from "../data/sources";
+
+import { parseFragment, type State } from "../app/state";
 import type { Summary } from "../data/summary";
-import { parseFragment, type State } from "./state";
+import { askServer } from "./connection";
 
 const POLL_MS = 1000;
 const QUIET_FRAMES = 3;

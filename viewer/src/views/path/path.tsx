@@ -12,9 +12,9 @@ import {
   textColumn,
 } from "../../ui/data-table";
 import { capitalized, formatCount, formatDuration, formatShare } from "../../ui/format";
-import { Legend, type Part, Stack } from "../gpu/stack";
-import { PARTS, usePathChoice } from "../timeline/path";
-import { type PathRow, type PathSection, type PathStep, stepTitle } from "./section";
+import { Legend, type Part, Stack } from "../../ui/stack";
+import { PARTS, type PathRow, type PathSection, type PathStep, stepTitle } from "./section";
+import { usePathChoice } from "./use-path-choice";
 
 const partsOf = (step: PathStep): Part[] =>
   PARTS.map(({ id, title, key }) => ({ id, title, ns: step[key] }));

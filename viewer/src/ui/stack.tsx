@@ -1,25 +1,11 @@
 // A stretch of time as one bar, cut into parts that add up to it.
-import { asPercent, formatDuration } from "../../ui/format";
-import type { Breakdown, GpuDevice } from "./section";
+import { asPercent, formatDuration } from "./format";
 
 export interface Part {
   id: string;
   title: string;
   ns: number;
 }
-
-export const busyParts = (time: Breakdown): Part[] => [
-  { id: "compute", title: "Compute", ns: time.compute_ns },
-  { id: "comm", title: "Exposed communication", ns: time.exposed_comm_ns },
-  { id: "copy", title: "Exposed copies", ns: time.exposed_copy_ns },
-];
-
-export const idleParts = (device: GpuDevice): Part[] => [
-  { id: "idle-host", title: "Idle: not launched yet", ns: device.idle_host_ns },
-  { id: "idle-stream", title: "Idle: waiting on another stream", ns: device.idle_stream_ns },
-  { id: "idle-queue", title: "Idle: between queued kernels", ns: device.idle_queue_ns },
-  { id: "idle", title: "Idle: cause unknown", ns: device.idle_unknown_ns },
-];
 
 export function Stack({ parts, wholeNs }: { parts: Part[]; wholeNs: number }) {
   const shown = parts.filter(({ ns }) => ns > 0);

@@ -1,8 +1,9 @@
 // The page's data source: a worker that decodes blocks, from this document or from `weft serve`.
+
+import { connect } from "../data/calls";
+import type { DataSource } from "../data/source";
+import type { Summary } from "../data/summary";
 import type { BlockReader } from "../payload/blocks";
-import { connect } from "./calls";
-import type { DataSource } from "./source";
-import type { Summary } from "./summary";
 
 /** The bundle of worker.ts, which build.mjs supplies. */
 declare const WORKER_PROGRAM: string;

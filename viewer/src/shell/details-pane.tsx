@@ -3,15 +3,17 @@ import { useState } from "preact/hooks";
 import { useCatalog, useReport } from "../app/context";
 import type { Selection } from "../app/state";
 import { spanId } from "../data/evidence";
+import { SelectedEventDetails } from "../details/event-details";
+import { NameDetails } from "../details/name-details";
+import { RangeDetails } from "../details/range-details";
 import { Boundary } from "../ui/boundary";
 import { Grip } from "../ui/grip";
-import { EVIDENCE_VIEWS } from "../views/evidence/views";
 import { NodeDetails } from "../views/graph/details";
-import { SelectedEventDetails } from "./event-details";
-import { NameDetails } from "./name-details";
-import { RangeDetails } from "./range-details";
+import { GRAPH_VIEW } from "../views/graph/labels";
 
 const HEIGHTS = { least: 120, first: 236, leftAbove: 220 };
+// These describe a span as a node of the execution graph, with its memory and tensors.
+const VIEWS_OF_NODES = [GRAPH_VIEW, "memory", "measurements"];
 
 function Details({ selection }: { selection: Selection }) {
   const { state, summary, views } = useReport();
@@ -21,7 +23,7 @@ function Details({ selection }: { selection: Selection }) {
   }
   switch (selection.kind) {
     case "event":
-      return summary.has_graph && EVIDENCE_VIEWS.some(({ id }) => id === state.view) ? (
+      return summary.has_graph && VIEWS_OF_NODES.includes(state.view) ? (
         <NodeDetails id={spanId(selection.event)} />
       ) : (
         <SelectedEventDetails catalog={catalog} />

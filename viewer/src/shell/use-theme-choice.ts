@@ -22,7 +22,7 @@ function preferredTheme(): Theme {
   return systemIsDark.matches ? "dark" : "light";
 }
 
-export function useTheme() {
+export function useThemeChoice() {
   const [theme, setTheme] = useState(preferredTheme);
   // Not in an effect: canvases read the page's colours as they render.
   document.documentElement.dataset.theme = theme;
