@@ -73,9 +73,9 @@ static void bind_arrows(void *context, size_t task, unsigned worker) {
     for (size_t index = first; index < binding->arrows->count && index < first + ARROWS_PER_TASK;
          index++) {
         struct arrow arrow = binding->arrows->items[index];
-        binding->flows[index] = (struct flow){bind_point(binding->builder, arrow.from),
-                                              bind_point(binding->builder, arrow.to),
-                                              arrow.from->label};
+        binding->flows[index] =
+            (struct flow){bind_point(binding->builder, arrow.from),
+                          bind_point(binding->builder, arrow.to), arrow.from->label};
     }
 }
 

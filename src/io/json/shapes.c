@@ -31,8 +31,8 @@ struct step {
     uint32_t length;
     uint8_t action;
     uint8_t field;
-    uint8_t parent; // the object that the next step is in
-    bool is_opener; // no comma comes next
+    uint8_t parent;   // the object that the next step is in
+    bool is_opener;   // no comma comes next
     struct form form; // of its value
 };
 

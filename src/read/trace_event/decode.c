@@ -237,8 +237,8 @@ static void decode_instant(struct decoding *decoding) {
     } else {
         char scope = read_letter(decoding->record, FIELD_SCOPE);
         decoding->event->scope = scope == 'g'   ? SCOPE_TRACE
-                                : scope == 'p' ? SCOPE_PROCESS
-                                               : SCOPE_THREAD;
+                                 : scope == 'p' ? SCOPE_PROCESS
+                                                : SCOPE_THREAD;
         decoding->event->hit_count = read_integer(decoding->record, FIELD_HITS);
         emit_with_arguments(decoding,
                             decoding->event->hit_count == UNKNOWN ? EVENT_INSTANT : EVENT_HITS);
@@ -285,7 +285,8 @@ static void decode_counter(struct decoding *decoding) {
     size_t prefix_length = name->length;
     struct json_items series = json_items_of(json_get(decoding->record, FIELD_ARGUMENTS));
     while (json_items_next(&series)) {
-        if (json_double(&series.value, &decoding->event->value) && isfinite(decoding->event->value)) {
+        if (json_double(&series.value, &decoding->event->value) &&
+            isfinite(decoding->event->value)) {
             name->length = prefix_length;
             json_append_text(&series.key, name);
             decoding->event->label = local_intern(&batch->strings, buffer_text(name));
