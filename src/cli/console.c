@@ -68,7 +68,8 @@ static struct {
 } progress;
 
 void progress_begin(const struct file_list *files) {
-    progress.total_bytes = progress.read_bytes = 0;
+    progress.total_bytes = 0;
+    progress.read_bytes = 0;
     for (size_t index = 0; index < files->files.count; index++) {
         progress.total_bytes += files->files.items[index].size;
     }
