@@ -11,23 +11,25 @@ export interface Box {
   height: number;
 }
 
-export interface BoxStyle extends SpanColor {
+export interface BoxStyle {
+  fill: string;
   text: string;
   /** Measured when first drawn, because measuring costs more than drawing. */
   textWidth?: number;
 }
 
+export type SpanStyle = BoxStyle & SpanColor;
+
 export const DIMMED_ALPHA = 0.25;
 const TEXT_PADDING = 5;
-const NARROWEST_TEXT = 22;
-const LOWEST_TEXT = 12;
-// A rounded box costs several times a plain one, and there can be thousands of narrow ones.
-const NARROWEST_ROUNDED = 24;
+// Smaller boxes are not rounded either: that costs several times more, and there can be thousands.
+const NARROWEST_NAMED = 32;
+const LOWEST_NAMED = 12;
 
 /** Styles for a list of names, each worked out when first wanted. */
 export function boxStyles(names: SpanName[], theme: Theme) {
-  const styles = new Array<BoxStyle | undefined>(names.length);
-  return (index: number): BoxStyle => {
+  const styles = new Array<SpanStyle | undefined>(names.length);
+  return (index: number): SpanStyle => {
     styles[index] ??= { ...spanColor(names[index], theme), text: shortName(names[index].name) };
     return styles[index];
   };
@@ -45,16 +47,14 @@ function drawText({ context, colors }: Surface, box: Box, style: BoxStyle) {
 export function drawBox(surface: Surface, box: Box, style: BoxStyle) {
   const { context } = surface;
   context.fillStyle = style.fill;
-  if (box.width < NARROWEST_ROUNDED || box.height < LOWEST_TEXT) {
+  if (box.width < NARROWEST_NAMED || box.height < LOWEST_NAMED) {
     context.fillRect(box.x, box.y, box.width, box.height);
     return;
   }
   context.beginPath();
   context.roundRect(box.x, box.y, box.width, box.height, 2.5);
   context.fill();
-  if (box.width >= NARROWEST_TEXT + 2 * TEXT_PADDING) {
-    drawText(surface, box, style);
-  }
+  drawText(surface, box, style);
 }
 
 export function outlineBox({ context, colors }: Surface, { x, y, width, height }: Box) {

@@ -50,7 +50,8 @@ export const CATEGORY_COLORS: Record<Theme, { neutral: string; hues: string[] }>
 export interface SpanColor {
   fill: string;
   ink: string;
-  /** The ink as 0xRRGGBB. */
+  // The same, as 0xRRGGBB.
+  fillRgb: number;
   inkRgb: number;
 }
 
@@ -69,7 +70,7 @@ export function spanColor(span: SpanName & { isWork?: boolean }, theme: Theme): 
   const isMarker = span.side === "device" && span.isWork === false;
   const { fill, ink } = isMarker ? MARKER_SHADES[theme] : SHADES[theme][span.side];
   const hue = hashOf(span.name) % fill.length;
-  return { fill: asHex(fill[hue]), ink: asHex(ink[hue]), inkRgb: ink[hue] };
+  return { fill: asHex(fill[hue]), ink: asHex(ink[hue]), fillRgb: fill[hue], inkRgb: ink[hue] };
 }
 
 /** The style sheet's colours, for drawing on a canvas. */

@@ -45,7 +45,7 @@ function useStyles(graph: Graph) {
       const change = describeChange(path.before_ns, path.after_ns);
       const mark = shade === 0 ? "" : `${shade > 0 ? "▲" : "▼"} ${change}  `;
       const fill = SHADES[theme][shade + 3];
-      return { fill, ink: fill, inkRgb: 0, text: mark + shortName(path.name) };
+      return { fill, text: mark + shortName(path.name) };
     });
     return (index: number) => styles[index];
   }, [graph, theme]);

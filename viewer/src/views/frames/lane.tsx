@@ -52,7 +52,7 @@ function draw(surface: Surface, section: FramesSection, window: TimeRange, theme
       width: Math.max(right - x - 1, 1),
       height: HEIGHT,
     };
-    drawBox(surface, box, { fill, ink: fill, inkRgb: 0, text });
+    drawBox(surface, box, { fill, text });
   }
 }
 

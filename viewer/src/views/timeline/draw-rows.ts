@@ -9,6 +9,7 @@ import { PixelLayer } from "./pixel-layer";
 import type { Scene } from "./scene";
 
 const NARROWEST_BOX = 2.5;
+const NARROWEST_DRAWN_BOX = 12;
 // Out of 255. A match must be easy to find, however brief it is.
 const WASH = 76;
 const MATCH_WASH = 190;
@@ -47,20 +48,32 @@ function tearEdge({ context, colors }: Surface, { x, y, width, height }: Box) {
   context.fill();
 }
 
-function drawSpans(surface: Surface, scene: Scene, place: RowPlace, slices: Slices) {
+/** Puts the narrow slices into the layer, and gives the indices of the rest. */
+function gatherNarrow(scene: Scene, slices: Slices) {
+  const { startNs, endNs, busyNs, count, label, unfinished } = slices;
   const [first, end] = visibleIndices(scene, slices);
+  // Scale.x is spelt out, since this loop runs for every pixel of every row.
+  const [zeroNs, pixelsPerNs] = [scene.scale.window.startNs, 1 / scene.scale.nsPerPixel];
+  const wide: number[] = [];
   for (let index = first; index < end; index++) {
-    const startNs = slices.startNs[index];
-    const endNs = slices.endNs[index];
-    const left = scene.scale.x(startNs);
-    const right = scene.scale.x(endNs);
-    const style = scene.styleOf(slices.label[index]);
-    if (slices.count[index] > 1 || right - left < NARROWEST_BOX) {
-      layer.add(left, right, slices.busyNs[index] / (endNs - startNs || 1), style.inkRgb);
-      continue;
+    const left = (startNs[index] - zeroNs) * pixelsPerNs;
+    const right = (endNs[index] - zeroNs) * pixelsPerNs;
+    const style = scene.styleOf(label[index]);
+    if (count[index] > 1 || right - left < NARROWEST_BOX) {
+      layer.add(left, right, busyNs[index] / (endNs[index] - startNs[index] || 1), style.inkRgb);
+    } else if (right - left < NARROWEST_DRAWN_BOX && !unfinished[index]) {
+      layer.addBox(left, right, style.fillRgb);
+    } else {
+      wide.push(index);
     }
-    const box = boxOf(scene, place, { startNs, endNs });
-    drawBox(surface, box, style);
+  }
+  return wide;
+}
+
+function drawSpans(surface: Surface, scene: Scene, place: RowPlace, slices: Slices) {
+  for (const index of gatherNarrow(scene, slices)) {
+    const box = boxOf(scene, place, { startNs: slices.startNs[index], endNs: slices.endNs[index] });
+    drawBox(surface, box, scene.styleOf(slices.label[index]));
     if (slices.unfinished[index]) {
       tearEdge(surface, box);
     }

@@ -1,7 +1,7 @@
 import type { Scale } from "../../app/window";
 import type { Catalog } from "../../data/catalog";
 import type { EventDetails } from "../../data/source";
-import type { BoxStyle } from "../../ui/boxes";
+import type { SpanStyle } from "../../ui/boxes";
 import type { Lane, RowPlace } from "./lanes";
 import type { ShownPath } from "./path";
 import type { Ticks } from "./ticks";
@@ -16,6 +16,6 @@ export interface Scene extends Contents {
   scrollTop: number;
   selected: EventDetails | null;
   path: ShownPath | null;
-  styleOf(label: number): BoxStyle;
+  styleOf(label: number): SpanStyle;
   placeOf(row: number): RowPlace | null;
 }
