@@ -103,28 +103,32 @@ enum decimal_status decimal_parse(struct text text, int scale, int64_t *result) 
     return DECIMAL_OK;
 }
 
-bool decimal_parse_unsigned(struct text text, uint64_t *result) {
-    bool is_hexadecimal = text_starts_with(text, TEXT("0x")) || text_starts_with(text, TEXT("0X"));
-    text = text_from(text, is_hexadecimal ? 2 : 0);
+static inline bool parse_in_base(struct text digits, int base, uint64_t *result) {
+    uint64_t sum = 0;
     *result = 0;
-    for (size_t index = 0; index < text.length; index++) {
-        char byte = text.bytes[index];
-        if (!is_digit(byte) && !(is_hexadecimal && isxdigit((unsigned char)byte))) {
+    for (size_t index = 0; index < digits.length; index++) {
+        char byte = digits.bytes[index];
+        if (!is_digit(byte) && !(base == 16 && isxdigit((unsigned char)byte))) {
             return false;
         }
         int digit = is_digit(byte) ? byte - '0' : tolower(byte) - 'a' + 10;
-        if (__builtin_mul_overflow(*result, is_hexadecimal ? 16 : 10, result) ||
-            __builtin_add_overflow(*result, digit, result)) {
+        if (__builtin_mul_overflow(sum, base, &sum) || __builtin_add_overflow(sum, digit, &sum)) {
             return false;
         }
     }
-    return text.length > 0;
+    *result = sum;
+    return digits.length > 0;
+}
+
+bool decimal_parse_unsigned(struct text text, uint64_t *result) {
+    return text_starts_with(text, TEXT("0x")) || text_starts_with(text, TEXT("0X"))
+               ? parse_in_base(text_from(text, 2), 16, result)
+               : parse_in_base(text, 10, result);
 }
 
 bool decimal_parse_integer(struct text text, int64_t *result) {
     bool is_negative = take_byte(&text, '-');
-    struct text digits = take_digits(&text);
     uint64_t magnitude;
-    return text.length == 0 && decimal_parse_unsigned(digits, &magnitude) &&
+    return parse_in_base(text, 10, &magnitude) &&
            !__builtin_mul_overflow(magnitude, is_negative ? -1 : 1, result);
 }

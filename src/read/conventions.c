@@ -17,8 +17,11 @@ bool names_environment(const char *key) {
                                         "envVars",
                                         "client_env",
                                         "Environment Variables"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        if ((key[0] | 0x20) == (names[index][0] | 0x20) && strcasecmp(key, names[index]) == 0) {
+    // This is asked of every argument, and two letters rule out nearly all.
+    bool may_match = (key[0] | 0x20) == 'e' ? (key[1] | 0x20) == 'n'
+                                            : (key[0] | 0x20) == 'c' && (key[1] | 0x20) == 'l';
+    for (size_t index = 0; may_match && index < COUNT_OF(names); index++) {
+        if (strcasecmp(key, names[index]) == 0) {
             return true;
         }
     }

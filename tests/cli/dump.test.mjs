@@ -97,6 +97,12 @@ test("text stays on its line, and environment variables stay out", () => {
   );
 });
 
+test("an environment is withheld in any case of letters, and a name that only looks like one is not", () => {
+  const args = { e: 1, ENV: 2, Client_Env: 3, "Environment Variables": 4, end: 5, class: 6 };
+  const values = text("dump", [span("a", 0, 1, { args })]).match(/(?<==)\S+/g);
+  assert.deepEqual(values, ["1", "(withheld)", "(withheld)", "(withheld)", "5", "6"]);
+});
+
 // Each type's table, its column of times, and which rows are events.
 const TYPES = [
   ["frame", "frames where span_id is null", "start_ns"],

@@ -275,6 +275,23 @@ TEST(finds_the_one_byte_that_is_out_of_its_range) {
 #endif
 }
 
+// The plain scanner itself takes a string eight bytes at a time.
+TEST(notices_any_byte_at_any_place_in_a_string) {
+    for (int byte = 0; byte <= UINT8_MAX; byte++) {
+        for (size_t place = 1; place < 25; place++) {
+            char input[] = "\"~~~~~~~~~~~~~~~~~~~~~~~~~\"       ";
+            input[place] = (char)byte;
+            struct json_scanner scanner = {input, input + sizeof input - 1, .is_final = true};
+            struct json_value value;
+            assert_true(json_scan_value(&scanner, ']', &value));
+            assert_int_equal(value.length, byte == '"' ? place - 1 : 25);
+            assert_int_equal(scanner.repairs[JSON_CONTROL_CHARACTER], byte < ' ');
+            assert_int_equal(scanner.repairs[JSON_INVALID_ESCAPE], byte == '\\');
+            assert_int_equal(scanner.repairs[JSON_INVALID_UTF8], byte > 127);
+        }
+    }
+}
+
 TEST(converts_measured_digits_as_the_plain_parser_does) {
     struct random random = {1};
     for (int round = 0; round < 100000; round++) {
@@ -319,6 +336,7 @@ int main(void) {
         cmocka_unit_test(stays_on_the_fast_path_after_any_cut),
         cmocka_unit_test(has_vector_operations_that_equal_loops_over_bytes),
         cmocka_unit_test(finds_the_one_byte_that_is_out_of_its_range),
+        cmocka_unit_test(notices_any_byte_at_any_place_in_a_string),
         cmocka_unit_test(converts_measured_digits_as_the_plain_parser_does),
         cmocka_unit_test(keeps_exactly_the_whole_events_of_a_file_cut_anywhere),
     };

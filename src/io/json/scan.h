@@ -1,4 +1,4 @@
-// The plain JSON scanner: a byte at a time, and tolerant of what profilers really write.
+// The plain JSON scanner: for any processor, and tolerant of what profilers really write.
 //
 // Faults that leave the structure clear (bad bytes and escapes, bare words, stray commas) are
 // accepted and counted. A stray quote does not leave it clear, so a caller scans with each quote

@@ -8,10 +8,26 @@ enum {
     LONGEST_PLAUSIBLE_KEY = 128,
 };
 
+// Passes eight bytes at a time while none is a quote, a backslash, a control byte or beyond ASCII.
+// A subtraction sets the top bit of a byte that was smaller.
+static const char *skip_simple_words(const char *at, const char *end) {
+    const uint64_t each = 0x0101010101010101U;
+    for (uint64_t word; end - at > (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        uint64_t quotes = (word ^ each * '"') - each;
+        uint64_t backslashes = (word ^ each * '\\') - each;
+        if ((quotes | backslashes | (word - each * ' ') | word) & each * 0x80) {
+            break;
+        }
+    }
+    return at;
+}
+
 // `*is_simple` says that the string is printable ASCII without escapes, as nearly all are.
 static const char *find_strict_end(struct json_scanner *scanner, bool *is_simple) {
     *is_simple = true;
-    for (const char *at = scanner->at + 1; at < scanner->end; at++) {
+    for (const char *at = skip_simple_words(scanner->at + 1, scanner->end); at < scanner->end;
+         at++) {
         unsigned char byte = (unsigned char)*at;
         if (byte == '"') {
             return at;

@@ -1,5 +1,6 @@
 // The series "coarse": long rows again as pieces, at lower levels of detail, so that a zoomed-out
 // timeline reads a number of items that follows its pixels.
+#include "base/parallel.h"
 #include "write/report/pieces.h"
 
 #define SHORT_ROW 512 // items: so few are drawn as they are
@@ -9,6 +10,15 @@ struct coarse {
     const struct payload *payload;
     piece_array pieces; // of every level of every row
     struct records levels;
+};
+
+// Each row's first level, which is nearly all of the work.
+struct first_levels {
+    const struct payload *payload;
+    struct first_level {
+        int shift;
+        piece_array pieces;
+    } * of_row;
 };
 
 static void merge_cells(piece_array *pieces, int shift) {
@@ -33,22 +43,26 @@ static int find_first_shift(const struct payload *payload, struct row row) {
     return shift;
 }
 
-static void load_row(const struct payload *payload, struct row row, int shift,
-                     piece_array *pieces) {
-    pieces->count = 0;
+static void load_row(void *context, size_t index, unsigned worker) {
+    (void)worker;
+    const struct first_levels *levels = context;
+    struct row row = levels->payload->layout->rows.items[index];
+    if (row.event_count <= SHORT_ROW) {
+        return;
+    }
+    int shift = find_first_shift(levels->payload, row);
+    piece_array pieces = {0};
     for (uint32_t event = row.first_event; event < row.first_event + row.event_count; event++) {
-        struct piece piece = piece_of_event(payload, event);
-        if (pieces->count == 0 || !piece_absorb(&array_last(*pieces), &piece, shift)) {
-            array_push(*pieces, piece);
+        struct piece piece = piece_of_event(levels->payload, event);
+        if (pieces.count == 0 || !piece_absorb(&array_last(pieces), &piece, shift)) {
+            array_push(pieces, piece);
         }
     }
+    levels->of_row[index] = (struct first_level){shift, pieces};
 }
 
-static void add_levels(struct coarse *coarse, uint32_t index, piece_array *pieces) {
-    struct row row = coarse->payload->layout->rows.items[index];
-    size_t kept_count = row.event_count;
-    int shift = find_first_shift(coarse->payload, row);
-    load_row(coarse->payload, row, shift, pieces);
+static void add_levels(struct coarse *coarse, uint32_t index, int shift, piece_array *pieces) {
+    size_t kept_count = coarse->payload->layout->rows.items[index].event_count;
     for (; shift <= COARSEST_SHIFT && kept_count > SHORT_ROW; shift += 2) {
         merge_cells(pieces, shift);
         if (pieces->count * REDUCTION <= kept_count) {
@@ -90,13 +104,14 @@ static void free_coarse(void *context) {
 void payload_write_coarse(struct payload *payload) {
     struct coarse *coarse = memory_allocate(1, sizeof *coarse);
     *coarse = (struct coarse){payload, .levels = {"level.", "row shift first count", {0}}};
-    piece_array pieces = {0};
-    for (uint32_t row = 0; row < payload->layout->rows.count; row++) {
-        if (payload->layout->rows.items[row].event_count > SHORT_ROW) {
-            add_levels(coarse, row, &pieces);
-        }
+    size_t row_count = payload->layout->rows.count;
+    struct first_levels first = {payload, memory_allocate(row_count, sizeof *first.of_row)};
+    parallel_for(payload->jobs, row_count, load_row, &first);
+    for (uint32_t row = 0; row < row_count; row++) {
+        add_levels(coarse, row, first.of_row[row].shift, &first.of_row[row].pieces);
+        array_free(first.of_row[row].pieces);
     }
-    array_free(pieces);
+    memory_free(first.of_row);
     records_finish(&coarse->levels, &payload->index);
 
     struct records tiles = {.fields = "coarse.start"};

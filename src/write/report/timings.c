@@ -13,7 +13,7 @@ static int64_t add_histogram(struct records *records, const struct top_row *row)
 }
 
 void payload_write_timings(struct payload *payload) {
-    top_rows top = payload->subject->top.rows;
+    top_rows top = payload->subject->top->rows;
     struct records rows = {
         .fields =
             "name side count unfinished total self mean min p50 p90 p99 max longest bin_count"};
