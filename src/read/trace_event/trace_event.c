@@ -96,8 +96,9 @@ static const struct json_series_format series_format = {
 static enum json_layout find_layout(struct text head) {
     struct json_record first;
     head = text_trim(head);
+    // Scanning the whole head in vain would take longer than reading a small trace.
     bool starts_with_event =
-        text_starts_with(head, TEXT("{")) &&
+        text_starts_with(head, TEXT("{")) && !text_starts_with(head, TEXT("{\"traceEvents\"")) &&
         json_scan_record(&series_format.schema, head, true, &first) == JSON_COMPLETE &&
         (json_has(&first, FIELD_PHASE) || !first.present);
     return starts_with_event ? JSON_LINES : JSON_DOCUMENT;
