@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { event, kernel, launch, SMALL, series, span, step, threadName } from "./events.mjs";
-import { assertHas, assertTop, columns, json, namesOf, text, top } from "./weft.mjs";
+import { assertHas, assertTop, columns, json, namesOf, text, top, writeTrace } from "./weft.mjs";
 
 const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
 
@@ -96,6 +96,17 @@ test("--group arg:KEY takes text, numbers and lists, and keeps spans without the
 test("--group arg:KEY sees the arguments of an end", () => {
   const events = [event("B", "get", 0), event("E", "get", 5, { args: { status: 404 } })];
   assertTop([events, "--group", "arg:status"], { 404: [1, 5, 5] });
+});
+
+test("--group arg:KEY finds a key however it is spelt", () => {
+  const spellings = ['{"a/b": {"c": 1}}', '{"a/b.c": 1}', '{"a\\/b.c": 1}', '{"\\u0061/b.c": 1}'];
+  const events = [...spellings, '{"a/b": 1}', '{"c": 1}'].map(
+    (args, index) => `{"ph": "X", "name": "n", "ts": ${10 * index}, "dur": 2, "args": ${args}}`,
+  );
+  assertTop([writeTrace(`[${events}]`), "--group", "arg:a/b.c"], {
+    1: [4, 8, 8],
+    "(no a/b.c)": [2, 4, 4],
+  });
 });
 
 test("--worst lists single spans, by duration or by self time", () => {

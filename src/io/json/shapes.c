@@ -55,9 +55,7 @@ struct json_shapes *json_shapes_create(const struct json_schema *schema) {
     if (!vector_is_supported()) {
         return NULL;
     }
-    // A small file uses few of the steps, and clearing them all would take a tenth of its time.
-    struct json_shapes *shapes = memory_resize(NULL, 1, sizeof *shapes);
-    memset(shapes, 0, offsetof(struct json_shapes, steps));
+    struct json_shapes *shapes = memory_allocate(1, sizeof *shapes);
     shapes->schema = schema;
     forget(shapes);
     return shapes;

@@ -62,7 +62,7 @@ static void add_members(struct batch *batch, const struct json_value *object) {
     }
 }
 
-// Capitals are rare in a trace, so on texts this short memchr is several times faster than memmem.
+// On texts this short, memchr is several times faster than memmem.
 static bool mentions(struct text text, struct text part) {
     for (const char *found; (found = memchr(text.bytes, part.bytes[0], text.length));) {
         if (text_starts_with(text_between(found, text_end(text)), part)) {
@@ -73,17 +73,28 @@ static bool mentions(struct text text, struct text part) {
     return false;
 }
 
-// Few spans describe a collective, and a search for the keys costs far less than decoding. A key
-// could be spelt with escapes.
-static bool may_be_wanted(const struct batch *batch, struct text source) {
-    return !batch->wanted_arguments->keeps_collectives ||
-           mentions(source, TEXT(COLLECTIVE_NAME_ARGUMENT)) ||
-           mentions(source, TEXT("Process Group ")) || mentions(source, TEXT("\\u"));
+// What a file must spell out if it has the key: no dot, which may stand for nesting, and no
+// character that may be a repair.
+static struct text find_literal_start(const char *key) {
+    size_t length = 0;
+    while (key[length] >= ' ' && key[length] <= '~' && key[length] != '.') {
+        length++;
+    }
+    return (struct text){key, length};
+}
+
+// Most commands want one key, and a search for it costs far less than decoding. A key could be
+// spelt with escapes.
+static bool may_be_wanted(const struct argument_choice *wanted, struct text source) {
+    struct text start = wanted->keeps_all ? TEXT("") : find_literal_start(wanted->key);
+    return start.length == 0 || mentions(source, start) || mentions(source, TEXT("\\")) ||
+           (wanted->keeps_collectives && mentions(source, TEXT("Process Group ")));
 }
 
 uint32_t batch_decode_arguments(struct batch *batch, const struct json_value *object) {
     size_t before = batch->arguments.count;
-    if (object->type == JSON_OBJECT && may_be_wanted(batch, json_source_text(object))) {
+    if (object->type == JSON_OBJECT &&
+        may_be_wanted(batch->wanted_arguments, json_source_text(object))) {
         batch->name_scratch.length = 0;
         add_members(batch, object);
     }
