@@ -1,133 +1,6 @@
 // Turns one TrackEvent into events, taking from its sequence all that a later packet could change.
 #include "read/conventions.h"
-#include "read/perfetto/annotations.h"
-
-// The fields of a TrackEvent or of its legacy part that do not repeat, by number.
-struct numbers {
-    uint64_t present;
-    uint64_t values[EVENT_ENDED_FLOW + 1];
-};
-
-#define BIT(field) (UINT64_C(1) << (field))
-
-static const uint64_t used_event_numbers =
-    BIT(EVENT_DELTA_US) | BIT(EVENT_TYPE) | BIT(EVENT_NAME_ID) | BIT(EVENT_TRACK) |
-    BIT(EVENT_ABSOLUTE_US) | BIT(EVENT_VALUE) | BIT(EVENT_LOCATION_ID) | BIT(EVENT_DOUBLE_VALUE);
-
-static const uint64_t used_legacy_numbers =
-    BIT(LEGACY_NAME_ID) | BIT(LEGACY_PHASE) | BIT(LEGACY_DURATION_US) | BIT(LEGACY_UNSCOPED_ID) |
-    BIT(LEGACY_BIND_ID) | BIT(LEGACY_LOCAL_ID) | BIT(LEGACY_GLOBAL_ID) |
-    BIT(LEGACY_BINDS_ENCLOSING) | BIT(LEGACY_FLOW_DIRECTION) | BIT(LEGACY_SCOPE) |
-    BIT(LEGACY_PROCESS) | BIT(LEGACY_THREAD);
-
-struct decoding {
-    struct perfetto_reader *reader;
-    struct sequence *sequence;
-    struct numbers fields, legacy;
-    struct text name_text, legacy_message, location, task;
-    string_id name, category; // the reader's own
-    struct event event;
-};
-
-static bool has(const struct numbers *numbers, unsigned field) {
-    return numbers->present >> field & 1;
-}
-
-static uint64_t get(const struct numbers *numbers, unsigned field) {
-    return has(numbers, field) ? numbers->values[field] : 0;
-}
-
-// Takes the field if it is among those that are used, and otherwise counts it.
-static inline void set(const struct decoding *decoding, struct numbers *numbers, uint64_t used,
-                       const struct protobuf_field *field) {
-    if (field->number < COUNT_OF(numbers->values) && used & BIT(field->number)) {
-        numbers->present |= BIT(field->number);
-        numbers->values[field->number] = field->value;
-    } else {
-        report(decoding->reader, ISSUE_UNUSED_FIELD);
-    }
-}
-
-static inline void take_field(struct decoding *decoding, const struct protobuf_field *field) {
-    struct repeated_fields *repeated = &decoding->reader->repeated;
-    switch (field->number) {
-    case EVENT_ANNOTATION:
-        array_push(repeated->annotations, field->text);
-        break;
-    case EVENT_CATEGORY:
-        array_push(repeated->categories, field->text);
-        break;
-    case EVENT_CATEGORY_ID:
-        numbers_add(&repeated->category_ids, field, WIRE_VARINT);
-        break;
-    case EVENT_FLOW:
-    case EVENT_OLD_FLOW:
-        numbers_add(&repeated->flows, field,
-                    field->number == EVENT_FLOW ? WIRE_FIXED64 : WIRE_VARINT);
-        break;
-    case EVENT_ENDED_FLOW:
-    case EVENT_OLD_ENDED_FLOW:
-        numbers_add(&repeated->ended_flows, field,
-                    field->number == EVENT_ENDED_FLOW ? WIRE_FIXED64 : WIRE_VARINT);
-        break;
-    case EVENT_EXTRA_TRACK:
-        numbers_add(&repeated->counter_tracks.integers, field, WIRE_VARINT);
-        break;
-    case EVENT_EXTRA_DOUBLE_TRACK:
-        numbers_add(&repeated->counter_tracks.doubles, field, WIRE_VARINT);
-        break;
-    case EVENT_EXTRA_VALUE:
-        numbers_add(&repeated->counter_values.integers, field, WIRE_VARINT);
-        break;
-    case EVENT_EXTRA_DOUBLE_VALUE:
-        numbers_add(&repeated->counter_values.doubles, field, WIRE_FIXED64);
-        break;
-    case EVENT_NAME:
-        decoding->name_text = field->text;
-        break;
-    case EVENT_LEGACY:
-        decoding->legacy_message = field->text;
-        break;
-    case EVENT_LOCATION:
-        decoding->location = field->text;
-        check_location(decoding->reader, field->text);
-        break;
-    case EVENT_TASK:
-        decoding->task = field->text;
-        break;
-    default:
-        set(decoding, &decoding->fields, used_event_numbers, field);
-    }
-}
-
-static bool take_fields(struct decoding *decoding, struct text message) {
-    struct repeated_fields *repeated = &decoding->reader->repeated;
-    repeated->annotations.count = repeated->categories.count = repeated->category_ids.count = 0;
-    repeated->flows.count = repeated->ended_flows.count = 0;
-    repeated->counter_tracks.integers.count = repeated->counter_tracks.doubles.count = 0;
-    repeated->counter_values.integers.count = repeated->counter_values.doubles.count = 0;
-    decoding->fields.present = decoding->legacy.present = 0;
-    decoding->name_text = decoding->legacy_message = decoding->location = decoding->task = TEXT("");
-    struct bytes bytes = bytes_of(message);
-    for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
-        take_field(decoding, &field);
-    }
-    struct bytes legacy = bytes_of(decoding->legacy_message);
-    for (struct protobuf_field field; protobuf_next(&legacy, &field);) {
-        set(decoding, &decoding->legacy, used_legacy_numbers, &field);
-    }
-    return !bytes.has_failed && !legacy.has_failed;
-}
-
-static bool drop(const struct decoding *decoding, enum issue issue) {
-    report(decoding->reader, issue);
-    return false;
-}
-
-static int64_t from_microseconds(int64_t time_us) {
-    int64_t time_ns;
-    return __builtin_mul_overflow(time_us, MICROSECOND, &time_ns) ? INT64_MAX : time_ns;
-}
+#include "read/perfetto/decoding.h"
 
 // Old events carry their own time, in microseconds of the monotonic clock.
 static bool read_time(struct decoding *decoding) {
@@ -190,7 +63,7 @@ static string_id find_category(const struct decoding *decoding) {
     return intern_text(reader, buffer_text(&reader->scratch));
 }
 
-static void read_names(struct decoding *decoding) {
+void decoding_read_names(struct decoding *decoding) {
     uint64_t id = get(&decoding->fields, EVENT_NAME_ID);
     decoding->name =
         decoding->name_text.length > 0
@@ -209,8 +82,8 @@ static uint32_t create_label(struct builder *builder, const struct event *event,
     return event_label(builder, exchange_restate(label, words));
 }
 
-static uint32_t find_label(struct perfetto_reader *reader, const struct event *event,
-                           struct label_words words) {
+uint32_t decoding_find_label(struct perfetto_reader *reader, const struct event *event,
+                             struct label_words words) {
     uint64_t restated = 0;
     if (words.kind.length > 0 || words.role.length > 0 || words.cache.length > 0) {
         struct label stated =
@@ -244,16 +117,12 @@ static struct annotated read_arguments(struct decoding *decoding) {
     return annotated;
 }
 
-static event_id id_of(const struct decoding *decoding, uint64_t number) {
-    return id_of_number(builder_id_texts(decoding->reader->builder), number);
-}
-
 // These flows go by their ids alone, so they share a label.
 static void submit_flow_point(const struct decoding *decoding, uint64_t id, enum flow_phase phase) {
     struct perfetto_reader *reader = decoding->reader;
     struct event point = decoding->event;
     point.action = ADD_FLOW_POINT;
-    point.label = find_label(reader, &(struct event){0}, NO_LABEL_WORDS);
+    point.label = decoding_find_label(reader, &(struct event){0}, NO_LABEL_WORDS);
     point.flow.id = id_of(decoding, id);
     point.flow.phase = (uint8_t)phase;
     point.flow.binds_to_next = decoding->event.action <= BEGIN_SPAN;
@@ -297,14 +166,14 @@ static void submit_with_flows(struct decoding *decoding) {
     }
 }
 
-static void decode_slice(struct decoding *decoding, enum action action) {
+void decoding_submit_slice(struct decoding *decoding, enum action action) {
     struct event *event = &decoding->event;
-    read_names(decoding);
+    decoding_read_names(decoding);
     struct annotated annotated = read_arguments(decoding);
     event->action = action;
     event->correlation = action <= BEGIN_SPAN ? annotated.correlation : NO_ID;
     if (action != END_SPAN) {
-        event->label = find_label(decoding->reader, event, annotated.words);
+        event->label = decoding_find_label(decoding->reader, event, annotated.words);
     }
     if (action == BEGIN_SPAN && annotated.is_unfinished) {
         report(decoding->reader, ISSUE_UNCLOSED_SPAN);
@@ -316,7 +185,7 @@ static void decode_slice(struct decoding *decoding, enum action action) {
     submit_with_flows(decoding);
 }
 
-static void submit_sample(const struct decoding *decoding, uint32_t track, double value) {
+void decoding_submit_sample(const struct decoding *decoding, uint32_t track, double value) {
     event_submit(decoding->reader,
                  &(struct event){decoding->event.time_ns, decoding->event.clock, track, ADD_SAMPLE,
                                  .id = decoding->sequence->generation, .value = value});
@@ -337,124 +206,17 @@ static void submit_extra_samples(const struct decoding *decoding, bool are_doubl
     }
     for (size_t index = 0; index < values->count && index < tracks->count; index++) {
         uint64_t bits = values->items[index];
-        submit_sample(decoding, track_find(reader, tracks->items[index]),
-                      are_doubles ? protobuf_double(bits) : (double)(int64_t)bits);
+        decoding_submit_sample(decoding, track_find(reader, tracks->items[index]),
+                               are_doubles ? protobuf_double(bits) : (double)(int64_t)bits);
     }
 }
 
 static void decode_counter(const struct decoding *decoding) {
     const struct numbers *fields = &decoding->fields;
-    submit_sample(decoding, decoding->event.track,
-                  has(fields, EVENT_DOUBLE_VALUE) ? protobuf_double(get(fields, EVENT_DOUBLE_VALUE))
-                                                  : (double)(int64_t)get(fields, EVENT_VALUE));
-}
-
-// Each argument is a series, named "name.key".
-static void decode_legacy_counter(struct decoding *decoding) {
-    struct perfetto_reader *reader = decoding->reader;
-    read_names(decoding);
-    for (size_t index = 0; index < reader->repeated.annotations.count; index++) {
-        string_id key;
-        double value;
-        if (annotation_number(reader, decoding->sequence, reader->repeated.annotations.items[index],
-                              &key, &value)) {
-            submit_sample(decoding,
-                          track_of_series(reader, decoding->event.track, decoding->name, key),
-                          value);
-        } else {
-            report(reader, ISSUE_UNUSED_VALUE);
-        }
-    }
-}
-
-static event_id legacy_id(const struct decoding *decoding) {
-    const struct numbers *legacy = &decoding->legacy;
-    return id_of(decoding, get(legacy, LEGACY_UNSCOPED_ID) | get(legacy, LEGACY_LOCAL_ID) |
-                               get(legacy, LEGACY_GLOBAL_ID));
-}
-
-static void decode_legacy_async(struct decoding *decoding, enum action action) {
-    if (!has(&decoding->fields, EVENT_TRACK)) {
-        decoding->event.id = legacy_id(decoding);
-        decoding->event.placement =
-            has(&decoding->legacy, LEGACY_LOCAL_ID) ? ON_LOCAL_LANE : ON_GLOBAL_LANE;
-    }
-    decode_slice(decoding, action);
-}
-
-static void decode_legacy_flow(struct decoding *decoding, enum flow_phase phase) {
-    struct event *event = &decoding->event;
-    read_names(decoding);
-    event->action = ADD_FLOW_POINT;
-    event->label = find_label(decoding->reader, event, NO_LABEL_WORDS);
-    event->flow.id = legacy_id(decoding);
-    event->flow.phase = (uint8_t)phase;
-    event->flow.frees_id = false;
-    event->flow.binds_to_next =
-        phase == FLOW_END && !get(&decoding->legacy, LEGACY_BINDS_ENCLOSING);
-    event_submit(decoding->reader, event);
-}
-
-static void decode_legacy_complete(struct decoding *decoding) {
-    int64_t duration_ns = from_microseconds((int64_t)get(&decoding->legacy, LEGACY_DURATION_US));
-    if (duration_ns < 0 || duration_ns > LONGEST_DURATION_NS) {
-        drop(decoding, duration_ns < 0 ? ISSUE_NEGATIVE_DURATION : ISSUE_DURATION_OUT_OF_RANGE);
-        return;
-    }
-    decoding->event.duration_ns =
-        has(&decoding->legacy, LEGACY_DURATION_US) ? duration_ns : DURATION_OPEN;
-    decode_slice(decoding, ADD_SPAN);
-}
-
-static void decode_legacy_instant(struct decoding *decoding) {
-    uint64_t scope = get(&decoding->legacy, LEGACY_SCOPE);
-    decoding->event.placement = scope == LEGACY_GLOBAL_SCOPE    ? ON_WHOLE_TRACE
-                                : scope == LEGACY_PROCESS_SCOPE ? ON_ITS_PROCESS
-                                                                : ON_ITS_TRACK;
-    decode_slice(decoding, ADD_INSTANT);
-}
-
-// The phases are those of JSON.
-static void decode_legacy(struct decoding *decoding, uint64_t phase) {
-    switch (phase) {
-    case 'B':
-    case 'E':
-        decode_slice(decoding, phase == 'B' ? BEGIN_SPAN : END_SPAN);
-        break;
-    case 'X':
-        decode_legacy_complete(decoding);
-        break;
-    case 'i':
-    case 'I':
-    case 'R':
-        decode_legacy_instant(decoding);
-        break;
-    case 'b':
-    case 'S':
-        decode_legacy_async(decoding, BEGIN_SPAN);
-        break;
-    case 'e':
-    case 'F':
-        decode_legacy_async(decoding, END_SPAN);
-        break;
-    case 'n':
-    case 'T':
-    case 'p':
-        decode_legacy_async(decoding, ADD_INSTANT);
-        break;
-    case 's':
-    case 't':
-    case 'f':
-        decode_legacy_flow(decoding, phase == 's'   ? FLOW_START
-                                     : phase == 't' ? FLOW_STEP
-                                                    : FLOW_END);
-        break;
-    case 'C':
-        decode_legacy_counter(decoding);
-        break;
-    default:
-        drop(decoding, ISSUE_UNUSED_EVENT_KIND);
-    }
+    decoding_submit_sample(decoding, decoding->event.track,
+                           has(fields, EVENT_DOUBLE_VALUE)
+                               ? protobuf_double(get(fields, EVENT_DOUBLE_VALUE))
+                               : (double)(int64_t)get(fields, EVENT_VALUE));
 }
 
 void event_decode(struct perfetto_reader *reader, struct sequence *sequence, struct text message,
@@ -465,7 +227,7 @@ void event_decode(struct perfetto_reader *reader, struct sequence *sequence, str
     decoding.reader = reader;
     decoding.sequence = sequence;
     decoding.event = (struct event){time_ns, clock, .correlation = NO_ID};
-    if (!(take_fields(&decoding, message) || drop(&decoding, ISSUE_MALFORMED_EVENT)) ||
+    if (!(decoding_take_fields(&decoding, message) || drop(&decoding, ISSUE_MALFORMED_EVENT)) ||
         !read_time(&decoding)) {
         return;
     }
@@ -480,8 +242,8 @@ void event_decode(struct perfetto_reader *reader, struct sequence *sequence, str
     if (type == COUNTER_SAMPLE) {
         decode_counter(&decoding);
     } else if (type >= SLICE_BEGIN && type <= SLICE_INSTANT) {
-        decode_slice(&decoding, actions[type]);
+        decoding_submit_slice(&decoding, actions[type]);
     } else {
-        decode_legacy(&decoding, type == 0 ? get(&decoding.legacy, LEGACY_PHASE) : 0);
+        decoding_submit_legacy(&decoding, type == 0 ? get(&decoding.legacy, LEGACY_PHASE) : 0);
     }
 }

@@ -1,0 +1,53 @@
+// One TrackEvent while it is decoded. Private to fields.c, events.c and legacy.c.
+#pragma once
+
+#include "read/perfetto/annotations.h"
+
+// The fields of a TrackEvent or of its legacy part that do not repeat, by number.
+struct numbers {
+    uint64_t present;
+    uint64_t values[EVENT_ENDED_FLOW + 1];
+};
+
+struct decoding {
+    struct perfetto_reader *reader;
+    struct sequence *sequence;
+    struct numbers fields, legacy;
+    struct text name_text, legacy_message, location, task;
+    string_id name, category; // the reader's own
+    struct event event;
+};
+
+static inline bool has(const struct numbers *numbers, unsigned field) {
+    return numbers->present >> field & 1;
+}
+
+static inline uint64_t get(const struct numbers *numbers, unsigned field) {
+    return has(numbers, field) ? numbers->values[field] : 0;
+}
+
+static inline bool drop(const struct decoding *decoding, enum issue issue) {
+    report(decoding->reader, issue);
+    return false;
+}
+
+static inline int64_t from_microseconds(int64_t time_us) {
+    int64_t time_ns;
+    return __builtin_mul_overflow(time_us, MICROSECOND, &time_ns) ? INT64_MAX : time_ns;
+}
+
+static inline event_id id_of(const struct decoding *decoding, uint64_t number) {
+    return id_of_number(builder_id_texts(decoding->reader->builder), number);
+}
+
+// Sorts the message's fields into the decoding and the reader. Returns whether it is sound.
+bool decoding_take_fields(struct decoding *decoding, struct text message);
+
+void decoding_read_names(struct decoding *decoding);
+uint32_t decoding_find_label(struct perfetto_reader *reader, const struct event *event,
+                             struct label_words words);
+void decoding_submit_slice(struct decoding *decoding, enum action action);
+void decoding_submit_sample(const struct decoding *decoding, uint32_t track, double value);
+
+// `phase` is one of JSON's.
+void decoding_submit_legacy(struct decoding *decoding, uint64_t phase);
