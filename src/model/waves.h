@@ -160,10 +160,6 @@ static inline bool wave_records_stalls(const struct wave_dispatch *dispatch) {
     return dispatch->layout == WAVE_LAYOUT_ROCPROFV3 || dispatch->layout == WAVE_LAYOUT_STATS;
 }
 
-static inline bool wave_line_is_instruction(const struct wave_line *line) {
-    return line->role != LINE_FUNCTION && line->role != LINE_LABEL;
-}
-
 // Call it for each of a wave's instructions in turn, with `busy_until` starting at its beginning.
 static inline struct wave_cost wave_cost_of(const struct wave *wave,
                                             const struct wave_instruction *instruction,

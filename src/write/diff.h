@@ -7,9 +7,6 @@
 // "slower", "faster", "same" or "inconclusive". Memory is "larger" or "smaller" instead.
 const char *diff_verdict_name(enum diff_verdict verdict, bool is_memory);
 
-// "passed", "failed" or "undecided"; NULL without a gate.
-const char *diff_gate_name(enum diff_gate gate);
-
 static inline bool diff_row_is_shown(const struct diff *diff, size_t index, size_t limit) {
     return index < limit || diff->rows.items[index].fails_gate;
 }

@@ -58,7 +58,8 @@ const char *diff_verdict_name(enum diff_verdict verdict, bool is_memory) {
     return names[is_memory][verdict];
 }
 
-const char *diff_gate_name(enum diff_gate gate) {
+// "passed", "failed" or "undecided"; NULL without a gate.
+static const char *diff_gate_name(enum diff_gate gate) {
     static const char *const names[] = {NULL, "passed", "failed", "undecided"};
     return names[gate];
 }

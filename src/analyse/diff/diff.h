@@ -125,6 +125,3 @@ struct figure diff_signed_share(double share);
 
 // "1.25 ms" or "3.00 MB", as suits the row.
 struct figure diff_amount(const struct diff_row *row, double amount, bool is_signed);
-
-// Appends the names down to a call path, or the last few of them: "step > forward > matmul".
-void diff_describe_path(const struct diff *diff, uint32_t path, struct buffer *out);

@@ -31,7 +31,8 @@ struct figure diff_amount(const struct diff_row *row, double amount, bool is_sig
     return figure;
 }
 
-void diff_describe_path(const struct diff *diff, uint32_t path, struct buffer *out) {
+// Appends the names down to a call path, or the last few of them: "step > forward > matmul".
+static void diff_describe_path(const struct diff *diff, uint32_t path, struct buffer *out) {
     uint32_t levels[MOST_SHOWN_LEVELS];
     size_t count = 0;
     for (; path != NO_INDEX && count < MOST_SHOWN_LEVELS;

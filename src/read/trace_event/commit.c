@@ -17,7 +17,8 @@ uint32_t document_process(struct trace_event_reader *reader, event_id process) {
     return *index;
 }
 
-uint32_t document_thread(struct trace_event_reader *reader, event_id process, event_id thread) {
+static uint32_t document_thread(struct trace_event_reader *reader, event_id process,
+                                event_id thread) {
     uint32_t track = map_get(&reader->document.tracks, process, thread);
     if (track == NO_INDEX) {
         uint32_t owner = document_process(reader, process);

@@ -44,7 +44,6 @@ struct trace_event_reader {
 
 // Finds or creates.
 uint32_t document_process(struct trace_event_reader *reader, event_id process);
-uint32_t document_thread(struct trace_event_reader *reader, event_id process, event_id thread);
 
 void document_commit(void *context, void *committed);
 
