@@ -32,6 +32,18 @@ inBrowser("frames and builds", () => {
       assert.match(await tooltipAt(page, page.locator(".frame-lane"), 0.5, 0.5), /Frame 97/);
     }));
 
+  it("a long run with one slow frame in 97 is not drawn as mostly slow", () =>
+    withView(writeReport(writeTrace(interactiveRun(50_000))), "frames", async (page) => {
+      const { slow, fine } = await page.locator(".frame-chart canvas").evaluate((canvas) => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const pixels = Array.from(new Uint32Array(data.buffer));
+        // The legend's colours, as opaque little-endian pixels.
+        const countOf = (color) => pixels.filter((pixel) => pixel === color).length;
+        return { slow: countOf(0xff453fd9), fine: countOf(0xff8fb86a) };
+      });
+      assert.ok(slow > 0 && fine > slow, `${slow} slow pixels, and ${fine} fine ones`);
+    }));
+
   it("a click on a bar opens that frame, for frames that are spans too", () => {
     const trace = writeTrace([span("tick", 0, 10), span("tick", 10, 30)]);
     return withView(

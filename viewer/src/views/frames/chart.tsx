@@ -1,4 +1,5 @@
-// A bar for each frame, against the budget. Frames that share a pixel show the worst of them.
+// A bar for each frame, against the budget. Frames that share a bar show their worst, pale,
+// behind the usual one, so that a few slow frames neither vanish nor colour the whole run.
 import { useState } from "preact/hooks";
 import { Canvas, type Surface } from "../../ui/canvas";
 import { Tooltip } from "../../ui/figures";
@@ -12,6 +13,7 @@ const AXIS_WIDTH = 62;
 const [TOP, BOTTOM] = [16, 20];
 const WIDEST_BAR = 48;
 const FEWEST_SHOWN = 12;
+const PALE = 0.3;
 
 /** Positions of frames, from the first up to the end. */
 export interface Shown {
@@ -34,6 +36,21 @@ function worstOf(section: FramesSection, first: number, end: number) {
   return { worst, highestNs };
 }
 
+/** The mean work of those that finished, and the style of the commonest verdict. */
+function usualOf(section: FramesSection, first: number, end: number) {
+  const counts = new Map<unknown, number>();
+  let [style, totalNs, finished] = [styleAt(section, first), 0, 0];
+  for (let position = first; position < end; position++) {
+    const [own, workNs] = [styleAt(section, position), section.columns.work_ns[position]];
+    const count = (counts.get(own) ?? 0) + 1;
+    style = count > (counts.get(style) ?? 0) ? own : style;
+    counts.set(own, count);
+    totalNs += workNs ?? 0;
+    finished += Number(workNs !== null);
+  }
+  return { style, meanNs: totalNs / Math.max(finished, 1) };
+}
+
 /** The bars, as the frames under each. */
 function barsOf(shown: Shown, width: number) {
   const each = Math.ceil(2 / barWidth(shown, width));
@@ -41,7 +58,7 @@ function barsOf(shown: Shown, width: number) {
   const count = Math.ceil((shown.end - shown.first) / each);
   const rangeOf = (bar: number) =>
     [shown.first + bar * each, Math.min(shown.first + (bar + 1) * each, shown.end)] as const;
-  return { count, pitch, rangeOf };
+  return { count, each, pitch, rangeOf };
 }
 
 /** One stall must not flatten all the other frames, so it runs off the top. */
@@ -62,6 +79,25 @@ function drawLine({ context, colors, width }: Surface, y: number, text: string, 
   context.stroke();
 }
 
+function drawFoot(
+  { context, colors, width, height }: Surface,
+  section: FramesSection,
+  shown: Shown,
+) {
+  const { count, each, pitch } = barsOf(shown, width);
+  const [right, y] = [Math.min(AXIS_WIDTH + count * pitch, width), height - 8];
+  context.fillStyle = colors.muted;
+  context.textAlign = "left";
+  context.fillText(String(section.columns.frame[shown.first]), AXIS_WIDTH, y);
+  context.textAlign = "right";
+  context.fillText(String(section.columns.frame[shown.end - 1]), right, y);
+  if (each > 1) {
+    context.textAlign = "center";
+    const key = `${each} to a bar: solid up to their mean, pale up to their worst`;
+    context.fillText(key, (AXIS_WIDTH + right) / 2, y);
+  }
+}
+
 function draw(
   surface: Surface,
   section: FramesSection,
@@ -75,34 +111,38 @@ function draw(
   drawLine(surface, floor, "0", false);
   drawLine(surface, TOP, formatDuration(ceilingNs), false);
   const { count, pitch, rangeOf } = barsOf(shown, width);
+  const topOf = (ns: number) => Math.min(yOf(ns), floor - 2);
+  // Whole pixels, since the seams between narrow bars would show as stripes.
+  const edgeOf = (bar: number) => Math.round(AXIS_WIDTH + bar * pitch);
+  const gap = pitch > 4 ? Math.round(pitch * 0.15) : 0;
+  function fillBar(bar: number, ns: number, color: string, alpha: number) {
+    const [left, right] = [edgeOf(bar), edgeOf(bar + 1) - gap];
+    context.globalAlpha = alpha;
+    context.fillStyle = color;
+    context.fillRect(left, topOf(ns), right - left, floor - topOf(ns));
+  }
   context.textAlign = "center";
   for (let bar = 0; bar < count; bar++) {
     const [first, end] = rangeOf(bar);
     const { worst, highestNs } = worstOf(section, first, end);
+    const { style, meanNs } = usualOf(section, first, end);
     const x = AXIS_WIDTH + bar * pitch;
-    const top = Math.min(yOf(highestNs), floor - 2);
     if (cursor >= first && cursor < end) {
       context.fillStyle = colors.line;
       context.fillRect(x - 2, 0, pitch * 0.85 + 4, floor);
     }
-    context.fillStyle = styleAt(section, worst)[theme];
-    context.fillRect(x, top, pitch * (pitch > 4 ? 0.85 : 1), floor - top);
+    const worstColor = styleAt(section, worst)[theme];
+    fillBar(bar, highestNs, worstColor, PALE);
+    fillBar(bar, meanNs, style[theme], 1);
     if (isSlow(section, worst)) {
-      context.fillText("▼", x + pitch * 0.425, top - 7);
+      context.fillStyle = worstColor;
+      context.fillText("▼", x + pitch * 0.425, topOf(highestNs) - 7);
     }
   }
   if (section.budget_ns !== null) {
     drawLine(surface, yOf(section.budget_ns), "budget", true);
   }
-  context.fillStyle = colors.muted;
-  context.textAlign = "left";
-  context.fillText(String(section.columns.frame[shown.first]), AXIS_WIDTH, height - 8);
-  context.textAlign = "right";
-  context.fillText(
-    String(section.columns.frame[shown.end - 1]),
-    Math.min(AXIS_WIDTH + count * pitch, width),
-    height - 8,
-  );
+  drawFoot(surface, section, shown);
 }
 
 export function describeFrame(section: FramesSection, position: number) {
