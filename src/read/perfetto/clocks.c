@@ -20,8 +20,7 @@ uint32_t clocks_find(struct clocks *clocks, uint64_t id, uint64_t sequence) {
     return *index;
 }
 
-// Stops at the largest time, which is then refused as out of range.
-static int64_t scale(uint64_t timestamp, int64_t unit_ns) {
+int64_t clocks_scale(uint64_t timestamp, int64_t unit_ns) {
     int64_t time_ns;
     bool overflows = __builtin_mul_overflow((int64_t)timestamp, unit_ns, &time_ns);
     return overflows || time_ns == UNKNOWN ? INT64_MAX : time_ns;
@@ -79,7 +78,7 @@ static void add_reading(struct clocks *clocks, struct text message, uint64_t seq
     struct clock *clock = &clocks->list.items[index];
     clock->unit_ns = larger((int64_t)protobuf_find(message, CLOCK_UNIT).value, 1);
     clock->is_incremental = protobuf_find(message, CLOCK_IS_INCREMENTAL).value != 0;
-    clock->latest_ns = scale(protobuf_find(message, CLOCK_TIMESTAMP).value, clock->unit_ns);
+    clock->latest_ns = clocks_scale(protobuf_find(message, CLOCK_TIMESTAMP).value, clock->unit_ns);
     clock->damage_before = clocks->damage;
     array_push(clocks->readings, (struct clock_reading){clock->latest_ns, index});
 }
@@ -117,7 +116,7 @@ bool clocks_add_snapshot(struct clocks *clocks, struct text snapshot, uint64_t s
 
 int64_t clocks_advance(struct clocks *clocks, uint32_t clock, uint64_t timestamp) {
     struct clock *state = &clocks->list.items[clock];
-    int64_t time_ns = scale(timestamp, state->unit_ns);
+    int64_t time_ns = clocks_scale(timestamp, state->unit_ns);
     if (!state->is_incremental) {
         return time_ns;
     }

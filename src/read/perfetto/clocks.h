@@ -33,6 +33,9 @@ struct clocks {
     uint64_t damage;         // stretches so far; each may have held a step of an incremental clock
 };
 
+// As nanoseconds. Stops at the largest time, which is then refused as out of range.
+int64_t clocks_scale(uint64_t timestamp, int64_t unit_ns);
+
 // Finds or creates.
 uint32_t clocks_find(struct clocks *clocks, uint64_t id, uint64_t sequence);
 

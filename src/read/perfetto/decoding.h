@@ -31,11 +31,6 @@ static inline bool drop(const struct decoding *decoding, enum issue issue) {
     return false;
 }
 
-static inline int64_t from_microseconds(int64_t time_us) {
-    int64_t time_ns;
-    return __builtin_mul_overflow(time_us, MICROSECOND, &time_ns) ? INT64_MAX : time_ns;
-}
-
 static inline event_id id_of(const struct decoding *decoding, uint64_t number) {
     return id_of_number(builder_id_texts(decoding->reader->builder), number);
 }

@@ -15,7 +15,7 @@ static bool read_time(struct decoding *decoding) {
     } else if (time_us == 0) {
         return decoding->event.time_ns != UNKNOWN || drop(decoding, ISSUE_MALFORMED_EVENT);
     }
-    decoding->event.time_ns = from_microseconds(time_us);
+    decoding->event.time_ns = clocks_scale((uint64_t)time_us, MICROSECOND);
     decoding->event.clock = clocks_find(&decoding->reader->clocks, MONOTONIC_TIME, 0);
     return true;
 }

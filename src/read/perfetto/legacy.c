@@ -48,7 +48,7 @@ static void decode_legacy_flow(struct decoding *decoding, enum flow_phase phase)
 }
 
 static void decode_legacy_complete(struct decoding *decoding) {
-    int64_t duration_ns = from_microseconds((int64_t)get(&decoding->legacy, LEGACY_DURATION_US));
+    int64_t duration_ns = clocks_scale(get(&decoding->legacy, LEGACY_DURATION_US), MICROSECOND);
     if (duration_ns < 0 || duration_ns > LONGEST_DURATION_NS) {
         drop(decoding, duration_ns < 0 ? ISSUE_NEGATIVE_DURATION : ISSUE_DURATION_OUT_OF_RANGE);
         return;
