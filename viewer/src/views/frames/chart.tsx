@@ -115,28 +115,27 @@ function draw(
   // Whole pixels, since the seams between narrow bars would show as stripes.
   const edgeOf = (bar: number) => Math.round(AXIS_WIDTH + bar * pitch);
   const gap = pitch > 4 ? Math.round(pitch * 0.15) : 0;
-  function fillBar(bar: number, ns: number, color: string, alpha: number) {
-    const [left, right] = [edgeOf(bar), edgeOf(bar + 1) - gap];
-    context.globalAlpha = alpha;
-    context.fillStyle = color;
-    context.fillRect(left, topOf(ns), right - left, floor - topOf(ns));
-  }
   context.textAlign = "center";
   for (let bar = 0; bar < count; bar++) {
     const [first, end] = rangeOf(bar);
     const { worst, highestNs } = worstOf(section, first, end);
     const { style, meanNs } = usualOf(section, first, end);
-    const x = AXIS_WIDTH + bar * pitch;
+    const [left, right] = [edgeOf(bar), edgeOf(bar + 1) - gap];
+    const fillUpTo = (ns: number, color: string, alpha: number) => {
+      context.globalAlpha = alpha;
+      context.fillStyle = color;
+      context.fillRect(left, topOf(ns), right - left, floor - topOf(ns));
+    };
     if (cursor >= first && cursor < end) {
       context.fillStyle = colors.line;
-      context.fillRect(x - 2, 0, pitch * 0.85 + 4, floor);
+      context.fillRect(left - 2, 0, right - left + 4, floor);
     }
     const worstColor = styleAt(section, worst)[theme];
-    fillBar(bar, highestNs, worstColor, PALE);
-    fillBar(bar, meanNs, style[theme], 1);
+    fillUpTo(highestNs, worstColor, PALE);
+    fillUpTo(meanNs, style[theme], 1);
     if (isSlow(section, worst)) {
       context.fillStyle = worstColor;
-      context.fillText("▼", x + pitch * 0.425, topOf(highestNs) - 7);
+      context.fillText("▼", (left + right) / 2, topOf(highestNs) - 7);
     }
   }
   if (section.budget_ns !== null) {
