@@ -2,7 +2,7 @@
 
 const char *const span_kind_words[] = {"plain", "operator", "annotation",  "runtime_call", "kernel",
                                        "copy",  "memset",   "device_zone", "device_marker"};
-const char *const span_role_words[] = {"ordinary", "blocked", "cache_load", "hashing"};
+const char *const span_role_words[] = {"ordinary", "blocked", "cache_load", "hashing", "repeat"};
 const char *const cache_outcome_words[] = {"unrecorded", "hit", "miss"};
 
 static const struct {

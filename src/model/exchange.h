@@ -22,7 +22,7 @@
 #define DERIVED_CATEGORY "weft.derived"
 
 extern const char *const span_kind_words[SPAN_DEVICE_MARKER + 1];
-extern const char *const span_role_words[ROLE_HASHING + 1];
+extern const char *const span_role_words[ROLE_REPEAT + 1];
 extern const char *const cache_outcome_words[CACHE_MISS + 1];
 
 // A host span with this name, and then a number, is a step.

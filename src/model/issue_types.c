@@ -314,11 +314,23 @@ const struct issue_type issue_types[ISSUE_COUNT] = {
          "events on unrelated clocks",
          "No snapshot ties an event's clock to the trace's, so the event was dropped.",
          "Write a clock snapshot that has both clocks."},
+    [ISSUE_MISSING_GPU_WORK] = {"missing_gpu_work", SEVERITY_LOSS, "launch without its work",
+                                "launches without their work",
+                                "A kernel or a graph was launched, but the trace lacks its work, "
+                                "so the device seems idler than it was.",
+                                "Record a shorter stretch, so that the profiler's buffers hold it, "
+                                "and trace the nodes of graphs."},
     [ISSUE_MISSING_GPU_RESULT] =
         {"missing_gpu_result", SEVERITY_LOSS, "GPU zone without its times",
          "GPU zones without their times",
          "A GPU zone never got its end or its query results, so its GPU time is unknown.",
          "Wait for the device and collect the results before stopping."},
+    [ISSUE_UNKNOWN_DEVICE] = {"unknown_device", SEVERITY_LOSS,
+                              "device that weft does not understand",
+                              "devices that weft does not understand",
+                              "A process seems to be a device, but weft cannot tell its work from "
+                              "its other rows, so it enters no figure of time.",
+                              "See its rows in the report's timeline, or with weft sql."},
     [ISSUE_UNMATCHED_GPU_RESULT] =
         {"unmatched_gpu_result", SEVERITY_LOSS, "unmatched GPU result", "unmatched GPU results",
          "A query result belongs to no zone.",
@@ -327,6 +339,10 @@ const struct issue_type issue_types[ISSUE_COUNT] = {
         {"duplicate_gpu_query", SEVERITY_LOSS, "duplicate GPU query", "duplicate GPU queries",
          "A query was used again before its result arrived, or its reuse never got one.",
          "Make the query pool larger, or collect results more often."},
+    [ISSUE_UNREAD_TABLE] = {"unread_table", SEVERITY_LOSS, "table that was not read",
+                            "tables that were not read",
+                            "A database keeps events in a table whose layout weft does not know.",
+                            "Export it again with another version of the profiler."},
     [ISSUE_MISSING_WAVE] =
         {"missing_wave", SEVERITY_LOSS, "missing wave", "missing waves",
          "A wave that the capture lists has no readable file, so it is in no total.",
@@ -438,6 +454,11 @@ const struct issue_type issue_types[ISSUE_COUNT] = {
                                 "training run without an optimizer step",
                                 "training runs without optimizer steps",
                                 "No span is marked as the optimizer's step.", MARK_THE_PASS},
+    [ISSUE_WITHHELD_SECRET] = {"withheld_secret", SEVERITY_NOTE, "withheld value",
+                               "withheld values",
+                               "An environment or a credential was left out, because reports and "
+                               "exports are made to be sent to others.",
+                               NOTHING_TO_DO},
     [ISSUE_UNUSED_VALUE] = {"unused_value", SEVERITY_NOTE, "counter value that is no number",
                             "counter values that are no numbers",
                             "A counter's value is not a number, and was left out.",
@@ -451,9 +472,18 @@ const struct issue_type issue_types[ISSUE_COUNT] = {
         {"unused_field", SEVERITY_NOTE, "unused field", "unused fields",
          "weft does not use this field of an event, such as one of Chrome's typed arguments.",
          "To see it, open the trace at ui.perfetto.dev."},
+    [ISSUE_REPEATED_RUN] = {"repeated_run", SEVERITY_NOTE, "file that repeats another",
+                            "files that repeat others",
+                            "A file describes the same run as another that was read, and was "
+                            "passed over so that the run counts once.",
+                            NOTHING_TO_DO},
     [ISSUE_UNUSED_SECTION] = {"unused_section", SEVERITY_NOTE, "unused section", "unused sections",
                               "weft does not use this part of the file, such as a system trace.",
                               NOTHING_TO_DO},
+    [ISSUE_EARLIER_RUN] =
+        {"earlier_run", SEVERITY_NOTE, "file of an earlier run", "files of earlier runs",
+         "A file is left from an earlier run, and was passed over in favour of the latest.",
+         "To read it, give it to weft by itself."},
     [ISSUE_SKIPPED_FILE] = {"skipped_file", SEVERITY_NOTE, "file that is no trace",
                             "files that are no traces",
                             "A file in a folder or archive is not a trace, and was passed over.",

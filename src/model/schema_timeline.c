@@ -44,10 +44,8 @@ static const char *const outcomes[] = {
 };
 
 const char *const schema_span_roles[] = {
-    [ROLE_ORDINARY] = "ordinary",
-    [ROLE_BLOCKED] = "blocked",
-    [ROLE_CACHE_LOAD] = "cache_load",
-    [ROLE_HASHING] = "hashing",
+    [ROLE_ORDINARY] = "ordinary", [ROLE_BLOCKED] = "blocked", [ROLE_CACHE_LOAD] = "cache_load",
+    [ROLE_HASHING] = "hashing",   [ROLE_REPEAT] = "repeat",
 };
 
 static const char *const units[] = {

@@ -12,6 +12,7 @@
 #include "model/frames.h"
 #include "model/gpu.h"
 #include "model/health.h"
+#include "model/traits.h"
 #include "model/waves.h"
 
 enum side {
@@ -40,12 +41,14 @@ enum cache_outcome {
     CACHE_MISS,
 };
 
-// Which sums a span enters. All count as self time, and all but hashing as total time.
+// Which sums a span enters. All count as self time, and all but hashing as total time. Repeats
+// enter no share.
 enum span_role {
     ROLE_ORDINARY, // only these are counted, and have their durations in the spread
     ROLE_BLOCKED,  // waiting for another thread to compute the same thing
     ROLE_CACHE_LOAD,
     ROLE_HASHING,
+    ROLE_REPEAT, // it shows again what other spans did, as a summary row does
 };
 
 // What an event is called. Events share labels, so questions about names are asked once a label.
@@ -54,6 +57,7 @@ struct label {
     enum span_kind kind;
     enum cache_outcome cache;
     enum span_role role;
+    uint32_t traits; // a set of enum trait
 };
 
 // One file that was read.
@@ -245,6 +249,11 @@ static inline bool span_kind_is_leaf(enum span_kind kind) {
 
 static inline bool span_kind_is_device_work(enum span_kind kind) {
     return kind >= SPAN_KERNEL && kind <= SPAN_DEVICE_ZONE;
+}
+
+// Only work enters a share. The rest is shown, and counted apart.
+static inline bool label_is_work(const struct label *label) {
+    return label->kind != SPAN_DEVICE_MARKER && label->role != ROLE_REPEAT;
 }
 
 static inline struct text trace_text(const struct trace *trace, string_id id) {

@@ -5,6 +5,7 @@
 #include "io/decompress.h"
 #include "model/builder_waves.h"
 #include "read/refusal.h"
+#include "read/vocabulary.h"
 #include "read/waves/waves.h"
 
 enum {
@@ -301,6 +302,7 @@ static bool finish(struct loader *loader, bool is_usable, struct trace *trace) {
     }
     builder_place_wave_sources(loader->builder);
     *trace = builder_finish(loader->builder, loader->options->scanning.jobs);
+    vocabulary_mark_labels(trace);
     if (!is_usable) {
         trace_free(trace);
     }

@@ -65,9 +65,7 @@ static bool follows_wait(const struct trace *trace, const struct gpu_work *work)
     if (work->span == trace->tracks.items[work->track].first_span) {
         return false;
     }
-    const struct label *before = trace_span_label(trace, work->span - 1);
-    return before->kind == SPAN_DEVICE_MARKER &&
-           text_is(trace_text(trace, before->name), "Stream Wait Event");
+    return trace_span_label(trace, work->span - 1)->traits & TRAIT_STREAM_WAITS;
 }
 
 struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *previous,

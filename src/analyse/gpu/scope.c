@@ -16,17 +16,13 @@ bool gpu_filter_names_communication(const struct gpu_filter *filter, struct text
 }
 
 static enum work_class classify(const struct gpu_filter *filter, struct text name,
-                                enum span_kind kind) {
-    static const char *const libraries[] = {"nccl", "rccl", "cross_device_reduce"};
-    if (kind == SPAN_COPY || text_starts_with(name, TEXT("MEMORY_COPY_")) ||
-        text_starts_with(name, TEXT("__amd_rocclr_copyBuffer"))) {
+                                uint32_t traits) {
+    if (traits & TRAIT_COPIES) {
         return WORK_COPY;
     }
-    bool communicates = gpu_filter_names_communication(filter, name);
-    for (size_t index = 0; index < COUNT_OF(libraries); index++) {
-        communicates |= strcasestr(name.bytes, libraries[index]) != NULL;
-    }
-    return communicates ? WORK_COMMUNICATION : WORK_COMPUTE;
+    return traits & TRAIT_COMMUNICATES || gpu_filter_names_communication(filter, name)
+               ? WORK_COMMUNICATION
+               : WORK_COMPUTE;
 }
 
 static bool *choose_tracks(const struct selection *selection, const char *thread) {
@@ -62,7 +58,7 @@ struct gpu_scope gpu_scope_create(const struct selection *selection, struct gpu_
         const struct label *label = &trace->labels.items[index];
         if (span_kind_is_device_work(label->kind)) {
             scope.class_of_label[index] =
-                (uint8_t)classify(&filter, trace_text(trace, label->name), label->kind);
+                (uint8_t)classify(&filter, trace_text(trace, label->name), label->traits);
         }
     }
     return scope;

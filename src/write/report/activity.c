@@ -92,7 +92,7 @@ static void add_device(struct minimap *minimap, const struct trace *trace,
         int64_t covered_until_ns = 0;
         for (uint32_t index = 0; index < track->span_count; index++) {
             uint32_t span = track->first_span + index;
-            if (label_is_work(trace_span_label(trace, span))) {
+            if (span_kind_is_device_work(trace_span_label(trace, span)->kind)) {
                 int64_t start_ns = larger(trace->spans.start_ns[span], covered_until_ns);
                 covered_until_ns = larger(trace_span_end_ns(trace, span), covered_until_ns);
                 add_work(minimap, loads, (struct interval){start_ns, covered_until_ns});

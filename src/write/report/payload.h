@@ -49,10 +49,6 @@ static inline string_id payload_string(struct payload *payload, string_id id) {
     return strings_intern(&payload->strings, trace_text(payload->trace, id));
 }
 
-static inline bool label_is_work(const struct label *label) {
-    return span_kind_is_leaf(label->kind) || label->kind == SPAN_DEVICE_ZONE;
-}
-
 // A section is one JSON object, which a view gets whole from `useSection`. Finishing frees `text`.
 struct json_writer section_begin(struct buffer *text);
 void section_finish(struct payload *payload, const char *name, struct json_writer *json);

@@ -1,0 +1,29 @@
+// What a label means, whoever named it. The vocabulary gives labels their traits once, when a trace
+// is loaded, so that no question needs to know a vendor's names. They are not stored in files.
+#pragma once
+
+enum trait {
+    // Of work on a device.
+    TRAIT_COMMUNICATES = 1 << 0,
+    TRAIT_COPIES = 1 << 1, // a copy, or a kernel that stands for one
+
+    // Of communication, on a device or on the host. One kernel may both send and receive.
+    TRAIT_SENDS = 1 << 2,
+    TRAIT_RECEIVES = 1 << 3,
+    // A host span of a collective that no rank can leave before all have come.
+    TRAIT_HOST_COLLECTIVE = 1 << 4,
+
+    // Of calls into a GPU's runtime or driver.
+    TRAIT_LAUNCHES_KERNEL = 1 << 5,
+    TRAIT_LAUNCHES_GRAPH = 1 << 6,
+    TRAIT_BEGINS_CAPTURE = 1 << 7, // until the capture ends, launches only describe a graph
+    TRAIT_ENDS_CAPTURE = 1 << 8,
+    TRAIT_REQUESTS_COPY = 1 << 9, // even an asynchronous one may block until the copy is done
+    TRAIT_WAITS_FOR_DEVICE =
+        1 << 10,                  // it cannot return before earlier work on the device has ended
+    TRAIT_POLLS_DEVICE = 1 << 11, // it asks whether work has ended, and returns at once
+
+    // Of marks on a stream.
+    TRAIT_STREAM_WAITS = 1 << 12, // the stream waits for an event
+    TRAIT_HOST_SYNCS = 1 << 13,   // the host waits for this stream
+};

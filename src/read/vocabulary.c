@@ -1,0 +1,162 @@
+#include "read/vocabulary.h"
+
+#include "base/words.h"
+
+// Where in a name a phrase is looked for.
+enum term_place {
+    ANYWHERE,
+    AT_START,
+    IN_FUNCTION, // in a C++ signature, outside its template arguments and parameters
+};
+
+// The first term that fits a name decides, so exceptions come before their rules.
+struct term {
+    const char *phrase; // as base/words.h takes it
+    enum term_place place;
+    uint32_t traits;
+    const char *also; // a second phrase that the name must have, or NULL
+};
+
+#define NO_TRAITS 0
+
+static const struct term device_work[] = {
+    {"memory copy", AT_START, TRAIT_COPIES},
+    {"amd rocclr copy buffer", IN_FUNCTION, TRAIT_COPIES},
+    // Inductor names a fused kernel after its neighbours in the graph, collectives among them.
+    {"triton", AT_START, NO_TRAITS, .also = "fused"},
+    // These reduce among the threads of one GPU.
+    {"block all reduce", IN_FUNCTION, NO_TRAITS},
+    {"warp all reduce", IN_FUNCTION, NO_TRAITS},
+
+    {"send recv", IN_FUNCTION, TRAIT_COMMUNICATES | TRAIT_SENDS | TRAIT_RECEIVES},
+    // Libraries, all of whose kernels communicate. Some say so only in a parameter's type.
+    {"nccl*", ANYWHERE, TRAIT_COMMUNICATES},
+    {"rccl*", ANYWHERE, TRAIT_COMMUNICATES},
+    {"msccl*", ANYWHERE, TRAIT_COMMUNICATES},
+    {"nvshmem*", ANYWHERE, TRAIT_COMMUNICATES},
+    {"rocshmem*", ANYWHERE, TRAIT_COMMUNICATES},
+    {"oneccl", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"hccl", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"hcom", AT_START, TRAIT_COMMUNICATES},
+    {"deep ep", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"dpsk ep", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"symmetric memory", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"symm mem", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"multimem", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"userbuffers", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"kuserbuffers", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"quick reduce", IN_FUNCTION, TRAIT_COMMUNICATES},
+    // Operations. FlashInfer, vLLM and TensorRT-LLM also compute, so their names alone say nothing.
+    {"all reduce", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"all gather", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"all gatherv", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"reduce scatter", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"all to all", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"all to allv", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"all2all", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"moe a2a", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"cross device reduce", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"on stream kernel", IN_FUNCTION, TRAIT_COMMUNICATES}, // NVSHMEM's collectives
+};
+
+static const struct term runtime_calls[] = {
+    {"graph launch", ANYWHERE, TRAIT_LAUNCHES_GRAPH},
+    {"launch kernel", ANYWHERE, TRAIT_LAUNCHES_KERNEL},
+    {"launch cooperative kernel", ANYWHERE, TRAIT_LAUNCHES_KERNEL},
+    {"kernel launch", ANYWHERE, TRAIT_LAUNCHES_KERNEL},
+    {"begin capture", ANYWHERE, TRAIT_BEGINS_CAPTURE},
+    {"end capture", ANYWHERE, TRAIT_ENDS_CAPTURE},
+    {"graph", ANYWHERE, NO_TRAITS}, // such as cudaGraphAddMemcpyNode, which only describes a copy
+
+    {"memcpy", ANYWHERE, TRAIT_REQUESTS_COPY, .also = "async"},
+    {"memcpy", ANYWHERE, TRAIT_REQUESTS_COPY, .also = "enqueue"},
+    {"memcpy", ANYWHERE, TRAIT_REQUESTS_COPY | TRAIT_WAITS_FOR_DEVICE},
+    // Freeing memory waits for all of the device's work, unless it is queued on a stream.
+    {"free async", ANYWHERE, NO_TRAITS},
+    {"cuda free", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"cu mem free", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"hip free", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"hip host free", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"synchronize", ANYWHERE, TRAIT_WAITS_FOR_DEVICE},
+    {"ur event wait", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"ur queue finish", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"pi events wait", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"pi queue finish", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"cl wait for events", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"cl finish", AT_START, TRAIT_WAITS_FOR_DEVICE},
+    {"hsa signal wait", AT_START, TRAIT_WAITS_FOR_DEVICE},
+
+    {"event query", ANYWHERE, TRAIT_POLLS_DEVICE},
+    {"stream query", ANYWHERE, TRAIT_POLLS_DEVICE},
+};
+
+static const struct term device_markers[] = {
+    {"stream wait event", AT_START, TRAIT_STREAM_WAITS},
+    {"event wait", AT_START, TRAIT_STREAM_WAITS},
+    {"stream sync", AT_START, TRAIT_HOST_SYNCS},
+};
+
+static const struct term host_spans[] = {
+    {"gloo all*", AT_START, TRAIT_HOST_COLLECTIVE},
+    {"gloo barrier", AT_START, TRAIT_HOST_COLLECTIVE},
+    {"gloo reduce scatter", AT_START, TRAIT_HOST_COLLECTIVE},
+    {"mpi all reduce", AT_START, TRAIT_HOST_COLLECTIVE},
+    {"mpi all gather*", AT_START, TRAIT_HOST_COLLECTIVE},
+    {"mpi all to all*", AT_START, TRAIT_HOST_COLLECTIVE},
+    {"mpi barrier", AT_START, TRAIT_HOST_COLLECTIVE},
+    {"mpi reduce scatter", AT_START, TRAIT_HOST_COLLECTIVE},
+};
+
+static bool function_has_phrase(struct text name, const char *phrase) {
+    int depth = 0;
+    for (size_t offset = 0; offset < name.length; offset++) {
+        char byte = name.bytes[offset];
+        depth += (byte == '<' || byte == '(') - (byte == '>' || byte == ')');
+        if (depth <= 0 && (byte | 0x20) == phrase[0] && words_match_at(name, offset, phrase)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool term_fits(const struct term *term, struct text name) {
+    bool has_phrase = term->place == AT_START   ? words_match_at(name, 0, term->phrase)
+                      : term->place == ANYWHERE ? words_contain(name, term->phrase)
+                                                : function_has_phrase(name, term->phrase);
+    return has_phrase && (!term->also || words_contain(name, term->also));
+}
+
+static uint32_t look_up(const struct term *terms, size_t count, struct text name) {
+    for (size_t index = 0; index < count; index++) {
+        if (term_fits(&terms[index], name)) {
+            return terms[index].traits;
+        }
+    }
+    return NO_TRAITS;
+}
+
+uint32_t vocabulary_traits(struct text name, enum span_kind kind) {
+    switch (kind) {
+    case SPAN_COPY:
+        return TRAIT_COPIES;
+    case SPAN_MEMSET:
+        return NO_TRAITS;
+    case SPAN_KERNEL:
+    case SPAN_DEVICE_ZONE:
+        return look_up(device_work, COUNT_OF(device_work), name);
+    case SPAN_DEVICE_MARKER:
+        return look_up(device_markers, COUNT_OF(device_markers), name);
+    case SPAN_RUNTIME_CALL:
+        return look_up(runtime_calls, COUNT_OF(runtime_calls), name) |
+               look_up(host_spans, COUNT_OF(host_spans), name);
+    default:
+        return look_up(host_spans, COUNT_OF(host_spans), name);
+    }
+}
+
+void vocabulary_mark_labels(struct trace *trace) {
+    for (size_t index = 0; index < trace->labels.count; index++) {
+        struct label *label = &trace->labels.items[index];
+        label->traits = vocabulary_traits(trace_text(trace, label->name), label->kind);
+    }
+}
