@@ -116,7 +116,8 @@
 WEFT_BEGIN_DECLARATIONS_
 
 // Records to the file until weft_stop or the program's exit. If WEFT_OUTPUT has already started a
-// recording, as under `weft record`, that one goes on.
+// recording, as under `weft record`, that one goes on. At the first event, an earlier file at the
+// path is renamed to end in ".old".
 WEFT_API_ int weft_start(const char *path);
 
 // The same, but keeps only a ring of about that many bytes.

@@ -1,5 +1,6 @@
 #include "cli/browser.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -27,4 +28,37 @@ void browser_open(const char *place) {
         console_say(buffer_text(&message));
         buffer_free(&message);
     }
+}
+
+void browser_open_privately(const char *address, struct buffer *page) {
+    const char *folder = getenv("TMPDIR");
+    buffer_printf(page, "%s/weft-XXXXXX.html", folder && folder[0] == '/' ? folder : P_tmpdir);
+    int descriptor = mkstemps(page->bytes, (int)strlen(".html"));
+    if (descriptor >= 0 &&
+        dprintf(descriptor,
+                "<!doctype html>\n<meta charset=\"utf-8\">\n<title>weft</title>\n"
+                "<meta http-equiv=\"refresh\" content=\"0;url=%s\">\n"
+                "<a href=\"%s\">Open the report</a>\n",
+                address, address) > 0) {
+        browser_open(page->bytes);
+    } else {
+        struct buffer message = {0};
+        buffer_printf(&message,
+                      "cannot write a page for the browser: %s; open the address yourself.",
+                      strerror(errno));
+        console_say(buffer_text(&message));
+        buffer_free(&message);
+    }
+    if (descriptor >= 0) {
+        close(descriptor);
+    } else {
+        buffer_free(page);
+    }
+}
+
+void browser_forget(struct buffer *page) {
+    if (page->length > 0) {
+        unlink(page->bytes);
+    }
+    buffer_free(page);
 }

@@ -137,6 +137,13 @@ static int record(struct request *request, struct record_files *output, struct e
     }
     struct file_list files = record_files_find_new(output);
     say_what_was_written(program, status, &files);
+    if (files.files.count == 0 && access(output->path.bytes, F_OK) == 0) {
+        struct buffer message = {0};
+        buffer_printf(&message, "%s is from before this run, and is unchanged.",
+                      output->path.bytes);
+        console_say(buffer_text(&message));
+        buffer_free(&message);
+    }
     if (files.files.count > 0) {
         summarise(&files, error);
     } else if (request->values[OPTION_CUDA]) {
@@ -145,8 +152,8 @@ static int record(struct request *request, struct record_files *output, struct e
                   program);
     } else {
         error_set(error,
-                  "%s recorded nothing; check that it is linked with libweft and that the disk "
-                  "has room, or for a CUDA program add --cuda.",
+                  "%s recorded nothing; check that it is linked with libweft, that it reaches a "
+                  "zone and that the disk has room, or for a CUDA program add --cuda.",
                   program);
     }
     file_list_free(&files);
@@ -178,7 +185,8 @@ const struct command record_command = {
     .name = "record",
     .purpose = "run a program and record it",
     .description = "Runs a program that is linked with libweft, or with --cuda any CUDA program, "
-                   "and records it to run.weft. Each further process writes run.PID.weft. The "
+                   "and records it to run.weft. Each further process writes run.PID.weft, and "
+                   "the run before is kept as *.old. The "
                    "summary goes to standard error, and the exit status is the program's.",
     .operands = "-- PROGRAM [ARGUMENT...]",
     .options = OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_CUDA) | OPTION_BIT(OPTION_HELP),

@@ -1,4 +1,5 @@
 // What every command that reads traces does around its own work.
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -6,17 +7,23 @@
 #include "io/output.h"
 #include "read/load.h"
 
-// An earlier report in a folder of traces is not an input, and may be replaced.
-static bool is_earlier_report(const struct file_entry *file) {
-    struct error unused;
-    struct stream *stream = file->is_named ? NULL : stream_open(file->path, NULL, &unused);
-    if (!stream) {
-        return false;
-    }
-    struct text start = TEXT("<!doctype html>");
-    bool is_report = text_starts_with(stream_peek(stream, start.length), start);
-    stream_close(stream);
-    return is_report;
+// Any page starts with a doctype, so it takes the policy and the title to tell one of weft's.
+static bool is_earlier_report(const char *path) {
+    char bytes[4096];
+    struct text start = {bytes, output_read_start(path, bytes, sizeof bytes)};
+    return text_starts_with(start, TEXT("<!doctype html>\n<html lang=\"en\">\n<head>\n"
+                                        "<meta charset=\"utf-8\">\n"
+                                        "<meta http-equiv=\"Content-Security-Policy\"")) &&
+           text_find(start, TEXT(">\n<title>weft report</title>\n<link rel=\"icon\""));
+}
+
+// A name that the user did not give is no consent to lose what has it.
+static bool check_default_output(const struct request *request, struct error *error) {
+    const char *path = request->default_output.bytes;
+    struct stat status;
+    return request->default_output.length == 0 || lstat(path, &status) != 0 ||
+           is_earlier_report(path) ||
+           error_set(error, "%s exists and is not a weft report; choose a name with -o.", path);
 }
 
 // It is the one hidden file of a folder that is worth reading.
@@ -51,11 +58,11 @@ bool request_list_inputs(const struct request *request, word_array paths, struct
     for (size_t index = 0; index < files->files.count && output; index++) {
         const struct file_entry *file = &files->files.items[index];
         if (strcmp(output, "-") != 0 && path_is_same_file(file->path, output) &&
-            !is_earlier_report(file)) {
+            (file->is_named || !is_earlier_report(file->path))) {
             return error_set(error, "%s is an input; choose another name with -o.", output);
         }
     }
-    return true;
+    return check_default_output(request, error);
 }
 
 bool request_load(struct request *request, const struct file_list *files, struct trace *trace,

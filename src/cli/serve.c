@@ -125,14 +125,19 @@ static void answer_until_stopped(const struct publisher *publisher, struct serve
     buffer_free(&sentence);
     signal(SIGINT, stop);
     signal(SIGTERM, stop);
+    if (signal(SIGHUP, stop) == SIG_IGN) {
+        signal(SIGHUP, SIG_IGN); // as nohup asked
+    }
     puts(server->address);
     fflush(stdout);
+    struct buffer page = {0};
     if (publisher->request->values[OPTION_OPEN]) {
-        browser_open(server->address);
+        browser_open_privately(server->address, &page);
     }
     while (!is_stopping) {
         server_poll(server);
     }
+    browser_forget(&page);
 }
 
 // It listens first, so that a port in use is found before a long read and not after it.

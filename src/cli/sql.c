@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "cli/result.h"
+#include "io/output.h"
 #include "sql/listing.h"
 #include "sql/query.h"
 #include "sql/save.h"
@@ -24,6 +25,25 @@ static bool asks_for_tables(const char *operand) {
     return strcmp(operand, ".tables") == 0 || strcmp(operand, ".schema") == 0;
 }
 
+// SQLite would apply the earlier database's journal to the new one, and ruin it.
+static bool check_no_journal(const char *path, struct error *error) {
+    static const char *const endings[] = {"-wal", "-journal"};
+    bool is_clear = true;
+    for (size_t index = 0; index < COUNT_OF(endings) && is_clear; index++) {
+        struct buffer journal = {0};
+        output_follow_links(path, &journal);
+        buffer_append(&journal, text_of(endings[index]));
+        char first = 0;
+        output_read_start(journal.bytes, &first, 1);
+        is_clear = !first || error_set(error,
+                                       "cannot write %s: %s holds changes to it; close the program "
+                                       "that has it open, or choose another name.",
+                                       path, journal.bytes);
+        buffer_free(&journal);
+    }
+    return is_clear;
+}
+
 static bool prepare(struct request *request, struct error *error) {
     word_array *operands = &request->traces;
     if (operands->count > 1 && asks_for_tables(array_last(*operands))) {
@@ -37,6 +57,9 @@ static bool prepare(struct request *request, struct error *error) {
     if (is_saving(request) && request->values[OPTION_FORMAT]) {
         return error_set(error, "%s will be a database, so --format has no meaning.",
                          request->values[OPTION_OUTPUT]);
+    }
+    if (is_saving(request) && !check_no_journal(request->values[OPTION_OUTPUT], error)) {
+        return false;
     }
     struct query_needs needs = {.has_arguments = true};
     if (request->query && !query_rehearse(request->query, &needs, error)) {

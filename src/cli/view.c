@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdlib.h>
 
 #include "analyse/ranks/aligned.h"
@@ -20,6 +21,10 @@ static struct text stem_of(const char *path) {
     }
     const char *slash = text_find_last(stem, '/');
     stem = slash ? text_between(slash + 1, text_end(stem)) : stem;
+    while (stem.length > NAME_MAX - strlen(".html") ||
+           (stem.length > 0 && (*text_end(stem) & 0xC0) == 0x80)) {
+        stem.length--; // to a whole character
+    }
     return stem.length == 0 || stem.bytes[0] == '.' || text_is(stem, "-") ? TEXT("trace") : stem;
 }
 
@@ -70,11 +75,13 @@ static void finish(const struct request *request) {
 const struct command view_command = {
     .name = "view",
     .purpose = "one offline HTML file",
-    .description = "Writes a report that opens in any browser, with no server or network: an "
-                   "overview, a timeline, a flame graph, and each other view that the trace has "
-                   "evidence for. Without -o, it takes the trace's name, in the current folder. If "
-                   "it would be too large, totals stay "
-                   "exact and the timeline gets coarser, except between --since and --until.",
+    .description =
+        "Writes a report that opens in any browser, with no server or network: an "
+        "overview, a timeline, a flame graph, and each other view that the trace has "
+        "evidence for. Without -o, it takes the trace's name, in the current folder, and "
+        "replaces only an earlier report. If "
+        "it would be too large, totals stay "
+        "exact and the timeline gets coarser, except between --since and --until.",
     .options = OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_BUDGET) |
                OPTION_BIT(OPTION_FRAME_SPAN) | COMMON_OPTIONS | OPTION_BIT(OPTION_SOURCE_ROOT) |
                OPTION_BIT(OPTION_MAX_SIZE) | OPTION_BIT(OPTION_OPEN) | OPTION_BIT(OPTION_SINCE) |

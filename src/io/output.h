@@ -8,12 +8,14 @@
 
 struct output {
     FILE *file;
-    const char *path;         // as the user gave it
-    char *destination;        // the path with links followed
-    struct buffer unfinished; // where it is written first; empty for standard output or a device
+    const char *path;          // as the user gave it
+    struct buffer destination; // the path with links followed
+    struct buffer unfinished;  // where it is written first; empty for a descriptor, pipe or device
+    bool is_copied; // into the file that is there, which a new one could not stand in for
 };
 
-// NULL or "-" is standard output. One output may be open at a time.
+// NULL or "-" is standard output, and a name like /dev/fd/3 is that descriptor, as it stands.
+// One output may be open at a time.
 bool output_open(struct output *output, const char *path, struct error *error);
 
 // Puts the file in place, or removes it if any write failed.
@@ -23,3 +25,13 @@ void output_discard(struct output *output);
 
 // Removes the file being written, and says whether there was one. Safe in a signal handler.
 bool output_abandon(void);
+
+// Follows the links that the path ends in, even to a file that does not exist yet. Returns whether
+// they lead to some process's open descriptor, and then stops at its name.
+bool output_follow_links(const char *path, struct buffer *destination);
+
+// Fails for a file that is write-protected, even if the user has the power to ignore that.
+bool output_check_writable(const char *path, struct error *error);
+
+// The first bytes of a regular file that an output might replace, and how many they are.
+size_t output_read_start(const char *path, void *bytes, size_t size);

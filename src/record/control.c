@@ -1,5 +1,7 @@
 // Starts and stops recordings: on a call, from the environment, at a fork and at the exit.
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <weft/weft.h>
@@ -71,7 +73,6 @@ static int start(const char *path, struct session_options options) {
         recorder.is_child_waiting = false;
         recorder.options = options;
         recorder.options.run = recorder.session->run;
-        recorder.options.replacing = (struct replacing){.is_limited = true};
         memcpy(recorder.path, recorder.session->file.wanted_path, sizeof recorder.path);
     }
     weft_leave();
@@ -114,8 +115,9 @@ int weft_snapshot(const char *path) {
     if (session && session->mode != MODE_STREAM) {
         struct bytes image = {0};
         weft_session_copy(session, &image);
+        struct stat ring = session->file.identity;
         weft_unlock();
-        error = weft_write_image(&image, path ? path : "");
+        error = weft_write_image(&image, path ? path : "", &ring, true);
         weft_bytes_free(&image);
         weft_lock();
     }
@@ -148,6 +150,7 @@ static void resume_child(void) {
     weft_writer_disown();
     weft_frames_reset();
     if (recorder.session) {
+        recorder.options.is_latecomer = !recorder.session->file.is_waiting;
         weft_session_disown(recorder.session);
         recorder.session = NULL;
         recorder.is_child_waiting = true;
@@ -156,17 +159,22 @@ static void resume_child(void) {
     resume_parent();
 }
 
-// `weft record` sets WEFT_REPLACES, so that the processes of one run never replace each other's
-// files, even one after another.
+// WEFT_RUN makes one run of a program and all that it starts, even one after another. Setting it is
+// safe only while no other thread can be reading the environment.
 static void start_from_environment(void) {
     const char *path = weft_platform_trusted_variable("WEFT_OUTPUT");
-    const char *inode = weft_platform_trusted_variable("WEFT_REPLACES");
-    if (path && path[0]) {
-        struct replacing replacing = {inode != NULL, inode ? strtoull(inode, NULL, 10) : 0};
-        const char *run = weft_platform_trusted_variable("WEFT_RUN");
-        recorder.is_from_environment =
-            start(path, (struct session_options){MODE_STREAM, SLOTS_PER_AREA, replacing,
-                                                 run ? strtoll(run, NULL, 10) : 0}) == 0;
+    const char *run = weft_platform_trusted_variable("WEFT_RUN");
+    if (!path || !path[0]) {
+        return;
+    }
+    struct session_options options = {
+        .mode = MODE_STREAM, .slot_count = SLOTS_PER_AREA, .run = run ? strtoll(run, NULL, 10) : 0};
+    bool may_set_run = !options.run && weft_platform_is_only_thread();
+    recorder.is_from_environment = start(path, options) == 0;
+    if (recorder.is_from_environment && may_set_run) {
+        char number[32];
+        snprintf(number, sizeof number, "%" PRId64, recorder.options.run);
+        setenv("WEFT_RUN", number, true);
     }
 }
 

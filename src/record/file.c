@@ -14,7 +14,7 @@
 #include "record/platform.h"
 
 enum {
-    MOST_NAMES_TRIED = 1000,
+    MOST_LINKS = 40,
     COPY_SIZE = 256 << 10,
 };
 
@@ -23,31 +23,53 @@ static int check_path_length(int length) {
 }
 
 int weft_path_insert(char *result, const char *path, const char *infix) {
-    size_t stem = path_stem_length(path);
-    return check_path_length(
-        snprintf(result, PATH_MAX, "%.*s.%s%s", (int)stem, path, infix, path + stem));
+    return check_path_length(snprintf(result, PATH_MAX, "%.*s.%s%s", (int)path_shared_length(path),
+                                      path, infix, path + path_stem_length(path)));
 }
 
-// The program may change its folder while it is recorded. A device or a pipe cannot be mapped, and
-// must never be replaced.
-static int resolve_path(char *result, const char *path) {
-    struct stat existing;
-    if (stat(path, &existing) == 0) {
-        if (!S_ISREG(existing.st_mode)) {
-            return S_ISDIR(existing.st_mode) ? EISDIR : ENODEV;
+static int put_after_folder(char *path, const char *name) {
+    int folder = name[0] == '/' ? 0 : (int)path_folder_length(path);
+    return check_path_length(folder +
+                             snprintf(path + folder, (size_t)(PATH_MAX - folder), "%s", name));
+}
+
+// A device, a pipe or an open descriptor cannot be mapped, and must never be replaced.
+static int follow_links(char *path) {
+    for (int links = 0; links < MOST_LINKS; links++) {
+        struct stat found;
+        if (lstat(path, &found) != 0) {
+            return errno == ENOENT ? 0 : errno;
         }
-        return access(path, W_OK) == 0 && realpath(path, result) ? 0 : errno;
+        if (S_ISREG(found.st_mode)) {
+            bool is_writable = (found.st_mode & ANY_WRITE_PERMISSION) && access(path, W_OK) == 0;
+            return is_writable ? 0 : EACCES;
+        }
+        if (!S_ISLNK(found.st_mode) || weft_platform_is_descriptor_link(&found)) {
+            return S_ISDIR(found.st_mode) ? EISDIR : ENODEV;
+        }
+        char target[PATH_MAX] = "";
+        int error =
+            readlink(path, target, sizeof target - 1) < 0 ? errno : put_after_folder(path, target);
+        if (error) {
+            return error;
+        }
     }
-    if (errno != ENOENT || !path[0]) {
+    return ELOOP;
+}
+
+// The program may change its folder while it is recorded. The system is asked first, since it may
+// forbid following a stranger's link.
+int weft_path_resolve(char *result, const char *path) {
+    if (access(path, F_OK) != 0 && (errno != ENOENT || !path[0])) {
         return errno;
     }
     result[0] = '\0';
-    if (path[0] != '/' && !getcwd(result, PATH_MAX)) {
+    if (path[0] != '/' && !getcwd(result, PATH_MAX - 1)) {
         return errno;
     }
-    int used = (int)strlen(result);
-    return check_path_length(
-        used + snprintf(result + used, (size_t)(PATH_MAX - used), "%s%s", used ? "/" : "", path));
+    memcpy(result + strlen(result), "/", 2);
+    int error = put_after_folder(result, path);
+    return error ? error : follow_links(result);
 }
 
 // With a standard stream closed, the host's output would otherwise land in the recording.
@@ -60,13 +82,13 @@ static int avoid_standard_streams(int descriptor) {
     return moved;
 }
 
-static int create_hidden(struct file *file, int attempt) {
+static int create_hidden(struct file *file, int attempt, mode_t mode) {
     int folder_length = (int)(strrchr(file->wanted_path, '/') - file->wanted_path);
     int error = check_path_length(snprintf(file->hidden_path, PATH_MAX, "%.*s/.weft-%d-%d",
                                            folder_length, file->wanted_path, getpid(), attempt));
     if (!error) {
         file->descriptor = avoid_standard_streams(
-            open(file->hidden_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+            open(file->hidden_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
         error = file->descriptor >= 0 && fstat(file->descriptor, &file->identity) == 0 ? 0 : errno;
     }
     if (error) {
@@ -75,16 +97,26 @@ static int create_hidden(struct file *file, int attempt) {
     return error;
 }
 
-int weft_file_create(struct file *file, const char *path) {
+// In another group than the earlier file's, the group's permissions would be for other people.
+static void inherit_permissions(int descriptor, const struct stat *earlier) {
+    bool has_group = fchown(descriptor, earlier->st_uid, earlier->st_gid) == 0 ||
+                     fchown(descriptor, (uid_t)-1, earlier->st_gid) == 0;
+    fchmod(descriptor, earlier->st_mode & (has_group ? 0777 : 0707));
+}
+
+int weft_file_create(struct file *file, const char *path, mode_t mode) {
     *file = (struct file){.lock = PTHREAD_MUTEX_INITIALIZER, .descriptor = -1};
-    int error = resolve_path(file->wanted_path, path);
-    if (error) {
-        return error;
+    snprintf(file->wanted_path, sizeof file->wanted_path, "%s", path);
+    struct stat earlier;
+    bool has_earlier = stat(path, &earlier) == 0;
+    int error = EEXIST;
+    for (int attempt = 0; error == EEXIST && attempt < MOST_NAMES_TRIED; attempt++) {
+        error = create_hidden(file, attempt, has_earlier ? 0600 : mode);
     }
-    int attempt = 0;
-    do {
-        error = create_hidden(file, attempt++);
-    } while (error == EEXIST && attempt < MOST_NAMES_TRIED);
+    if (!error && has_earlier) {
+        inherit_permissions(file->descriptor, &earlier);
+        fstat(file->descriptor, &file->identity);
+    }
     if (!error) {
         flock(file->descriptor, LOCK_EX | LOCK_NB); // tells other recorders that it is in use
     }
@@ -95,9 +127,17 @@ static bool is_same(const struct stat *left, const struct stat *right) {
     return left->st_dev == right->st_dev && left->st_ino == right->st_ino;
 }
 
-static bool is_at(const struct stat *identity, const char *path) {
+bool weft_file_is_at(const struct file *file, const char *path) {
     struct stat found;
-    return stat(path, &found) == 0 && is_same(identity, &found);
+    return stat(path, &found) == 0 && is_same(&file->identity, &found);
+}
+
+bool weft_file_find_at_head(struct file *file) {
+    bool is_there = weft_file_is_at(file, file->wanted_path);
+    if (is_there) {
+        memcpy(file->path, file->wanted_path, sizeof file->path);
+    }
+    return is_there;
 }
 
 // A daemon may close every descriptor, and then get this number for a file of its own.
@@ -106,39 +146,8 @@ static bool is_still_open(const struct file *file) {
     return fstat(file->descriptor, &found) == 0 && is_same(&file->identity, &found);
 }
 
-// The lock is held across the removal, so of two recorders that start together only one removes.
-static void remove_if_replaceable(const char *path, struct replacing replacing) {
-    int old = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-    struct stat identity;
-    if (old < 0) {
-        return;
-    }
-    if (fstat(old, &identity) == 0 &&
-        (!replacing.is_limited || identity.st_ino == replacing.inode) &&
-        (flock(old, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) && is_at(&identity, path)) {
-        unlink(path);
-    }
-    close(old);
-}
-
-int weft_file_publish(struct file *file, struct replacing replacing) {
-    remove_if_replaceable(file->wanted_path, replacing);
-    memcpy(file->path, file->wanted_path, sizeof file->path);
-    int error = weft_platform_rename_unless_taken(file->hidden_path, file->path);
-    for (int attempt = 1; error == EEXIST && attempt < MOST_NAMES_TRIED; attempt++) {
-        char infix[32];
-        snprintf(infix, sizeof infix, attempt == 1 ? "%d" : "%d.%d", getpid(), attempt);
-        error = weft_path_insert(file->path, file->wanted_path, infix);
-        error = error ? error : weft_platform_rename_unless_taken(file->hidden_path, file->path);
-    }
-    if (!error) {
-        file->hidden_path[0] = '\0';
-    }
-    return error;
-}
-
 int weft_file_supersede(struct file *file, const struct file *old) {
-    if (!is_at(&old->identity, old->path)) {
+    if (!weft_file_is_at(old, old->path)) {
         return ESTALE;
     }
     if (rename(file->hidden_path, old->path) != 0) {

@@ -9,28 +9,35 @@
 #include <sys/stat.h>
 
 #include "record/bytes.h"
+#include "record/names.h"
+
+enum {
+    MOST_NAMES_TRIED = 1000,
+    ANY_WRITE_PERMISSION = S_IWUSR | S_IWGRP | S_IWOTH,
+};
 
 struct file {
     pthread_mutex_t lock;
     int descriptor; // -1 once closed
     struct stat identity;
     off_t size;
+    bool is_waiting;            // for the name that an earlier run has; see family.h
     char wanted_path[PATH_MAX]; // absolute
     char path[PATH_MAX];        // the one it got
     char hidden_path[PATH_MAX]; // empty once it is in place
 };
 
-// Which of the files that nobody is recording to may give way to a new one.
-struct replacing {
-    bool is_limited;
-    ino_t inode; // the only one, if limited
-};
+// Makes the path absolute, and follows its links. Fails if what it leads to may not be replaced.
+int weft_path_resolve(char *result, const char *path);
 
-// The file must be closed either way.
-int weft_file_create(struct file *file, const char *path);
+// The path has been resolved. The file gets the permissions of any that is there, or else `mode`
+// less the umask. It must be closed either way.
+int weft_file_create(struct file *file, const char *path, mode_t mode);
 
-// Gives the file its name. If that is taken, run.weft becomes run.PID.weft, then run.PID.2.weft.
-int weft_file_publish(struct file *file, struct replacing replacing);
+bool weft_file_is_at(const struct file *file, const char *path);
+
+// Whether the file has the name that it wanted, which another process may have given it.
+bool weft_file_find_at_head(struct file *file);
 
 // Puts the file in the place of `old`, unless that has been moved or replaced.
 int weft_file_supersede(struct file *file, const struct file *old);

@@ -42,9 +42,12 @@ struct moment {
     int64_t time_ns;
 };
 
+// The next program of the process says this of the file, which therefore has no CHUNK_END.
+#define FINISHED_BY_EXEC 2
+
 struct status {
-    uint64_t is_finished;
-    uint64_t kept; // events in CHUNK_EVENTS; in CHUNK_STATUS, only 1 if there are any
+    uint64_t is_finished; // 0, 1 or FINISHED_BY_EXEC
+    uint64_t kept;        // events in CHUNK_EVENTS; in CHUNK_STATUS, only 1 if there are any
     uint64_t overwritten, dropped, shortened_texts;
     struct moment latest; // when the process was last known to be alive
     uint64_t latest_check;
@@ -168,11 +171,3 @@ enum range_phase {
     RANGE_END,
     RANGE_MARK,
 };
-
-// Related recordings are named by what is put here: run.weft, run.1234.weft, run.frame-7.weft.
-static inline size_t path_stem_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-    return dot && dot > name ? (size_t)(dot - path) : strlen(path);
-}

@@ -7,6 +7,7 @@
 
 #include "record/chunks.h"
 #include "record/clock.h"
+#include "record/family.h"
 #include "record/platform.h"
 #include "record/session.h"
 
@@ -15,11 +16,17 @@ enum {
     MOST_PACKED_AT_ONCE = 16,
 };
 
-int weft_write_image(const struct bytes *image, const char *path) {
+int weft_write_image(const struct bytes *image, const char *path, const struct stat *ring,
+                     bool is_named) {
+    char resolved[PATH_MAX];
+    int error = weft_path_resolve(resolved, path);
+    if (error) {
+        return error;
+    }
     struct file file;
-    int error = weft_file_create(&file, path);
+    error = weft_file_create(&file, resolved, ring->st_mode & 0666);
     error = error ? error : weft_file_append(&file, image);
-    error = error ? error : weft_file_publish(&file, (struct replacing){0});
+    error = error ? error : weft_family_add_snapshot(&file, is_named);
     weft_file_close(&file);
     return error;
 }
@@ -32,7 +39,8 @@ static void write_snapshot(struct session *session) {
     char path[PATH_MAX];
     snprintf(infix, sizeof infix, "frame-%" PRId64, snapshot->frame);
     int error = weft_path_insert(path, session->file.path, infix);
-    error = error ? error : weft_write_image(&snapshot->bytes, path);
+    error =
+        error ? error : weft_write_image(&snapshot->bytes, path, &session->file.identity, false);
     weft_bytes_free(&snapshot->bytes);
     weft_pages_give_back(snapshot, sizeof *snapshot);
     weft_lock();

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #define PLATFORM_THREAD_NAME_SIZE 16
@@ -13,6 +14,18 @@ const char *weft_platform_program_name(void);
 
 // As getenv, but NULL in a program that has more rights than whoever started it.
 const char *weft_platform_trusted_variable(const char *name);
+
+// Differs between two processes that get one id, and is kept by an exec. 0 if unknown.
+uint64_t weft_platform_process_birth(void);
+
+bool weft_platform_is_only_thread(void);
+
+// Whether lstat found a link like /proc/self/fd/1.
+bool weft_platform_is_descriptor_link(const struct stat *link);
+
+// Calls `take_name` with each name in the open folder. Unlike readdir, it does not allocate.
+void weft_platform_list_folder(int folder, void (*take_name)(void *context, const char *name),
+                               void *context);
 
 // These four are about the calling thread.
 uint64_t weft_platform_thread_id(void);

@@ -7,6 +7,7 @@
 #include "record/catalog.h"
 #include "record/chunks.h"
 #include "record/clock.h"
+#include "record/family.h"
 #include "record/platform.h"
 
 enum {
@@ -38,9 +39,10 @@ static int write_beginning(struct session *session, const char *path, size_t slo
                               TEXT_FIELD(weft_platform_program_name()),
                               SIGNED_FIELD(weft_clock_epoch_ns()),
                               UNSIGNED_FIELD(session->has_counter), UNSIGNED_FIELD(session->mode),
-                              UNSIGNED_FIELD(ring_bytes), SIGNED_FIELD(session->run)),
+                              UNSIGNED_FIELD(ring_bytes), SIGNED_FIELD(session->run),
+                              UNSIGNED_FIELD(weft_platform_process_birth())),
                        &session->identity);
-    int error = weft_file_create(&session->file, path);
+    int error = weft_file_create(&session->file, path, 0666);
     append_moment(session);
     struct bytes beginning = {0};
     weft_append_opening(&beginning, (struct status){0});
@@ -51,24 +53,35 @@ static int write_beginning(struct session *session, const char *path, size_t slo
     return error;
 }
 
-int weft_session_open(const char *path, struct session_options options, struct session **result) {
-    struct session *session = weft_pages_take(sizeof *session);
-    if (!session) {
-        return ENOMEM;
-    }
-    session->mode = options.mode;
-    session->has_counter = weft_clock_has_counter();
-    session->users = 1;
-    session->run = options.run ? options.run : weft_clock_ns(CLOCK_REALTIME);
-    weft_platform_condition_create(&session->slot_freed);
-    weft_platform_condition_create(&session->packer_needed);
+static int create_file(struct session *session, const char *path, struct session_options options) {
+    int folder = weft_family_lock(path);
+    session->run = options.run ? options.run : weft_family_find_run(path);
+    session->run = session->run ? session->run : weft_clock_ns(CLOCK_REALTIME);
     int error = write_beginning(session, path, options.slot_count);
     error = error ? error : weft_slots_add(session, options.slot_count);
     if (!error) {
         session->opening = weft_file_map(&session->file, 0, sizeof *session->opening);
         error = session->opening ? 0 : errno;
     }
-    error = error ? error : weft_file_publish(&session->file, options.replacing);
+    error = error ? error : weft_family_join(&session->file, session->run);
+    session->file.is_waiting &= !options.is_latecomer;
+    weft_family_unlock(folder);
+    return error;
+}
+
+int weft_session_open(const char *path, struct session_options options, struct session **result) {
+    char resolved[PATH_MAX];
+    int error = weft_path_resolve(resolved, path);
+    struct session *session = error ? NULL : weft_pages_take(sizeof *session);
+    if (!session) {
+        return error ? error : ENOMEM;
+    }
+    session->mode = options.mode;
+    session->has_counter = weft_clock_has_counter();
+    session->users = 1;
+    weft_platform_condition_create(&session->slot_freed);
+    weft_platform_condition_create(&session->packer_needed);
+    error = create_file(session, resolved, options);
     error = error ? error : weft_packer_start(session);
     if (error) {
         weft_file_close(&session->file);
@@ -76,6 +89,24 @@ int weft_session_open(const char *path, struct session_options options, struct s
     }
     *result = error ? NULL : session;
     return error;
+}
+
+static void stop_waiting(struct session *session, bool has_events) {
+    if (!session->file.is_waiting) {
+        return;
+    }
+    int folder = weft_family_lock(session->file.wanted_path);
+    if (has_events) {
+        weft_family_succeed(&session->file, session->run);
+    } else {
+        weft_family_withdraw(&session->file);
+    }
+    weft_family_unlock(folder);
+}
+
+void weft_session_note_event(struct session *session) {
+    session->opening->status.kept = 1;
+    stop_waiting(session, true);
 }
 
 void weft_session_write_definitions(struct session *session) {
@@ -145,7 +176,7 @@ static int write_ending(struct session *session) {
 // If this fails, the file with its slots is just as good.
 static void rewrite_without_slots(const struct session *session) {
     struct file compact;
-    int error = weft_file_create(&compact, session->file.path);
+    int error = weft_file_create(&compact, session->file.path, 0600);
     off_t start = 0;
     for (const struct area *area = session->areas; area && !error; area = area->next) {
         error = weft_file_append_from(&compact, &session->file, start, area->extent.padding);
@@ -159,6 +190,7 @@ static void rewrite_without_slots(const struct session *session) {
 
 int weft_session_close(struct session *session) {
     weft_packer_stop(session);
+    stop_waiting(session, __atomic_load_n(&session->opening->status.dropped, __ATOMIC_RELAXED) > 0);
     int error = write_ending(session);
     session->opening->status.is_finished = true;
     if (!error && (size_t)session->file.size < session->slot_count * SIZE_PER_SLOT_WORTH_KEEPING) {

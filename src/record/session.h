@@ -68,13 +68,16 @@ struct session {
 struct session_options {
     enum recording_mode mode;
     size_t slot_count;
-    struct replacing replacing;
-    int64_t run; // the one to join, or 0
+    int64_t run;       // the one to join, or 0
+    bool is_latecomer; // its run has had the path already, so what is there now is no earlier
 };
 
 // session.c
 
 int weft_session_open(const char *path, struct session_options options, struct session **result);
+
+// Says that the recording has an event, and so is worth the place of an earlier one.
+void weft_session_note_event(struct session *session);
 
 // Finishes the file. Gives up the lock for a while, and releases the session.
 int weft_session_close(struct session *session);
@@ -111,8 +114,10 @@ int weft_packer_start(struct session *session);
 // Gives up the lock until the packer has ended.
 void weft_packer_stop(struct session *session);
 
-// Writes a whole file. Needs no lock.
-int weft_write_image(const struct bytes *image, const char *path);
+// Writes a whole file, to a path that the program named or that weft chose. A new file is
+// no more public than the ring. Needs no lock.
+int weft_write_image(const struct bytes *image, const char *path, const struct stat *ring,
+                     bool is_named);
 
 // control.c
 

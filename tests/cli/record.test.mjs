@@ -13,7 +13,7 @@ test("the program keeps its output and status, and the summary goes to standard 
   const { status, stdout, stderr } = run(["record", "--", SCENARIOS, "exit", 25, 7], { cwd });
   assert.deepEqual({ status, stdout }, { status: 7, stdout: "the program's own output\n" });
   assert.match(stderr, /^weft: wrote run.weft\n.*Health: complete.* 25 +leaf/s);
-  assert.deepEqual(readdirSync(cwd), ["run.weft"]);
+  assert.deepEqual(readdirSync(cwd), ["run.weft", "run.weft.old"]);
 });
 
 test("each process gets a file, whether they run together or in turn, wherever they run", () => {

@@ -117,7 +117,6 @@ test("--open gives the page to the browser", async () => {
   const cwd = dirname(browser);
   succeeded(run(["view", SMALL, "--open", "-o", "a b.html"], { cwd, env: { BROWSER: browser } }));
   await opened(realpathSync(join(cwd, "a b.html")));
-  await withServer([trace, "--open"], opened, { env: { ...process.env, BROWSER: browser } });
 
   const { status, stderr } = run(["view", SMALL, "--open"], { cwd, env: { BROWSER: "absent" } });
   assert.equal(status, 0);

@@ -82,3 +82,25 @@ void fail_to_start(char **words) {
     REQUIRE(!WEFT_IS_RECORDING() && weft_stop() == 0 && errno == EILSEQ);
     printf("%d\n", error);
 }
+
+// FILE LEAVES [PROGRAM ARGUMENT...]: without a program, it ends as abruptly.
+void record_then_exec(char **words) {
+    REQUIRE(weft_start(words[0]) == 0);
+    record_leaves(number_of(words[1]));
+    if (words[2]) {
+        execvp(words[2], words + 2);
+    }
+    _exit(words[2] != NULL);
+}
+
+// FILE: a child records 100 leaves, and only then its parent 1.
+void launch_worker(char **words) {
+    REQUIRE(weft_start(words[0]) == 0);
+    pid_t child = fork();
+    if (child == 0) {
+        record_leaves(100);
+        _exit(weft_stop());
+    }
+    await_success(child);
+    record_leaves(1);
+}

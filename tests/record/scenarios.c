@@ -149,6 +149,8 @@ int main(int count, char **words) {
         {"close-descriptors", close_descriptors},
         {"end-main-thread", end_main_thread},
         {"fail-to-start", fail_to_start},
+        {"exec", record_then_exec},
+        {"launch", launch_worker},
         {"short-threads", run_short_threads},
         {"many-threads", run_many_threads},
         {"race-stop", race_with_stop},

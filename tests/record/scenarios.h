@@ -17,4 +17,5 @@ typedef void scenario(char **words);
 
 scenario run_until_killed, hang_in_zone, fill_disk;
 scenario fork_children, close_descriptors, end_main_thread, fail_to_start;
+scenario record_then_exec, launch_worker;
 scenario run_short_threads, run_many_threads, race_with_stop, race_with_snapshots;

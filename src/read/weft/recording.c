@@ -140,7 +140,9 @@ static uint64_t excess(uint64_t value, uint64_t explained) {
 
 static void report_losses(struct recording *recording) {
     struct status status = recording->status;
-    bool is_cut = recording->container->is_cut || (status.is_finished && !recording->has_end);
+    bool is_cut =
+        recording->container->is_cut ||
+        (status.is_finished && status.is_finished != FINISHED_BY_EXEC && !recording->has_end);
     builder_report(recording->builder, ISSUE_TRUNCATED_FILE, is_cut,
                    (int64_t)recording->container->bytes.length);
     report_count(recording, ISSUE_UNFINISHED_RECORDING, !status.is_finished);
