@@ -218,7 +218,8 @@ static enum exit_status compare(struct comparison *comparison) {
 static unsigned choose_format(struct request *request) {
     const char **output = &request->values[OPTION_OUTPUT];
     if (request->choices[OPTION_FORMAT] == FORMAT_HTML && !*output) {
-        *output = "diff.html";
+        buffer_append(&request->default_output, TEXT("diff.html"));
+        *output = request->default_output.bytes;
     }
     bool is_page = *output && text_ends_with(text_of(*output), TEXT(".html"));
     return is_page && !request->values[OPTION_FORMAT] ? FORMAT_HTML
