@@ -12,6 +12,7 @@
 enum {
     LOCK_TRIES = 1000,
     LOCK_PAUSE_US = 1000,
+    LEAST_LOCK_DESCRIPTOR = 32,
 };
 
 struct member {
@@ -46,9 +47,16 @@ static int open_folder_of(const char *path) {
     return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-// The wait has an end, because any program may hold a folder's lock for ends of its own.
+// The wait has an end, because any program may hold a folder's lock for ends of its own. The
+// descriptor is moved up, so that it stands in for no closed stream and leaves no gap among the
+// host's.
 int weft_family_lock(const char *path) {
     int folder = open_folder_of(path);
+    int moved = fcntl(folder, F_DUPFD_CLOEXEC, LEAST_LOCK_DESCRIPTOR);
+    if (moved >= 0) {
+        close(folder);
+        folder = moved;
+    }
     for (int tries = 0;
          tries < LOCK_TRIES && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
          tries++) {
@@ -127,14 +135,33 @@ int64_t weft_family_find_run(const char *path) {
     return relatives.found.run;
 }
 
+// An exec may end the packer in the middle of a copy, whose slot then still has the events. Zeros
+// lead up to a page's boundary.
+static void drop_unfinished_copy(int descriptor, off_t size) {
+    off_t page = sysconf(_SC_PAGESIZE);
+    for (off_t start = sizeof(struct file_header), end; start < size; start = end) {
+        struct chunk_header header;
+        bool has_header = pread(descriptor, &header, sizeof header, start) == sizeof header;
+        end = has_header && header.marker == CHUNK_MARKER
+                  ? start + (off_t)sizeof header + header.size
+                  : (start / page + 1) * page;
+        if (has_header ? header.marker == CHUNK_MARKER && header.kind == CHUNK_EVENTS && end > size
+                       : size - start < (off_t)sizeof header) {
+            (void)!ftruncate(descriptor, start);
+            return;
+        }
+    }
+}
+
 // What this process recorded before an exec is whole, though nothing could say so at the time.
 static void settle_before_exec(const char *path) {
     struct member member = examine_member(path);
     if (!is_own_before_exec(&member)) {
         return;
     }
-    int descriptor = member.origin.is_empty ? -1 : open(path, O_WRONLY | O_CLOEXEC);
+    int descriptor = member.origin.is_empty ? -1 : open(path, O_RDWR | O_CLOEXEC);
     if (descriptor >= 0) {
+        drop_unfinished_copy(descriptor, member.status.st_size);
         uint64_t ending = FINISHED_BY_EXEC;
         (void)!pwrite(descriptor, &ending, sizeof ending,
                       offsetof(struct file_opening, status.is_finished));

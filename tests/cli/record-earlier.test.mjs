@@ -89,6 +89,15 @@ test("weft_start goes on through an exec too, and keeps the run before", () => {
   assertLeaves("run.weft 1", "run.PID.weft 20", "run.weft.old 7");
 });
 
+test("a copy that an exec cut short is no loss", () => {
+  const { cwd, sh } = newFolder();
+  // The start of a chunk's header, as the packer may leave it.
+  const cut = `printf "\\371\\307WFT" >>run.weft`;
+  sh(`weft record -- $GAME exec - 1 sh -c '${cut}; exec $GAME exit 20 0'`);
+  const answer = top(cwd);
+  assert.deepEqual([countsOf(answer), issuesOf(answer)], [{ leaf: 21 }, {}]);
+});
+
 test("processes that start together over an earlier run all keep their events", () => {
   const { sh, assertLeaves } = newFolder();
   sh("weft record -- $GAME exit 7 0");
