@@ -1,5 +1,6 @@
 #include "analyse/build.h"
 
+#include "analyse/headers.h"
 #include "analyse/sums.h"
 #include "base/demangle.h"
 #include "base/map.h"
@@ -25,7 +26,9 @@ struct builds {
     string_id detail_key;
     struct map cost_of_detail, cost_of_name;
     ARRAY(struct track_cover) covers[BUILD_PART_COUNT];
+    struct headers headers;
     // Of the process that is being read:
+    struct text unit_path;
     ARRAY(struct interval) back_end;
     bool has_commands;
     struct buffer name;
@@ -101,6 +104,8 @@ static uint32_t find_cost(struct builds *builds, enum build_part part, string_id
         append_template(&builds->name, text);
     } else if (part == BUILD_FUNCTIONS) {
         demangle_without_parameters(&builds->name, text);
+    } else if (part == BUILD_HEADERS) {
+        buffer_append(&builds->name, headers_name(&builds->headers, builds->unit_path, text));
     } else {
         buffer_append(&builds->name, text);
     }
@@ -127,6 +132,21 @@ static string_id find_detail(const struct builds *builds, enum build_part part, 
     return detail && detail->type == ARGUMENT_STRING ? (string_id)detail->value : EMPTY_STRING;
 }
 
+static void gather_headers(struct builds *builds) {
+    const struct trace *trace = builds->trace;
+    bool *is_added = memory_allocate(strings_count(&trace->strings), sizeof *is_added);
+    for (uint32_t span = 0; span < trace->spans.count; span++) {
+        if (builds->meanings[trace->spans.label[span]] == BUILD_HEADERS) {
+            string_id detail = find_detail(builds, BUILD_HEADERS, span);
+            if (!is_added[detail]) {
+                headers_add(&builds->headers, trace_text(trace, detail));
+            }
+            is_added[detail] = true;
+        }
+    }
+    memory_free(is_added);
+}
+
 static void add_cost(struct builds *builds, enum build_part part, uint32_t track, uint32_t span) {
     string_id detail = find_detail(builds, part, span);
     if (detail == EMPTY_STRING) {
@@ -149,6 +169,7 @@ static struct interval read_process(struct builds *builds, const struct process 
     struct interval extent = {INT64_MAX, 0};
     builds->back_end.count = 0;
     builds->has_commands = false;
+    builds->unit_path = trace_text(trace, trace->sources.items[process->source].path);
     for (uint32_t track = process->first_track; track < process->first_track + process->track_count;
          track++) {
         const struct track *range = &trace->tracks.items[track];
@@ -234,6 +255,9 @@ struct build build_compute(const struct trace *trace) {
         builds.meanings[index] =
             find_meaning(trace_text(trace, label->name), trace_text(trace, label->category));
     }
+    if (builds.detail_key != NO_INDEX) {
+        gather_headers(&builds);
+    }
     for (size_t index = 0; index < trace->processes.count; index++) {
         const struct process *process = &trace->processes.items[index];
         if (trace->sources.items[process->source].is_build_unit) {
@@ -245,6 +269,7 @@ struct build build_compute(const struct trace *trace) {
         array_sort(builds.result.costs[part], costs_more);
         array_free(builds.covers[part]);
     }
+    headers_free(&builds.headers);
     memory_free(builds.meanings);
     map_free(&builds.cost_of_detail);
     map_free(&builds.cost_of_name);

@@ -4,7 +4,8 @@
 
 #include "base/map.h"
 
-// A grouping while it is made. Groups are told apart by a key of the caller's and a side.
+// A grouping while it is made. Groups are told apart by a key of the caller's, a side, and
+// whether they are work.
 struct grouper {
     struct grouping grouping;
     struct map groups;
@@ -13,12 +14,12 @@ struct grouper {
 
 // Returns whether the group is new, in which case the caller must name it.
 static bool find_group(struct grouper *grouper, uint64_t key, uint32_t key_kind, enum side side,
-                       uint32_t *group) {
-    uint32_t *index = map_at(&grouper->groups, key, map_pack(key_kind, side));
+                       bool is_work, uint32_t *group) {
+    uint32_t *index = map_at(&grouper->groups, key, map_pack(key_kind, side << 1 | is_work));
     bool is_new = *index == NO_INDEX;
     if (is_new) {
         *index = (uint32_t)grouper->grouping.groups.count;
-        array_push(grouper->grouping.groups, (struct group){.side = side});
+        array_push(grouper->grouping.groups, (struct group){.side = side, .is_work = is_work});
         grouper->name.length = 0;
     }
     *group = *index;
@@ -41,7 +42,8 @@ static void group_labels(struct grouper *grouper) {
     for (size_t index = 0; index < trace->labels.count; index++) {
         const struct label *label = &trace->labels.items[index];
         string_id key = grouping->by == GROUP_BY_NAME ? label->name : label->category;
-        if (find_group(grouper, key, 0, span_kind_side(label->kind), &grouping->group_of[index])) {
+        if (find_group(grouper, key, 0, span_kind_side(label->kind), label_is_work(label),
+                       &grouping->group_of[index])) {
             array_last(grouping->groups).name =
                 key == EMPTY_STRING ? TEXT("(no category)") : trace_text(trace, key);
         }
@@ -52,12 +54,14 @@ static void group_labels(struct grouper *grouper) {
 static void group_tracks(struct grouper *grouper) {
     struct grouping *grouping = &grouper->grouping;
     const struct trace *trace = grouping->trace;
-    grouping->group_of = memory_allocate(trace->tracks.count, sizeof *grouping->group_of);
-    for (uint32_t index = 0; index < trace->tracks.count; index++) {
+    grouping->group_of = memory_allocate(2 * trace->tracks.count, sizeof *grouping->group_of);
+    for (size_t place = 0; place < 2 * trace->tracks.count; place++) {
+        uint32_t index = (uint32_t)(place % trace->tracks.count);
         const struct track *track = &trace->tracks.items[index];
         bool is_async = track->kind == TRACK_ASYNC;
         if (find_group(grouper, is_async ? map_pack(track->process, track->name) : index, is_async,
-                       trace_track_process(trace, index)->side, &grouping->group_of[index])) {
+                       trace_track_process(trace, index)->side, place == index,
+                       &grouping->group_of[place])) {
             trace_describe_track(trace, index, &grouper->name);
             struct text id = is_async ? TEXT("async") : trace_text(trace, track->id);
             if (!text_find(trace_text(trace, track->name), id)) {
@@ -82,10 +86,11 @@ static void name_argument(struct grouper *grouper, const struct argument *argume
 }
 
 static uint32_t group_by_argument(struct grouper *grouper, const struct argument *argument,
-                                  const char *key, enum side side) {
+                                  const char *key, const struct label *label) {
     uint32_t group;
     if (find_group(grouper, argument ? (uint64_t)argument->value : 0,
-                   argument ? argument->type : NO_INDEX, side, &group)) {
+                   argument ? argument->type : NO_INDEX, span_kind_side(label->kind),
+                   label_is_work(label), &group)) {
         name_argument(grouper, argument, key);
     }
     return group;
@@ -99,12 +104,12 @@ static void group_arguments(struct grouper *grouper, const char *key) {
     for (uint32_t span = 0; span < trace->spans.count; span++) {
         uint32_t list = trace->spans.arguments ? trace->spans.arguments[span] : NO_ARGUMENTS;
         *groups++ = group_by_argument(grouper, trace_find_argument(trace, list, key_id), key,
-                                      span_kind_side(trace_span_label(trace, span)->kind));
+                                      trace_span_label(trace, span));
     }
     for (size_t index = 0; index < trace->hits.count; index++) {
         uint32_t list = trace->hits.items[index].arguments;
-        *groups++ =
-            group_by_argument(grouper, trace_find_argument(trace, list, key_id), key, SIDE_HOST);
+        *groups++ = group_by_argument(grouper, trace_find_argument(trace, list, key_id), key,
+                                      &trace->labels.items[trace->hits.items[index].label]);
     }
 }
 

@@ -1,4 +1,5 @@
-// Sorts spans into named groups. A group never mixes host and device spans.
+// Sorts spans into named groups. A group never mixes host and device spans, nor labels that are
+// work with those that are not.
 #pragma once
 
 #include "analyse/selection.h"
@@ -18,13 +19,16 @@ struct group_key {
 struct group {
     struct text name;
     enum side side;
+    bool is_work;
 };
 
 struct grouping {
     const struct trace *trace;
     enum group_by by;
     ARRAY(struct group) groups;
-    uint32_t *group_of; // by label, track or span, according to `by`; cache hits follow spans
+    // By label, track or span, according to `by`. Cache hits follow spans, and the tracks come a
+    // second time for what is not work.
+    uint32_t *group_of;
     struct strings names;
 };
 
@@ -35,7 +39,11 @@ static inline uint32_t grouping_of_span(const struct grouping *grouping, uint32_
     if (grouping->by <= GROUP_BY_CATEGORY) {
         return grouping->group_of[grouping->trace->spans.label[span]];
     }
-    return grouping->group_of[grouping->by == GROUP_BY_TRACK ? track : span];
+    if (grouping->by == GROUP_BY_TRACK) {
+        bool is_work = label_is_work(trace_span_label(grouping->trace, span));
+        return grouping->group_of[is_work ? track : grouping->trace->tracks.count + track];
+    }
+    return grouping->group_of[span];
 }
 
 // NO_INDEX if they belong to none.

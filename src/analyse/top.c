@@ -15,10 +15,16 @@ struct sums {
 struct tally {
     _Alignas(128) const struct selection *selection; // aligned to keep workers off one cache line
     const struct grouping *grouping;
-    struct sums *sums;
+    struct sums *sums;       // for the current track: one of the next two
+    struct sums *work_sums;  // by group
+    struct sums *async_sums; // NULL unless async spans are set apart
     int64_t track_self_ns, self_ns[SIDE_COUNT];
     walk_stack stack;
 };
+
+static inline bool is_counted(const struct label *label) {
+    return label->role == ROLE_ORDINARY || label->role == ROLE_REPEAT;
+}
 
 static inline void enter_span(void *context, uint32_t track, struct visit *visit) {
     struct tally *tally = context;
@@ -35,7 +41,7 @@ static inline void enter_span(void *context, uint32_t track, struct visit *visit
     }
     sums->unfinished += spans->flags[visit->span] & SPAN_UNFINISHED;
     const struct label *label = trace_span_label(tally->selection->trace, visit->span);
-    sums->count += label->role == ROLE_ORDINARY;
+    sums->count += is_counted(label);
     sums->by_cache[label->cache]++;
     if (label->role == ROLE_HASHING) {
         return;
@@ -56,7 +62,9 @@ static inline void enter_span(void *context, uint32_t track, struct visit *visit
 static inline void leave_span(void *context, uint32_t track, struct visit *visit) {
     (void)track;
     struct tally *tally = context;
-    tally->track_self_ns = add_saturating(tally->track_self_ns, visit->self_ns);
+    if (visit->work_depth == visit->depth) {
+        tally->track_self_ns = add_saturating(tally->track_self_ns, visit->self_ns);
+    }
     if (visit->note != NO_INDEX) {
         struct sums *sums = &tally->sums[visit->note];
         int64_t *self_ns =
@@ -68,10 +76,14 @@ static inline void leave_span(void *context, uint32_t track, struct visit *visit
 
 static void tally_track(void *tallies, size_t track, unsigned worker) {
     struct tally *tally = (struct tally *)tallies + worker;
+    bool is_apart =
+        tally->async_sums && track_is_host_async(tally->selection->trace, (uint32_t)track);
+    tally->sums = is_apart ? tally->async_sums : tally->work_sums;
     tally->track_self_ns = 0;
     walk_track(tally->selection, (uint32_t)track, &tally->stack, enter_span, leave_span, tally);
     enum side side = trace_track_process(tally->selection->trace, (uint32_t)track)->side;
-    tally->self_ns[side] = add_saturating(tally->self_ns[side], tally->track_self_ns);
+    tally->self_ns[side] =
+        add_saturating(tally->self_ns[side], is_apart ? 0 : tally->track_self_ns);
 }
 
 static void add_sums(struct top_row *row, const struct sums *sums) {
@@ -114,7 +126,7 @@ static bool tally_hits(const struct tally *tally) {
              (selection->has_track[hits->track] &&
               selection_has_time(selection, trace_track_process(trace, hits->track)->source,
                                  hits->time_ns)))) {
-            int64_t *sum = &tally->sums[group].by_cache[CACHE_HIT];
+            int64_t *sum = &tally->work_sums[group].by_cache[CACHE_HIT];
             *sum = add_saturating(*sum, hits->count);
         }
     }
@@ -125,7 +137,7 @@ static bool tally_hits(const struct tally *tally) {
 static void find_what_is_recorded(struct top *top, const struct trace *trace) {
     for (size_t index = 0; index < trace->labels.count; index++) {
         top->has_caches |= trace->labels.items[index].cache != CACHE_UNRECORDED;
-        top->has_roles |= trace->labels.items[index].role != ROLE_ORDINARY;
+        top->has_roles |= !is_counted(&trace->labels.items[index]);
     }
     for (size_t index = 0; index < trace->sources.count; index++) {
         top->has_roles |= top->has_caches && trace->sources.items[index].is_build_unit;
@@ -143,10 +155,14 @@ static void gather_rows(struct top *top, const struct tally *tallies, unsigned j
         const struct group *group = &top->grouping.groups.items[index];
         struct top_row row = {group->name, group->side, .group = index, .longest_span = NO_INDEX};
         for (unsigned worker = 0; worker < jobs; worker++) {
-            add_sums(&row, &tallies[worker].sums[index]);
+            add_sums(&row, &tallies[worker].work_sums[index]);
         }
-        row.share = share_of(row.outer_ns, top->self_ns[row.side]);
-        row.self_share = share_of(row.self_ns, top->self_ns[row.side]);
+        row.is_work = group->is_work && (row.longest_span != NO_INDEX || row.hits > 0);
+        row.share = row.is_work ? share_of(row.outer_ns, top->self_ns[row.side]) : NAN;
+        row.self_share = row.is_work ? share_of(row.self_ns, top->self_ns[row.side]) : NAN;
+        for (unsigned worker = 0; worker < jobs && tallies[worker].async_sums; worker++) {
+            add_sums(&row, &tallies[worker].async_sums[index]);
+        }
         row.hits = top->has_caches && are_hits_known ? row.hits : UNKNOWN;
         row.misses = top->has_caches ? row.misses : UNKNOWN;
         if (!top->has_roles) {
@@ -163,15 +179,21 @@ static void sum_spans(struct top *top, const struct selection *selection, unsign
     size_t group_count = top->grouping.groups.count;
     jobs = (unsigned)smaller(jobs,
                              (int64_t)(selection->trace->spans.count / (group_count + 1) / 4) + 1);
+    bool has_async = walk_sets_async_apart(selection);
     struct tally tallies[PARALLEL_MAX_JOBS];
     for (unsigned worker = 0; worker < jobs; worker++) {
-        tallies[worker] = (struct tally){selection, &top->grouping,
-                                         .sums = memory_allocate(group_count, sizeof(struct sums))};
+        tallies[worker] = (struct tally){
+            .selection = selection,
+            .grouping = &top->grouping,
+            .work_sums = memory_allocate(group_count, sizeof(struct sums)),
+            .async_sums = has_async ? memory_allocate(group_count, sizeof(struct sums)) : NULL,
+        };
     }
     parallel_for(jobs, selection->trace->tracks.count, tally_track, tallies);
     gather_rows(top, tallies, jobs);
     for (unsigned worker = 0; worker < jobs; worker++) {
-        memory_free(tallies[worker].sums);
+        memory_free(tallies[worker].work_sums);
+        memory_free(tallies[worker].async_sums);
         array_free(tallies[worker].stack);
     }
 }
@@ -187,7 +209,7 @@ static void collect_durations(const struct top *top, const struct selection *sel
             int64_t **place = &next[grouping_of_span(&top->grouping, track, span)];
             struct interval part;
             if (*place && selection->has_label[trace->spans.label[span]] &&
-                (!top->has_roles || trace_span_label(trace, span)->role == ROLE_ORDINARY) &&
+                (!top->has_roles || is_counted(trace_span_label(trace, span))) &&
                 selection_clip(selection, track, span, &part)) {
                 *(*place)++ = part.end_ns - part.start_ns;
             }
@@ -220,15 +242,24 @@ static void measure_spreads(struct top *top, const struct selection *selection, 
     parallel_for(jobs, top->rows.count, measure_row, top);
 }
 
-static int64_t figure_of(const struct top_row *row, enum top_order order) {
+// A repeat has no time of its own, so by self time it comes last.
+static int64_t figure_of(const struct top *top, const struct top_row *row, enum top_order order) {
+    bool is_repeat = !row->is_work &&
+                     trace_span_label(top->grouping.trace, row->longest_span)->role == ROLE_REPEAT;
     const struct spread *spread = &row->spread;
     const int64_t figures[] = {
-        [TOP_BY_SELF] = row->self_ns,    [TOP_BY_TOTAL] = row->total_ns,
-        [TOP_BY_OUTER] = row->outer_ns,  [TOP_BY_COUNT] = row->count,
-        [TOP_BY_MEAN] = spread->mean_ns, [TOP_BY_MIN] = spread->min_ns,
-        [TOP_BY_P50] = spread->p50_ns,   [TOP_BY_P90] = spread->p90_ns,
-        [TOP_BY_P99] = spread->p99_ns,   [TOP_BY_MAX] = spread->max_ns,
-        [TOP_BY_HITS] = row->hits,       [TOP_BY_NAME] = 0,
+        [TOP_BY_SELF] = is_repeat ? INT64_MIN + row->self_ns : row->self_ns,
+        [TOP_BY_TOTAL] = row->total_ns,
+        [TOP_BY_OUTER] = row->outer_ns,
+        [TOP_BY_COUNT] = row->count,
+        [TOP_BY_MEAN] = spread->mean_ns,
+        [TOP_BY_MIN] = spread->min_ns,
+        [TOP_BY_P50] = spread->p50_ns,
+        [TOP_BY_P90] = spread->p90_ns,
+        [TOP_BY_P99] = spread->p99_ns,
+        [TOP_BY_MAX] = spread->max_ns,
+        [TOP_BY_HITS] = row->hits,
+        [TOP_BY_NAME] = 0,
     };
     return figures[order];
 }
@@ -253,7 +284,7 @@ static void keep_highest(struct top *top, enum top_order order, size_t limit) {
     struct ranked_row *ranked = memory_allocate(count, sizeof *ranked);
     for (size_t index = 0; index < count; index++) {
         const struct top_row *row = &top->rows.items[index];
-        ranked[index] = (struct ranked_row){figure_of(row, order), row};
+        ranked[index] = (struct ranked_row){figure_of(top, row, order), row};
     }
     sort_stable(ranked, count, sizeof *ranked, ranks_higher);
     size_t kept = count < limit ? count : limit;

@@ -29,11 +29,12 @@ struct top_options {
 struct top_row {
     struct text name;
     enum side side;
+    bool is_work; // if not, it has no shares
     uint32_t group;
     int64_t count;
     int64_t unfinished; // spans whose duration is a lower bound
     int64_t total_ns, outer_ns, self_ns;
-    double share, self_share; // outer and self time, over all self time on that side; or NaN
+    double share, self_share; // its work's outer and self time, over all work on that side; or NaN
     struct spread spread;
     const int64_t *durations_ns; // `count` of them, ascending
     uint32_t longest_span;       // NO_INDEX for a row of cache hits alone
@@ -47,7 +48,7 @@ typedef ARRAY(struct top_row) top_rows;
 struct top {
     top_rows rows;
     size_t omitted_rows;         // by the limit
-    int64_t self_ns[SIDE_COUNT]; // of the selected tracks and time, whatever their names
+    int64_t self_ns[SIDE_COUNT]; // of all work in the selected tracks and time, whatever its name
     struct grouping grouping;
     int64_t *durations_ns;
     bool has_caches, has_roles;

@@ -8,7 +8,9 @@ struct path {
     uint32_t parent, group, depth;
     bool is_match; // the name of one of its spans is selected
     bool is_kept;
+    bool is_work;
     int64_t count, total_ns, self_ns;
+    int64_t work_ns, work_self_ns;
     uint32_t label;
     int64_t longest_ns, hits, misses;
 };
@@ -20,9 +22,10 @@ struct forest {
     const struct selection *selection;
     const struct grouping *grouping;
     path_array paths;
-    struct map children; // by parent and group
-    int64_t self_ns[SIDE_COUNT];
-    uint32_t *path_of_span; // one more than its index; NULL unless there are hits to count
+    struct map children;         // by parent and group
+    int64_t self_ns[SIDE_COUNT]; // of work
+    bool is_track_apart;         // the one being walked: none of its spans is work
+    uint32_t *path_of_span;      // one more than its index; NULL unless there are hits to count
 };
 
 static inline uint32_t find_path(struct forest *forest, uint32_t parent, uint32_t group) {
@@ -58,6 +61,11 @@ static inline void leave_span(void *context, uint32_t track, struct visit *visit
     const struct selection *selection = forest->selection;
     struct path *path = &forest->paths.items[visit->note];
     add_times(path, 1, visit->duration_ns, visit->self_ns);
+    if (visit->work_depth == visit->depth && !forest->is_track_apart) {
+        path->is_work = true;
+        path->work_ns = add_saturating(path->work_ns, visit->duration_ns);
+        path->work_self_ns = add_saturating(path->work_self_ns, visit->self_ns);
+    }
     uint32_t label = selection->trace->spans.label[visit->span];
     path->is_match |= selection->has_label[label];
     path->hits += selection->trace->labels.items[label].cache == CACHE_HIT;
@@ -91,15 +99,21 @@ static struct forest merge_spans(const struct selection *selection, const struct
         forest.path_of_span = memory_allocate(selection->trace->spans.count, sizeof(uint32_t));
     }
     walk_stack stack = {0};
+    bool has_async = walk_sets_async_apart(selection);
     for (uint32_t track = 0; track < selection->trace->tracks.count; track++) {
+        forest.is_track_apart = has_async && track_is_host_async(selection->trace, track);
         walk_track(selection, track, &stack, enter_span, leave_span, &forest);
     }
     array_free(stack);
     give_hits_to_callers(&forest);
-    for (size_t index = 0; index < forest.paths.count; index++) {
+    for (size_t index = forest.paths.count; index-- > 0;) {
         const struct path *path = &forest.paths.items[index];
         int64_t *self_ns = &forest.self_ns[grouping->groups.items[path->group].side];
-        *self_ns = add_saturating(*self_ns, path->self_ns);
+        *self_ns = add_saturating(*self_ns, path->work_self_ns);
+        if (path->parent != NO_INDEX && !forest.paths.items[path->parent].is_work) {
+            int64_t *held_ns = &forest.paths.items[path->parent].work_ns;
+            *held_ns = add_saturating(*held_ns, path->work_ns);
+        }
     }
     return forest;
 }
@@ -129,15 +143,18 @@ static void invert(struct forest *forest, size_t max_depth) {
         uint32_t caller = callee->is_match ? index : NO_INDEX;
         for (size_t depth = 0; caller != NO_INDEX && depth < max_depth; depth++) {
             node = find_path(forest, node, calls.paths.items[caller].group);
-            add_times(&forest->paths.items[node], callee->count, callee->total_ns, callee->self_ns);
-            forest->paths.items[node].is_kept = true;
+            struct path *path = &forest->paths.items[node];
+            add_times(path, callee->count, callee->total_ns, callee->self_ns);
+            path->work_ns = add_saturating(path->work_ns, callee->work_self_ns);
+            path->is_work |= callee->is_work && calls.paths.items[caller].is_work;
+            path->is_kept = true;
             caller = calls.paths.items[caller].parent;
         }
     }
     free_forest(&calls);
 }
 
-static struct tree_node describe(const struct forest *forest, uint32_t index, bool is_inverted) {
+static struct tree_node describe(const struct forest *forest, uint32_t index) {
     const struct path *path = &forest->paths.items[index];
     const struct group *group = &forest->grouping->groups.items[path->group];
     return (struct tree_node){
@@ -145,15 +162,22 @@ static struct tree_node describe(const struct forest *forest, uint32_t index, bo
         .side = group->side,
         .group = path->group,
         .depth = path->depth,
+        .is_work = path->is_work,
+        .work_ns = path->work_ns,
         .count = path->count,
         .total_ns = path->total_ns,
         .self_ns = path->self_ns,
         .label = path->label,
         .hits = path->hits,
         .misses = path->misses,
-        .share =
-            share_of(is_inverted ? path->self_ns : path->total_ns, forest->self_ns[group->side]),
+        .share = path->is_work ? share_of(path->work_ns, forest->self_ns[group->side]) : NAN,
     };
+}
+
+// What is not work is weighed by the work that it holds, so it gives way where room is short.
+static double weigh(const struct forest *forest, const struct path *path) {
+    enum side side = forest->grouping->groups.items[path->group].side;
+    return fmax(share_of(path->work_ns, forest->self_ns[side]), 0);
 }
 
 struct weighed_path {
@@ -173,7 +197,7 @@ static size_t keep_heaviest(struct forest *forest, struct tree_options options) 
     size_t omitted = 0;
     for (uint32_t index = 0; index < forest->paths.count; index++) {
         struct path *path = &forest->paths.items[index];
-        double share = fmax(describe(forest, index, options.is_inverted).share, 0);
+        double share = weigh(forest, path);
         weights[index] = path->parent == NO_INDEX ? share : fmin(share, weights[path->parent]);
         omitted += path->is_kept;
         if (path->is_kept && path->depth < options.max_depth) {
@@ -194,7 +218,7 @@ static size_t keep_heaviest(struct forest *forest, struct tree_options options) 
 struct sibling {
     uint32_t family; // 0 for roots, or else the parent's index plus one
     uint32_t path;
-    int64_t figure;
+    int64_t figure, tie_breaker;
     const struct group *group;
 };
 
@@ -209,8 +233,12 @@ static bool is_listed_before(const void *left_item, const void *right_item) {
     if (left->group->side != right->group->side) {
         return left->group->side < right->group->side;
     }
-    return left->figure != right->figure ? left->figure > right->figure
-                                         : text_compare(left->group->name, right->group->name) < 0;
+    if (left->figure != right->figure) {
+        return left->figure > right->figure;
+    }
+    return left->tie_breaker != right->tie_breaker
+               ? left->tie_breaker > right->tie_breaker
+               : text_compare(left->group->name, right->group->name) < 0;
 }
 
 static sibling_array order_siblings(const struct forest *forest, struct tree_options options) {
@@ -218,7 +246,7 @@ static sibling_array order_siblings(const struct forest *forest, struct tree_opt
     for (uint32_t index = 0; index < forest->paths.count; index++) {
         const struct path *path = &forest->paths.items[index];
         const int64_t figures[] = {
-            [TREE_BY_SHARE] = options.is_inverted ? path->self_ns : path->total_ns,
+            [TREE_BY_SHARE] = path->work_ns,
             [TREE_BY_TOTAL] = path->total_ns,
             [TREE_BY_SELF] = path->self_ns,
             [TREE_BY_COUNT] = path->count,
@@ -226,6 +254,9 @@ static sibling_array order_siblings(const struct forest *forest, struct tree_opt
         };
         if (path->is_kept) {
             array_push(siblings, (struct sibling){path->parent + 1, index, figures[options.order],
+                                                  options.order == TREE_BY_SHARE && !path->is_work
+                                                      ? path->total_ns
+                                                      : 0,
                                                   &forest->grouping->groups.items[path->group]});
         }
     }
@@ -253,7 +284,7 @@ static void list_depth_first(struct tree *tree, const struct forest *forest,
         families[sibling->family].next_place += families[sibling->path + 1].descendants + 1;
         families[sibling->path + 1].place = place;
         families[sibling->path + 1].next_place = place + 1;
-        tree->nodes.items[place] = describe(forest, sibling->path, options.is_inverted);
+        tree->nodes.items[place] = describe(forest, sibling->path);
         tree->nodes.items[place].parent = families[sibling->family].place;
     }
     memory_free(families);

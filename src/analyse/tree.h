@@ -33,10 +33,14 @@ struct tree_node {
     uint32_t group;  // in the tree's grouping
     uint32_t parent; // or NO_INDEX
     int64_t depth;   // 0 for a root
+    bool is_work;    // if not, it has no share
     int64_t count, total_ns, self_ns;
+    // The part of its total time, or its self time if inverted, that is work. An annotation passes
+    // on that of the work which it holds.
+    int64_t work_ns;
     uint32_t label; // of its longest span; top down only, as are these:
     int64_t hits, misses;
-    double share; // total time, or self time if inverted, over all self time on that side; or NaN
+    double share; // its work over all work on that side; or NaN
 };
 
 // Nodes are in depth-first order, the host's before the device's.

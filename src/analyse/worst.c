@@ -39,7 +39,7 @@ static inline void consider_span(void *context, uint32_t track, struct visit *vi
 }
 
 static void add_row(struct worst *worst, const struct trace *trace,
-                    const struct candidate *candidate) {
+                    const struct candidate *candidate, bool has_async) {
     struct buffer track = {0};
     trace_describe_track(trace, candidate->track, &track);
     const struct label *label = trace_span_label(trace, candidate->span);
@@ -52,6 +52,8 @@ static void add_row(struct worst *worst, const struct trace *trace,
         .duration_ns = candidate->duration_ns,
         .self_ns = candidate->self_ns,
         .is_unfinished = trace->spans.flags[candidate->span] & SPAN_UNFINISHED,
+        .is_work =
+            label_is_work(label) && !(has_async && track_is_host_async(trace, candidate->track)),
     };
     array_push(worst->rows, row);
     buffer_free(&track);
@@ -66,8 +68,9 @@ struct worst worst_compute(const struct selection *selection, bool is_by_self, s
     array_free(stack);
     array_keep_first(search.candidates, limit, is_worse);
     struct worst worst = {.omitted_rows = search.seen - search.candidates.count};
+    bool has_async = walk_sets_async_apart(selection);
     for (size_t index = 0; index < search.candidates.count; index++) {
-        add_row(&worst, selection->trace, &search.candidates.items[index]);
+        add_row(&worst, selection->trace, &search.candidates.items[index], has_async);
     }
     array_free(search.candidates);
     return worst;

@@ -8,7 +8,7 @@ struct occurrence {
     enum side side;
     uint32_t span;
     int64_t start_ns, duration_ns, self_ns; // the last two of the selected part
-    bool is_unfinished;
+    bool is_unfinished, is_work;
 };
 
 struct worst {

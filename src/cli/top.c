@@ -24,6 +24,7 @@ static const struct column row_columns[] = {
     ROW(spread.p99_ns, "p99_ns", "p99", COLUMN_DURATION, 4),
     ROW(spread.max_ns, "max_ns", "max", COLUMN_DURATION, 1),
     ROW(unfinished, "unfinished", NULL, COLUMN_COUNT, 0),
+    ROW(is_work, "is_work", NULL, COLUMN_FLAG, 0),
     // Two for a trace with a cache, and three more for one with roles.
     ROW(hits, "hits", "hits", COLUMN_COUNT, 1),
     ROW(misses, "misses", "misses", COLUMN_COUNT, 7),
@@ -46,6 +47,7 @@ static const struct column occurrence_columns[] = {
     COLUMN(struct occurrence, start_ns, "start_ns", "start", COLUMN_TIME, 0),
     COLUMN(struct occurrence, track, "track", "track", COLUMN_TEXT, 0),
     COLUMN(struct occurrence, is_unfinished, "unfinished", NULL, COLUMN_FLAG, 0),
+    COLUMN(struct occurrence, is_work, "is_work", "work", COLUMN_FLAG, 1),
 };
 
 static bool prepare(struct request *request, struct error *error) {
@@ -103,6 +105,10 @@ static void write_counts(const struct job *job, const struct top *top) {
     }
 }
 
+static bool is_work(const void *row) {
+    return ((const struct top_row *)row)->is_work;
+}
+
 static void write_groups(const struct job *job, const struct top *top) {
     struct column columns[COUNT_OF(row_columns)];
     memcpy(columns, row_columns, sizeof columns);
@@ -112,6 +118,7 @@ static void write_groups(const struct job *job, const struct top *top) {
                           : top->has_caches ? ROLE_COLUMNS
                                             : CACHE_COLUMNS + ROLE_COLUMNS;
     table.is_lower_bound = top_row_is_lower_bound;
+    table.is_work = is_work;
     result_write_table(job, "weft.top/1", &table, top->omitted_rows);
 }
 
@@ -142,7 +149,7 @@ const struct command top_command = {
     .purpose = "spans ranked",
     .description = "Ranks spans, a row for each name and side. Self is the time outside a span's "
                    "children. Total is the plain sum, outer counts recursion once, and share is "
-                   "outer over all time on that side.",
+                   "outer over all work on that side. What is not work has no share.",
     .options = COMMON_OPTIONS | ROW_OPTIONS | FILTER_OPTIONS | OPTION_BIT(OPTION_SORT) |
                OPTION_BIT(OPTION_GROUP) | OPTION_BIT(OPTION_WORST) | OPTION_BIT(OPTION_SHORT_NAMES),
     .choices =

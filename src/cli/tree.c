@@ -10,6 +10,7 @@ static const struct column columns[] = {
     COLUMN(struct tree_node, total_ns, "total_ns", "total", COLUMN_DURATION, 0),
     COLUMN(struct tree_node, self_ns, "self_ns", "self", COLUMN_DURATION, 0),
     COLUMN(struct tree_node, share, "share", "share", COLUMN_SHARE, 0),
+    COLUMN(struct tree_node, is_work, "is_work", NULL, COLUMN_FLAG, 0),
 };
 
 static bool prepare(struct request *request, struct error *error) {
@@ -20,6 +21,10 @@ static bool prepare(struct request *request, struct error *error) {
 
 static size_t depth_of(const void *node) {
     return (size_t)((const struct tree_node *)node)->depth;
+}
+
+static bool is_work(const void *node) {
+    return ((const struct tree_node *)node)->is_work;
 }
 
 static void run(const struct job *job) {
@@ -34,6 +39,7 @@ static void run(const struct job *job) {
     struct tree tree = tree_compute(job->selection, options);
     struct table table = TABLE_OF(columns, tree.nodes);
     table.depth_of = depth_of;
+    table.is_work = is_work;
     result_write_table(job, "weft.tree/1", &table, tree.omitted_nodes);
     tree_free(&tree);
 }

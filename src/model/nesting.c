@@ -1,6 +1,7 @@
 // A span's parent is the nearest earlier one that wholly contains it. Kernels, copies and memsets
 // have no children.
 #include "model/draft.h"
+#include "model/includes.h"
 
 struct ancestor {
     int64_t end_ns;
@@ -56,6 +57,8 @@ static uint32_t nest_leaf(const struct nesting *nesting, int64_t end_ns) {
 
 struct overlaps nest_track(struct trace *trace, const struct track *track) {
     struct nesting nesting = {0};
+    // Nothing promises that async spans, includes, or markers drawn over a stream nest.
+    bool is_loose = track->kind == TRACK_ASYNC || track_has_includes(trace, track);
     for (uint32_t span = track->first_span; span < track->first_span + track->span_count; span++) {
         enum span_kind kind = trace_span_label(trace, span)->kind;
         int64_t start_ns = trace->spans.start_ns[span];
@@ -64,8 +67,7 @@ struct overlaps nest_track(struct trace *trace, const struct track *track) {
             check_leaf(&nesting, start_ns, end_ns);
             trace->spans.parent[span] = nest_leaf(&nesting, end_ns);
         } else {
-            // Nothing promises that async spans, or markers drawn over a stream, nest.
-            bool may_overlap = track->kind == TRACK_ASYNC || kind == SPAN_DEVICE_MARKER;
+            bool may_overlap = is_loose || kind == SPAN_DEVICE_MARKER;
             trace->spans.parent[span] =
                 nest_branch(&nesting, start_ns, (struct ancestor){end_ns, span, may_overlap});
         }

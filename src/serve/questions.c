@@ -169,15 +169,20 @@ static bool answer_search(const struct question *question) {
 static void write_names(const struct question *question, const struct selection *selection) {
     struct top top = top_compute(
         selection, (struct top_options){.limit = SIZE_MAX, .jobs = question->payload->jobs});
-    struct records rows = {.fields = "label count total self"};
+    double *shares = memory_allocate(top.rows.count, sizeof *shares);
+    size_t share_count = 0;
+    struct records rows = {.fields = "label count total self is_work"};
     for (size_t index = 0; index < top.rows.count; index++) {
         const struct top_row *row = &top.rows.items[index];
         if (row->longest_span != NO_INDEX) {
             RECORDS_ADD(&rows, selection->trace->spans.label[row->longest_span], row->count,
-                        row->total_ns, row->self_ns);
+                        row->total_ns, row->self_ns, row->is_work);
+            shares[share_count++] = row->self_share;
         }
     }
     records_finish(&rows, question->block);
+    columns_write_doubles(question->block, "share", shares, share_count);
+    memory_free(shares);
     top_free(&top);
 }
 

@@ -27,7 +27,8 @@ struct sql_model {
     struct frame_options framing;
     struct sql_rows tables[SQL_TABLE_END];
     struct buffer scratch;
-    int64_t *self_ns; // by span, as are the depths
+    int64_t *self_ns;      // by span, as are the depths
+    bool sets_async_apart; // known once the self times are
     uint32_t *depths;
     frame_rows frames;
     uint32_t *row_of_frame; // by the model's frame

@@ -20,6 +20,7 @@ enum span_field {
     IS_UNFINISHED,
     ROLE,
     CACHE,
+    IS_WORK,
 };
 
 static const struct sql_column spans[] = {
@@ -39,6 +40,7 @@ static const struct sql_column spans[] = {
     {"is_unfinished", FIELD(INTEGER, IS_UNFINISHED)},
     {"role", FIELD(TEXT, ROLE), .is_of_label = true},
     {"cache", FIELD(TEXT, CACHE), .is_of_label = true},
+    {"is_work", FIELD(INTEGER, IS_WORK)},
 };
 
 static inline void keep_depth(void *model, uint32_t track, struct visit *visit) {
@@ -60,6 +62,7 @@ static void measure_spans(struct sql_model *model) {
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         walk_track(&everything, track, &stack, keep_depth, keep_self_time, model);
     }
+    model->sets_async_apart = walk_sets_async_apart(&everything);
     array_free(stack);
     selection_free(&everything);
 }
@@ -99,6 +102,13 @@ static struct cell read_span(struct sql_rows *rows, uint32_t span, int field) {
             measure_spans(model);
         }
         return cell_of_integer(field == SELF ? model->self_ns[span] : model->depths[span]);
+    case IS_WORK:
+        if (!model->self_ns) {
+            measure_spans(model);
+        }
+        return cell_of_flag(label_is_work(trace_span_label(trace, span)) &&
+                            !(model->sets_async_apart &&
+                              track_is_host_async(trace, trace_span_track(trace, span))));
     case PARENT:
         return cell_of_index(trace->spans.parent[span]);
     case LAUNCH:

@@ -38,9 +38,10 @@ struct table {
     size_t column_count;
     const void *rows;
     size_t row_count, row_size;
-    // For text only. Either function may be NULL.
+    // For text only. Any function may be NULL.
     bool omits_unknown_columns;              // those with no known cell
     bool (*is_lower_bound)(const void *row); // marks the row's durations
+    bool (*is_work)(const void *row);        // the side of any other row says that it is not
     size_t (*depth_of)(const void *row);     // indents its first text
 };
 

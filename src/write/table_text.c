@@ -65,6 +65,8 @@ static struct text format_cell(struct layout *layout, const void *row, size_t in
         }
     } else if (column->type == COLUMN_FLAG) {
         buffer_printf(&layout->cell, "%s", *(const bool *)cell ? "yes" : "no");
+    } else if (column->type == COLUMN_SIDE && table->is_work && !table->is_work(row)) {
+        return TEXT("not work");
     } else {
         return table_cell_text(row, column);
     }

@@ -9,7 +9,7 @@ const leaf = (duration, count = 1) => [count, duration, duration];
 
 const EXPECTED = {
   "clang19-async-source": {
-    times: { ExecuteCompiler: [1, 100, 10], Frontend: leaf(90), Source: [2, 90, 60] },
+    times: { ExecuteCompiler: [1, 100, 10], Frontend: [1, 90, 30], Source: [2, 90, 60] },
   },
   "epoch-ns-precision": { times: { outer: [1, 0.3, 0.22], a: leaf(0.05), b: leaf(0.03) } },
   "gpu-annotation-not-work": {

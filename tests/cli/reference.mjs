@@ -37,11 +37,12 @@ export function readEvents(path) {
 }
 
 const isSummary = (event) => event.cat === "Trace" || "avg ms" in (event.args ?? {});
+const isInclude = (event) => event.cat === "Source";
 const sideOf = (event) =>
   DEVICE_WORK.includes(event.cat) || DEVICE_MARKERS.includes(event.cat) ? "device" : "host";
 
 function trackOf(event) {
-  if ("beSF".includes(event.ph)) {
+  if ("beSF".includes(event.ph) && !isInclude(event)) {
     return [event.cat, event.id ?? [event.pid, event.id2]];
   }
   return [`${event.pid}`, `${event.tid}`, sideOf(event)];
@@ -78,6 +79,20 @@ function overlapsPartly(span, running) {
   return mustNest(span) && peers.some((one, index) => isCrossed(one) && !isOutlasted(one, index));
 }
 
+/** Each moment is the self time of the span that began last, of those that are running. */
+function takeTurns(spans) {
+  const times = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort(compare);
+  for (const span of spans) {
+    Object.assign(span, { self: 0n, overlapsPartly: false });
+  }
+  for (const [index, time] of times.slice(0, -1).entries()) {
+    const latest = spans.findLast(({ start, end }) => start <= time && time < end);
+    if (latest) {
+      latest.self += times[index + 1] - time;
+    }
+  }
+}
+
 function nest(spans) {
   spans.sort(
     (left, right) =>
@@ -94,6 +109,9 @@ function nest(spans) {
     span.parent?.children.push(span);
     span.overlapsPartly = overlapsPartly(span, running);
     running.push(span);
+  }
+  if (spans.some(isInclude)) {
+    takeTurns(spans);
   }
   return spans;
 }
@@ -133,7 +151,7 @@ function rowOf(spans) {
     count: spans.length,
     total_ns: Number(sum(durations)),
     outer_ns: Number(sum(spans.filter((span) => !isWithin(span.parent, name)).map(durationOf))),
-    self_ns: Number(sum(spans.map(selfOf))),
+    self_ns: Number(sum(spans.map((span) => span.self ?? selfOf(span)))),
     min_ns: Number(durations[0]),
     p50_ns: percentile(50),
     p90_ns: percentile(90),

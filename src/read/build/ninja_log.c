@@ -1,10 +1,13 @@
 // A line is: start and end in milliseconds, the output's modification time, its path, and a hash of
-// the command. Lines are appended as commands end, build after build.
+// the command. Lines are appended as commands end, build after build, until Ninja
+// rewrites the log in no order at all.
 #include "read/build/ninja_log.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/decimal.h"
+#include "base/map.h"
 #include "base/sort.h"
 #include "read/texts.h"
 #include "read/whole_file.h"
@@ -14,11 +17,26 @@
 // From this version, the time on a line is that of the command's start and not of its output.
 #define FIRST_VERSION_WITH_START_TIMES 6
 
+// Smaller times are in Windows's units of 100 ns, from an epoch of Ninja's own. Smaller ones still
+// are whole seconds, which are too coarse to use.
+#define LEAST_STAMP_NS INT64_C(100000000000000000)
+#define LEAST_WINDOWS_STAMP INT64_C(100000000000000)
+#define WINDOWS_EPOCH_NS (INT64_C(978296800) * SECOND)
+
+// File systems stamp with a coarse clock. A line's place in the log is evidence too, so a line
+// that is in its place is allowed more.
+#define STAMP_ERROR_NS (SECOND / 100)
+#define STAMP_ERROR_IN_PLACE_NS (SECOND / 10)
+
+// So many lines are not in the order of their ends by chance.
+#define LEAST_LINES_IN_ORDER 8
+
 // Past this many at once, commands share the last job and overlap there.
 #define MOST_JOBS 4096
 
 struct command_run {
-    int64_t start_ns, end_ns, stamp_ns;
+    int64_t start_ns, end_ns;
+    int64_t stamp_ns; // since 1970, or 0
     struct text output, hash;
 };
 
@@ -33,10 +51,19 @@ static bool take_milliseconds(struct text *line, int64_t *time_ns) {
            *time_ns <= LONGEST_DURATION_NS;
 }
 
+static int64_t read_stamp(int64_t stamp) {
+    if (stamp >= LEAST_STAMP_NS) {
+        return stamp <= LATEST_TIME_NS ? stamp : 0;
+    }
+    bool is_of_windows = stamp >= LEAST_WINDOWS_STAMP && stamp < LEAST_STAMP_NS / 4;
+    return is_of_windows ? stamp * 100 + WINDOWS_EPOCH_NS : 0;
+}
+
 static bool parse_line(struct text line, struct command_run *run) {
     bool has_times = take_milliseconds(&line, &run->start_ns) &&
                      take_milliseconds(&line, &run->end_ns) &&
                      decimal_parse_integer(take_until(&line, '\t'), &run->stamp_ns);
+    run->stamp_ns = has_times ? read_stamp(run->stamp_ns) : 0;
     run->output = take_until(&line, '\t');
     run->hash = line;
     return has_times && run->start_ns <= run->end_ns && run->hash.length > 0;
@@ -44,7 +71,6 @@ static bool parse_line(struct text line, struct command_run *run) {
 
 static void read_lines(struct builder *builder, struct text file, struct text rest,
                        run_array *runs) {
-    int64_t earlier_runs = 0;
     while (rest.length > 0) {
         int64_t offset = rest.bytes - file.bytes;
         struct text line = text_trim(take_until(&rest, '\n'));
@@ -53,17 +79,91 @@ static void read_lines(struct builder *builder, struct text file, struct text re
             builder_report(builder, ISSUE_MALFORMED_EVENT, line.length > 0, offset);
             continue;
         }
-        if (runs->count > 0 && run.end_ns < array_last(*runs).end_ns) { // a new build has begun
-            earlier_runs += (int64_t)runs->count;
-            runs->count = 0;
-        }
-        // A command with several outputs has a line for each.
-        if (runs->count == 0 || run.start_ns != array_last(*runs).start_ns ||
-            !text_equal(run.hash, array_last(*runs).hash)) {
-            array_push(*runs, run);
+        array_push(*runs, run);
+    }
+}
+
+// How many commands began or ended at their stamps, if the build began then.
+static size_t count_agreeing(const run_array *runs, int64_t zero_ns) {
+    size_t count = 0;
+    for (const struct command_run *run = runs->items; run < runs->items + runs->count; run++) {
+        count += llabs(run->stamp_ns - zero_ns - run->start_ns) <= STAMP_ERROR_IN_PLACE_NS ||
+                 llabs(run->stamp_ns - zero_ns - run->end_ns) <= STAMP_ERROR_IN_PLACE_NS;
+    }
+    return count;
+}
+
+// When the latest of the builds began, or 0. Even where stamps are of starts, `restat` and rules
+// that use it make them those of outputs.
+static int64_t find_latest_zero(const run_array *runs, size_t first, int64_t version) {
+    int64_t newest_ns = 0, by_start_ns = 0, by_end_ns = 0;
+    for (const struct command_run *run = runs->items + first; run < runs->items + runs->count;
+         run++) {
+        by_end_ns = larger(by_end_ns, run->stamp_ns - run->end_ns);
+        if (run->stamp_ns > newest_ns) {
+            newest_ns = run->stamp_ns;
+            by_start_ns = larger(run->stamp_ns - run->start_ns, 0);
         }
     }
-    builder_report(builder, ISSUE_UNUSED_SECTION, earlier_runs > 0, UNKNOWN);
+    bool is_by_start = version >= FIRST_VERSION_WITH_START_TIMES &&
+                       count_agreeing(runs, by_start_ns) >= count_agreeing(runs, by_end_ns);
+    return is_by_start ? by_start_ns : by_end_ns;
+}
+
+static bool is_stamped_since(const struct command_run *run, int64_t zero_ns) {
+    return run->stamp_ns > 0 && run->stamp_ns - run->start_ns >= zero_ns;
+}
+
+// The latest build is in the last lines whose ends rise, from the first that is not stamped too
+// early: later ones may be of outputs that kept an older time. In a rewritten log it is scattered,
+// and only the stamps tell.
+static void keep_latest_build(struct builder *builder, run_array *runs, int64_t version) {
+    if (runs->count == 0) {
+        return;
+    }
+    size_t first = runs->count - 1;
+    while (first > 0 && runs->items[first - 1].end_ns <= runs->items[first].end_ns) {
+        first--;
+    }
+    bool is_in_order = runs->count - first >= LEAST_LINES_IN_ORDER;
+    int64_t zero_ns = find_latest_zero(runs, is_in_order ? first : 0, version);
+    bool is_scattered = false;
+    for (size_t index = 0; index < first && !is_in_order; index++) {
+        is_scattered |= is_stamped_since(&runs->items[index], zero_ns - STAMP_ERROR_NS);
+    }
+    for (size_t index = first;
+         index < runs->count &&
+         !is_stamped_since(&runs->items[index], zero_ns - STAMP_ERROR_IN_PLACE_NS);
+         index++) {
+        first = runs->items[index].stamp_ns > 0 ? index + 1 : first;
+    }
+    size_t kept = 0;
+    for (size_t index = 0; index < runs->count; index++) {
+        if (is_scattered ? is_stamped_since(&runs->items[index], zero_ns - STAMP_ERROR_NS)
+                         : index >= first) {
+            runs->items[kept++] = runs->items[index];
+        }
+    }
+    builder_report(builder, ISSUE_UNUSED_SECTION, kept < runs->count, UNKNOWN);
+    runs->count = kept;
+}
+
+// A command with several outputs has a line for each.
+static void merge_outputs(run_array *runs) {
+    struct strings hashes = {0};
+    struct map seen = {0};
+    size_t kept = 0;
+    for (size_t index = 0; index < runs->count; index++) {
+        struct command_run run = runs->items[index];
+        uint32_t *place = map_at(&seen, (uint64_t)run.start_ns, strings_intern(&hashes, run.hash));
+        if (*place == NO_INDEX) {
+            *place = (uint32_t)kept;
+            runs->items[kept++] = run;
+        }
+    }
+    runs->count = kept;
+    strings_free(&hashes);
+    map_free(&seen);
 }
 
 // When the build began, since 1970. The median passes over outputs that kept an older time.
@@ -134,6 +234,8 @@ bool ninja_log_read(const struct reading *reading) {
     bool has_lines = text_trim(rest).length > 0 || version == 0;
     run_array runs = {0};
     read_lines(builder, buffer_text(&file), rest, &runs);
+    keep_latest_build(builder, &runs, version);
+    merge_outputs(&runs);
     add_spans(builder, &runs);
     builder_cover_time(builder, 0);
     builder_set_clock_base(builder, find_zero(&runs, version));

@@ -24,6 +24,7 @@ static const struct {
     [OMITTED_MEASUREMENTS] = {"measurement", "measurements"},
     [OMITTED_FACTS] = {"fact about the run", "facts about the run"},
     [OMITTED_WAVES] = {"wave", "waves"},
+    [OMITTED_NOT_WORK] = {"span that is not work", "spans that are not work"},
 };
 
 static void count_in_spans(const struct trace *trace, int64_t *counts) {

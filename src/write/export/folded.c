@@ -27,6 +27,7 @@ struct export_account export_folded(const struct trace *trace, struct export_tar
     struct selection selection = selection_of_everything(trace);
     struct tree tree =
         tree_compute(&selection, (struct tree_options){.order = TREE_BY_NAME, .limit = SIZE_MAX});
+    int64_t omitted_spans = 0;
     struct strings changed = {0};
     ARRAY(size_t) lengths = {0}; // of the path, up to each depth
     struct buffer path = {0}, out = {0};
@@ -41,7 +42,10 @@ struct export_account export_folded(const struct trace *trace, struct export_tar
             strings_intern(&changed, node->name);
         }
         array_push(lengths, path.length);
-        if (node->self_ns > 0) {
+        // The format cannot mark a line, and every line would enter the shares.
+        if (!tree.grouping.groups.items[node->group].is_work) {
+            omitted_spans += node->count;
+        } else if (node->self_ns > 0) {
             append_text(&out, (struct text){path.bytes, path.length - 1});
             APPEND(&out, " ");
             append_integer(&out, node->self_ns);
@@ -54,6 +58,7 @@ struct export_account export_folded(const struct trace *trace, struct export_tar
     pieces_finish(&target, &out);
 
     struct export_account account = export_account_create(trace, 0);
+    account.omitted[OMITTED_NOT_WORK] = omitted_spans;
     account.changed_names = (int64_t)changed.texts.count;
     strings_free(&changed);
     array_free(lengths);

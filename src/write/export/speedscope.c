@@ -19,12 +19,16 @@ static void write_frames(struct speedscope *speedscope, struct buffer *out) {
     struct map frames = {0};
     for (size_t index = 0; index < trace->labels.count; index++) {
         const struct label *label = &trace->labels.items[index];
-        uint32_t *frame = is_used[index] ? map_at(&frames, label->name, label->category) : NULL;
+        uint32_t *frame = is_used[index] ? map_at(&frames, label->name,
+                                                  map_pack(label->category, label_is_work(label)))
+                                         : NULL;
         if (frame && *frame == NO_INDEX) {
             *frame = (uint32_t)frames.count - 1;
             append_text(out, *frame == 0 ? TEXT("\n{\"name\":") : TEXT(",\n{\"name\":"));
             append_string(out, plan, label->name);
-            if (label->category != EMPTY_STRING) {
+            if (!label_is_work(label)) {
+                APPEND(out, ",\"file\":\"not work\"");
+            } else if (label->category != EMPTY_STRING) {
                 APPEND(out, ",\"file\":");
                 append_string(out, plan, label->category);
             }

@@ -47,7 +47,7 @@ static void write_labels(struct payload *payload) {
         const struct label *label = &payload->trace->labels.items[index];
         string_id name = payload_string(payload, label->name);
         RECORDS_ADD(&records, name, payload_string(payload, label->category),
-                    span_kind_side(label->kind), span_kind_is_device_work(label->kind));
+                    span_kind_side(label->kind), label_is_work(label));
     }
     records_finish(&records, &payload->index);
 }

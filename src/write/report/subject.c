@@ -1,5 +1,6 @@
 #include "write/report/subject.h"
 
+#include "analyse/walk.h"
 #include "base/parallel.h"
 
 // The boxes read only as much of the tree as they draw. The flame graph takes its largest nodes.
@@ -39,30 +40,45 @@ static void compute_layout(struct subject *subject) {
     layout_build(&subject->layout, subject->everything.trace);
 }
 
+static inline void ignore_span(void *subject, uint32_t track, struct visit *visit) {
+    (void)subject, (void)track, (void)visit;
+}
+
+static inline void keep_children(void *subject, uint32_t track, struct visit *visit) {
+    (void)track;
+    ((struct subject *)subject)->children_ns[visit->span] = visit->duration_ns - visit->self_ns;
+}
+
 static void measure_children(struct subject *subject) {
     const struct trace *trace = subject->everything.trace;
-    int64_t *children_ns = memory_allocate(trace->spans.count, sizeof *children_ns);
+    subject->children_ns = memory_allocate(trace->spans.count, sizeof *subject->children_ns);
+    walk_stack stack = {0};
+    for (uint32_t track = 0; track < trace->tracks.count; track++) {
+        walk_track(&subject->everything, track, &stack, ignore_span, keep_children, subject);
+    }
+    array_free(stack);
+}
+
+static void measure_overlaps(struct subject *subject) {
+    const struct trace *trace = subject->everything.trace;
     int64_t *overlap_ns = memory_allocate(trace->spans.count, sizeof *overlap_ns);
     int64_t *covered_until_ns = memory_allocate(trace->spans.count, sizeof *covered_until_ns);
     for (uint32_t span = 0; span < trace->spans.count; span++) {
         uint32_t parent = trace->spans.parent[span];
         if (parent != NO_INDEX) {
-            int64_t duration_ns = trace->spans.duration_ns[span];
             int64_t ahead_ns = covered_until_ns[parent] - trace->spans.start_ns[span];
-            overlap_ns[span] = smaller(larger(ahead_ns, 0), duration_ns);
-            children_ns[parent] += duration_ns - overlap_ns[span];
+            overlap_ns[span] = smaller(larger(ahead_ns, 0), trace->spans.duration_ns[span]);
             covered_until_ns[parent] =
                 larger(covered_until_ns[parent], trace_span_end_ns(trace, span));
         }
     }
     memory_free(covered_until_ns);
-    subject->children_ns = children_ns;
     subject->overlap_ns = overlap_ns;
 }
 
 // The longest first.
 static void (*const parts[])(struct subject *) = {compute_trees, compute_figures, measure_children,
-                                                  compute_layout};
+                                                  measure_overlaps, compute_layout};
 
 static void compute_part(void *subject, size_t part, unsigned worker) {
     (void)worker;

@@ -14,9 +14,8 @@ static int64_t add_histogram(struct records *records, const struct top_row *row)
 
 void payload_write_timings(struct payload *payload) {
     top_rows top = payload->subject->top->rows;
-    struct records rows = {
-        .fields =
-            "name side count unfinished total self mean min p50 p90 p99 max longest bin_count"};
+    struct records rows = {.fields = "name side count unfinished total self mean min p50 p90 p99 "
+                                     "max longest bin_count is_work"};
     struct records bins = {.fields = "bins"};
     double *shares = memory_allocate(top.count, sizeof *shares);
     size_t row_count = 0;
@@ -30,7 +29,8 @@ void payload_write_timings(struct payload *payload) {
         RECORDS_ADD(&rows, strings_intern(&payload->strings, row->name), row->side, row->count,
                     row->unfinished, row->total_ns, row->self_ns, spread.mean_ns, spread.min_ns,
                     spread.p50_ns, spread.p90_ns, spread.p99_ns, spread.max_ns,
-                    payload_event(payload, row->longest_span), add_histogram(&bins, row));
+                    payload_event(payload, row->longest_span), add_histogram(&bins, row),
+                    row->is_work);
         shares[row_count++] = row->self_share;
     }
     struct buffer block = {0};

@@ -33,12 +33,14 @@ static void write_hit_totals(struct payload *payload, struct buffer *block) {
 }
 
 static void write_tree(struct payload *payload, const char *name, const struct tree *tree) {
-    struct records nodes = {.fields = "name side parent count total self kind hits misses"};
+    struct records nodes = {.fields =
+                                "name side parent count total self kind hits misses is_work work"};
     for (size_t index = 0; index < tree->nodes.count; index++) {
         const struct tree_node *node = &tree->nodes.items[index];
         RECORDS_ADD(&nodes, strings_intern(&payload->strings, node->name), node->side,
                     index_or_none(node->parent), node->count, node->total_ns, node->self_ns,
-                    kind_of(&payload->trace->labels.items[node->label]), node->hits, node->misses);
+                    kind_of(&payload->trace->labels.items[node->label]), node->hits, node->misses,
+                    node->is_work, node->work_ns);
     }
     struct buffer block = {0};
     records_finish(&nodes, &block);

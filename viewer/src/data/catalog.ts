@@ -44,7 +44,7 @@ export interface Label {
   name: string;
   category: string;
   side: Side;
-  /** Whether a device is busy while such a span runs. */
+  /** False for annotations and waits on a device, and for repeats of other spans. */
   isWork: boolean;
 }
 

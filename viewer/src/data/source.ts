@@ -84,6 +84,9 @@ export interface SearchResult {
 }
 
 export interface RangeRow extends SpanName {
+  isWork: boolean;
+  /** The self time of its work, as a share of all the work on its side. NaN if it is not work. */
+  share: number;
   count: number;
   totalNs: number;
   selfNs: number;
@@ -98,8 +101,6 @@ export interface RangeStatistics {
 }
 
 export interface Timing extends RangeRow {
-  /** Self time as a share of all the self time on its side. */
-  share: number;
   /** Spans with no recorded end, which make the times lower bounds. */
   unfinishedCount: number;
   meanNs: number;
@@ -120,6 +121,9 @@ export interface TreeNode extends SpanName {
   count: number;
   totalNs: number;
   selfNs: number;
+  isWork: boolean;
+  /** How much of its total time, or self time if inverted, is work. An annotation has what it holds. */
+  workNs: number;
 }
 
 export interface CallTree {

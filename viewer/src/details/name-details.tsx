@@ -22,7 +22,12 @@ function Figures({ timing }: { timing: Timing }) {
             ],
             [`Total ${measure()}`, formatDuration(timing.totalNs)],
             [`Self ${measure()}`, formatDuration(timing.selfNs)],
-            ["Share", `${formatShare(timing.share)} of ${timing.side} self ${measure()}`],
+            [
+              "Share",
+              timing.isWork
+                ? `${formatShare(timing.share)} of ${timing.side} self ${measure()}`
+                : "none, because it is not work",
+            ],
             ["Mean", spread(timing.meanNs)],
           ]}
         />

@@ -3,7 +3,7 @@ import { useReport } from "../app/context";
 import { selectName } from "../app/state";
 import { padded } from "../app/window";
 import { type Catalog, lengthOf, type Side, type TimeRange } from "../data/catalog";
-import type { RangeStatistics } from "../data/source";
+import type { RangeRow, RangeStatistics } from "../data/source";
 import { Button } from "../ui/controls";
 import { SIDE_TITLES } from "../ui/figures";
 import { formatCount, formatDuration, formatExact, formatShare, shortName } from "../ui/format";
@@ -18,17 +18,22 @@ interface Props {
   catalog: Catalog;
 }
 
-function SideRanking({ side, statistics }: { side: Side; statistics: RangeStatistics }) {
+function Ranked({ title, rows }: { title: string; rows: RangeRow[] }) {
   const { update } = useReport();
-  const rows = statistics.rows.filter((row) => row.side === side);
-  const sideNs = rows.reduce((sum, row) => sum + row.selfNs, 0);
-  const ranked = rows.slice(0, MOST_NAMES).map((row) => ({ ...row, share: row.selfNs / sideNs }));
   const extent = rows.length > MOST_NAMES ? `, top ${MOST_NAMES}` : "";
   return rows.length === 0 ? null : (
-    <Section title={`${SIDE_TITLES[side]} self time in the range${extent}`}>
-      <Ranking rows={ranked} onChoose={(name) => update({ selection: selectName(name) })} />
+    <Section title={title + extent}>
+      <Ranking
+        rows={rows.slice(0, MOST_NAMES)}
+        onChoose={(name) => update({ selection: selectName(name) })}
+      />
     </Section>
   );
+}
+
+function SideRanking({ side, statistics }: { side: Side; statistics: RangeStatistics }) {
+  const rows = statistics.rows.filter((row) => row.side === side && row.isWork);
+  return <Ranked title={`${SIDE_TITLES[side]} self time in the range`} rows={rows} />;
 }
 
 function Statistics({ range, catalog, statistics }: Props & { statistics: RangeStatistics }) {
@@ -57,6 +62,10 @@ function Statistics({ range, catalog, statistics }: Props & { statistics: RangeS
       </Section>
       <SideRanking side="host" statistics={statistics} />
       <SideRanking side="device" statistics={statistics} />
+      <Ranked
+        title="Not work, so in no share"
+        rows={statistics.rows.filter((row) => !row.isWork)}
+      />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 // Cuts the boxes out of the call tree's columns, at a cost that follows the boxes and not the tree.
+// Their areas are of work alone.
 import { BOX_KINDS, type BoxFocus, type BoxNode, type BoxTree } from "../data/boxes";
 import type { Side } from "../data/catalog";
 import type { Columns } from "./columns";
@@ -51,12 +52,12 @@ class Tree {
   }
 
   sum(nodes: number[]) {
-    const totals = this.block.numbers("total");
+    const totals = this.block.numbers("work");
     return nodes.reduce((sum, node) => sum + totals[node], 0);
   }
 
   describe(node: number, importantNs: number): BoxNode {
-    const totalNs = this.at("total", node);
+    const totalNs = this.at("work", node);
     return {
       focus: { node, skipped: 0 },
       name: this.nameOf(node),
@@ -64,7 +65,7 @@ class Tree {
       kind: BOX_KINDS[this.at("kind", node)],
       count: this.at("count", node),
       totalNs,
-      selfNs: this.at("self", node),
+      selfNs: this.at("is_work", node) ? this.at("self", node) : 0,
       hits: this.at("hits", node),
       totalHits: this.totalHits.get(this.at("name", node)) ?? 0,
       isImportant: totalNs >= importantNs || this.childCounts[node] > MOST_PLAIN_CHILDREN,
@@ -84,7 +85,7 @@ function groupOf(focus: BoxFocus, side: Side, count: number, totalNs: number): B
 function fill(tree: Tree, box: BoxNode, nodes: number[], limits: Limits, depth: number) {
   // The largest is always drawn, so that opening the rest gets somewhere.
   const small = nodes.findIndex(
-    (node, index) => index + depth > 0 && tree.at("total", node) < limits.leastNs,
+    (node, index) => index + depth > 0 && tree.at("work", node) < limits.leastNs,
   );
   for (const node of small < 0 ? nodes : nodes.slice(0, small)) {
     const child = tree.describe(node, limits.importantNs);

@@ -68,9 +68,10 @@ export async function askStatistics(payload: Payload, range: TimeRange): Promise
   const answer = await ask(payload, "statistics", spellRange(range));
   const devices = answer.records("device.", "process", "busy");
   return {
-    rows: answer.records("", "label", "count", "total", "self").map((row) => {
+    rows: answer.records("", "label", "count", "total", "self", "is_work").map((row, index) => {
       const { name, side } = payload.catalog.labels[row.label];
-      return { name, side, count: row.count, totalNs: row.total, selfNs: row.self };
+      const work = { isWork: row.is_work === 1, share: answer.numbers("share")[index] };
+      return { name, side, count: row.count, totalNs: row.total, selfNs: row.self, ...work };
     }),
     devices: listDevices(
       payload.catalog,

@@ -22,12 +22,22 @@ export function unionLength(intervals: Intervals) {
   return lengthNs;
 }
 
+/** A row's spans on one kind of track. Async spans are summed apart, since they may not be work. */
+interface Sums {
+  label: Label;
+  isWork: boolean;
+  count: number;
+  totalNs: number;
+  selfNs: number;
+}
+
 class RangeSums {
-  readonly rows = new Map<string, RangeRow>();
   readonly workOfProcess = new Map<number, Intervals>();
-  private readonly rowOfLabel: RangeRow[] = [];
+  private readonly sumsOfLabel = new Map<number, Sums>();
   // A span that crosses an edge of the range loses its children's time as they are met.
-  private readonly crossingSpans = new Map<number, RangeRow>();
+  private readonly crossingMarkers = new Map<number, Sums>();
+  // Work loses time only to work, so it stands in for the annotations and waits inside it.
+  private readonly crossingWork = new Map<number, Sums>();
 
   constructor(
     private readonly labels: Label[],
@@ -35,7 +45,7 @@ class RangeSums {
   ) {}
 
   /** Parents must come before their children, as they do when rows are taken in order. */
-  addPart({ tile, base, first, end }: TilePart, process: number) {
+  addPart({ tile, base, first, end }: TilePart, process: number, isApart: boolean) {
     const [starts, durations, labels, parents, children, overlaps] =
       "start duration label parent children overlap".split(" ").map((name) => tile.numbers(name));
     for (let index = first; index < end; index++) {
@@ -44,34 +54,69 @@ class RangeSums {
       if (endNs < startNs || (endNs === startNs && durations[index] > 0)) {
         continue;
       }
-      const row = this.rowFor(labels[index]);
-      row.count++;
-      row.totalNs += endNs - startNs;
-      row.selfNs += endNs - startNs;
+      const sums = this.sumsFor(labels[index], isApart);
+      const { isWork, side } = sums.label;
+      sums.count++;
+      sums.totalNs += endNs - startNs;
+      sums.selfNs += endNs - startNs;
       if (endNs - startNs === durations[index]) {
-        row.selfNs -= children[index];
+        sums.selfNs -= children[index];
       } else {
-        this.crossingSpans.set(base + index, row);
+        (isWork ? this.crossingWork : this.crossingMarkers).set(base + index, sums);
       }
-      const parentRow = this.crossingSpans.get(parents[index]);
-      if (parentRow) {
-        parentRow.selfNs -= Math.max(0, endNs - Math.max(startNs, starts[index] + overlaps[index]));
-      }
-      if (this.labels[labels[index]].isWork) {
+      const coveredNs = Math.max(0, endNs - Math.max(startNs, starts[index] + overlaps[index]));
+      this.coverParent(parents[index], base + index, isWork, coveredNs);
+      if (isWork && side === "device") {
         this.addWork(process, startNs, endNs);
       }
     }
   }
 
-  private rowFor(label: number) {
-    if (!this.rowOfLabel[label]) {
-      const { name, side } = this.labels[label];
-      const key = `${side} ${name}`;
-      const row = this.rows.get(key) ?? { name, side, count: 0, totalNs: 0, selfNs: 0 };
-      this.rows.set(key, row);
-      this.rowOfLabel[label] = row;
+  private coverParent(parent: number, span: number, isWork: boolean, coveredNs: number) {
+    const marker = this.crossingMarkers.get(parent);
+    const work = this.crossingWork.get(parent);
+    if (marker) {
+      marker.selfNs -= coveredNs;
     }
-    return this.rowOfLabel[label];
+    if (work && isWork) {
+      work.selfNs -= coveredNs;
+    } else if (work) {
+      this.crossingWork.set(span, work);
+    }
+  }
+
+  private sumsFor(number: number, isApart: boolean) {
+    const key = 2 * number + Number(isApart);
+    let sums = this.sumsOfLabel.get(key);
+    if (!sums) {
+      const label = this.labels[number];
+      sums = { label, isWork: label.isWork && !isApart, count: 0, totalNs: 0, selfNs: 0 };
+      this.sumsOfLabel.set(key, sums);
+    }
+    return sums;
+  }
+
+  listRows(): RangeRow[] {
+    const workNs = { host: 0, device: 0 };
+    for (const { label, isWork, selfNs } of this.sumsOfLabel.values()) {
+      workNs[label.side] += isWork ? selfNs : 0;
+    }
+    const rows = new Map<string, RangeRow>();
+    for (const { label, isWork, count, totalNs, selfNs } of this.sumsOfLabel.values()) {
+      const { name, side } = label;
+      const key = `${side} ${label.isWork} ${name}`;
+      const blank = { isWork: false, share: Number.NaN, count: 0, totalNs: 0, selfNs: 0 };
+      const row = rows.get(key) ?? { name, side, ...blank };
+      rows.set(key, row);
+      row.count += count;
+      row.totalNs += totalNs;
+      row.selfNs += selfNs;
+      if (isWork) {
+        row.share = (row.isWork ? row.share : 0) + selfNs / workNs[side];
+        row.isWork = true;
+      }
+    }
+    return [...rows.values()].sort((left, right) => right.selfNs - left.selfNs);
   }
 
   private addWork(process: number, startNs: number, endNs: number) {
@@ -105,15 +150,20 @@ export const listDevices = ({ processes }: Catalog, busyOf: (process: number) =>
 export async function measureRange(payload: Payload, range: TimeRange): Promise<RangeStatistics> {
   const { catalog, rows, series, isThinned } = payload;
   const sums = new RangeSums(catalog.labels, range);
+  const hasThreads = rows.some(
+    (row) => row.band.kind === "thread" && !row.holdsInstants && row.count > 0,
+  );
   let omittedCount = 0;
   for (const row of rows.filter((one) => !one.holdsInstants && isPlaced(payload, one))) {
+    const { kind, process } = row.band;
+    const isApart = hasThreads && kind === "async" && catalog.processes[process].side === "host";
     for await (const part of series.events.partsDuring(row, range, Number(isThinned))) {
-      sums.addPart(part, row.band.process);
+      sums.addPart(part, process, isApart);
       omittedCount += isThinned ? countOmitted(part, range) : 0;
     }
   }
   return {
-    rows: [...sums.rows.values()].sort((left, right) => right.selfNs - left.selfNs),
+    rows: sums.listRows(),
     devices: listDevices(catalog, (process) => {
       const work = sums.workOfProcess.get(process);
       return work ? unionLength(work) : 0;

@@ -7,6 +7,7 @@ export async function readTimings({ blocks, strings }: Payload): Promise<Timing[
   const bins = block.numbers("bins");
   const shares = block.numbers("share");
   const spreads = block.records("", "mean", "min", "p50", "p90", "p99", "max");
+  const areWork = block.numbers("is_work");
   let binEnd = 0;
   return block
     .records("", "name", "side", "count", "unfinished", "total", "self", "longest", "bin_count")
@@ -20,6 +21,7 @@ export async function readTimings({ blocks, strings }: Payload): Promise<Timing[
         unfinishedCount: row.unfinished,
         totalNs: row.total,
         selfNs: row.self,
+        isWork: areWork[index] === 1,
         share: shares[index],
         meanNs: spread.mean,
         minNs: spread.min,
@@ -42,9 +44,8 @@ const MOST_NODES = 50000;
 
 export async function readTree({ blocks, strings }: Payload, inverted: boolean): Promise<CallTree> {
   const block = await blocks.get(inverted ? "inverted-tree" : "tree");
-  const [names, sides, parents, counts, totals, selves] = "name side parent count total self"
-    .split(" ")
-    .map((name) => block.numbers(name));
+  const [names, sides, parents, counts, totals, selves, areWork, works] =
+    "name side parent count total self is_work work".split(" ").map((name) => block.numbers(name));
   const leastNs =
     totals.length > MOST_NODES ? totals.slice().sort()[totals.length - MOST_NODES] : 0;
   const places = new Int32Array(totals.length).fill(-1);
@@ -56,7 +57,8 @@ export async function readTree({ blocks, strings }: Payload, inverted: boolean):
     if (isReached && (totalNs > leastNs || (totalNs === leastNs && tiesLeft-- > 0))) {
       places[index] = nodes.length;
       const span = { name: strings[names[index]], side: SIDES[sides[index]] };
-      nodes.push({ ...span, parent, count: counts[index], totalNs, selfNs: selves[index] });
+      const times = { totalNs, selfNs: selves[index], workNs: works[index] };
+      nodes.push({ ...span, ...times, parent, count: counts[index], isWork: areWork[index] === 1 });
     }
   }
   return { nodes, omittedCount: block.numbers("omitted")[0] + totals.length - nodes.length };

@@ -67,7 +67,7 @@ function hashOf(text: string) {
 const asHex = (rgb: number) => `#${rgb.toString(16).padStart(6, "0")}`;
 
 export function spanColor(span: SpanName & { isWork?: boolean }, theme: Theme): SpanColor {
-  const isMarker = span.side === "device" && span.isWork === false;
+  const isMarker = span.isWork === false;
   const { fill, ink } = isMarker ? MARKER_SHADES[theme] : SHADES[theme][span.side];
   const hue = hashOf(span.name) % fill.length;
   return { fill: asHex(fill[hue]), ink: asHex(ink[hue]), fillRgb: fill[hue], inkRgb: ink[hue] };

@@ -18,7 +18,7 @@ export function Ranking({ rows, onChoose }: Props) {
   return (
     <ol class="ranking">
       {rows.map((row) => (
-        <li key={row.name}>
+        <li key={`${row.side} ${row.name}`}>
           <button type="button" onClick={() => onChoose(row)}>
             <Name of={row} />
             <span class="muted">{formatCount(row.count)}×</span>

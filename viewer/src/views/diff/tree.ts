@@ -42,7 +42,8 @@ function listNodes(paths: CallPath[], phase: Phase) {
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const path = paths[next.index];
     if (path) {
-      nodes.push({ ...path, path, parent: next.parent, totalNs: path[phase], selfNs: 0, count: 0 });
+      const times = { totalNs: path[phase], workNs: path[phase], selfNs: 0 };
+      nodes.push({ ...path, ...times, path, parent: next.parent, count: 0, isWork: true });
     }
     for (const index of children[next.index + 1].sort((one, other) => size(one) - size(other))) {
       if (paths[index][phase] > 0) {

@@ -25,6 +25,11 @@ const DIRECTIONS: [boolean, string][] = [
   [true, "Inverted"],
 ];
 
+const EXTENTS: [boolean, string][] = [
+  [true, "Work"],
+  [false, "All spans"],
+];
+
 function useSide({ nodes }: CallTree) {
   const [chosen, choose] = useKeptState<Side | null>("flame side", null);
   const selected = useSelectedName();
@@ -47,7 +52,16 @@ interface Props {
 function LoadedFlameGraph({ tree, isInverted, onInvert }: Props) {
   const { query } = useReport().state;
   const { side, sides, choose } = useSide(tree);
-  const frames = useMemo(() => layOutFrames(tree.nodes, side, isInverted), [tree, side]);
+  const [wantsWork, setWantsWork] = useKeptState("flame of work", true);
+  const hasMoreThanWork = useMemo(
+    () => tree.nodes.some((node) => node.side === side && !node.isWork),
+    [tree, side],
+  );
+  const showsWork = wantsWork || !hasMoreThanWork;
+  const frames = useMemo(
+    () => layOutFrames(tree.nodes, side, isInverted, showsWork),
+    [tree, side, showsWork],
+  );
   const [zoomed, setZoomed] = useState<Frame | null>(null);
   const zoom = zoomed && frames[zoomed.index] === zoomed ? zoomed : frames[0];
   const matchCount = useMemo(
@@ -64,6 +78,9 @@ function LoadedFlameGraph({ tree, isInverted, onInvert }: Props) {
           <Choice label="Side" options={sideOptions} value={side} onChange={choose} />
         )}
         <Choice label="Direction" options={DIRECTIONS} value={isInverted} onChange={onInvert} />
+        {hasMoreThanWork && (
+          <Choice label="Spans" options={EXTENTS} value={showsWork} onChange={setWantsWork} />
+        )}
         <span class="spacer" />
         {tree.omittedCount > 0 && (
           <p class="notice">{formatCounted(tree.omittedCount, "small frame")} left out</p>

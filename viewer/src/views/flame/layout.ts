@@ -5,6 +5,9 @@ import type { SpanName, TreeNode } from "../../data/source";
 export interface Frame extends SpanName {
   /** Null for the frame that stands for the whole side. */
   node: TreeNode | null;
+  isWork: boolean;
+  /** The work that it does or holds. */
+  workNs: number;
   /** The time that its width stands for. */
   weightNs: number;
   depth: number;
@@ -29,11 +32,25 @@ function placeChildren(frame: Frame) {
 }
 
 /** Parents come before their children, and the first frame holds all the others. */
-export function layOutFrames(nodes: TreeNode[], side: Side, isInverted: boolean): Frame[] {
-  const place = { side, left: 0, width: 1, depth: 0, index: 0, weightNs: 0 };
+export function layOutFrames(
+  nodes: TreeNode[],
+  side: Side,
+  isInverted: boolean,
+  showsWork = false,
+): Frame[] {
+  const place = {
+    side,
+    left: 0,
+    width: 1,
+    depth: 0,
+    index: 0,
+    weightNs: 0,
+    workNs: 0,
+    isWork: true,
+  };
   const root: Frame = {
     ...place,
-    name: `All ${side} time`,
+    name: showsWork ? `All ${side} time` : `All ${side} spans, work or not`,
     node: null,
     parent: null,
     children: [],
@@ -43,10 +60,18 @@ export function layOutFrames(nodes: TreeNode[], side: Side, isInverted: boolean)
   for (const [number, node] of nodes.entries()) {
     if (node.side === side) {
       const parent = frameOfNode.get(node.parent) ?? root;
-      const weightNs = isInverted ? node.selfNs : node.totalNs;
-      const own = { node, parent, weightNs, depth: parent.depth + 1, index: frames.length };
-      const frame = { ...place, ...own, name: node.name, children: [] };
+      const weightNs = showsWork ? node.workNs : isInverted ? node.selfNs : node.totalNs;
+      const own = {
+        node,
+        parent,
+        weightNs,
+        workNs: node.workNs,
+        depth: parent.depth + 1,
+        index: frames.length,
+      };
+      const frame = { ...place, ...own, name: node.name, isWork: node.isWork, children: [] };
       root.weightNs += parent === root ? weightNs : 0;
+      root.workNs += parent === root ? node.workNs : 0;
       parent.children.push(frame);
       frameOfNode.set(number, frame);
       frames.push(frame);

@@ -12,8 +12,10 @@ import { useTheme } from "../../ui/use-theme";
 import { drawFlameGraph, type FlameScene, FRAME_HEIGHT, MARGIN, pickFrame, topOf } from "./draw";
 import { type Frame, siblingOf } from "./layout";
 
-function describeFrame({ node, weightNs, side }: Frame, root: Frame) {
-  const share = `${formatShare(weightNs / root.weightNs)} of ${side} time`;
+function describeFrame({ node, weightNs, workNs, isWork, side }: Frame, root: Frame) {
+  const share = isWork
+    ? `${formatShare(workNs / root.workNs)} of ${side} time`
+    : `not work${workNs > 0 ? `, but holds ${formatDuration(workNs)} of work` : ""}`;
   if (!node) {
     return [formatDuration(weightNs)];
   }

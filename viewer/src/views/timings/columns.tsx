@@ -39,13 +39,16 @@ export const COLUMNS: Column<Timing>[] = [
   {
     id: "share",
     title: "Share",
-    explanation: "Self time, as a share of all self time on that side",
-    show: (row) => (
-      <>
-        <Meter share={row.share} side={row.side} />
-        <span>{formatShare(row.share)}</span>
-      </>
-    ),
+    explanation: "Self time, as a share of all the work on that side",
+    show: (row) =>
+      row.isWork ? (
+        <>
+          <Meter share={row.share} side={row.side} />
+          <span>{formatShare(row.share)}</span>
+        </>
+      ) : (
+        <i class="muted">not work</i>
+      ),
     sortKey: (row) => row.share || 0,
   },
   duration("Total", "The sum of the durations", (row) => row.totalNs),
