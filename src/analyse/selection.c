@@ -160,8 +160,7 @@ static int64_t launch_time_ns(const struct trace *trace, uint32_t span) {
 bool selection_clip_timed(const struct selection *selection, uint32_t track, uint32_t span,
                           struct interval *part) {
     const struct trace *trace = selection->trace;
-    if (selection->filter.omits_device_markers &&
-        trace_span_label(trace, span)->kind == SPAN_DEVICE_MARKER) {
+    if (selection->filter.omits_device_markers && !label_is_work(trace_span_label(trace, span))) {
         return false;
     }
     const struct process *process = trace_track_process(trace, track);
