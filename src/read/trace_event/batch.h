@@ -53,6 +53,7 @@ enum convention {
     LATE_MARKER,     // an instant whose time means nothing
     ALLOCATOR_EVENT,
     CLANG_TOTAL, // perhaps: see is_clang_total
+    INCLUDE,     // written as async from clang 19 on, though it runs on its thread
     LAUNCH_FLOW,
     AUTOGRAD_FLOW,
 };

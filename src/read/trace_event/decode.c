@@ -246,8 +246,9 @@ static void decode_instant(struct decoding *decoding) {
 }
 
 static void decode_async(struct decoding *decoding, enum event_type type) {
-    read_label(decoding);
-    read_scoped_id(decoding);
+    if (read_label(decoding) != INCLUDE) {
+        read_scoped_id(decoding);
+    }
     decoding->event->is_unfinished = json_has(decoding->record, FIELD_UNFINISHED);
     emit_with_arguments(decoding, type);
 }

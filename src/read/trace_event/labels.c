@@ -1,6 +1,7 @@
 // What PyTorch, from 2021 on, and other producers mean by their names and categories.
 #include "io/json/number.h"
 #include "model/exchange.h"
+#include "model/includes.h"
 #include "read/trace_event/batch.h"
 
 static const struct category {
@@ -31,6 +32,8 @@ static struct category classify(struct text name, struct text category, bool is_
         unknown.convention = ALLOCATOR_EVENT;
     } else if (text_is(name, "Record Window End")) {
         unknown.convention = LATE_MARKER;
+    } else if (text_is(category, INCLUDE_CATEGORY) && text_equal(name, category)) {
+        unknown.convention = INCLUDE;
     } else if (text_starts_with(name, TEXT("Total "))) {
         unknown.convention = CLANG_TOTAL;
     }
