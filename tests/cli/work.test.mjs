@@ -255,9 +255,7 @@ test("a100-ddp-nccl's all-reduce has 28.3% in every command", REAL, () => {
   const path = realTrace("pytorch/a100-ddp-nccl.json.gz");
   for (const words of [["summary"], ["top"], ["tree"], ["tree", "--inverted"], ["gpu"]]) {
     const { rows } = json(...words, path, "--all");
-    const row = rows.find(({ name, kernel }) =>
-      (name ?? kernel).startsWith("ncclKernel_AllReduce"),
-    );
+    const row = rows.find((one) => (one.name ?? one.label).startsWith("ncclKernel_AllReduce"));
     assert.equal(
       (row.share ?? row.self_share ?? row.gpu_share).toFixed(3),
       "0.283",
