@@ -106,10 +106,6 @@ struct naming *builder_track_naming(struct builder *builder, uint32_t track) {
     return &builder->tracks.items[track].naming;
 }
 
-void builder_set_track_span_kind(struct builder *builder, uint32_t track, enum span_kind kind) {
-    builder->tracks.items[track].span_kind = kind;
-}
-
 void builder_nest_ties_outwards(struct builder *builder, uint32_t track) {
     builder->tracks.items[track].nests_ties_outwards = true;
 }
@@ -232,6 +228,7 @@ void builder_add_sample(struct builder *builder, uint32_t counter, struct sample
 
 void builder_add_flow_point(struct builder *builder, struct flow_point point) {
     use_track(builder, point.track, point.time_ns);
+    uint32_t process = point.is_local ? builder->tracks.items[point.track].process : NO_INDEX;
     array_push(builder->flow_points,
-               (struct flow_point_draft){point, draft_current_source(builder)});
+               (struct flow_point_draft){point, draft_current_source(builder), process});
 }

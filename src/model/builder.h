@@ -74,6 +74,8 @@ struct naming {
     string_id device_name, device_model; // for a process whose spans prove to be on a device
     int64_t sort_index;
     bool has_own_clock; // of a process; set it before its tracks are created
+    bool names_source;  // of a process: an export has put its rank or file in its name already
+    uint32_t part;      // of a process, from 1; see builder_rows.h
 };
 
 // These find or create. NO_ID is the process of events that belong to none. A process or track is
@@ -89,9 +91,6 @@ uint32_t builder_async_lane(struct builder *builder, uint32_t process, string_id
 // The pointers are good until the next process or track is created.
 struct naming *builder_process_naming(struct builder *builder, uint32_t process);
 struct naming *builder_track_naming(struct builder *builder, uint32_t track);
-
-// Gives this kind to all plain spans of the track, past and future.
-void builder_set_track_span_kind(struct builder *builder, uint32_t track, enum span_kind kind);
 
 // Of spans with equal bounds, the later is then the parent, as when each is written as it ends.
 void builder_nest_ties_outwards(struct builder *builder, uint32_t track);
@@ -161,6 +160,7 @@ struct flow_point {
     bool binds_to_next;  // to the next span of the track, and not the one that is running
     bool may_stay_alone; // its producer often writes one end only
     bool frees_id;       // of an end: later points start afresh
+    bool is_local;       // its id holds only within its process
     uint32_t span;       // a handle, if the file says which span it is on
 };
 

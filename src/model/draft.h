@@ -20,7 +20,6 @@ struct track_draft {
     event_id id;
     uint32_t process;
     enum track_kind kind;
-    enum span_kind span_kind; // for its plain spans
     bool has_side[SIDE_COUNT];
     bool has_own_clock, nests_ties_outwards;
     bool is_used;         // by more than metadata
@@ -54,6 +53,7 @@ struct source_draft {
 struct flow_point_draft {
     struct flow_point point;
     uint32_t source;
+    uint32_t process; // if its id is local, and otherwise NO_INDEX
 };
 
 // A span that carries a correlation id.

@@ -21,6 +21,9 @@ static const struct {
     {"privateuse1_driver", SPAN_RUNTIME_CALL},
     {"kernel", SPAN_KERNEL},
     {"Kernel", SPAN_KERNEL},
+    {"kernel_dispatch", SPAN_KERNEL},
+    {"mtia_ccp_events", SPAN_KERNEL},
+    {"memory_copy", SPAN_COPY},
     {"gpu_memcpy", SPAN_COPY},
     {"Memcpy", SPAN_COPY},
     {"gpu_memset", SPAN_MEMSET},
@@ -29,11 +32,19 @@ static const struct {
     {"cuda_sync", SPAN_DEVICE_MARKER},
     {"cuda_event", SPAN_DEVICE_MARKER},
     {"cuda_profiler_range", SPAN_DEVICE_MARKER},
+    {"graph_host_node", SPAN_DEVICE_MARKER},
+    {"graph_event_node", SPAN_DEVICE_MARKER},
 };
 
 enum span_kind exchange_implied_kind(struct text name, struct text category) {
     if (text_is(category, "Operator") && text_starts_with(name, TEXT(STEP_PREFIX))) {
         return SPAN_ANNOTATION;
+    }
+    if (text_is(category, "mtia_ccp_events") && text_starts_with(name, TEXT("event_"))) {
+        return SPAN_DEVICE_MARKER;
+    }
+    if (text_is(category, "mtia_ccp_events") && text_is(name, "dma_request")) {
+        return SPAN_COPY;
     }
     for (size_t index = 0; index < COUNT_OF(categories); index++) {
         if (text_is(category, categories[index].category)) {

@@ -26,6 +26,9 @@ static int compare_flows(const struct flow_point_draft *left,
     if (left->source != right->source) {
         return COMPARE(left->source, right->source);
     }
+    if (left->process != right->process) {
+        return COMPARE(left->process, right->process);
+    }
     return left->point.label != right->point.label ? COMPARE(left->point.label, right->point.label)
                                                    : COMPARE(left->point.id, right->point.id);
 }

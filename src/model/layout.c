@@ -88,9 +88,11 @@ static struct process name_process(struct builder *builder, const struct process
     const struct naming *naming = &draft->naming;
     bool is_device = draft->side == SIDE_DEVICE;
     struct buffer name = {0};
-    if (trace->sources.count > 1) {
+    if (trace->sources.count > 1 && !naming->names_source) {
         append_source_prefix(trace, &trace->sources.items[draft->source], uses_rank, &name);
     }
+    struct text own = builder_text(builder, is_device ? naming->device_name : naming->name);
+    name.length = text_starts_with(own, buffer_text(&name)) ? 0 : name.length;
     if (is_device) {
         append_name(builder, naming->device_name, "GPU", draft->id, &name);
     } else {

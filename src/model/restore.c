@@ -89,7 +89,8 @@ static uint32_t find_source(const struct builder *builder, enum table_id target,
     return target == TABLE_SOURCES ? row : NO_INDEX;
 }
 
-// A row's references come before its times, and must agree on its source.
+// A row's references come before its times, and must agree on its source. Only a flow may lead from
+// one source to another.
 static bool restore_times(struct restoring *restoring, const struct schema_table *table,
                           void *row) {
     uint32_t source = NO_INDEX;
@@ -104,7 +105,8 @@ static bool restore_times(struct restoring *restoring, const struct schema_table
         }
         if (column->holds == HOLDS_ROW) {
             uint32_t found = find_source(restoring->builder, column->target, (uint32_t)value);
-            source = source == NO_INDEX ? found : source;
+            bool may_cross = restoring->table == TABLE_FLOWS && found != NO_INDEX;
+            source = source == NO_INDEX || may_cross ? found : source;
             if (found != NO_INDEX && found != source) {
                 return false;
             }

@@ -2,16 +2,6 @@
 // process 0 both to GPU 0 and to Python threads that it could not identify.
 #include "model/draft.h"
 
-static void apply_span_kind(struct builder *builder, struct track_draft *track) {
-    track->has_side[SIDE_HOST] = false;
-    for (size_t index = 0; index < track->spans.count; index++) {
-        struct label label = builder->trace.labels.items[track->spans.items[index].label];
-        label.kind = label.kind == SPAN_PLAIN ? track->span_kind : label.kind;
-        track->spans.items[index].label = builder_label(builder, label);
-        track->has_side[span_kind_side(label.kind)] = true;
-    }
-}
-
 // Moves the track's device spans to a new track.
 static void split_track(struct builder *builder, size_t index) {
     struct track_draft *host = &builder->tracks.items[index];
@@ -56,9 +46,6 @@ void decide_sides(struct builder *builder) {
     size_t first_track = array_last(builder->sources).first_track;
     for (size_t index = first_track; index < builder->tracks.count; index++) {
         struct track_draft *track = &builder->tracks.items[index];
-        if (track->span_kind != SPAN_PLAIN) {
-            apply_span_kind(builder, track);
-        }
         builder->processes.items[track->process].has_host_spans |= track->has_side[SIDE_HOST];
         if (track->has_side[SIDE_HOST] && track->has_side[SIDE_DEVICE]) {
             split_track(builder, index);

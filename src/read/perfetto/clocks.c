@@ -10,7 +10,9 @@ enum {
 
 uint32_t clocks_find(struct clocks *clocks, uint64_t id, uint64_t sequence) {
     bool is_private = id >= FIRST_PRIVATE_CLOCK && id <= LAST_PRIVATE_CLOCK;
-    uint32_t *index = map_at(&clocks->indices, id, is_private ? sequence : 0);
+    bool is_shared = id == BOOT_TIME || id == REAL_TIME;
+    uint64_t machine = sequence >> 32;
+    uint32_t *index = map_at(&clocks->indices, id, is_private ? sequence : is_shared ? 0 : machine);
     if (*index == NO_INDEX) {
         *index = (uint32_t)clocks->list.count;
         bool is_trace_clock = id == (clocks->trace_clock_id ? clocks->trace_clock_id : BOOT_TIME);

@@ -36,7 +36,7 @@ struct clocks {
 // As nanoseconds. Stops at the largest time, which is then refused as out of range.
 int64_t clocks_scale(uint64_t timestamp, int64_t unit_ns);
 
-// Finds or creates.
+// Finds or creates. The upper half of a sequence's id is its machine.
 uint32_t clocks_find(struct clocks *clocks, uint64_t id, uint64_t sequence);
 
 // Returns false, having used none of it, if it is malformed.

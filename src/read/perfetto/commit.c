@@ -16,7 +16,7 @@ static void add_flow_point(struct perfetto_reader *reader, const struct event *e
         reader->builder,
         (struct flow_point){time_ns, event->flow.id, event->label, track_place(reader, event),
                             event->flow.phase, event->flow.binds_to_next, .may_stay_alone = true,
-                            event->flow.frees_id,
+                            event->flow.frees_id, event->flow.is_local,
                             has_handle ? (uint32_t)event->correlation : NO_HANDLE});
 }
 

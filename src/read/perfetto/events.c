@@ -16,7 +16,7 @@ static bool read_time(struct decoding *decoding) {
         return decoding->event.time_ns != UNKNOWN || drop(decoding, ISSUE_MALFORMED_EVENT);
     }
     decoding->event.time_ns = clocks_scale((uint64_t)time_us, MICROSECOND);
-    decoding->event.clock = clocks_find(&decoding->reader->clocks, MONOTONIC_TIME, 0);
+    decoding->event.clock = clocks_find(&decoding->reader->clocks, MONOTONIC_TIME, sequence->id);
     return true;
 }
 
@@ -127,6 +127,7 @@ static void submit_flow_point(const struct decoding *decoding, uint64_t id, enum
     point.flow.phase = (uint8_t)phase;
     point.flow.binds_to_next = decoding->event.action <= BEGIN_SPAN;
     point.flow.frees_id = phase == FLOW_END;
+    point.flow.is_local = false;
     event_submit(reader, &point);
 }
 

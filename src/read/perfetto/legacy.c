@@ -42,6 +42,7 @@ static void decode_legacy_flow(struct decoding *decoding, enum flow_phase phase)
     event->flow.id = legacy_id(decoding);
     event->flow.phase = (uint8_t)phase;
     event->flow.frees_id = false;
+    event->flow.is_local = has(&decoding->legacy, LEGACY_LOCAL_ID);
     event->flow.binds_to_next =
         phase == FLOW_END && !get(&decoding->legacy, LEGACY_BINDS_ENCLOSING);
     event_submit(decoding->reader, event);

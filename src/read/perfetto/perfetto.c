@@ -2,12 +2,14 @@
 #include "read/perfetto/perfetto.h"
 
 #include "io/decompress.h"
+#include "read/devices.h"
+#include "read/merged_ranks.h"
 #include "read/perfetto/framing.h"
 #include "read/perfetto/state.h"
 
 // A text without bytes is absent.
 struct packet {
-    uint64_t sequence, flags, clock, timestamp;
+    uint64_t sequence, machine, flags, clock, timestamp;
     bool has_timestamp, follows_loss, is_first;
     struct text defaults, interned, snapshot;
     struct protobuf_field payload;
@@ -22,6 +24,9 @@ static inline void take_field(struct perfetto_reader *reader, struct packet *pac
     switch (field->number) {
     case PACKET_SEQUENCE:
         packet->sequence = field->value;
+        break;
+    case PACKET_MACHINE:
+        packet->machine = field->value;
         break;
     case PACKET_TIMESTAMP:
         packet->timestamp = field->value;
@@ -97,6 +102,15 @@ static int64_t noted_count(struct text notes, unsigned number) {
 
 static void read_export_notes(struct perfetto_reader *reader, struct text notes) {
     struct builder *builder = reader->builder;
+    reader->is_export = true;
+    struct bytes bytes = bytes_of(notes);
+    for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
+        if (field.number == NOTE_SOURCE) {
+            array_push(reader->parts, (struct source_part){
+                                          .rank = noted_count(field.text, NOTE_RANK),
+                                          .world_size = noted_count(field.text, NOTE_WORLD_SIZE)});
+        }
+    }
     reader->launch_arrows = protobuf_find(notes, NOTE_LAUNCH_ARROWS).value;
     builder_source(builder)->rank = noted_count(notes, NOTE_RANK);
     builder_source(builder)->world_size = noted_count(notes, NOTE_WORLD_SIZE);
@@ -124,7 +138,9 @@ static void read_description(struct perfetto_reader *reader, struct sequence *se
 
 // Every timestamp moves an incremental clock, whatever its packet holds.
 static void read_packet(struct perfetto_reader *reader, const struct packet *packet) {
-    struct sequence *sequence = sequence_find(reader, packet->sequence);
+    reader->machine = (uint32_t)packet->machine;
+    struct sequence *sequence =
+        sequence_find(reader, (uint64_t)reader->machine << 32 | (uint32_t)packet->sequence);
     update_sequence(reader, sequence, packet);
     uint32_t clock = packet->clock != 0 ? clocks_find(&reader->clocks, packet->clock, sequence->id)
                                         : sequence->default_clock;
@@ -212,6 +228,7 @@ static void free_reader(struct perfetto_reader *reader) {
     clocks_free(&reader->clocks);
     sequences_free(reader);
     array_free(reader->tracks);
+    array_free(reader->parts);
     map_free(&reader->track_indices);
     buffer_free(&reader->path);
     buffer_free(&reader->scratch);
@@ -226,11 +243,18 @@ bool perfetto_read(const struct reading *reading) {
     builder_source(builder)->bytes = bytes;
     events_commit_waiting(&reader);
     tracks_finish(&reader);
+    if (!reader.is_export) {
+        devices_recognise(builder);
+    }
     if (!builder_set_clock_base(builder, clocks_wall_offset_ns(&reader.clocks))) {
         report(&reader, ISSUE_MALFORMED_METADATA);
     }
     bool has_events = builder_end_source(builder);
-    if (!has_events) {
+    if (has_events && reader.is_export) {
+        builder_divide_source(builder, &reader.parts);
+    } else if (has_events) {
+        merged_ranks_divide(builder);
+    } else {
         payloads_explain(&reader, first_new_loss(builder_health(builder), &before) != NULL,
                          reading->refusal);
     }

@@ -4,6 +4,7 @@
 
 #include "io/perfetto_fields.h"
 #include "io/protobuf_reader.h"
+#include "model/builder_rows.h"
 #include "read/local_strings.h"
 #include "read/perfetto/clocks.h"
 #include "read/reader.h"
@@ -49,6 +50,7 @@ struct described_track {
     enum track_type type;
     uint32_t parent;             // or NO_INDEX
     uint64_t process_id, own_id; // the first is given only by a process or a thread
+    uint32_t machine, part;
     bool has_process_id, has_own_clock, is_noted;
     string_id name, detail;
     struct counter_state counter;
@@ -92,7 +94,7 @@ struct event {
         struct {
             event_id id;
             uint8_t phase; // enum flow_phase
-            bool binds_to_next, frees_id;
+            bool binds_to_next, frees_id, is_local;
         } flow;
     };
 };
@@ -111,7 +113,8 @@ enum {
 struct perfetto_reader {
     const struct reading *reading;
     struct builder *builder;
-    int64_t offset; // of the packet in the file, or of the compressed one that holds it
+    int64_t offset;   // of the packet in the file, or of the compressed one that holds it
+    uint32_t machine; // that wrote the packet; every id is its machine's own
 
     struct local_strings strings;
     ARRAY(uint8_t) key_meanings; // by string: see annotations.c
@@ -125,6 +128,8 @@ struct perfetto_reader {
     ARRAY(struct event) waiting; // for a descriptor or a snapshot that comes later
     bool has_placed_event;
 
+    bool is_export;
+    source_part_array parts;         // of an export
     uint64_t launch_arrows;          // of an export: flows with ids up to this repeat its launches
     int64_t payloads[PAYLOAD_KINDS]; // that are not track events
     struct repeated_fields repeated;

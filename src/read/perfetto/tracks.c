@@ -8,7 +8,7 @@ enum {
     DEEPEST_TRACK = 64
 };
 
-// The second half of a track's key. Old events name a process or thread in place of a track.
+// What a track's key is. Old events name a process or thread in place of a track.
 enum {
     BY_UUID,
     BY_PROCESS_ID,
@@ -16,20 +16,23 @@ enum {
     BY_SERIES
 };
 
-static uint32_t find(struct perfetto_reader *reader, uint64_t key, uint64_t scope) {
+static uint32_t find(struct perfetto_reader *reader, uint64_t key, unsigned by,
+                     uint64_t process_id) {
+    uint64_t scope = map_pack(reader->machine << 2 | by, (uint32_t)process_id);
     uint32_t *index = map_at(&reader->track_indices, key, scope);
     if (*index == NO_INDEX) {
         *index = (uint32_t)reader->tracks.count;
-        bool is_global = key == GLOBAL_TRACK && scope == BY_UUID;
-        array_push(reader->tracks, (struct described_track){
-                                       key, is_global ? PLAIN_TRACK : UNDESCRIBED_TRACK, NO_INDEX,
-                                       .counter.multiplier = 1, .in_trace = NO_INDEX});
+        bool is_global = key == GLOBAL_TRACK && by == BY_UUID;
+        array_push(reader->tracks,
+                   (struct described_track){key, is_global ? PLAIN_TRACK : UNDESCRIBED_TRACK,
+                                            NO_INDEX, .machine = reader->machine,
+                                            .counter.multiplier = 1, .in_trace = NO_INDEX});
     }
     return *index;
 }
 
 uint32_t track_find(struct perfetto_reader *reader, uint64_t uuid) {
-    return find(reader, uuid, BY_UUID);
+    return find(reader, uuid, BY_UUID, 0);
 }
 
 static void set_ids(struct described_track *track, enum track_type type, uint64_t process_id,
@@ -41,7 +44,7 @@ static void set_ids(struct described_track *track, enum track_type type, uint64_
 }
 
 uint32_t track_of_thread(struct perfetto_reader *reader, uint64_t process_id, uint64_t thread_id) {
-    uint32_t index = find(reader, thread_id, map_pack((uint32_t)process_id, BY_THREAD_ID));
+    uint32_t index = find(reader, thread_id, BY_THREAD_ID, process_id);
     set_ids(&reader->tracks.items[index], THREAD_TRACK, process_id, thread_id);
     return index;
 }
@@ -49,13 +52,13 @@ uint32_t track_of_thread(struct perfetto_reader *reader, uint64_t process_id, ui
 uint32_t track_of_series(struct perfetto_reader *reader, uint32_t track, string_id name,
                          string_id key) {
     uint64_t process_id = reader->tracks.items[track].process_id;
-    uint32_t index = find(reader, map_pack(name, key), map_pack((uint32_t)process_id, BY_SERIES));
+    uint32_t index = find(reader, map_pack(name, key), BY_SERIES, process_id);
     struct described_track *series = &reader->tracks.items[index];
     if (series->type == UNDESCRIBED_TRACK) {
         set_ids(series, PLAIN_TRACK, process_id, 0);
         reader->scratch.length = 0;
-        buffer_printf(&reader->scratch, "%s.%s", local_text(&reader->strings, name).bytes,
-                      local_text(&reader->strings, key).bytes);
+        buffer_printf(&reader->scratch, "%s%s%s", local_text(&reader->strings, name).bytes,
+                      key == EMPTY_STRING ? "" : ".", local_text(&reader->strings, key).bytes);
         series->name = local_intern(&reader->strings, buffer_text(&reader->scratch));
     }
     return index;
@@ -111,6 +114,7 @@ static void apply_notes(struct described_track *track, struct text notes) {
     if (kind == NOTED_PROCESS) {
         set_ids(track, PROCESS_TRACK, number, 0);
         track->has_own_clock = protobuf_find(notes, NOTE_OWN_CLOCK).value != 0;
+        track->part = (uint32_t)protobuf_find(notes, NOTE_PART).value;
     } else if (kind == NOTED_THREAD || kind == NOTED_MARKS) {
         track->type = kind == NOTED_THREAD ? THREAD_TRACK : MARKS_TRACK;
         track->own_id = number;
@@ -164,7 +168,7 @@ void track_describe(struct perfetto_reader *reader, struct text descriptor) {
 }
 
 void track_describe_old_process(struct perfetto_reader *reader, struct text descriptor) {
-    uint32_t index = find(reader, protobuf_find(descriptor, PROCESS_ID).value, BY_PROCESS_ID);
+    uint32_t index = find(reader, protobuf_find(descriptor, PROCESS_ID).value, BY_PROCESS_ID, 0);
     describe_process(reader, &reader->tracks.items[index], descriptor);
 }
 
@@ -195,20 +199,37 @@ static event_id id_of(struct perfetto_reader *reader, uint64_t number) {
     return id_of_number(builder_id_texts(reader->builder), number);
 }
 
+static uint32_t find_process(struct builder *builder, event_id id, uint32_t machine) {
+    if (machine == 0) {
+        return builder_process(builder, id);
+    }
+    struct buffer name = {0};
+    if (id != NO_ID) {
+        buffer_append(&name, id_is_text(id) ? TEXT("") : TEXT("process "));
+        id_append(builder_id_texts(builder), id, &name);
+        buffer_append(&name, TEXT(" on "));
+    }
+    buffer_printf(&name, "machine %" PRIu32, machine);
+    id = id_of_text(builder_id_texts(builder), buffer_text(&name));
+    buffer_free(&name);
+    return builder_process(builder, id);
+}
+
 // A named tree outside any process, such as "GPU 0" with its streams, is shown as a process.
 static uint32_t place_process(struct perfetto_reader *reader, uint32_t track) {
     struct builder *builder = reader->builder;
     const struct described_track *owner = find_owner(reader, track);
     if (owner->has_process_id) {
-        uint32_t process = builder_process(builder, owner->process_id);
+        uint32_t process = find_process(builder, owner->process_id, owner->machine);
         builder_process_naming(builder, process)->has_own_clock |= owner->has_own_clock;
         return process;
     }
     if (owner == &reader->tracks.items[track] || owner->name == EMPTY_STRING) {
-        return builder_process(builder, NO_ID);
+        return find_process(builder, NO_ID, owner->machine);
     }
     struct text name = local_text(&reader->strings, owner->name);
-    return builder_process(builder, ID_TEXT_BIT | strings_intern(builder_id_texts(builder), name));
+    return find_process(builder, ID_TEXT_BIT | strings_intern(builder_id_texts(builder), name),
+                        owner->machine);
 }
 
 // A track without a name takes that of its first event, as in Perfetto.
@@ -261,6 +282,8 @@ static void name_process(struct perfetto_reader *reader, uint32_t index) {
         naming->device_name = naming->name;
         naming->device_model = naming->detail;
         naming->sort_index = index;
+        naming->part = track->part;
+        naming->names_source = reader->parts.count > 1;
     }
 }
 

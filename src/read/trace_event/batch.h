@@ -109,8 +109,8 @@ struct event {
     uint8_t type;            // enum event_type
     uint8_t scope;           // enum scope
     uint8_t variety;         // enum flow_phase or enum metadata_kind
-    bool binds_to_next;
-    bool is_unfinished; // an export says that the span's end is a lower bound
+    bool binds_to_next, has_local_id; // of a flow
+    bool is_unfinished;               // an export says that the span's end is a lower bound
 };
 
 struct batch {

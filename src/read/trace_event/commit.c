@@ -24,7 +24,6 @@ static uint32_t document_thread(struct trace_event_reader *reader, event_id proc
         uint32_t owner = document_process(reader, process);
         track = builder_thread(reader->builder, owner, thread);
         *map_at(&reader->document.tracks, process, thread) = track;
-        array_push(reader->document.threads, (struct named_thread){owner, track});
     }
     return track;
 }
@@ -104,9 +103,13 @@ static inline void commit_span(struct trace_event_reader *reader, struct batch *
 static void commit_flow(struct trace_event_reader *reader, struct batch *batch,
                         const struct event *event) {
     enum convention convention = batch->labels.items[event->label].convention;
-    struct flow_point point = {
-        event->time_ns, event->id, .phase = event->variety, .binds_to_next = event->binds_to_next,
-        .may_stay_alone = convention == LAUNCH_FLOW || convention == AUTOGRAD_FLOW};
+    struct flow_point point = {event->time_ns,
+                               event->id,
+                               .phase = event->variety,
+                               .binds_to_next = event->binds_to_next,
+                               .may_stay_alone =
+                                   convention == LAUNCH_FLOW || convention == AUTOGRAD_FLOW,
+                               .is_local = event->has_local_id || convention == AUTOGRAD_FLOW};
     if (convention != LAUNCH_FLOW) {
         point.label = commit_label(reader, batch, event);
         point.track = find_track(reader, batch, event);

@@ -187,18 +187,6 @@ static bool is_clang_total(const struct decoding *decoding) {
     return decoding->event->time_ns == 0 && json_has(decoding->record, FIELD_CLANG_AVERAGE);
 }
 
-static inline void decode_complete(struct decoding *decoding) {
-    enum convention convention = read_label(decoding);
-    if (!read_duration(decoding) || (convention == CLANG_TOTAL && is_clang_total(decoding))) {
-        return;
-    }
-    if (convention == WHOLE_RECORDING) {
-        emit(decoding, EVENT_RECORDING);
-    } else {
-        emit_span(decoding, EVENT_SPAN);
-    }
-}
-
 static string_id name_allocator(struct batch *batch, const struct json_record *record) {
     if (json_has(record, FIELD_DEVICE_NAME)) {
         return local_intern(&batch->strings,
@@ -230,9 +218,28 @@ static void decode_allocation(struct decoding *decoding) {
     emit(decoding, EVENT_ALLOCATION);
 }
 
-static void decode_instant(struct decoding *decoding) {
+static inline bool is_allocation(const struct decoding *decoding, enum convention convention) {
+    return convention == ALLOCATOR_EVENT && read_integer(decoding->record, FIELD_BYTES) != UNKNOWN;
+}
+
+static inline void decode_complete(struct decoding *decoding) {
     enum convention convention = read_label(decoding);
-    if (convention == ALLOCATOR_EVENT && read_integer(decoding->record, FIELD_BYTES) != UNKNOWN) {
+    if (is_allocation(decoding, convention)) {
+        decode_allocation(decoding);
+        return;
+    }
+    if (!read_duration(decoding) || (convention == CLANG_TOTAL && is_clang_total(decoding))) {
+        return;
+    }
+    if (convention == WHOLE_RECORDING) {
+        emit(decoding, EVENT_RECORDING);
+    } else {
+        emit_span(decoding, EVENT_SPAN);
+    }
+}
+
+static void decode_instant(struct decoding *decoding) {
+    if (is_allocation(decoding, read_label(decoding))) {
         decode_allocation(decoding);
     } else {
         char scope = read_letter(decoding->record, FIELD_SCOPE);
@@ -258,6 +265,7 @@ static inline void decode_flow(struct decoding *decoding, enum flow_phase phase)
         atomic_load_explicit(decoding->batch->ignores_launch_flows, memory_order_relaxed);
     if (!is_redundant) {
         read_scoped_id(decoding);
+        decoding->event->has_local_id = decoding->event->scope == SCOPE_LOCAL_ID;
         decoding->event->scope = SCOPE_THREAD;
         decoding->event->variety = (uint8_t)phase;
         decoding->event->binds_to_next =
@@ -266,7 +274,8 @@ static inline void decode_flow(struct decoding *decoding, enum flow_phase phase)
     }
 }
 
-// Each argument is a series, named "name.key", or with an id "name[id].key".
+// Each argument is a series, named "name.key", or with an id "name[id].key". An empty key
+// adds nothing.
 static void decode_counter(struct decoding *decoding) {
     struct batch *batch = decoding->batch;
     if (text_is(json_source_text(json_get(decoding->record, FIELD_CATEGORY)), DERIVED_CATEGORY)) {
@@ -281,13 +290,13 @@ static void decode_counter(struct decoding *decoding) {
         id_append(&batch->strings.strings, decoding->event->id, name);
         buffer_append_byte(name, ']');
     }
-    buffer_append_byte(name, '.');
     size_t prefix_length = name->length;
     struct json_items series = json_items_of(json_get(decoding->record, FIELD_ARGUMENTS));
     while (json_items_next(&series)) {
         if (json_double(&series.value, &decoding->event->value) &&
             isfinite(decoding->event->value)) {
             name->length = prefix_length;
+            buffer_append(name, series.key.length > 0 ? TEXT(".") : TEXT(""));
             json_append_text(&series.key, name);
             decoding->event->label = local_intern(&batch->strings, buffer_text(name));
             emit(decoding, EVENT_SAMPLE);

@@ -1,6 +1,7 @@
 // What is known of the document being read. Only the committing thread touches it.
 #pragma once
 
+#include "model/builder_rows.h"
 #include "read/trace_event/batch.h"
 
 // A flow point of a launch. It is needed only if the document has no correlation ids.
@@ -14,10 +15,6 @@ struct timeless_span {
     struct span_draft span;
 };
 
-struct named_thread {
-    uint32_t process, track;
-};
-
 struct device_model {
     event_id id;
     string_id name;
@@ -26,7 +23,7 @@ struct device_model {
 struct document {
     ARRAY(struct launch_flow) launch_flows;
     ARRAY(struct timeless_span) timeless_spans; // time and duration 0
-    ARRAY(struct named_thread) threads;
+    source_part_array parts;                    // of an export
     ARRAY(event_id) processes;
     ARRAY(struct device_model) device_models;
     struct map tracks; // of threads, by process and thread id
@@ -53,5 +50,5 @@ void document_commit_deferred(struct trace_event_reader *reader);
 void document_read_member(void *context, struct text key, const struct json_value *value,
                           int64_t offset);
 
-// Finds the devices among the processes, once all of them have their names.
+// Says what each process is called if it proves to be a device.
 void document_name_devices(struct trace_event_reader *reader);

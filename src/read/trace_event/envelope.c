@@ -30,6 +30,23 @@ static void read_clock_base(struct trace_event_reader *reader, const struct json
     }
 }
 
+static void read_export_sources(struct trace_event_reader *reader, const struct json_value *array) {
+    source_part_array *parts = &reader->document.parts;
+    for (struct json_items sources = json_items_of(array); json_items_next(&sources);) {
+        array_push(*parts, (struct source_part){.rank = integer_member(&sources.value, "rank"),
+                                                .world_size =
+                                                    integer_member(&sources.value, "world_size")});
+        struct json_value processes = json_member(&sources.value, "pids");
+        for (struct json_items items = json_items_of(&processes); json_items_next(&items);) {
+            int64_t id;
+            if (json_integer(&items.value, &id) && id >= 0) {
+                uint32_t process = document_process(reader, (event_id)id);
+                builder_process_naming(reader->builder, process)->part = (uint32_t)parts->count;
+            }
+        }
+    }
+}
+
 // weft writes this before the events, since a process's clock is chosen before it has tracks.
 static void read_export_notes(struct trace_event_reader *reader, const struct json_value *notes,
                               int64_t offset) {
@@ -44,6 +61,8 @@ static void read_export_notes(struct trace_event_reader *reader, const struct js
     if (!builder_set_unit(builder, json_member(notes, "counts_instructions").type == JSON_TRUE)) {
         builder_report(builder, ISSUE_MALFORMED_METADATA, 1, offset);
     }
+    struct json_value sources = json_member(notes, "sources");
+    read_export_sources(reader, &sources);
     struct json_value own_clocks = json_member(notes, "own_clocks");
     for (struct json_items items = json_items_of(&own_clocks); json_items_next(&items);) {
         int64_t id;
@@ -66,6 +85,12 @@ void document_read_member(void *context, struct text key, const struct json_valu
         source->world_size = integer_member(value, "world_size");
     } else if (text_is(key, "baseTimeNanoseconds")) {
         read_clock_base(reader, value, 0, offset);
+    } else if (text_is(key, "viztracer_metadata") || text_is(key, "otherData") ||
+               text_is(key, "metadata")) {
+        struct json_value base = json_member(value, "baseTimeNanoseconds");
+        if (base.length > 0 && reader->document.clock_base_ns == 0) {
+            read_clock_base(reader, &base, 0, offset);
+        }
     } else if (text_is(key, "beginningOfTime")) {
         source->format = "clang time trace";
         read_clock_base(reader, value, 3, offset);
@@ -92,21 +117,6 @@ static string_id find_model(const struct document *document, event_id device) {
     return sole_model;
 }
 
-// rpd calls a device "GPU2", and JAX and TensorFlow "/device:GPU:0". Neither marks its events.
-static bool names_device(struct text name) {
-    uint64_t number;
-    return (text_starts_with(name, TEXT("GPU")) &&
-            decimal_parse_unsigned(text_from(name, strlen("GPU")), &number)) ||
-           (text_starts_with(name, TEXT("/device:")) && !text_find(name, TEXT("CPU")));
-}
-
-// Beside a device's streams, JAX draws rows that repeat the same work by module and operation.
-static enum span_kind kind_on_device_row(struct text process, struct text row) {
-    bool is_derived = text_starts_with(process, TEXT("/device:GPU")) &&
-                      !text_contains_ignoring_case(row, TEXT("stream"));
-    return is_derived ? SPAN_DEVICE_MARKER : SPAN_DEVICE_ZONE;
-}
-
 void document_name_devices(struct trace_event_reader *reader) {
     struct builder *builder = reader->builder;
     const struct document *document = &reader->document;
@@ -117,19 +127,9 @@ void document_name_devices(struct trace_event_reader *reader) {
         if (document->is_export) {
             naming->device_name = naming->name;
             naming->device_model = naming->detail;
-        } else if (names_device(builder_text(builder, naming->name))) {
-            naming->device_name = naming->name;
+            naming->names_source = document->parts.count > 0;
         } else if (!text_is(builder_text(builder, naming->detail), "CPU")) {
             naming->device_name = naming->detail;
-        }
-    }
-    for (size_t index = 0; index < document->threads.count && !document->is_export; index++) {
-        struct named_thread thread = document->threads.items[index];
-        struct text process =
-            builder_text(builder, builder_process_naming(builder, thread.process)->name);
-        struct text row = builder_text(builder, builder_track_naming(builder, thread.track)->name);
-        if (names_device(process)) {
-            builder_set_track_span_kind(builder, thread.track, kind_on_device_row(process, row));
         }
     }
 }

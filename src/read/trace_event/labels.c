@@ -1,4 +1,5 @@
 // What PyTorch, from 2021 on, and other producers mean by their names and categories.
+#include "base/words.h"
 #include "io/json/number.h"
 #include "model/exchange.h"
 #include "read/trace_event/batch.h"
@@ -14,6 +15,29 @@ static const struct category {
     {"fwdbwd", AUTOGRAD_FLOW},     {"forward_backward", AUTOGRAD_FLOW},
 };
 
+// Not all that is drawn on a stream keeps the device busy.
+static enum span_kind kind_on_stream(struct text category) {
+    static const struct {
+        const char *phrase;
+        enum span_kind kind;
+    } phrases[] = {{"memcpy", SPAN_COPY},
+                   {"memset", SPAN_MEMSET},
+                   {"sync", SPAN_DEVICE_MARKER},
+                   {"wait", SPAN_DEVICE_MARKER},
+                   {"annotation", SPAN_DEVICE_MARKER},
+                   {"callback", SPAN_DEVICE_MARKER},
+                   {"host node", SPAN_DEVICE_MARKER},
+                   {"empty node", SPAN_DEVICE_MARKER},
+                   {"event record", SPAN_DEVICE_MARKER},
+                   {"runtime", SPAN_RUNTIME_CALL}};
+    for (size_t index = 0; index < COUNT_OF(phrases); index++) {
+        if (words_contain(category, phrases[index].phrase)) {
+            return phrases[index].kind;
+        }
+    }
+    return SPAN_KERNEL;
+}
+
 static struct category classify(struct text name, struct text category, bool is_on_stream) {
     enum span_kind kind = exchange_implied_kind(name, category);
     if (kind != SPAN_PLAIN) {
@@ -24,7 +48,7 @@ static struct category classify(struct text name, struct text category, bool is_
             return plain_categories[index];
         }
     }
-    struct category unknown = {.kind = is_on_stream ? SPAN_KERNEL : SPAN_PLAIN};
+    struct category unknown = {.kind = is_on_stream ? kind_on_stream(category) : SPAN_PLAIN};
     if (text_is(category, "async") && text_is(name, "launch")) {
         unknown.convention = LAUNCH_FLOW;
     } else if (text_is(name, "[memory]")) {

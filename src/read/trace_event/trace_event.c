@@ -1,5 +1,7 @@
 #include "read/trace_event/trace_event.h"
 
+#include "read/devices.h"
+#include "read/merged_ranks.h"
 #include "read/trace_event/document.h"
 
 bool trace_event_recognises(struct text head) {
@@ -55,13 +57,22 @@ static void end_document(struct trace_event_reader *reader) {
     struct document *document = &reader->document;
     document_commit_deferred(reader);
     document_name_devices(reader);
+    if (!document->is_export) {
+        devices_recognise(reader->builder);
+    }
     if (!builder_set_clock_base(reader->builder, document->clock_base_ns)) {
         builder_report(reader->builder, ISSUE_MALFORMED_METADATA, 1, UNKNOWN);
     }
-    reader->has_events |= builder_end_source(reader->builder);
+    bool has_events = builder_end_source(reader->builder);
+    if (has_events && document->is_export) {
+        builder_divide_source(reader->builder, &document->parts);
+    } else if (has_events) {
+        merged_ranks_divide(reader->builder);
+    }
+    reader->has_events |= has_events;
     array_free(document->launch_flows);
     array_free(document->timeless_spans);
-    array_free(document->threads);
+    array_free(document->parts);
     array_free(document->processes);
     array_free(document->device_models);
     map_free(&document->tracks);

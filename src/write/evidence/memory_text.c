@@ -30,6 +30,13 @@ static void describe_device(const struct terminal *terminal, const struct memory
                       units_count(device->unmatched_free_count).text,
                       units_plural(device->unmatched_free_count));
     }
+    if (device->peak.unitemised_bytes > larger(device->before_bytes, 0)) {
+        buffer_printf(&words,
+                      " At the peak, %s bytes%s appear only in the allocator's totals, and are not "
+                      "itemised.",
+                      units_count(device->peak.unitemised_bytes).text,
+                      device->before_bytes > 0 ? " in all" : "");
+    }
     if (device->is_paired_by_size) {
         buffer_append(&words, TEXT(" The file has no addresses, so each free was paired with the "
                                    "latest allocation of its size."));

@@ -109,6 +109,26 @@ static void write_pytorch_members(const struct plan *plan, struct json_writer *j
     json_close_array(json);
 }
 
+// A source's processes follow one another.
+static void write_sources(const struct plan *plan, struct json_writer *json) {
+    const struct trace *trace = plan->trace;
+    json_open_array(json, "sources");
+    for (size_t index = 0; index < trace->processes.count;) {
+        uint32_t source = trace->processes.items[index].source;
+        json_open_object(json, NULL);
+        json_write_integer(json, "rank", trace->sources.items[source].rank);
+        json_write_integer(json, "world_size", trace->sources.items[source].world_size);
+        json_open_array(json, "pids");
+        for (; index < trace->processes.count && trace->processes.items[index].source == source;
+             index++) {
+            json_write_integer(json, NULL, plan->process_numbers[index]);
+        }
+        json_close_array(json);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 static void write_head(const struct plan *plan, struct buffer *out) {
     const struct trace *trace = plan->trace;
     struct json_writer json = {out};
@@ -121,6 +141,9 @@ static void write_head(const struct plan *plan, struct buffer *out) {
     json_write_integer(&json, "duration_ns", trace->duration_ns);
     json_write_boolean(&json, "counts_instructions", trace->counts_instructions);
     json_write_boolean(&json, "is_build_unit", plan_is_build_unit(plan));
+    if (trace->sources.count > 1) {
+        write_sources(plan, &json);
+    }
     json_open_array(&json, "own_clocks");
     for (size_t index = 0; index < trace->processes.count; index++) {
         if (trace->processes.items[index].has_own_clock) {
@@ -244,7 +267,8 @@ static void write_mark(const void *context, size_t index, struct piece *piece) {
     open_event(plan, is_async ? 'n' : 'i', (struct label){mark->name, mark->category},
                track ? chrome->places[plan->lanes.home[mark->track]] : TEXT(",\"pid\":0,\"tid\":0"),
                mark->time_ns, &piece->out);
-    if (!track || (track->kind == TRACK_MARKS &&
+    // Among several sources, the marks of one are not those of the whole trace.
+    if (!track || (track->kind == TRACK_MARKS && plan->trace->sources.count == 1 &&
                    plan->trace->processes.items[track->process].id == EMPTY_STRING)) {
         APPEND(&piece->out, ",\"s\":\"g\"");
     } else if (!is_async) {
@@ -321,8 +345,7 @@ static struct export_account give_account(const struct plan *plan) {
     const struct trace *trace = plan->trace;
     unsigned held = OMISSION_BIT(OMITTED_FLOWS) | OMISSION_BIT(OMITTED_LAUNCHES) |
                     OMISSION_BIT(OMITTED_HITS) | OMISSION_BIT(OMITTED_ALLOCATIONS) |
-                    OMISSION_BIT(OMITTED_OWN_CLOCKS);
-    held |= trace->sources.count == 1 ? OMISSION_BIT(OMITTED_RANKS) : 0;
+                    OMISSION_BIT(OMITTED_OWN_CLOCKS) | OMISSION_BIT(OMITTED_RANKS);
     struct export_account account = plan_account(plan, held);
     for (size_t index = 0; index < trace->flows.count; index++) {
         account.omitted[OMITTED_FLOWS] += !can_hold(trace, &trace->flows.items[index]);

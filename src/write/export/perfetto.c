@@ -74,29 +74,42 @@ static void write_start(const struct plan *plan, struct buffer *out) {
     close_packet(out, packet);
 }
 
+static void write_rank(const struct source *source, struct buffer *out) {
+    if (source->rank != UNKNOWN) {
+        protobuf_write_integer(out, NOTE_RANK, source->rank);
+        protobuf_write_integer(out, NOTE_WORLD_SIZE, source->world_size);
+    }
+}
+
 // Launches are the first arrows. weft's reader goes by their correlations instead.
 static void write_trace_notes(const struct perfetto *perfetto, struct buffer *out) {
     const struct trace *trace = perfetto->plan.trace;
-    const struct source *source = &trace->sources.items[0];
     struct packet packet = open_packet(out, WEFT_NOTES);
     protobuf_write_integer(out, NOTE_DURATION, trace->duration_ns);
     protobuf_write_integer(out, NOTE_COUNTS_INSTRUCTIONS, trace->counts_instructions);
     protobuf_write_integer(out, NOTE_IS_BUILD_UNIT, plan_is_build_unit(&perfetto->plan));
     protobuf_write_integer(out, NOTE_LAUNCH_ARROWS, perfetto->launch_arrows);
-    if (trace->sources.count == 1 && source->rank != UNKNOWN) {
-        protobuf_write_integer(out, NOTE_RANK, source->rank);
-        protobuf_write_integer(out, NOTE_WORLD_SIZE, source->world_size);
+    if (trace->sources.count == 1) {
+        write_rank(trace->sources.items, out);
+    }
+    for (size_t index = 0; index < trace->sources.count && trace->sources.count > 1; index++) {
+        size_t source = protobuf_open(out, NOTE_SOURCE);
+        write_rank(&trace->sources.items[index], out);
+        protobuf_close(out, source);
     }
     close_packet(out, packet);
 }
 
 static void write_track_notes(struct buffer *out, enum noted_kind kind, uint32_t number,
-                              bool has_own_clock) {
+                              const struct process *process) {
     size_t notes = protobuf_open(out, WEFT_NOTES);
     protobuf_write_integer(out, NOTE_KIND, kind);
     protobuf_write_integer(out, NOTE_NUMBER, number);
-    if (has_own_clock) {
+    if (process && process->has_own_clock) {
         protobuf_write_integer(out, NOTE_OWN_CLOCK, true);
+    }
+    if (process) {
+        protobuf_write_integer(out, NOTE_PART, process->source + 1);
     }
     protobuf_close(out, notes);
 }
@@ -153,7 +166,7 @@ static void write_process(const void *context, size_t index, struct piece *piece
         protobuf_write_integer(out, PROCESS_ID, plan->process_numbers[index]);
         protobuf_close(out, inner);
     }
-    write_track_notes(out, NOTED_PROCESS, plan->process_numbers[index], process->has_own_clock);
+    write_track_notes(out, NOTED_PROCESS, plan->process_numbers[index], process);
     close_packet(out, packet);
 }
 
@@ -180,7 +193,7 @@ static void write_lane(const void *context, size_t index, struct piece *piece) {
     }
     if (track->kind != TRACK_ASYNC) {
         write_track_notes(out, track->kind == TRACK_MARKS ? NOTED_MARKS : NOTED_THREAD,
-                          plan->thread_numbers[index], false);
+                          plan->thread_numbers[index], NULL);
     }
     close_packet(out, packet);
     buffer_free(&name);
@@ -320,8 +333,8 @@ struct export_account export_perfetto(const struct trace *trace, struct export_t
                                    .has_unique_threads = true};
     struct perfetto perfetto = {plan_create(trace, target, options)};
     const struct plan *plan = &perfetto.plan;
-    unsigned held = OMISSION_BIT(OMITTED_HITS) | OMISSION_BIT(OMITTED_OWN_CLOCKS);
-    held |= trace->sources.count == 1 ? OMISSION_BIT(OMITTED_RANKS) : 0;
+    unsigned held =
+        OMISSION_BIT(OMITTED_HITS) | OMISSION_BIT(OMITTED_OWN_CLOCKS) | OMISSION_BIT(OMITTED_RANKS);
     struct export_account account = plan_account(plan, held);
     link_arrows(&perfetto, &account);
     struct buffer out = {0};

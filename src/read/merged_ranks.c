@@ -1,0 +1,101 @@
+// Tools that merge traces tag each process with its rank, in its id or its name. Without tags, the
+// launches show which processes belong together.
+#include "read/merged_ranks.h"
+
+#include "base/decimal.h"
+#include "base/map.h"
+#include "base/words.h"
+
+// One of these is enough to tell a rank from the others.
+struct tag {
+    int64_t rank;
+    struct text words;
+};
+
+static struct text leading_digits(struct text text) {
+    size_t length = 0;
+    while (length < text.length && is_digit(text.bytes[length])) {
+        length++;
+    }
+    return (struct text){text.bytes, length};
+}
+
+static int64_t parse_rank(struct text digits) {
+    int64_t rank;
+    return decimal_parse_integer(digits, &rank) && rank >= 0 && rank <= INT32_MAX ? rank : UNKNOWN;
+}
+
+// As in "rank 3: python" or "trainer_rank3".
+static int64_t find_rank(struct text name) {
+    for (size_t offset = 0; offset < name.length; offset++) {
+        if (words_match_at(name, offset, "rank")) {
+            struct text rest = text_from(name, offset + strlen("rank"));
+            bool has_separator = rest.length > 0 && strchr(" _-=:", rest.bytes[0]);
+            return parse_rank(leading_digits(text_from(rest, has_separator)));
+        }
+    }
+    return UNKNOWN;
+}
+
+// SGLang starts an id with "[TP03]" or "[TP03-DP01]". Only a sole number is the rank.
+static struct tag read_bracket(struct text id) {
+    struct tag tag = {.rank = UNKNOWN, .words = TEXT("")};
+    const char *close = text_starts_with(id, TEXT("[")) ? text_find(id, TEXT("]")) : NULL;
+    for (const char *next = id.bytes; close && next < close; next++) {
+        if (is_digit(*next)) {
+            tag.rank = parse_rank(text_between(next, close));
+            tag.words = tag.rank == UNKNOWN ? text_between(id.bytes, close) : tag.words;
+            break;
+        }
+    }
+    return tag;
+}
+
+static struct tag find_tag(struct builder *builder, uint32_t process) {
+    const struct naming *naming = builder_process_naming(builder, process);
+    struct text names[] = {builder_process_id_text(builder, process),
+                           builder_text(builder, naming->name),
+                           builder_text(builder, naming->detail)};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        int64_t rank = find_rank(names[index]);
+        if (rank != UNKNOWN) {
+            return (struct tag){.rank = rank, .words = TEXT("")};
+        }
+    }
+    return read_bracket(names[0]);
+}
+
+static void part_by_tags(struct builder *builder, source_part_array *parts) {
+    struct map part_of_tag = {0};
+    struct strings words = {0};
+    struct draft_range processes = builder_processes(builder);
+    for (uint32_t process = processes.first; process < processes.end; process++) {
+        struct tag tag = find_tag(builder, process);
+        if (tag.rank == UNKNOWN && tag.words.length == 0) {
+            continue;
+        }
+        uint32_t *part =
+            map_at(&part_of_tag, (uint64_t)tag.rank, strings_intern(&words, tag.words));
+        if (*part == NO_INDEX) {
+            array_push(*parts, (struct source_part){.rank = tag.rank});
+            *part = (uint32_t)parts->count;
+        }
+        builder_process_naming(builder, process)->part = *part;
+    }
+    map_free(&part_of_tag);
+    strings_free(&words);
+}
+
+// A merged file keeps the rank of the first that went into it, which says nothing of the others.
+void merged_ranks_divide(struct builder *builder) {
+    source_part_array parts = {0};
+    part_by_tags(builder, &parts);
+    builder_part_by_launches(builder, &parts);
+    for (size_t index = 0; index < parts.count; index++) {
+        parts.items[index].world_size = builder_source(builder)->world_size;
+    }
+    if (parts.count > 1) {
+        builder_divide_source(builder, &parts);
+    }
+    array_free(parts);
+}
