@@ -14,7 +14,11 @@ static void write_identity(const struct terminal *terminal, const struct summary
     const struct trace *trace = summary->trace;
     struct buffer facts = {0};
     buffer_printf(&facts, "%s, %s", summary->format.bytes, units_bytes(summary->bytes).text);
-    add_count(&facts, trace->sources.count > 1 ? (int64_t)trace->sources.count : 0, "file");
+    int64_t files = 1; // one may hold several sources
+    for (size_t index = 1; index < trace->sources.count; index++) {
+        files += trace->sources.items[index].path != trace->sources.items[index - 1].path;
+    }
+    add_count(&facts, files > 1 ? files : 0, "file");
     if (trace->waves.line_count == 0 || trace->duration_ns > 0) { // a thread trace counts cycles
         buffer_printf(&facts, ", %s long", units_duration(trace->duration_ns).text);
     }
