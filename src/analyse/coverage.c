@@ -8,6 +8,8 @@ enum recorder {
     PYTORCH,
     LIBWEFT,
     CANDLE_GRAPH,
+    NSIGHT,
+    ROCPROF,
     OTHER_RECORDER,
     RECORDER_COUNT,
 };
@@ -31,7 +33,10 @@ static const struct evidence_type {
                               "The trace has no kernels, copies or GPU zones.",
                               {"In PyTorch, add ProfilerActivity.CUDA to the activities.",
                                "With libweft, record GPU zones, or use weft record --cuda.",
-                               RECORD_EVENTS("device_interval")}},
+                               RECORD_EVENTS("device_interval"), "Give nsys profile --trace=cuda.",
+                               "Give rocprofv3 --kernel-trace.",
+                               "Turn on GPU tracing in the profiler that wrote it, or use weft "
+                               "record --cuda."}},
     [EVIDENCE_OPERATIONS] = {"operations",
                              "A framework's operators were recorded.",
                              "The trace has no framework operators.",
@@ -71,7 +76,7 @@ static const struct evidence_type {
 struct holdings {
     bool has[EVIDENCE_COUNT];
     bool has_tensor_identities;
-    bool missed_allocations, lacks_totals; // of some allocator
+    bool missed_allocations, has_unseen_allocations, lacks_totals; // of some allocator
 };
 
 enum level level_weaker(enum level left, enum level right) {
@@ -96,22 +101,28 @@ static void find_spans(const struct trace *trace, struct holdings *sources) {
     }
 }
 
-// An allocator's first event tells whether it was empty before.
+// An allocator's first event tells whether it was empty before, and a later total that is
+// above the sum of its events tells of allocations that were not recorded.
 static void find_allocations(const struct trace *trace, struct holdings *sources) {
     struct map seen = {0};
+    ARRAY(int64_t) sums = {0};
     for (size_t index = 0; index < trace->allocations.count; index++) {
         const struct allocation *event = &trace->allocations.items[index];
         uint32_t process = trace->tracks.items[event->track].process;
         uint32_t *first = map_at(&seen, process, event->device);
+        struct holdings *source = &sources[trace->processes.items[process].source];
         if (*first == NO_INDEX) {
-            struct holdings *source = &sources[trace->processes.items[process].source];
             source->has[EVIDENCE_LOGICAL_MEMORY] = true;
             source->lacks_totals |= event->allocated_bytes == UNKNOWN;
             source->missed_allocations |=
                 event->allocated_bytes != UNKNOWN && event->allocated_bytes != event->bytes;
-            *first = 0;
+            *first = (uint32_t)sums.count;
+            array_push(sums, 0);
         }
+        sums.items[*first] = add_saturating(sums.items[*first], event->bytes);
+        source->has_unseen_allocations |= event->allocated_bytes > sums.items[*first];
     }
+    array_free(sums);
     map_free(&seen);
 }
 
@@ -144,9 +155,14 @@ static enum recorder find_recorder(const struct trace *trace) {
         if (strstr(format, "candle-graph") || strstr(format, "weft")) {
             return strstr(format, "weft") ? LIBWEFT : CANDLE_GRAPH;
         }
-        if (strstr(format, "PyTorch") || strstr(format, "Trace Event")) {
-            recorder = PYTORCH;
-        }
+        recorder = strstr(format, "PyTorch")  ? PYTORCH
+                   : strstr(format, "Nsight") ? NSIGHT
+                   : strstr(format, "rocpd")  ? ROCPROF
+                                              : recorder;
+    }
+    // A file that was cut or converted may have lost PyTorch's members, but not its operators.
+    for (size_t index = 0; index < trace->labels.count && recorder == OTHER_RECORDER; index++) {
+        recorder = trace->labels.items[index].kind == SPAN_OPERATOR ? PYTORCH : recorder;
     }
     return recorder;
 }
@@ -164,6 +180,10 @@ static struct evidence_coverage judge_present(const struct holdings *source, enu
     if (kind == EVIDENCE_LOGICAL_MEMORY && source->missed_allocations) {
         return partial("What was allocated before the recording is not itemised.",
                        "Start recording before the model is loaded.");
+    }
+    if (kind == EVIDENCE_LOGICAL_MEMORY && source->has_unseen_allocations) {
+        return partial("Some allocations appear only in the allocator's totals.",
+                       "Record every thread that allocates.");
     }
     const char *how_to_promise =
         recorder == CANDLE_GRAPH
@@ -218,6 +238,11 @@ static struct evidence_coverage judge_sources(const struct trace *trace,
 static struct evidence_coverage apply_health(const struct health *health, enum evidence kind,
                                              struct evidence_coverage coverage) {
     const char *remedy = "Follow the remedies of the trace's issues.";
+    if (coverage.level == LEVEL_UNAVAILABLE && kind == EVIDENCE_DEVICE_TIME &&
+        health->issues[ISSUE_UNKNOWN_DEVICE].count > 0) {
+        coverage.reason = "The trace has a device whose rows weft does not understand.";
+        coverage.remedy = issue_types[ISSUE_UNKNOWN_DEVICE].remedy;
+    }
     if (coverage.level == LEVEL_UNAVAILABLE || coverage.level == LEVEL_INVALID) {
         return coverage;
     }

@@ -66,7 +66,8 @@ static void write_caveats(const struct terminal *terminal, const struct gpu_anal
     buffer_free(&words);
 }
 
-static void write_rows(const struct terminal *terminal, const struct gpu_rows *rows) {
+static void write_rows(const struct terminal *terminal, const struct gpu_analysis *analysis) {
+    const struct gpu_rows *rows = &analysis->rows;
     struct table table = gpu_table_of_rows(rows);
     struct column columns[TABLE_MAX_COLUMNS];
     table.columns = memcpy(columns, table.columns, table.column_count * sizeof *columns);
@@ -84,7 +85,11 @@ static void write_rows(const struct terminal *terminal, const struct gpu_rows *r
     if (table.row_count > 0) {
         table_write_text(&table, terminal);
     } else if (rows->omitted_rows == 0) {
-        buffer_append(terminal->out, TEXT("There is no GPU work to show.\n"));
+        bool is_unknown = analysis->scope->trace->health.issues[ISSUE_UNKNOWN_DEVICE].count > 0;
+        buffer_append(terminal->out,
+                      is_unknown
+                          ? TEXT("The trace has a device whose rows weft does not understand.\n")
+                          : TEXT("There is no GPU work to show.\n"));
     }
     table_write_omitted(terminal, rows->omitted_rows);
 }
@@ -96,7 +101,7 @@ void gpu_write_text(const struct terminal *terminal, const struct gpu_analysis *
     write_caveats(terminal, analysis);
     write_table(terminal, gpu_table_of_steps(devices), analysis->options.rows.limit);
     write_table(terminal, gpu_table_of_gaps(devices), SIZE_MAX);
-    write_rows(terminal, &analysis->rows);
+    write_rows(terminal, analysis);
     if (analysis->occurrences.count > 0) {
         buffer_append_byte(terminal->out, '\n');
         gpu_write_occurrence_lines(terminal->out, analysis, false, FROM_TRACE_START);

@@ -93,7 +93,8 @@ test("a shape is no allocation, and physical figures are not derived from one an
   assert.equal(logical, null);
   assertHas(physical, { peak_bytes: 70, peak_at_ns: 5 });
   assertHas(physical.devices[0], { min_free_bytes: 30, capacity_bytes: null, sample_count: 2 });
-  assert.match(text("memory", SMALL), /unavailable.*profile_memory=True/s);
+  const operators = SMALL.map((one) => ({ ...one, cat: "cpu_op" }));
+  assert.match(text("memory", operators), /unavailable.*profile_memory=True/s);
 });
 
 test("what an allocator held before the recording counts, and is not itemised", () => {
