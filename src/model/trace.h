@@ -216,7 +216,8 @@ struct trace {
     struct health health;
     int64_t origin_ns; // the trace's start on the clock that the files share
     int64_t duration_ns;
-    bool counts_instructions; // in place of every nanosecond
+    bool counts_instructions;   // in place of every nanosecond
+    bool omits_unlaunched_work; // from GPU figures, as the user asked; it is not stored in files
 
     ARRAY(struct source) sources;
     ARRAY(struct process) processes;

@@ -13,6 +13,9 @@ enum trait {
     // A host span of a collective that no rank can leave before all have come.
     TRAIT_HOST_COLLECTIVE = 1 << 4,
 
+    // An operator of the backward pass, which a thread runs for another that waits.
+    TRAIT_RUNS_BACKWARD = 1 << 24,
+
     // Of calls into a GPU's runtime or driver.
     TRAIT_LAUNCHES_KERNEL = 1 << 5,
     TRAIT_LAUNCHES_GRAPH = 1 << 6,

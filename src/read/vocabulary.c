@@ -107,6 +107,12 @@ static const struct term host_spans[] = {
     {"mpi reduce scatter", AT_START, TRAIT_HOST_COLLECTIVE},
 };
 
+static const struct term operators[] = {
+    {"autograd engine", AT_START, TRAIT_RUNS_BACKWARD},
+    {"backward*", ANYWHERE, TRAIT_RUNS_BACKWARD},
+    {"accumulate grad", ANYWHERE, TRAIT_RUNS_BACKWARD},
+};
+
 static bool function_has_phrase(struct text name, const char *phrase) {
     int depth = 0;
     for (size_t offset = 0; offset < name.length; offset++) {
@@ -148,6 +154,9 @@ uint32_t vocabulary_traits(struct text name, enum span_kind kind) {
         return look_up(device_markers, COUNT_OF(device_markers), name);
     case SPAN_RUNTIME_CALL:
         return look_up(runtime_calls, COUNT_OF(runtime_calls), name) |
+               look_up(host_spans, COUNT_OF(host_spans), name);
+    case SPAN_OPERATOR:
+        return look_up(operators, COUNT_OF(operators), name) |
                look_up(host_spans, COUNT_OF(host_spans), name);
     default:
         return look_up(host_spans, COUNT_OF(host_spans), name);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyse/frames/frames.h"
+#include "analyse/steps.h"
 #include "analyse/waves/profile.h"
 #include "sql/table.h"
 
@@ -29,6 +30,7 @@ struct sql_model {
     struct buffer scratch;
     int64_t *self_ns; // by span, as are the depths
     uint32_t *depths;
+    step_time_array steps;
     frame_rows frames;
     uint32_t *row_of_frame; // by the model's frame
     struct wave_profile waves;
