@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "analyse/finder.h"
+#include "base/display.h"
 #include "base/units.h"
 
 // What is too small to be worth a reader's attention. docs/commands.md states these.
@@ -36,37 +37,53 @@ static void find_damage(struct finder *finder) {
     }
 }
 
-static int64_t idle_time(const struct device_time *device) {
-    return device->time.idle_ns;
+// Most of its idle time is where steps are on the host before its first work or after its last.
+static bool idles_at_ends(const struct device_time *device) {
+    return device->steps.outside_ns > device->time.idle_ns;
 }
 
-static int64_t exposed_time(const struct device_time *device) {
-    return device->time.exposed_comm_ns;
+static double idle_share(const struct device_time *device) {
+    return idles_at_ends(device) ? share_of(device->steps.outside_ns, device->steps.length_ns)
+                                 : 1 - device->time.busy_share;
 }
 
-// The device that loses the largest share of its span in that way, if the share is worth a word.
+static double exposed_share(const struct device_time *device) {
+    return share_of(device->time.exposed_comm_ns, device->time.span_ns);
+}
+
+// The device that loses the largest share of its time in that way, if the share is worth a word.
 static const struct device_time *find_worst_device(const struct finder *finder,
-                                                   int64_t (*lost_ns)(const struct device_time *)) {
+                                                   double (*lost)(const struct device_time *)) {
     const struct device_time *worst = NULL;
     double most = LEAST_LOST_SHARE;
     for (size_t index = 0; index < finder->summary->gpu.devices.count; index++) {
         const struct device_time *device = &finder->summary->gpu.devices.items[index];
-        if (share_of(lost_ns(device), device->time.span_ns) >= most) {
-            most = share_of(lost_ns(device), device->time.span_ns);
+        if (lost(device) >= most) {
+            most = lost(device);
             worst = device;
         }
     }
     return worst;
 }
 
+static void suggest_gpu_command(struct finder *finder) {
+    const struct gpu_filter *filter = &finder->summary->gpu_filter;
+    finder_begin_command(finder, "gpu");
+    finder_repeat_filter(finder);
+    buffer_append(&finder->command, filter->is_launched_only ? TEXT(" --launched-only") : TEXT(""));
+    for (size_t index = 0; index < filter->communication_count; index++) {
+        buffer_append(&finder->command, TEXT(" --comm "));
+        display_append_shell_word(&finder->command, text_of(filter->communication[index]));
+    }
+}
+
 static void say_idle_cause(struct finder *finder, const struct device_time *device) {
     static const char *const phrases[] = {[IDLE_HOST] = "waiting for the host",
                                           [IDLE_STREAM] = "waiting for other streams",
-                                          [IDLE_QUEUE] = "between queued kernels"};
+                                          [IDLE_QUEUE] = "between queued kernels",
+                                          [IDLE_UNKNOWN] =
+                                              "for a cause that the trace does not show"};
     enum idle_cause cause = idle_main_cause(device->idle_cause_ns);
-    if (cause == IDLE_UNKNOWN) {
-        return;
-    }
     bool is_most = device->idle_cause_ns[cause] > device->time.idle_ns / 2;
     buffer_printf(&finder->message, ", %s %s", is_most ? "mostly" : "partly", phrases[cause]);
     if (cause == IDLE_HOST && device->host_activity.bytes) {
@@ -78,37 +95,39 @@ static void say_idle_cause(struct finder *finder, const struct device_time *devi
 }
 
 static void find_idle_device(struct finder *finder) {
-    const struct device_time *device = find_worst_device(finder, idle_time);
-    if (!device) {
+    const struct device_time *device = find_worst_device(finder, idle_share);
+    bool lacks_work = finder->summary->trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0;
+    if (!device || (lacks_work && idle_main_cause(device->idle_cause_ns) == IDLE_UNKNOWN)) {
         return;
     }
     finder_say_name(finder, device->device);
-    buffer_printf(&finder->message, " was idle for %s of its %s",
-                  units_share(1 - device->time.busy_share).text,
-                  units_duration(device->time.span_ns).text);
-    say_idle_cause(finder, device);
+    buffer_printf(&finder->message, " was idle for %s of ", units_share(idle_share(device)).text);
+    if (idles_at_ends(device)) {
+        buffer_printf(&finder->message, "the steps' %s, before its first work and after its last",
+                      units_duration(device->steps.length_ns).text);
+    } else {
+        buffer_printf(&finder->message, "its %s", units_duration(device->time.span_ns).text);
+        say_idle_cause(finder, device);
+    }
     buffer_append_byte(&finder->message, '.');
-    finder_begin_command(finder, "gpu");
-    finder_repeat_filter(finder);
+    suggest_gpu_command(finder);
     struct gap gap = device->longest_gap;
     finder_add(finder, "device_idle", RESTS_ON(EVIDENCE_DEVICE_TIME), NULL,
-               device->has_own_clock
+               device->has_own_clock || idles_at_ends(device)
                    ? WHOLE_TRACE
                    : (struct interval){gap.start_ns, gap.start_ns + gap.duration_ns});
 }
 
 static void find_exposed_communication(struct finder *finder) {
-    const struct device_time *device = find_worst_device(finder, exposed_time);
+    const struct device_time *device = find_worst_device(finder, exposed_share);
     if (!device) {
         return;
     }
     struct breakdown time = device->time;
     finder_say_name(finder, device->device);
     buffer_printf(&finder->message, " spent %s of its %s on communication that no compute hid.",
-                  units_share(share_of(time.exposed_comm_ns, time.span_ns)).text,
-                  units_duration(time.span_ns).text);
-    finder_begin_command(finder, "gpu");
-    finder_repeat_filter(finder);
+                  units_share(exposed_share(device)).text, units_duration(time.span_ns).text);
+    suggest_gpu_command(finder);
     finder_add(finder, "exposed_communication", RESTS_ON(EVIDENCE_DEVICE_TIME), NULL, WHOLE_TRACE);
 }
 
@@ -161,16 +180,17 @@ static void find_hot_spot(struct finder *finder, enum side side) {
 }
 
 // Of those that the selected time touches; or NULL.
-static const struct step *find_slowest_step(const struct selection *selection) {
-    const struct trace *trace = selection->trace;
-    const int64_t *durations_ns = trace->spans.duration_ns;
-    const struct step *slowest = NULL;
-    for (size_t index = 0; index < trace->steps.count; index++) {
-        const struct step *step = &trace->steps.items[index];
+static const struct step_time *find_slowest_step(const struct finder *finder) {
+    const struct summary *summary = finder->summary;
+    const struct step_time *slowest = NULL;
+    for (size_t index = 0; index < summary->steps.count; index++) {
+        const struct step_time *time = &summary->steps.items[index];
+        uint32_t span = time->step.span;
         struct interval part;
-        if ((!slowest || durations_ns[step->span] > durations_ns[slowest->span]) &&
-            selection_clip(selection, trace_span_track(trace, step->span), step->span, &part)) {
-            slowest = step;
+        if ((!slowest || time->duration_ns > slowest->duration_ns) &&
+            selection_clip(finder->selection, trace_span_track(summary->trace, span), span,
+                           &part)) {
+            slowest = time;
         }
     }
     return slowest;
@@ -178,23 +198,22 @@ static const struct step *find_slowest_step(const struct selection *selection) {
 
 static void find_slow_step(struct finder *finder) {
     const struct summary *summary = finder->summary;
-    const struct trace *trace = summary->trace;
     if (summary->step_count < FEWEST_FOR_SLOW_STEP || finder->selection->filter.step != UNKNOWN) {
         return;
     }
-    const struct step *slowest = find_slowest_step(finder->selection);
+    const struct step_time *slowest = find_slowest_step(finder);
     if (!slowest) {
         return;
     }
-    int64_t duration_ns = trace->spans.duration_ns[slowest->span];
+    int64_t duration_ns = slowest->duration_ns;
     double ratio = share_of(duration_ns, summary->median_step_ns);
     if (ratio >= LEAST_SLOW_STEP_RATIO) {
         buffer_printf(&finder->message, "Step %" PRId64 " took %s, %.1f times the median step.",
-                      slowest->number, units_duration(duration_ns).text, ratio);
+                      slowest->step.number, units_duration(duration_ns).text, ratio);
         finder_begin_command(finder, "top");
-        buffer_printf(&finder->command, " --step %" PRId64, slowest->number);
+        buffer_printf(&finder->command, " --step %" PRId64, slowest->step.number);
         finder_add(finder, "slow_step", RESTS_ON(EVIDENCE_HOST_TIME) | RESTS_ON(EVIDENCE_FRAMES),
-                   NULL, interval_of_span(trace, slowest->span));
+                   NULL, slowest->paced);
     }
 }
 

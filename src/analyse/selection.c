@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "analyse/steps.h"
 #include "base/units.h"
 
 static bool contains(const struct filter *filter, struct text text, const char *part) {
@@ -57,6 +58,7 @@ static bool select_steps(struct selection *selection, struct error *error) {
             array_push(selection->steps, step);
         }
     }
+    selection->backlogs_ns = steps_find_backlogs(trace);
     if (trace->steps.count == 0) {
         return error_set(error, "the trace has no steps; use --since and --until instead.");
     }
@@ -73,7 +75,8 @@ bool selection_create(struct selection *selection, const struct trace *trace, st
         .trace = trace,
         .filter = filter,
         .is_timed = filter.since_ns != UNKNOWN || filter.until_ns != UNKNOWN ||
-                    filter.step != UNKNOWN || filter.omits_device_markers,
+                    filter.step != UNKNOWN || filter.omits_device_markers ||
+                    filter.omits_unlaunched_work,
         .range = {filter.since_ns, filter.until_ns == UNKNOWN ? INT64_MAX : filter.until_ns},
         .has_track = memory_allocate(trace->tracks.count, sizeof(bool)),
         .has_label = memory_allocate(trace->labels.count, sizeof(bool)),
@@ -146,22 +149,15 @@ bool selection_has_time(const struct selection *selection, uint32_t source, int6
            clip(&moment, selection->range);
 }
 
-// Work without a launch in the file is placed by its own start, and an annotation by the launch of
-// the work that it starts with.
-static int64_t launch_time_ns(const struct trace *trace, uint32_t span) {
-    const struct spans *spans = &trace->spans;
-    while (spans->launch[span] == NO_INDEX && span + 1 < spans->count &&
-           spans->parent[span + 1] == span) {
-        span++;
-    }
-    return spans->start_ns[spans->launch[span] == NO_INDEX ? span : spans->launch[span]];
-}
-
 bool selection_clip_timed(const struct selection *selection, uint32_t track, uint32_t span,
                           struct interval *part) {
     const struct trace *trace = selection->trace;
     if (selection->filter.omits_device_markers &&
         trace_span_label(trace, span)->kind == SPAN_DEVICE_MARKER) {
+        return false;
+    }
+    if (selection->filter.omits_unlaunched_work && trace->spans.launch[span] == NO_INDEX &&
+        span_kind_is_leaf(trace_span_label(trace, span)->kind)) {
         return false;
     }
     const struct process *process = trace_track_process(trace, track);
@@ -173,7 +169,8 @@ bool selection_clip_timed(const struct selection *selection, uint32_t track, uin
     if (selection->steps.count > 0) {
         struct interval launch = {0};
         if (process->side == SIDE_DEVICE) {
-            launch.start_ns = launch.end_ns = launch_time_ns(trace, span);
+            launch.start_ns = launch.end_ns =
+                steps_launch_time(trace, span, selection->backlogs_ns[track]);
         }
         if (!clip_to_step(selection, process->source,
                           process->side == SIDE_DEVICE ? &launch : part)) {
@@ -186,5 +183,6 @@ bool selection_clip_timed(const struct selection *selection, uint32_t track, uin
 void selection_free(struct selection *selection) {
     memory_free(selection->has_track);
     memory_free(selection->has_label);
+    memory_free(selection->backlogs_ns);
     array_free(selection->steps);
 }

@@ -14,6 +14,7 @@ struct filter {
     const char *match;                // part of a name, or NULL
     bool ignore_case;
     bool omits_async, omits_device_markers;
+    bool omits_unlaunched_work;
 };
 
 #define NO_FILTER ((struct filter){.since_ns = UNKNOWN, .until_ns = UNKNOWN, .step = UNKNOWN})
@@ -33,7 +34,8 @@ struct selection {
     struct interval range;
     bool *has_track;
     bool *has_label;
-    step_array steps; // those with the chosen number, by source and time
+    step_array steps;     // those with the chosen number, by source and time
+    int64_t *backlogs_ns; // see steps_find_backlogs; NULL without a chosen step
 };
 
 // Fails if the filter names a step, thread or time that the trace does not have. The selection

@@ -47,7 +47,7 @@ static void measure_steps(struct summary *summary) {
     int64_t in_source = 0;
     for (size_t index = 0; index < trace->steps.count; index++) {
         const struct step *step = &trace->steps.items[index];
-        durations_ns[index] = trace->spans.duration_ns[step->span];
+        durations_ns[index] = summary->steps.items[index].duration_ns;
         in_source = index > 0 && step[-1].source == step->source ? in_source + 1 : 1;
         summary->step_count = larger(summary->step_count, in_source);
     }
@@ -60,6 +60,7 @@ static struct top rank_work(const struct selection *selection, unsigned jobs) {
     struct top_options options = {.limit = SIZE_MAX, .jobs = jobs};
     struct filter filter = selection->filter;
     filter.omits_async = filter.omits_device_markers = true;
+    filter.omits_unlaunched_work = selection->trace->omits_unlaunched_work;
     struct selection work;
     struct error unused;
     selection_create(&work, selection->trace, filter, &unused);
@@ -92,7 +93,9 @@ static void append_source_paths(const struct trace *trace, struct buffer *argume
 struct summary summary_compute(const struct selection *selection, struct summary_options options) {
     struct summary summary = {
         .trace = selection->trace,
+        .gpu_filter = options.gpu,
         .top = rank_work(selection, options.jobs),
+        .steps = step_times(selection->trace),
         .gpu = measure_devices(selection),
         .build = build_compute(selection->trace),
         .frame_count = (int64_t)selection->trace->framing.frames.count,
@@ -124,6 +127,7 @@ void summary_take_rows(const struct summary *summary, enum side side, size_t lim
 void summary_free(struct summary *summary) {
     top_free(&summary->top);
     build_free(&summary->build);
+    array_free(summary->steps);
     devices_free(&summary->gpu);
     array_free(summary->findings);
     arena_free(&summary->texts);

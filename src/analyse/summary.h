@@ -4,6 +4,7 @@
 #include "analyse/build.h"
 #include "analyse/coverage.h"
 #include "analyse/gpu/devices.h"
+#include "analyse/steps.h"
 #include "analyse/top.h"
 
 #define SUMMARY_MAX_FINDINGS 5
@@ -23,14 +24,17 @@ struct summary_options {
     // of the trace's sources.
     const char *arguments;
     unsigned jobs;
+    struct gpu_filter gpu; // that the trace was marked with, which the commands repeat
 };
 
 struct summary {
     const struct trace *trace;
+    struct gpu_filter gpu_filter;
     struct text title, format;
     int64_t bytes;
     int64_t step_count, median_step_ns; // the median is UNKNOWN without steps
     struct top top;                     // by name, without async lanes unless there is nothing else
+    step_time_array steps;
     struct devices gpu;
     struct build build;
     int64_t frame_count; // whose view the report has

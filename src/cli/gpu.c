@@ -72,7 +72,6 @@ static bool parse_settings(const struct request *request, struct settings *setti
         parse_number(request, OPTION_GAPS, &gaps, error) &&
         parse_number(request, OPTION_OCCURRENCES, &occurrences, error) &&
         parse_number(request, OPTION_MIN_GPU_NS, &settings->options.rows.least_gpu_ns, error);
-    settings->filter.is_launched_only = request->values[OPTION_LAUNCHED_ONLY];
     settings->filter.thread = request->values[OPTION_THREAD];
     settings->filter.context = request->values[OPTION_CONTEXT] ? clamp(context) : UNKNOWN;
     settings->options.gap_limit = gaps;

@@ -90,6 +90,8 @@ _Static_assert(OPTION_COUNT <= 64, "an option_set has a bit for each option");
 
 #define ROW_OPTIONS (OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_TOP) | OPTION_BIT(OPTION_ALL))
 
+#define GPU_OPTIONS (OPTION_BIT(OPTION_LAUNCHED_ONLY) | OPTION_BIT(OPTION_COMM))
+
 #define FILTER_OPTIONS                                                                             \
     (OPTION_BIT(OPTION_SINCE) | OPTION_BIT(OPTION_UNTIL) | OPTION_BIT(OPTION_STEP) |               \
      OPTION_BIT(OPTION_THREAD) | OPTION_BIT(OPTION_MATCH) | OPTION_BIT(OPTION_IGNORE_CASE))

@@ -12,7 +12,8 @@ static void run(const struct job *job) {
     struct buffer arguments = {0};
     request_repeat_traces(job->request, &arguments);
     struct summary summary =
-        summary_compute(job->selection, (struct summary_options){arguments.bytes, job->jobs});
+        summary_compute(job->selection, (struct summary_options){arguments.bytes, job->jobs,
+                                                                 request_gpu_filter(job->request)});
     size_t limit = job->request->limit;
     if (job->format == FORMAT_TEXT) {
         summary_write_text(&job->terminal, &summary, limit);
@@ -32,7 +33,8 @@ const struct command summary_command = {
     .purpose = "health, where the time went, and the few findings worth acting on",
     .description = "Says what the trace is, how far it can be trusted, which names have the most "
                    "self time on the host and on the device, and what to look at next.",
-    .options = OPTION_BIT(OPTION_SHORT_NAMES) | COMMON_OPTIONS | ROW_OPTIONS | FILTER_OPTIONS,
+    .options = OPTION_BIT(OPTION_SHORT_NAMES) | COMMON_OPTIONS | ROW_OPTIONS | FILTER_OPTIONS |
+               GPU_OPTIONS,
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
     .default_limit = 5,
     .prepare = prepare,

@@ -140,6 +140,7 @@ void sql_model_free(struct sql_model *model) {
     buffer_free(&model->scratch);
     memory_free(model->self_ns);
     memory_free(model->depths);
+    array_free(model->steps);
     array_free(model->frames);
     memory_free(model->row_of_frame);
     wave_profile_free(&model->waves);

@@ -74,7 +74,17 @@ static const struct sql_column steps[] = {
     {"duration_ns", MEMBER(INTEGER, "span.duration_ns")},
     {"span_id", LINK(SPANS, "span")},
     {"source_id", LINK(SOURCES, "source")},
+    {"step_ns", FIELD(INTEGER, 0)},
 };
+
+static struct cell read_step(struct sql_rows *rows, uint32_t row, int field) {
+    (void)field;
+    struct sql_model *model = rows->model;
+    if (model->steps.count == 0) {
+        model->steps = step_times(model->trace);
+    }
+    return cell_of_integer(model->steps.items[row].duration_ns);
+}
 
 static const struct sql_column hits[] = {
     {ID},
@@ -132,7 +142,8 @@ const struct sql_table timeline_tables[SQL_TABLE_END] = {
                       .count_owned = count_samples},
     [SQL_COUNTER_SERIES] = {"counter_series", "the counters themselves", COLUMNS(series),
                             TABLE_COUNTERS},
-    [SQL_STEPS] = {"steps", "steps of a training or inference loop", COLUMNS(steps), TABLE_STEPS},
+    [SQL_STEPS] = {"steps", "steps of a training or inference loop", COLUMNS(steps), TABLE_STEPS,
+                   read_step},
     [SQL_CACHE_HITS] = {"cache_hits", "results that came from a cache, and took no time",
                         COLUMNS(hits), TABLE_CACHE_HITS},
     [SQL_GPU_ZONES] = {"gpu_zones", "GPU zones as the host began them, failed ones too",

@@ -6,7 +6,7 @@
     COLUMN(row_type, time.start_ns, "start_ns", NULL, COLUMN_TIME, 0),                             \
         COLUMN(row_type, time.span_ns, "span_ns", "span", COLUMN_DURATION, 0),                     \
         COLUMN(row_type, time.busy_ns, "busy_ns", "busy", COLUMN_DURATION, 1),                     \
-        COLUMN(row_type, time.busy_share, "busy_share", "busy%", COLUMN_SHARE, 0),                 \
+        COLUMN(row_type, time.busy_share, "busy_share", "busy%", COLUMN_SHARE, 1),                 \
         COLUMN(row_type, time.idle_ns, "idle_ns", "idle", COLUMN_DURATION, 0),                     \
         COLUMN(row_type, time.compute_ns, "compute_ns", "compute", COLUMN_DURATION, 0),            \
         COLUMN(row_type, time.comm_ns, "comm_ns", "comm", COLUMN_DURATION, 3),                     \
@@ -20,6 +20,10 @@ static const struct column device_columns[] = {
     COLUMN(struct device_time, device, "device", "device", COLUMN_TEXT, 0),
     DEVICE(model, "model", COLUMN_TEXT),
     DEVICE(has_own_clock, "own_clock", COLUMN_FLAG),
+    COLUMN(struct device_time, steps.length_ns, "steps_ns", "steps", COLUMN_DURATION, 4),
+    DEVICE(steps.busy_ns, "steps_busy_ns", COLUMN_DURATION),
+    COLUMN(struct device_time, steps.busy_share, "steps_busy_share", "busy% of steps", COLUMN_SHARE,
+           0),
     BREAKDOWN(struct device_time),
     DEVICE(idle_cause_ns[IDLE_HOST], "idle_host_ns", COLUMN_DURATION),
     DEVICE(idle_cause_ns[IDLE_STREAM], "idle_stream_ns", COLUMN_DURATION),
@@ -42,6 +46,8 @@ static const struct column device_columns[] = {
 static const struct column step_columns[] = {
     COLUMN(struct device_step, device, "device", "device", COLUMN_TEXT, 0),
     COLUMN(struct device_step, number, "step", "step", COLUMN_NUMBER, 0),
+    COLUMN(struct device_step, step_ns, "step_ns", "took", COLUMN_DURATION, 0),
+    COLUMN(struct device_step, step_busy_share, "step_busy_share", "busy% of it", COLUMN_SHARE, 0),
     COLUMN(struct device_step, idle_before_ns, "idle_before_ns", "idle before", COLUMN_DURATION, 0),
     BREAKDOWN(struct device_step),
 };

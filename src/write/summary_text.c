@@ -33,23 +33,32 @@ static void write_identity(const struct terminal *terminal, const struct summary
     terminal_write_paragraph(terminal, 0, &facts);
 }
 
+// The span from first work to last hides the time that steps spend on the host at either end.
 static void write_devices(const struct terminal *terminal, const struct devices *gpu) {
     const struct device_time *first = &gpu->devices.items[0];
-    double least = first->time.busy_share;
-    double most = least;
-    for (const struct device_time *device = first; device < first + gpu->devices.count; device++) {
-        least = fmin(least, device->time.busy_share);
-        most = fmax(most, device->time.busy_share);
+    const struct device_time *end = first + gpu->devices.count;
+    bool has_steps = true;
+    for (const struct device_time *device = first; device < end; device++) {
+        has_steps &= device->steps.length_ns > 0;
+    }
+    double least = NAN, most = NAN;
+    for (const struct device_time *device = first; device < end; device++) {
+        double share = has_steps ? device->steps.busy_share : device->time.busy_share;
+        least = fmin(least, share);
+        most = fmax(most, share);
     }
     struct buffer words = {0};
     if (gpu->devices.count == 1) {
-        buffer_printf(&words, "%s%s%s%s was busy for %s of %s (%s).", first->device.bytes,
-                      first->model.length ? " (" : "", first->model.bytes,
-                      first->model.length ? ")" : "", units_duration(first->time.busy_ns).text,
-                      units_duration(first->time.span_ns).text, units_share(least).text);
+        buffer_printf(
+            &words, "%s%s%s%s was busy for %s of %s (%s) %s.", first->device.bytes,
+            first->model.length ? " (" : "", first->model.bytes, first->model.length ? ")" : "",
+            units_duration(has_steps ? first->steps.busy_ns : first->time.busy_ns).text,
+            units_duration(has_steps ? first->steps.length_ns : first->time.span_ns).text,
+            units_share(least).text, has_steps ? "over the steps" : "from first work to last");
     } else {
-        buffer_printf(&words, "%zu GPUs were busy for between %s and %s of their time.",
-                      gpu->devices.count, units_share(least).text, units_share(most).text);
+        buffer_printf(&words, "%zu GPUs were busy for between %s and %s of %s.", gpu->devices.count,
+                      units_share(least).text, units_share(most).text,
+                      has_steps ? "the steps' time" : "the time from first work to last");
     }
     terminal_write_paragraph(terminal, 0, &words);
 }

@@ -1,5 +1,6 @@
 // Frames come from the trace's own table, from its steps, or from spans of a given name.
 #include "analyse/frames/parts.h"
+#include "analyse/steps.h"
 #include "base/map.h"
 #include "base/sort.h"
 
@@ -132,21 +133,45 @@ static void derive_times(struct frame_row *row, const struct frame_row *previous
                          : row->start_ns - previous->start_ns;
 }
 
+// A row keeps its place on the host, where its phases are, but the device may set its pace.
+static void pace_steps(struct frames *frames) {
+    step_time_array times = step_times(frames->trace);
+    const struct step_time *time = times.items, *previous = NULL;
+    for (size_t index = 0; index < frames->rows.count; index++) {
+        struct frame_row *row = &frames->rows.items[index];
+        while (time->step.span != row->span) {
+            time++;
+        }
+        if (row->work_ns != UNKNOWN) {
+            row->core_ns = row->work_ns = time->duration_ns;
+        }
+        if (previous && row->pacing_ns != UNKNOWN) {
+            row->pacing_ns = larger(time->paced.start_ns - previous->paced.start_ns, 0);
+        }
+        previous = time;
+    }
+    array_free(times);
+}
+
 void frames_collect(struct frames *frames, const struct selection *selection,
                     struct frame_options options) {
     const struct trace *trace = frames->trace;
     string_id name = options.span_name ? strings_find(&trace->strings, text_of(options.span_name))
                                        : find_main_set(&trace->framing);
     take_set(frames, selection, name);
-    if (frames->rows.count == 0 && options.span_name) {
-        take_spans(frames, selection, name);
-    } else if (frames->rows.count == 0) {
+    bool is_of_steps = frames->rows.count == 0 && !options.span_name;
+    if (is_of_steps) {
         take_steps(frames, selection);
+    } else if (frames->rows.count == 0) {
+        take_spans(frames, selection, name);
     }
     for (size_t index = 0; index < frames->rows.count; index++) {
         struct frame_row *row = &frames->rows.items[index];
         derive_times(row, index > 0 ? row - 1 : NULL);
         row->budget_ns = options.budget_ns == UNKNOWN ? row->budget_ns : options.budget_ns;
+    }
+    if (is_of_steps) {
+        pace_steps(frames);
     }
 }
 

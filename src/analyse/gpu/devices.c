@@ -1,7 +1,8 @@
 #include "analyse/gpu/devices.h"
 
+#include "analyse/gpu/blame.h"
+#include "analyse/steps.h"
 #include "analyse/sums.h"
-#include "base/map.h"
 #include "base/sort.h"
 
 struct tally {
@@ -18,8 +19,9 @@ struct sweep {
     ARRAY(struct gpu_work) work;
     ARRAY(int64_t) delays_ns;
     ARRAY(struct tally) step_tallies;
-    struct map activity_names;
-    ARRAY(int64_t) idle_ns_of_activity;
+    step_time_array step_times;
+    int64_t *backlogs_ns;
+    lost_launches lost;
 };
 
 static void tally_add(struct tally *tally, const struct gpu_work *work) {
@@ -74,27 +76,9 @@ static void collect_work(struct sweep *sweep, struct device_time *device) {
         add_saturating(sweep->result->unlaunched_ns, cursor.unlaunched_ns);
 }
 
-static void blame_activity(struct sweep *sweep, struct device_time *device, const struct gap *gap) {
-    const struct trace *trace = sweep->scope->trace;
-    string_id name = trace_span_label(trace, gap->host_span)->name;
-    uint32_t *index = map_at(&sweep->activity_names, name, device->process);
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)sweep->idle_ns_of_activity.count;
-        array_push(sweep->idle_ns_of_activity, 0);
-    }
-    int64_t idle_ns = sweep->idle_ns_of_activity.items[*index] += gap->cause_ns[IDLE_HOST];
-    if (idle_ns > device->host_activity_ns) {
-        device->host_activity = trace_text(trace, name);
-        device->host_activity_ns = idle_ns;
-    }
-}
-
 static void add_gap(struct sweep *sweep, struct device_time *device, struct gap gap) {
     for (enum idle_cause cause = 0; cause < IDLE_CAUSE_COUNT; cause++) {
         device->idle_cause_ns[cause] += gap.cause_ns[cause];
-    }
-    if (gap.cause_ns[IDLE_HOST] > 0 && gap.host_span != NO_INDEX) {
-        blame_activity(sweep, device, &gap);
     }
     device->longest_gap = is_longer(&gap, &device->longest_gap) ? gap : device->longest_gap;
     array_offer(sweep->gaps, sweep->gap_limit, gap, is_longer);
@@ -102,18 +86,24 @@ static void add_gap(struct sweep *sweep, struct device_time *device, struct gap 
 
 static void measure_time(struct sweep *sweep, struct device_time *device) {
     struct tally tally = {UNKNOWN};
-    struct gap_judge judge = {sweep->scope->trace, device->process};
+    struct gap_judge judge = {sweep->scope->trace, device->process, &sweep->lost};
+    struct blame blame = {.trace = sweep->scope->trace};
     const struct gpu_work *last_to_end = sweep->work.items;
     for (size_t index = 0; index < sweep->work.count; index++) {
         const struct gpu_work *work = &sweep->work.items[index];
         gap_judge_see(&judge, work);
         if (work->device.start_ns > last_to_end->device.end_ns) {
-            add_gap(sweep, device, gap_judge_explain(&judge, last_to_end, work));
+            struct gap gap = gap_judge_explain(&judge, last_to_end, work);
+            blame_see(&blame, &gap);
+            add_gap(sweep, device, gap);
         }
         last_to_end = work->device.end_ns >= last_to_end->device.end_ns ? work : last_to_end;
         tally_add(&tally, work);
     }
     device->time = break_down(&tally);
+    struct culprit culprit = blame_finish(&blame, device->time.idle_ns);
+    device->host_activity = culprit.name;
+    device->host_activity_ns = culprit.idle_ns;
 }
 
 static void measure_delays(struct sweep *sweep, struct device_time *device) {
@@ -133,44 +123,82 @@ static void measure_delays(struct sweep *sweep, struct device_time *device) {
     device->launch_delay = spread_measure(sweep->delays_ns.items, sweep->delays_ns.count);
 }
 
-// Work belongs to the step that launched it. Work without a launch is placed by its own start.
-static void measure_steps(struct sweep *sweep, const struct device_time *device) {
+// The selected part of a step's time.
+static struct interval clip_step(const struct selection *selection, const struct step_time *time) {
+    int64_t start_ns = larger(time->paced.start_ns, selection->range.start_ns);
+    bool is_chosen =
+        selection->filter.step == UNKNOWN || selection->filter.step == time->step.number;
+    int64_t end_ns = is_chosen ? smaller(time->paced.end_ns, selection->range.end_ns) : start_ns;
+    return (struct interval){start_ns, larger(start_ns, end_ns)};
+}
+
+static void measure_over_steps(const struct sweep *sweep, struct device_time *device,
+                               const struct step_time *times, size_t count, int64_t busy_ns) {
+    int64_t first_ns = device->time.start_ns, last_ns = first_ns + device->time.span_ns;
+    struct cover all = {0}, within = {0};
+    for (size_t index = 0; index < count; index++) {
+        struct interval part = clip_step(sweep->scope->selection, &times[index]);
+        if (part.end_ns > part.start_ns) {
+            cover_add(&all, part);
+            cover_add(&within, (struct interval){larger(part.start_ns, first_ns),
+                                                 smaller(part.end_ns, last_ns)});
+        }
+    }
+    device->steps.length_ns = all.length_ns;
+    device->steps.outside_ns = all.length_ns - within.length_ns;
+    device->steps.busy_ns = smaller(busy_ns, all.length_ns);
+    device->steps.busy_share = share_of(device->steps.busy_ns, all.length_ns);
+}
+
+// Work belongs to the step that launched it.
+static void measure_steps(struct sweep *sweep, struct device_time *device) {
     const struct trace *trace = sweep->scope->trace;
     uint32_t source = trace->processes.items[device->process].source;
     size_t first = trace_first_step_after(trace, &trace->steps, source, INT64_MIN);
     size_t count = trace_first_step_after(trace, &trace->steps, source, INT64_MAX) - first;
     sweep->step_tallies.count = 0;
     array_extend(sweep->step_tallies, count, (struct tally){UNKNOWN});
-    struct interval time = {0};
-    size_t step = 0;
+    struct cover in_steps = {0};
     int64_t busy_until_ns = 0;
     for (size_t index = 0; index < sweep->work.count && count > 0; index++) {
         const struct gpu_work *work = &sweep->work.items[index];
-        int64_t time_ns = work->host.start_ns == UNKNOWN ? trace->spans.start_ns[work->span]
-                                                         : work->host.start_ns;
-        if (time_ns < time.start_ns || time_ns >= time.end_ns) {
-            step = trace_first_step_after(trace, &trace->steps, source, time_ns) - first;
-            time = step < count ? interval_of_span(trace, trace->steps.items[first + step].span)
-                                : (struct interval){0};
-        }
-        if (time_ns >= time.start_ns && time_ns < time.end_ns) {
-            struct tally *tally = &sweep->step_tallies.items[step];
+        uint32_t step =
+            steps_find(trace, source,
+                       work->host.start_ns == UNKNOWN
+                           ? steps_launch_time(trace, work->span, sweep->backlogs_ns[work->track])
+                           : work->host.start_ns);
+        if (step != NO_INDEX) {
+            struct tally *tally = &sweep->step_tallies.items[step - first];
             if (tally->start_ns == UNKNOWN) {
                 tally->idle_before_ns =
                     index == 0 ? UNKNOWN : larger(work->device.start_ns - busy_until_ns, 0);
             }
             tally_add(tally, work);
+            cover_add(&in_steps, work->device);
         }
         busy_until_ns = larger(busy_until_ns, work->device.end_ns);
     }
     for (size_t index = 0; index < count; index++) {
-        if (sweep->step_tallies.items[index].start_ns != UNKNOWN) {
+        const struct tally *tally = &sweep->step_tallies.items[index];
+        const struct step_time *time = &sweep->step_times.items[first + index];
+        if (tally->start_ns != UNKNOWN) {
             array_push(sweep->result->steps,
-                       (struct device_step){device->device, device->process,
-                                            trace->steps.items[first + index].number,
-                                            break_down(&sweep->step_tallies.items[index]),
-                                            sweep->step_tallies.items[index].idle_before_ns});
+                       (struct device_step){
+                           .device = device->device,
+                           .process = device->process,
+                           .number = time->step.number,
+                           .step_ns = time->duration_ns,
+                           .step_busy_share = share_of(
+                               smaller(tally->all.length_ns, time->duration_ns), time->duration_ns),
+                           .time = break_down(tally),
+                           .idle_before_ns = tally->idle_before_ns});
         }
+    }
+    // A window takes work whole by its launch, and so has no length to compare that with.
+    struct interval window = sweep->scope->filter.window;
+    if (in_steps.length_ns > 0 && window.start_ns == INT64_MIN && window.end_ns == INT64_MAX) {
+        measure_over_steps(sweep, device, &sweep->step_times.items[first], count,
+                           in_steps.length_ns);
     }
 }
 
@@ -178,7 +206,8 @@ static void measure_device(struct sweep *sweep, uint32_t index) {
     const struct trace *trace = sweep->scope->trace;
     const struct process *process = &trace->processes.items[index];
     struct device_time device = {trace_text(trace, process->name),
-                                 trace_text(trace, process->detail), index, process->has_own_clock};
+                                 trace_text(trace, process->detail), index, process->has_own_clock,
+                                 .steps = {UNKNOWN, UNKNOWN, UNKNOWN, NAN}};
     collect_work(sweep, &device);
     if (sweep->work.count > 0) {
         measure_time(sweep, &device);
@@ -198,7 +227,11 @@ static struct text name_of_span(const struct trace *trace, uint32_t span) {
 struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit) {
     const struct trace *trace = scope->trace;
     struct devices result = {0};
-    struct sweep sweep = {scope, &result, gap_limit};
+    struct sweep sweep = {scope, &result, gap_limit, .step_times = step_times(trace),
+                          .backlogs_ns = steps_find_backlogs(trace)};
+    if (trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0) {
+        sweep.lost = missing_work_find(trace);
+    }
     for (uint32_t process = 0; process < trace->processes.count; process++) {
         measure_device(&sweep, process);
     }
@@ -215,8 +248,9 @@ struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit) 
     array_free(sweep.work);
     array_free(sweep.delays_ns);
     array_free(sweep.step_tallies);
-    array_free(sweep.idle_ns_of_activity);
-    map_free(&sweep.activity_names);
+    array_free(sweep.step_times);
+    array_free(sweep.lost);
+    memory_free(sweep.backlogs_ns);
     return result;
 }
 

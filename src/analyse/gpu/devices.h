@@ -22,7 +22,14 @@ struct device_time {
     bool has_own_clock;
     struct breakdown time;
     int64_t idle_cause_ns[IDLE_CAUSE_COUNT];
-    // The host's span name under most of the idle time that it caused, if any, and how much.
+    // Over the selected steps, with the host's time before and after their work. The share is NaN
+    // and the rest UNKNOWN if no step launched any.
+    struct {
+        int64_t length_ns, busy_ns;
+        int64_t outside_ns; // before the device's first work and after its last
+        double busy_share;
+    } steps;
+    // What the host was in while the device waited for it, if that is a real part, and how long.
     struct text host_activity;
     int64_t host_activity_ns;
     struct gap longest_gap;
@@ -37,6 +44,8 @@ struct device_step {
     struct text device;
     uint32_t process;
     int64_t number;
+    int64_t step_ns; // see struct step_time
+    double step_busy_share;
     struct breakdown time;
     int64_t idle_before_ns; // since the work before its first; UNKNOWN if there was none
 };

@@ -1,5 +1,7 @@
 #include "analyse/gpu/idle.h"
 
+#include "analyse/steps.h"
+
 // Threads are kept with the latest launcher first.
 void gap_judge_see(struct gap_judge *judge, const struct gpu_work *work) {
     struct launcher *launchers = judge->launchers;
@@ -62,10 +64,22 @@ static uint32_t find_host_span(struct gap_judge *judge, struct interval time) {
 }
 
 static bool follows_wait(const struct trace *trace, const struct gpu_work *work) {
-    if (work->span == trace->tracks.items[work->track].first_span) {
-        return false;
+    for (uint32_t span = work->span; span-- > trace->tracks.items[work->track].first_span;) {
+        const struct label *label = trace_span_label(trace, span);
+        if (label->traits & TRAIT_STREAM_WAITS || span_kind_is_device_work(label->kind)) {
+            return label->traits & TRAIT_STREAM_WAITS;
+        }
     }
-    return trace_span_label(trace, work->span - 1)->traits & TRAIT_STREAM_WAITS;
+    return false;
+}
+
+// Work that the trace lacks may have filled the gap, if it was launched between its neighbours.
+static bool may_hide_work(const struct gap_judge *judge, const struct gpu_work *previous,
+                          const struct gpu_work *next) {
+    int64_t first_ns = smaller(previous->host.start_ns, next->host.start_ns);
+    return missing_work_is_between(judge->lost,
+                                   judge->trace->processes.items[judge->process].source, first_ns,
+                                   next->host.start_ns);
 }
 
 struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *previous,
@@ -78,15 +92,21 @@ struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *pre
         return gap;
     }
     gap.host_span = find_host_span(judge, time);
-    if (next->host.start_ns == UNKNOWN) {
+    if (next->host.start_ns == UNKNOWN || may_hide_work(judge, previous, next)) {
         gap.cause_ns[IDLE_UNKNOWN] = gap.duration_ns;
         return gap;
     }
-    bool is_late = next->host.start_ns >= time.start_ns;
-    bool has_waited =
-        (!is_late && previous->track != next->track) || follows_wait(judge->trace, next);
+    // A launch that blocks is mostly held up by the device, but not by one that has long been idle.
+    bool is_late =
+        next->host.start_ns >= time.start_ns ||
+        (gap.duration_ns > LONGEST_LAUNCH_LATENCY_NS && next->host.end_ns > time.start_ns);
     gap.cause_ns[IDLE_HOST] = is_late ? smaller(next->host.end_ns, time.end_ns) - time.start_ns : 0;
-    gap.cause_ns[has_waited ? IDLE_STREAM : IDLE_QUEUE] = gap.duration_ns - gap.cause_ns[IDLE_HOST];
+    int64_t rest_ns = gap.duration_ns - gap.cause_ns[IDLE_HOST];
+    enum idle_cause cause = follows_wait(judge->trace, next)             ? IDLE_STREAM
+                            : rest_ns > LONGEST_LAUNCH_LATENCY_NS        ? IDLE_UNKNOWN
+                            : !is_late && previous->track != next->track ? IDLE_STREAM
+                                                                         : IDLE_QUEUE;
+    gap.cause_ns[cause] = rest_ns;
     return gap;
 }
 

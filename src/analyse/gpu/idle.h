@@ -3,12 +3,13 @@
 #pragma once
 
 #include "analyse/gpu/scope.h"
+#include "model/missing_work.h"
 
 enum idle_cause {
     IDLE_HOST,    // that work had not been launched yet
     IDLE_STREAM,  // it had, and waited for another stream
     IDLE_QUEUE,   // it had, and was next on its stream
-    IDLE_UNKNOWN, // its launch is not in the file
+    IDLE_UNKNOWN, // the trace does not show why
     IDLE_CAUSE_COUNT,
 };
 
@@ -20,10 +21,11 @@ struct gap {
     uint32_t process;
 };
 
-// Start with the first two set.
+// Start with the first three set.
 struct gap_judge {
     const struct trace *trace;
     uint32_t process;
+    const lost_launches *lost;
     struct launcher {
         uint32_t track;
         uint32_t span; // the latest that was looked up on it

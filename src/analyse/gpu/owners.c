@@ -18,17 +18,55 @@ struct ownership {
     ARRAY(struct instance) instances;
 };
 
-// For each span, the innermost of the wanted kind around it, or else the innermost annotation.
+// The shortest annotation that another thread of the process is in for the whole of the span.
+static uint32_t find_waiting_annotation(const struct trace *trace, uint32_t track, uint32_t span) {
+    const struct process *process = trace_track_process(trace, track);
+    const struct spans *spans = &trace->spans;
+    uint32_t shortest = NO_INDEX;
+    for (uint32_t other = process->first_track; other < process->first_track + process->track_count;
+         other++) {
+        bool is_thread = other != track && trace->tracks.items[other].kind == TRACK_THREAD;
+        uint32_t around = is_thread ? trace_span_at(trace, other, spans->start_ns[span]) : NO_INDEX;
+        uint32_t found = NO_INDEX;
+        for (; around != NO_INDEX; around = spans->parent[around]) {
+            const struct label *label = trace_span_label(trace, around);
+            if (label->kind == SPAN_OPERATOR) { // that thread works, and does not wait
+                found = NO_INDEX;
+            } else if (found == NO_INDEX && label->kind == SPAN_ANNOTATION &&
+                       trace_span_end_ns(trace, around) >= trace_span_end_ns(trace, span)) {
+                found = around;
+            }
+        }
+        if (found != NO_INDEX &&
+            (shortest == NO_INDEX || spans->duration_ns[found] < spans->duration_ns[shortest])) {
+            shortest = found;
+        }
+    }
+    return shortest;
+}
+
+// For each span, the innermost of the wanted kind around it, or else the innermost annotation. The
+// backward pass runs on a thread of its own, for the annotation that waits for it.
 static uint32_t *find_owners(const struct trace *trace, enum span_kind wanted) {
     uint32_t *owners = memory_allocate(trace->spans.count, sizeof *owners);
-    for (uint32_t span = 0; span < trace->spans.count; span++) {
-        uint32_t parent = trace->spans.parent[span];
-        uint32_t outer = parent == NO_INDEX ? NO_INDEX : owners[parent];
-        enum span_kind kind = trace_span_label(trace, span)->kind;
-        bool is_owner =
-            kind == wanted || (kind == SPAN_ANNOTATION &&
-                               (outer == NO_INDEX || trace_span_label(trace, outer)->kind == kind));
-        owners[span] = is_owner ? span : outer;
+    for (uint32_t track = 0; track < trace->tracks.count; track++) {
+        const struct track *range = &trace->tracks.items[track];
+        bool runs_backward = false;
+        for (uint32_t span = range->first_span; span < range->first_span + range->span_count;
+             span++) {
+            uint32_t parent = trace->spans.parent[span];
+            uint32_t outer = parent == NO_INDEX ? NO_INDEX : owners[parent];
+            const struct label *label = trace_span_label(trace, span);
+            bool is_owner =
+                label->kind == wanted ||
+                (label->kind == SPAN_ANNOTATION &&
+                 (outer == NO_INDEX || trace_span_label(trace, outer)->kind == label->kind));
+            owners[span] = is_owner ? span : outer;
+            runs_backward |= owners[span] == NO_INDEX && label->traits & TRAIT_RUNS_BACKWARD;
+            if (runs_backward && owners[span] == NO_INDEX) {
+                owners[span] = find_waiting_annotation(trace, track, span);
+            }
+        }
     }
     return owners;
 }

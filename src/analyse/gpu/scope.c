@@ -15,6 +15,17 @@ bool gpu_filter_names_communication(const struct gpu_filter *filter, struct text
     return false;
 }
 
+void gpu_filter_mark_trace(const struct gpu_filter *filter, struct trace *trace) {
+    trace->omits_unlaunched_work = filter->is_launched_only;
+    for (size_t index = 0; index < trace->labels.count; index++) {
+        struct label *label = &trace->labels.items[index];
+        if (span_kind_is_device_work(label->kind) && !(label->traits & TRAIT_COPIES) &&
+            gpu_filter_names_communication(filter, trace_text(trace, label->name))) {
+            label->traits |= TRAIT_COMMUNICATES;
+        }
+    }
+}
+
 static enum work_class classify(const struct gpu_filter *filter, struct text name,
                                 uint32_t traits) {
     if (traits & TRAIT_COPIES) {
@@ -46,6 +57,7 @@ static uint32_t *index_zones(const struct trace *trace) {
 
 struct gpu_scope gpu_scope_create(const struct selection *selection, struct gpu_filter filter) {
     const struct trace *trace = selection->trace;
+    filter.is_launched_only |= trace->omits_unlaunched_work;
     struct gpu_scope scope = {
         selection,
         trace,
@@ -180,6 +192,7 @@ static bool take_span(struct work_cursor *cursor, uint32_t track, uint32_t span,
             parent != NO_INDEX && trace_span_label(trace, parent)->kind == SPAN_DEVICE_ZONE,
     };
     if (!span_kind_is_device_work(trace->labels.items[label].kind) ||
+        !label_is_work(&trace->labels.items[label]) ||
         !selection_clip(scope->selection, track, span, &work->device)) {
         return false;
     }

@@ -18,6 +18,10 @@ struct gpu_filter {
 // Whether one of the filter's own patterns fits the name.
 bool gpu_filter_names_communication(const struct gpu_filter *filter, struct text name);
 
+// Makes every later question about the trace follow the filter's patterns and its choice of
+// launched work.
+void gpu_filter_mark_trace(const struct gpu_filter *filter, struct trace *trace);
+
 enum work_class {
     WORK_COMPUTE,
     WORK_COMMUNICATION,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyse/frames/frames.h"
+#include "analyse/gpu/scope.h"
 
 struct diff;
 struct ranks;
@@ -13,6 +14,7 @@ struct report_options {
     const struct diff *diff;   // of which the trace is a run after the change; or NULL
     const struct ranks *ranks; // on whose aligned clock the trace is; or NULL
     const char *arguments;     // see summary_options
+    struct gpu_filter gpu;     // the same
     bool is_served;            // by a server that answers questions too
     int64_t max_bytes;
     const struct interval *spared; // a time that must keep its full detail; or NULL

@@ -36,6 +36,8 @@ export interface Device {
   span_ns: number;
   busy_ns: number;
   idle_ns: number;
+  steps_ns: number | null;
+  steps_busy_ns: number | null;
 }
 
 export interface Coverage {

@@ -21,20 +21,36 @@ const CAUSES = {
 
 const DEVICE = textColumn<{ device: string }>("Device", "The GPU", (row) => row.device);
 
+const shareColumn = <Row,>(
+  title: string,
+  explanation: string,
+  shareOf: (row: Row) => number | null,
+): Column<Row> => ({
+  id: title.toLowerCase().replaceAll(" ", "-"),
+  title,
+  explanation,
+  show: (row) => formatShare(shareOf(row)),
+  sortKey: (row) => shareOf(row) ?? 0,
+});
+
+const SPAN: Column<Breakdown> = durationColumn(
+  "Span",
+  "From the first work to the last",
+  (row) => row.span_ns,
+);
+
 const FIGURES: Column<Breakdown>[] = [
-  durationColumn("Span", "From the first work to the last", (row) => row.span_ns),
-  {
-    id: "busy",
-    title: "Busy",
-    explanation: "The share of the span in which any stream had work",
-    show: (row) => formatShare(row.busy_share),
-    sortKey: (row) => row.busy_share ?? 0,
-  },
   durationColumn("Compute", "Kernels and memsets, less communication", (row) => row.compute_ns),
   durationColumn("Comm", "Communication kernels", (row) => row.comm_ns),
   durationColumn("Exposed", "Communication under no compute", (row) => row.exposed_comm_ns),
   durationColumn("Copies", "Copies to, from or within the device", (row) => row.copy_ns),
 ];
+
+const BUSY_IN_STEPS = shareColumn<GpuDevice>(
+  "In steps",
+  "The share of the steps' whole time in which their work ran",
+  (row) => row.steps_busy_share,
+);
 
 const busyParts = (time: Breakdown): Part[] => [
   { id: "compute", title: "Compute", ns: time.compute_ns },
@@ -71,9 +87,13 @@ function Remarks({ devices }: { devices: GpuDevice[] }) {
   const blamed = devices.reduce((most, one) =>
     one.host_activity_ns > most.host_activity_ns ? one : most,
   );
+  const [only] = devices;
   const remarks = [
+    devices.length === 1 &&
+      only.steps_ns &&
+      `Its steps took ${formatDuration(only.steps_ns)}, and kept it busy for ${formatShare(only.steps_busy_share)} of that.`,
     blamed.host_activity !== null &&
-      `${blamed.device} waited longest, ${formatDuration(blamed.host_activity_ns)}, while the host was in ${shortName(blamed.host_activity)}.`,
+      `${blamed.device} waited ${formatDuration(blamed.host_activity_ns)} while the host was in ${shortName(blamed.host_activity)}.`,
     unlaunched > 0 &&
       `${formatDuration(sum((device) => device.unlaunched_ns))} of work, in ${formatCounted(unlaunched, "piece")}, has no launch in the file.`,
     ...devices.map(
@@ -89,6 +109,13 @@ export function Devices({ devices }: GpuSection) {
   const columns: Column<GpuDevice>[] = [
     DEVICE,
     stackColumn(devices, partsOf),
+    SPAN,
+    shareColumn(
+      "Busy",
+      "The share of the span in which any stream had work",
+      (row) => row.busy_share,
+    ),
+    ...(devices.some((device) => device.steps_ns) ? [BUSY_IN_STEPS] : []),
     ...FIGURES,
     durationColumn(
       "Delay",
@@ -129,6 +156,13 @@ export function Steps({ steps }: GpuSection) {
       sortKey: (row) => -row.step,
     },
     stackColumn(steps, partsOf),
+    durationColumn("Took", "The step's time, on the side that set its pace", (row) => row.step_ns),
+    shareColumn(
+      "Busy",
+      "The share of that time in which its work ran",
+      (row) => row.step_busy_share,
+    ),
+    SPAN,
     ...FIGURES,
     durationColumn("Before", "Idle time before the step's first work", (row) => row.idle_before_ns),
   ];

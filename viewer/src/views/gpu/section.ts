@@ -17,6 +17,9 @@ export interface Breakdown {
 export interface GpuDevice extends Breakdown {
   model: string | null;
   own_clock: boolean;
+  steps_ns: number | null;
+  steps_busy_ns: number | null;
+  steps_busy_share: number | null;
   idle_host_ns: number;
   idle_stream_ns: number;
   idle_queue_ns: number;
@@ -30,6 +33,8 @@ export interface GpuDevice extends Breakdown {
 
 export interface GpuStep extends Breakdown {
   step: number;
+  step_ns: number;
+  step_busy_share: number | null;
   idle_before_ns: number | null;
 }
 

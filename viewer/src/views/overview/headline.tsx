@@ -13,13 +13,19 @@ const ACTIVITY_TITLES = { host: "Host events", device: "GPU busy" };
 // A click on the picture opens this share of it, on each side of the pointer.
 const CLICK_REACH = 0.03;
 
+/** The span from first work to last hides the time that steps spend on the host at either end. */
 function deviceFigure(devices: Device[]): Figure {
-  const sum = (key: "busy_ns" | "span_ns") => devices.reduce((ns, device) => ns + device[key], 0);
-  const note =
+  const sum = (key: "busy_ns" | "span_ns" | "steps_ns" | "steps_busy_ns") =>
+    devices.reduce((ns, device) => ns + (device[key] ?? 0), 0);
+  const hasSteps = devices.every((device) => device.steps_ns);
+  const busyNs = sum(hasSteps ? "steps_busy_ns" : "busy_ns");
+  const wholeNs = sum(hasSteps ? "steps_ns" : "span_ns");
+  const detail =
     devices.length > 1
       ? `over ${devices.length} devices`
-      : `idle for ${formatDuration(devices[0].idle_ns)}`;
-  return { title: "GPU busy", value: formatShare(sum("busy_ns") / sum("span_ns")), note };
+      : `idle for ${formatDuration(wholeNs - busyNs)}`;
+  const note = hasSteps ? `of the steps, ${detail}` : detail;
+  return { title: "GPU busy", value: formatShare(busyNs / wholeNs), note };
 }
 
 /** A thread trace counts cycles, so it has neither spans nor a duration. */
