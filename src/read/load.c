@@ -1,4 +1,5 @@
 #include "read/load.h"
+#include "model/missing_work.h"
 
 #include "base/unicode.h"
 #include "io/archive.h"
@@ -303,6 +304,7 @@ static bool finish(struct loader *loader, bool is_usable, struct trace *trace) {
     builder_place_wave_sources(loader->builder);
     *trace = builder_finish(loader->builder, loader->options->scanning.jobs);
     vocabulary_mark_labels(trace);
+    missing_work_report(trace);
     if (!is_usable) {
         trace_free(trace);
     }
