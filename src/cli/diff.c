@@ -250,9 +250,8 @@ const struct command diff_command = {
         "five or more runs on each side, with one trace a run. With --fail-over it is a gate. "
         "-o diff.html writes a report with a differential flame graph.",
     .options = COMMON_OPTIONS | ROW_OPTIONS | (FILTER_OPTIONS & ~OPTION_BIT(OPTION_STEP)) |
-               OPTION_BIT(OPTION_COMM) | OPTION_BIT(OPTION_SHORT_NAMES) |
-               OPTION_BIT(OPTION_MAX_SIZE) | OPTION_BIT(OPTION_FRAME_SPAN) |
-               OPTION_RANGE(OPTION_BEFORE, OPTION_FAIL_OVER),
+               GPU_OPTIONS | OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_MAX_SIZE) |
+               OPTION_BIT(OPTION_FRAME_SPAN) | OPTION_RANGE(OPTION_BEFORE, OPTION_FAIL_OVER),
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS, "markdown", "html")},
     .default_limit = 20,
     .take_over = take_over,

@@ -148,7 +148,7 @@ const struct command path_command = {
         "given a trace of each rank, collectives. The path adds up to the step's length, as "
         "host, kernel, communication and waiting. Without --step, it takes the step of median "
         "length.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | OPTION_BIT(OPTION_STEP) | OPTION_BIT(OPTION_COMM) |
+    .options = COMMON_OPTIONS | ROW_OPTIONS | OPTION_BIT(OPTION_STEP) | GPU_OPTIONS |
                OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_FRAME_SPAN),
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
     .default_limit = 20,

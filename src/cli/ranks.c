@@ -170,7 +170,7 @@ const struct command ranks_command = {
         "Takes one trace a rank. Matches their collectives, aligns their clocks, splits "
         "communication into waiting and transferring, and names the straggler and what it "
         "did differently. Only a few files are in memory at a time.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | OPTION_BIT(OPTION_COMM),
+    .options = COMMON_OPTIONS | ROW_OPTIONS | GPU_OPTIONS,
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
     .default_limit = 20,
     .take_over = ranks_take_over,

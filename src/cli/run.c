@@ -67,6 +67,8 @@ bool request_load(struct request *request, const struct file_list *files, struct
     if (is_loaded) {
         *error = (struct error){0}; // files that were passed over have left theirs
     }
+    struct gpu_filter filter = request_gpu_filter(request);
+    gpu_filter_mark_trace(&filter, trace);
     if (is_loaded && request->values[OPTION_SHORT_NAMES]) {
         trace_shorten_names(trace);
     }

@@ -55,12 +55,12 @@ static void publish(struct publisher *publisher, struct trace trace) {
     free_edition(publisher->previous);
     struct edition *edition = memory_allocate(1, sizeof *edition);
     edition->trace = trace;
-    aligned_ranks_create(&edition->aligned, &edition->trace, NO_GPU_FILTER);
+    aligned_ranks_create(&edition->aligned, &edition->trace, request_gpu_filter(request));
     subject_create(&edition->subject, edition->aligned.trace,
                    (struct report_options){request->framing, request->reading.scanning.jobs,
                                            .ranks = edition->aligned.ranks,
                                            .arguments = publisher->arguments.bytes,
-                                           .is_served = true});
+                                           .gpu = request_gpu_filter(request), .is_served = true});
     payload_create(&edition->payload, &edition->subject, (struct detail){FULL_DETAIL, NO_TIME},
                    SIZE_MAX);
     publisher->previous = publisher->latest;
@@ -165,7 +165,7 @@ const struct command serve_command = {
                    "Ctrl-C. It listens on 127.0.0.1 only, and the address holds a random token.",
     .options = OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_BUDGET) |
                OPTION_BIT(OPTION_FRAME_SPAN) | OPTION_BIT(OPTION_SOURCE_ROOT) |
-               OPTION_RANGE(OPTION_OPEN, OPTION_FOLLOW) |
+               OPTION_RANGE(OPTION_OPEN, OPTION_FOLLOW) | GPU_OPTIONS |
                (COMMON_OPTIONS & ~(OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_STRICT))),
     .take_over = take_over,
 };

@@ -37,7 +37,7 @@ static bool prepare(struct request *request, struct error *error) {
 static void run(const struct job *job) {
     const struct request *request = job->request;
     struct aligned_ranks aligned;
-    aligned_ranks_create(&aligned, job->selection->trace, NO_GPU_FILTER);
+    aligned_ranks_create(&aligned, job->selection->trace, request_gpu_filter(request));
     struct buffer arguments = {0}, note = {0};
     request_repeat_traces(request, &arguments);
     struct interval spared = {larger(job->selection->range.start_ns, 0),
@@ -46,6 +46,7 @@ static void run(const struct job *job) {
                                      job->jobs,
                                      .ranks = aligned.ranks,
                                      .arguments = arguments.bytes,
+                                     .gpu = request_gpu_filter(request),
                                      .max_bytes = request->max_report_bytes,
                                      .spared = job->selection->is_timed ? &spared : NULL,
                                      .note = &note};
@@ -78,7 +79,7 @@ const struct command view_command = {
     .options = OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_BUDGET) |
                OPTION_BIT(OPTION_FRAME_SPAN) | COMMON_OPTIONS | OPTION_BIT(OPTION_SOURCE_ROOT) |
                OPTION_BIT(OPTION_MAX_SIZE) | OPTION_BIT(OPTION_OPEN) | OPTION_BIT(OPTION_SINCE) |
-               OPTION_BIT(OPTION_UNTIL),
+               OPTION_BIT(OPTION_UNTIL) | GPU_OPTIONS,
     .prepare = prepare,
     .run = run,
     .finish = finish,

@@ -24,8 +24,9 @@ static void compute_figures(struct subject *subject) {
     struct report_options options = subject->options;
     subject->frames = frames_judge(&subject->everything, options.framing);
     frames_measure(&subject->frames);
-    subject->summary = summary_compute(&subject->everything,
-                                       (struct summary_options){options.arguments, options.jobs});
+    subject->summary =
+        summary_compute(&subject->everything,
+                        (struct summary_options){options.arguments, options.jobs, options.gpu});
     subject->summary.frame_count = (int64_t)subject->frames.rows.count;
     subject->top = &subject->summary.top;
     if (count_spans(subject->top) < subject->everything.trace->spans.count) {
