@@ -1,5 +1,6 @@
 #include "read/load.h"
 #include "read/build/repeats.h"
+#include "model/missing_work.h"
 
 #include "base/unicode.h"
 #include "io/archive.h"
@@ -305,6 +306,7 @@ static bool finish(struct loader *loader, bool is_usable, struct trace *trace) {
     *trace = builder_finish(loader->builder, loader->options->scanning.jobs);
     vocabulary_mark_labels(trace);
     build_mark_repeats(trace);
+    missing_work_report(trace);
     if (!is_usable) {
         trace_free(trace);
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyse/frames/frames.h"
+#include "analyse/steps.h"
 #include "analyse/waves/profile.h"
 #include "sql/table.h"
 
@@ -30,6 +31,7 @@ struct sql_model {
     int64_t *self_ns;      // by span, as are the depths
     bool sets_async_apart; // known once the self times are
     uint32_t *depths;
+    step_time_array steps;
     frame_rows frames;
     uint32_t *row_of_frame; // by the model's frame
     struct wave_profile waves;
