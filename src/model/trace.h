@@ -67,6 +67,8 @@ struct source {
     int64_t bytes;            // after decompression
     int64_t rank, world_size; // or UNKNOWN
     int64_t origin_ns;        // the trace's start on this file's own clock
+    // How far its times were moved back to align it with other ranks. Files do not store this.
+    int64_t clock_offset_ns;
     bool has_tensor_shapes;
     bool is_build_unit;      // one run of a compiler, or the log of a build
     bool has_toolkit_phases; // it is kui's, which marks its phases and records every input
