@@ -291,7 +291,7 @@ static enum outcome load_any(const struct input *input, struct stream *stream,
 }
 
 static struct loader create_loader(const struct read_options *options) {
-    bool keeps_arguments = options->arguments.keeps_all || options->arguments.key;
+    bool keeps_arguments = any_argument_is_wanted(&options->arguments);
     return (struct loader){.builder = builder_create(keeps_arguments), .options = options};
 }
 

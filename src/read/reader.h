@@ -14,14 +14,13 @@ struct argument_choice {
     bool keeps_all;
     const char *key;          // otherwise the one to keep, or NULL
     bool keeps_build_details; // without a key: which header or function a compiler's span is about
-    bool keeps_collectives;   // and nothing else: those of the spans that name one or its group
+    bool keeps_collectives;   // those that describe communication
 };
 
-#define COLLECTIVE_ARGUMENTS                                                                       \
-    ((struct argument_choice){.key = COLLECTIVE_NAME_ARGUMENT, .keeps_collectives = true})
+#define COLLECTIVE_ARGUMENTS ((struct argument_choice){.keeps_collectives = true})
 
 static inline bool any_argument_is_wanted(const struct argument_choice *choice) {
-    return choice->keeps_all || choice->key;
+    return choice->keeps_all || choice->key || choice->keeps_collectives;
 }
 
 static inline bool argument_is_wanted(const struct argument_choice *choice, struct text key) {

@@ -86,9 +86,19 @@ static struct text find_literal_start(const char *key) {
 // Most commands want one key, and a search for it costs far less than decoding. A key could be
 // spelt with escapes.
 static bool may_be_wanted(const struct argument_choice *wanted, struct text source) {
-    struct text start = wanted->keeps_all ? TEXT("") : find_literal_start(wanted->key);
-    return start.length == 0 || mentions(source, start) || mentions(source, TEXT("\\")) ||
-           (wanted->keeps_collectives && mentions(source, TEXT("Process Group ")));
+    if (wanted->keeps_all || mentions(source, TEXT("\\"))) {
+        return true;
+    }
+    if (wanted->key) {
+        struct text start = find_literal_start(wanted->key);
+        if (start.length == 0 || mentions(source, start)) {
+            return true;
+        }
+    }
+    // The operators that send and receive take a list of tensors, as few others do.
+    return wanted->keeps_collectives &&
+           (mentions(source, TEXT(COLLECTIVE_NAME_ARGUMENT)) ||
+            mentions(source, TEXT("Process Group ")) || mentions(source, TEXT("TensorList")));
 }
 
 uint32_t batch_decode_arguments(struct batch *batch, const struct json_value *object) {
