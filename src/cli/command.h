@@ -79,6 +79,7 @@ struct command {
     option_set options;
     const char *const *choices[OPTION_COUNT]; // up to a NULL; the first is the default
     size_t default_limit;
+    bool compares_ranks; // it needs their clocks aligned, however little they differ
     // Checks and completes the request before any trace is read. May be NULL.
     bool (*prepare)(struct request *request, struct error *error);
     void (*run)(const struct job *job);
@@ -127,6 +128,10 @@ bool request_list_inputs(const struct request *request, word_array paths, struct
                          struct error *error);
 bool request_load(struct request *request, const struct file_list *files, struct trace *trace,
                   struct error *error);
+
+// Loads the files, and puts the ranks among them on one clock.
+bool request_load_aligned(const struct request *request, const struct file_list *files,
+                          struct trace *trace, struct error *error);
 
 // Reads traces, runs the command and delivers its result.
 enum exit_status request_run(struct request *request, struct error *error);

@@ -10,7 +10,21 @@ enum collective_key {
     COLLECTIVE_ELEMENTS_IN,
     COLLECTIVE_ELEMENTS_OUT,
     COLLECTIVE_ELEMENT_TYPE,
+    COLLECTIVE_SENDER,
+    COLLECTIVE_RECEIVER,
+    COLLECTIVE_INPUTS, // of an operator that sends or receives, with the peer among them
     COLLECTIVE_KEY_COUNT,
+};
+
+// What a piece of communication does.
+enum operation {
+    OPERATION_UNKNOWN,
+    OPERATION_SEND,
+    OPERATION_RECEIVE,
+    OPERATION_EXCHANGE, // any number of sends and receives, of which a collective may be made too
+    OPERATION_ALL_REDUCE,
+    OPERATION_SHARES, // each rank gives or gets a share: a gather, a scatter or an all-to-all
+    OPERATION_ROOTED, // the whole message goes from or to one rank: a broadcast or a reduce
 };
 
 #define COLLECTIVE_NAME_ARGUMENT "Collective name"
@@ -22,6 +36,9 @@ static inline const char *collective_key_name(enum collective_key key) {
                                         "Group size",
                                         "In msg nelems",
                                         "Out msg nelems",
-                                        "dtype"};
+                                        "dtype",
+                                        "Src Rank",
+                                        "Dst Rank",
+                                        "Concrete Inputs"};
     return names[key];
 }

@@ -1,5 +1,6 @@
 #include "read/vocabulary.h"
 
+#include "base/decimal.h"
 #include "base/words.h"
 
 // Where in a name a phrase is looked for.
@@ -13,7 +14,7 @@ enum term_place {
 struct term {
     const char *phrase; // as base/words.h takes it
     enum term_place place;
-    uint32_t traits;
+    uint32_t meaning; // a set of traits, unless its table says otherwise
     const char *also; // a second phrase that the name must have, or NULL
 };
 
@@ -40,6 +41,7 @@ static const struct term device_work[] = {
     {"hcom", AT_START, TRAIT_COMMUNICATES},
     {"deep ep", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"dpsk ep", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"mori moe", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"symmetric memory", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"symm mem", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"multimem", IN_FUNCTION, TRAIT_COMMUNICATES},
@@ -53,6 +55,7 @@ static const struct term device_work[] = {
     {"reduce scatter", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"all to all", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"all to allv", IN_FUNCTION, TRAIT_COMMUNICATES},
+    {"all2allv", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"all2all", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"moe a2a", IN_FUNCTION, TRAIT_COMMUNICATES},
     {"cross device reduce", IN_FUNCTION, TRAIT_COMMUNICATES},
@@ -64,6 +67,7 @@ static const struct term runtime_calls[] = {
     {"launch kernel", ANYWHERE, TRAIT_LAUNCHES_KERNEL},
     {"launch cooperative kernel", ANYWHERE, TRAIT_LAUNCHES_KERNEL},
     {"kernel launch", ANYWHERE, TRAIT_LAUNCHES_KERNEL},
+    {"enqueue nd range kernel", ANYWHERE, TRAIT_LAUNCHES_KERNEL},
     {"begin capture", ANYWHERE, TRAIT_BEGINS_CAPTURE},
     {"end capture", ANYWHERE, TRAIT_ENDS_CAPTURE},
     {"graph", ANYWHERE, NO_TRAITS}, // such as cudaGraphAddMemcpyNode, which only describes a copy
@@ -105,6 +109,32 @@ static const struct term host_spans[] = {
     {"mpi all to all*", AT_START, TRAIT_HOST_COLLECTIVE},
     {"mpi barrier", AT_START, TRAIT_HOST_COLLECTIVE},
     {"mpi reduce scatter", AT_START, TRAIT_HOST_COLLECTIVE},
+    // These last until the message has gone or come, unlike those that only queue it.
+    {"gloo send", AT_START, TRAIT_SENDS},
+    {"gloo recv", AT_START, TRAIT_RECEIVES},
+    {"mpi send init", AT_START, NO_TRAITS},
+    {"mpi recv init", AT_START, NO_TRAITS},
+    {"mpi send recv", AT_START, TRAIT_SENDS | TRAIT_RECEIVES},
+    {"mpi send", AT_START, TRAIT_SENDS},
+    {"mpi ssend", AT_START, TRAIT_SENDS},
+    {"mpi recv", AT_START, TRAIT_RECEIVES},
+};
+
+// Their meaning is an enum operation.
+static const struct term operations[] = {
+    {"all reduce", IN_FUNCTION, OPERATION_ALL_REDUCE},
+    {"all to all*", IN_FUNCTION, OPERATION_SHARES},
+    {"all gather*", IN_FUNCTION, OPERATION_SHARES},
+    {"reduce scatter*", IN_FUNCTION, OPERATION_SHARES},
+    {"gather", IN_FUNCTION, OPERATION_SHARES},
+    {"scatter", IN_FUNCTION, OPERATION_SHARES},
+    {"broadcast", IN_FUNCTION, OPERATION_ROOTED},
+    {"reduce", IN_FUNCTION, OPERATION_ROOTED},
+    {"send recv", IN_FUNCTION, OPERATION_EXCHANGE},
+    {"send", IN_FUNCTION, OPERATION_EXCHANGE, .also = "recv"},
+    {"send", IN_FUNCTION, OPERATION_SEND},
+    {"ssend", IN_FUNCTION, OPERATION_SEND},
+    {"recv", IN_FUNCTION, OPERATION_RECEIVE},
 };
 
 static bool function_has_phrase(struct text name, const char *phrase) {
@@ -129,7 +159,7 @@ static bool term_fits(const struct term *term, struct text name) {
 static uint32_t look_up(const struct term *terms, size_t count, struct text name) {
     for (size_t index = 0; index < count; index++) {
         if (term_fits(&terms[index], name)) {
-            return terms[index].traits;
+            return terms[index].meaning;
         }
     }
     return NO_TRAITS;
@@ -159,4 +189,50 @@ void vocabulary_mark_labels(struct trace *trace) {
         struct label *label = &trace->labels.items[index];
         label->traits = vocabulary_traits(trace_text(trace, label->name), label->kind);
     }
+}
+
+enum operation vocabulary_operation(struct text name) {
+    return (enum operation)look_up(operations, COUNT_OF(operations), name);
+}
+
+struct text vocabulary_collective_of_kernel(struct text name) {
+    const char *marker = text_find(name, TEXT("Kernel_"));
+    const char *start = marker ? marker + strlen("Kernel_") : name.bytes;
+    const char *unnamed = text_find(name, TEXT("(anonymous namespace)::"));
+    if (!marker && unnamed && unnamed == start + strcspn(start, "(<")) {
+        start = unnamed + strlen("(anonymous namespace)::");
+    }
+    start += strncmp(start, "void ", strlen("void ")) == 0 ? strlen("void ") : 0;
+    size_t length = strcspn(start, marker ? "_(<" : "(<");
+    return length > 0 ? (struct text){start, length} : name;
+}
+
+// The tensors and the group come first, and are recorded as empty.
+int64_t vocabulary_peer(struct text name, struct text inputs) {
+    struct text before = TEXT("[\"\", \"\", \"");
+    if ((!text_is(name, "c10d::send") && !text_is(name, "c10d::recv_")) ||
+        !text_starts_with(inputs, before)) {
+        return UNKNOWN;
+    }
+    struct text rest = text_from(inputs, before.length);
+    const char *end = text_find(rest, TEXT("\""));
+    int64_t peer;
+    return end && decimal_parse_integer(text_between(rest.bytes, end), &peer) && peer >= 0
+               ? peer
+               : UNKNOWN;
+}
+
+int64_t vocabulary_element_size(struct text type) {
+    static const struct {
+        const char *name;
+        int64_t size;
+    } types[] = {{"Float", 4}, {"BFloat16", 2}, {"Half", 2},         {"Double", 8},
+                 {"Long", 8},  {"Int", 4},      {"Short", 2},        {"Byte", 1},
+                 {"Char", 1},  {"Bool", 1},     {"ComplexFloat", 8}, {"ComplexDouble", 16}};
+    for (size_t index = 0; index < COUNT_OF(types); index++) {
+        if (text_is(type, types[index].name)) {
+            return types[index].size;
+        }
+    }
+    return text_starts_with(type, TEXT("Float8")) ? 1 : 0;
 }

@@ -1,6 +1,7 @@
 // The one place that knows what vendors' names for kernels and calls mean.
 #pragma once
 
+#include "model/collectives.h"
 #include "model/trace.h"
 
 // A set of enum trait.
@@ -8,3 +9,15 @@ uint32_t vocabulary_traits(struct text name, enum span_kind kind);
 
 // Gives every label of a finished trace its traits.
 void vocabulary_mark_labels(struct trace *trace);
+
+// What a collective's recorded name, a kernel's, or that of a span around a launch says it does.
+enum operation vocabulary_operation(struct text name);
+
+// "ncclKernel_AllReduce_RING_LL_Sum_float(...)" gives "AllReduce". The name must end in a zero.
+struct text vocabulary_collective_of_kernel(struct text name);
+
+// The rank that an operator sends to or receives from, given its list of inputs; or UNKNOWN.
+int64_t vocabulary_peer(struct text name, struct text inputs);
+
+// In bytes, or 0 if the type is not known.
+int64_t vocabulary_element_size(struct text type);

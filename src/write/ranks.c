@@ -39,7 +39,7 @@ static const struct column row_columns[] = {
 };
 
 static const struct column kind_columns[] = {
-    KIND(name, "name", "collective", COLUMN_TEXT, 0),
+    KIND(name, "name", "operation", COLUMN_TEXT, 0),
     KIND(group, "group", "group", COLUMN_TEXT, 0),
     KIND(count, "count", "count", COLUMN_COUNT, 0),
     KIND(wait_ns, "wait_ns", "waiting", COLUMN_DURATION, 0),
@@ -89,7 +89,9 @@ static bool was_waited_for_longer(const void *left, const void *right) {
 static collective_array longest_waits(const struct ranks *ranks, size_t limit) {
     collective_array longest = {0};
     for (size_t index = 0; index < ranks->collectives.count; index++) {
-        array_offer(longest, limit, ranks->collectives.items[index], was_waited_for_longer);
+        if (!ranks->collectives.items[index].is_message) {
+            array_offer(longest, limit, ranks->collectives.items[index], was_waited_for_longer);
+        }
     }
     array_keep_first(longest, limit, was_waited_for_longer);
     return longest;
@@ -109,6 +111,11 @@ static void write_words(struct json_writer *json, const char *key, const struct 
 
 static void write_straggler_json(struct json_writer *json, const struct straggler *straggler,
                                  size_t limit) {
+    json_write_text(json, "verdict",
+                    straggler->is_stage              ? TEXT("slow_stage")
+                    : straggler->row                 ? TEXT("straggler")
+                    : straggler->doubt == DOUBT_NONE ? TEXT("none")
+                                                     : TEXT("cannot_tell"));
     json_write_integer(json, "straggler", straggler->row ? straggler->row->rank : UNKNOWN);
     json_write_integer(json, "straggler_delay_ns", straggler->row ? straggler->delay_ns : UNKNOWN);
     json_write_integer(json, "median_rank", straggler->row ? straggler->median->rank : UNKNOWN);
@@ -134,6 +141,9 @@ static void write_gaps_json(struct json_writer *json, const struct ranks *ranks)
     json_write_integer(json, "unmatched_count", ranks->unmatched_count);
     json_write_integer(json, "incomplete_count", ranks->incomplete_count);
     json_write_integer(json, "point_to_point_count", ranks->point_to_point_count);
+    const struct collective *late = ranks->late_start;
+    json_write_integer(json, "late_start_rank", late ? late->last_rank : UNKNOWN);
+    json_write_integer(json, "late_start_wait_ns", late ? late->wait_ns : UNKNOWN);
 }
 
 void ranks_write_json(struct json_writer *json, const struct ranks *ranks, size_t limit) {
@@ -144,7 +154,8 @@ void ranks_write_json(struct json_writer *json, const struct ranks *ranks, size_
     table_write_json(&TABLE_OF(row_columns, ranks->rows), json, "rows");
     table_write_json(&TABLE_OF(cell_columns, ranks->cells), json, "steps");
     table_write_json(&TABLE_OF(kind_columns, ranks->kinds), json, "operations");
-    json_write_integer(json, "collective_count", (int64_t)ranks->collectives.count);
+    json_write_integer(json, "collective_count", ranks->collective_count);
+    json_write_integer(json, "message_count", ranks->message_count);
     collective_array longest = longest_waits(ranks, limit);
     table_write_json(&TABLE_OF(collective_columns, longest), json, "collectives");
     array_free(longest);
@@ -187,8 +198,8 @@ void ranks_write_text(const struct terminal *terminal, const struct ranks *ranks
     write_paragraph(terminal, ranks, ranks_describe_verdict);
     write_paragraph(terminal, ranks, ranks_describe_gaps);
     if (straggler->differences.count > 0 && limit > 0) {
-        buffer_printf(terminal->out,
-                      "\nBefore those collectives, beside rank %" PRId64 ", it spent longer in:",
+        buffer_printf(terminal->out, "\n%s rank %" PRId64 ", it spent longer in:",
+                      straggler->is_stage ? "Beside" : "Before those collectives, beside",
                       straggler->median->rank);
         write_table(terminal, TABLE_OF(difference_columns, straggler->differences),
                     limit == SIZE_MAX || limit < MOST_DIFFERENCES_IN_TEXT

@@ -2,8 +2,11 @@
 
 #include <inttypes.h>
 
+#include "read/vocabulary.h"
+
 enum {
-    LONGEST_MEMBER_LIST = 16
+    LONGEST_MEMBER_LIST = 16,
+    MOST_SPANS_ASKED = 4, // around a call, for what it does and with whom
 };
 
 struct call_describer call_describer_create(const struct trace *trace, struct strings *strings) {
@@ -79,28 +82,62 @@ static uint32_t find_description(const struct call_describer *describer, uint32_
 }
 
 static int64_t bytes_of_elements(int64_t elements, struct text type) {
-    static const struct {
-        const char *name;
-        int64_t size;
-    } types[] = {{"Float", 4}, {"BFloat16", 2}, {"Half", 2},         {"Double", 8},
-                 {"Long", 8},  {"Int", 4},      {"Short", 2},        {"Byte", 1},
-                 {"Char", 1},  {"Bool", 1},     {"ComplexFloat", 8}, {"ComplexDouble", 16}};
-    int64_t size = text_starts_with(type, TEXT("Float8")) ? 1 : 0;
-    for (size_t index = 0; index < COUNT_OF(types); index++) {
-        size = text_is(type, types[index].name) ? types[index].size : size;
-    }
+    int64_t size = vocabulary_element_size(type);
     int64_t bytes;
     return size == 0 || elements == UNKNOWN || __builtin_mul_overflow(elements, size, &bytes)
                ? UNKNOWN
                : bytes;
 }
 
-// "ncclKernel_AllReduce_RING_LL_Sum_float(...)" gives "AllReduce".
-static struct text operation_of_kernel(struct text name) {
-    const char *marker = text_find(name, TEXT("Kernel_"));
-    const char *start = marker ? marker + strlen("Kernel_") : name.bytes;
-    size_t length = strcspn(start, marker ? "_(<" : "(<");
-    return length > 0 ? (struct text){start, length} : name;
+static struct text name_of_span(const struct trace *trace, uint32_t span) {
+    return trace_text(trace, trace_span_label(trace, span)->name);
+}
+
+// The span that asked for the work, or NO_INDEX. Gloo's may outlast the operator that starts it,
+// and then has that operator before it rather than above it.
+static uint32_t find_caller(const struct trace *trace, uint32_t span) {
+    if (span_kind_side(trace_span_label(trace, span)->kind) == SIDE_DEVICE) {
+        return trace->spans.launch[span];
+    }
+    bool is_started_within = span > trace->tracks.items[trace_span_track(trace, span)].first_span &&
+                             trace_span_end_ns(trace, span - 1) > trace->spans.start_ns[span];
+    return is_started_within ? span - 1 : trace->spans.parent[span];
+}
+
+// One kernel serves sends, receives and all-to-alls alike, so its callers must say which it was.
+static void ask_callers(const struct call_describer *describer, struct collective_call *call) {
+    const struct trace *trace = describer->trace;
+    uint32_t span = find_caller(trace, call->span);
+    for (int asked = 0; asked < MOST_SPANS_ASKED && span != NO_INDEX && call->peer == UNKNOWN;
+         asked++, span = trace->spans.parent[span]) {
+        struct text name = name_of_span(trace, span);
+        enum operation operation = vocabulary_operation(name);
+        if (call->operation == OPERATION_EXCHANGE && operation != OPERATION_UNKNOWN) {
+            call->operation = operation;
+        }
+        const struct argument *inputs = find(describer, span, COLLECTIVE_INPUTS);
+        if (operation == call->operation && inputs && inputs->type != ARGUMENT_INTEGER) {
+            call->peer = vocabulary_peer(name, trace_text(trace, (string_id)inputs->value));
+        }
+    }
+}
+
+static void find_operation(const struct call_describer *describer, uint32_t described,
+                           struct collective_call *call) {
+    bool may_be_message =
+        trace_span_label(describer->trace, call->span)->traits & (TRAIT_SENDS | TRAIT_RECEIVES);
+    call->operation = vocabulary_operation(strings_text(describer->strings, call->name));
+    if (call->operation == OPERATION_UNKNOWN && may_be_message) {
+        call->operation = OPERATION_EXCHANGE;
+    }
+    if (call_has_direction(call)) {
+        call->peer =
+            find_count(describer, described,
+                       call->operation == OPERATION_SEND ? COLLECTIVE_RECEIVER : COLLECTIVE_SENDER);
+    }
+    if (may_be_message) {
+        ask_callers(describer, call);
+    }
 }
 
 // The number of the latest to have begun by then, or UNKNOWN.
@@ -118,21 +155,24 @@ struct collective_call call_describe(const struct call_describer *describer, uin
     struct strings *strings = describer->strings;
     uint32_t described = find_description(describer, work->span);
     bool is_launched = work->host.start_ns != UNKNOWN;
+    int64_t origin_ns = digest_origin_ns(trace, source);
     struct collective_call call = {
-        .start_ns = work->device.start_ns + trace->origin_ns,
-        .end_ns = add_saturating(work->device.end_ns, trace->origin_ns),
-        .launch_ns = is_launched ? work->host.start_ns + trace->origin_ns : UNKNOWN,
+        .start_ns = work->device.start_ns + origin_ns,
+        .end_ns = add_saturating(work->device.end_ns, origin_ns),
+        .launch_ns = is_launched ? work->host.start_ns + origin_ns : UNKNOWN,
         .step = find_step(trace, source, is_launched ? work->host.start_ns : work->device.start_ns),
         .group_size = find_count(describer, described, COLLECTIVE_GROUP_SIZE),
+        .peer = UNKNOWN,
         .stream = keep(describer, trace->tracks.items[work->track].id),
         .span = work->span,
     };
     call.group = find_group(describer, described);
     call.name = find_word(describer, described, COLLECTIVE_NAME);
     if (call.name == EMPTY_STRING) {
-        call.name = strings_intern(strings, operation_of_kernel(trace_text(
-                                                trace, trace_span_label(trace, work->span)->name)));
+        call.name = strings_intern(
+            strings, vocabulary_collective_of_kernel(name_of_span(trace, work->span)));
     }
+    find_operation(describer, described, &call);
     call.bytes = bytes_of_elements(
         larger(find_count(describer, described, COLLECTIVE_ELEMENTS_IN),
                find_count(describer, described, COLLECTIVE_ELEMENTS_OUT)),

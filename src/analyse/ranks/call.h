@@ -1,8 +1,8 @@
-// What a trace says of one rank's part in a collective: its name, group, size and step.
+// What a trace says of one rank's part in a collective or a message: its name, group, peer, size
+// and step.
 #pragma once
 
 #include "analyse/ranks/digest.h"
-#include "model/collectives.h"
 
 struct call_describer {
     const struct trace *trace;

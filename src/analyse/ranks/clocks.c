@@ -1,6 +1,7 @@
 // Ranks enter a collective when they please, but leave it together. So the difference between two
 // ranks' ends is that between their clocks, give or take, and its median is the estimate. Ranks
-// that share no group with the lowest are reached through others, round by round.
+// that share no group with the lowest are reached through others, round by round. Messages serve
+// only for ranks that no collective reaches.
 #include <stdlib.h>
 
 #include "analyse/ranks/parts.h"
@@ -9,11 +10,15 @@
 // A collective's end on the lowest rank's clock, by the first of its members whose offset was
 // known.
 struct anchor {
-    int64_t end_ns, uncertainty_ns;
+    int64_t end_ns, uncertainty_ns, duration_ns;
     bool is_set;
 };
 
 typedef ARRAY(int64_t) time_array;
+
+enum {
+    LEAST_BLOCKED_RATIO = 2
+};
 
 static bool is_less(const void *left, const void *right) {
     return *(const int64_t *)left < *(const int64_t *)right;
@@ -23,9 +28,10 @@ static void set_anchors(struct anchor *anchors, const struct rank_row *row) {
     for (uint32_t call = 0; call < row->own->call_count; call++) {
         uint32_t collective = row->collective_of_call[call];
         if (collective != NO_INDEX && !anchors[collective].is_set) {
-            anchors[collective] =
-                (struct anchor){time_between(row->clock_offset_ns, rank_call(row, call)->end_ns),
-                                row->clock_uncertainty_ns, true};
+            anchors[collective] = (struct anchor){
+                time_between(row->clock_offset_ns, rank_call(row, call)->end_ns),
+                row->clock_uncertainty_ns,
+                rank_call(row, call)->end_ns - rank_call(row, call)->start_ns, true};
         }
     }
 }
@@ -45,12 +51,23 @@ static int64_t measure_uncertainty(time_array *sorted, int64_t median_ns) {
     return larger(interval_ns, sorted->items[count / 2]);
 }
 
-static void estimate(struct rank_row *row, const struct anchor *anchors, time_array *differences) {
+// A small message is buffered, and may be received long after its send has ended. The two surely
+// end together only if one of them waited for the other.
+static bool has_blocked(const struct anchor *anchor, const struct collective_call *call) {
+    int64_t duration_ns = call->end_ns - call->start_ns;
+    return larger(duration_ns, anchor->duration_ns) / LEAST_BLOCKED_RATIO >
+           smaller(duration_ns, anchor->duration_ns);
+}
+
+static void estimate(struct rank_row *row, const struct anchor *anchors, bool uses_messages,
+                     time_array *differences) {
     differences->count = 0;
     int64_t inherited_ns = 0;
     for (uint32_t call = 0; call < row->own->call_count; call++) {
         uint32_t collective = row->collective_of_call[call];
-        if (collective != NO_INDEX && anchors[collective].is_set) {
+        if (collective != NO_INDEX && anchors[collective].is_set &&
+            (!rank_call_is_message(row, call) ||
+             (uses_messages && has_blocked(&anchors[collective], rank_call(row, call))))) {
             const struct anchor *anchor = &anchors[collective];
             array_push(*differences, time_between(anchor->end_ns, rank_call(row, call)->end_ns));
             inherited_ns = inherited_ns == UNKNOWN || anchor->uncertainty_ns == UNKNOWN
@@ -89,7 +106,9 @@ void ranks_estimate_clocks(struct ranks *ranks) {
     time_array differences = {0};
     index_array reached = {0};
     array_push(reached, (uint32_t)lowest);
-    for (size_t anchored = 0; anchored < reached.count;) {
+    bool uses_messages = false;
+    for (size_t anchored = 0; anchored < reached.count || !uses_messages;) {
+        uses_messages = anchored == reached.count;
         for (; anchored < reached.count; anchored++) {
             set_anchors(anchors, &rows[reached.items[anchored]]);
         }
@@ -102,7 +121,7 @@ void ranks_estimate_clocks(struct ranks *ranks) {
                 row->clock_offset_ns = row[-1].clock_offset_ns;
                 row->clock_uncertainty_ns = row[-1].clock_uncertainty_ns;
             } else {
-                estimate(row, anchors, &differences);
+                estimate(row, anchors, uses_messages, &differences);
             }
             if (row->clock_offset_ns != UNKNOWN) {
                 array_push(reached, index);

@@ -1,7 +1,7 @@
 // What the straggler did differently. Before each collective that it held up, it and the median
 // rank ran the same stretch of the program: from the collective before to this one. On the host
 // that is from launch to launch, and on the device from start to start. Self times there are
-// compared.
+// compared. The stages of a pipeline run different parts of it, and are compared throughout.
 #include "analyse/ranks/parts.h"
 #include "base/map.h"
 #include "base/sort.h"
@@ -22,8 +22,7 @@ struct comparison {
 static void add_time(struct comparison *comparison, const struct rank_row *row, struct text name,
                      enum side side, int64_t time_ns) {
     struct ranks *ranks = comparison->ranks;
-    string_id id = strings_intern(
-        &ranks->strings, text_starts_with(name, TEXT("ProfilerStep#")) ? STEP_ITSELF : name);
+    string_id id = strings_intern(&ranks->strings, name);
     uint32_t *index = map_at(&comparison->indices, id, side);
     if (*index == NO_INDEX) {
         *index = (uint32_t)ranks->straggler.differences.count;
@@ -41,19 +40,30 @@ static void add_time(struct comparison *comparison, const struct rank_row *row, 
 static interval_array list_stretches(const struct comparison *comparison,
                                      const struct rank_row *row, const struct trace *trace,
                                      enum side side) {
+    const struct ranks *ranks = comparison->ranks;
+    bool is_stage = ranks->straggler.is_stage;
     interval_array stretches = {0};
+    int64_t origin_ns = digest_origin_ns(trace, row->own->source);
     int64_t from_ns = row->own->first_ns;
     for (uint32_t at = 0; at < row->own->call_count; at++) {
         const struct collective_call *call = rank_call(row, at);
         uint32_t collective = row->collective_of_call[at];
-        int64_t to_ns =
-            side == SIDE_HOST && call->launch_ns != UNKNOWN ? call->launch_ns : call->start_ns;
-        if (to_ns > from_ns && collective != NO_INDEX && comparison->is_compared[collective]) {
-            array_push(stretches,
-                       (struct interval){from_ns - trace->origin_ns, to_ns - trace->origin_ns});
+        int64_t to_ns = side == SIDE_HOST && !is_stage && call->launch_ns != UNKNOWN
+                            ? call->launch_ns
+                            : call->start_ns;
+        if (to_ns > from_ns &&
+            (is_stage || (collective != NO_INDEX && comparison->is_compared[collective]))) {
+            array_push(stretches, (struct interval){from_ns - origin_ns, to_ns - origin_ns});
         }
-        // A thread's own wait in the collective before is an effect, not a cause.
-        from_ns = larger(from_ns, row->own->has_host_calls ? call->end_ns : to_ns);
+        // A thread's own wait in the call before is an effect, not a cause.
+        bool has_waited =
+            row->own->has_host_calls || (is_stage && side == SIDE_HOST) ||
+            (collective != NO_INDEX && ranks->collectives.items[collective].is_late_start);
+        from_ns = larger(from_ns, has_waited ? call->end_ns : to_ns);
+    }
+    if (is_stage && row->own->last_ns > from_ns) {
+        array_push(stretches,
+                   (struct interval){from_ns - origin_ns, row->own->last_ns - origin_ns});
     }
     return stretches;
 }
@@ -94,7 +104,7 @@ static int64_t sum_track(const struct gpu_scope *scope, const struct track *trac
     int64_t covered_ns = 0;
     for (uint32_t span = track->first_span; span < track->first_span + track->span_count; span++) {
         uint32_t label = trace->spans.label[span], parent = trace->spans.parent[span];
-        if (trace->labels.items[label].kind == SPAN_DEVICE_MARKER ||
+        if (!label_is_work(&trace->labels.items[label]) ||
             scope->class_of_label[label] == WORK_COMMUNICATION) {
             continue;
         }
@@ -111,7 +121,13 @@ static int64_t sum_track(const struct gpu_scope *scope, const struct track *trac
 }
 
 static void add_self_times(struct comparison *comparison, const struct rank_row *row,
-                           const struct trace *trace, const int64_t *self_ns) {
+                           const struct trace *trace, int64_t *self_ns) {
+    // Each step has a name of its own.
+    for (size_t index = 0; index < trace->steps.count; index++) {
+        int64_t *step_ns = &self_ns[trace->spans.label[trace->steps.items[index].span]];
+        add_time(comparison, row, STEP_ITSELF, SIDE_HOST, larger(*step_ns, 0));
+        *step_ns = 0;
+    }
     for (size_t index = 0; index < trace->labels.count; index++) {
         const struct label *label = &trace->labels.items[index];
         if (self_ns[index] > 0) {
@@ -144,8 +160,11 @@ static void add_rank(struct comparison *comparison, const struct rank_row *row,
     if (covered_ns[SIDE_HOST] > 0) {
         int64_t all_ns =
             time_within(&stretches[SIDE_HOST], (struct interval){INT64_MIN, INT64_MAX});
-        add_time(comparison, row, OUTSIDE_SPANS, SIDE_HOST,
-                 larger(all_ns - covered_ns[SIDE_HOST], 0));
+        // A stage's host has nothing to do while its GPU works.
+        int64_t explained_ns = comparison->ranks->straggler.is_stage
+                                   ? larger(covered_ns[SIDE_HOST], covered_ns[SIDE_DEVICE])
+                                   : covered_ns[SIDE_HOST];
+        add_time(comparison, row, OUTSIDE_SPANS, SIDE_HOST, larger(all_ns - explained_ns, 0));
     }
     add_self_times(comparison, row, trace, self_ns);
     if (row->collective_of_call[0] != NO_INDEX &&
@@ -171,10 +190,13 @@ void ranks_explain(struct ranks *ranks, const struct trace *of_straggler,
     struct straggler *straggler = &ranks->straggler;
     struct comparison comparison = {ranks, filter,
                                     memory_allocate(ranks->collectives.count, sizeof(bool))};
-    for (uint32_t call = 0; call < straggler->median->own->call_count; call++) {
+    for (uint32_t call = 0; call < straggler->median->own->call_count && !straggler->is_stage;
+         call++) {
         uint32_t collective = straggler->median->collective_of_call[call];
         if (collective != NO_INDEX) {
             comparison.is_compared[collective] =
+                !ranks->collectives.items[collective].is_message &&
+                !ranks->collectives.items[collective].is_late_start &&
                 ranks->collectives.items[collective].last_rank == straggler->row->rank;
         }
     }

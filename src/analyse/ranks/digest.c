@@ -33,11 +33,9 @@ static void add_calls(const struct digester *digester, struct rank_digest *rank,
             continue;
         }
         struct collective_call call = call_describe(&digester->describer, rank->source, &work);
-        struct text name = strings_text(&digest->strings, call.name);
-        if (text_is(name, "send") || text_is(name, "recv")) {
-            rank->point_to_point_count++;
-        } else if (call.group_size != 1) {
-            if (call.group == EMPTY_STRING && work.track != counted_track) {
+        if (call.group_size != 1) {
+            if (call.group == EMPTY_STRING && !call_has_direction(&call) &&
+                work.track != counted_track) {
                 counted_track = work.track;
                 rank->stream_count++;
             }
@@ -57,11 +55,12 @@ static void add_calls_of_thread(const struct digester *digester, struct rank_dig
     for (uint32_t span = thread->first_span; span < thread->first_span + thread->span_count;
          span++) {
         struct interval time = interval_of_span(trace, span);
-        if (!digester->is_host_collective[trace->spans.label[span]] || time.start_ns < free_ns ||
+        if (!digester->is_host_collective[trace->spans.label[span]] || time.end_ns <= free_ns ||
             (trace->spans.flags[span] & SPAN_UNFINISHED)) {
             continue;
         }
-        free_ns = time.end_ns;
+        bool is_message = trace_span_label(trace, span)->traits & (TRAIT_SENDS | TRAIT_RECEIVES);
+        free_ns = is_message ? free_ns : time.end_ns; // several may be under way at once
         struct gpu_work work = {time, time, span, track};
         array_push(digester->digest->calls,
                    call_describe(&digester->describer, rank->source, &work));
@@ -106,11 +105,12 @@ static void add_rank(const struct digester *digester, uint32_t source, uint32_t 
     const struct trace *trace = digester->trace;
     const struct source *file = &trace->sources.items[source];
     struct digest *digest = digester->digest;
+    int64_t origin_ns = digest_origin_ns(trace, source);
     struct rank_digest rank = {
         .rank = device == NO_INDEX && file->rank >= 0 ? file->rank : UNKNOWN,
         .world_size = device == NO_INDEX ? file->world_size : UNKNOWN,
-        .first_ns = extent.first_ns + trace->origin_ns,
-        .last_ns = add_saturating(extent.last_ns, trace->origin_ns),
+        .first_ns = extent.first_ns + origin_ns,
+        .last_ns = add_saturating(extent.last_ns, origin_ns),
         .gpu = NO_BREAKDOWN,
         .path = keep(digester, file->path),
         .source = source,
@@ -137,9 +137,8 @@ static void add_rank(const struct digester *digester, uint32_t source, uint32_t 
          index < trace->steps.count && trace->steps.items[index].source == source; index++) {
         struct interval time = interval_of_span(trace, trace->steps.items[index].span);
         array_push(digest->steps,
-                   (struct rank_step){trace->steps.items[index].number,
-                                      time.start_ns + trace->origin_ns,
-                                      add_saturating(time.end_ns, trace->origin_ns)});
+                   (struct rank_step){trace->steps.items[index].number, time.start_ns + origin_ns,
+                                      add_saturating(time.end_ns, origin_ns)});
         rank.step_count++;
     }
     array_push(digest->ranks, rank);

@@ -5,13 +5,17 @@
 #pragma once
 
 #include "analyse/gpu/devices.h"
+#include "model/collectives.h"
 
-// One rank's part in a collective: a communication kernel or, on a rank with none, a span.
+// One rank's part in a collective or a message: a communication kernel or, on a rank with none, a
+// span.
 struct collective_call {
     int64_t start_ns, end_ns;
     int64_t launch_ns;         // or UNKNOWN
     int64_t step;              // the latest to have begun by its launch, or UNKNOWN
     int64_t bytes, group_size; // or UNKNOWN
+    int64_t peer;              // of a send or receive, or UNKNOWN
+    enum operation operation;
     string_id name;
     string_id group;       // empty if the trace has no groups
     string_id stream;      // its id in the file
@@ -27,8 +31,7 @@ struct rank_step {
 struct rank_digest {
     int64_t rank, world_size; // or UNKNOWN
     int64_t first_ns, last_ns;
-    int64_t point_to_point_count; // sends and receives, which are not among the calls
-    struct breakdown gpu;         // summed over its devices; UNKNOWN throughout without any
+    struct breakdown gpu; // summed over its devices; UNKNOWN throughout without any
     string_id path;
     uint32_t source, device;         // in the trace; the device is NO_INDEX for a whole source
     uint32_t first_call, call_count; // in order of their starts
@@ -49,6 +52,15 @@ struct digest {
 
 // The filter says which kernels communicate.
 struct digest digest_of_trace(const struct trace *trace, struct gpu_filter filter);
+
+// The start of the trace on the clock that the source had before it was aligned.
+static inline int64_t digest_origin_ns(const struct trace *trace, uint32_t source) {
+    return add_saturating(trace->origin_ns, trace->sources.items[source].clock_offset_ns);
+}
+
+static inline bool call_has_direction(const struct collective_call *call) {
+    return call->operation == OPERATION_SEND || call->operation == OPERATION_RECEIVE;
+}
 
 // `issue` is how the health counts it.
 struct digest digest_of_failure(const char *path, enum issue issue, const char *reason);

@@ -6,7 +6,7 @@ bool *host_collectives_find(const struct trace *trace, const struct gpu_filter *
         const struct label *label = &trace->labels.items[index];
         struct text name = trace_text(trace, label->name);
         if (span_kind_side(label->kind) == SIDE_HOST &&
-            (label->traits & TRAIT_HOST_COLLECTIVE ||
+            (label->traits & (TRAIT_HOST_COLLECTIVE | TRAIT_SENDS | TRAIT_RECEIVES) ||
              gpu_filter_names_communication(filter, name))) {
             if (!is_collective) {
                 is_collective = memory_allocate(trace->labels.count, sizeof *is_collective);

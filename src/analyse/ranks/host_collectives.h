@@ -1,5 +1,5 @@
-// Collectives that a thread makes and waits for itself, as in a job without GPUs: Gloo's, MPI's,
-// and the spans that the filter names as communication.
+// Collectives and messages that a thread makes and waits for itself, as in a job without GPUs:
+// Gloo's, MPI's, and the spans that the filter names as communication.
 #pragma once
 
 #include "analyse/gpu/scope.h"

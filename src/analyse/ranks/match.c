@@ -1,6 +1,8 @@
 // Which calls are one collective. Every member of a group makes the same calls in the same order,
 // so the nth of one rank is the nth of all. Counting starts afresh with each step, which confines
 // the harm of a lost kernel; a rank whose calls then differ from the others' is matched by time.
+// The messages from one rank to another are a group of two.
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "analyse/ranks/parts.h"
@@ -51,8 +53,10 @@ static const struct collective_call *call_at(const struct matcher *matcher,
 
 static struct text name_at(const struct matcher *matcher, const struct sequence *sequence,
                            uint32_t position) {
-    return strings_text(&row_of(matcher, sequence)->digest->strings,
-                        call_at(matcher, sequence, position)->name);
+    const struct collective_call *call = call_at(matcher, sequence, position);
+    return call_has_direction(call)
+               ? MESSAGE_NAME
+               : strings_text(&row_of(matcher, sequence)->digest->strings, call->name);
 }
 
 static void join(const struct matcher *matcher, const struct sequence *sequence, uint32_t position,
@@ -83,7 +87,12 @@ static string_id name_group(struct ranks *ranks, const struct rank_row *row,
                             struct buffer *name) {
     const struct strings *strings = &row->digest->strings;
     name->length = 0;
-    if (row->own->has_host_calls) { // which are never one collective with kernels
+    if (call_has_direction(call)) {
+        bool sends = call->operation == OPERATION_SEND;
+        buffer_printf(name, "%" PRId64 " → %" PRId64 "%s", sends ? row->rank : call->peer,
+                      sends ? call->peer : row->rank, call->group == EMPTY_STRING ? "" : " in ");
+        buffer_append(name, strings_text(strings, call->group));
+    } else if (row->own->has_host_calls) { // which are never one collective with kernels
         buffer_append(name, call->group == EMPTY_STRING ? TEXT("host") : TEXT("host "));
         buffer_append(name, strings_text(strings, call->group));
     } else if (call->group == EMPTY_STRING) {
@@ -104,6 +113,9 @@ static void add_sequences(struct matcher *matcher, uint32_t index, bool uses_ste
     struct buffer name = {0};
     for (uint32_t call = 0; call < row->own->call_count; call++) {
         row->collective_of_call[call] = NO_INDEX;
+        if (rank_call_is_message(row, call) && rank_call(row, call)->peer == UNKNOWN) {
+            continue;
+        }
         array_push(matcher->entries,
                    (struct entry){
                        uses_steps ? rank_call(row, call)->step : UNKNOWN,
@@ -111,9 +123,9 @@ static void add_sequences(struct matcher *matcher, uint32_t index, bool uses_ste
                        call});
     }
     buffer_free(&name);
-    if (row->own->call_count > 0) {
-        sort_stable(&matcher->entries.items[first], row->own->call_count, sizeof(struct entry),
-                    entry_precedes);
+    if (matcher->entries.count > first) {
+        sort_stable(&matcher->entries.items[first], matcher->entries.count - first,
+                    sizeof(struct entry), entry_precedes);
     }
     for (size_t at = first; at < matcher->entries.count; at++) {
         const struct entry *entry = &matcher->entries.items[at];
@@ -141,7 +153,7 @@ static void list_sequences(struct matcher *matcher) {
     struct text *streams = memory_allocate(peer->own->stream_count + 1, sizeof *streams);
     for (uint32_t index = 0; index < peer->own->call_count; index++) {
         const struct collective_call *call = rank_call(peer, index);
-        if (call->group == EMPTY_STRING) {
+        if (call->group == EMPTY_STRING && !call_has_direction(call)) {
             streams[call->stream_order] = strings_text(&peer->digest->strings, call->stream);
         }
     }
@@ -246,7 +258,9 @@ static void match_by_order(struct matcher *matcher, struct sequence *sequences, 
                    (struct collective){
                        strings_text(&ranks->strings, model->group), name_at(matcher, model, place),
                        call_at(matcher, model, place)->step,
-                       .expected_count = map_get(&matcher->group_sizes, model->group, 0)});
+                       .expected_count = map_get(&matcher->group_sizes, model->group, 0),
+                       .operation = call_at(matcher, model, place)->operation,
+                       .is_message = call_has_direction(call_at(matcher, model, place))});
     }
     for (struct sequence *sequence = sequences; sequence < sequences + count; sequence++) {
         sequence->model = model;
@@ -268,8 +282,40 @@ static void match_by_time(const struct matcher *matcher, const struct sequence *
     }
 }
 
+// Exchanges that nothing explains may be an all-to-all's, or a pipeline's. Every rank has as many
+// of the first, while the ends of a pipeline have half as many as its middle.
+static void classify_exchanges(struct ranks *ranks) {
+    int64_t fewest = INT64_MAX, most = 0;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        int64_t count = 0;
+        for (uint32_t call = 0; call < row->own->call_count; call++) {
+            count += rank_call(row, call)->operation == OPERATION_EXCHANGE;
+        }
+        fewest = count > 0 ? smaller(fewest, count) : fewest;
+        most = larger(most, count);
+    }
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        ranks->rows.items[index].exchanges_messages = fewest < most - most / 4;
+    }
+}
+
+// A message that only one side was found for is free to be paired by time.
+static void release_lone_calls(struct ranks *ranks) {
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        for (uint32_t call = 0; call < row->own->call_count; call++) {
+            uint32_t *collective = &row->collective_of_call[call];
+            if (*collective != NO_INDEX && ranks->collectives.items[*collective].member_count < 2) {
+                *collective = NO_INDEX;
+            }
+        }
+    }
+}
+
 void ranks_match(struct ranks *ranks) {
     struct matcher matcher = {ranks};
+    classify_exchanges(ranks);
     list_sequences(&matcher);
     struct sequence *sequences = matcher.sequences.items;
     for (size_t first = 0, end = 0; first < matcher.sequences.count; first = end) {
@@ -290,6 +336,8 @@ void ranks_match(struct ranks *ranks) {
     if (has_changed) {
         ranks_estimate_clocks(ranks);
     }
+    release_lone_calls(ranks);
+    ranks_pair_messages(ranks);
     array_free(matcher.entries);
     array_free(matcher.sequences);
     map_free(&matcher.group_sizes);

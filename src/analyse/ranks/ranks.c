@@ -131,6 +131,7 @@ struct ranks ranks_compare(const struct digest *digests, size_t count) {
         ranks_match(&ranks);
         find_extent(&ranks);
         ranks_measure_waits(&ranks);
+        ranks_find_late_starts(&ranks);
         ranks_find_straggler(&ranks);
     }
     return ranks;
@@ -144,6 +145,7 @@ void ranks_free(struct ranks *ranks) {
     array_free(ranks->collectives);
     array_free(ranks->kinds);
     array_free(ranks->cells);
+    map_free(&ranks->cell_of_step);
     array_free(ranks->left_out);
     array_free(ranks->missing);
     array_free(ranks->straggler.differences);

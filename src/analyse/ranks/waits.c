@@ -2,10 +2,10 @@
 // kind, rank and step.
 #include "analyse/ranks/parts.h"
 #include "analyse/sums.h"
-#include "base/map.h"
 #include "base/sort.h"
 
-// Starts can be compared only between clocks that are tied to each other.
+// Starts can be compared only between clocks that are tied to each other. A message that ties none
+// was either paired on the clocks as they are, or not waited for.
 static void find_arrivals(struct ranks *ranks) {
     for (size_t index = 0; index < ranks->collectives.count; index++) {
         struct collective *collective = &ranks->collectives.items[index];
@@ -18,7 +18,8 @@ static void find_arrivals(struct ranks *ranks) {
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         struct rank_row *row = &ranks->rows.items[index];
         for (uint32_t at = 0; at < row->own->call_count; at++) {
-            if (row->clock_offset_ns == UNKNOWN || row->collective_of_call[at] == NO_INDEX) {
+            if ((row->clock_offset_ns == UNKNOWN && !rank_call_is_message(row, at)) ||
+                row->collective_of_call[at] == NO_INDEX) {
                 row->collective_of_call[at] = NO_INDEX;
                 continue;
             }
@@ -29,7 +30,8 @@ static void find_arrivals(struct ranks *ranks) {
             collective->start_ns = smaller(collective->start_ns, start_ns);
             collective->end_ns = larger(collective->end_ns, ranks_align(ranks, row, call->end_ns));
             collective->bytes = larger(collective->bytes, call->bytes);
-            collective->group_size = larger(collective->group_size, call->group_size);
+            collective->group_size =
+                collective->is_message ? 2 : larger(collective->group_size, call->group_size);
             collective->next_to_last_start_ns = larger(
                 collective->next_to_last_start_ns, smaller(start_ns, collective->last_start_ns));
             if (start_ns > collective->last_start_ns) {
@@ -82,14 +84,14 @@ static void order_collectives(struct ranks *ranks) {
     memory_free(unordered);
 }
 
-// `cells` takes a row and a step's number to its cell. A number that a rank repeats is one cell.
-static void lay_out_cells(struct ranks *ranks, struct map *cells) {
+// A number that a rank repeats is one cell.
+static void lay_out_cells(struct ranks *ranks) {
     struct map first_entries = {0};
     for (size_t index = 0; index < ranks->rows.count; index++) {
         const struct rank_row *row = &ranks->rows.items[index];
         for (uint32_t at = 0; at < row->own->step_count; at++) {
             const struct rank_step *step = &row->digest->steps.items[row->own->first_step + at];
-            uint32_t *cell = map_at(cells, index, (uint64_t)step->number);
+            uint32_t *cell = map_at(&ranks->cell_of_step, index, (uint64_t)step->number);
             if (*cell != NO_INDEX) {
                 continue;
             }
@@ -119,74 +121,97 @@ static void lay_out_cells(struct ranks *ranks, struct map *cells) {
     map_free(&first_entries);
 }
 
-static void add_to_cell(struct ranks *ranks, uint32_t cell, int64_t wait_ns, int64_t caused_ns) {
-    if (cell != NO_INDEX) {
-        accumulate(&ranks->cells.items[cell].wait_ns, wait_ns);
-        accumulate(&ranks->cells.items[cell].caused_wait_ns, caused_ns);
-    }
+// The root of a broadcast may be gone before the last rank comes, and so may a sender.
+static int64_t wait_of_call(const struct ranks *ranks, const struct rank_row *row, uint32_t at) {
+    const struct collective_call *call = rank_call(row, at);
+    return smaller(
+        time_between(ranks_align(ranks, row, call->start_ns),
+                     ranks->collectives.items[row->collective_of_call[at]].last_start_ns),
+        call->end_ns - call->start_ns);
 }
 
-static void split_call(struct ranks *ranks, uint32_t index, uint32_t at, const struct map *cells) {
+static void split_call(struct ranks *ranks, uint32_t index, uint32_t at) {
     struct rank_row *row = &ranks->rows.items[index];
     const struct collective_call *call = rank_call(row, at);
     struct collective *collective = &ranks->collectives.items[row->collective_of_call[at]];
-    int64_t duration_ns = call->end_ns - call->start_ns;
-    // The root of a broadcast may be gone before the last rank comes.
-    int64_t wait_ns =
-        smaller(time_between(ranks_align(ranks, row, call->start_ns), collective->last_start_ns),
-                duration_ns);
+    int64_t wait_ns = wait_of_call(ranks, row, at);
+    int64_t transfer_ns = call->end_ns - call->start_ns - wait_ns;
     row->matched_count++;
+    row->message_count += collective->is_message;
     row->last_count += collective->last_row == index;
     accumulate(&row->wait_ns, wait_ns);
-    accumulate(&row->transfer_ns, duration_ns - wait_ns);
-    accumulate(&row->caused_wait_ns, 0);
-    accumulate(&ranks->rows.items[collective->last_row].caused_wait_ns, wait_ns);
+    accumulate(&row->transfer_ns, transfer_ns);
     accumulate(&collective->wait_ns, wait_ns);
-    accumulate(&collective->transfer_ns, duration_ns - wait_ns);
+    accumulate(&collective->transfer_ns, transfer_ns);
     if (call->bytes != UNKNOWN) {
         accumulate(&row->bytes, call->bytes);
-        accumulate(&row->sized_transfer_ns, duration_ns - wait_ns);
+        accumulate(&row->sized_transfer_ns, transfer_ns);
     }
-    add_to_cell(ranks, map_get(cells, index, (uint64_t)call->step), wait_ns, 0);
-    add_to_cell(ranks, map_get(cells, collective->last_row, (uint64_t)call->step), 0, wait_ns);
+    uint32_t cell = map_get(&ranks->cell_of_step, index, (uint64_t)call->step);
+    if (cell != NO_INDEX) {
+        accumulate(&ranks->cells.items[cell].wait_ns, wait_ns);
+    }
 }
 
 static void split_calls(struct ranks *ranks) {
-    struct map cells = {0};
-    lay_out_cells(ranks, &cells);
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        struct rank_row *row = &ranks->rows.items[index];
-        row->wait_ns = row->transfer_ns = row->caused_wait_ns = row->bytes = UNKNOWN;
-    }
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         struct rank_row *row = &ranks->rows.items[index];
+        row->wait_ns = row->transfer_ns = row->bytes = UNKNOWN;
         for (uint32_t call = 0; call < row->own->call_count; call++) {
+            ranks->point_to_point_count += rank_call_is_message(row, call);
             if (row->collective_of_call[call] != NO_INDEX) {
-                split_call(ranks, index, call, &cells);
+                split_call(ranks, index, call);
             }
         }
         row->unmatched_count = row->own->call_count - row->matched_count;
         row->gigabytes_per_second = share_of(row->bytes, row->sized_transfer_ns);
         ranks->unmatched_count += row->unmatched_count;
-        ranks->point_to_point_count += row->own->point_to_point_count;
+        ranks->compared_count += row->matched_count > 0;
     }
-    map_free(&cells);
+}
+
+static void charge_call(struct ranks *ranks, const struct rank_row *row, uint32_t at) {
+    const struct collective *collective = &ranks->collectives.items[row->collective_of_call[at]];
+    if (collective->is_late_start) {
+        return;
+    }
+    int64_t wait_ns = wait_of_call(ranks, row, at);
+    accumulate(&ranks->rows.items[collective->last_row].caused_wait_ns, wait_ns);
+    uint32_t cell =
+        map_get(&ranks->cell_of_step, collective->last_row, (uint64_t)rank_call(row, at)->step);
+    if (cell != NO_INDEX) {
+        accumulate(&ranks->cells.items[cell].caused_wait_ns, wait_ns);
+    }
+}
+
+void ranks_charge_waits(struct ranks *ranks) {
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        struct rank_row *row = &ranks->rows.items[index];
+        row->caused_wait_ns = row->matched_count > 0 ? 0 : UNKNOWN;
+    }
+    for (size_t index = 0; index < ranks->cells.count; index++) {
+        struct rank_cell *cell = &ranks->cells.items[index];
+        cell->caused_wait_ns = cell->wait_ns == UNKNOWN ? UNKNOWN : 0;
+    }
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        for (uint32_t call = 0; call < row->own->call_count; call++) {
+            if (row->collective_of_call[call] != NO_INDEX) {
+                charge_call(ranks, row, call);
+            }
+        }
+    }
 }
 
 // How much each link carries for a byte of the message, as NCCL's own benchmarks reckon it.
-static double bus_factor(struct text name, int64_t group_size) {
-    static const struct {
-        const char *part;
-        double passes; // 0 where the whole message crosses once
-    } operations[] = {{"allreduce", 2}, {"all_reduce", 2}, {"gather", 1},    {"scatter", 1},
-                      {"alltoall", 1},  {"all_to_all", 1}, {"broadcast", 0}, {"reduce", 0}};
-    for (size_t index = 0; index < COUNT_OF(operations) && group_size > 0; index++) {
-        if (text_contains_ignoring_case(name, text_of(operations[index].part))) {
-            double passes = operations[index].passes;
-            return passes > 0 ? passes * share_of(group_size - 1, group_size) : 1;
-        }
+static double bus_factor(enum operation operation, int64_t group_size) {
+    if (group_size <= 0 || operation == OPERATION_UNKNOWN || operation == OPERATION_EXCHANGE) {
+        return NAN;
     }
-    return NAN;
+    double others = share_of(group_size - 1, group_size);
+    return operation == OPERATION_ALL_REDUCE ? 2 * others
+           : operation == OPERATION_SHARES   ? others
+                                             : 1;
 }
 
 static void sum_kinds(struct ranks *ranks) {
@@ -198,9 +223,10 @@ static void sum_kinds(struct ranks *ranks) {
             map_at(&indices, strings_intern(&ranks->strings, collective->group), name);
         if (*index == NO_INDEX) {
             *index = (uint32_t)ranks->kinds.count;
-            array_push(ranks->kinds, (struct collective_kind){
-                                         collective->group, collective->name, .bytes = UNKNOWN,
-                                         .group_size = collective->group_size});
+            array_push(ranks->kinds, (struct collective_kind){collective->group, collective->name,
+                                                              .bytes = UNKNOWN,
+                                                              .group_size = collective->group_size,
+                                                              .operation = collective->operation});
         }
         struct collective_kind *kind = &ranks->kinds.items[*index];
         kind->count++;
@@ -215,7 +241,7 @@ static void sum_kinds(struct ranks *ranks) {
         struct collective_kind *kind = &ranks->kinds.items[index];
         kind->gigabytes_per_second = share_of(kind->bytes, kind->sized_transfer_ns);
         kind->bus_gigabytes_per_second =
-            kind->gigabytes_per_second * bus_factor(kind->name, kind->group_size);
+            kind->gigabytes_per_second * bus_factor(kind->operation, kind->group_size);
     }
     map_free(&indices);
 }
@@ -223,11 +249,14 @@ static void sum_kinds(struct ranks *ranks) {
 void ranks_measure_waits(struct ranks *ranks) {
     find_arrivals(ranks);
     order_collectives(ranks);
+    lay_out_cells(ranks);
     split_calls(ranks);
     for (size_t index = 0; index < ranks->collectives.count; index++) {
         struct collective *collective = &ranks->collectives.items[index];
         collective->wait_ns /= collective->member_count - 1;
         collective->transfer_ns /= collective->member_count;
+        ranks->message_count += collective->is_message;
+        ranks->collective_count += !collective->is_message;
         ranks->incomplete_count +=
             collective->member_count < larger(collective->expected_count, collective->group_size);
     }

@@ -36,15 +36,16 @@ const DIFFERENCE_COLUMNS: Column<Difference>[] = [
   durationColumn("Median", "Its self time on the median rank", (row) => row.median_ns),
 ];
 
-function Differences({ differences, straggler, median_rank }: RanksSection) {
+function Differences({ differences, straggler, median_rank, verdict }: RanksSection) {
   const { update } = useReport();
+  const when = verdict === "slow_stage" ? "Throughout" : "Before the collectives that it held up";
   // Names in brackets are not those of spans.
   const show = (row: Difference) =>
     update({ view: "timeline", selection: row.name.startsWith("(") ? null : selectName(row) });
   return (
     <Card
       title={`What rank ${straggler} did differently`}
-      note={`Before the collectives that it held up, beside rank ${median_rank}`}
+      note={`${when}, beside rank ${median_rank}`}
     >
       <DataTable
         label="Differences"
@@ -98,9 +99,9 @@ function RankTable({ rows, straggler }: RanksSection) {
       sortKey: (row) => row.span_ns ?? 0,
     },
     durationColumn("Cost", "The others' waits where it came last", (row) => row.caused_wait_ns),
-    countColumn("Last", "Collectives that it came to last", (row) => row.last_count),
-    durationColumn("Waited", "In collectives, for the last rank", (row) => row.wait_ns),
-    durationColumn("Transfer", "In collectives, once all had come", (row) => row.transfer_ns),
+    countColumn("Last", "Collectives and messages that it came to last", (row) => row.last_count),
+    durationColumn("Waited", "In communication, for the last rank", (row) => row.wait_ns),
+    durationColumn("Transfer", "In communication, once all had come", (row) => row.transfer_ns),
     {
       ...durationColumn(
         "Clock",
@@ -126,14 +127,18 @@ function RankTable({ rows, straggler }: RanksSection) {
 
 const COMMUNICATION: Column<Operation | Collective>[] = [
   textColumn("Name", "The operation", (row) => row.name),
-  textColumn("Group", "Its process group, or else its stream", (row) => row.group),
+  textColumn(
+    "Group",
+    "Its process group, its stream, or a message's two ranks",
+    (row) => row.group,
+  ),
   durationColumn("Waiting", "For the last rank, on average", (row) => row.wait_ns),
   durationColumn("Transfer", "Once all had come, on average", (row) => row.transfer_ns),
 ];
 
 const OPERATION_COLUMNS: Column<Operation>[] = [
   ...COMMUNICATION,
-  countColumn("Count", "Collectives", (row) => row.count),
+  countColumn("Count", "Collectives or messages", (row) => row.count),
 ];
 
 const BANDWIDTH_COLUMNS: Column<Operation>[] = [
@@ -152,19 +157,21 @@ function Collectives({ operations, collectives, collective_count }: RanksSection
   const hasSizes = operations.some((row) => row.gigabytes_per_second !== null);
   return (
     <>
-      <Card
-        title="Longest waits"
-        note={`${formatCount(collectives.length)} of ${formatCount(collective_count)} collectives`}
-      >
-        <DataTable
-          label="Longest waits"
-          columns={COLLECTIVE_COLUMNS}
-          rows={collectives}
-          sortedBy="waiting"
-          mostRows={8}
-          onChoose={(row) => showRange(row.start_ns, row.end_ns)}
-        />
-      </Card>
+      {collectives.length > 0 && (
+        <Card
+          title="Longest waits"
+          note={`${formatCount(collectives.length)} of ${formatCount(collective_count)} collectives`}
+        >
+          <DataTable
+            label="Longest waits"
+            columns={COLLECTIVE_COLUMNS}
+            rows={collectives}
+            sortedBy="waiting"
+            mostRows={8}
+            onChoose={(row) => showRange(row.start_ns, row.end_ns)}
+          />
+        </Card>
+      )}
       <Card
         title="Operations"
         note={hasSizes ? undefined : "Bandwidth is unknown, since no sizes were recorded"}

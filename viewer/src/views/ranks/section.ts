@@ -57,6 +57,7 @@ export interface Collective extends Communication {
 export interface RanksSection {
   sentence: string;
   caveats: string;
+  verdict: "straggler" | "slow_stage" | "none" | "cannot_tell";
   straggler: number | null;
   median_rank: number | null;
   duration_ns: number;
