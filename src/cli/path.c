@@ -152,6 +152,7 @@ const struct command path_command = {
                OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_FRAME_SPAN),
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
     .default_limit = 20,
+    .compares_ranks = true,
     .prepare = prepare,
     .run = run,
 };

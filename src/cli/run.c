@@ -4,7 +4,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "io/output.h"
-#include "read/load.h"
 
 // An earlier report in a folder of traces is not an input, and may be replaced.
 static bool is_earlier_report(const struct file_entry *file) {
@@ -62,7 +61,7 @@ bool request_load(struct request *request, const struct file_list *files, struct
                   struct error *error) {
     request->reading.progress = progress_advance;
     progress_begin(files);
-    bool is_loaded = load_files(files, &request->reading, trace, error);
+    bool is_loaded = request_load_aligned(request, files, trace, error);
     progress_end();
     if (is_loaded) {
         *error = (struct error){0}; // files that were passed over have left theirs

@@ -167,5 +167,6 @@ const struct command serve_command = {
                OPTION_BIT(OPTION_FRAME_SPAN) | OPTION_BIT(OPTION_SOURCE_ROOT) |
                OPTION_RANGE(OPTION_OPEN, OPTION_FOLLOW) |
                (COMMON_OPTIONS & ~(OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_STRICT))),
+    .compares_ranks = true,
     .take_over = take_over,
 };

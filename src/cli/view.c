@@ -79,6 +79,7 @@ const struct command view_command = {
                OPTION_BIT(OPTION_FRAME_SPAN) | COMMON_OPTIONS | OPTION_BIT(OPTION_SOURCE_ROOT) |
                OPTION_BIT(OPTION_MAX_SIZE) | OPTION_BIT(OPTION_OPEN) | OPTION_BIT(OPTION_SINCE) |
                OPTION_BIT(OPTION_UNTIL),
+    .compares_ranks = true,
     .prepare = prepare,
     .run = run,
     .finish = finish,
