@@ -166,6 +166,8 @@ static double measure_run(const struct ranks *ranks) {
 static void withdraw_excuses(struct ranks *ranks, double run_ns) {
     for (size_t index = 0; index < ranks->collectives.count; index++) {
         struct collective *collective = &ranks->collectives.items[index];
+        // Behind a slow stage, the others begin their steps one after another.
+        collective->is_late_start &= !(collective->is_message && ranks->straggler.is_stage);
         if (collective->is_late_start) {
             struct record record = review(ranks, collective->last_row);
             double count = (double)record.count;
@@ -268,9 +270,9 @@ static void measure_straggler(struct ranks *ranks) {
 
 void ranks_find_straggler(struct ranks *ranks) {
     double run_ns = measure_run(ranks);
+    ranks_find_slow_stage(ranks, (int64_t)(LEAST_SHARE_OF_RUN * run_ns));
     withdraw_excuses(ranks, run_ns);
     ranks_charge_waits(ranks);
-    ranks_find_slow_stage(ranks, (int64_t)(LEAST_SHARE_OF_RUN * run_ns));
     bool has_uncertain_clocks = !ranks->straggler.row && review_collectives(ranks, run_ns);
     enum doubt doubt = find_doubt(ranks, has_uncertain_clocks);
     if (doubt != DOUBT_NONE) {
