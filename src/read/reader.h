@@ -17,7 +17,8 @@ struct argument_choice {
     bool keeps_collectives;   // those that describe communication
 };
 
-#define COLLECTIVE_ARGUMENTS ((struct argument_choice){.keeps_collectives = true})
+#define COLLECTIVE_ARGUMENTS                                                                       \
+    ((struct argument_choice){.key = COLLECTIVE_NAME_ARGUMENT, .keeps_collectives = true})
 
 static inline bool any_argument_is_wanted(const struct argument_choice *choice) {
     return choice->keeps_all || choice->key || choice->keeps_collectives;

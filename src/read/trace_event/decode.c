@@ -146,9 +146,21 @@ static void continue_record(struct decoding *decoding) {
     decoding->event->argument_count = 0;
 }
 
+// Every job's files are searched for these arguments, so most events must be spared the search.
+static bool may_describe_communication(const struct batch *batch, uint32_t index) {
+    const struct label *label = &batch->labels.items[index].label;
+    if (label->kind != SPAN_OPERATOR) {
+        return label->kind == SPAN_KERNEL || label->kind == SPAN_ANNOTATION;
+    }
+    struct text name = local_text(&batch->strings, label->name);
+    return text_is(name, "record_param_comms") || text_starts_with(name, TEXT("c10d::"));
+}
+
 static inline void emit_with_arguments(struct decoding *decoding, enum event_type type) {
     struct batch *batch = decoding->batch;
-    if (any_argument_is_wanted(batch->wanted_arguments)) {
+    if (batch->wanted_arguments->keeps_all || batch->wanted_arguments->key ||
+        (batch->wanted_arguments->keeps_collectives &&
+         may_describe_communication(batch, decoding->event->label))) {
         decoding->event->argument_count =
             batch_decode_arguments(batch, json_get(decoding->record, FIELD_ARGUMENTS));
     }
