@@ -57,8 +57,8 @@ static void describe_doubt(const struct ranks *ranks, struct buffer *words) {
     static const char *const reasons[] = {
         [DOUBT_ONE_RANK] = "There is only one rank: give a trace of each.",
         [DOUBT_NO_CALLS] =
-            "The traces have no collectives or messages: record the GPU, or name the "
-            "kernels or spans that communicate with --comm.",
+            ("The traces have no collectives or messages: record the GPU, or name the "
+             "kernels or spans that communicate with --comm."),
         [DOUBT_UNMATCHED] =
             "Most calls match no other rank's: give traces of the same steps of one run.",
         [DOUBT_CLOCKS] = "One collective is too few to align the clocks by: record more steps.",
