@@ -5,7 +5,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "io/output.h"
-#include "read/load.h"
 
 // Any page starts with a doctype, so it takes the policy and the title to tell one of weft's.
 static bool is_earlier_report(const char *path) {
@@ -69,7 +68,7 @@ bool request_load(struct request *request, const struct file_list *files, struct
                   struct error *error) {
     request->reading.progress = progress_advance;
     progress_begin(files);
-    bool is_loaded = load_files(files, &request->reading, trace, error);
+    bool is_loaded = request_load_aligned(request, files, trace, error);
     progress_end();
     if (is_loaded) {
         *error = (struct error){0}; // files that were passed over have left theirs
