@@ -3,7 +3,6 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { step } from "../../tests/cli/events.mjs";
 import { FIFTY_SPANS, NOISES, runOf, seeded } from "../../tests/cli/runs.mjs";
 import { pytorchTrace, WEFT } from "../inputs.mjs";
 import { measure, printTable, printTimes } from "../measure.mjs";
@@ -13,30 +12,13 @@ const CASES = [
   ...Object.keys(NOISES).map((noise) => [noise, 7]),
   ["outlying spans", 10],
   ["normal", 5],
-  ["normal", 1, 7],
-  ["shared by a run", 1, 7],
 ];
 
-/** All the steps share whatever noise belongs to their run. */
-function steppedRun(durations, factor, stepCount) {
-  let start = 0;
-  return Array.from({ length: stepCount }, (_, number) => {
-    const spans = runOf(durations, factor, start);
-    const duration = spans.reduce((sum, { dur }) => sum + dur, 0);
-    start += duration;
-    return [step(number, start - duration, duration), ...spans];
-  }).flat();
-}
-
-function compare(folder, random, [noise, runCount, stepCount], after) {
+function compare(folder, random, [noise, runCount], after) {
   const paths = [FIFTY_SPANS, after].map((durations, side) =>
     Array.from({ length: runCount }, (_, index) => {
       const path = join(folder, `${side}-${index}.json`);
-      const factor = NOISES[noise](random);
-      const events = stepCount
-        ? steppedRun(durations, factor, stepCount)
-        : runOf(durations, factor);
-      writeFileSync(path, JSON.stringify(events));
+      writeFileSync(path, JSON.stringify(runOf(durations, NOISES[noise](random))));
       return path;
     }),
   );
@@ -73,11 +55,7 @@ function countErrors(folder, one, seed) {
 
 function measureErrors() {
   const folder = mkdtempSync(join(tmpdir(), "weft-diff-"));
-  const rows = CASES.map((one, seed) => {
-    const [noise, runCount, stepCount] = one;
-    const runs = stepCount ? `${runCount}, of ${stepCount} steps` : runCount;
-    return [noise, runs, ...countErrors(folder, one, seed)];
-  });
+  const rows = CASES.map((one, seed) => [...one, ...countErrors(folder, one, seed)]);
   rmSync(folder, { recursive: true });
   const onEqualRuns = ["Gate fails", "Any row flagged", "Undecided", "Medians alone fail"];
   printTable(

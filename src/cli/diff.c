@@ -96,9 +96,6 @@ static bool list_inputs(struct comparison *comparison) {
             if (strcmp(input->path, "-") == 0 && strcmp(other->path, "-") == 0) {
                 return error_set(comparison->error, "standard input can hold only one run.");
             }
-            if (other->phase == input->phase && path_is_same_file(other->path, input->path)) {
-                comparison->options.repeated_path = input->path;
-            }
         }
     }
     return true;
@@ -107,9 +104,7 @@ static bool list_inputs(struct comparison *comparison) {
 static bool select_run(struct comparison *comparison, struct error *problem) {
     const struct request *request = comparison->request;
     const struct trace *trace = &comparison->trace;
-    struct filter filter = request->filter;
-    filter.omits_device_markers = true;
-    if (!selection_create(&comparison->selection, trace, filter, problem)) {
+    if (!selection_create(&comparison->selection, trace, request->filter, problem)) {
         return false;
     }
     if (request->framing.span_name) {
@@ -138,8 +133,8 @@ static bool digest_run(struct comparison *comparison, const struct input *input)
     if (!select_run(comparison, &problem)) {
         return error_set(comparison->error, "%s: %s", input->path, problem.message);
     }
-    struct digest_options options = {request->framing, request_gpu_filter(request),
-                                     comparison->inputs.count == PHASE_COUNT};
+    struct digest_options options = {.framing = request->framing,
+                                     .gpu = request_gpu_filter(request)};
     digests_add(&comparison->digests, input->phase, input->path, &comparison->selection, options);
     return true;
 }
@@ -247,12 +242,13 @@ const struct command diff_command = {
     .purpose = "compare runs, and gate CI",
     .description =
         "Says what became slower or faster, and whether by more than noise. Give two traces, or "
-        "five or more runs on each side, with one trace a run. With --fail-over it is a gate. "
+        "five or more runs on each side, with one trace a run. With --fail-over it is a gate, "
+        "which needs the repeated runs to decide. "
         "-o diff.html writes a report with a differential flame graph.",
     .options = COMMON_OPTIONS | ROW_OPTIONS | (FILTER_OPTIONS & ~OPTION_BIT(OPTION_STEP)) |
-               OPTION_BIT(OPTION_COMM) | OPTION_BIT(OPTION_SHORT_NAMES) |
-               OPTION_BIT(OPTION_MAX_SIZE) | OPTION_BIT(OPTION_FRAME_SPAN) |
-               OPTION_RANGE(OPTION_BEFORE, OPTION_FAIL_OVER),
+               OPTION_BIT(OPTION_COMM) | OPTION_BIT(OPTION_LAUNCHED_ONLY) |
+               OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_MAX_SIZE) |
+               OPTION_BIT(OPTION_FRAME_SPAN) | OPTION_RANGE(OPTION_BEFORE, OPTION_FAIL_OVER),
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS, "markdown", "html")},
     .default_limit = 20,
     .take_over = take_over,

@@ -146,16 +146,14 @@ static void write_totals(struct json_writer *json, const struct diff *diff) {
 }
 
 void diff_write_json_members(struct json_writer *json, const struct diff *diff, size_t limit) {
-    static const char *const bases[] = {"none", "steps", "runs"};
     json_write_string(json, "verdict", diff_verdict_name(diff->verdict, false));
     json_write_string(json, "gate", diff_gate_name(diff->gate));
     json_write_double(json, "fail_over_share", diff->threshold);
     json_write_text(json, "headline", diff->headline);
     json_write_text(json, "explanation", diff->explanation);
     table_write_json(&TABLE_OF(reason_columns, diff->reasons), json, "reasons");
-    json_write_string(json, "samples", bases[diff->basis]);
-    json_write_double(json, "confidence",
-                      diff->basis == BASIS_NONE ? (double)NAN : DIFF_CONFIDENCE);
+    json_write_string(json, "samples", diff->has_enough_runs ? "runs" : "none");
+    json_write_double(json, "confidence", diff->has_enough_runs ? DIFF_CONFIDENCE : (double)NAN);
     json_write_text(json, "method", diff->method);
     write_runs(json, diff);
     write_totals(json, diff);

@@ -32,10 +32,10 @@ static const char *keep_aligned(struct diff_lines *lines, const char *figure, in
 
 static const char *spell_interval(struct diff_lines *lines, const struct diff_row *row) {
     struct buffer text = {0};
-    if (row->verdict != DIFF_INCONCLUSIVE && row->medians[BEFORE] > 0) {
+    if (diff_row_is_tested(row) && row->medians[BEFORE] > 0) {
         buffer_printf(&text, "%s to %s", diff_signed_share(diff_row_share(row, row->low)).text,
                       diff_signed_share(diff_row_share(row, row->high)).text);
-    } else if (row->verdict != DIFF_INCONCLUSIVE) {
+    } else if (diff_row_is_tested(row)) {
         buffer_printf(&text, "%s to %s", diff_amount(row, row->low, true).text,
                       diff_amount(row, row->high, true).text);
     }
@@ -75,9 +75,9 @@ static void add_line(struct diff_lines *lines, const struct diff *diff,
         .per = scopes[row->scope],
         .interval = spell_interval(lines, row),
         .calls = spell_calls(lines, row),
-        .verdict = row->fails_gate                     ? DIFF_FAILING_VERDICT
-                   : row->verdict == DIFF_INCONCLUSIVE ? NULL
-                                                       : verdict,
+        .verdict = row->fails_gate           ? DIFF_FAILING_VERDICT
+                   : diff_row_is_tested(row) ? verdict
+                                             : NULL,
         .before = keep_aligned(lines, diff_amount(row, row->medians[BEFORE], false).text, 9),
         .after = keep_aligned(lines, diff_amount(row, row->medians[AFTER], false).text, 9),
         .change = keep_aligned(lines, diff_amount(row, diff_row_change(row), true).text, 9),

@@ -122,7 +122,7 @@ test("runs that state different conditions, or one id twice, are not compared", 
 
 test("an interactive program is compared by the work of its frames", () => {
   const { totals, samples } = json("diff", interactiveRun(100), interactiveRun(200));
-  assert.equal(samples, "steps");
+  assert.equal(samples, "none");
   assert.deepEqual(columns(totals, "name", "per"), [
     ["frame work", "frame"],
     ["frame work p95", "run"],
@@ -174,23 +174,17 @@ test("without repetition the differences are shown, and none is significant", ()
   assert.ok(answer.rows.every((row) => row.verdict === "inconclusive"));
 });
 
-test("one run a side uses its steps, whatever their numbers", () => {
-  const answer = gate([training(7)], [training(14, { forward: 1200, first: 50 })]);
-  assertHas(answer, { status: 1, samples: "steps" });
-  assert.match(answer.method, /weaker/);
-  assertHas(answer.totals[0], { name: "step time", before_ns: 1.5e6, after_ns: 1.7e6 });
-  assert.equal(answer.totals[0].explained_by, "forward");
+test("steps are compared by their means, whatever their numbers", () => {
+  const runs = (count, options) => WOBBLES.map(() => training(count, options));
+  const answer = gate(runs(7), runs(14, { forward: 1200, first: 50 }));
+  assertHas(answer, { status: 1, samples: "runs" });
+  assertHas(answer.totals[0], { name: "step time", explained_by: "forward" });
+  assertHas(rowOf(answer, "forward"), { per: "step", before_ns: 1e6, after_ns: 1.2e6 });
   assertHas(rowOf(answer, "ProfilerStep#N"), { per: "step", before_count: 1, calls: "same" });
   for (const name of ["gemm", "GPU busy", "kernel time"]) {
     assertHas(rowOf(answer, name), { before_samples_ns: Array(7).fill(300e3), verdict: "same" });
   }
   assertHas(rowOf(answer, "main"), { per: "run_outside_steps", verdict: "inconclusive" });
-  assert.deepEqual(codesOf(gate([training(4)], [training(9)])), ["too_few_runs"]);
-});
-
-test("many steps are gathered into 20 batches", () => {
-  const [{ before_samples_ns }] = json("diff", training(140), training(140)).totals;
-  assert.deepEqual(before_samples_ns, Array(20).fill(1.5e6));
 });
 
 test("longer runs are not slower, and time outside the steps is not lost", () => {
@@ -203,7 +197,7 @@ test("--frame-span names the frames, and --since leaves out the first", () => {
   const ticks = (first) =>
     [first, 100, 100, 100, 100, 100].map((d, at) => span("tick", at * 1e3, d));
   const answer = json("diff", ticks(900), ticks(500), "--frame-span=tick", "--since=1ms");
-  assertHas(answer.totals[0], { name: "frame work", before_samples_ns: Array(5).fill(1e5) });
+  assertHas(answer.totals[0], { name: "frame work", before_samples_ns: [1e5] });
   assertRefused(["diff", ticks(1), runOf(PROGRAM), "--frame-span=tick"], /json: no .*"tick"/);
 });
 

@@ -24,8 +24,9 @@ struct suspect {
 static double path_amount(const struct diff *diff, const struct run *run, size_t path) {
     struct path_tally tally =
         path < run->paths.count ? run->paths.items[path] : (struct path_tally){0};
-    return diff->step_noun ? (double)tally.inside_ns / fmax(run_step_total(run), 1)
-                           : (double)tally.inside_ns + (double)tally.outside_ns;
+    double inside_ns = (double)tally.total_ns[INSIDE_STEPS];
+    return diff->step_noun ? inside_ns / fmax((double)run->steps_of_all_sources, 1)
+                           : inside_ns + (double)tally.total_ns[OUTSIDE_STEPS];
 }
 
 static void measure_paths(struct diff *diff) {
@@ -86,7 +87,7 @@ static void find_cause(const struct diff *diff, struct diff_row *row, const bool
     struct suspect *suspects = list_suspects(diff, row);
     for (size_t name = 0; name < digests->names.count; name++) {
         double share = suspects[name].change / fabs(diff_row_change(row));
-        if (row->verdict == DIFF_INCONCLUSIVE && share > MOST_UNTESTED_CAUSE_SHARE) {
+        if (!diff_row_is_tested(row) && share > MOST_UNTESTED_CAUSE_SHARE) {
             row->cause = NO_INDEX;
             row->cause_share = (double)NAN;
             break;
@@ -114,7 +115,7 @@ bool diff_row_is_in_tree(const struct diff *diff, const struct diff_row *row) {
 static void find_causes(const struct diff *diff, diff_rows *rows, const bool *is_noise) {
     for (size_t index = 0; index < rows->count && index < MOST_EXPLAINED_ROWS; index++) {
         struct diff_row *row = &rows->items[index];
-        if (diff_row_is_in_tree(diff, row) && row->verdict != DIFF_SAME &&
+        if (diff_row_is_in_tree(diff, row) && !diff_row_is_noise(row) &&
             diff_row_change(row) != 0) {
             find_cause(diff, row, is_noise);
         }
@@ -126,7 +127,7 @@ void diff_find_causes(struct diff *diff) {
     bool *is_noise = memory_allocate(diff->digests->names.count, sizeof *is_noise);
     for (size_t index = 0; index < diff->rows.count; index++) {
         const struct diff_row *row = &diff->rows.items[index];
-        is_noise[row->name_index] |= row->scope != SCOPE_OUTSIDE_STEPS && row->verdict == DIFF_SAME;
+        is_noise[row->name_index] |= row->scope != SCOPE_OUTSIDE_STEPS && diff_row_is_noise(row);
     }
     find_causes(diff, &diff->totals, is_noise);
     find_causes(diff, &diff->rows, is_noise);

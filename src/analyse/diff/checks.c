@@ -101,39 +101,62 @@ static void check_loss(struct diff *diff) {
     }
 }
 
-static void choose_basis(struct diff *diff) {
-    const struct digests *digests = diff->digests;
-    size_t before = digests->runs[BEFORE].count;
-    size_t after = digests->runs[AFTER].count;
-    int64_t steps = smaller(run_at(digests, 0)->step_count, run_at(digests, 1)->step_count);
-    bool is_pair = before == 1 && after == 1;
-    if (before >= LEAST_SAMPLES && after >= LEAST_SAMPLES) {
-        diff->basis = BASIS_RUNS;
-        return;
+static void report_repeat(struct diff *diff, const char *path) {
+    struct buffer message = {0};
+    buffer_printf(&message, "The run in %s is given twice on one side, and is still only one run.",
+                  path);
+    add_reason(diff, "repeated_run", &message, "Give each run once.");
+}
+
+// Ranks wait for one another, so they share their job's noise and cannot show it.
+static bool check_ranks(struct diff *diff) {
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
+        const struct run *first = NULL;
+        for (size_t index = 0; index < diff->digests->runs[phase].count; index++) {
+            const struct run *run = &diff->digests->runs[phase].items[index];
+            if (run->lone_rank == UNKNOWN) {
+                continue;
+            }
+            first = first ? first : run;
+            if (run->lone_rank != first->lone_rank) {
+                struct buffer message = {0};
+                buffer_printf(&message,
+                              "%s is rank %" PRId64 " and %s is rank %" PRId64
+                              ". The ranks of one job are not runs.",
+                              first->path.bytes, first->lone_rank, run->path.bytes, run->lone_rank);
+                add_reason(diff, "ranks_as_runs", &message,
+                           "Repeat the job, and give the folder of each as one run.");
+                return false;
+            }
+        }
     }
-    if (is_pair && steps >= LEAST_SAMPLES) {
-        diff->basis = BASIS_STEPS;
-        return;
+    return true;
+}
+
+// The steps of a run share whatever made that run slow or fast, so they are no stand-in for runs.
+static bool check_count(struct diff *diff) {
+    size_t before = diff->digests->runs[BEFORE].count;
+    size_t after = diff->digests->runs[AFTER].count;
+    if (before >= LEAST_SAMPLES && after >= LEAST_SAMPLES) {
+        return true;
+    }
+    if (diff->digests->repeated_path.length > 0) {
+        report_repeat(diff, diff->digests->repeated_path.bytes);
     }
     struct buffer message = {0};
     struct buffer remedy = {0};
-    buffer_printf(&message, "%zu run%s before and %zu after", before, units_plural((int64_t)before),
-                  after);
-    if (is_pair && diff->step_noun) {
-        buffer_printf(&message, ", with only %" PRId64 " %s%s,", steps, diff->step_noun,
-                      units_plural(steps));
-    }
-    buffer_append(&message, TEXT(" cannot tell a change from noise."));
+    buffer_printf(
+        &message,
+        "%zu run%s before and %zu after cannot tell a change from the noise between runs.", before,
+        units_plural((int64_t)before), after);
     buffer_printf(&remedy,
                   "Give %d or more runs a side with --before and --after; a folder is one run.",
                   LEAST_SAMPLES);
-    if (is_pair && !diff->step_noun) {
-        buffer_append(&remedy, TEXT(" Or name a span that repeats with --frame-span."));
-    }
     diff_add_reason(diff, "too_few_runs", &message, &remedy);
+    return false;
 }
 
-bool diff_check_runs(struct diff *diff, const struct diff_options *options) {
+bool diff_check_runs(struct diff *diff) {
     const struct run *first = run_at(diff->digests, 0);
     struct buffer message = {0};
     bool has_one_unit = true;
@@ -154,14 +177,13 @@ bool diff_check_runs(struct diff *diff, const struct diff_options *options) {
         add_reason(diff, "not_comparable", &message,
                    "Record both sides in the same way, on the same hardware.");
     }
-    const char *copy = options->repeated_path ? options->repeated_path : find_copy(diff->digests);
-    if (copy) {
-        buffer_printf(&message, "The run in %s is given twice on one side, which hides noise.",
-                      copy);
-        add_reason(diff, "repeated_run", &message, "Give each run once.");
-    }
     check_loss(diff);
-    choose_basis(diff);
+    bool are_runs = check_ranks(diff);
+    const char *copy = are_runs ? find_copy(diff->digests) : NULL;
+    if (copy) {
+        report_repeat(diff, copy);
+    }
+    diff->has_enough_runs = are_runs && !copy && check_count(diff);
     return has_one_unit;
 }
 
@@ -171,9 +193,10 @@ void diff_check_names(struct diff *diff) {
     double(*name_ns)[PHASE_COUNT] = memory_allocate(digests->names.count, sizeof *name_ns);
     for (size_t index = 0; index < count_runs(digests); index++) {
         const struct run *run = run_at(digests, index);
-        for (size_t slot = 0; slot < run->names.count; slot++) {
-            name_ns[slot / (run->batch_count + 1)][index >= digests->runs[BEFORE].count] +=
-                (double)run->names.items[slot].total_ns;
+        for (size_t name = 0; name < run->names.count; name++) {
+            const int64_t *total_ns = run->names.items[name].total_ns;
+            name_ns[name][index >= digests->runs[BEFORE].count] +=
+                (double)total_ns[OUTSIDE_STEPS] + (double)total_ns[INSIDE_STEPS];
         }
     }
     bool is_foreign = true;

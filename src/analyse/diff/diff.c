@@ -14,6 +14,9 @@ enum family {
 // Five runs a side have 252 deals, in mirrored pairs, so no test of theirs can risk under 0.8%.
 static const double risks[FAMILY_COUNT] = {0.010, 0.032, 0.008};
 
+// A smaller change would be shown as 0.0%, however sure it is.
+#define LEAST_CHANGE 0.0005
+
 #define CEILING_RISK 0.10 // of which half lies above
 
 static struct diff_row *row_at(const struct diff *diff, size_t index) {
@@ -24,9 +27,7 @@ static struct diff_row *row_at(const struct diff *diff, size_t index) {
 static bool can_test(const struct diff *diff, const struct diff_row *row) {
     bool grows_with_steps = row->scope != SCOPE_STEP && row->total != TOTAL_SLOW_STEP &&
                             row->total != TOTAL_PEAK_MEMORY;
-    return row->sample_counts[BEFORE] >= LEAST_SAMPLES &&
-           row->sample_counts[AFTER] >= LEAST_SAMPLES &&
-           (diff->has_equal_steps || !grows_with_steps);
+    return diff->has_equal_steps || !grows_with_steps;
 }
 
 static double mean_of(const struct diff_row *row) {
@@ -49,6 +50,16 @@ static enum family family_of(const struct diff *diff, const struct diff_row *row
     return is_large ? FAMILY_LARGE : FAMILY_SMALL;
 }
 
+// Finding no change is not finding that there is none.
+static enum diff_verdict judge_row(const struct diff *diff, const struct diff_row *row) {
+    double least = fmin(LEAST_CHANGE, diff_tolerance(diff)) * row->medians[BEFORE];
+    if ((row->low > 0 || row->high < 0) && fabs(diff_row_change(row)) >= least) {
+        return row->low > 0 ? DIFF_SLOWER : DIFF_FASTER;
+    }
+    bool is_narrow = fmax(row->high, -row->low) <= diff_tolerance(diff) * row->medians[BEFORE];
+    return is_narrow ? DIFF_SAME : DIFF_INCONCLUSIVE;
+}
+
 static void test_family(struct diff *diff, enum family family, struct design design) {
     ARRAY(struct shift) shifts = {0};
     index_array members = {0};
@@ -64,7 +75,7 @@ static void test_family(struct diff *diff, enum family family, struct design des
         struct diff_row *row = row_at(diff, members.items[index]);
         row->low = fmax(shifts.items[index].low, -row->medians[BEFORE]);
         row->high = shifts.items[index].high;
-        row->verdict = row->low > 0 ? DIFF_SLOWER : row->high < 0 ? DIFF_FASTER : DIFF_SAME;
+        row->verdict = judge_row(diff, row);
     }
     array_free(shifts);
     array_free(members);
@@ -94,9 +105,9 @@ static bool row_precedes(const void *left_item, const void *right_item) {
 
 struct diff diff_compute(const struct digests *digests, struct diff_options options) {
     struct diff diff = {digests, options.threshold, .whole_ceiling = (double)NAN};
-    if (diff_check_runs(&diff, &options)) {
+    if (diff_check_runs(&diff)) {
         diff_collect_rows(&diff, options.selection);
-        if (diff.basis != BASIS_NONE) {
+        if (diff.has_enough_runs) {
             test_rows(&diff, options.jobs);
         }
         array_sort(diff.rows, row_precedes);

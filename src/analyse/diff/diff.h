@@ -8,17 +8,10 @@
 #define DIFF_CONFIDENCE 0.95
 
 enum diff_verdict {
-    DIFF_INCONCLUSIVE,
-    DIFF_SAME,
+    DIFF_INCONCLUSIVE, // not tested, or too noisy to tell
+    DIFF_SAME,         // a change that would matter is ruled out
     DIFF_SLOWER,
     DIFF_FASTER,
-};
-
-// What the samples are.
-enum diff_basis {
-    BASIS_NONE,
-    BASIS_STEPS,
-    BASIS_RUNS,
 };
 
 enum diff_scope {
@@ -49,7 +42,7 @@ struct diff_row {
     enum total total;    // TOTAL_COUNT for a span name
     enum side side;
     enum diff_scope scope;
-    double *samples; // those before, and then those after
+    double *samples; // one for each run: those before, and then those after
     size_t sample_counts[PHASE_COUNT];
     double medians[PHASE_COUNT];
     double calls[PHASE_COUNT]; // medians too; NaN for a total
@@ -73,14 +66,13 @@ struct diff_reason {
 struct diff_options {
     double threshold;                  // a share, or NaN for no gate
     const struct selection *selection; // whose text chooses the span names
-    const char *repeated_path;         // one that is given twice on a side, or NULL
     unsigned jobs;
 };
 
 struct diff {
     const struct digests *digests;
     double threshold;
-    enum diff_basis basis;
+    bool has_enough_runs;  // to tell a change from noise
     const char *step_noun; // NULL unless every run has steps or frames
     bool has_equal_steps;  // in number, so that whole runs can be compared
     diff_rows totals;      // the first is the whole; empty if the runs are in different units
@@ -105,6 +97,10 @@ static inline double diff_row_change(const struct diff_row *row) {
 // An amount as a share of the row's median before; NaN if that is nothing.
 static inline double diff_row_share(const struct diff_row *row, double amount) {
     return row->medians[BEFORE] > 0 ? amount / row->medians[BEFORE] : (double)NAN;
+}
+
+static inline bool diff_row_is_tested(const struct diff_row *row) {
+    return !isnan(row->low);
 }
 
 static inline bool diff_row_has_changed(const struct diff_row *row) {

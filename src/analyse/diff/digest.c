@@ -1,10 +1,13 @@
 #include "analyse/diff/digest.h"
 
+#include "analyse/diff/copies.h"
 #include "analyse/diff/names.h"
 #include "analyse/evidence/memory.h"
 #include "analyse/gpu/devices.h"
+#include "analyse/steps.h"
 #include "analyse/sums.h"
 #include "analyse/walk.h"
+#include "base/sort.h"
 
 const char *const condition_keys[CONDITION_COUNT] = {"entrypoint",
                                                      "phase",
@@ -28,7 +31,7 @@ const char *const condition_keys[CONDITION_COUNT] = {"entrypoint",
 // A step with the gap after it.
 struct window {
     struct interval time;
-    uint32_t source, slot;
+    uint32_t source;
     struct interval all_steps; // of its source, if there are several
 };
 
@@ -39,7 +42,9 @@ struct digester {
     const struct trace *trace;
     ARRAY(struct window) windows;
     size_t latest_window;
-    struct map slot_of_step; // by source and number
+    bool is_launched_only;
+    int64_t *backlogs_ns;      // by track
+    struct map measured_steps; // by source and number
     uint32_t *name_of_label;
     uint32_t *open_spans; // by name
 };
@@ -78,23 +83,25 @@ static size_t count_in_source(const struct frames *frames, size_t first) {
     return end - first;
 }
 
+static struct interval time_on_host(const struct trace *trace, const struct frame_row *row) {
+    return row->span == NO_INDEX ? (struct interval){row->start_ns, row->end_ns}
+                                 : interval_of_span(trace, row->span);
+}
+
 static void add_windows(struct digester *digester, const struct frame_row *rows, size_t count) {
-    struct run *run = digester->run;
-    const struct frame_row *last = &rows[count - 1];
-    int64_t end_ns = larger(last->start_ns, larger(last->end_ns, last->present_ns));
-    struct interval all_steps = {rows->start_ns,
-                                 count > 1 ? larger(last->end_ns, last->start_ns + 1) : INT64_MAX};
+    const struct trace *trace = digester->trace;
+    struct interval last = time_on_host(trace, &rows[count - 1]);
+    int64_t end_ns = larger(last.start_ns, larger(last.end_ns, rows[count - 1].present_ns));
+    struct interval all_steps = {time_on_host(trace, rows).start_ns,
+                                 count > 1 ? larger(last.end_ns, last.start_ns + 1) : INT64_MAX};
     for (size_t index = 0; index < count; index++) {
         const struct frame_row *row = &rows[index];
-        uint32_t slot = OUTSIDE_STEPS;
+        struct interval time = {time_on_host(trace, row).start_ns,
+                                index + 1 < count ? time_on_host(trace, row + 1).start_ns : end_ns};
         if (row->work_ns != UNKNOWN) {
-            slot = (uint32_t)(1 + index * run->batch_count / count);
-            run->steps_in_slot[slot]++;
-            accumulate(&run->totals[TOTAL_STEP].slots[slot], row->work_ns);
+            *map_at(&digester->measured_steps, row->source, (uint64_t)row->number) = 0;
+            array_push(digester->windows, (struct window){time, row->source, all_steps});
         }
-        *map_at(&digester->slot_of_step, row->source, (uint64_t)row->number) = slot;
-        struct interval time = {row->start_ns, row == last ? end_ns : row[1].start_ns};
-        array_push(digester->windows, (struct window){time, row->source, slot, all_steps});
     }
 }
 
@@ -104,25 +111,61 @@ static size_t count_finished(const struct frames *frames, size_t first) {
     return count - (frames->rows.items[first + count - 1].work_ns == UNKNOWN);
 }
 
-static void measure_steps(struct digester *digester, const struct frames *frames,
-                          bool keeps_batches) {
+// The steps are summed, so that a few long ones count for as long as they take.
+static void time_steps(struct digester *digester, const struct frames *frames, bool are_steps) {
+    struct run *run = digester->run;
+    step_time_array times = are_steps ? step_times(digester->trace) : (step_time_array){0};
+    struct map time_of_span = {0};
+    for (uint32_t index = 0; index < times.count; index++) {
+        *map_at(&time_of_span, times.items[index].step.span, 0) = index;
+    }
+    int64_t *durations_ns = memory_allocate(frames->rows.count, sizeof *durations_ns);
+    int64_t count = 0;
+    double periods_ns = 0;
+    double period_count = 0;
+    const struct step_time *previous = NULL;
+    for (size_t index = 0; index < frames->rows.count; index++) {
+        const struct frame_row *row = &frames->rows.items[index];
+        if (row->work_ns == UNKNOWN) {
+            continue;
+        }
+        const struct step_time *time =
+            are_steps ? &times.items[map_get(&time_of_span, row->span, 0)] : NULL;
+        durations_ns[count] = time ? time->duration_ns : row->work_ns;
+        accumulate(&run->totals[TOTAL_STEP].of_steps, durations_ns[count++]);
+        if (previous && previous->step.source == time->step.source) {
+            periods_ns += (double)(time->paced.end_ns - previous->paced.end_ns);
+            period_count++;
+        }
+        previous = time;
+    }
+    run->steps_of_all_sources = count;
+    if (period_count > 0) {
+        run->totals[TOTAL_STEP_PERIOD].of_steps =
+            llround(fmin(fmax(periods_ns, 0) / period_count * (double)count, 9e18));
+    }
+    if (run->step_count >= 20) { // with fewer, the 95th percentile is only the largest
+        sort_integers(durations_ns, (size_t)count);
+        run->totals[TOTAL_SLOW_STEP].of_run = durations_ns[(count * 95 + 99) / 100 - 1];
+    }
+    memory_free(durations_ns);
+    map_free(&time_of_span);
+    array_free(times);
+}
+
+static void measure_steps(struct digester *digester, const struct frames *frames) {
     struct run *run = digester->run;
     for (size_t first = 0; first < frames->rows.count; first += count_in_source(frames, first)) {
-        run->step_count = larger(run->step_count, (int64_t)count_finished(frames, first));
-    }
-    if (run->step_count == 0) {
-        return;
-    }
-    run->step_noun = strcmp(frames->origin, "steps") == 0 ? "step" : "frame";
-    run->batch_count = (size_t)smaller(run->step_count, keeps_batches ? MOST_BATCHES : 1);
-    run->totals[TOTAL_STEP].has_slots = true;
-    if (run->step_count >= 20) { // with fewer, the 95th percentile is only the largest
-        run->totals[TOTAL_SLOW_STEP].of_run = frames->work.p95_ns;
-    }
-    for (size_t first = 0; first < frames->rows.count; first += count_in_source(frames, first)) {
-        if (count_finished(frames, first) > 0) {
-            add_windows(digester, frames->rows.items + first, count_finished(frames, first));
+        size_t count = count_finished(frames, first);
+        run->step_count = larger(run->step_count, (int64_t)count);
+        if (count > 0) {
+            add_windows(digester, frames->rows.items + first, count);
         }
+    }
+    if (run->step_count > 0) {
+        bool are_steps = strcmp(frames->origin, "steps") == 0;
+        run->step_noun = are_steps ? "step" : "frame";
+        time_steps(digester, frames, are_steps);
     }
 }
 
@@ -152,7 +195,7 @@ static const struct window *find_window(struct digester *digester, uint32_t sour
 }
 
 // A span belongs to the step in which it starts or was launched, unless it encloses them all.
-static uint32_t find_slot(struct digester *digester, uint32_t track, uint32_t span) {
+static enum slot find_slot(struct digester *digester, uint32_t track, uint32_t span) {
     const struct trace *trace = digester->trace;
     const struct process *process = trace_track_process(trace, track);
     if (digester->windows.count == 0 || process->has_own_clock) {
@@ -160,10 +203,14 @@ static uint32_t find_slot(struct digester *digester, uint32_t track, uint32_t sp
     }
     uint32_t launch = process->side == SIDE_DEVICE ? trace->spans.launch[span] : NO_INDEX;
     struct interval time = interval_of_span(trace, launch == NO_INDEX ? span : launch);
+    if (process->side == SIDE_DEVICE &&
+        steps_launch_time(trace, span, digester->backlogs_ns[track]) == UNKNOWN) {
+        return OUTSIDE_STEPS;
+    }
     const struct window *window = find_window(digester, process->source, time.start_ns);
     bool is_outside = !window || (time.start_ns <= window->all_steps.start_ns &&
                                   time.end_ns >= window->all_steps.end_ns);
-    return is_outside ? OUTSIDE_STEPS : window->slot;
+    return is_outside ? OUTSIDE_STEPS : INSIDE_STEPS;
 }
 
 static uint32_t find_path(struct digester *digester, uint32_t parent, uint32_t name) {
@@ -179,39 +226,49 @@ static uint32_t find_path(struct digester *digester, uint32_t parent, uint32_t n
     return *path;
 }
 
+static bool is_compared(const struct digester *digester, uint32_t span) {
+    const struct label *label = trace_span_label(digester->trace, span);
+    return label_is_work(label) && !(digester->is_launched_only && span_kind_is_leaf(label->kind) &&
+                                     digester->trace->spans.launch[span] == NO_INDEX);
+}
+
 static void enter_span(void *context, uint32_t track, struct visit *visit) {
     struct digester *digester = context;
+    if (!is_compared(digester, visit->span)) {
+        return;
+    }
     struct run *run = digester->run;
     const struct label *label = trace_span_label(digester->trace, visit->span);
     uint32_t name = digester->name_of_label[digester->trace->spans.label[visit->span]];
-    uint32_t slot = find_slot(digester, track, visit->span);
+    enum slot slot = find_slot(digester, track, visit->span);
     int64_t duration_ns = label->role == ROLE_HASHING ? 0 : visit->duration_ns;
+    likeness_add(&run->likeness, interval_of_span(digester->trace, visit->span));
 
-    struct name_tally *tally = &run->names.items[name * (run->batch_count + 1) + slot];
-    accumulate(&tally->total_ns, duration_ns);
-    tally->count += label->role == ROLE_ORDINARY;
     visit->note = find_path(digester, visit->note, name);
-    struct path_tally *path = &run->paths.items[visit->note];
-    accumulate(slot == OUTSIDE_STEPS ? &path->outside_ns : &path->inside_ns, duration_ns);
-    digester->open_spans[name]++;
+    accumulate(&run->paths.items[visit->note].total_ns[slot], duration_ns);
+    struct name_tally *tally = &run->names.items[name];
+    tally->count[slot] += label->role == ROLE_ORDINARY;
+    if (digester->open_spans[name]++ == 0) {
+        accumulate(&tally->total_ns[slot], duration_ns);
+    }
     if (label->kind == SPAN_KERNEL) {
         struct run_total *kernels = &run->totals[TOTAL_KERNELS];
         accumulate(&kernels->of_run, duration_ns);
-        kernels->has_slots = true;
-        accumulate(&kernels->slots[slot], duration_ns);
+        accumulate(&kernels->of_steps, slot == INSIDE_STEPS ? duration_ns : 0);
     }
 }
 
 static void leave_span(void *context, uint32_t track, struct visit *visit) {
     (void)track;
     struct digester *digester = context;
-    digester->open_spans[digester->name_of_label[digester->trace->spans.label[visit->span]]]--;
+    digester->open_spans[digester->name_of_label[digester->trace->spans.label[visit->span]]] -=
+        is_compared(digester, visit->span);
 }
 
 static void measure_spans(struct digester *digester) {
-    struct run *run = digester->run;
     size_t name_count = digester->digests->names.count;
-    array_extend(run->names, name_count * (run->batch_count + 1), (struct name_tally){0});
+    array_extend(digester->run->names, name_count, (struct name_tally){0});
+    digester->backlogs_ns = steps_find_backlogs(digester->trace);
     digester->open_spans = memory_allocate(name_count, sizeof *digester->open_spans);
     walk_stack stack = {0};
     for (uint32_t track = 0; track < digester->trace->tracks.count; track++) {
@@ -219,6 +276,7 @@ static void measure_spans(struct digester *digester) {
     }
     array_free(stack);
     memory_free(digester->open_spans);
+    memory_free(digester->backlogs_ns);
 }
 
 static void measure_devices(struct digester *digester, struct gpu_filter filter, bool has_steps) {
@@ -235,11 +293,9 @@ static void measure_devices(struct digester *digester, struct gpu_filter filter,
     for (size_t index = 0; index < devices.steps.count && has_steps; index++) {
         const struct device_step *step = &devices.steps.items[index];
         uint32_t source = digester->trace->processes.items[step->process].source;
-        uint32_t slot = map_get(&digester->slot_of_step, source, (uint64_t)step->number);
-        if (slot != NO_INDEX) {
-            busy->has_slots = exposed->has_slots = true;
-            accumulate(&busy->slots[slot], step->time.busy_ns);
-            accumulate(&exposed->slots[slot], step->time.exposed_comm_ns);
+        if (map_get(&digester->measured_steps, source, (uint64_t)step->number) != NO_INDEX) {
+            accumulate(&busy->of_steps, step->time.busy_ns);
+            accumulate(&exposed->of_steps, step->time.exposed_comm_ns);
         }
     }
     devices_free(&devices);
@@ -270,10 +326,12 @@ static struct run describe_run(struct digests *digests, const char *path,
                       .format = keep_text(digests, text_of(trace->sources.items[0].format)),
                       .device_model = TEXT(""),
                       .world_size = trace->sources.items[0].world_size,
+                      .lone_rank =
+                          trace->sources.count == 1 ? trace->sources.items[0].rank : UNKNOWN,
                       .level = health_level(&trace->health),
                       .counts_instructions = trace->counts_instructions};
     for (enum total total = 0; total < TOTAL_COUNT; total++) {
-        run.totals[total].of_run = UNKNOWN;
+        run.totals[total] = (struct run_total){.of_run = UNKNOWN, .of_steps = UNKNOWN};
     }
     run.id = find_fact(digests, trace, "run id");
     for (size_t index = 0; index < CONDITION_COUNT; index++) {
@@ -281,27 +339,50 @@ static struct run describe_run(struct digests *digests, const char *path,
     }
     run.totals[TOTAL_PEAK_MEMORY].of_run = measure_memory(selection);
     run.totals[TOTAL_WALL].of_run = selection_duration_ns(selection);
+    return run;
+}
+
+static void keep_run(struct digests *digests, enum phase phase, struct run run,
+                     const struct trace *trace) {
+    for (size_t index = 0; index < digests->runs[phase].count; index++) {
+        if (runs_are_copies(&digests->runs[phase].items[index], &run)) {
+            string_id file = strings_intern(&digests->strings, run.path);
+            health_add(&digests->health, ISSUE_REPEATED_RUN,
+                       (struct issue_tally){.count = 1, .file = file, .first_offset = UNKNOWN});
+            digests->repeated_path = run.path;
+            array_free(run.names);
+            array_free(run.paths);
+            return;
+        }
+    }
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
         struct issue_tally tally = trace->health.issues[issue];
         tally.file = strings_intern(&digests->strings, trace_text(trace, tally.file));
         health_add(&digests->health, issue, tally);
     }
-    return run;
+    array_push(digests->runs[phase], run);
 }
 
 void digests_add(struct digests *digests, enum phase phase, const char *path,
                  const struct selection *selection, struct digest_options options) {
     struct run run = describe_run(digests, path, selection);
-    struct digester digester = {digests, &run, selection, selection->trace};
+    struct digester digester = {.digests = digests,
+                                .run = &run,
+                                .selection = selection,
+                                .trace = selection->trace,
+                                .is_launched_only = options.gpu.is_launched_only};
     struct frames frames = frames_judge(selection, options.framing);
-    measure_steps(&digester, &frames, options.keeps_batches);
+    measure_steps(&digester, &frames);
     match_names(&digester);
     measure_spans(&digester);
     measure_devices(&digester, options.gpu, run.step_noun && strcmp(run.step_noun, "step") == 0);
-    array_push(digests->runs[phase], run);
+    for (size_t index = 0; index < digester.windows.count; index++) {
+        likeness_add(&run.likeness, digester.windows.items[index].time);
+    }
+    keep_run(digests, phase, run, selection->trace);
     frames_free(&frames);
     array_free(digester.windows);
-    map_free(&digester.slot_of_step);
+    map_free(&digester.measured_steps);
     memory_free(digester.name_of_label);
 }
 

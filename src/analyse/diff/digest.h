@@ -1,16 +1,16 @@
 // What a comparison keeps of each run, so that only one trace is in memory at a time.
-//
-// A run's steps or frames are gathered into batches of neighbours. A figure has a slot for each
-// batch, after one for whatever lies outside all steps.
 #pragma once
 
 #include "analyse/frames/frames.h"
 #include "analyse/gpu/scope.h"
 #include "base/map.h"
 
-// Neighbouring steps are alike, so many of them are worth less than their number.
-#define MOST_BATCHES 20
-#define OUTSIDE_STEPS 0
+// Where in a run something happened.
+enum slot {
+    OUTSIDE_STEPS,
+    INSIDE_STEPS,
+    SLOT_COUNT,
+};
 
 enum phase {
     BEFORE,
@@ -21,6 +21,7 @@ enum phase {
 enum total {
     TOTAL_STEP,
     TOTAL_SLOW_STEP,
+    TOTAL_STEP_PERIOD,
     TOTAL_WALL,
     TOTAL_GPU_BUSY,
     TOTAL_KERNELS,
@@ -30,37 +31,43 @@ enum total {
 };
 
 struct run_total {
-    int64_t of_run; // or UNKNOWN
-    bool has_slots;
-    int64_t slots[MOST_BATCHES + 1];
+    int64_t of_run, of_steps; // or UNKNOWN
 };
 
+// A span inside another of its name is counted, and adds no time.
 struct name_tally {
-    int64_t total_ns, count;
+    int64_t total_ns[SLOT_COUNT], count[SLOT_COUNT];
 };
 
 struct path_tally {
-    int64_t outside_ns, inside_ns;
+    int64_t total_ns[SLOT_COUNT];
 };
 
 // The facts of a trace that must be the same in every run that states them.
 #define CONDITION_COUNT 18
 extern const char *const condition_keys[CONDITION_COUNT];
 
+// What shows that two files hold one run.
+struct likeness {
+    uint64_t hash;    // of its times
+    uint64_t variety; // each duration sets one bit, by its hash
+};
+
 // A text that is not known is empty.
 struct run {
     struct text path, format, device_model, id;
     struct text conditions[CONDITION_COUNT];
     int64_t world_size; // or UNKNOWN
+    int64_t lone_rank;  // if it is one rank's trace alone; or UNKNOWN
+    struct likeness likeness;
     enum level level;
     bool counts_instructions;
     const char *step_noun; // "step" or "frame"; NULL if it has neither
     int64_t step_count;    // of the source with the most
-    size_t batch_count;
-    int64_t steps_in_slot[MOST_BATCHES + 1]; // of all sources
+    int64_t steps_of_all_sources;
     struct run_total totals[TOTAL_COUNT];
     // Both end early if later runs brought further names or paths.
-    ARRAY(struct name_tally) names; // the slots of one name, and then of the next
+    ARRAY(struct name_tally) names;
     ARRAY(struct path_tally) paths;
 };
 
@@ -80,7 +87,8 @@ struct digests {
     ARRAY(struct run) runs[PHASE_COUNT];
     ARRAY(struct stable_name) names;
     ARRAY(struct call_path) paths;
-    struct health health; // of all runs
+    struct health health;      // of all runs
+    struct text repeated_path; // of a run that was left out because its side had it; or empty
     struct strings strings;
     struct map name_indices, path_indices;
 };
@@ -88,9 +96,9 @@ struct digests {
 struct digest_options {
     struct frame_options framing;
     struct gpu_filter gpu;
-    bool keeps_batches; // otherwise all steps are one batch
 };
 
+// A copy of a run that the side already has is left out, with a note.
 void digests_add(struct digests *digests, enum phase phase, const char *path,
                  const struct selection *selection, struct digest_options options);
 

@@ -9,13 +9,21 @@
 // Without a gate, runs are called the same only if a slowdown of this much is ruled out.
 #define DEFAULT_TOLERANCE 0.10
 
+static inline double diff_tolerance(const struct diff *diff) {
+    return isnan(diff->threshold) ? DEFAULT_TOLERANCE : diff->threshold;
+}
+
+static inline bool diff_row_is_noise(const struct diff_row *row) {
+    return diff_row_is_tested(row) && !diff_row_has_changed(row);
+}
+
 static inline bool diff_row_counts(const struct diff *diff, const struct diff_row *row) {
     return row == diff->totals.items || row->weight >= LEAST_WEIGHT;
 }
 
-// Sets the basis and the reasons that are known before any figure is. Returns false if the runs
+// Sets the reasons that are known before any figure is. Returns false if the runs
 // have no unit in common.
-bool diff_check_runs(struct diff *diff, const struct diff_options *options);
+bool diff_check_runs(struct diff *diff);
 
 // The totals and rows, with their samples and medians.
 void diff_collect_rows(struct diff *diff, const struct selection *selection);
@@ -51,6 +59,3 @@ void diff_add_reason(struct diff *diff, const char *code, struct buffer *message
 
 // Moves the buffer's text into the comparison.
 struct text diff_keep(struct diff *diff, struct buffer *text);
-
-// What a run's sum over its batches is divided by, to be per step.
-double run_step_total(const struct run *run);

@@ -12,51 +12,24 @@ struct collector {
     double_array amounts, calls;
 };
 
-double run_step_total(const struct run *run) {
-    int64_t steps = 0;
-    for (size_t slot = 1; slot <= run->batch_count; slot++) {
-        steps += run->steps_in_slot[slot];
-    }
-    return (double)steps;
+static double amount_in_scope(const struct run *run, enum diff_scope scope,
+                              const int64_t amounts[SLOT_COUNT]) {
+    double inside = (double)amounts[INSIDE_STEPS];
+    return scope == SCOPE_STEP ? inside / fmax((double)run->steps_of_all_sources, 1)
+                               : (double)amounts[OUTSIDE_STEPS] + (scope == SCOPE_RUN ? inside : 0);
 }
 
-static struct name_tally tally_of(const struct run *run, const struct diff_row *row, size_t slot) {
-    if (row->name_index == NO_INDEX) {
-        return (struct name_tally){run->totals[row->total].slots[slot]};
-    }
-    size_t index = row->name_index * (run->batch_count + 1) + slot;
-    return index < run->names.count ? run->names.items[index] : (struct name_tally){0};
-}
-
-// One sample from the slots `first` to `last`.
 static void add_sample(struct collector *collector, const struct run *run,
-                       const struct diff_row *row, size_t first, size_t last) {
-    double amount = 0;
-    double calls = 0;
-    double steps = 0;
-    for (size_t slot = first; slot <= last; slot++) {
-        amount += (double)tally_of(run, row, slot).total_ns;
-        calls += (double)tally_of(run, row, slot).count;
-        steps += (double)run->steps_in_slot[slot];
+                       const struct diff_row *row) {
+    struct name_tally tally = {0};
+    if (row->name_index == NO_INDEX) {
+        const struct run_total *total = &run->totals[row->total];
+        tally.total_ns[INSIDE_STEPS] = row->scope == SCOPE_STEP ? total->of_steps : total->of_run;
+    } else if (row->name_index < run->names.count) {
+        tally = run->names.items[row->name_index];
     }
-    double divisor = row->scope == SCOPE_STEP ? fmax(steps, 1) : 1;
-    array_push(collector->amounts, amount / divisor);
-    array_push(collector->calls, calls / divisor);
-}
-
-static void add_samples(struct collector *collector, const struct run *run,
-                        const struct diff_row *row) {
-    if (row->scope == SCOPE_STEP) {
-        for (size_t slot = 1; slot <= run->batch_count; slot++) {
-            add_sample(collector, run, row, slot, slot);
-        }
-    } else if (row->name_index == NO_INDEX) {
-        array_push(collector->amounts, (double)run->totals[row->total].of_run);
-        array_push(collector->calls, 0);
-    } else {
-        add_sample(collector, run, row, OUTSIDE_STEPS,
-                   row->scope == SCOPE_RUN ? run->batch_count : OUTSIDE_STEPS);
-    }
+    array_push(collector->amounts, amount_in_scope(run, row->scope, tally.total_ns));
+    array_push(collector->calls, amount_in_scope(run, row->scope, tally.count));
 }
 
 static size_t count_above(const double *values, size_t count, double level) {
@@ -97,7 +70,7 @@ static void add_row(struct collector *collector, diff_rows *rows, struct diff_ro
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         size_t first = collector->amounts.count;
         for (size_t index = 0; index < diff->digests->runs[phase].count; index++) {
-            add_samples(collector, &diff->digests->runs[phase].items[index], &row);
+            add_sample(collector, &diff->digests->runs[phase].items[index], &row);
         }
         size_t count = row.sample_counts[phase] = collector->amounts.count - first;
         row.medians[phase] = median_of(collector->amounts.items + first, count);
@@ -124,8 +97,8 @@ static void add_row(struct collector *collector, diff_rows *rows, struct diff_ro
 
 static const char *name_of_total(const struct diff *diff, enum total total) {
     static const char *const names[TOTAL_COUNT] = {
-        "step time",   "step time p95",         "wall time",  "GPU busy",
-        "kernel time", "exposed communication", "peak memory"};
+        "step time", "step time p95", "step to step",          "wall time",
+        "GPU busy",  "kernel time",   "exposed communication", "peak memory"};
     if (total <= TOTAL_SLOW_STEP && diff->step_noun && strcmp(diff->step_noun, "frame") == 0) {
         return total == TOTAL_STEP ? "frame work" : "frame work p95";
     }
@@ -140,7 +113,7 @@ static void add_total(struct collector *collector, enum total total) {
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         for (size_t index = 0; index < diff->digests->runs[phase].count; index++) {
             const struct run_total *figure = &diff->digests->runs[phase].items[index].totals[total];
-            is_per_step &= figure->has_slots;
+            is_per_step &= figure->of_steps != UNKNOWN;
             is_per_run &= figure->of_run != UNKNOWN;
         }
     }
@@ -173,7 +146,10 @@ static void weigh_rows(const struct diff *diff, diff_rows *rows) {
 void diff_collect_rows(struct diff *diff, const struct selection *selection) {
     struct collector collector = {diff};
     for (enum total total = 0; total < TOTAL_COUNT; total++) {
-        add_total(&collector, total);
+        // Pauses between steps show in the wall time, unless the numbers of steps differ.
+        if (total != TOTAL_STEP_PERIOD || !diff->has_equal_steps) {
+            add_total(&collector, total);
+        }
     }
     for (uint32_t index = 0; index < diff->digests->names.count; index++) {
         struct stable_name name = diff->digests->names.items[index];

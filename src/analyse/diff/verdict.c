@@ -36,10 +36,7 @@ static void advise_on_noise(const struct diff *diff, double room, struct buffer 
     double excess = (diff->whole_ceiling - diff_row_change(whole)) / room;
     double fewer = fmin((double)whole->sample_counts[BEFORE], (double)whole->sample_counts[AFTER]);
     double needed = ceil(fewer * excess * excess);
-    if (diff->basis == BASIS_STEPS) {
-        buffer_printf(remedy, "Record more %ss, or leave the warm-up out with --since.",
-                      diff->step_noun);
-    } else if (room > 0 && needed <= MOST_ADVISED_RUNS) {
+    if (room > 0 && needed <= MOST_ADVISED_RUNS) {
         buffer_printf(remedy, "About %.0f runs a side should settle it, or a quieter machine.",
                       needed);
     } else {
@@ -47,10 +44,41 @@ static void advise_on_noise(const struct diff *diff, double room, struct buffer 
     }
 }
 
-static void check_noise(struct diff *diff, double tolerance) {
+// One slow run may be the machine's doing, so the slowest is left out.
+static double mean_without_slowest(const double *samples, size_t count) {
+    double sum = 0;
+    double slowest = 0;
+    for (size_t index = 0; index < count; index++) {
+        sum += samples[index];
+        slowest = fmax(slowest, samples[index]);
+    }
+    return (sum - slowest) / (double)(count - 1);
+}
+
+// A median does not see a slowdown that strikes fewer than half of the runs.
+static void check_slow_runs(struct diff *diff, double tolerance) {
     const struct diff_row *whole = diff->totals.items;
+    const size_t *counts = whole->sample_counts;
+    double before = mean_without_slowest(whole->samples, counts[BEFORE]);
+    double after = mean_without_slowest(whole->samples + counts[BEFORE], counts[AFTER]);
+    if (after > before * (1 + tolerance)) {
+        struct buffer message = {0};
+        struct buffer remedy = {0};
+        buffer_printf(&message,
+                      "Some runs after are much slower than the rest: the mean %s changed by %s, "
+                      "even without each side's slowest run.",
+                      whole->name.bytes, diff_signed_share(after / before - 1).text);
+        buffer_append(&remedy, TEXT("Look at the slow runs, or repeat them on a quieter machine."));
+        diff_add_reason(diff, "too_noisy", &message, &remedy);
+    }
+}
+
+static void check_noise(struct diff *diff) {
+    const struct diff_row *whole = diff->totals.items;
+    double tolerance = diff_tolerance(diff);
     double allowed = tolerance * whole->medians[BEFORE];
     if (diff->whole_ceiling <= allowed) {
+        check_slow_runs(diff, tolerance);
         return;
     }
     struct buffer message = {0};
@@ -78,7 +106,7 @@ static const struct diff_row *decide(struct diff *diff) {
     lead = diff_row_has_changed(whole) ? whole : find_row(diff, DIFF_SLOWER, false);
     lead = lead ? lead : find_row(diff, DIFF_FASTER, false);
     if (diff->gate != GATE_ABSENT || !lead) {
-        check_noise(diff, diff->gate == GATE_ABSENT ? DEFAULT_TOLERANCE : diff->threshold);
+        check_noise(diff);
     }
     return lead ? lead : whole;
 }
@@ -90,7 +118,7 @@ void diff_conclude(struct diff *diff) {
         diff->gate = diff->gate == GATE_ABSENT ? GATE_ABSENT : GATE_UNDECIDED;
         lead = diff->totals.items;
     } else {
-        diff->verdict = lead->verdict;
+        diff->verdict = diff_row_has_changed(lead) ? lead->verdict : DIFF_SAME;
     }
     diff_write_sentences(diff, lead);
 }

@@ -1,5 +1,4 @@
 // A comparison's conclusion, in words.
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "analyse/diff/parts.h"
@@ -58,7 +57,7 @@ static void describe_change(const struct diff *diff, const struct diff_row *row,
                       diff_amount(row, row->medians[BEFORE], false).text,
                       diff_amount(row, row->medians[AFTER], false).text);
     }
-    if (row->scope != SCOPE_RUN && row->total != TOTAL_STEP) {
+    if (row->scope != SCOPE_RUN && row->total != TOTAL_STEP && row->total != TOTAL_STEP_PERIOD) {
         buffer_printf(out, row->scope == SCOPE_STEP ? " a %s" : " outside the %ss",
                       diff->step_noun);
     }
@@ -66,7 +65,7 @@ static void describe_change(const struct diff *diff, const struct diff_row *row,
         buffer_printf(out, ", %s",
                       diff_signed_share(diff_row_share(row, diff_row_change(row))).text);
     }
-    if (row->medians[BEFORE] > 0 && row->verdict != DIFF_INCONCLUSIVE) {
+    if (row->medians[BEFORE] > 0 && diff_row_is_tested(row)) {
         buffer_printf(out, " (%s to %s)", diff_signed_share(diff_row_share(row, row->low)).text,
                       diff_signed_share(diff_row_share(row, row->high)).text);
     }
@@ -122,7 +121,7 @@ static void describe_parts(const struct diff *diff, const struct diff_row *row,
 static void describe_doubt(const struct diff *diff, struct buffer *out) {
     for (size_t index = 0; index < diff->rows.count; index++) {
         const struct diff_row *row = &diff->rows.items[index];
-        if (row->verdict == DIFF_SAME && diff_row_counts(diff, row) &&
+        if (diff_row_is_noise(row) && diff_row_counts(diff, row) &&
             diff_row_change(row) >
                 fmax(diff->threshold, DEFAULT_TOLERANCE) * row->medians[BEFORE]) {
             buffer_append(out, out->length > 0 ? TEXT(" ") : TEXT(""));
@@ -160,24 +159,20 @@ static struct text write_method(struct diff *diff) {
     const struct digests *digests = diff->digests;
     const char *noun = diff->step_noun;
     struct buffer text = {0};
-    if (diff->basis == BASIS_STEPS) {
-        buffer_printf(&text,
-                      "One run a side, so the samples are its %ss: %" PRId64 " before and %" PRId64
-                      " after. This is weaker than several runs, since it cannot see the noise "
-                      "between runs.",
-                      noun, digests->runs[BEFORE].items->step_count,
-                      digests->runs[AFTER].items->step_count);
-    } else if (digests->runs[BEFORE].count + digests->runs[AFTER].count > 2) {
+    if (digests->runs[BEFORE].count + digests->runs[AFTER].count > 2) {
         buffer_printf(
             &text, "Medians of %zu run%s before and %zu after.", digests->runs[BEFORE].count,
             units_plural((int64_t)digests->runs[BEFORE].count), digests->runs[AFTER].count);
     } else {
         buffer_append(&text, TEXT("One run a side."));
     }
-    buffer_append(&text, diff->basis == BASIS_NONE
+    if (noun) {
+        buffer_printf(&text, " A figure for each %s is the mean over a run's %ss.", noun, noun);
+    }
+    buffer_append(&text, !diff->has_enough_runs
                              ? TEXT(" The differences are shown, and none is called significant.")
                              : TEXT(" The intervals hold all together, with 95% confidence."));
-    if (!diff->has_equal_steps && diff->basis == BASIS_RUNS) {
+    if (!diff->has_equal_steps && diff->has_enough_runs) {
         buffer_printf(&text,
                       " The runs differ in their numbers of %ss, so sums over a run are not "
                       "tested.",

@@ -2,7 +2,7 @@
 import { DetailsHeading, Facts, Section } from "../../details/parts";
 import { capitalized, formatShare, shortName } from "../../ui/format";
 import { rangeOf, SampleDots, VerdictMark } from "./marks";
-import { type Comparison, type Row, useComparison } from "./section";
+import { type Row, useComparison } from "./section";
 import { describeCalls, describeChange, describeInterval, describePer, signed } from "./words";
 
 function Distribution({ row }: { row: Row }) {
@@ -21,11 +21,6 @@ function Distribution({ row }: { row: Row }) {
       </p>
     </div>
   );
-}
-
-function describeSample({ section }: Comparison, { per }: Row) {
-  const isOfSteps = section.before.length + section.after.length === 2 && !per.startsWith("run");
-  return isOfSteps ? `${per}, or batch of ${per}s` : "run";
 }
 
 export function RowDetails({ id }: { id: string }) {
@@ -53,7 +48,7 @@ export function RowDetails({ id }: { id: string }) {
             ]}
           />
         </Section>
-        <Section title={`A dot for each ${describeSample(comparison, row)}; a bar at the median`}>
+        <Section title="A dot for each run; a bar at the median">
           <Distribution row={row} />
         </Section>
       </div>

@@ -20,7 +20,7 @@ import {
   topOf,
 } from "../flame/draw";
 import { type Frame, siblingOf } from "../flame/layout";
-import { type Comparison, useSelectedRow } from "./section";
+import { type Comparison, isWithinNoise, useSelectedRow } from "./section";
 import { type Graph, layOutGraph, type Phase, SHADES, shadeOf } from "./tree";
 import { describeChange, describePer, signed } from "./words";
 
@@ -34,7 +34,7 @@ function describeFrame({ paths, rows }: Graph, { index }: Frame) {
   const { before_ns: before, after_ns: after } = paths[index];
   const change = `${signed(after - before, formatDuration)} (${describeChange(before, after)})`;
   const lines = [`${formatDuration(before)} → ${formatDuration(after)}`, change];
-  return rows[index]?.verdict === "same" ? [...lines, "This name's total is within noise"] : lines;
+  return isWithinNoise(rows[index]) ? [...lines, "This name's total is within noise"] : lines;
 }
 
 function useStyles(graph: Graph) {

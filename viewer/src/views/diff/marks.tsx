@@ -8,8 +8,8 @@ const VERDICTS: Record<Verdict, [sign: string, words: string, tone: string]> = {
   larger: ["▲", "Larger", "worse"],
   faster: ["▼", "Faster", "better"],
   smaller: ["▼", "Smaller", "better"],
-  same: ["", "Within noise", "neutral"],
-  inconclusive: ["", "Not tested", "neutral"],
+  same: ["", "Same", "neutral"],
+  inconclusive: ["", "Cannot tell", "neutral"],
 };
 
 export const toneOf = ({ verdict }: Row) => `diff-${VERDICTS[verdict][2]}`;
@@ -19,7 +19,7 @@ export function VerdictMark({ row }: { row: Row }) {
   return (
     <span class={`diff-verdict ${toneOf(row)} ${row.fails_gate ? "fails" : ""}`}>
       {sign && <span aria-hidden="true">{sign}</span>}
-      {row.fails_gate ? "Fails the gate" : words}
+      {row.fails_gate ? "Fails the gate" : row.interval ? words : "Not tested"}
     </span>
   );
 }

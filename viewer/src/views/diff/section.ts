@@ -81,7 +81,7 @@ function rowOf<Unit extends "ns" | "bytes">(facts: Facts, figures: Figures<Unit>
     before: read("before"),
     after: read("after"),
     interval:
-      facts.verdict === "inconclusive"
+      read("change_low") === null
         ? null
         : [bound("change_low", -Infinity), bound("change_high", Infinity)],
     samples: [read("before_samples"), read("after_samples")],
@@ -98,6 +98,10 @@ function compare(section: DiffSection): Comparison {
   }
   return { section, totals, rows: timed(section.rows) };
 }
+
+/** Whether it was tested, and no change was found. */
+export const isWithinNoise = (row?: Row) =>
+  row?.interval != null && (row.verdict === "same" || row.verdict === "inconclusive");
 
 export function useComparison() {
   const section = useSection<DiffSection>("diff");

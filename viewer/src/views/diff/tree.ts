@@ -3,7 +3,7 @@ import type { Side } from "../../data/catalog";
 import type { TreeNode } from "../../data/source";
 import type { Theme } from "../../ui/palette";
 import { type Frame, layOutFrames } from "../flame/layout";
-import { type CallPath, type Comparison, idOf, type Row } from "./section";
+import { type CallPath, type Comparison, idOf, isWithinNoise, type Row } from "./section";
 
 export type Phase = "before_ns" | "after_ns";
 
@@ -19,7 +19,7 @@ const SHADE_RATIOS = [1.02, 1.1, 1.3];
 export function shadeOf({ before_ns, after_ns }: CallPath, row?: Row) {
   const ratio = Math.max(before_ns, after_ns) / Math.min(before_ns, after_ns);
   const strength = SHADE_RATIOS.filter((least) => ratio >= least).length;
-  return !row || row.verdict === "same" ? 0 : strength * Math.sign(after_ns - before_ns);
+  return !row || isWithinNoise(row) ? 0 : strength * Math.sign(after_ns - before_ns);
 }
 
 /** The three lists are in step. */
