@@ -5,6 +5,7 @@
 #include "io/json/series.h"
 #include "model/builder.h"
 #include "model/collectives.h"
+#include "model/waits.h"
 
 // A format is recognised from at most this many of a file's first bytes.
 #define HEAD_SIZE ((size_t)64 << 10)
@@ -15,6 +16,7 @@ struct argument_choice {
     const char *key;          // otherwise the one to keep, or NULL
     bool keeps_build_details; // without a key: which header or function a compiler's span is about
     bool keeps_collectives;   // and nothing else: those of the spans that name one or its group
+    bool keeps_waits;         // beside a key: those that say what a stream or a sync waits for
 };
 
 #define COLLECTIVE_ARGUMENTS                                                                       \
@@ -28,6 +30,11 @@ static inline bool argument_is_wanted(const struct argument_choice *choice, stru
     for (enum collective_key kept = 0; choice->keeps_collectives && kept < COLLECTIVE_KEY_COUNT;
          kept++) {
         if (text_is(key, collective_key_name(kept))) {
+            return true;
+        }
+    }
+    for (enum wait_key kept = 0; choice->keeps_waits && kept < WAIT_KEY_COUNT; kept++) {
+        if (text_is(key, wait_key_name(kept))) {
             return true;
         }
     }

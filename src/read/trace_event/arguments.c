@@ -91,10 +91,19 @@ static bool may_be_wanted(const struct argument_choice *wanted, struct text sour
            (wanted->keeps_collectives && mentions(source, TEXT("Process Group ")));
 }
 
-uint32_t batch_decode_arguments(struct batch *batch, const struct json_value *object) {
+// A sync, a wait for an event, or the call that records one.
+static bool concerns_wait(const struct json_record *record) {
+    struct text name = json_source_text(json_get(record, FIELD_NAME));
+    return mentions(name, TEXT("Sync")) || mentions(name, TEXT("Event")) ||
+           mentions(name, TEXT("wait"));
+}
+
+uint32_t batch_decode_arguments(struct batch *batch, const struct json_record *record) {
+    const struct json_value *object = json_get(record, FIELD_ARGUMENTS);
     size_t before = batch->arguments.count;
     if (object->type == JSON_OBJECT &&
-        may_be_wanted(batch->wanted_arguments, json_source_text(object))) {
+        (may_be_wanted(batch->wanted_arguments, json_source_text(object)) ||
+         (batch->wanted_arguments->keeps_waits && concerns_wait(record)))) {
         batch->name_scratch.length = 0;
         add_members(batch, object);
     }

@@ -139,7 +139,7 @@ void batch_decode(void *batch, const struct json_record *record, int64_t offset)
 uint32_t batch_label(struct batch *batch, const struct json_record *record);
 
 // Adds the wanted members of an event's arguments to the batch, and returns how many they are.
-uint32_t batch_decode_arguments(struct batch *batch, const struct json_value *object);
+uint32_t batch_decode_arguments(struct batch *batch, const struct json_record *record);
 
 static inline void batch_report(struct batch *batch, enum issue issue, int64_t offset) {
     health_add(&batch->health, issue, (struct issue_tally){1, .first_offset = offset});

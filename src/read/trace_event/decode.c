@@ -149,8 +149,7 @@ static void continue_record(struct decoding *decoding) {
 static inline void emit_with_arguments(struct decoding *decoding, enum event_type type) {
     struct batch *batch = decoding->batch;
     if (batch->wanted_arguments->keeps_all || batch->wanted_arguments->key) {
-        decoding->event->argument_count =
-            batch_decode_arguments(batch, json_get(decoding->record, FIELD_ARGUMENTS));
+        decoding->event->argument_count = batch_decode_arguments(batch, decoding->record);
     }
     emit(decoding, type);
 }
