@@ -236,6 +236,7 @@ const char *request_choice(const struct request *request, enum option_id id) {
 
 struct gpu_filter request_gpu_filter(const struct request *request) {
     struct gpu_filter filter = NO_GPU_FILTER;
+    filter.is_launched_only = request->values[OPTION_LAUNCHED_ONLY];
     filter.communication = request->communication.items;
     filter.communication_count = request->communication.count;
     return filter;
