@@ -37,6 +37,7 @@ static inline bool finder_is_full(const struct finder *finder) {
 }
 
 // These are in the folders of their analyses. findings.c puts them in order.
+void find_host_waits(struct finder *finder);
 void find_bad_frames(struct finder *finder);
 void find_unhealthy_values(struct finder *finder);
 void find_unmatched_ranges(struct finder *finder);

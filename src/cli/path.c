@@ -10,6 +10,7 @@
 struct answer {
     const struct aligned_ranks *aligned;
     path_steps steps;
+    enum path_build build;
     const struct path_step *step;
     path_segments segments;
     path_rows rows;
@@ -18,11 +19,13 @@ struct answer {
 static bool prepare(struct request *request, struct error *error) {
     (void)error;
     request->reading.arguments = COLLECTIVE_ARGUMENTS;
+    request->reading.arguments.keeps_waits = true;
     request->filter.step = UNKNOWN; // it may be the number of a --frame-span
     return true;
 }
 
-static struct path_step *choose_step(const struct job *job, const path_steps *steps) {
+static struct path_step *choose_step(const struct job *job, const struct answer *answer) {
+    const path_steps *steps = &answer->steps;
     const char *span_name = job->request->framing.span_name;
     if (steps->count == 0 && span_name) {
         error_set(job->error,
@@ -31,7 +34,12 @@ static struct path_step *choose_step(const struct job *job, const path_steps *st
         return NULL;
     }
     if (steps->count == 0) {
-        error_set(job->error, "the trace has no spans to follow.");
+        error_set(job->error, "%s",
+                  answer->build == BUILD_CHAIN_UNKNOWN
+                      ? "cannot give this build's critical path, because compilers' traces do not "
+                        "say which unit waited for which; add the build's .ninja_log, or give one "
+                        "unit's trace."
+                      : "the trace has no spans to follow.");
         return NULL;
     }
     int64_t number = UNKNOWN;
@@ -94,7 +102,12 @@ static void write_json(const struct job *job, const struct answer *answer, struc
 
 static void write_answer(const struct job *job, const struct answer *answer) {
     struct buffer caveats = {0};
-    if (answer->aligned->ranks) {
+    if (answer->step->is_build && answer->build == BUILD_CHAIN_INFERRED) {
+        buffer_append(&caveats,
+                      TEXT("The log has no dependencies, so each command is taken to have "
+                           "waited for the last to end before it: for its output, or for "
+                           "a free job."));
+    } else if (answer->aligned->ranks) {
         ranks_describe_gaps(answer->aligned->ranks, &caveats);
     } else if (answer->step->part_ns[PATH_COMMUNICATION] > 0) {
         buffer_append(&caveats, TEXT("Communication includes waiting for other ranks; give a trace "
@@ -117,8 +130,9 @@ static void run(const struct job *job) {
     struct aligned_ranks aligned;
     aligned_ranks_create(&aligned, job->selection->trace, filter);
     struct path_finder *finder = path_finder_create(aligned.trace, aligned.ranks, filter);
-    struct answer answer = {&aligned, path_list_steps(finder, job->request->framing.span_name)};
-    struct path_step *step = choose_step(job, &answer.steps);
+    struct answer answer = {&aligned, path_list_steps(finder, job->request->framing.span_name),
+                            path_build_of(finder)};
+    struct path_step *step = choose_step(job, &answer);
     if (step) {
         if (job->request->values[OPTION_STEP]) {
             answer.steps.items[0] = *step;
@@ -147,9 +161,10 @@ const struct command path_command = {
         "Follows a step back from its end, through host spans, launches, streams, syncs and, "
         "given a trace of each rank, collectives. The path adds up to the step's length, as "
         "host, kernel, communication and waiting. Without --step, it takes the step of median "
-        "length.",
+        "length. Of a build, it gives the chain of commands.",
     .options = COMMON_OPTIONS | ROW_OPTIONS | OPTION_BIT(OPTION_STEP) | OPTION_BIT(OPTION_COMM) |
-               OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_FRAME_SPAN),
+               OPTION_BIT(OPTION_LAUNCHED_ONLY) | OPTION_BIT(OPTION_SHORT_NAMES) |
+               OPTION_BIT(OPTION_FRAME_SPAN),
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
     .default_limit = 20,
     .prepare = prepare,

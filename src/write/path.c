@@ -103,19 +103,32 @@ static void write_places(const struct terminal *terminal, const struct trace *tr
 void path_write_overview(const struct terminal *terminal, const struct trace *trace,
                          const struct path_step *step, const path_segments *segments) {
     struct buffer words = {0};
-    if (step->number == UNKNOWN) {
+    if (step->is_build) {
+        buffer_append(&words, TEXT("The build's critical path"));
+    } else if (step->number == UNKNOWN) {
         buffer_append(&words, TEXT("The trace has no steps. Its whole critical path"));
     } else {
         buffer_printf(&words, "The critical path of step %" PRId64, step->number);
     }
     buffer_printf(&words, " is %s long", units_duration(step->length_ns).text);
-    for (enum path_part part = 0; part < PATH_PART_COUNT && step->length_ns > 0; part++) {
+    if (step->is_build) {
+        int64_t count = 0;
+        for (size_t index = 0; index < segments->count; index++) {
+            count += segments->items[index].span != NO_INDEX;
+        }
+        buffer_printf(&words, ", and is a chain of %s command%s", units_count(count).text,
+                      units_plural(count));
+    }
+    bool has_parts = !step->is_build && step->length_ns > 0;
+    for (enum path_part part = 0; part < PATH_PART_COUNT && has_parts; part++) {
         buffer_printf(&words, "%s %s %s (%s)", part == 0 ? ":" : ",", path_part_name(part),
                       units_duration(step->part_ns[part]).text,
                       units_share(share_of(step->part_ns[part], step->length_ns)).text);
     }
     buffer_append_byte(&words, '.');
-    if (step->host_length_ns != UNKNOWN && step->host_length_ns < step->length_ns) {
+    if (step->host_length_ns == 0 && step->length_ns > 0) {
+        buffer_append(&words, TEXT(" The host had left the step before the device began it."));
+    } else if (step->host_length_ns != UNKNOWN && step->host_length_ns < step->length_ns) {
         buffer_printf(
             &words,
             " The host left the step after %s, and the work that it launched ended %s later.",

@@ -2,21 +2,14 @@
 #pragma once
 
 #include "analyse/path/path.h"
-#include "base/map.h"
+#include "analyse/waits/waits.h"
 
-struct ended_work {
-    int64_t end_ns;
-    uint32_t span, track;
-    uint32_t host_process; // that launched it, or NO_INDEX
+struct build_link {
+    struct interval time;
+    uint32_t span;
 };
 
-typedef ARRAY(struct ended_work) ended_work_array;
-
-enum host_wait {
-    WAITS_FOR_NOTHING,
-    WAITS_FOR_ITS_COPY,
-    WAITS_FOR_DEVICE,
-};
+typedef ARRAY(struct build_link) build_links;
 
 struct thread_moment {
     int64_t time_ns;
@@ -35,15 +28,26 @@ struct path_finder {
     const struct trace *trace;
     struct selection everything;
     struct gpu_scope scope;
-    ended_work_array *work_of_source;  // by end
+    struct waits waits;
+    enum path_build build;
+    build_links chain;                 // of a build, in order of time
     index_array *launchers_of_process; // its threads that launch work, communicate or hold steps
     bool *is_launcher;                 // by track
-    uint8_t *wait_of_label;            // enum host_wait
-    struct map stream_of_sync;       // from a call, where the trace says which stream it waits for
-    struct map last_arrival;         // from a collective's kernel to that of the last rank
-    uint32_t *far_ancestor;          // by span; NULL unless the trace is deep
-    struct crowd **crowd_of_process; // NULL for one with few launchers
+    struct map last_arrival;           // from a collective's kernel to that of the last rank
+    uint32_t *far_ancestor;            // by span; NULL unless the trace is deep
+    struct crowd **crowd_of_process;   // NULL for one with few launchers
 };
+
+static inline bool path_takes_work(const struct path_finder *finder, uint32_t span) {
+    const struct label *label = trace_span_label(finder->trace, span);
+    return span_kind_is_device_work(label->kind) && label_is_work(label) &&
+           (!finder->scope.filter.is_launched_only || !span_kind_is_leaf(label->kind) ||
+            finder->trace->spans.launch[span] != NO_INDEX);
+}
+
+void path_finder_index_build(struct path_finder *finder);
+void path_follow_chain(const struct path_finder *finder, struct path_step *step,
+                       path_segments *segments);
 
 void path_finder_index_ancestors(struct path_finder *finder);
 void path_finder_index_crowd(struct path_finder *finder, uint32_t process);

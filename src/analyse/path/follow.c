@@ -1,12 +1,7 @@
 // Walks back through a step. The walk is always on one thread or in one piece of a device's work,
 // and each move either takes it to an earlier time or to earlier work on the same stream.
 #include "analyse/path/finder.h"
-#include "base/units.h"
-
-// By the two clocks, work may end this long after the call that waited for it has returned.
-#define CLOCK_SLACK_NS (2 * MICROSECOND)
-// Work that starts this soon after it could have was waiting for nothing else.
-#define USUAL_GAP_NS (10 * MICROSECOND)
+#include "analyse/steps.h"
 
 static const char BETWEEN_SPANS[] = "(between spans)";
 static const char NOT_RECORDED[] = "(not recorded)";
@@ -14,6 +9,9 @@ static const char LAUNCH_LATENCY[] = "(from launch to start)";
 static const char QUEUE_GAP[] = "(between queued kernels)";
 static const char STREAM_GAP[] = "(from one stream to another)";
 static const char SYNC_LATENCY[] = "(returning from a sync)";
+static const char POLL_LATENCY[] = "(until the next poll)";
+static const char UNRECORDED_WORK[] = "(work that was not recorded)";
+static const char UNKNOWN_CAUSE[] = "(cause unknown)";
 
 struct walker {
     const struct path_finder *finder;
@@ -77,71 +75,29 @@ static struct stretch stretch_before(const struct path_finder *finder, uint32_t 
     return stretch;
 }
 
-typedef bool work_test(const struct walker *walker, const struct ended_work *work, uint32_t waiter);
-
-// The work of the walk's source that ended last within the time, and passes the test; or NULL.
-static const struct ended_work *find_latest(const struct walker *walker, struct interval time,
-                                            work_test *passes, uint32_t waiter) {
-    const ended_work_array *all =
-        &walker->finder->work_of_source[trace_track_process(walker->trace, walker->track)->source];
-    size_t low = 0;
-    for (size_t high = all->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (all->items[middle].end_ns <= time.end_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    for (; low > 0 && all->items[low - 1].end_ns > time.start_ns; low--) {
-        const struct ended_work *work = &all->items[low - 1];
-        if (walker->trace->spans.start_ns[work->span] < walker->time_ns &&
-            passes(walker, work, waiter)) {
-            return work;
-        }
-    }
-    return NULL;
-}
-
-// Nothing can wait for work that is launched after it.
-static bool is_launched_by(const struct trace *trace, uint32_t work, uint32_t call) {
-    uint32_t launch = trace->spans.launch[work];
-    return launch == NO_INDEX || call == NO_INDEX ||
-           trace->spans.start_ns[launch] <= trace->spans.start_ns[call];
-}
-
-static bool can_block_call(const struct walker *walker, const struct ended_work *work,
-                           uint32_t call) {
-    const struct trace *trace = walker->trace;
-    if (walker->finder->wait_of_label[trace->spans.label[call]] == WAITS_FOR_ITS_COPY) {
-        return trace->spans.launch[work->span] == call;
-    }
-    uint32_t stream = map_get(&walker->finder->stream_of_sync, call, 0);
-    return (stream == NO_INDEX || stream == work->track) &&
-           is_launched_by(trace, work->span, call) &&
-           (work->host_process == NO_INDEX ||
-            work->host_process == trace->tracks.items[walker->track].process);
-}
-
-static bool can_block_work(const struct walker *walker, const struct ended_work *work,
-                           uint32_t waiter) {
-    const struct trace *trace = walker->trace;
-    return work->track != walker->track &&
-           trace->tracks.items[work->track].process == trace->tracks.items[walker->track].process &&
-           is_launched_by(trace, work->span, trace->spans.launch[waiter]);
-}
-
 static bool leave_for_device(struct walker *walker, struct stretch stretch) {
-    if (stretch.span == NO_INDEX ||
-        walker->finder->wait_of_label[walker->trace->spans.label[stretch.span]] ==
-            WAITS_FOR_NOTHING) {
+    const struct waits *waits = &walker->finder->waits;
+    if (stretch.span == NO_INDEX) {
         return false;
     }
-    struct interval time = {stretch.start_ns, add_saturating(walker->time_ns, CLOCK_SLACK_NS)};
-    const struct ended_work *work = find_latest(walker, time, can_block_call, stretch.span);
+    const struct poll_run *polling = waits_find_polling(waits, stretch.span);
+    if (polling && walker->trace->spans.start_ns[polling->work->span] < walker->time_ns) {
+        wait_back(walker, polling->work->end_ns, POLL_LATENCY);
+        move_to(walker, polling->work->track, polling->work->span);
+        return true;
+    }
+    uint32_t call = waits_find_call(walker->trace, stretch.span);
+    if (call == NO_INDEX) {
+        return false;
+    }
+    struct interval time = {walker->trace->spans.start_ns[call], walker->time_ns};
+    const struct ended_work *work = waits_find_for_call(waits, walker->track, call, time);
     if (work) {
         wait_back(walker, work->end_ns, SYNC_LATENCY);
         move_to(walker, work->track, work->span);
+    } else if (waits_is_for_unrecorded(waits, walker->track, call)) {
+        wait_back(walker, time.start_ns, UNRECORDED_WORK);
+        return true;
     }
     return work != NULL;
 }
@@ -277,10 +233,12 @@ static void step_on_host(struct walker *walker) {
     }
 }
 
-static uint32_t previous_on_stream(const struct trace *trace, uint32_t track, uint32_t work) {
+static uint32_t previous_on_stream(const struct path_finder *finder, uint32_t track,
+                                   uint32_t work) {
+    const struct trace *trace = finder->trace;
     for (uint32_t span = work; span-- > trace->tracks.items[track].first_span;) {
         uint32_t parent = trace->spans.parent[span];
-        if (span_kind_is_device_work(trace_span_label(trace, span)->kind) &&
+        if (path_takes_work(finder, span) &&
             (parent == NO_INDEX ||
              !span_kind_is_device_work(trace_span_label(trace, parent)->kind))) {
             return span;
@@ -289,33 +247,40 @@ static uint32_t previous_on_stream(const struct trace *trace, uint32_t track, ui
     return NO_INDEX;
 }
 
+// A device that is free to start work does so at once, so a long gap is not the usual latency.
+// Where work is missing from the trace, any gap may hold some.
+static void wait_for_start(struct walker *walker, int64_t since_ns, const char *usual_cause) {
+    bool lacks_work = walker->trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0;
+    int64_t gap_ns = walker->time_ns - larger(since_ns, walker->step->start_ns);
+    bool is_long = usual_cause != NOT_RECORDED &&
+                   gap_ns > (lacks_work ? USUAL_GAP_NS : LONGEST_LAUNCH_LATENCY_NS);
+    wait_back(walker, since_ns, is_long ? UNKNOWN_CAUSE : usual_cause);
+}
+
 // Work can start once it is launched, its stream is free, and any stream that it waits for has got
-// far enough. The last of these held it up. Few traces say which stream waits for which, so
-// another stream is blamed if its work was launched first and lasted through most of the delay.
+// far enough. The last of these held it up.
 static void leave_work(struct walker *walker) {
     const struct trace *trace = walker->trace;
     uint32_t launch = trace->spans.launch[walker->work];
-    uint32_t previous = previous_on_stream(trace, walker->track, walker->work);
+    uint32_t previous = previous_on_stream(walker->finder, walker->track, walker->work);
     int64_t free_ns = previous == NO_INDEX ? UNKNOWN : trace_span_end_ns(trace, previous);
     struct interval call =
         launch == NO_INDEX ? (struct interval){UNKNOWN, UNKNOWN} : interval_of_span(trace, launch);
     // A graph's first kernels, and a copy that blocks, start before their call returns.
     int64_t launched_ns = call.end_ns <= walker->time_ns ? call.end_ns : call.start_ns;
     int64_t ready_ns = larger(free_ns, launched_ns);
-    int64_t delay_ns = walker->time_ns - larger(ready_ns, walker->step->start_ns);
-    struct interval later_half = {walker->time_ns - delay_ns / 2, walker->time_ns};
-    const struct ended_work *other =
-        delay_ns > USUAL_GAP_NS ? find_latest(walker, later_half, can_block_work, walker->work)
-                                : NULL;
+    struct interval delay = {larger(ready_ns, walker->step->start_ns), walker->time_ns};
+    const struct ended_work *other = waits_find_for_work(
+        &walker->finder->waits, (struct held_work){walker->work, walker->track, previous, delay});
     if (other) {
-        wait_back(walker, other->end_ns, STREAM_GAP);
+        wait_for_start(walker, other->end_ns, STREAM_GAP);
         move_to(walker, other->track, other->span);
     } else if (launched_ns > free_ns) {
-        wait_back(walker, call.end_ns, LAUNCH_LATENCY);
+        wait_for_start(walker, call.end_ns, LAUNCH_LATENCY);
         move_to(walker, trace_span_track(trace, launch), NO_INDEX);
     } else {
-        wait_back(walker, free_ns,
-                  launch == NO_INDEX && delay_ns > USUAL_GAP_NS ? NOT_RECORDED : QUEUE_GAP);
+        bool is_unexplained = launch == NO_INDEX && delay.end_ns - delay.start_ns > USUAL_GAP_NS;
+        wait_for_start(walker, free_ns, is_unexplained ? NOT_RECORDED : QUEUE_GAP);
         walker->work = previous;
     }
 }
@@ -340,6 +305,10 @@ void path_follow(const struct path_finder *finder, struct path_step *step,
                  path_segments *segments) {
     segments->count = 0;
     memset(step->part_ns, 0, sizeof step->part_ns);
+    if (step->is_build) {
+        path_follow_chain(finder, step, segments);
+        return;
+    }
     struct walker walker = {
         finder,           finder->trace,  step, segments, step->start_ns + step->length_ns,
         step->last_track, step->last_work};

@@ -21,7 +21,8 @@ struct path_segment {
 };
 
 // The steps of one number on all ranks. It lasts from the first one's start until the last of them
-// has ended, and with it the last work that they launched.
+// has ended, and with it the last work that they launched. Where the host runs ahead, a rank's step
+// starts only once its device has done the one before.
 struct path_step {
     int64_t number; // UNKNOWN for a whole trace
     int64_t start_ns, length_ns;
@@ -29,6 +30,7 @@ struct path_step {
     int64_t part_ns[PATH_PART_COUNT]; // set by following it
     uint32_t last_track;
     uint32_t last_work; // or NO_INDEX if it ends on the host
+    bool is_build;
 };
 
 typedef ARRAY(struct path_segment) path_segments;
@@ -41,6 +43,15 @@ struct path_finder;
 struct path_finder *path_finder_create(const struct trace *trace, const struct ranks *ranks,
                                        struct gpu_filter filter);
 void path_finder_free(struct path_finder *finder);
+
+enum path_build {
+    NOT_A_BUILD, // or one run of a compiler, which is followed like any program
+    BUILD_CHAIN_RECORDED,
+    BUILD_CHAIN_INFERRED,
+    BUILD_CHAIN_UNKNOWN, // compilers' traces alone, which have no path
+};
+
+enum path_build path_build_of(const struct path_finder *finder);
 
 // In order of time. With a name, the host's spans of that name are the steps, numbered from 1.
 // Without one, a trace that has no steps is one. Release with array_free.

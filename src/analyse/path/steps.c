@@ -1,4 +1,5 @@
 // Where each path starts and ends.
+#include "analyse/steps.h"
 #include "analyse/path/finder.h"
 #include "base/sort.h"
 
@@ -6,7 +7,7 @@
 struct member {
     int64_t number;
     struct interval host;
-    int64_t end_ns;
+    int64_t start_ns, end_ns; // on whichever side sets the pace
     uint32_t process, track, last_work;
 };
 
@@ -16,7 +17,7 @@ static void add_member(member_array *members, const struct trace *trace, uint32_
                        int64_t number) {
     uint32_t track = trace_span_track(trace, span);
     struct interval host = interval_of_span(trace, span);
-    array_push(*members, (struct member){number, host, host.end_ns,
+    array_push(*members, (struct member){number, host, host.start_ns, host.end_ns,
                                          trace->tracks.items[track].process, track, NO_INDEX});
 }
 
@@ -28,10 +29,12 @@ static bool member_precedes(const void *left_item, const void *right_item) {
 
 static member_array list_members(const struct trace *trace, const char *span_name) {
     member_array members = {0};
-    for (size_t index = 0; index < trace->steps.count && !span_name; index++) {
-        add_member(&members, trace, trace->steps.items[index].span,
-                   trace->steps.items[index].number);
+    step_time_array times = span_name ? (step_time_array){0} : step_times(trace);
+    for (size_t index = 0; index < times.count; index++) {
+        add_member(&members, trace, times.items[index].step.span, times.items[index].step.number);
+        array_last(members).start_ns = times.items[index].paced.start_ns;
     }
+    array_free(times);
     string_id name = span_name ? strings_find(&trace->strings, text_of(span_name)) : NO_INDEX;
     for (uint32_t span = 0; span < trace->spans.count && name != NO_INDEX; span++) {
         const struct label *label = trace_span_label(trace, span);
@@ -73,7 +76,7 @@ static void add_work(const struct trace *trace, const member_array *members,
 static bool has_lower_number(const void *left_item, const void *right_item) {
     const struct member *left = left_item, *right = right_item;
     return left->number != right->number ? left->number < right->number
-                                         : left->host.start_ns < right->host.start_ns;
+                                         : left->start_ns < right->start_ns;
 }
 
 static bool starts_earlier(const void *left, const void *right) {
@@ -89,7 +92,7 @@ static path_steps join_members(const struct trace *trace, member_array *members)
         const struct member *member = &members->items[index];
         if (index == 0 || member[-1].number != member->number ||
             step_of_process[member->process] == steps.count) {
-            array_push(steps, (struct path_step){member->number, member->host.start_ns, -1});
+            array_push(steps, (struct path_step){member->number, member->start_ns, -1});
         }
         step_of_process[member->process] = steps.count;
         struct path_step *step = &array_last(steps);
@@ -121,7 +124,9 @@ static void add_whole_trace(const struct path_finder *finder, path_steps *steps)
         for (uint32_t span = track->first_span;
              is_followed && span < track->first_span + track->span_count; span++) {
             enum span_kind kind = trace_span_label(trace, span)->kind;
-            if (kind == SPAN_DEVICE_MARKER) {
+            if (span_kind_side(kind) == SIDE_DEVICE
+                    ? !path_takes_work(finder, span)
+                    : !label_is_work(trace_span_label(trace, span))) {
                 continue;
             }
             step.start_ns = smaller(step.start_ns, trace->spans.start_ns[span]);
@@ -139,11 +144,28 @@ static void add_whole_trace(const struct path_finder *finder, path_steps *steps)
     }
 }
 
+static path_steps list_build(const struct path_finder *finder) {
+    path_steps steps = {0};
+    if (finder->chain.count > 0) {
+        int64_t start_ns = finder->chain.items->time.start_ns;
+        array_push(steps,
+                   (struct path_step){.number = UNKNOWN,
+                                      .start_ns = start_ns,
+                                      .length_ns = array_last(finder->chain).time.end_ns - start_ns,
+                                      .host_length_ns = UNKNOWN,
+                                      .is_build = true});
+    }
+    return steps;
+}
+
 path_steps path_list_steps(const struct path_finder *finder, const char *span_name) {
     const struct trace *trace = finder->trace;
+    if (finder->build != NOT_A_BUILD && !span_name) {
+        return list_build(finder);
+    }
     member_array members = list_members(trace, span_name);
     for (size_t source = 0; source < trace->sources.count; source++) {
-        const ended_work_array *work = &finder->work_of_source[source];
+        const ended_work_array *work = &finder->waits.work_of_source[source];
         for (size_t index = 0; index < work->count; index++) {
             if (trace->spans.launch[work->items[index].span] != NO_INDEX) {
                 add_work(trace, &members, &work->items[index]);
