@@ -7,7 +7,6 @@
 
 // What is too small to be worth a reader's attention. docs/commands.md states these.
 #define LEAST_LOST_SHARE 0.10
-#define LEAST_WAITING_SHARE 0.10
 #define LEAST_HOT_SHARE 0.05
 #define LEAST_SLOW_STEP_RATIO 1.5
 #define LEAST_OUTLIER_SHARE 0.02
@@ -112,32 +111,6 @@ static void find_exposed_communication(struct finder *finder) {
     finder_add(finder, "exposed_communication", RESTS_ON(EVIDENCE_DEVICE_TIME), NULL, WHOLE_TRACE);
 }
 
-static bool is_waiting_for_device(const struct trace *trace, const struct top_row *row) {
-    return trace_span_label(trace, row->longest_span)->kind == SPAN_RUNTIME_CALL &&
-           text_find(row->name, TEXT("Synchronize"));
-}
-
-static void find_waiting_host(struct finder *finder) {
-    const struct summary *summary = finder->summary;
-    for (size_t index = 0; index < summary->top.rows.count; index++) {
-        const struct top_row *row = &summary->top.rows.items[index];
-        if (row->self_share >= LEAST_WAITING_SHARE && is_waiting_for_device(summary->trace, row)) {
-            buffer_printf(&finder->message, "The host waited %s for the GPU, in %s call%s of ",
-                          units_duration(row->self_ns).text, units_count(row->count).text,
-                          units_plural(row->count));
-            finder_say_name(finder, row->name);
-            buffer_append_byte(&finder->message, '.');
-            finder_begin_command(finder, "tree");
-            buffer_append(&finder->command, TEXT(" --inverted"));
-            finder_match_name(finder, row->name);
-            finder_add(finder, "host_waits", RESTS_ON(EVIDENCE_HOST_TIME), row,
-                       interval_of_span(summary->trace, row->longest_span));
-            finder->waiting_row = row;
-            return;
-        }
-    }
-}
-
 static void find_hot_spot(struct finder *finder, enum side side) {
     const struct top *top = &finder->summary->top;
     const struct top_row *row = top->rows.items;
@@ -237,7 +210,7 @@ void findings_add(struct summary *summary, const struct selection *selection,
     find_unmatched_ranges(&finder);
     find_idle_device(&finder);
     find_exposed_communication(&finder);
-    find_waiting_host(&finder);
+    find_host_waits(&finder);
     find_slow_step(&finder);
     find_hot_spot(&finder, SIDE_DEVICE);
     find_hot_spot(&finder, SIDE_HOST);
