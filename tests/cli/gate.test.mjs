@@ -103,6 +103,9 @@ test("the ranks of one job are not runs", () => {
     assertHas(answer, { status: 3, samples: "none" });
     assert.deepEqual(codesOf(answer), ["ranks_as_runs"]);
   }
+  const named = (word) => repeated((by, at) => writeTrace(steady(by), `${word}_${at}.json`));
+  assert.deepEqual(codesOf(gate(named("rank"), named("rank"))), ["ranks_as_runs"]);
+  assert.equal(gate(named("pagerank"), named("pagerank")).status, 0);
   const firstRanks = repeated((by) => rankOf(0, steady(by)));
   assert.equal(gate(firstRanks, firstRanks).status, 0);
 });

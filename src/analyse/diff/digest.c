@@ -7,7 +7,9 @@
 #include "analyse/steps.h"
 #include "analyse/sums.h"
 #include "analyse/walk.h"
+#include "base/decimal.h"
 #include "base/sort.h"
+#include "io/folder.h"
 
 const char *const condition_keys[CONDITION_COUNT] = {"entrypoint",
                                                      "phase",
@@ -319,6 +321,24 @@ static struct text find_fact(struct digests *digests, const struct trace *trace,
     return TEXT("");
 }
 
+// A trace that does not record its rank may still be named for it, as rank3.json or rank_3.db is.
+static int64_t find_lone_rank(const struct trace *trace) {
+    const struct source *source = trace->sources.items;
+    if (trace->sources.count > 1 || source->rank != UNKNOWN) {
+        return trace->sources.count > 1 ? UNKNOWN : source->rank;
+    }
+    struct text name = text_of(path_base_name(trace_text(trace, source->path).bytes));
+    for (const char *word = name.bytes; (word = strstr(word, "rank")); word++) {
+        const char *digits = word + strlen("rank") + (strspn(word + strlen("rank"), "-_") > 0);
+        int64_t rank;
+        if ((word == name.bytes || strchr("-_.", word[-1])) &&
+            decimal_parse_integer((struct text){digits, strspn(digits, "0123456789")}, &rank)) {
+            return rank;
+        }
+    }
+    return UNKNOWN;
+}
+
 static struct run describe_run(struct digests *digests, const char *path,
                                const struct selection *selection) {
     const struct trace *trace = selection->trace;
@@ -326,8 +346,7 @@ static struct run describe_run(struct digests *digests, const char *path,
                       .format = keep_text(digests, text_of(trace->sources.items[0].format)),
                       .device_model = TEXT(""),
                       .world_size = trace->sources.items[0].world_size,
-                      .lone_rank =
-                          trace->sources.count == 1 ? trace->sources.items[0].rank : UNKNOWN,
+                      .lone_rank = find_lone_rank(trace),
                       .level = health_level(&trace->health),
                       .counts_instructions = trace->counts_instructions};
     for (enum total total = 0; total < TOTAL_COUNT; total++) {
