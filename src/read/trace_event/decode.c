@@ -162,7 +162,7 @@ static inline void emit_with_arguments(struct decoding *decoding, enum event_typ
         (batch->wanted_arguments->keeps_collectives &&
          may_describe_communication(batch, decoding->event->label))) {
         decoding->event->argument_count =
-            batch_decode_arguments(batch, json_get(decoding->record, FIELD_ARGUMENTS));
+            batch_decode_arguments(batch, decoding->record);
     }
     emit(decoding, type);
 }
