@@ -9,6 +9,15 @@
 enum {
     INPUT_SIZE = 64 << 10,
     ZSTD_LONGEST_WINDOW_LOG = 31,
+    ZSTD_LONGEST_HEADER = 18,
+};
+
+// The flags of a gzip header, each of which announces a field.
+enum {
+    GZIP_HAS_CHECKSUM = 2,
+    GZIP_HAS_EXTRA = 4,
+    GZIP_HAS_NAME = 8,
+    GZIP_HAS_COMMENT = 16,
 };
 
 #define GZIP_MAGIC TEXT("\x1f\x8b")
@@ -28,6 +37,45 @@ static bool has_gzip_input(struct gzip_stream *gzip) {
     return gzip->state.avail_in > 0;
 }
 
+// At the end of the input it returns 0, and the stream is cut.
+static unsigned take_header_byte(struct gzip_stream *gzip) {
+    if (!has_gzip_input(gzip)) {
+        gzip->stream.fault = STREAM_CUT;
+        return 0;
+    }
+    gzip->state.avail_in--;
+    return *gzip->state.next_in++;
+}
+
+static void skip_header_bytes(struct gzip_stream *gzip, unsigned count) {
+    while (count-- > 0) {
+        take_header_byte(gzip);
+    }
+}
+
+// ISA-L 2.30 forgets a header's flags between two calls, so it cannot be left to read one that
+// straddles two buffers.
+static enum stream_fault skip_header(struct gzip_stream *gzip) {
+    static const uint8_t start[] = {0x1F, 0x8B, 8};
+    for (size_t index = 0; index < sizeof start; index++) {
+        if (take_header_byte(gzip) != start[index] && gzip->stream.fault == STREAM_SOUND) {
+            return index < GZIP_MAGIC.length ? STREAM_TRAILING_DATA : STREAM_CORRUPT;
+        }
+    }
+    unsigned flags = take_header_byte(gzip);
+    skip_header_bytes(gzip, 6); // the time, the level and the system
+    if (flags & GZIP_HAS_EXTRA) {
+        unsigned low = take_header_byte(gzip);
+        skip_header_bytes(gzip, low | take_header_byte(gzip) << 8);
+    }
+    for (unsigned field = GZIP_HAS_NAME; field <= GZIP_HAS_COMMENT; field <<= 1) {
+        while (flags & field && take_header_byte(gzip) != 0) {
+        }
+    }
+    skip_header_bytes(gzip, flags & GZIP_HAS_CHECKSUM ? 2 : 0);
+    return gzip->stream.fault;
+}
+
 // ISA-L stops at the end of each member. Tapes and some archivers pad the last with zeros.
 static bool start_next_member(struct gzip_stream *gzip) {
     struct inflate_state *state = &gzip->state;
@@ -38,13 +86,10 @@ static bool start_next_member(struct gzip_stream *gzip) {
     if (state->avail_in == 0) {
         return false;
     }
-    if (*state->next_in != (uint8_t)GZIP_MAGIC.bytes[0]) {
-        gzip->stream.fault = STREAM_TRAILING_DATA;
-        return false;
-    }
+    gzip->stream.fault = skip_header(gzip);
     isal_inflate_reset(state);
-    state->crc_flag = ISAL_GZIP;
-    return true;
+    state->crc_flag = ISAL_GZIP_NO_HDR_VER;
+    return gzip->stream.fault == STREAM_SOUND;
 }
 
 static size_t fill_from_gzip(struct stream *stream, char *bytes, size_t capacity) {
@@ -74,13 +119,15 @@ static struct stream *open_gzip(struct stream *inner) {
     gzip->stream.inner = inner;
     stream_derive(&gzip->stream, inner);
     isal_inflate_init(&gzip->state);
-    gzip->state.crc_flag = ISAL_GZIP;
+    gzip->state.block_state = ISAL_BLOCK_FINISH; // as between two members
     return &gzip->stream;
 }
 
 struct stream *stream_inflate_zlib(struct stream *inner) {
     struct stream *stream = open_gzip(inner);
-    ((struct gzip_stream *)stream)->state.crc_flag = ISAL_ZLIB;
+    struct inflate_state *state = &((struct gzip_stream *)stream)->state;
+    isal_inflate_reset(state);
+    state->crc_flag = ISAL_ZLIB;
     return stream;
 }
 
@@ -97,9 +144,12 @@ static size_t fill_from_zstd(struct stream *stream, char *bytes, size_t capacity
     struct zstd_stream *zstd = (struct zstd_stream *)stream;
     ZSTD_outBuffer output = {bytes, capacity, 0};
     while (output.pos == 0 && stream->fault == STREAM_SOUND) {
-        if (zstd->unread.pos == zstd->unread.size) {
-            size_t length = stream_read(stream->inner, zstd->input, INPUT_SIZE);
-            zstd->unread = (ZSTD_inBuffer){zstd->input, length, 0};
+        // A frame is told from trailing data by its header, so all of that must be in view.
+        size_t left = zstd->unread.size - zstd->unread.pos;
+        if (left < (zstd->is_inside_frame ? 1 : ZSTD_LONGEST_HEADER)) {
+            memmove(zstd->input, zstd->input + zstd->unread.pos, left);
+            size_t length = stream_read(stream->inner, zstd->input + left, INPUT_SIZE - left);
+            zstd->unread = (ZSTD_inBuffer){zstd->input, left + length, 0};
         }
         if (zstd->unread.size == 0 && !zstd->is_inside_frame) {
             break;

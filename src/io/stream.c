@@ -13,6 +13,11 @@
 #define MOST_EXPANSION 5000
 #define FREE_UNPACKED_BYTES ((int64_t)256 << 20)
 
+// Real traces pack by a factor of 10 to 50. The longest stretch has room for the largest event.
+#define BARREN_EXPANSION 150
+#define SHORTEST_BARREN_BYTES ((int64_t)16 << 20)
+#define LONGEST_BARREN_BYTES ((int64_t)320 << 20)
+
 struct file_stream {
     struct stream stream;
     int descriptor;
@@ -48,6 +53,7 @@ static size_t fill_from_file_at(struct stream *stream, char *bytes, size_t capac
         length = finish_read(file, pread(file->descriptor, bytes + filled, capacity - filled,
                                          offset + (int64_t)filled));
     }
+    stream->read_bytes += (int64_t)filled;
     return filled;
 }
 
@@ -102,12 +108,44 @@ struct stream *stream_from_memory(struct text bytes) {
     return &memory->stream;
 }
 
+static struct stream *file_of(struct stream *stream) {
+    while (!stream->origin && stream->inner) {
+        stream = stream->inner;
+    }
+    return stream->origin ? stream->origin : stream;
+}
+
 void stream_derive(struct stream *stream, struct stream *packed) {
-    stream->origin = packed->origin ? packed->origin : packed;
+    stream->origin = file_of(packed);
+    stream_note_find(stream);
+}
+
+void stream_note_find(struct stream *stream) {
+    file_of(stream)->finds++;
+    file_of(stream)->is_barren = false;
+}
+
+bool stream_is_barren(struct stream *stream) {
+    return file_of(stream)->is_barren;
 }
 
 static bool is_overexpanded(const struct stream *stream) {
     return (stream->origin ? stream->origin : stream)->fault == STREAM_OVEREXPANDED;
+}
+
+// Returns whether the stretch has grown too long.
+static bool extend_stretch(struct stretch *stretch, struct stream *file, size_t length) {
+    stretch->length += (int64_t)length;
+    bool has_find = stretch->finds != file->finds;
+    if (!has_find && stretch->length < SHORTEST_BARREN_BYTES) {
+        return false;
+    }
+    file->is_barren =
+        !has_find && stretch->length / BARREN_EXPANSION > file->read_bytes - stretch->read_bytes;
+    if (!file->is_barren) {
+        *stretch = (struct stretch){.read_bytes = file->read_bytes, .finds = file->finds};
+    }
+    return stretch->length > LONGEST_BARREN_BYTES;
 }
 
 static void count_filled(struct stream *stream, size_t length) {
@@ -118,7 +156,8 @@ static void count_filled(struct stream *stream, size_t length) {
     }
     file->unpacked_bytes += (int64_t)length;
     int64_t file_bytes = file->fill_at ? file->size : file->read_bytes;
-    if ((file->unpacked_bytes - FREE_UNPACKED_BYTES) / MOST_EXPANSION > file_bytes) {
+    if (extend_stretch(&stream->stretch, file, length) ||
+        (file->unpacked_bytes - FREE_UNPACKED_BYTES) / MOST_EXPANSION > file_bytes) {
         file->fault = STREAM_OVEREXPANDED;
     }
 }

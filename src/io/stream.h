@@ -19,6 +19,12 @@ enum stream_fault {
 // Told how many bytes were just read from disk or a pipe. Called from any thread.
 typedef void stream_progress(size_t bytes);
 
+// What a layer has unpacked since its file last gave anything, and the file's counts at that time.
+struct stretch {
+    int64_t length, read_bytes;
+    unsigned finds;
+};
+
 struct stream {
     // Returns 0 only at the end, and is not called after that.
     size_t (*fill)(struct stream *stream, char *bytes, size_t capacity);
@@ -26,10 +32,14 @@ struct stream {
     size_t (*fill_at)(struct stream *stream, char *bytes, size_t capacity, int64_t offset);
     void (*release)(struct stream *stream); // may be NULL
 
-    struct stream *inner;  // what this one decodes, and owns; or NULL
-    int64_t size;          // known only with fill_at
-    struct stream *origin; // the file that this one is unpacked from; NULL for the file itself
-    int64_t read_bytes, unpacked_bytes; // of a file: its own, and those of all its layers
+    struct stream *inner;       // what this one decodes, and owns; or NULL
+    int64_t size;               // known only with fill_at
+    struct stream *origin;      // the file that this one is unpacked from; NULL for the file itself
+    _Atomic int64_t read_bytes; // of a file
+    int64_t unpacked_bytes;     // of a file: those of all its layers
+    _Atomic unsigned finds;     // of a file: see stream_note_find
+    _Atomic bool is_barren;     // of a file: see stream_is_barren
+    struct stretch stretch;
     _Atomic enum stream_fault fault;
     struct buffer peeked;
     size_t peeked_used;
@@ -45,6 +55,13 @@ struct stream *stream_from_memory(struct text bytes);
 // Notes that the stream's bytes are unpacked from those of `packed`. All that is unpacked from one
 // file counts towards one limit, however many layers and members it has.
 void stream_derive(struct stream *stream, struct stream *packed);
+
+// Says that the stream has given events. Without any, a long stretch of mere repetition ends the
+// file as STREAM_OVEREXPANDED, however small a part of the whole it is. Any thread may call it.
+void stream_note_find(struct stream *stream);
+
+// Whether such a stretch seems to have begun, so that work on it is best put off.
+bool stream_is_barren(struct stream *stream);
 
 // Shows at least `wanted` of the first bytes, or all if there are fewer, without consuming them.
 // Call it before any read.

@@ -119,6 +119,7 @@ static bool parse_record(struct feed *feed) {
     }
     if (is_record(parser->format, &feed->record)) {
         parser->format->decode(parser->batch, &feed->record, offset_of(feed));
+        parser->has_records = true;
     } else if (feed->record.present) { // some producers pad the array with {}
         return enter_damage(feed, JSON_MALFORMED, JSON_MALFORMED_RECORD);
     }

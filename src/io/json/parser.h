@@ -26,6 +26,7 @@ struct json_parser {
     bool needs_comma;
     char previous_byte; // in damage: the last that is not a space or tab
     int64_t cut_offset; // of a record that the file ends in, unless more records follow; or -1
+    bool has_records;   // in the batch
     struct json_faults faults;
 };
 

@@ -8,14 +8,17 @@ enum {
     DEFAULT_CHUNK_SIZE = 256 << 10, // stays in a core's own cache beside its batch
     MAX_GUESSES = 64,
     SHORT_SEAM = 4 << 10,
+    LONG_SEARCH = 8 << 20,
 };
 
 struct series {
+    struct stream *stream;
     struct json_parser blank; // what every parser starts as; workers read it, nobody changes it
     struct json_series_options options;
     struct json_parser serial;
     struct buffer seam; // bytes that the serial parser has not finished with
     int64_t seam_offset;
+    int64_t find_offset;   // the seam's, when records were last found
     size_t stalled_length; // of the seam when the parser last asked for more
 };
 
@@ -66,7 +69,7 @@ static void prepare_chunk(void *context, struct chunk *chunk) {
         guess->parser.place = JSON_IN_RECORDS;
     }
     struct json_parser *parser = &guess->parser;
-    parser->needs_comma = false;
+    parser->needs_comma = parser->has_records = false;
     parser->faults = (struct json_faults){0};
     guess->start = series->options.is_plain ? chunk->text.length : guess_start(parser, chunk->text);
     guess->end = guess->start + json_parser_feed(parser, text_from(chunk->text, guess->start),
@@ -79,7 +82,12 @@ static void free_guess(void *context, void *workspace) {
     memory_free(workspace);
 }
 
-static void commit_batch(struct json_parser *parser) {
+static void commit_batch(struct series *series, struct json_parser *parser) {
+    if (parser->has_records) {
+        stream_note_find(series->stream);
+        series->find_offset = series->seam_offset;
+    }
+    parser->has_records = false;
     parser->format->commit(parser->context, parser->batch);
     parser->format->clear(parser->batch);
 }
@@ -89,11 +97,18 @@ static void parse_seam(struct series *series, bool is_final) {
     memset(buffer_reserve(seam, CHUNK_PADDING), 0, CHUNK_PADDING);
     size_t parsed = json_parser_feed(&series->serial, (struct text){seam->bytes, seam->length},
                                      series->seam_offset, is_final);
-    commit_batch(&series->serial);
+    commit_batch(series, &series->serial);
     memmove(seam->bytes, seam->bytes + parsed, seam->length - parsed);
     seam->length -= parsed;
     series->seam_offset += (int64_t)parsed;
     series->stalled_length = seam->length;
+}
+
+// Parsing costs far more than unpacking, so it waits while the stream may be about to give up.
+// Workers read ahead, and the stream's word alone could be about chunks that are still to come.
+static bool is_barren(const struct series *series) {
+    return series->seam_offset + (int64_t)series->seam.length - series->find_offset > LONG_SEARCH &&
+           stream_is_barren(series->stream);
 }
 
 static void extend_seam(struct series *series, struct text bytes) {
@@ -101,7 +116,8 @@ static void extend_seam(struct series *series, struct text bytes) {
     // A value that spans many chunks is tried again only once it has doubled, to stay linear.
     size_t stalled = series->stalled_length;
     bool is_long = stalled > SHORT_SEAM && stalled > 2 * series->options.chunk_size;
-    if (bytes.length > 0 && (!is_long || series->seam.length >= 2 * stalled)) {
+    if (bytes.length > 0 && (!is_long || series->seam.length >= 2 * stalled) &&
+        !is_barren(series)) {
         parse_seam(series, false);
     }
 }
@@ -112,7 +128,7 @@ static void accept_guess(struct series *series, struct guess *guess) {
         json_faults_add(&series->serial.faults, (enum json_fault)fault, faults->count[fault],
                         faults->first_offset[fault]);
     }
-    commit_batch(&guess->parser);
+    commit_batch(series, &guess->parser);
     series->serial.needs_comma = guess->parser.needs_comma;
     series->seam_offset += (int64_t)(guess->end - guess->start);
 }
@@ -136,13 +152,16 @@ int64_t json_series_read(struct stream *stream, enum json_layout layout,
                          struct json_series_options options, struct json_faults *faults) {
     options.chunk_size = options.chunk_size ? options.chunk_size : DEFAULT_CHUNK_SIZE;
     struct series series = {
+        .stream = stream,
         .blank = {.format = format, .context = context, .layout = layout, .cut_offset = -1},
         .options = options,
     };
     series.serial = create_parser(&series);
     struct chunk_handler handler = {&series, prepare_chunk, commit_chunk, free_guess};
     int64_t bytes = chunks_process(stream, options.chunk_size, options.jobs, &handler);
-    parse_seam(&series, true);
+    if (!is_barren(&series) || stream_fault(stream) != STREAM_OVEREXPANDED) {
+        parse_seam(&series, true);
+    }
     *faults = series.serial.faults;
     free_parser(&series.serial);
     buffer_free(&series.seam);

@@ -113,7 +113,7 @@ static void read_lines(struct run *run) {
                                         .decode = candle_decode,
                                         .clear = clear_batch,
                                         .commit = commit_batch};
-    struct tap tap = {{.fill = fill_tap}, run};
+    struct tap tap = {{.fill = fill_tap, .inner = run->reading->stream}, run};
     struct json_faults faults;
     int64_t bytes = json_series_read(&tap.stream, JSON_LINES, &format, run,
                                      run->reading->options->scanning, &faults);

@@ -128,6 +128,8 @@ static bool find_next_packet(struct framer *framer) {
         if (bytes_left(&bytes) == 0 || (*bytes.at == PACKET_TAG && starts_witnesses(bytes))) {
             return bytes_left(&bytes) > 0;
         }
+        const unsigned char *tag = memchr(bytes.at + 1, PACKET_TAG, bytes_left(&bytes) - 1);
+        framer->used += (tag ? (size_t)(tag - bytes.at) : bytes_left(&bytes)) - 1;
     }
 }
 
