@@ -217,7 +217,8 @@ const struct issue_type issue_types[ISSUE_COUNT] = {
     [ISSUE_EXPANSION_LIMIT] =
         {"expansion_limit", SEVERITY_LOSS, "file that unpacks to too much",
          "files that unpack to too much",
-         "A file unpacks to over 5,000 times its size, so reading stopped there.",
+         "A file unpacks to over 5,000 times its size, or to 320 MiB of mere repetition, so "
+         "reading stopped there.",
          "If it really is a trace, unpack it first."},
     [ISSUE_MEMBER_LIMIT] = {"member_limit", SEVERITY_LOSS, "archive with too many members",
                             "archives with too many members",
