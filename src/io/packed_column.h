@@ -27,6 +27,9 @@ enum packed_type {
 // The column that says, for each argument of a block, which column has its value.
 #define ARGUMENT_ORDER_COLUMN "argument_columns"
 
+// The table that has the arguments of those spans whose own blocks have none.
+#define SPAN_ARGUMENTS_TABLE "span_arguments"
+
 // What a value is stored as the difference from.
 enum prediction {
     PREDICT_ZERO = 0,

@@ -11,7 +11,9 @@ struct restoring {
     enum table_id table;
     // What the builder calls each table's first row, and how many rows it has taken.
     uint32_t bases[TABLE_COUNT], counts[TABLE_COUNT];
-    int64_t dangling;    // optional references that led nowhere
+    int64_t dangling; // optional references that led nowhere
+    // The spans have none. A device would seem idle, so its spans are left out.
+    bool lacks_durations;
     bool has_other_unit; // than the builder's earlier sources
 
     struct trace_row whole;

@@ -26,6 +26,7 @@ static bool restore_span(struct restoring *restoring, const struct span_row *row
                               row->label, row->arguments};
     if (tracks_begun < restoring->first_spans.count ||
         side_of(builder, row->label) != process->side ||
+        (restoring->lacks_durations && process->side == SIDE_DEVICE) ||
         !restore_span_times(restoring, process, &span)) {
         return false;
     }

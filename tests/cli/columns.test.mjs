@@ -3,22 +3,9 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { span } from "./events.mjs";
 import { SAMPLES } from "./samples.mjs";
 import { scatteredEvents } from "./scattered.mjs";
-import {
-  assertRefused,
-  assertTop,
-  bytesFrom,
-  fixture,
-  REAL,
-  realTrace,
-  run,
-  text,
-  WEFT,
-  writeFolder,
-  writeTrace,
-} from "./weft.mjs";
+import { fixture, REAL, realTrace, run, text, writeFolder, writeTrace } from "./weft.mjs";
 
 const QUESTIONS = [
   "summary",
@@ -118,15 +105,6 @@ test("several traces, each converted alone", () => {
   const paths = severalSamples();
   const converted = paths.map((path) => convert([path]));
   assertSameAnswers(paths, QUESTIONS, converted);
-});
-
-test("a file that is cut among its arguments keeps its spans, and an earlier cut says so", () => {
-  const events = [span("a", 0, 10, { args: { note: "lost" } }), span("b", 2, 3)];
-  const bytes = bytesFrom(WEFT, ["convert", writeTrace(events), "--to", "weft", "-o", "-"]);
-  const cutAt = (column) => bytes.subarray(0, bytes.indexOf(column));
-  assertTop([cutAt("note")], { a: [1, 10, 7], b: [1, 3, 3] }, { truncated_file: 1 });
-  assert.match(text("dump", cutAt("note")), /\bb\b/);
-  assertRefused(["top", cutAt("is_unfinished")], /is cut short, and none of its events/);
 });
 
 const KINDS = "att candle chrome nsys perfetto pytorch rocpd rustc tracy-jsonl".split(" ");

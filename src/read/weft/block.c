@@ -1,6 +1,9 @@
 #include "read/weft/block.h"
 
+#include "read/conventions.h"
 #include "read/texts.h"
+
+#define DURATION_COLUMN "duration_ns"
 
 // The values of one key, in the order of their use.
 struct argument_source {
@@ -92,16 +95,17 @@ static bool unpack_arguments(struct block_reader *reader, argument_source_array 
 }
 
 // Takes the next of `order` into the builder's open list.
-static bool add_argument(struct builder *builder, argument_source_array *sources, int64_t column) {
+static bool add_argument(struct block_reader *reader, argument_source_array *sources,
+                         int64_t column) {
     if ((uint64_t)column >= sources->count) {
-        return false;
+        return reader->is_cut;
     }
     struct argument_source *source = &sources->items[column];
     if (source->used == source->values.count) {
         return source->used == 0;
     }
     source->argument.value = source->values.items[source->used++];
-    builder_add_argument(builder, source->argument);
+    builder_add_argument(reader->restoring.builder, source->argument);
     return true;
 }
 
@@ -114,7 +118,7 @@ static bool gather_lists(struct block_reader *reader, argument_source_array *sou
     bool is_sound = packed && unpack(reader, packed, &integer, &order);
     for (size_t row = 0, next = 0; is_sound && row < reader->values.count; row++) {
         for (int64_t left = reader->values.items[row]; is_sound && left > 0; left--) {
-            is_sound = next < order.count && add_argument(builder, sources, order.items[next++]);
+            is_sound = next < order.count && add_argument(reader, sources, order.items[next++]);
         }
         reader->values.items[row] = builder_end_arguments(builder);
     }
@@ -155,17 +159,35 @@ static int64_t find_default(struct block_reader *reader, const struct schema_col
                                          : 0;
 }
 
+static void fill_missing(struct block_reader *reader, const struct schema_column *column,
+                         const struct stored_block *block) {
+    fill(&reader->values, block->row_count, find_default(reader, column));
+    if (reader->restoring.table != TABLE_SPANS) {
+        return;
+    }
+    const index_array *lists = &reader->span_arguments;
+    for (size_t row = 0; column->holds == HOLDS_ARGUMENTS && row < block->row_count &&
+                         block->first_row + row < lists->count;
+         row++) {
+        reader->values.items[row] = lists->items[block->first_row + row];
+    }
+    if (column->holds == HOLDS_FLAG && !find_column(reader, DURATION_COLUMN)) {
+        reader->restoring.lacks_durations = true;
+        fill(&reader->values, block->row_count, true); // their ends are lost, so all are unfinished
+    }
+}
+
 static bool read_values(struct block_reader *reader, const struct schema_column *column,
-                        size_t row_count) {
+                        const struct stored_block *block) {
     const struct packed_column *packed = find_column(reader, column->name);
     if (!packed) {
-        fill(&reader->values, row_count, find_default(reader, column));
+        fill_missing(reader, column, block);
         return true;
     }
     enum packed_type type = schema_is_text(column)        ? PACKED_TEXT
                             : column->holds == HOLDS_REAL ? PACKED_REAL
                                                           : PACKED_INTEGER;
-    return packed->type == type && packed->count == row_count &&
+    return packed->type == type && packed->count == block->row_count &&
            (column->holds == HOLDS_ARGUMENTS ? read_lists(reader, packed, column)
                                              : unpack(reader, packed, column, &reader->values));
 }
@@ -179,30 +201,61 @@ static bool list_columns(struct block_reader *reader, struct text columns) {
     return !bytes.has_failed && reader->columns.count > 0;
 }
 
-bool block_salvage(struct stored_block *block) {
-    const struct schema_table *table = schema_table(TABLE_SPANS);
+// Spans without durations are worth having only if there are no others.
+static bool is_dispensable(const struct stored_block *block, enum table_id table,
+                           const struct schema_column *column) {
+    return column->holds == HOLDS_ARGUMENTS ||
+           (table == TABLE_SPANS &&
+            (column->is_optional || column->holds == HOLDS_FLAG ||
+             (block->first_row == 0 && strcmp(column->name, DURATION_COLUMN) == 0)));
+}
+
+bool block_salvage(struct stored_block *block, enum table_id id) {
     struct bytes rest = bytes_of(block->columns);
-    bool is_whole = text_is(block->table, table->name);
-    for (size_t index = 0; index < table->column_count && is_whole; index++) {
-        const struct schema_column *column = &table->columns[index];
-        if (column->holds != HOLDS_ARGUMENTS) {
-            is_whole = text_is(unpack_heading(&rest).name, column->name) && !rest.has_failed;
-        }
+    size_t whole_count = 0, whole_length = 0;
+    for (unpack_heading(&rest); !rest.has_failed; unpack_heading(&rest)) {
+        whole_count++;
+        whole_length = block->columns.length - bytes_left(&rest);
     }
-    block->columns.length -= bytes_left(&rest);
-    return is_whole;
+    block->columns.length = whole_length;
+    block->is_cut = true;
+    if (id == TABLE_COUNT) {
+        return text_is(block->table, SPAN_ARGUMENTS_TABLE) && whole_count > 0;
+    }
+    const struct schema_table *table = schema_table(id);
+    while (whole_count < table->column_count &&
+           is_dispensable(block, id, &table->columns[whole_count])) {
+        whole_count++;
+    }
+    return whole_count >= table->column_count;
+}
+
+bool block_read_span_arguments(struct block_reader *reader, const struct stored_block *block) {
+    static const struct schema_column column = {.name = "arguments", .holds = HOLDS_ARGUMENTS};
+    reader->is_cut = block->is_cut;
+    bool is_sound = block->first_row == reader->span_arguments.count &&
+                    list_columns(reader, block->columns) && read_values(reader, &column, block);
+    for (size_t row = 0; is_sound && row < block->row_count; row++) {
+        array_push(reader->span_arguments, (uint32_t)reader->values.items[row]);
+    }
+    return is_sound;
 }
 
 size_t block_read(struct block_reader *reader, const struct stored_block *block) {
     const struct schema_table *table = schema_table(reader->restoring.table);
+    reader->is_cut = block->is_cut;
     size_t sound = list_columns(reader, block->columns) ? block->row_count : 0;
     size_t size = sound * table->row_size;
     void *rows = memset(buffer_reserve(&reader->rows, size), 0, size);
     for (size_t index = 0; index < table->column_count && sound > 0; index++) {
         const struct schema_column *column = &table->columns[index];
-        sound = read_values(reader, column, block->row_count)
+        sound = read_values(reader, column, block)
                     ? restore_column(&reader->restoring, column, reader->values.items, sound, rows)
                     : 0;
+    }
+    bool finds_steps = reader->may_lack_steps && reader->restoring.table == TABLE_LABELS;
+    for (size_t row = 0; finds_steps && row < sound; row++) {
+        event_label(reader->restoring.builder, ((const struct label *)rows)[row]);
     }
     return restore_rows(&reader->restoring, rows, sound);
 }
@@ -214,4 +267,5 @@ void block_reader_free(struct block_reader *reader) {
     buffer_free(&reader->texts);
     array_free(reader->values);
     array_free(reader->meanings);
+    array_free(reader->span_arguments);
 }

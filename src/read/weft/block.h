@@ -10,20 +10,27 @@ struct stored_block {
     uint64_t first_row, row_count;
     struct text columns;
     int64_t offset;
+    bool is_cut;
 };
 
 struct block_reader {
     struct restoring restoring;
     struct argument_choice wanted;
     ARRAY(struct packed_column) columns;
+    bool may_lack_steps; // their table follows the spans, so a cut often takes it
+    bool is_cut;         // of the current block
     struct packer packer;
     struct buffer rows, texts;
     value_array values, meanings;
+    index_array span_arguments; // by row, from their own table
 };
 
-// For a block that is cut short. If it is of spans and has lost only their arguments, which come
-// last and are most of its bytes, this leaves those out and returns true.
-bool block_salvage(struct stored_block *block);
+// Shortens a block that is cut short to its whole columns. Returns whether its rows can do without
+// the others, as they can without arguments and launches.
+bool block_salvage(struct stored_block *block, enum table_id id);
+
+// Takes the next block of the spans' arguments, which must all be read before the spans.
+bool block_read_span_arguments(struct block_reader *reader, const struct stored_block *block);
 
 // Returns how many of the block's first rows were sound, and so were restored.
 size_t block_read(struct block_reader *reader, const struct stored_block *block);

@@ -50,7 +50,7 @@ static struct contents list_contents(const struct reading *reading,
             block.row_count = bytes_varint(&bytes);
             block.columns = bytes_take(&bytes, bytes_left(&bytes));
             if (!bytes.has_failed && block.row_count <= BLOCK_ROWS &&
-                (chunk->is_verified || block_salvage(&block))) {
+                (chunk->is_verified || block_salvage(&block, find_table(block.table)))) {
                 array_push(contents.blocks, block);
             }
         }
@@ -78,7 +78,8 @@ static void read_table(const struct reading *reading, struct block_reader *reade
         if (text_is(block->table, schema_table(table)->name)) {
             bool is_next = block->first_row == reader->restoring.counts[table];
             size_t taken = is_next ? block_read(reader, block) : 0;
-            report(reading, ISSUE_MALFORMED_EVENT, block->row_count - taken, block->offset);
+            report(reading, ISSUE_MALFORMED_EVENT, block->is_cut ? 0 : block->row_count - taken,
+                   block->offset);
         }
     }
     restore_end_table(&reader->restoring);
@@ -93,13 +94,28 @@ static void want_build_details(struct block_reader *reader) {
     }
 }
 
-static bool read_tables(const struct reading *reading, const block_array *blocks) {
-    struct block_reader reader = {{reading->builder}, reading->options->arguments};
+static void read_span_arguments(const struct reading *reading, struct block_reader *reader,
+                                const block_array *blocks) {
+    for (size_t index = 0; index < blocks->count && any_argument_is_wanted(&reader->wanted);
+         index++) {
+        const struct stored_block *block = &blocks->items[index];
+        if (text_is(block->table, SPAN_ARGUMENTS_TABLE)) {
+            report(reading, ISSUE_DAMAGED_CHUNK, !block_read_span_arguments(reader, block),
+                   block->offset);
+        }
+    }
+}
+
+static bool read_tables(const struct reading *reading, const block_array *blocks, bool is_whole) {
+    struct block_reader reader = {.restoring.builder = reading->builder,
+                                  .wanted = reading->options->arguments,
+                                  .may_lack_steps = !is_whole};
     read_table(reading, &reader, blocks, TABLE_TRACE);
     read_table(reading, &reader, blocks, TABLE_SOURCES);
     bool has_sources = reader.restoring.counts[TABLE_SOURCES] > 0;
     if (has_sources) {
         want_build_details(&reader);
+        read_span_arguments(reading, &reader, blocks);
     }
     for (enum table_id table = TABLE_SOURCES + 1; table < TABLE_COUNT && has_sources; table++) {
         if (table != TABLE_GPU_EVENTS || reading->options->keeps_gpu_events) {
@@ -125,11 +141,13 @@ bool columns_read(const struct reading *reading, const struct container *contain
     for (size_t index = 0; index < contents.blocks.count; index++) {
         const struct stored_block *block = &contents.blocks.items[index];
         report(reading, ISSUE_UNUSED_SECTION,
-               block->first_row == 0 && find_table(block->table) == TABLE_COUNT, block->offset);
+               block->first_row == 0 && find_table(block->table) == TABLE_COUNT &&
+                   !text_is(block->table, SPAN_ARGUMENTS_TABLE),
+               block->offset);
     }
     bool is_whole = contents.has_end && !contents.lacks_blocks;
     bool is_read = (is_whole || has_rows_from(&contents.blocks, TABLE_SPANS)) &&
-                   read_tables(reading, &contents.blocks);
+                   read_tables(reading, &contents.blocks, is_whole);
     if (!is_read && !reading->refusal->message[0]) {
         error_set(reading->refusal,
                   "is %s, and none of its events can be read. Copy it again, or convert the "

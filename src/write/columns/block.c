@@ -117,13 +117,18 @@ void block_writer_pack(struct block_writer *writer, struct block block, struct b
     const struct schema_table *table = schema_table(block.table);
     const char *rows =
         schema_rows(writer->trace, block.table, block.first_row, block.row_count, &writer->rows);
-    pack_text(out, text_of(table->name));
+    pack_text(out,
+              text_of(block.part == BLOCK_ONLY_ARGUMENTS ? SPAN_ARGUMENTS_TABLE : table->name));
     pack_varint(out, block.first_row);
     pack_varint(out, block.row_count);
     array_reserve(writer->values, block.row_count);
     writer->values.count = block.row_count;
     for (size_t index = 0; index < table->column_count; index++) {
         const struct schema_column column = table->columns[index];
+        if (block.part ==
+            (column.holds == HOLDS_ARGUMENTS ? BLOCK_WITHOUT_ARGUMENTS : BLOCK_ONLY_ARGUMENTS)) {
+            continue;
+        }
         for (size_t row = 0; row < block.row_count; row++) {
             writer->values.items[row] = schema_get(&column, rows + row * table->row_size);
         }

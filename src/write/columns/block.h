@@ -6,9 +6,16 @@
 #include "io/packed_column.h"
 #include "model/schema.h"
 
+enum block_part {
+    BLOCK_WHOLE,
+    BLOCK_WITHOUT_ARGUMENTS,
+    BLOCK_ONLY_ARGUMENTS,
+};
+
 struct block {
     enum table_id table;
     size_t first_row, row_count;
+    enum block_part part;
 };
 
 struct argument_column {

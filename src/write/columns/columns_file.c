@@ -8,6 +8,12 @@
 enum {
     BLOCKS_A_WORKER = 8,       // packed before any is written
     BLOCK_ARGUMENTS = 1 << 20, // end a block early
+    // A cut spoils the block that it falls in, so no block holds much of a table. Tables other than
+    // the spans pack worse in pieces.
+    SPAN_PIECES = 16,
+    SHORTEST_SPAN_PIECE = 256,
+    OTHER_PIECES = 4,
+    SHORTEST_OTHER_PIECE = 2048,
     // A small trace is packed harder, since nobody notices the time.
     SMALL_TRACE_ROWS = 1 << 18,
     SMALL_TRACE_LEVEL = 12,
@@ -29,19 +35,41 @@ static uint32_t arguments_of(const struct trace *trace, enum table_id table, siz
                                                           : NO_ARGUMENTS;
 }
 
-// Returns the table's number of rows.
-static size_t plan_table(const struct trace *trace, enum table_id table, block_array *blocks) {
-    size_t count = schema_count_rows(trace, table);
-    for (size_t row = 0; row < count;) {
-        struct block block = {table, row};
+static void plan_blocks(const struct trace *trace, struct block all, int64_t most_rows,
+                        block_array *blocks) {
+    size_t limit = (size_t)smaller(most_rows, BLOCK_ROWS);
+    for (size_t row = 0; row < all.row_count;) {
+        struct block block = {.table = all.table, .first_row = row, .part = all.part};
         for (size_t arguments = 0;
-             row < count && block.row_count < BLOCK_ROWS && arguments < BLOCK_ARGUMENTS; row++) {
-            arguments += trace_arguments(trace, arguments_of(trace, table, row)).count;
+             row < all.row_count && block.row_count < limit && arguments < BLOCK_ARGUMENTS; row++) {
+            arguments += trace_arguments(trace, arguments_of(trace, all.table, row)).count;
             block.row_count++;
         }
         array_push(*blocks, block);
     }
-    return count;
+}
+
+// The spans' arguments pack well only in large blocks, and are missed least, so they come last.
+// Returns the number of rows.
+static size_t plan_tables(const struct trace *trace, block_array *blocks) {
+    bool has_pieces = trace->spans.count > SHORTEST_SPAN_PIECE;
+    size_t rows = 0;
+    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
+        struct block all = {.table = table, .row_count = schema_count_rows(trace, table)};
+        int64_t most_rows = larger((int64_t)all.row_count / OTHER_PIECES + 1, SHORTEST_OTHER_PIECE);
+        if (table == TABLE_SPANS && has_pieces) {
+            all.part = BLOCK_WITHOUT_ARGUMENTS;
+            most_rows = larger((int64_t)all.row_count / SPAN_PIECES + 1, SHORTEST_SPAN_PIECE);
+        }
+        plan_blocks(trace, all, most_rows, blocks);
+        rows += all.row_count;
+    }
+    if (has_pieces && trace->arguments.count > 0) {
+        struct block all = {
+            .table = TABLE_SPANS, .row_count = trace->spans.count, .part = BLOCK_ONLY_ARGUMENTS};
+        plan_blocks(trace, all, BLOCK_ROWS, blocks);
+    }
+    return rows;
 }
 
 static void pack_block(void *context, size_t index, unsigned worker) {
@@ -93,10 +121,7 @@ void columns_file_write(FILE *file, const struct trace *trace, unsigned jobs) {
     fwrite(&header, sizeof header, 1, file);
 
     block_array blocks = {0};
-    size_t rows = 0;
-    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
-        rows += plan_table(trace, table, &blocks);
-    }
+    size_t rows = plan_tables(trace, &blocks);
     int level = rows <= SMALL_TRACE_ROWS ? SMALL_TRACE_LEVEL : LARGE_TRACE_LEVEL;
     write_blocks(file, &blocks, (struct block_writer){trace, {level}}, jobs);
 
