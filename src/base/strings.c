@@ -64,6 +64,12 @@ string_id strings_find(const struct strings *strings, struct text text) {
     return id == EMPTY_STRING ? NO_INDEX : id;
 }
 
+void strings_forget(struct strings *strings, string_id id) {
+    if (id != EMPTY_STRING) {
+        strings->texts.items[id - 1] = TEXT("");
+    }
+}
+
 void strings_free(struct strings *strings) {
     arena_free(&strings->arena);
     array_free(strings->texts);

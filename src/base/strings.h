@@ -32,4 +32,7 @@ static inline size_t strings_count(const struct strings *strings) {
     return strings->texts.count + 1;
 }
 
+// The id then has an empty text, and is never given again.
+void strings_forget(struct strings *strings, string_id id);
+
 void strings_free(struct strings *strings);

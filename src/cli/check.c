@@ -26,6 +26,13 @@ static fact_rows list_facts(const struct trace *trace) {
     return rows;
 }
 
+// Without the arguments it could not say how many secrets a report would withhold.
+static bool prepare(struct request *request, struct error *error) {
+    (void)error;
+    request->reading.arguments.keeps_all = true;
+    return true;
+}
+
 static void run(const struct job *job) {
     const struct trace *trace = job->selection->trace;
     struct coverage coverage = coverage_compute(trace);
@@ -57,5 +64,6 @@ const struct command check_command = {
                    "evidence it holds, each with what to do about it.",
     .options = COMMON_OPTIONS | OPTION_BIT(OPTION_FORMAT),
     .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
+    .prepare = prepare,
     .run = run,
 };
