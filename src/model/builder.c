@@ -1,4 +1,5 @@
 // Collects events as readers give them. The stages that make a trace of them are in draft.h.
+#include "base/secret_text.h"
 #include "model/draft.h"
 
 struct builder *builder_create(bool keeps_arguments) {
@@ -11,7 +12,16 @@ struct builder *builder_create(bool keeps_arguments) {
 }
 
 string_id builder_string(struct builder *builder, struct text text) {
-    return strings_intern(&builder->trace.strings, text);
+    string_id id = strings_find(&builder->trace.strings, text);
+    if (id != NO_INDEX) {
+        return id;
+    }
+    struct buffer clean = {0};
+    bool has_secret = secret_text_withhold(text, &clean);
+    builder->has_withheld_texts |= has_secret;
+    id = strings_intern(&builder->trace.strings, has_secret ? buffer_text(&clean) : text);
+    buffer_free(&clean);
+    return id;
 }
 
 struct text builder_text(const struct builder *builder, string_id id) {

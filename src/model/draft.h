@@ -72,6 +72,7 @@ struct folded_lane {
 struct builder {
     struct trace trace; // its instants and allocations refer to drafts until it is finished
     bool keeps_arguments, may_have_open_spans;
+    bool has_withheld_texts;
     struct strings id_texts;
     struct map labels;
     struct map step_numbers; // a label's index in `steps`

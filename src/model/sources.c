@@ -1,5 +1,6 @@
 // The life of a source in the builder, and the finishing of the whole trace.
 #include "model/draft.h"
+#include "model/withholding.h"
 
 void builder_begin_source(struct builder *builder, string_id path, const char *format) {
     array_push(builder->trace.sources,
@@ -120,6 +121,7 @@ struct trace builder_finish(struct builder *builder, unsigned jobs) {
     place_frames(builder);
     place_evidence(builder);
     link_flows(builder, jobs);
+    trace_withhold_secrets(&builder->trace, builder->has_withheld_texts);
     struct trace trace = builder->trace;
     free_builder(builder);
     return trace;
