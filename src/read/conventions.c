@@ -1,32 +1,7 @@
 #include "read/conventions.h"
 
-#include <strings.h>
-
 #include "base/decimal.h"
 #include "model/exchange.h"
-
-bool names_environment(const char *key) {
-    static const char *const names[] = {"env",
-                                        "envs",
-                                        "envp",
-                                        "environ",
-                                        "environment",
-                                        "env_vars",
-                                        "environment_variables",
-                                        "environmentVariables",
-                                        "envVars",
-                                        "client_env",
-                                        "Environment Variables"};
-    // This is asked of every argument, and two letters rule out nearly all.
-    bool may_match = (key[0] | 0x20) == 'e' ? (key[1] | 0x20) == 'n'
-                                            : (key[0] | 0x20) == 'c' && (key[1] | 0x20) == 'l';
-    for (size_t index = 0; may_match && index < COUNT_OF(names); index++) {
-        if (strcasecmp(key, names[index]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
 
 uint32_t event_label(struct builder *builder, struct label label) {
     struct text name = builder_text(builder, label.name);

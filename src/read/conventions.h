@@ -3,12 +3,6 @@
 
 #include "model/builder.h"
 
-// Stands for the value of an argument that names an environment. Environments hold secrets, and
-// reports are made to be sent to others.
-#define WITHHELD "(withheld)"
-
-bool names_environment(const char *key);
-
 #define NO_NAME "(no name)"
 
 // As builder_label, but it names a label that has no name, and marks a step as one.

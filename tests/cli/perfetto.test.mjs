@@ -168,7 +168,6 @@ test("faults in arguments are counted alike, whichever arguments a command keeps
     { 10: "text", 6: bad },
     { 10: "list", 12: [{ 6: bad }, { 6: bad }, { 17: 404 }] },
     { 10: "old", 8: { 2: bad, 3: { 8: bad } } },
-    { 10: "env", 11: { 10: "withheld, and so never read", 6: bad } },
   ];
   const trace = packets(
     MAIN,

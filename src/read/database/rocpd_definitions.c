@@ -1,6 +1,4 @@
 // The tables of a rocpd database that its events refer to.
-#include <strings.h>
-
 #include "base/decimal.h"
 #include "base/sort.h"
 #include "io/json/record.h"
@@ -213,12 +211,9 @@ static void add_argument(void *context, const struct cell *row) {
     string_id key = strings_intern(&reader->texts, name);
     if (row[0].type == CELL_INTEGER &&
         gpu_wants(reader->feed, strings_text(&reader->texts, key).bytes)) {
-        // Such as the `envp` of execve.
-        bool is_secret = name.length >= 3 && strncasecmp(name.bytes, "env", 3) == 0;
-        struct text value = is_secret ? TEXT(WITHHELD) : cell_text(row[2]);
-        array_push(
-            reader->arguments,
-            (struct rocpd_argument){row[0].integer, key, strings_intern(&reader->texts, value)});
+        array_push(reader->arguments,
+                   (struct rocpd_argument){row[0].integer, key,
+                                           strings_intern(&reader->texts, cell_text(row[2]))});
     }
 }
 

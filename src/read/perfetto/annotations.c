@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "io/json/number.h"
-#include "read/conventions.h"
 #include "read/perfetto/values.h"
 #include "read/texts.h"
 
@@ -46,9 +45,7 @@ static void add_json(struct decoder decoder, const struct json_value *json) {
         path->length = own_length;
         buffer_append_byte(path, '.');
         json_append_text(&items.key, path);
-        struct json_value withheld = {WITHHELD, sizeof WITHHELD - 1, JSON_STRING};
-        add_json(decoder,
-                 names_environment(path->bytes + own_length + 1) ? &withheld : &items.value);
+        add_json(decoder, &items.value);
     }
     if (path->length == own_length) {
         struct buffer text = {0};
@@ -152,10 +149,8 @@ struct annotated annotations_decode(struct perfetto_reader *reader,
         if (is_wanted && meaning < KEY_KIND) {
             reader->path.length = 0;
             buffer_append(&reader->path, local_text(&reader->strings, value.key));
-            value = value_withhold_environment(reader, value);
             add_value(decoder, &value);
         } else if (value_is_container(&value)) {
-            value = value_withhold_environment(reader, value);
             value_pass_over(decoder, &value);
         }
     }

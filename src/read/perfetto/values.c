@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "read/conventions.h"
 #include "read/texts.h"
 
 enum {
@@ -81,12 +80,6 @@ static bool find_next(struct bytes *bytes, unsigned number, struct protobuf_fiel
     return false;
 }
 
-struct value value_withhold_environment(struct perfetto_reader *reader, struct value value) {
-    return names_environment(local_text(&reader->strings, value.key).bytes)
-               ? (struct value){value.key, VALUE_TEXT, .text = TEXT(WITHHELD)}
-               : value;
-}
-
 bool value_next_child(const struct decoder *decoder, struct children *children,
                       struct value *child) {
     static const unsigned numbers[2][2] = {{ANNOTATION_MEMBER, ANNOTATION_ELEMENT},
@@ -106,7 +99,6 @@ bool value_next_child(const struct decoder *decoder, struct children *children,
     if (parent->is_nested && find_next(&children->keys, NESTED_KEY, &key)) {
         child->key = intern_text(decoder->reader, key.text);
     }
-    *child = value_withhold_environment(decoder->reader, *child);
     return true;
 }
 

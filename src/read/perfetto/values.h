@@ -48,11 +48,9 @@ static inline struct children children_of(const struct value *parent) {
 // From a DebugAnnotation. Its text is not repaired.
 struct value value_decode(const struct decoder *decoder, struct text message);
 
-// Decodes the next member or element, which is withheld if need be.
+// Decodes the next member or element.
 bool value_next_child(const struct decoder *decoder, struct children *children,
                       struct value *child);
-
-struct value value_withhold_environment(struct perfetto_reader *reader, struct value value);
 
 // Appends it as JSON.
 void value_spell(struct decoder decoder, const struct value *value, struct buffer *out);

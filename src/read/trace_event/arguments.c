@@ -1,7 +1,6 @@
 // Flattens an event's arguments.
 #include "io/json/number.h"
 #include "model/exchange.h"
-#include "read/conventions.h"
 #include "read/trace_event/batch.h"
 
 // Spells an array the same way however its file was formatted: one space after each comma.
@@ -45,15 +44,12 @@ static void add_argument(struct batch *batch, const struct json_value *value) {
 
 // The batch's name scratch holds the path to the object.
 static void add_members(struct batch *batch, const struct json_value *object) {
-    static const struct json_value withheld = {WITHHELD, sizeof WITHHELD - 1, .type = JSON_STRING};
     struct buffer *path = &batch->name_scratch;
     size_t prefix_length = path->length;
     for (struct json_items items = json_items_of(object); json_items_next(&items);) {
         path->length = prefix_length;
         buffer_append(path, json_text(&items.key, &batch->text_scratch));
-        if (names_environment(path->bytes + prefix_length)) {
-            add_argument(batch, &withheld);
-        } else if (items.value.type == JSON_OBJECT && items.value.length > strlen("{}")) {
+        if (items.value.type == JSON_OBJECT && items.value.length > strlen("{}")) {
             buffer_append_byte(path, '.');
             add_members(batch, &items.value);
         } else {
