@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/platform.h"
@@ -104,6 +105,11 @@ bool record_files_prepare(struct record_files *files, const char *path, struct e
     char inode[32];
     snprintf(inode, sizeof inode, "%ju", (uintmax_t)earlier_inode(files));
     setenv("WEFT_REPLACES", inode, true);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    char run[32];
+    snprintf(run, sizeof run, "%" PRId64, (int64_t)now.tv_sec * 1000000000 + now.tv_nsec);
+    setenv("WEFT_RUN", run, true);
     return true;
 }
 

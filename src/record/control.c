@@ -70,6 +70,7 @@ static int start(const char *path, struct session_options options) {
         recorder.session->id = recorder.latest_id;
         recorder.is_child_waiting = false;
         recorder.options = options;
+        recorder.options.run = recorder.session->run;
         recorder.options.replacing = (struct replacing){.is_limited = true};
         memcpy(recorder.path, recorder.session->file.wanted_path, sizeof recorder.path);
     }
@@ -162,8 +163,10 @@ static void start_from_environment(void) {
     const char *inode = weft_platform_trusted_variable("WEFT_REPLACES");
     if (path && path[0]) {
         struct replacing replacing = {inode != NULL, inode ? strtoull(inode, NULL, 10) : 0};
+        const char *run = weft_platform_trusted_variable("WEFT_RUN");
         recorder.is_from_environment =
-            start(path, (struct session_options){MODE_STREAM, SLOTS_PER_AREA, replacing}) == 0;
+            start(path, (struct session_options){MODE_STREAM, SLOTS_PER_AREA, replacing,
+                                                 run ? strtoll(run, NULL, 10) : 0}) == 0;
     }
 }
 

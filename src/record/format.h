@@ -44,7 +44,7 @@ struct moment {
 
 struct status {
     uint64_t is_finished;
-    uint64_t kept; // events in CHUNK_EVENTS; known only once finished
+    uint64_t kept; // events in CHUNK_EVENTS; in CHUNK_STATUS, only 1 if there are any
     uint64_t overwritten, dropped, shortened_texts;
     struct moment latest; // when the process was last known to be alive
     uint64_t latest_check;

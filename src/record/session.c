@@ -38,7 +38,7 @@ static int write_beginning(struct session *session, const char *path, size_t slo
                               TEXT_FIELD(weft_platform_program_name()),
                               SIGNED_FIELD(weft_clock_epoch_ns()),
                               UNSIGNED_FIELD(session->has_counter), UNSIGNED_FIELD(session->mode),
-                              UNSIGNED_FIELD(ring_bytes)),
+                              UNSIGNED_FIELD(ring_bytes), SIGNED_FIELD(session->run)),
                        &session->identity);
     int error = weft_file_create(&session->file, path);
     append_moment(session);
@@ -59,6 +59,7 @@ int weft_session_open(const char *path, struct session_options options, struct s
     session->mode = options.mode;
     session->has_counter = weft_clock_has_counter();
     session->users = 1;
+    session->run = options.run ? options.run : weft_clock_ns(CLOCK_REALTIME);
     weft_platform_condition_create(&session->slot_freed);
     weft_platform_condition_create(&session->packer_needed);
     int error = write_beginning(session, path, options.slot_count);
@@ -111,7 +112,7 @@ static void append_ending(const struct session *session, uint64_t kept, struct b
 }
 
 void weft_session_copy(struct session *session, struct bytes *image) {
-    weft_append_opening(image, final_status(session, 0));
+    weft_append_opening(image, final_status(session, 1));
     append_all_definitions(session, image);
     uint64_t kept = 0;
     for (const struct area *area = session->areas; area; area = area->next) {

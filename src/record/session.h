@@ -41,6 +41,7 @@ struct snapshot {
 
 struct session {
     uint32_t id;
+    int64_t run; // as in struct origin
     enum recording_mode mode;
     bool has_counter;
     size_t users; // the recorder until it stops, and each thread that has recorded
@@ -68,6 +69,7 @@ struct session_options {
     enum recording_mode mode;
     size_t slot_count;
     struct replacing replacing;
+    int64_t run; // the one to join, or 0
 };
 
 // session.c

@@ -99,6 +99,7 @@ static struct writer *find_or_create_writer(void) {
 
 static void attach(struct writer *writer, struct session *session) {
     session->users++;
+    session->opening->status.kept = 1;
     writer->session = session;
     writer->session_id = session->id;
     writer->has_counter = session->has_counter;
