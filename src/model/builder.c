@@ -40,6 +40,10 @@ struct health *builder_health(struct builder *builder) {
     return &builder->trace.health;
 }
 
+uint32_t builder_count_sources(const struct builder *builder) {
+    return (uint32_t)builder->sources.count;
+}
+
 struct wave_tables *builder_waves(struct builder *builder) {
     return &builder->trace.waves;
 }
