@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -31,6 +32,7 @@ struct archive_input {
     struct stream *stream;
     int64_t offset;
     bool is_exhausted; // the latest read found nothing
+    locale_t unicode;  // NULL if the system has none, which leaves the locale as it is
     char block[BLOCK_SIZE];
 };
 
@@ -132,25 +134,29 @@ static void skip_rest_of_member(struct archive *archive, const struct archive_in
     }
 }
 
-static void visit_member(struct archive *archive, struct archive_entry *entry,
-                         const struct archive_input *input, archive_visitor *visit, void *context) {
-    const char *name = NULL;
-    if (archive_format(archive) != ARCHIVE_FORMAT_RAW) {
-        name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "(unnamed)";
-    }
-    visit(context, name, open_member(archive, input));
-    skip_rest_of_member(archive, input);
-}
-
 static bool can_go_on(int status) {
     return status == ARCHIVE_OK || status == ARCHIVE_WARN;
+}
+
+// libarchive gives names in the locale's encoding, and none that the locale cannot spell.
+static int read_header(struct archive *archive, const struct archive_input *input,
+                       struct archive_entry **entry, const char **name) {
+    locale_t before = uselocale(input->unicode);
+    int status = archive_read_next_header(archive, entry);
+    *name = NULL;
+    if (can_go_on(status) && archive_format(archive) != ARCHIVE_FORMAT_RAW) {
+        *name = archive_entry_pathname(*entry) ? archive_entry_pathname(*entry) : "(unnamed)";
+    }
+    uselocale(before);
+    return status;
 }
 
 static enum archive_end visit_members(struct archive *archive, const struct archive_input *input,
                                       archive_visitor *visit, void *context) {
     for (size_t count = 0; stream_fault(input->stream) != STREAM_OVEREXPANDED; count++) {
         struct archive_entry *entry;
-        int status = archive_read_next_header(archive, &entry);
+        const char *name;
+        int status = read_header(archive, input, &entry, &name);
         if (!can_go_on(status)) {
             return status == ARCHIVE_EOF ? ARCHIVE_WAS_WHOLE : ARCHIVE_WAS_DAMAGED;
         }
@@ -158,7 +164,8 @@ static enum archive_end visit_members(struct archive *archive, const struct arch
             return ARCHIVE_HAD_TOO_MANY_MEMBERS;
         }
         if (archive_entry_filetype(entry) == AE_IFREG) {
-            visit_member(archive, entry, input, visit, context);
+            visit(context, name, open_member(archive, input));
+            skip_rest_of_member(archive, input);
         }
     }
     return ARCHIVE_WAS_DAMAGED;
@@ -186,6 +193,7 @@ enum archive_end archive_visit(struct stream *stream, archive_visitor *visit, vo
     errno = 0;
     struct archive_input *input = memory_allocate(1, sizeof *input);
     input->stream = stream;
+    input->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     struct archive *archive = create_reader(input);
     enum archive_end end = can_go_on(archive_read_open1(archive))
                                ? visit_members(archive, input, visit, context)
@@ -196,6 +204,9 @@ enum archive_end archive_visit(struct stream *stream, archive_visitor *visit, vo
         error_set(error, "%s", reason ? reason : "the archive is damaged");
     }
     archive_read_free(archive);
+    if (input->unicode) {
+        freelocale(input->unicode);
+    }
     memory_free(input);
     open_archives--;
     // A compressor around the archive checks its data only once it has been read to the end.

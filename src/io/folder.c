@@ -39,6 +39,27 @@ const char *path_base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+struct text path_stem(const char *path) {
+    static const char *const endings[] = {
+        ".gz",      ".zst",            ".xz",     ".bz2", ".json", ".jsonl",       ".weft",
+        ".pftrace", ".perfetto-trace", ".sqlite", ".db",  ".csv",  ".mm_profdata", ".kuitrace"};
+    struct text stem = text_of(path_base_name(path));
+    for (size_t index = 0; index < COUNT_OF(endings); index++) {
+        stem.length -= text_ends_with(stem, text_of(endings[index])) ? strlen(endings[index]) : 0;
+    }
+    return stem;
+}
+
+uint64_t path_node(const char *path) {
+    struct stat status;
+    return examine(path, &status) ? (uint64_t)status.st_dev * 0x9E3779B97F4A7C15U + status.st_ino
+                                  : 0;
+}
+
+bool path_is_set_aside(const char *path) {
+    return text_ends_with(text_of(path), TEXT(".old"));
+}
+
 bool path_is_hidden(const char *path) {
     return path_base_name(path)[0] == '.';
 }
@@ -63,7 +84,8 @@ void file_list_add(struct file_list *list, const char *path) {
     }
     for (FTSENT *entry; (entry = fts_read(walk));) {
         int kind = entry->fts_info;
-        if (entry->fts_level > 0 && path_is_hidden(entry->fts_name)) {
+        bool is_set_aside = kind == FTS_F && path_is_set_aside(entry->fts_name);
+        if (entry->fts_level > 0 && (path_is_hidden(entry->fts_name) || is_set_aside)) {
             fts_set(walk, entry, FTS_SKIP);
         } else if (kind == FTS_F || kind == FTS_DNR || kind == FTS_NS || kind == FTS_SLNONE) {
             add_file(list, entry->fts_path, entry->fts_level == 0);

@@ -27,11 +27,21 @@ bool path_is_file_within(const char *path, const char *folder);
 
 const char *path_base_name(const char *path);
 
+// The base name without the endings of traces and of compression: "run.12" for "a/run.12.json.gz".
+struct text path_stem(const char *path);
+
+// A number that all links to one file share, or 0 if the file cannot be examined.
+uint64_t path_node(const char *path);
+
 // Hidden files, and what macOS adds to an archive, are never traces.
 bool path_is_hidden(const char *path);
 
+// A recording that the next has replaced is kept as NAME.old.
+bool path_is_set_aside(const char *path);
+
 // Adds a file, or all that a folder holds at any depth, in natural order (rank2 before rank10).
-// What cannot be examined is added too, so that opening it reports the reason.
+// What cannot be examined is added too, so that opening it reports the reason. A folder's hidden
+// files are not, nor those that a later recording has set aside.
 void file_list_add(struct file_list *list, const char *path);
 
 void file_list_free(struct file_list *list);

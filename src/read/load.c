@@ -4,19 +4,37 @@
 #include "io/archive.h"
 #include "io/decompress.h"
 #include "model/builder_waves.h"
+#include "read/identity.h"
 #include "read/refusal.h"
 #include "read/vocabulary.h"
 #include "read/waves/waves.h"
+#include "read/weft/run.h"
+#include "read/weft/weft_file.h"
 
 enum {
-    MAX_ARCHIVE_DEPTH = 4
+    MAX_ARCHIVE_DEPTH = 4,
+    MOST_HELD_PIPE_BYTES = 16 << 20,
+};
+
+// Which files make one run is known only once they are read. If some do not belong, the others are
+// read a second time, and this is what lasts from the first.
+struct plan {
+    bool is_settled;
+    index_array verdicts;  // by the order in which files and members are met; enum run_verdict
+    struct strings pipes;  // the bytes of those that are short enough to hold
+    index_array pipe_of;   // by the place in the list: its id in `pipes`, or NO_INDEX
+    const char *lost_pipe; // one that was not held, or NULL
 };
 
 struct loader {
     struct builder *builder;
     const struct read_options *options;
+    struct plan *plan;
+    ARRAY(struct origin_file) met; // every file or member that is no archive
+    struct arena names;
     size_t loaded_count;
     size_t build_unit_count;    // of those that were loaded
+    size_t unreadable_count;    // of files that were meant as traces
     struct error first_failure; // of a file that the user did not name
 };
 
@@ -90,7 +108,7 @@ static enum outcome explain_failure(const struct input *input, struct text head,
     identity = identity ? identity : refusal_identify_name(input->name);
     head = text_trim(head);
     bool is_json = text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
-    bool was_trace = text_find(head, TEXT("\"traceEvents\"")) || text_find(head, TEXT("\"ph\""));
+    bool was_trace = refusal_shows_events(head);
     if (is_compressed(head)) {
         error_set(error, "%s is compressed over %d times; unpack it first.", input->name,
                   MAX_COMPRESSION_LAYERS);
@@ -108,18 +126,39 @@ static enum outcome explain_failure(const struct input *input, struct text head,
         return NOT_A_TRACE;
     }
     if (loss && (was_trace || loss != &issue_types[ISSUE_MALFORMED_EVENT])) {
-        return explain_loss(input, loss, error);
-    }
-    if (head.length == 0 || (is_json && (was_trace || text_is(head, "[]")))) {
+        explain_loss(input, loss, error);
+    } else if (head.length == 0 || (is_json && (was_trace || text_is(head, "[]")))) {
         error_set(error, "%s %s; check that the profiler ran and finished writing.", input->name,
                   head.length == 0 ? "is empty" : "holds no timed events");
-        return strstr(path_base_name(input->name), ".json") ? UNREADABLE : NOT_A_TRACE;
+    } else {
+        error_set(error,
+                  is_json ? "%s is JSON but not a trace: it has no events with \"ph\" and \"ts\"."
+                          : "%s is not a trace in any format that weft reads; see `weft --help`.",
+                  input->name);
     }
-    error_set(error,
-              is_json ? "%s is JSON but not a trace: it has no events with \"ph\" and \"ts\"."
-                      : "%s is not a trace in any format that weft reads; see `weft --help`.",
-              input->name);
-    return NOT_A_TRACE;
+    return refusal_is_meant_as_trace(input->name, head, loss) ? UNREADABLE : NOT_A_TRACE;
+}
+
+// Returns whether the file is to be read.
+static bool meet_file(const struct input *input, struct text head) {
+    struct loader *loader = input->loader;
+    struct origin origin = weft_file_origin(head);
+    array_push(loader->met, (struct origin_file){
+                                .name = arena_copy(&loader->names, text_of(input->name)).bytes,
+                                .first_source = builder_count_sources(loader->builder),
+                                .is_converted = weft_file_recognises(head) && !origin.is_recording,
+                                .node = input->path ? path_node(input->path) : 0,
+                                .recording = (uint64_t)origin.run,
+                            });
+    const index_array *verdicts = &loader->plan->verdicts;
+    uint32_t verdict =
+        loader->met.count <= verdicts->count ? verdicts->items[loader->met.count - 1] : RUN_KEPT;
+    if (verdict != RUN_KEPT) {
+        report(input, issue_of_verdict(verdict));
+        loader->loaded_count++;
+        loader->build_unit_count++;
+    }
+    return verdict == RUN_KEPT;
 }
 
 static enum outcome load_trace(const struct input *input, struct stream *stream,
@@ -128,6 +167,10 @@ static enum outcome load_trace(const struct input *input, struct stream *stream,
     struct health *health = builder_health(loader->builder);
     struct health before = *health;
     struct text head = stream_peek(stream, HEAD_SIZE);
+    head.length = head.length < HEAD_SIZE ? head.length : HEAD_SIZE;
+    if (!meet_file(input, head)) {
+        return LOADED;
+    }
     head = text_from(head, text_starts_with(head, TEXT("\xEF\xBB\xBF")) ? 3 : 0);
     const struct format *format = wave_stats_format.recognises(head)
                                       ? &wave_stats_format
@@ -144,6 +187,8 @@ static enum outcome load_trace(const struct input *input, struct stream *stream,
     bool has_events = format && format->read(&reading);
     report_stream_fault(input, stream_fault(stream), &before);
     if (has_events) {
+        struct origin_file *file = &array_last(loader->met);
+        file->source_count = builder_count_sources(loader->builder) - file->first_source;
         loader->loaded_count++;
         loader->build_unit_count += builder_source(loader->builder)->is_build_unit;
         return LOADED;
@@ -153,7 +198,8 @@ static enum outcome load_trace(const struct input *input, struct stream *stream,
         error_set(error, "%s %s", input->name, refusal.message);
     }
     *health = before;
-    return outcome;
+    enum stream_fault fault = stream_fault(stream);
+    return fault == STREAM_SOUND || fault == STREAM_TRAILING_DATA ? outcome : UNREADABLE;
 }
 
 static enum outcome load_any(const struct input *input, struct stream *stream, struct error *error);
@@ -162,6 +208,7 @@ static void count_failure(const struct input *input, enum outcome outcome,
                           const struct error *error) {
     if (outcome != LOADED) {
         report(input, outcome == NOT_A_TRACE ? ISSUE_SKIPPED_FILE : ISSUE_UNREADABLE_FILE);
+        input->loader->unreadable_count += outcome == UNREADABLE;
         if (!input->loader->first_failure.message[0]) {
             input->loader->first_failure = *error;
         }
@@ -205,7 +252,7 @@ static void load_held_members(struct archive_loader *members) {
 static void load_member(void *context, const char *name, struct stream *member) {
     struct archive_loader *members = context;
     const struct input *archive = members->archive;
-    if (name && path_is_hidden(name)) {
+    if (name && (path_is_hidden(name) || path_is_set_aside(name))) {
         stream_close(member);
         return;
     }
@@ -244,14 +291,15 @@ static enum outcome load_archive(const struct input *input, struct stream *strea
         return UNREADABLE;
     }
     struct health before = *builder_health(loader->builder);
-    size_t loaded_before = loader->loaded_count;
+    size_t loaded_before = loader->loaded_count, unreadable_before = loader->unreadable_count;
     struct error damage;
     struct archive_loader members = {input};
     enum archive_end end = archive_visit(stream, load_member, &members, &damage);
     load_held_members(&members);
     if (loader->loaded_count == loaded_before) {
         *builder_health(loader->builder) = before;
-        return explain_archive(input, stream, end, &damage, error);
+        enum outcome outcome = explain_archive(input, stream, end, &damage, error);
+        return loader->unreadable_count > unreadable_before ? UNREADABLE : outcome;
     }
     if (end == ARCHIVE_HAD_TOO_MANY_MEMBERS) {
         report(input, ISSUE_MEMBER_LIMIT);
@@ -290,9 +338,15 @@ static enum outcome load_any(const struct input *input, struct stream *stream,
     return outcome;
 }
 
-static struct loader create_loader(const struct read_options *options) {
+static struct loader create_loader(const struct read_options *options, struct plan *plan) {
     bool keeps_arguments = options->arguments.keeps_all || options->arguments.key;
-    return (struct loader){.builder = builder_create(keeps_arguments), .options = options};
+    return (struct loader){
+        .builder = builder_create(keeps_arguments), .options = options, .plan = plan};
+}
+
+static void free_loader(struct loader *loader) {
+    array_free(loader->met);
+    arena_free(&loader->names);
 }
 
 static bool finish(struct loader *loader, bool is_usable, struct trace *trace) {
@@ -309,14 +363,123 @@ static bool finish(struct loader *loader, bool is_usable, struct trace *trace) {
     return is_usable;
 }
 
+// A pipe cannot be opened again, so a short one is held in case it must be read twice.
+static struct stream *open_file(struct loader *loader, const struct file_entry *file, size_t place,
+                                struct error *error) {
+    struct plan *plan = loader->plan;
+    array_extend(plan->pipe_of, place + 1, NO_INDEX);
+    if (plan->pipe_of.items[place] != NO_INDEX) {
+        return stream_from_memory(strings_text(&plan->pipes, plan->pipe_of.items[place]));
+    }
+    struct stream *stream =
+        stream_open(file->path, plan->is_settled ? NULL : loader->options->progress, error);
+    if (stream && (!stream->fill_at || strcmp(file->path, "-") == 0)) {
+        struct text bytes = stream_peek(stream, MOST_HELD_PIPE_BYTES);
+        if (bytes.length < MOST_HELD_PIPE_BYTES) {
+            plan->pipe_of.items[place] = strings_intern(&plan->pipes, bytes);
+        } else {
+            plan->lost_pipe = file->path;
+        }
+    }
+    return stream;
+}
+
 // Fails only for a file that the user named.
-static bool load_file(struct loader *loader, const struct file_entry *file, struct error *error) {
+static bool load_file(struct loader *loader, const struct file_entry *file, size_t place,
+                      struct error *error) {
     const char *path = strcmp(file->path, "-") == 0 ? NULL : file->path;
     struct input input = {loader, path ? path : "standard input", file->is_named, .path = path};
-    struct stream *stream = stream_open(file->path, loader->options->progress, error);
+    struct stream *stream = open_file(loader, file, place, error);
     enum outcome outcome = stream ? load_any(&input, stream, error) : UNREADABLE;
     count_failure(&input, outcome, error);
     return outcome == LOADED || !file->is_named;
+}
+
+static bool load_list(struct loader *loader, const struct file_list *files, struct trace *trace,
+                      struct error *error) {
+    struct capture_files parts = {0};
+    for (size_t index = 0; index < files->files.count; index++) {
+        capture_files_add(&parts, files->files.items[index].path, NULL);
+    }
+    load_captures(loader, &parts);
+    bool is_usable = true;
+    for (size_t index = 0; index < files->files.count && is_usable; index++) {
+        const struct file_entry *file = &files->files.items[index];
+        const struct capture_file *part = capture_files_find(&parts, text_of(file->path));
+        is_usable = (part && part->is_used) || load_file(loader, file, index, error);
+    }
+    capture_files_free(&parts);
+    if (is_usable && loader->loaded_count == 0) {
+        is_usable = error_set(error, "%s%s",
+                              files->files.count > 0 && files->files.items[0].is_named
+                                  ? ""
+                                  : "the folder holds no usable trace: ",
+                              loader->first_failure.message);
+    }
+    return finish(loader, is_usable, trace);
+}
+
+// Leaves the plan without verdicts if every file belongs.
+static bool settle_plan(const struct loader *loader, const struct trace *trace,
+                        struct error *error) {
+    struct plan *plan = loader->plan;
+    size_t count = loader->met.count;
+    struct run_file *files = memory_allocate(count, sizeof *files);
+    for (size_t index = 0; index < count; index++) {
+        files[index].name = loader->met.items[index].name;
+    }
+    identity_array identities = identify_sources(trace, loader->met.items, count);
+    bool is_clear = runs_choose(identities, files, error);
+    for (size_t index = 0; index < count && is_clear; index++) {
+        if (files[index].verdict != RUN_KEPT) {
+            array_extend(plan->verdicts, index, RUN_KEPT);
+            array_push(plan->verdicts, files[index].verdict);
+            is_clear = !plan->lost_pipe ||
+                       error_set(error,
+                                 "%s %s, and a long pipe cannot be read again without it; save "
+                                 "the pipe to a file.",
+                                 files[index].name,
+                                 files[index].verdict == RUN_EARLIER ? "is of an earlier run"
+                                                                     : "repeats another file");
+        }
+    }
+    plan->is_settled = true;
+    array_free(identities);
+    memory_free(files);
+    return is_clear;
+}
+
+// `account` may be NULL.
+static bool load_run(const struct file_list *files, const struct read_options *options,
+                     struct trace *trace, struct file_account *account, struct error *error) {
+    struct plan plan = {0};
+    struct loader loader = create_loader(options, &plan);
+    bool is_usable = load_list(&loader, files, trace, error);
+    if (is_usable && loader.met.count > 1 && !settle_plan(&loader, trace, error)) {
+        trace_free(trace);
+        is_usable = false;
+        loader.unreadable_count++;
+        loader.first_failure = *error;
+    }
+    if (is_usable && plan.verdicts.count > 0) {
+        trace_free(trace);
+        free_loader(&loader);
+        loader = create_loader(options, &plan);
+        is_usable = load_list(&loader, files, trace, error);
+    }
+    if (account && is_usable) {
+        account->identities = identify_sources(trace, loader.met.items, loader.met.count);
+    } else if (account) {
+        bool is_named = files->files.items[0].is_named;
+        account->failure =
+            is_named || loader.unreadable_count > 0 ? ISSUE_UNREADABLE_FILE : ISSUE_SKIPPED_FILE;
+        *error = is_named ? *error : loader.first_failure;
+    }
+    free_loader(&loader);
+    array_free(plan.verdicts);
+    array_free(plan.pipe_of);
+    strings_free(&plan.pipes);
+    return is_usable;
 }
 
 bool load_files(const struct file_list *files, const struct read_options *options,
@@ -325,32 +488,19 @@ bool load_files(const struct file_list *files, const struct read_options *option
         return error_set(error, "--source-root takes a folder, which %s is not.",
                          options->source_root);
     }
-    struct loader loader = create_loader(options);
-    struct capture_files parts = {0};
-    for (size_t index = 0; index < files->files.count; index++) {
-        capture_files_add(&parts, files->files.items[index].path, NULL);
-    }
-    load_captures(&loader, &parts);
-    bool is_usable = true;
-    for (size_t index = 0; index < files->files.count && is_usable; index++) {
-        const struct file_entry *file = &files->files.items[index];
-        const struct capture_file *part = capture_files_find(&parts, text_of(file->path));
-        is_usable = (part && part->is_used) || load_file(&loader, file, error);
-    }
-    capture_files_free(&parts);
-    if (is_usable && loader.loaded_count == 0) {
-        is_usable = error_set(error, "%s%s",
-                              files->files.count > 0 && files->files.items[0].is_named
-                                  ? ""
-                                  : "the folder holds no usable trace: ",
-                              loader.first_failure.message);
-    }
-    return finish(&loader, is_usable, trace);
+    return load_run(files, options, trace, NULL, error);
+}
+
+bool load_alone(struct file_entry file, const struct read_options *options, struct trace *trace,
+                struct file_account *account, struct error *error) {
+    return load_run(&(struct file_list){.files = {&file, 1}}, options, trace, account, error);
 }
 
 bool load_stream(struct stream *stream, const char *name, const struct read_options *options,
                  struct trace *trace, struct error *error) {
-    struct loader loader = create_loader(options);
+    struct loader loader = create_loader(options, &(struct plan){0});
     struct input input = {&loader, name, .is_named = true};
-    return finish(&loader, load_any(&input, stream, error) == LOADED, trace);
+    bool is_usable = finish(&loader, load_any(&input, stream, error) == LOADED, trace);
+    free_loader(&loader);
+    return is_usable;
 }

@@ -3,12 +3,24 @@
 
 #include "io/folder.h"
 #include "read/reader.h"
+#include "read/runs.h"
 
 // Fails if a file that the user named has nothing usable, or if no file has. Others that have
-// nothing are counted as issues.
+// nothing are counted as issues. So are those that repeat a run or are of an earlier one, and it
+// fails where the latest run is not clear.
 bool load_files(const struct file_list *files, const struct read_options *options,
                 struct trace *trace, struct error *error);
 
-// The same for one stream, which is taken over.
+// What a caller needs to choose among files that it reads one by one.
+struct file_account {
+    identity_array identities; // for runs_choose, once their `file` is set; the caller frees them
+    enum issue failure;        // how the file counts if it gave nothing
+};
+
+// Reads one of several files. The account must be zeroed, or NULL if it is not wanted.
+bool load_alone(struct file_entry file, const struct read_options *options, struct trace *trace,
+                struct file_account *account, struct error *error);
+
+// Reads all that one stream holds. The stream is taken over.
 bool load_stream(struct stream *stream, const char *name, const struct read_options *options,
                  struct trace *trace, struct error *error);

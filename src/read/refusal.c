@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/decimal.h"
+#include "io/folder.h"
 
 #define SAMPLED(format, viewer)                                                                    \
     "is a sampled profile (" format "), not a trace of timed events; open it " viewer "."
@@ -37,6 +38,9 @@ static const struct signature signatures[] = {
     {"{",
      {"\"candle-graph/", "\"schema\""},
      "is one of candle-graph's derived files, not its trace; give weft trace.jsonl."},
+    {"{",
+     {"\"rocprofiler-sdk-tool\""},
+     "is rocprofv3's own JSON, which weft does not read; record with `--output-format rocpd`."},
     {"{", {"\"meta\"", "\"interval\""}, FIREFOX},
     {"{", {"\"libs\"", "\"breakpadId\""}, FIREFOX},
     {"", {"\"callFrame\""}, SAMPLED("V8's CPU profile", "in Chrome's developer tools")},
@@ -92,4 +96,44 @@ const char *refusal_identify(struct text head) {
         }
     }
     return NULL;
+}
+
+static bool holds_any(struct text text, const char *const *parts, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        if (text_find(text, text_of(parts[index]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+#define HOLDS_ANY(text, ...)                                                                       \
+    holds_any(text, (const char *const[]){__VA_ARGS__},                                            \
+              sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
+
+bool refusal_shows_events(struct text head) {
+    const char *phase = text_find(head, TEXT("\"ph\""));
+    struct text rest = phase ? text_trim(text_between(phase + 4, text_end(head))) : TEXT("");
+    // A phase is a letter in quotes, which the acidity in someone's settings is not.
+    bool is_number = rest.length > 1 && text_trim(text_from(rest, 1)).length > 0 &&
+                     is_digit(text_trim(text_from(rest, 1)).bytes[0]);
+    return HOLDS_ANY(head, "\"traceEvents\"", "\"deviceProperties\"") ||
+           (phase && (!is_number || text_find(head, TEXT("\"ts\""))));
+}
+
+bool refusal_is_meant_as_trace(const char *name, struct text head, const struct issue_type *loss) {
+    struct text base = text_of(path_base_name(name));
+    bool is_named_as_trace = HOLDS_ANY(base, ".json", ".weft", ".pftrace", ".perfetto-trace",
+                                       ".sqlite", ".mm_profdata", ".kuitrace") &&
+                             !HOLDS_ANY(base, "config", "settings", "compile_commands");
+    if (head.length == 0) {
+        return is_named_as_trace;
+    }
+    if (!text_starts_with(head, TEXT("{")) && !text_starts_with(head, TEXT("["))) {
+        return loss && (loss != &issue_types[ISSUE_MALFORMED_EVENT] || refusal_shows_events(head));
+    }
+    // Much else starts with a bracket, such as a log. Only a name can vouch for what shows nothing.
+    bool is_damaged = loss && loss != &issue_types[ISSUE_MALFORMED_EVENT];
+    return refusal_shows_events(head) || (is_damaged && is_named_as_trace) ||
+           (text_is(head, "[]") && HOLDS_ANY(base, "trace", "rank", "profil"));
 }

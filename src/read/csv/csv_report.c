@@ -3,6 +3,7 @@
 #include "read/csv/nsight.h"
 #include "read/csv/rocprof.h"
 #include "read/gpu/feed.h"
+#include "read/refusal.h"
 
 // A header that has these two columns.
 #define NAMING(...)                                                                                \
@@ -17,6 +18,18 @@ static bool refuse_rocprof(const struct reading *reading, char delimiter) {
         "for calls and copies too, record with `--output-format rocpd`.");
 }
 
+static bool refuse_first_rocprof(const struct reading *reading, char delimiter) {
+    (void)delimiter;
+    return error_set(reading->refusal, "is a CSV file of rocprof 1" INSTEAD_OF_FIRST_ROCPROF);
+}
+
+static bool refuse_second_rocprof(const struct reading *reading, char delimiter) {
+    (void)delimiter;
+    return error_set(reading->refusal, "is a CSV file of rocprofv2, which weft does not read; "
+                                       "record with `rocprofv3 --runtime-trace --output-format "
+                                       "rocpd`.");
+}
+
 static bool refuse_incomplete(const struct reading *reading, char delimiter) {
     (void)delimiter;
     gpu_refuse(reading, "is a kernel trace that lacks one of the columns Kernel_Name, Agent_Id, "
@@ -26,10 +39,7 @@ static bool refuse_incomplete(const struct reading *reading, char delimiter) {
 
 static bool refuse_nsight(const struct reading *reading, char delimiter) {
     (void)delimiter;
-    return error_set(reading->refusal,
-                     "is a report of `nsys stats` that weft does not read. It reads "
-                     "cuda_gpu_trace, nvtx_gpu_proj_trace, cuda_gpu_kern_sum, cuda_api_sum and "
-                     "cuda_gpu_mem_time_sum, or everything from `nsys export --type sqlite`.");
+    return error_set(reading->refusal, NSIGHT_OTHER_REPORT);
 }
 
 static bool refuse_nsight_unit(const struct reading *reading, char delimiter) {
@@ -55,13 +65,17 @@ static const struct report {
     bool (*read)(const struct reading *reading, char delimiter);
 } reports[] = {
     {NAMING("Kernel_Name", "Counter_Name"), refuse_rocprof},
+    {NAMING("Index", "gpu-id"), refuse_first_rocprof},
+    {NAMING("KernelName", "BeginNs"), refuse_first_rocprof},
+    {NAMING("Dispatch_ID", "GPU_ID"), refuse_second_rocprof},
     {&rocprof_kernel_trace, rocprof_read_kernel_trace},
     {NAMING("Kind", "Kernel_Name"), refuse_incomplete},
     {NAMING("Kind", "Grid_Size_X"), refuse_incomplete},
     {NAMING("Correlation_Id", "Start_Timestamp"), refuse_rocprof},
-    {NAMING("Calls", "TotalDurationNs"), refuse_rocprof},
+    {NAMING("TotalDurationNs", "MinNs"), refuse_rocprof},
+    {NAMING("Calls", "TotalDurationNs"), refuse_first_rocprof},
     {NAMING("Agent_Type", "Cu_Count"), refuse_rocprof},
-    {NAMING("Total Time (ns)", "Style|Kern Name|NVTX Range"), refuse_nsight},
+    {NAMING("Total Time (ns)", "Style|Kern Name|NVTX Range|Category|GridXYZ|Source"), refuse_nsight},
     {NAMING("Total (MB)|Total Proj Time (ns)|API Start (ns)", "Operation|Range|Kernel Name"),
      refuse_nsight},
     {&nsight_ranges, nsight_csv_read_ranges},

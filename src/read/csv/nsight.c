@@ -85,6 +85,7 @@ struct report_reader {
     void (*add_row)(struct report_reader *reader);
     const struct csv_row *row;
     bool is_sound;            // the row, so far
+    bool has_totals, is_other_report;
     int64_t first_figure_sum; // of the rows before
     struct error first_fault;
 };
@@ -142,6 +143,23 @@ static enum total_kind find_kind(const struct report_reader *reader, size_t coun
                                     : (enum total_kind)(count_column - INSTANCES);
 }
 
+// The sums of other libraries' calls, and of ranges, have the same columns as those of CUDA.
+static bool is_other_sum(const struct report_reader *reader, enum total_kind kind) {
+    static const char *const names[] = {"osrt_",   "nvtx_",    "mpi_", "vulkan_",  "opengl_",
+                                        "openmp_", "openacc_", "dx1",  "syscall_"};
+    const struct reading *reading = reader->feed.reading;
+    const char *file = path_base_name(builder_text(reading->builder, reading->path).bytes);
+    if (strstr(file, "cuda_")) {
+        return false;
+    }
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        if (strstr(file, names[index]) && strstr(file, "_sum")) {
+            return true;
+        }
+    }
+    return kind == TOTAL_OF_CALLS && !text_starts_with(reader->row->cells[NAME], TEXT("cu"));
+}
+
 static void add_total(struct report_reader *reader) {
     size_t counted = INSTANCES;
     while (counted <= TRANSFERS && !has_cell(reader, counted)) {
@@ -155,7 +173,11 @@ static void add_total(struct report_reader *reader) {
                                    .max_ns = optional_number(reader, LONGEST),
                                    .host_ns = UNKNOWN};
     total.total_ns = read_number(reader, TOTAL);
-    if (reader->is_sound) {
+    if (reader->is_sound && !reader->has_totals) {
+        reader->has_totals = true;
+        reader->is_other_report = is_other_sum(reader, total.kind);
+    }
+    if (reader->is_sound && !reader->is_other_report) {
         total.name = gpu_string(&reader->feed, reader->row->cells[NAME]);
         builder_add_total(reader->feed.builder, total);
     }
@@ -292,6 +314,9 @@ static bool read_report(const struct reading *reading, char delimiter,
     int64_t bytes = csv_read(reading->stream, delimiter, *schema, read_row, &reader);
     if (gpu_end(&reader.feed, bytes)) {
         return true;
+    }
+    if (reader.is_other_report) {
+        return error_set(reading->refusal, NSIGHT_OTHER_REPORT);
     }
     if (!reader.row) {
         return error_set(reading->refusal, "is a report of `nsys stats` without rows.");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "read/gpu/feed.h"
+#include "read/identity.h"
 
 enum column {
     NAME,
@@ -127,7 +128,7 @@ static void read_kernel(void *context, const struct csv_row *row) {
 }
 
 bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
-    struct kernel_reader reader = {gpu_begin(reading, "rocprofv3 kernel trace")};
+    struct kernel_reader reader = {gpu_begin(reading, ROCPROF_CSV_FORMAT)};
     int64_t bytes =
         csv_read(reading->stream, delimiter, rocprof_kernel_trace, read_kernel, &reader);
     strings_free(&reader.signatures);

@@ -3,6 +3,8 @@
 
 #include "read/database/nsight.h"
 #include "read/database/rocpd.h"
+#include "read/identity.h"
+#include "read/refusal.h"
 
 static const struct schema {
     const char *format;
@@ -10,10 +12,10 @@ static const struct schema {
     void (*read)(struct tables *tables);
     const char *when_empty;
 } schemas[] = {
-    {"Nsight Systems export", nsight_recognises, nsight_read,
+    {NSIGHT_EXPORT_FORMAT, nsight_recognises, nsight_read,
      "is an Nsight Systems export without timed events; record with `nsys profile "
      "--trace=cuda,nvtx`."},
-    {"rocpd database", rocpd_recognises, rocpd_read,
+    {ROCPD_FORMAT, rocpd_recognises, rocpd_read,
      "is a rocpd database without timed events; record with `rocprofv3 --runtime-trace`."},
 };
 
@@ -39,12 +41,26 @@ static bool read_schema(const struct reading *reading, struct database *database
     }
     const struct issue_type *loss = first_new_loss(builder_health(reading->builder), &before);
     if (loss) {
-        struct error why;
-        error_set(&why, "has no usable event (%s); copy or export it again.", loss->code);
+        struct error why = *reading->refusal;
+        if (!why.message[0]) {
+            error_set(&why, "has no usable event (%s); copy or export it again.", loss->code);
+        }
         gpu_refuse(reading, why.message);
         return false;
     }
     return error_set(reading->refusal, "%s", schema->when_empty);
+}
+
+// It names a table for each kind of event, and gives all of them these columns.
+static bool is_of_first_rocprof(struct database *database) {
+    const struct database_facts *facts = database_facts(database);
+    for (size_t index = 0; index < facts->tables.count; index++) {
+        if (database_has_column(database, facts->tables.items[index], "BeginNs") &&
+            database_has_column(database, facts->tables.items[index], "EndNs")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool read_database(const struct reading *reading, struct database *database) {
@@ -52,6 +68,9 @@ static bool read_database(const struct reading *reading, struct database *databa
         if (schemas[index].recognises(database)) {
             return read_schema(reading, database, &schemas[index]);
         }
+    }
+    if (is_of_first_rocprof(database)) {
+        return error_set(reading->refusal, "is a database of rocprof 1" INSTEAD_OF_FIRST_ROCPROF);
     }
     if (rocpd_is_legacy(database)) {
         return error_set(reading->refusal,

@@ -1,6 +1,8 @@
 // The export as a whole: its clock, its devices, and the names of its processes and threads.
 #include "read/database/nsight.h"
 
+#include "base/decimal.h"
+
 bool nsight_recognises(struct database *database) {
     return database_has_table(database, "StringIds");
 }
@@ -74,7 +76,10 @@ static void name_everything(struct nsight *reader) {
 
 static void set_clock(void *context, const struct cell *row) {
     struct gpu_feed *feed = context;
-    if (!builder_set_clock_base(feed->builder, cell_integer(row[0]))) {
+    // With --ts-normalize the times are Unix times already, and no session lasts for decades.
+    int64_t start_ns = cell_integer(row[0]);
+    bool is_normalised = start_ns > 0 && builder_first_time(feed->builder) > start_ns / 2;
+    if (!builder_set_clock_base(feed->builder, is_normalised ? 0 : start_ns)) {
         gpu_report(feed, ISSUE_MALFORMED_METADATA);
     }
 }
@@ -85,12 +90,38 @@ static bool holds_events(struct database *database, const char *table) {
             database_has_column(database, table, "timestamp"));
 }
 
+// A later release may add a version to a table's name, as in NVTX_EVENTS_V2. Beside rows under the
+// plain name it could hold the same events again, and is left unread.
+bool nsight_is_table(const struct nsight *reader, const char *table, const char *plain_name) {
+    if (!text_starts_with(text_of(table), text_of(plain_name))) {
+        return false;
+    }
+    struct text suffix = text_of(table + strlen(plain_name));
+    uint64_t version;
+    return suffix.length == 0 ||
+           ((text_starts_with(suffix, TEXT("_V")) || text_starts_with(suffix, TEXT("_v"))) &&
+            decimal_parse_unsigned(text_from(suffix, strlen("_V")), &version) &&
+            !database_has_rows(reader->tables->database, plain_name));
+}
+
+// Whether figures that weft gives are too low without the table.
+static bool holds_work(struct database *database, const char *table) {
+    struct text name = text_of(table);
+    return database_has_column(database, table, "end") &&
+           (text_starts_with(name, TEXT("NVTX_")) || text_find(name, TEXT("WORKLOAD")) ||
+            (text_starts_with(name, TEXT("CUPTI_ACTIVITY_KIND_")) &&
+             database_has_column(database, table, "streamId")));
+}
+
 static void read_table(struct nsight *reader, const char *table) {
-    bool is_metadata =
-        text_starts_with(text_of(table), TEXT("ENUM_")) || strcmp(table, "DIAGNOSTIC_EVENT") == 0;
+    struct database *database = reader->tables->database;
+    bool is_metadata = text_starts_with(text_of(table), TEXT("ENUM_")) ||
+                       strcmp(table, "DIAGNOSTIC_EVENT") == 0 ||
+                       strcmp(table, NSIGHT_EVENT_RECORDS) == 0;
     if (!is_metadata && !nsight_read_device_table(reader, table) &&
-        !nsight_read_host_table(reader, table) && holds_events(reader->tables->database, table)) {
-        gpu_report(reader->feed, ISSUE_UNUSED_SECTION);
+        !nsight_read_host_table(reader, table) && holds_events(database, table)) {
+        gpu_report(reader->feed,
+                   holds_work(database, table) ? ISSUE_UNREAD_TABLE : ISSUE_UNUSED_SECTION);
     }
 }
 
@@ -101,10 +132,14 @@ void nsight_read(struct tables *tables) {
     tables_load_strings(tables, "StringIds", "value");
     TABLES_SCAN(tables, "TARGET_INFO_CUDA_DEVICE", devices, map_device, &reader);
     // Of two spans with the same times the first is the parent, and a range encloses calls.
-    nsight_read_ranges(&reader);
     const struct database_facts *facts = database_facts(tables->database);
     for (size_t index = 0; index < facts->tables.count; index++) {
-        if (strcmp(facts->tables.items[index], NSIGHT_RANGES) != 0) {
+        if (nsight_is_table(&reader, facts->tables.items[index], NSIGHT_RANGES)) {
+            nsight_read_ranges(&reader, facts->tables.items[index]);
+        }
+    }
+    for (size_t index = 0; index < facts->tables.count; index++) {
+        if (!nsight_is_table(&reader, facts->tables.items[index], NSIGHT_RANGES)) {
             read_table(&reader, facts->tables.items[index]);
         }
     }

@@ -36,8 +36,11 @@ static inline uint32_t nsight_machine(struct nsight *reader, int64_t global_id) 
 struct nsight_thread nsight_thread(struct nsight *reader, int64_t global_id);
 
 #define NSIGHT_RANGES "NVTX_EVENTS"
+#define NSIGHT_EVENT_RECORDS "CUPTI_ACTIVITY_KIND_CUDA_EVENT"
 
-void nsight_read_ranges(struct nsight *nsight);
+bool nsight_is_table(const struct nsight *reader, const char *table, const char *plain_name);
+
+void nsight_read_ranges(struct nsight *nsight, const char *table);
 
 // These return false for a table that is not theirs.
 bool nsight_read_host_table(struct nsight *nsight, const char *table);

@@ -2,6 +2,7 @@
 // names it, so that traces from the two can be compared.
 #include <stdio.h>
 
+#include "base/sort.h"
 #include "read/database/nsight.h"
 
 enum column {
@@ -24,10 +25,16 @@ enum column {
 // CUPTI's mark for a stream or an event that does not apply.
 #define NOT_APPLICABLE INT64_C(0xFFFFFFFF)
 
+// A call of cudaEventRecord. An event may be recorded again, so a wait is for its latest record.
+struct event_record {
+    int64_t process, event, correlation, stream;
+};
+
 struct device_reader {
     struct nsight *nsight;
     const struct device_table *table;
     struct map labels, full_names;
+    ARRAY(struct event_record) records; // in the order of their members
 };
 
 struct device_table {
@@ -138,6 +145,45 @@ static const struct device_table device_tables[] = {
     {"CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", sync_kind, sync_label, {"eventId"}},
 };
 
+static bool record_precedes(const void *left_item, const void *right_item) {
+    const struct event_record *left = left_item, *right = right_item;
+    return left->process != right->process ? left->process < right->process
+           : left->event != right->event   ? left->event < right->event
+                                           : left->correlation < right->correlation;
+}
+
+static void add_record(void *context, const struct cell *row) {
+    struct device_reader *reader = context;
+    array_push(reader->records, (struct event_record){.process = cell_integer(row[0]),
+                                                      .event = cell_integer(row[1]),
+                                                      .correlation = cell_integer(row[2]),
+                                                      .stream = id_in(row[3])});
+}
+
+// Under the keys that PyTorch gives them.
+static void add_wait_arguments(struct device_reader *reader, const struct cell *row) {
+    struct gpu_feed *feed = reader->nsight->feed;
+    struct event_record wait = {.process = cell_integer(row[PROCESS]),
+                                .event = id_in(row[NAMING]),
+                                .correlation = cell_integer(row[CORRELATION])};
+    gpu_add_integer(feed, "stream", id_in(row[STREAM]));
+    gpu_add_integer(feed, "wait_on_cuda_event_id", wait.event);
+    size_t low = 0;
+    for (size_t high = reader->records.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (record_precedes(&reader->records.items[middle], &wait)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const struct event_record *record = low > 0 ? &reader->records.items[low - 1] : NULL;
+    if (record && record->process == wait.process && record->event == wait.event) {
+        gpu_add_integer(feed, "wait_on_stream", record->stream);
+        gpu_add_integer(feed, "wait_on_cuda_event_record_corr_id", record->correlation);
+    }
+}
+
 static void add_arguments(struct device_reader *reader, const struct cell *row) {
     struct tables *tables = reader->nsight->tables;
     if (row[FULL_NAME].type == CELL_INTEGER) {
@@ -151,6 +197,9 @@ static void add_arguments(struct device_reader *reader, const struct cell *row) 
     tables_add_triple(tables, "block", &row[BLOCK]);
     for (size_t index = 0; index < MAX_ARGUMENTS; index++) {
         tables_add_argument(tables, reader->table->arguments[index].key, row[ARGUMENTS + index]);
+    }
+    if (reader->table->label == sync_label) {
+        add_wait_arguments(reader, row);
     }
     tables_add_argument(tables, "correlation", row[CORRELATION]);
 }
@@ -184,7 +233,8 @@ static void read_row(void *context, const struct cell *row) {
                  gpu_correlation(process, cell_integer(row[CORRELATION])));
 }
 
-static void read_table(struct nsight *nsight, const struct device_table *table) {
+static void read_table(struct nsight *nsight, const struct device_table *table, const char *name) {
+    static const char *const records[] = {"globalPid", "eventId", "correlationId", "streamId"};
     static const char *const shape[] = {"gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ"};
     struct tables *tables = nsight->tables;
     const char *columns[COLUMN_COUNT] = {
@@ -197,7 +247,7 @@ static void read_table(struct nsight *nsight, const struct device_table *table) 
         [FULL_NAME] = tables_column_for(tables, "full name", "demangledName")};
     memcpy(&columns[NAMING], table->naming, sizeof table->naming);
     if (table->label == kernel_label &&
-        !database_has_column(tables->database, table->name, "shortName")) {
+        !database_has_column(tables->database, name, "shortName")) {
         columns[NAMING] = "demangledName";
     }
     for (size_t index = 0; index < COUNT_OF(shape); index++) {
@@ -209,15 +259,20 @@ static void read_table(struct nsight *nsight, const struct device_table *table) 
             tables_column_for(tables, table->arguments[index].key, table->arguments[index].column);
     }
     struct device_reader reader = {nsight, table};
-    TABLES_SCAN(tables, table->name, columns, read_row, &reader);
+    if (table->label == sync_label && nsight->feed->wants_arguments) {
+        TABLES_SCAN(tables, NSIGHT_EVENT_RECORDS, records, add_record, &reader);
+        array_sort(reader.records, record_precedes);
+    }
+    TABLES_SCAN(tables, name, columns, read_row, &reader);
+    array_free(reader.records);
     map_free(&reader.labels);
     map_free(&reader.full_names);
 }
 
 bool nsight_read_device_table(struct nsight *nsight, const char *table) {
     for (size_t index = 0; index < COUNT_OF(device_tables); index++) {
-        if (strcmp(table, device_tables[index].name) == 0) {
-            read_table(nsight, &device_tables[index]);
+        if (nsight_is_table(nsight, table, device_tables[index].name)) {
+            read_table(nsight, &device_tables[index], table);
             return true;
         }
     }

@@ -84,7 +84,7 @@ bool nsight_read_host_table(struct nsight *nsight, const char *table) {
     struct database *database = nsight->tables->database;
     struct call_reader reader = {nsight, {.category = table}};
     for (size_t index = 0; index < COUNT_OF(call_tables); index++) {
-        if (strcmp(table, call_tables[index].name) == 0) {
+        if (nsight_is_table(nsight, table, call_tables[index].name)) {
             reader.table = call_tables[index];
         }
     }

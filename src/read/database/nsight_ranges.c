@@ -113,7 +113,7 @@ static void read_range(void *context, const struct cell *row) {
     }
 }
 
-void nsight_read_ranges(struct nsight *nsight) {
+void nsight_read_ranges(struct nsight *nsight, const char *table) {
     const char *columns[RANGE_PAYLOADS + COUNT_OF(payload_columns)] = {
         [RANGE_START] = "start",
         [RANGE_END] = "end",
@@ -129,6 +129,6 @@ void nsight_read_ranges(struct nsight *nsight) {
             tables_column_for(nsight->tables, "payload", payload_columns[index]);
     }
     struct range_reader reader = {nsight};
-    TABLES_SCAN(nsight->tables, NSIGHT_RANGES, columns, read_range, &reader);
+    TABLES_SCAN(nsight->tables, table, columns, read_range, &reader);
     map_free(&reader.domain_names);
 }

@@ -144,11 +144,45 @@ static void read_dispatches(struct rocpd *reader) {
                                                     count, read_dispatch, reader});
 }
 
+static void refuse_version(void *context, const struct cell *row) {
+    const struct rocpd *reader = context;
+    struct text version = cell_text(row[1]);
+    if (text_is(cell_text(row[0]), "schema_version")) {
+        error_set(reader->feed->reading->refusal,
+                  "is a rocpd database of schema version %.*s, whose layout weft does not know; "
+                  "record with `rocprofv3 --kernel-trace --output-format csv` instead.",
+                  (int)smaller((int64_t)version.length, 20), version.bytes);
+    }
+}
+
+// From version 4 of the schema, spans refer to their times and do not hold them.
+static bool has_known_layout(struct rocpd *reader) {
+    static const char *const stems[] = {"region", "kernel_dispatch", "memory_copy"};
+    static const char *const metadata[] = {"tag", "value"};
+    struct database *database = reader->tables->database;
+    bool is_known = true;
+    for (size_t index = 0; index < COUNT_OF(stems); index++) {
+        const char *table = rocpd_table(reader, stems[index]);
+        if (database_has_rows(database, table) && !database_has_column(database, table, "start")) {
+            gpu_report(reader->feed, ISSUE_UNREAD_TABLE);
+            is_known = false;
+        }
+    }
+    if (!is_known) {
+        ROCPD_SCAN(reader, "metadata", metadata, refuse_version, reader);
+    }
+    return is_known;
+}
+
 static void read_set(struct tables *tables, const char *suffix) {
     static const char *const regions[] = {SPAN_COLUMNS, "tid", "name_id"};
     static const char *const copies[] = {SPAN_COLUMNS,   "stream_id",    "queue_id", "name_id",
                                          "src_agent_id", "dst_agent_id", "size"};
     struct rocpd reader = {tables, &tables->feed, suffix};
+    if (!has_known_layout(&reader)) {
+        rocpd_free_definitions(&reader);
+        return;
+    }
     rocpd_load_definitions(&reader);
     struct span_reader region_reader = {&reader};
     ROCPD_SCAN(&reader, "region", regions, read_region, &region_reader);

@@ -187,8 +187,8 @@ uint32_t gpu_stream_or_queue(struct gpu_feed *feed, struct gpu_place place, int6
 }
 
 bool gpu_wants(const struct gpu_feed *feed, const char *key) {
-    const struct argument_choice *choice = &feed->reading->options->arguments;
-    return choice->keeps_all || (choice->key && strcmp(choice->key, key) == 0);
+    return feed->wants_arguments &&
+           argument_is_wanted(&feed->reading->options->arguments, text_of(key));
 }
 
 void gpu_add_integer(struct gpu_feed *feed, const char *key, int64_t value) {

@@ -1,0 +1,28 @@
+// Decides which files make one run. It goes by identities alone, so the files may have been read
+// together, one by one, or on other machines.
+#pragma once
+
+#include "base/error.h"
+#include "model/health.h"
+#include "model/run_identity.h"
+
+enum run_verdict {
+    RUN_KEPT,
+    RUN_REPEATED, // another file that is kept holds the same
+    RUN_EARLIER,
+};
+
+static inline enum issue issue_of_verdict(enum run_verdict verdict) {
+    return verdict == RUN_REPEATED ? ISSUE_REPEATED_RUN : ISSUE_EARLIER_RUN;
+}
+
+// A file that the identities refer to by its index.
+struct run_file {
+    const char *name;
+    enum run_verdict verdict;
+};
+
+// Gives each file its verdict. Fails, naming two of them, if they are of different runs and the
+// latest is not clear. The identities must be in the order of their files. The sources of one file
+// are never held against each other.
+bool runs_choose(identity_array identities, struct run_file *files, struct error *error);
