@@ -40,3 +40,8 @@ struct run_identity {
 };
 
 typedef ARRAY(struct run_identity) identity_array;
+
+// A clock that reads less than Unix time did in 2001 counts from a boot or from its own start.
+static inline bool is_dated(const struct run_identity *identity) {
+    return identity->first_ns >= INT64_C(1000000000000000000);
+}

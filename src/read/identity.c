@@ -150,10 +150,12 @@ static void add_content_keys(struct subject *subject) {
     struct text first_stem = path_stem(subject->path);
     uint64_t events = HASH(outline->events, (uint64_t)outline->event_count);
     // A unit of a build is known by its name, and so is a file that has nothing else to go by.
+    // Without a date, its folder is part of that name.
     bool is_known_by_name = source->is_build_unit || outline->events == 0;
     uint64_t copy = HASH(events, (uint64_t)source->rank, outline->ids, (uint64_t)source->bytes,
                          (uint64_t)subject->identity.first_ns,
-                         is_known_by_name ? hash_text(first_stem) : 0);
+                         is_known_by_name ? hash_text(first_stem) : 0,
+ is_known_by_name && !is_dated(&subject->identity) ? subject->folder : 0);
     // An export has other ids, another size and another zero.
     if (outline->event_count >= UNMISTAKABLE_EVENT_COUNT && !is_known_by_name) {
         copy = HASH(events, (uint64_t)source->rank);

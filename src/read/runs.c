@@ -6,9 +6,6 @@
 #include "base/units.h"
 #include "io/folder.h"
 
-// Clocks that read less than this, in 2001, count from a boot or from their own start.
-#define EARLIEST_DATE_NS (INT64_C(1000000000) * SECOND)
-
 // Hosts' clocks differ by less, and so does a build's log from its compilers' clocks.
 #define CLOCK_SLACK_NS (2 * SECOND)
 
@@ -26,10 +23,6 @@ typedef ARRAY(identity) identity_list;
 
 static bool is_kept(const struct chooser *chooser, identity source) {
     return chooser->files[source->file].verdict == RUN_KEPT;
-}
-
-static bool is_dated(identity source) {
-    return source->first_ns >= EARLIEST_DATE_NS;
 }
 
 static bool refuse(const struct chooser *chooser, identity one, identity other, const char *why) {

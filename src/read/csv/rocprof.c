@@ -34,8 +34,6 @@ const struct csv_schema rocprof_kernel_trace = {columns, COUNT_OF(columns), REQU
 
 struct kernel_reader {
     struct gpu_feed feed;
-    struct strings signatures;
-    ARRAY(struct kernel_name) names; // by signature
     int64_t row_count;
     struct error first_fault;
 };
@@ -75,15 +73,6 @@ static int64_t read_time(struct kernel_reader *reader, const struct csv_row *row
     return UNKNOWN;
 }
 
-static struct kernel_name find_name(struct kernel_reader *reader, struct text signature) {
-    string_id id = strings_intern(&reader->signatures, signature);
-    array_extend(reader->names, (size_t)id + 1, (struct kernel_name){NO_INDEX});
-    if (reader->names.items[id].label == NO_INDEX) {
-        reader->names.items[id] = gpu_kernel_name(&reader->feed, signature);
-    }
-    return reader->names.items[id];
-}
-
 static void add_triple(struct gpu_feed *feed, const char *key, const struct text *cells) {
     gpu_add_triple(feed, key, integer_in(cells[0]), integer_in(cells[1]), integer_in(cells[2]));
 }
@@ -117,7 +106,7 @@ static void read_kernel(void *context, const struct csv_row *row) {
     if (!gpu_check_times(feed, start_ns, end_ns)) {
         return;
     }
-    struct kernel_name name = find_name(reader, row->cells[NAME]);
+    struct kernel_name name = gpu_kernel_name(feed, row->cells[NAME]);
     if (feed->wants_arguments) {
         add_arguments(feed, row->cells, name);
     }
@@ -131,8 +120,6 @@ bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
     struct kernel_reader reader = {gpu_begin(reading, ROCPROF_CSV_FORMAT)};
     int64_t bytes =
         csv_read(reading->stream, delimiter, rocprof_kernel_trace, read_kernel, &reader);
-    strings_free(&reader.signatures);
-    array_free(reader.names);
     if (gpu_end(&reader.feed, bytes)) {
         return true;
     }

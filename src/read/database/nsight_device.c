@@ -64,9 +64,16 @@ static uint64_t small_codes(const struct cell *row) {
     return key;
 }
 
+// Kernels of different namespaces may share a short name.
+static uint64_t kernel_key(const struct cell *row) {
+    return map_pack((uint32_t)cell_integer(row[NAMING]), (uint32_t)cell_integer(row[FULL_NAME]));
+}
+
 static uint32_t kernel_label(struct device_reader *reader, const struct cell *row) {
     struct text name = tables_string(reader->nsight->tables, row[NAMING]);
-    return gpu_label(reader->nsight->feed, name, "kernel", SPAN_KERNEL);
+    bool is_short = cell_integer(row[FULL_NAME]) != cell_integer(row[NAMING]);
+    return gpu_kernel_label(reader->nsight->feed, name,
+                            is_short ? tables_string(reader->nsight->tables, row[FULL_NAME]) : name);
 }
 
 static uint32_t graph_label(struct device_reader *reader, const struct cell *row) {
@@ -118,7 +125,7 @@ static uint32_t sync_label(struct device_reader *reader, const struct cell *row)
 
 static const struct device_table device_tables[] = {
     {"CUPTI_ACTIVITY_KIND_KERNEL",
-     first_id,
+     kernel_key,
      kernel_label,
      {"shortName"},
      {{"registers per thread", "registersPerThread"},
@@ -186,7 +193,7 @@ static void add_wait_arguments(struct device_reader *reader, const struct cell *
 
 static void add_arguments(struct device_reader *reader, const struct cell *row) {
     struct tables *tables = reader->nsight->tables;
-    if (row[FULL_NAME].type == CELL_INTEGER) {
+    if (row[FULL_NAME].type == CELL_INTEGER && gpu_wants(&tables->feed, "full name")) {
         string_id *name = map_at(&reader->full_names, (uint64_t)row[FULL_NAME].integer, 0);
         if (*name == NO_INDEX) {
             *name = gpu_string(&tables->feed, tables_string(tables, row[FULL_NAME]));
@@ -244,7 +251,7 @@ static void read_table(struct nsight *nsight, const struct device_table *table, 
         [STREAM] = "streamId",
         [CORRELATION] = "correlationId",
         [PROCESS] = "globalPid",
-        [FULL_NAME] = tables_column_for(tables, "full name", "demangledName")};
+        [FULL_NAME] = "demangledName"};
     memcpy(&columns[NAMING], table->naming, sizeof table->naming);
     if (table->label == kernel_label &&
         !database_has_column(tables->database, name, "shortName")) {

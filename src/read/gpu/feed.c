@@ -6,6 +6,7 @@
 #include "read/conventions.h"
 #include "read/gpu/names.h"
 #include "read/texts.h"
+#include "read/vocabulary.h"
 
 struct gpu_feed gpu_begin(const struct reading *reading, const char *format) {
     builder_begin_source(reading->builder, reading->path, format);
@@ -19,6 +20,8 @@ bool gpu_end(struct gpu_feed *feed, int64_t bytes) {
     map_free(&feed->stream_owners);
     strings_free(&feed->range_names);
     array_free(feed->range_labels);
+    strings_free(&feed->signatures);
+    array_free(feed->kernel_names);
     buffer_free(&feed->scratch);
     builder_source(feed->builder)->bytes = bytes;
     return builder_end_source(feed->builder);
@@ -45,10 +48,25 @@ uint32_t gpu_label(struct gpu_feed *feed, struct text name, const char *category
     return event_label(feed->builder, label);
 }
 
+uint32_t gpu_kernel_label(struct gpu_feed *feed, struct text name, struct text signature) {
+    uint32_t traits = vocabulary_traits(signature, SPAN_KERNEL);
+    if (signature.length > 0 && vocabulary_traits(name, SPAN_KERNEL) != traits) {
+        name = qualified_kernel_name(signature);
+        name = vocabulary_traits(name, SPAN_KERNEL) == traits ? name : signature;
+    }
+    return gpu_label(feed, name, "kernel", SPAN_KERNEL);
+}
+
 struct kernel_name gpu_kernel_name(struct gpu_feed *feed, struct text signature) {
-    string_id full = gpu_string(feed, signature);
-    struct text name = short_kernel_name(builder_text(feed->builder, full));
-    return (struct kernel_name){gpu_label(feed, name, "kernel", SPAN_KERNEL), full};
+    string_id id = strings_intern(&feed->signatures, signature);
+    array_extend(feed->kernel_names, (size_t)id + 1, (struct kernel_name){NO_INDEX});
+    struct kernel_name *name = &feed->kernel_names.items[id];
+    if (name->label == NO_INDEX) {
+        name->full = gpu_string(feed, signature);
+        signature = builder_text(feed->builder, name->full);
+        name->label = gpu_kernel_label(feed, short_kernel_name(signature), signature);
+    }
+    return *name;
 }
 
 static void add_argument(struct gpu_feed *feed, const char *key, enum argument_type type,

@@ -5,6 +5,12 @@
 #include "base/map.h"
 #include "read/reader.h"
 
+// A name for the model, and the one to keep as an argument.
+struct kernel_name {
+    uint32_t label;
+    string_id full;
+};
+
 struct gpu_feed {
     const struct reading *reading;
     struct builder *builder;
@@ -13,13 +19,9 @@ struct gpu_feed {
     struct map machines, streams, stream_owners;
     struct strings range_names;
     index_array range_labels; // by name
+    struct strings signatures;
+    ARRAY(struct kernel_name) kernel_names; // by signature
     struct buffer scratch;
-};
-
-// A name for the model, and the one to keep as an argument.
-struct kernel_name {
-    uint32_t label;
-    string_id full;
 };
 
 // Where work runs. Streams are numbered by each process, and devices by each machine.
@@ -44,6 +46,9 @@ string_id gpu_string(struct gpu_feed *feed, struct text text);
 
 uint32_t gpu_label(struct gpu_feed *feed, struct text name, const char *category,
                    enum span_kind kind);
+
+// A kernel goes by its short name, unless only its namespace or its parameters say what it does.
+uint32_t gpu_kernel_label(struct gpu_feed *feed, struct text name, struct text signature);
 
 // From a C++ signature.
 struct kernel_name gpu_kernel_name(struct gpu_feed *feed, struct text signature);

@@ -23,9 +23,22 @@ static struct text without_group(struct text text, char opening, char closing) {
     return text;
 }
 
+static struct text without_descriptor(struct text name) {
+    return without_suffix(without_suffix(name, TEXT(" [clone .kd]")), TEXT(".kd"));
+}
+
+static struct text without_lists(struct text name) {
+    return without_group(without_group(name, '(', ')'), '<', '>');
+}
+
+struct text qualified_kernel_name(struct text name) {
+    name = without_lists(without_descriptor(name));
+    return text_from(name, text_starts_with(name, TEXT("void ")) ? strlen("void ") : 0);
+}
+
 struct text short_kernel_name(struct text name) {
-    name = without_suffix(without_suffix(name, TEXT(" [clone .kd]")), TEXT(".kd"));
-    struct text function = without_group(without_group(name, '(', ')'), '<', '>');
+    name = without_descriptor(name);
+    struct text function = without_lists(name);
     // A name that is no signature, such as one that the user chose, stays whole.
     if (function.length == name.length) {
         return name;

@@ -6,6 +6,9 @@
 // "void ns::scale<float>(float*) [clone .kd]" gives "scale", as Nsight Systems' short names do.
 struct text short_kernel_name(struct text name);
 
+// The same, with its namespaces.
+struct text qualified_kernel_name(struct text name);
+
 // "cudaLaunchKernel_v7000" gives "cudaLaunchKernel". The "_v2" of "cuMemAlloc_v2" is kept.
 struct text unversioned_call_name(struct text name);
 
