@@ -40,9 +40,11 @@ const char *path_base_name(const char *path) {
 }
 
 struct text path_stem(const char *path) {
-    static const char *const endings[] = {
-        ".gz",      ".zst",            ".xz",     ".bz2", ".json", ".jsonl",       ".weft",
-        ".pftrace", ".perfetto-trace", ".sqlite", ".db",  ".csv",  ".mm_profdata", ".kuitrace"};
+    static const char *const endings[] = {".gz",          ".zst",     ".xz",
+                                          ".bz2",         ".json",    ".jsonl",
+                                          ".weft",        ".pftrace", ".perfetto-trace",
+                                          ".sqlite",      ".db",      ".csv",
+                                          ".mm_profdata", ".kuitrace"};
     struct text stem = text_of(path_base_name(path));
     for (size_t index = 0; index < COUNT_OF(endings); index++) {
         stem.length -= text_ends_with(stem, text_of(endings[index])) ? strlen(endings[index]) : 0;

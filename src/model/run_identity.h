@@ -36,6 +36,7 @@ struct run_identity {
     // A source is outdated by one whose `name` is its `follows`, unless they are of one run:
     // run.PID.weft by run.weft, and a conversion by the file that it was made from.
     uint64_t name, follows;
+    uint64_t unit;    // shared by all compilations of one crate, or 0
     uint64_t session; // shared by a database and the report of kernels that is named for it, or 0
 };
 

@@ -69,6 +69,9 @@ static void outline_track(const struct trace *trace, const struct track *track,
         outline->events += HASH(hash_label(trace, first[at].label),
                                 (uint64_t)(first[at].time_ns - first->time_ns));
     }
+    if (process->side == SIDE_DEVICE) {
+        outline_kernels(trace, track, outline);
+    }
     if (track->span_count == 0 || process->has_own_clock) {
         return;
     }
@@ -76,9 +79,6 @@ static void outline_track(const struct trace *trace, const struct track *track,
     for (uint32_t span = track->first_span + track->span_count - 1; span != NO_INDEX;
          span = spans->parent[span]) {
         outline->last_ns = larger(outline->last_ns, trace_span_end_ns(trace, span));
-    }
-    if (process->side == SIDE_DEVICE) {
-        outline_kernels(trace, track, outline);
     }
 }
 
@@ -150,12 +150,14 @@ static void add_content_keys(struct subject *subject) {
     struct text first_stem = path_stem(subject->path);
     uint64_t events = HASH(outline->events, (uint64_t)outline->event_count);
     // A unit of a build is known by its name, and so is a file that has nothing else to go by.
-    // Without a date, its folder is part of that name.
+    // Its folder counts too if it has no date, or has the name that all logs have.
+    struct text name = is_dated(&subject->identity) && subject->identity.part != RUN_PART_BUILD_LOG
+                           ? first_stem
+                           : text_between(subject->path, text_end(first_stem));
     bool is_known_by_name = source->is_build_unit || outline->events == 0;
-    uint64_t copy = HASH(events, (uint64_t)source->rank, outline->ids, (uint64_t)source->bytes,
-                         (uint64_t)subject->identity.first_ns,
-                         is_known_by_name ? hash_text(first_stem) : 0,
- is_known_by_name && !is_dated(&subject->identity) ? subject->folder : 0);
+    uint64_t copy =
+        HASH(events, (uint64_t)source->rank, outline->ids, (uint64_t)source->bytes,
+             (uint64_t)subject->identity.first_ns, is_known_by_name ? hash_text(name) : 0);
     // An export has other ids, another size and another zero.
     if (outline->event_count >= UNMISTAKABLE_EVENT_COUNT && !is_known_by_name) {
         copy = HASH(events, (uint64_t)source->rank);
@@ -201,8 +203,8 @@ static void add_report_keys(struct subject *subject) {
     struct run_identity *identity = &subject->identity;
     const struct outline *outline = &subject->outline;
     bool has_kernels = outline->first_kernel_ns != INT64_MAX;
-    uint64_t kernels = HASH((uint64_t)(outline->first_kernel_ns + subject->source->origin_ns),
-                            (uint64_t)(outline->last_kernel_ns + subject->source->origin_ns));
+    // A report has a clock of its own, so only lengths can be compared.
+    uint64_t kernels = HASH((uint64_t)outline->last_kernel_ns - (uint64_t)outline->first_kernel_ns);
     bool is_nsight = is_format(subject, NSIGHT_EXPORT_FORMAT);
     struct text stem = is_nsight ? subject->stem : session_stem(subject->stem);
     uint64_t session = HASH(subject->folder, hash_text(stem));
@@ -225,6 +227,17 @@ static void name_recording(struct subject *subject) {
             HASH(subject->folder, hash_text(text_between(subject->stem.bytes, dot)),
                  subject->identity.format);
     }
+}
+
+// rustc names a profile CRATE-PID, so that it never replaces that of an earlier build.
+static uint64_t name_unit(const struct subject *subject) {
+    struct text stem = path_stem(subject->path);
+    const char *dash = text_find_last(stem, '-');
+    uint64_t pid;
+    bool is_crate = text_find(text_of(subject->path), TEXT(".mm_profdata")) && dash &&
+                    decimal_parse_unsigned(text_between(dash + 1, text_end(stem)), &pid) &&
+                    !text_starts_with(stem, TEXT("build_script_"));
+    return is_crate ? hash_text(text_between(stem.bytes, dash)) : 0;
 }
 
 static enum run_part find_part(const struct subject *subject) {
@@ -257,6 +270,7 @@ static struct run_identity identify(const struct trace *trace, const struct orig
         .world_size = source->world_size,
         .format = hash_text(text_of(source->format)),
         .recording = file->recording,
+        .unit = name_unit(&subject),
     };
     add_content_keys(&subject);
     add_conversion_keys(&subject);

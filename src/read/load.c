@@ -438,9 +438,7 @@ static bool settle_plan(const struct loader *loader, const struct trace *trace,
                        error_set(error,
                                  "%s %s, and a long pipe cannot be read again without it; save "
                                  "the pipe to a file.",
-                                 files[index].name,
-                                 files[index].verdict == RUN_EARLIER ? "is of an earlier run"
-                                                                     : "repeats another file");
+                                 files[index].name, describe_verdict(files[index].verdict));
         }
     }
     plan->is_settled = true;

@@ -221,39 +221,60 @@ static void drop_stale_units(const struct chooser *chooser, identity log, bool *
         if (unit->part == RUN_PART_BUILD_UNIT && !unit->is_converted && is_dated(unit) &&
             is_kept(chooser, unit) && text_starts_with(text_of(file->name), folder)) {
             is_logged[unit - chooser->all] = true;
-            file->verdict =
-                unit->last_ns < log->first_ns - CLOCK_SLACK_NS ? RUN_EARLIER : RUN_KEPT;
+            file->verdict = unit->last_ns < log->first_ns - CLOCK_SLACK_NS ? RUN_EARLIER : RUN_KEPT;
         }
     }
 }
 
 static bool starts_earlier(const void *left, const void *right) {
     identity one = *(const identity *)left, other = *(const identity *)right;
-    return one->format != other->format ? one->format < other->format
-                                        : one->first_ns < other->first_ns;
+    return one->part != other->part ? one->part < other->part : one->first_ns < other->first_ns;
 }
 
-// The sources are of one format, in order of their starts. A long pause ends a run, unless one file
-// or one recording lies on both sides of it.
+// Whether most of the units from `pause` on were also compiled before it.
+static bool is_rebuild(const identity *sources, size_t pause, size_t count) {
+    struct map earlier = {0};
+    size_t repeated = 0;
+    for (size_t index = 0; index < count; index++) {
+        uint64_t unit = sources[index]->unit;
+        if (unit && index < pause) {
+            *map_at(&earlier, unit, 0) = 0;
+        } else {
+            repeated += map_get(&earlier, unit, 0) != NO_INDEX;
+        }
+    }
+    map_free(&earlier);
+    return repeated * 2 > count - pause;
+}
+
+// No pause parts the ranks of a job, whose hosts' clocks may be far apart, nor the processes of a
+// recording, nor the sources of a file.
+static uint32_t *group_of(struct map *groups, identity source) {
+    if (source->rank != UNKNOWN) {
+        return map_at(groups, 0, NO_INDEX);
+    }
+    return map_at(groups, source->recording, source->recording ? 0 : source->file);
+}
+
+// The sources are all sessions or all units, in order of their starts.
 static void drop_before_last_pause(const struct chooser *chooser, const identity *sources,
                                    size_t count) {
     struct map last_of_group = {0};
     for (uint32_t index = 0; index < count; index++) {
-        identity source = sources[index];
-        *map_at(&last_of_group, source->recording, source->recording ? 0 : source->file) = index;
+        *group_of(&last_of_group, sources[index]) = index;
     }
     size_t first_kept = 0;
     int64_t end_ns = sources[0]->last_ns, tied_until = 0;
     for (uint32_t index = 0; index < count; index++) {
         identity source = sources[index];
-        int64_t longest_ns =
-            source->part == RUN_PART_BUILD_UNIT ? LONGEST_BUILD_PAUSE_NS : CLOCK_SLACK_NS;
-        if (index > tied_until && source->first_ns - end_ns > longest_ns) {
+        int64_t pause_ns = source->first_ns - end_ns;
+        if (index > tied_until && pause_ns > CLOCK_SLACK_NS &&
+            (source->part != RUN_PART_BUILD_UNIT || pause_ns > LONGEST_BUILD_PAUSE_NS ||
+             is_rebuild(sources, index, count))) {
             first_kept = index;
         }
         end_ns = larger(end_ns, source->last_ns);
-        tied_until = larger(tied_until, map_get(&last_of_group, source->recording,
-                                                source->recording ? 0 : source->file));
+        tied_until = larger(tied_until, *group_of(&last_of_group, source));
     }
     for (size_t index = 0; index < first_kept; index++) {
         chooser->files[sources[index]->file].verdict = RUN_EARLIER;
@@ -261,7 +282,6 @@ static void drop_before_last_pause(const struct chooser *chooser, const identity
     map_free(&last_of_group);
 }
 
-// Ranks are left out, because their hosts' clocks may be far apart.
 static void drop_earlier_sessions(const struct chooser *chooser) {
     bool *is_logged = memory_allocate((size_t)(chooser->end - chooser->all), sizeof *is_logged);
     for (identity log = chooser->all; log < chooser->end; log++) {
@@ -272,14 +292,13 @@ static void drop_earlier_sessions(const struct chooser *chooser) {
     identity_list sources = {0};
     for (identity source = chooser->all; source < chooser->end; source++) {
         if ((source->part == RUN_PART_SESSION || source->part == RUN_PART_BUILD_UNIT) &&
-            source->rank == UNKNOWN && is_dated(source) && is_kept(chooser, source) &&
-            !is_logged[source - chooser->all]) {
+            is_dated(source) && is_kept(chooser, source) && !is_logged[source - chooser->all]) {
             array_push(sources, source);
         }
     }
     array_sort(sources, starts_earlier);
     for (size_t first = 0, end = 0; first < sources.count; first = end) {
-        while (end < sources.count && sources.items[end]->format == sources.items[first]->format) {
+        while (end < sources.count && sources.items[end]->part == sources.items[first]->part) {
             end++;
         }
         drop_before_last_pause(chooser, &sources.items[first], end - first);
@@ -303,8 +322,9 @@ static bool check_agreement(const struct chooser *chooser) {
         }
         if (is_clear && source->world_size != UNKNOWN && is_kept(chooser, source)) {
             sized = sized ? sized : source;
-            is_clear = sized->world_size == source->world_size || sized->file == source->file ||
-                       refuse(chooser, sized, source, "are of jobs with different numbers of ranks");
+            is_clear =
+                sized->world_size == source->world_size || sized->file == source->file ||
+                refuse(chooser, sized, source, "are of jobs with different numbers of ranks");
         }
     }
     map_free(&sessions);

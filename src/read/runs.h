@@ -16,6 +16,11 @@ static inline enum issue issue_of_verdict(enum run_verdict verdict) {
     return verdict == RUN_REPEATED ? ISSUE_REPEATED_RUN : ISSUE_EARLIER_RUN;
 }
 
+// What follows the name of a file that is not kept, in a sentence.
+static inline const char *describe_verdict(enum run_verdict verdict) {
+    return verdict == RUN_REPEATED ? "repeats another file" : "is of an earlier run";
+}
+
 // A file that the identities refer to by its index.
 struct run_file {
     const char *name;

@@ -84,7 +84,7 @@ struct report_reader {
     const struct csv_schema *schema;
     void (*add_row)(struct report_reader *reader);
     const struct csv_row *row;
-    bool is_sound;            // the row, so far
+    bool is_sound; // the row, so far
     bool has_totals, is_other_report;
     int64_t first_figure_sum; // of the rows before
     struct error first_fault;
@@ -145,7 +145,7 @@ static enum total_kind find_kind(const struct report_reader *reader, size_t coun
 
 // The sums of other libraries' calls, and of ranges, have the same columns as those of CUDA.
 static bool is_other_sum(const struct report_reader *reader, enum total_kind kind) {
-    static const char *const names[] = {"osrt_",   "nvtx_",    "mpi_", "vulkan_",  "opengl_",
+    static const char *const names[] = {"osrt_",   "nvtx_",    "mpi_", "vulkan_", "opengl_",
                                         "openmp_", "openacc_", "dx1",  "syscall_"};
     const struct reading *reading = reader->feed.reading;
     const char *file = path_base_name(builder_text(reading->builder, reading->path).bytes);

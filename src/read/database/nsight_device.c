@@ -73,7 +73,8 @@ static uint32_t kernel_label(struct device_reader *reader, const struct cell *ro
     struct text name = tables_string(reader->nsight->tables, row[NAMING]);
     bool is_short = cell_integer(row[FULL_NAME]) != cell_integer(row[NAMING]);
     return gpu_kernel_label(reader->nsight->feed, name,
-                            is_short ? tables_string(reader->nsight->tables, row[FULL_NAME]) : name);
+                            is_short ? tables_string(reader->nsight->tables, row[FULL_NAME])
+                                     : name);
 }
 
 static uint32_t graph_label(struct device_reader *reader, const struct cell *row) {
@@ -244,17 +245,15 @@ static void read_table(struct nsight *nsight, const struct device_table *table, 
     static const char *const records[] = {"globalPid", "eventId", "correlationId", "streamId"};
     static const char *const shape[] = {"gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ"};
     struct tables *tables = nsight->tables;
-    const char *columns[COLUMN_COUNT] = {
-        [START] = "start",
-        [END] = "end",
-        [DEVICE] = "deviceId",
-        [STREAM] = "streamId",
-        [CORRELATION] = "correlationId",
-        [PROCESS] = "globalPid",
-        [FULL_NAME] = "demangledName"};
+    const char *columns[COLUMN_COUNT] = {[START] = "start",
+                                         [END] = "end",
+                                         [DEVICE] = "deviceId",
+                                         [STREAM] = "streamId",
+                                         [CORRELATION] = "correlationId",
+                                         [PROCESS] = "globalPid",
+                                         [FULL_NAME] = "demangledName"};
     memcpy(&columns[NAMING], table->naming, sizeof table->naming);
-    if (table->label == kernel_label &&
-        !database_has_column(tables->database, name, "shortName")) {
+    if (table->label == kernel_label && !database_has_column(tables->database, name, "shortName")) {
         columns[NAMING] = "demangledName";
     }
     for (size_t index = 0; index < COUNT_OF(shape); index++) {
