@@ -18,21 +18,9 @@ struct digesting {
 };
 
 static bool load_one(struct file_entry file, struct read_options reading, struct trace *trace,
-                     struct error *error) {
-    file.is_named = true; // so that a failure is told in its own words
+                     struct file_account *account, struct error *error) {
     reading.arguments = COLLECTIVE_ARGUMENTS;
-    return load_files(&(struct file_list){.files = {&file, 1}}, &reading, trace, error);
-}
-
-// Other files lie about in a job's folder, and nothing is lost with them.
-static bool is_meant_as_trace(const struct file_entry *file) {
-    static const char *const parts[] = {".json",    ".sqlite", ".db", ".weft",
-                                        ".pftrace", ".gz",     ".zst"};
-    bool is_meant = file->is_named;
-    for (size_t index = 0; index < COUNT_OF(parts); index++) {
-        is_meant |= strstr(path_base_name(file->path), parts[index]) != NULL;
-    }
-    return is_meant;
+    return load_alone(file, &reading, trace, account, error);
 }
 
 static void digest_file(void *context, size_t index, unsigned worker) {
@@ -41,12 +29,11 @@ static void digest_file(void *context, size_t index, unsigned worker) {
     const struct file_entry *file = &digesting->files->files.items[index];
     struct trace trace = {0};
     struct error error;
-    digesting->digests[index] =
-        load_one(*file, digesting->reading, &trace, &error)
-            ? digest_of_trace(&trace, digesting->filter)
-            : digest_of_failure(
-                  file->path, is_meant_as_trace(file) ? ISSUE_UNREADABLE_FILE : ISSUE_SKIPPED_FILE,
-                  error.message);
+    struct file_account account = {0};
+    digesting->digests[index] = load_one(*file, digesting->reading, &trace, &account, &error)
+                                    ? digest_of_trace(&trace, digesting->filter)
+                                    : digest_of_failure(file->path, account.failure, error.message);
+    digesting->digests[index].identities = account.identities;
     trace_free(&trace);
 }
 
@@ -72,8 +59,9 @@ static void explain(const struct request *request, const struct file_list *files
     bool is_one_file = own.path == other.path;
     struct trace traces[2] = {0};
     struct error unused;
-    if (own.size > 0 && other.size > 0 && load_one(own, request->reading, &traces[0], &unused) &&
-        (is_one_file || load_one(other, request->reading, &traces[1], &unused))) {
+    if (own.size > 0 && other.size > 0 &&
+        load_one(own, request->reading, &traces[0], NULL, &unused) &&
+        (is_one_file || load_one(other, request->reading, &traces[1], NULL, &unused))) {
         ranks_explain(ranks, &traces[0], &traces[!is_one_file], request_gpu_filter(request));
     }
     trace_free(&traces[0]);
@@ -121,6 +109,34 @@ static enum exit_status judge(const struct request *request, const struct ranks 
     return has_failed ? EXIT_CHECK_FAILED : EXIT_DONE;
 }
 
+// Replaces the digests of the files that repeat others or are of an earlier run.
+static bool keep_one_run(const struct file_list *files, struct digest *digests,
+                         struct error *error) {
+    struct run_file *choices = memory_allocate(files->files.count, sizeof *choices);
+    identity_array identities = {0};
+    for (uint32_t file = 0; file < files->files.count; file++) {
+        choices[file].name = files->files.items[file].path;
+        for (size_t index = 0; index < digests[file].identities.count; index++) {
+            array_push(identities, digests[file].identities.items[index]);
+            array_last(identities).file = file;
+        }
+    }
+    bool is_clear = runs_choose(identities, choices, error);
+    for (size_t file = 0; file < files->files.count; file++) {
+        if (choices[file].verdict != RUN_KEPT) {
+            enum issue issue = issue_of_verdict(choices[file].verdict);
+            struct error reason;
+            error_set(&reason, "%s %s.", choices[file].name,
+                      describe_verdict(choices[file].verdict));
+            digest_free(&digests[file]);
+            digests[file] = digest_of_failure(choices[file].name, issue, reason.message);
+        }
+    }
+    array_free(identities);
+    memory_free(choices);
+    return is_clear;
+}
+
 static enum exit_status answer_from(const struct request *request, const struct file_list *files,
                                     const struct digest *digests, struct output *output,
                                     struct error *error) {
@@ -153,7 +169,11 @@ int ranks_answer(struct request *request, file_digester *digest_files, struct er
     if (request_list_inputs(request, request->traces, &files, error) &&
         output_open(&output, request->values[OPTION_OUTPUT], error)) {
         struct digest *digests = digest_files(request, &files);
-        status = answer_from(request, &files, digests, &output, error);
+        if (keep_one_run(&files, digests, error)) {
+            status = answer_from(request, &files, digests, &output, error);
+        } else {
+            output_discard(&output);
+        }
         for (size_t index = 0; index < files.files.count; index++) {
             digest_free(&digests[index]);
         }

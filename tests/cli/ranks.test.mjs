@@ -239,10 +239,10 @@ it("reports missing, unreadable and repeated ranks, and goes on", () => {
   });
   const answer = json("ranks", folder);
   assertHas(answer, { straggler: 2, world_size: 6, missing_ranks: [1, 5] });
-  assert.deepEqual(issuesOf(answer), { unreadable_file: 1, skipped_file: 2 });
+  assert.deepEqual(issuesOf(answer), { unreadable_file: 1, repeated_run: 1, skipped_file: 1 });
   assert.match(
     answer.left_out.join("\n"),
-    /worker1.json is empty.*\n.*worker9.json is a second trace of rank 3/,
+    /worker1.json is empty.*\n.*worker9.json repeats another file/,
   );
   assert.match(text("ranks", folder), /Missing ranks: 1, 5\./);
   assert.match(run(["ranks", folder, "--format", "csv"]).stderr, /Missing ranks: 1, 5\./);

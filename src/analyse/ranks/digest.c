@@ -213,4 +213,5 @@ void digest_free(struct digest *digest) {
     array_free(digest->calls);
     array_free(digest->steps);
     strings_free(&digest->strings);
+    array_free(digest->identities);
 }

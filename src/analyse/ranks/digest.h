@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analyse/gpu/devices.h"
+#include "model/run_identity.h"
 
 // One rank's part in a collective: a communication kernel or, on a rank with none, a span.
 struct collective_call {
@@ -44,7 +45,8 @@ struct digest {
     ARRAY(struct rank_step) steps;
     struct strings strings;
     struct health health;
-    string_id failure; // why the file could not be read, or empty
+    identity_array identities; // of the file's sources
+    string_id failure;         // why the file could not be read, or empty
 };
 
 // The filter says which kernels communicate.

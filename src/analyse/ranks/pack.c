@@ -32,6 +32,7 @@ void digest_pack(const struct digest *digest, struct buffer *out) {
     PUT_ARRAY(out, digest->ranks);
     PUT_ARRAY(out, digest->calls);
     PUT_ARRAY(out, digest->steps);
+    PUT_ARRAY(out, digest->identities);
     put(out, &digest->health, sizeof digest->health);
     put(out, &digest->failure, sizeof digest->failure);
     size_t count = strings_count(&digest->strings);
@@ -48,6 +49,7 @@ struct digest digest_unpack(struct text *bytes) {
     TAKE_ARRAY(&packed, digest.ranks);
     TAKE_ARRAY(&packed, digest.calls);
     TAKE_ARRAY(&packed, digest.steps);
+    TAKE_ARRAY(&packed, digest.identities);
     take_value(&packed, &digest.health, sizeof digest.health);
     take_value(&packed, &digest.failure, sizeof digest.failure);
     size_t count = 0;
