@@ -1,11 +1,11 @@
 #include "read/load.h"
-#include "read/build/repeats.h"
-#include "model/missing_work.h"
 
 #include "base/unicode.h"
 #include "io/archive.h"
 #include "io/decompress.h"
 #include "model/builder_waves.h"
+#include "model/missing_work.h"
+#include "read/build/repeats.h"
 #include "read/identity.h"
 #include "read/refusal.h"
 #include "read/vocabulary.h"
@@ -150,7 +150,7 @@ static bool meet_file(const struct input *input, struct text head) {
                                 .first_source = builder_count_sources(loader->builder),
                                 .is_converted = weft_file_recognises(head) && !origin.is_recording,
                                 .node = input->path ? path_node(input->path) : 0,
-                                .recording = (uint64_t)origin.run,
+                                .recording = origin.is_empty ? 0 : (uint64_t)origin.run,
                             });
     const index_array *verdicts = &loader->plan->verdicts;
     uint32_t verdict =

@@ -161,8 +161,7 @@ static inline void emit_with_arguments(struct decoding *decoding, enum event_typ
     if (batch->wanted_arguments->keeps_all || batch->wanted_arguments->key ||
         (batch->wanted_arguments->keeps_collectives &&
          may_describe_communication(batch, decoding->event->label))) {
-        decoding->event->argument_count =
-            batch_decode_arguments(batch, decoding->record);
+        decoding->event->argument_count = batch_decode_arguments(batch, decoding->record);
     }
     emit(decoding, type);
 }
