@@ -27,8 +27,8 @@ struct run_identity {
     enum run_part part;
     // A source repeats another if it needs any key that the other offers.
     struct run_keys offers, needs;
-    int64_t event_count;
     bool is_converted;
+    bool is_merged;            // its file holds other sources too
     int64_t first_ns, last_ns; // on the clock that files share; UNKNOWN without spans
     int64_t rank, world_size;  // or UNKNOWN
     uint64_t format;

@@ -262,7 +262,7 @@ static struct run_identity identify(const struct trace *trace, const struct orig
     bool has_times = outline.first_ns != INT64_MAX;
     subject.identity = (struct run_identity){
         .part = find_part(&subject),
-        .event_count = outline.event_count,
+        .is_merged = file->source_count > 1,
         .is_converted = file->is_converted,
         .first_ns = has_times ? add_saturating(outline.first_ns, trace->origin_ns) : UNKNOWN,
         .last_ns = has_times ? add_saturating(outline.last_ns, trace->origin_ns) : UNKNOWN,

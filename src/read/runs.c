@@ -61,11 +61,11 @@ static uint64_t find_offer(const struct map *offers, identity source) {
     return 0;
 }
 
-// Of two files that hold the same, the fuller is kept, then the original, then the first.
+// Of two files that hold the same, the original is kept, or else the first.
 static bool goes_sooner(const void *left, const void *right) {
     identity one = *(const identity *)left, other = *(const identity *)right;
-    if (one->event_count != other->event_count) {
-        return one->event_count < other->event_count;
+    if (one->is_merged != other->is_merged) {
+        return one->is_merged;
     }
     return one->is_converted != other->is_converted ? one->is_converted : one->file > other->file;
 }

@@ -78,6 +78,7 @@ test("a job beside its conversion is compared once", () => {
   const cwd = writeFolder(filesOf(runJob()));
   const before = json("ranks", cwd);
   text("convert", cwd, "-o", join(cwd, "all.weft"));
+  assert.equal(namesOfSources(cwd)[0], "worker0.json");
   const after = json("ranks", cwd);
   assert.deepEqual([after.rows, issuesOf(after)], [before.rows, ONCE]);
   assert.deepEqual(issuesOf(top(cwd)), ONCE);
