@@ -1,6 +1,6 @@
 // Every command that joins ranks sees them on one clock.
-#include "analyse/ranks/aligned.h"
 #include "cli/command.h"
+#include "questions/ranks/aligned.h"
 #include "read/load.h"
 
 // Matching ranks takes the arguments that describe their collectives. Looking for those would slow

@@ -3,13 +3,13 @@
 
 #include <stdio.h>
 
-#include "analyse/frames/frames.h"
-#include "analyse/gpu/scope.h"
-#include "analyse/grouping.h"
 #include "cli/options.h"
 #include "io/folder.h"
+#include "questions/common/grouping.h"
+#include "questions/frames/frames.h"
+#include "questions/gpu/scope.h"
 #include "read/reader.h"
-#include "write/table.h"
+#include "table/table.h"
 
 enum exit_status {
     EXIT_DONE,

@@ -6,7 +6,7 @@
 
 #include "io/folder.h"
 #include "model/health.h"
-#include "write/terminal.h"
+#include "table/terminal.h"
 
 // The width and colour that suit the file.
 struct terminal console_terminal(FILE *file, struct buffer *out);

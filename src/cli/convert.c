@@ -1,13 +1,13 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "analyse/excerpt.h"
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "export/columns_file.h"
+#include "export/export.h"
 #include "io/compress.h"
-#include "write/columns/columns_file.h"
-#include "write/export/export.h"
+#include "questions/common/excerpt.h"
 
 static struct export_account export_columns(const struct trace *trace,
                                             struct export_target target) {

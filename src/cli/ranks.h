@@ -2,8 +2,8 @@
 // machines, and answering from the digests.
 #pragma once
 
-#include "analyse/ranks/digest.h"
 #include "cli/command.h"
+#include "questions/ranks/digest.h"
 
 // Gives a digest for each file, in their order. Release each, and then the array with memory_free.
 typedef struct digest *file_digester(const struct request *request, const struct file_list *files);

@@ -2,7 +2,7 @@
 
 #include <signal.h>
 
-#include "write/health.h"
+#include "questions/common/health_report.h"
 
 struct json_writer result_json(const struct job *job) {
     return (struct json_writer){job->terminal.out, .indented_levels = 2, .names_units = true};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "write/row_stream.h"
+#include "table/row_stream.h"
 
 // Top-level members and rows get a line each.
 struct json_writer result_json(const struct job *job);

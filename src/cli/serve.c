@@ -1,9 +1,9 @@
 #include <signal.h>
 
-#include "analyse/ranks/aligned.h"
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "questions/ranks/aligned.h"
 #include "serve/server.h"
 
 // Following takes at most about a third of the time, however large the trace has become.
@@ -13,7 +13,7 @@
 struct edition {
     struct trace trace;
     struct aligned_ranks aligned;
-    struct subject subject;
+    struct report_figures figures;
     struct payload payload;
 };
 
@@ -35,7 +35,7 @@ static void stop(int number) {
 static void free_edition(struct edition *edition) {
     if (edition) {
         payload_free(&edition->payload);
-        subject_free(&edition->subject);
+        report_figures_free(&edition->figures);
         aligned_ranks_free(&edition->aligned);
         trace_free(&edition->trace);
         memory_free(edition);
@@ -56,12 +56,13 @@ static void publish(struct publisher *publisher, struct trace trace) {
     struct edition *edition = memory_allocate(1, sizeof *edition);
     edition->trace = trace;
     aligned_ranks_create(&edition->aligned, &edition->trace, request_gpu_filter(request));
-    subject_create(&edition->subject, edition->aligned.trace,
-                   (struct report_options){request->framing, request->reading.scanning.jobs,
-                                           .ranks = edition->aligned.ranks,
-                                           .arguments = publisher->arguments.bytes,
-                                           .gpu = request_gpu_filter(request), .is_served = true});
-    payload_create(&edition->payload, &edition->subject, (struct detail){FULL_DETAIL, NO_TIME},
+    report_figures_create(&edition->figures, edition->aligned.trace,
+                          (struct report_options){request->framing, request->reading.scanning.jobs,
+                                                  .ranks = edition->aligned.ranks,
+                                                  .arguments = publisher->arguments.bytes,
+                                                  .gpu = request_gpu_filter(request),
+                                                  .is_served = true});
+    payload_create(&edition->payload, &edition->figures, (struct detail){FULL_DETAIL, NO_TIME},
                    SIZE_MAX);
     publisher->previous = publisher->latest;
     publisher->latest = edition;
@@ -143,7 +144,7 @@ static void answer_until_stopped(const struct publisher *publisher, struct serve
 // It listens first, so that a port in use is found before a long read and not after it.
 static int take_over(struct request *request, struct error *error) {
     struct publisher publisher = {request};
-    struct site site = {&publisher, refresh, find_edition, request->values[OPTION_FOLLOW]};
+    struct served_site site = {&publisher, refresh, find_edition, request->values[OPTION_FOLLOW]};
     struct server server;
     int64_t port = 0;
     if (!check_request(request, &port, error) ||

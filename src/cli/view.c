@@ -1,11 +1,11 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "analyse/ranks/aligned.h"
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "write/report/report.h"
+#include "questions/ranks/aligned.h"
+#include "report/report.h"
 
 // "runs/step.trace.json.gz" gives "step.trace".
 static struct text stem_of(const char *path) {

@@ -8,12 +8,12 @@
 #include "io/database_connections.h"
 
 enum {
-    PIECE_ROWS = 4096,
-    PIECES_A_WORKER = 8, // in a round
+    BATCH_ROWS = 4096,
+    BATCHES_A_WORKER = 8, // in a round
     SMALLEST_ROW_BYTES = 4,
 };
 
-struct piece {
+struct row_batch {
     const struct scanner *scanner;
     int64_t first_id, last_id;
     ARRAY(struct cell) cells;
@@ -23,14 +23,14 @@ struct piece {
 };
 
 struct round {
-    struct piece pieces[DATABASE_MAX_JOBS * PIECES_A_WORKER];
+    struct row_batch batches[DATABASE_MAX_JOBS * BATCHES_A_WORKER];
     size_t count;
 };
 
 // A worker's query, and the piece that it is filling.
 struct cursor {
     sqlite3_stmt *statement;
-    struct piece *piece;
+    struct row_batch *batch;
 };
 
 struct scanner {
@@ -49,9 +49,9 @@ struct scanner {
     bool is_damaged;
 };
 
-static void visit_piece(const struct scanner *scanner, struct piece *piece, int64_t row_count) {
-    const struct cell *cell = piece->cells.items;
-    const char *text = buffer_text(&piece->texts).bytes;
+static void visit_batch(const struct scanner *scanner, struct row_batch *batch, int64_t row_count) {
+    const struct cell *cell = batch->cells.items;
+    const char *text = buffer_text(&batch->texts).bytes;
     for (int64_t row = 0; row < row_count && scanner->scan.visit; row++) {
         for (size_t column = 0; column < scanner->places.count; column++, cell++) {
             struct cell *placed = &scanner->row[scanner->places.items[column]];
@@ -63,10 +63,10 @@ static void visit_piece(const struct scanner *scanner, struct piece *piece, int6
         }
         scanner->scan.visit(scanner->scan.context, scanner->row);
     }
-    piece->cells.count = piece->texts.length = 0;
+    batch->cells.count = batch->texts.length = 0;
 }
 
-static struct cell decode_cell(struct piece *piece, sqlite3_value *value) {
+static struct cell decode_cell(struct row_batch *batch, sqlite3_value *value) {
     int type = sqlite3_value_type(value);
     if (type == SQLITE_INTEGER) {
         return (struct cell){.integer = sqlite3_value_int64(value), .type = CELL_INTEGER};
@@ -79,26 +79,26 @@ static struct cell decode_cell(struct piece *piece, sqlite3_value *value) {
     }
     const char *bytes = type == SQLITE_TEXT ? (const char *)sqlite3_value_text(value) : NULL;
     uint32_t length = (uint32_t)sqlite3_value_bytes(value);
-    piece->bytes += length;
+    batch->bytes += length;
     if (!bytes) {
         return (struct cell){0};
     }
-    buffer_append(&piece->texts, (struct text){bytes, length});
+    buffer_append(&batch->texts, (struct text){bytes, length});
     return (struct cell){.length = length, .type = CELL_TEXT};
 }
 
 static void take_row(sqlite3_context *call, int count, sqlite3_value **values) {
-    struct piece *piece = *(struct piece **)sqlite3_user_data(call);
-    array_reserve(piece->cells, piece->cells.count + (size_t)count);
+    struct row_batch *batch = *(struct row_batch **)sqlite3_user_data(call);
+    array_reserve(batch->cells, batch->cells.count + (size_t)count);
     for (int index = 0; index < count; index++) {
-        piece->cells.items[piece->cells.count++] = decode_cell(piece, values[index]);
+        batch->cells.items[batch->cells.count++] = decode_cell(batch, values[index]);
     }
-    piece->row_count++;
-    piece->bytes += SMALLEST_ROW_BYTES;
-    if (!piece->scanner->is_split) {
-        visit_piece(piece->scanner, piece, 1);
+    batch->row_count++;
+    batch->bytes += SMALLEST_ROW_BYTES;
+    if (!batch->scanner->is_split) {
+        visit_batch(batch->scanner, batch, 1);
     }
-    if (piece->bytes > piece->scanner->budget) {
+    if (batch->bytes > batch->scanner->budget) {
         sqlite3_result_error_code(call, SQLITE_CORRUPT);
     }
 }
@@ -107,72 +107,72 @@ static void finish_rows(sqlite3_context *call) {
     sqlite3_result_null(call);
 }
 
-static void decode_piece(struct scanner *scanner, struct piece *piece, unsigned worker) {
+static void decode_batch(struct scanner *scanner, struct row_batch *batch, unsigned worker) {
     sqlite3 *connection = database_connection(scanner->database, worker);
     struct cursor *cursor = &scanner->cursors[worker];
     if (connection && !cursor->statement) {
         sqlite3_create_function(connection, "take_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
-                                &cursor->piece, NULL, take_row, finish_rows);
+                                &cursor->batch, NULL, take_row, finish_rows);
         cursor->statement =
             database_prepare(connection, "SELECT take_row(%s) FROM \"%w\" NOT INDEXED %s",
                              buffer_text(&scanner->selection).bytes, scanner->scan.table,
                              scanner->is_split ? "WHERE _rowid_ BETWEEN ?1 AND ?2" : "");
     }
-    cursor->piece = piece;
-    piece->scanner = scanner;
-    piece->row_count = piece->bytes = 0;
+    cursor->batch = batch;
+    batch->scanner = scanner;
+    batch->row_count = batch->bytes = 0;
     if (cursor->statement && scanner->is_split) {
-        sqlite3_bind_int64(cursor->statement, 1, piece->first_id);
-        sqlite3_bind_int64(cursor->statement, 2, piece->last_id);
+        sqlite3_bind_int64(cursor->statement, 1, batch->first_id);
+        sqlite3_bind_int64(cursor->statement, 2, batch->last_id);
     }
-    piece->is_damaged = !cursor->statement || sqlite3_step(cursor->statement) != SQLITE_ROW;
+    batch->is_damaged = !cursor->statement || sqlite3_step(cursor->statement) != SQLITE_ROW;
     sqlite3_reset(cursor->statement);
 }
 
 static void run_task(void *context, size_t index, unsigned worker) {
     struct scanner *scanner = context;
     if (index > 0) {
-        decode_piece(scanner, &scanner->decoding->pieces[index - 1], worker);
+        decode_batch(scanner, &scanner->decoding->batches[index - 1], worker);
         return;
     }
     for (size_t place = 0; place < scanner->visiting->count; place++) {
-        struct piece *piece = &scanner->visiting->pieces[place];
-        visit_piece(scanner, piece, piece->row_count);
+        struct row_batch *batch = &scanner->visiting->batches[place];
+        visit_batch(scanner, batch, batch->row_count);
     }
 }
 
-static void account_for(struct scanner *scanner, const struct piece *piece) {
-    scanner->budget -= piece->bytes;
-    scanner->row_count += piece->row_count;
-    scanner->is_damaged |= piece->is_damaged || scanner->budget < 0;
+static void account_for(struct scanner *scanner, const struct row_batch *batch) {
+    scanner->budget -= batch->bytes;
+    scanner->row_count += batch->row_count;
+    scanner->is_damaged |= batch->is_damaged || scanner->budget < 0;
 }
 
-static void free_piece(struct piece *piece) {
-    array_free(piece->cells);
-    buffer_free(&piece->texts);
+static void free_batch(struct row_batch *batch) {
+    array_free(batch->cells);
+    buffer_free(&batch->texts);
 }
 
-static void scan_pieces(struct scanner *scanner, int64_t first_id, int64_t last_id) {
+static void scan_batches(struct scanner *scanner, int64_t first_id, int64_t last_id) {
     struct round rounds[2] = {0};
-    size_t round_size = scanner->database->jobs * PIECES_A_WORKER;
+    size_t round_size = scanner->database->jobs * BATCHES_A_WORKER;
     int64_t next_id = first_id;
     for (size_t turn = 0; turn == 0 || scanner->decoding->count > 0; turn++) {
         struct round *round = scanner->decoding = &rounds[turn % 2];
         scanner->visiting = &rounds[(turn + 1) % 2];
         round->count = 0;
         for (; round->count < round_size && next_id <= last_id && scanner->budget >= 0;
-             next_id += PIECE_ROWS) {
-            round->pieces[round->count].first_id = next_id;
-            round->pieces[round->count++].last_id = next_id + PIECE_ROWS - 1;
+             next_id += BATCH_ROWS) {
+            round->batches[round->count].first_id = next_id;
+            round->batches[round->count++].last_id = next_id + BATCH_ROWS - 1;
         }
         parallel_for(scanner->database->jobs, round->count + 1, run_task, scanner);
         for (size_t place = 0; place < round->count; place++) {
-            account_for(scanner, &round->pieces[place]);
+            account_for(scanner, &round->batches[place]);
         }
     }
     for (size_t place = 0; place < round_size; place++) {
-        free_piece(&rounds[0].pieces[place]);
-        free_piece(&rounds[1].pieces[place]);
+        free_batch(&rounds[0].batches[place]);
+        free_batch(&rounds[1].batches[place]);
     }
 }
 
@@ -206,12 +206,12 @@ static int64_t scan_table(struct database *database, struct table_scan scan, int
                               .budget = 2 * database->facts.bytes};
     select_columns(&scanner);
     if (scanner.is_split) {
-        scan_pieces(&scanner, first_id, last_id);
+        scan_batches(&scanner, first_id, last_id);
     } else {
-        struct piece whole = {0};
-        decode_piece(&scanner, &whole, 0);
+        struct row_batch whole = {0};
+        decode_batch(&scanner, &whole, 0);
         account_for(&scanner, &whole);
-        free_piece(&whole);
+        free_batch(&whole);
     }
     for (size_t worker = 0; worker < DATABASE_MAX_JOBS; worker++) {
         sqlite3_finalize(scanner.cursors[worker].statement);
@@ -240,7 +240,7 @@ bool database_scan(struct database *database, struct table_scan scan) {
     int64_t last_id = first_id >= 0 ? find_id(database, scan.table, "max") : UNKNOWN;
     // Ids far apart would make a great many empty pieces.
     bool is_worth_splitting = last_id >= 0 && last_id < INT64_MAX / 2 &&
-                              last_id - first_id >= PIECE_ROWS &&
+                              last_id - first_id >= BATCH_ROWS &&
                               last_id - first_id < database->facts.bytes;
     if (!is_worth_splitting) {
         return scan_table(database, scan, UNKNOWN, UNKNOWN) != UNKNOWN;

@@ -101,7 +101,7 @@ void pack_column(struct packer *packer, struct text name, enum packed_type type,
     pack_text(out, buffer_text(&packer->body));
 }
 
-struct packed_column unpack_heading(struct bytes *bytes) {
+struct packed_column unpack_heading(struct byte_reader *bytes) {
     struct packed_column column = {unpack_text(bytes)};
     column.type = bytes_varint(bytes);
     column.count = bytes_varint(bytes);
@@ -109,7 +109,7 @@ struct packed_column unpack_heading(struct bytes *bytes) {
     return column;
 }
 
-static bool unpack_frame(struct packer *packer, struct bytes *body, uint64_t most,
+static bool unpack_frame(struct packer *packer, struct byte_reader *body, uint64_t most,
                          struct buffer *out) {
     out->length = 0;
     uint64_t size = bytes_varint(body);
@@ -144,7 +144,7 @@ static inline __attribute__((always_inline)) void join_planes(const unsigned cha
 
 bool unpack_column(struct packer *packer, const struct packed_column *column, value_array *values,
                    struct buffer *texts) {
-    struct bytes body = bytes_of(column->body);
+    struct byte_reader body = bytes_of(column->body);
     uint64_t prediction = bytes_varint(&body);
     size_t count = column->count;
     if (count == 0 || count > BLOCK_VALUES || prediction > PREDICT_PREVIOUS ||

@@ -57,7 +57,7 @@ void packer_free(struct packer *packer);
 void pack_varint(struct buffer *out, uint64_t value);
 void pack_text(struct buffer *out, struct text text);
 
-static inline struct text unpack_text(struct bytes *bytes) {
+static inline struct text unpack_text(struct byte_reader *bytes) {
     return bytes_take(bytes, bytes_varint(bytes));
 }
 
@@ -66,7 +66,7 @@ void pack_column(struct packer *packer, struct text name, enum packed_type type,
                  value_array *values, struct text texts, struct buffer *out);
 
 // Reads a column's heading, and passes over its body.
-struct packed_column unpack_heading(struct bytes *bytes);
+struct packed_column unpack_heading(struct byte_reader *bytes);
 
 // Replaces the contents of both. Fails if the body is unsound, or in a later release's encoding.
 bool unpack_column(struct packer *packer, const struct packed_column *column, value_array *values,

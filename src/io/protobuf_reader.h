@@ -19,12 +19,12 @@ struct protobuf_field {
 };
 
 // Most varints are tags and lengths of one byte.
-static inline uint64_t protobuf_varint(struct bytes *bytes) {
+static inline uint64_t protobuf_varint(struct byte_reader *bytes) {
     return bytes->at < bytes->end && *bytes->at < 0x80 ? *bytes->at++ : bytes_varint(bytes);
 }
 
 // Returns false at the message's end, and at damage, which sets `has_failed`.
-static inline __attribute__((always_inline)) bool protobuf_next(struct bytes *message,
+static inline __attribute__((always_inline)) bool protobuf_next(struct byte_reader *message,
                                                                 struct protobuf_field *field) {
     if (message->at == message->end) {
         return false;
@@ -48,7 +48,7 @@ static inline __attribute__((always_inline)) bool protobuf_next(struct bytes *me
 
 // Checks one level only, since nothing says which texts are messages.
 static inline bool protobuf_is_sound(struct text message) {
-    struct bytes bytes = bytes_of(message);
+    struct byte_reader bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
     }
     return !bytes.has_failed;
@@ -57,7 +57,7 @@ static inline bool protobuf_is_sound(struct text message) {
 // The last field with that number, or else one whose own number is 0.
 static inline struct protobuf_field protobuf_find(struct text message, unsigned number) {
     struct protobuf_field found = {.text = TEXT("")};
-    struct bytes bytes = bytes_of(message);
+    struct byte_reader bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         found = field.number == number ? field : found;
     }

@@ -1,7 +1,7 @@
 // Copies the rows that a cut keeps, with their indices, strings and times made its own.
 #include "model/cut.h"
 
-#include "model/draft.h"
+#include "build/draft.h"
 #include "model/schema.h"
 
 struct cutting {
@@ -218,11 +218,12 @@ static void copy_the_rest(struct cutting *cutting) {
         copy->origin_ns += cutting->first_ns;
         copy->format = arena_copy(&part->strings.arena, text_of(copy->format)).bytes;
     }
-    struct evidence_tables *evidence = &part->evidence;
-    evidence->calls.items =
-        move_to_arena(part, evidence->calls.items, evidence->calls.count * sizeof(struct call));
-    evidence->totals.items = move_to_arena(part, evidence->totals.items,
-                                           evidence->totals.count * sizeof(struct reported_total));
+    struct measurement_tables *measurements = &part->measurements;
+    measurements->calls.items = move_to_arena(part, measurements->calls.items,
+                                              measurements->calls.count * sizeof(struct call));
+    measurements->totals.items =
+        move_to_arena(part, measurements->totals.items,
+                      measurements->totals.count * sizeof(struct reported_total));
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
         part->health.issues[issue] = whole->health.issues[issue];
         part->health.issues[issue].file = copy_string(cutting, whole->health.issues[issue].file);

@@ -14,7 +14,7 @@ static struct any_array array_of(const struct trace *trace, const struct schema_
 
 const struct schema_table *schema_table(enum table_id table) {
     return table < TABLE_FACTS               ? &timeline_schema[table]
-           : table < TABLE_GPU_CONTEXTS      ? &evidence_schema[table]
+           : table < TABLE_GPU_CONTEXTS      ? &measurement_schema[table]
            : table < TABLE_WAVE_INSTRUCTIONS ? &gpu_schema[table]
                                              : &wave_schema[table];
 }

@@ -1,7 +1,7 @@
 // How the schema's tables are declared. Private to the files that declare them.
 #pragma once
 
-#include "model/builder.h"
+#include "build/builder.h"
 #include "model/schema.h"
 
 #define AT(tag, member) offsetof(struct tag, member), sizeof(((struct tag *)0)->member)
@@ -30,5 +30,5 @@
     }
 
 // Each has its own part of the tables, by their ids.
-extern const struct schema_table timeline_schema[TABLE_COUNT], evidence_schema[TABLE_COUNT],
+extern const struct schema_table timeline_schema[TABLE_COUNT], measurement_schema[TABLE_COUNT],
     gpu_schema[TABLE_COUNT], wave_schema[TABLE_COUNT];

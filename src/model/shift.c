@@ -1,17 +1,17 @@
 #include "model/shift.h"
 
 #include "base/sort.h"
-#include "model/builder.h"
+#include "build/builder.h"
 #include "model/schema.h"
 
 // One pass over every time of a trace, which either measures the sources or moves them.
 struct pass {
     const struct trace *trace;
-    struct extent *extents;
+    struct time_extent *extents;
     const int64_t *by_ns;
 };
 
-static void extend(struct extent *extent, int64_t first_ns, int64_t last_ns) {
+static void extend(struct time_extent *extent, int64_t first_ns, int64_t last_ns) {
     extent->first_ns = smaller(extent->first_ns, first_ns);
     extent->last_ns = larger(extent->last_ns, last_ns);
 }
@@ -81,18 +81,18 @@ static void visit_times(const struct pass *pass) {
     }
 }
 
-struct extent *trace_source_extents(const struct trace *trace) {
-    struct extent *extents = memory_allocate(trace->sources.count, sizeof *extents);
+struct time_extent *trace_source_extents(const struct trace *trace) {
+    struct time_extent *extents = memory_allocate(trace->sources.count, sizeof *extents);
     for (size_t source = 0; source < trace->sources.count; source++) {
-        extents[source] = (struct extent){INT64_MAX, INT64_MIN};
+        extents[source] = (struct time_extent){INT64_MAX, INT64_MIN};
     }
     visit_times(&(struct pass){.trace = trace, .extents = extents});
     return extents;
 }
 
-static struct extent extent_after_shift(const struct trace *trace, const int64_t *offsets_ns) {
-    struct extent *extents = trace_source_extents(trace);
-    struct extent whole = {INT64_MAX, INT64_MIN};
+static struct time_extent extent_after_shift(const struct trace *trace, const int64_t *offsets_ns) {
+    struct time_extent *extents = trace_source_extents(trace);
+    struct time_extent whole = {INT64_MAX, INT64_MIN};
     for (size_t source = 0; source < trace->sources.count; source++) {
         if (extents[source].first_ns <= extents[source].last_ns) {
             extend(&whole, add_saturating(extents[source].first_ns, -offsets_ns[source]),
@@ -113,7 +113,7 @@ static bool is_sampled_earlier(const void *left, const void *right) {
 }
 
 void trace_shift(struct trace *trace, const int64_t *offsets_ns) {
-    struct extent whole = extent_after_shift(trace, offsets_ns);
+    struct time_extent whole = extent_after_shift(trace, offsets_ns);
     if (whole.first_ns > whole.last_ns || whole.first_ns < -LATEST_TIME_NS) {
         return;
     }
@@ -129,7 +129,7 @@ void trace_shift(struct trace *trace, const int64_t *offsets_ns) {
     if (origin_ns >= EARLIEST_TIME_NS && duration_ns <= LATEST_TIME_NS - origin_ns) {
         visit_times(&(struct pass){.trace = trace, .by_ns = by_ns});
         array_sort(trace->allocations, is_allocated_earlier);
-        array_sort(trace->evidence.memory_samples, is_sampled_earlier);
+        array_sort(trace->measurements.memory_samples, is_sampled_earlier);
         for (size_t index = 0; index < trace->sources.count; index++) {
             struct source *source = &trace->sources.items[index];
             source->origin_ns = add_saturating(source->origin_ns, -by_ns[index]);

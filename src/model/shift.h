@@ -4,12 +4,12 @@
 #include "model/trace.h"
 
 // From a source's first time to its last. It starts after it ends if it has none.
-struct extent {
+struct time_extent {
     int64_t first_ns, last_ns;
 };
 
 // One for each source. Release with memory_free.
-struct extent *trace_source_extents(const struct trace *trace);
+struct time_extent *trace_source_extents(const struct trace *trace);
 
 // Takes from each source's times, in every table, how far its clock is ahead. A trace that would
 // then be too long to hold stays as it is.

@@ -117,7 +117,7 @@ static void free_frame_tables(struct frame_tables *tables) {
     array_free(tables->loop_events);
 }
 
-static void free_evidence_tables(struct evidence_tables *tables) {
+static void free_measurement_tables(struct measurement_tables *tables) {
     array_free(tables->facts);
     array_free(tables->tensors);
     array_free(tables->tensor_uses);
@@ -147,7 +147,7 @@ void trace_free(struct trace *trace) {
     wave_tables_free(&trace->waves);
     free_gpu_tables(&trace->gpu);
     free_frame_tables(&trace->framing);
-    free_evidence_tables(&trace->evidence);
+    free_measurement_tables(&trace->measurements);
     strings_free(&trace->strings);
     array_free(trace->sources);
     array_free(trace->processes);

@@ -8,10 +8,10 @@
 #include "base/numbers.h"
 #include "base/strings.h"
 #include "model/capture.h"
-#include "model/evidence.h"
 #include "model/frames.h"
 #include "model/gpu.h"
 #include "model/health.h"
+#include "model/measurements.h"
 #include "model/traits.h"
 #include "model/waves.h"
 
@@ -235,7 +235,7 @@ struct trace {
     step_array steps;
     struct gpu_tables gpu;
     struct frame_tables framing;
-    struct evidence_tables evidence;
+    struct measurement_tables measurements;
     struct wave_tables waves;
 
     ARRAY(struct argument) arguments;

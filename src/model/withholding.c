@@ -99,8 +99,8 @@ static void withhold_arguments(struct withholding *state) {
 }
 
 static void withhold_facts(struct withholding *state) {
-    for (size_t index = 0; index < state->trace->evidence.facts.count; index++) {
-        struct fact *fact = &state->trace->evidence.facts.items[index];
+    for (size_t index = 0; index < state->trace->measurements.facts.count; index++) {
+        struct fact *fact = &state->trace->measurements.facts.items[index];
         struct argument pair = {.key = fact->key, .type = ARGUMENT_STRING, .value = fact->value};
         withhold(state, &pair, look_up(state, pair.key));
         fact->value = (string_id)pair.value;

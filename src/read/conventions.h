@@ -1,7 +1,7 @@
 // What names mean, in any format that has them.
 #pragma once
 
-#include "model/builder.h"
+#include "build/builder.h"
 
 #define NO_NAME "(no name)"
 

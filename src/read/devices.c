@@ -2,7 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/words.h"
-#include "model/builder_rows.h"
+#include "build/builder_rows.h"
 
 enum layout {
     HOST_PROCESS,

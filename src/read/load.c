@@ -1,9 +1,9 @@
 #include "read/load.h"
 
 #include "base/unicode.h"
+#include "build/builder_waves.h"
 #include "io/archive.h"
 #include "io/decompress.h"
-#include "model/builder_waves.h"
 #include "model/missing_work.h"
 #include "read/build/repeats.h"
 #include "read/identity.h"

@@ -2,7 +2,7 @@
 // committed. They do so in the order of the file, so the trace is the same for any number of jobs.
 #pragma once
 
-#include "model/builder.h"
+#include "build/builder.h"
 
 enum {
     // A batch forgets its strings past this many, so that workers do not each hold them all.

@@ -1,9 +1,9 @@
 // What a format's reader is given, and the table of formats.
 #pragma once
 
+#include "build/builder.h"
 #include "io/csv.h"
 #include "io/json/series.h"
-#include "model/builder.h"
 #include "model/collectives.h"
 #include "model/waits.h"
 

@@ -1,7 +1,7 @@
 // What readers do with a file's text: cut it up, repair it, and spell the values that are no text.
 #pragma once
 
-#include "model/builder.h"
+#include "build/builder.h"
 
 // Takes all before the separator, and the separator too; or, without one, all that is left.
 static inline struct text take_until(struct text *text, char separator) {

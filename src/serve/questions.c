@@ -1,7 +1,7 @@
 #include "serve/questions.h"
 
 #include "base/decimal.h"
-#include "write/report/pieces.h"
+#include "report/slices.h"
 
 // Far more than a screen has pixels, which bounds an answer's size.
 #define MOST_CELLS 100000
@@ -82,20 +82,20 @@ static bool answer_matches(const struct question *question) {
         return false;
     }
     struct row row = payload->layout->rows.items[index];
-    piece_array pieces = {0};
+    slice_array slices = {0};
     uint32_t end = (uint32_t)smaller(find_event(payload, row, range.end_ns + 1) + 1,
                                      row.first_event + row.event_count);
     for (uint32_t event = find_event(payload, row, range.start_ns); event < end; event++) {
         if (is_match(payload, passes, event)) {
-            struct piece piece = piece_of_event(payload, event);
-            if (piece.end_ns >= range.start_ns && piece.start_ns <= range.end_ns &&
-                (pieces.count == 0 || !piece_absorb(&array_last(pieces), &piece, (int)shift))) {
-                array_push(pieces, piece);
+            struct slice slice = slice_of_event(payload, event);
+            if (slice.end_ns >= range.start_ns && slice.start_ns <= range.end_ns &&
+                (slices.count == 0 || !slice_absorb(&array_last(slices), &slice, (int)shift))) {
+                array_push(slices, slice);
             }
         }
     }
-    payload_write_pieces(payload, pieces.items, pieces.count, question->block);
-    array_free(pieces);
+    payload_write_slices(payload, slices.items, slices.count, question->block);
+    array_free(slices);
     memory_free(passes);
     return true;
 }

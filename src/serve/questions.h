@@ -2,7 +2,7 @@
 // viewer/src/payload/; over HTTP that would fetch the whole trace, so they are answered here.
 #pragma once
 
-#include "write/report/payload.h"
+#include "report/payload.h"
 
 // A question's parameters, by name. NULL if absent.
 struct parameters {

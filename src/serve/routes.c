@@ -15,7 +15,7 @@ struct reply reply_refusal(unsigned status, const char *reason) {
     return reply;
 }
 
-static void write_summary(const struct site *site, struct buffer *out) {
+static void write_summary(const struct served_site *site, struct buffer *out) {
     int64_t number = site->refresh(site->context);
     struct json_writer json = {.out = out};
     payload_open_summary(&json, site->edition(site->context, number));
@@ -60,7 +60,7 @@ static bool find_block(const struct payload *payload, const char *name,
 }
 
 // The path is "EDITION/BLOCK".
-static struct reply route_to_block(const struct site *site, const char *path,
+static struct reply route_to_block(const struct served_site *site, const char *path,
                                    struct parameters parameters) {
     const char *slash = strchr(path, '/');
     int64_t number;
@@ -78,7 +78,7 @@ static struct reply route_to_block(const struct site *site, const char *path,
     return reply_refusal(STATUS_NOT_FOUND, "weft serves nothing at this address.");
 }
 
-struct reply route(const struct site *site, const char *path, struct parameters parameters) {
+struct reply route(const struct served_site *site, const char *path, struct parameters parameters) {
     if (strcmp(path, "summary") == 0) {
         struct reply reply = {STATUS_OK, "application/json"};
         write_summary(site, &reply.body);

@@ -4,7 +4,7 @@
 #include "serve/questions.h"
 
 // An edition is the payload of one reading of the trace. They are numbered from 1.
-struct site {
+struct served_site {
     void *context;
     // Reads a growing trace again if that is due, and returns the latest edition's number.
     int64_t (*refresh)(void *context);
@@ -22,4 +22,4 @@ struct reply {
 struct reply reply_refusal(unsigned status, const char *reason);
 
 // `path` is what follows the token and its slash.
-struct reply route(const struct site *site, const char *path, struct parameters parameters);
+struct reply route(const struct served_site *site, const char *path, struct parameters parameters);

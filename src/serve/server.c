@@ -81,7 +81,7 @@ static enum MHD_Result answer(void *server, struct MHD_Connection *connection, c
     return result;
 }
 
-bool server_start(struct server *server, const struct site *site, uint16_t port,
+bool server_start(struct server *server, const struct served_site *site, uint16_t port,
                   struct error *error) {
     *server = (struct server){.site = site};
     uint8_t secret[SERVER_TOKEN_LENGTH / 2];

@@ -11,13 +11,13 @@
 
 struct server {
     struct MHD_Daemon *daemon;
-    const struct site *site;
+    const struct served_site *site;
     char token[SERVER_TOKEN_LENGTH + 1];
     char address[96]; // to open in a browser
 };
 
 // Listens on the port, or on any free one for 0. It must then stay where it is.
-bool server_start(struct server *server, const struct site *site, uint16_t port,
+bool server_start(struct server *server, const struct served_site *site, uint16_t port,
                   struct error *error);
 
 // Answers requests on this thread, one at a time, until a signal comes or a second has passed.

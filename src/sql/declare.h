@@ -14,7 +14,7 @@
 
 // Each has its own part of the tables, by their ids.
 extern const struct sql_table span_tables[SQL_TABLE_END], timeline_tables[SQL_TABLE_END],
-    frame_tables[SQL_TABLE_END], evidence_tables[SQL_TABLE_END], wave_tables[SQL_TABLE_END],
+    frame_tables[SQL_TABLE_END], measurement_tables[SQL_TABLE_END], wave_tables[SQL_TABLE_END],
     source_tables[SQL_TABLE_END];
 
 static inline struct cell cell_of_word(const char *word) {

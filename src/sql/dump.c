@@ -60,7 +60,8 @@ static void append_known(struct buffer *out, struct text before, struct cell cel
     }
 }
 
-static bool write_line(void *context, const struct event *event, const event_arguments *arguments) {
+static bool write_line(void *context, const struct dumped_event *event,
+                       const event_arguments *arguments) {
     struct dump *dump = context;
     struct buffer *out = dump->stream->terminal.out;
     bool is_counted = dump->trace->counts_instructions;
@@ -90,7 +91,8 @@ static const char *const columns[] = {"time_ns",    "duration_ns", "type",    "i
                                       "name",       "category",    "process", "track",
                                       "unfinished", "arguments"};
 
-static bool write_row(void *context, const struct event *event, const event_arguments *arguments) {
+static bool write_row(void *context, const struct dumped_event *event,
+                      const event_arguments *arguments) {
     struct dump *dump = context;
     struct buffer *object = &dump->spelt;
     object->length = 0;

@@ -161,10 +161,10 @@ static void advance(struct merge *merge) {
     sift_down(merge, 0);
 }
 
-static struct event read_event(const struct trace *trace, const struct event_table *table,
-                               uint32_t row) {
+static struct dumped_event read_event(const struct trace *trace, const struct event_table *table,
+                                      uint32_t row) {
     uint32_t track = (uint32_t)read_integer(table, row, table->track, NO_INDEX);
-    return (struct event){
+    return (struct dumped_event){
         .type = table->type->word,
         .id = row,
         .time_ns = read_integer(table, row, table->time, UNKNOWN),
@@ -180,7 +180,7 @@ static struct event read_event(const struct trace *trace, const struct event_tab
 }
 
 static bool is_selected(const struct selection *selection, const struct event_table *table,
-                        const struct event *event) {
+                        const struct dumped_event *event) {
     const struct trace *trace = selection->trace;
     if (table->type->table == SQL_SPANS) {
         struct interval part;
@@ -234,7 +234,8 @@ void events_visit(struct sql_model *model, const struct selection *selection, ev
     for (bool is_wanted = true; is_wanted && merge.heap.count > 0; advance(&merge)) {
         const struct run *run = &merge.heap.items[0];
         const struct event_table *table = &merge.tables[run->table];
-        struct event event = read_event(model->trace, table, row_at(table, run->range.first));
+        struct dumped_event event =
+            read_event(model->trace, table, row_at(table, run->range.first));
         if (is_selected(selection, table, &event)) {
             collect_arguments(&merge, table, event.id);
             is_wanted = visit(context, &event, &merge.arguments);

@@ -4,11 +4,11 @@
 // last, table by table.
 #pragma once
 
-#include "analyse/selection.h"
+#include "questions/common/selection.h"
 #include "sql/model.h"
 
 // What is not known is UNKNOWN, NO_INDEX or NULL_CELL.
-struct event {
+struct dumped_event {
     const char *type;
     uint32_t id; // in its table
     int64_t time_ns, duration_ns;
@@ -25,7 +25,7 @@ struct event_argument {
 typedef ARRAY(struct event_argument) event_arguments;
 
 // Returns whether to go on.
-typedef bool event_visitor(void *context, const struct event *event,
+typedef bool event_visitor(void *context, const struct dumped_event *event,
                            const event_arguments *arguments);
 
 // A span is given whole if any of it is selected.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sql/model.h"
-#include "write/row_stream.h"
+#include "table/row_stream.h"
 
 // A paragraph for each table that has rows, and then the names of the others.
 void listing_write_text(struct sql_model *model, const struct terminal *terminal);

@@ -2,9 +2,9 @@
 // worked out when it is first asked for. One thread may use it.
 #pragma once
 
-#include "analyse/frames/frames.h"
-#include "analyse/steps.h"
-#include "analyse/waves/profile.h"
+#include "questions/common/steps.h"
+#include "questions/frames/frames.h"
+#include "questions/waves/profile.h"
 #include "sql/table.h"
 
 // A member of the schema, and the reference that leads to it if it is in another table.

@@ -20,8 +20,8 @@ static int pack_columns(const int *columns, size_t count, int flags) {
     return number << FLAG_BITS | flags;
 }
 
-struct plan plan_unpack(int number) {
-    struct plan plan = {-1, -1, number & HAS_LEAST, number & HAS_MOST};
+struct query_plan plan_unpack(int number) {
+    struct query_plan plan = {-1, -1, number & HAS_LEAST, number & HAS_MOST};
     int fields = number >> FLAG_BITS;
     if (!(number & IS_ORDER)) {
         plan.equal_column = (fields & FIELD_MASK) - 1;

@@ -10,7 +10,7 @@ enum {
 };
 
 // The values of the constraints follow in this order: equal, least, most.
-struct plan {
+struct query_plan {
     int equal_column;   // or -1
     int bounded_column; // the ordered one, if either of the next two is set
     bool has_least, has_most;
@@ -22,4 +22,4 @@ struct plan {
 void plan_choose(struct sql_rows *rows, sqlite3_index_info *question);
 
 // What plan_choose left as the index's number.
-struct plan plan_unpack(int number);
+struct query_plan plan_unpack(int number);

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "sql/model.h"
-#include "write/row_stream.h"
+#include "table/row_stream.h"
 
 // The model must outlive the connection, which must be closed either way.
 bool query_connect(sqlite3 **connection, struct sql_model *model, struct error *error);

@@ -2,7 +2,7 @@
 
 const struct sql_table *sql_table(enum sql_table_id table) {
     static const struct sql_table *const parts[] = {
-        span_tables, timeline_tables, frame_tables, evidence_tables, wave_tables, source_tables};
+        span_tables, timeline_tables, frame_tables, measurement_tables, wave_tables, source_tables};
     size_t part = 0;
     while (part + 1 < COUNT_OF(parts) && !parts[part][table].name) {
         part++;

@@ -1,8 +1,8 @@
 // Spans and their arguments. These are the large tables, so they read the model's columns directly.
 #include <stdlib.h>
 
-#include "analyse/walk.h"
 #include "base/decimal.h"
+#include "questions/common/walk.h"
 #include "sql/declare.h"
 
 enum span_field {

@@ -180,7 +180,8 @@ static struct row_range find_range(struct sql_rows *rows, int column, sqlite3_va
 }
 
 // A fraction is cut towards 0, which never loses a whole number that is within the bound.
-static void set_bounds(struct cursor *cursor, const struct plan *plan, sqlite3_value **values) {
+static void set_bounds(struct cursor *cursor, const struct query_plan *plan,
+                       sqlite3_value **values) {
     cursor->bounded_column = plan->bounded_column;
     cursor->later = cursor->near;
     cursor->near = (struct row_range){0};
@@ -200,7 +201,7 @@ static int start(sqlite3_vtab_cursor *base, int number, const char *name, int co
     (void)count;
     struct cursor *cursor = (struct cursor *)base;
     struct sql_rows *rows = cursor->rows;
-    struct plan plan = plan_unpack(number);
+    struct query_plan plan = plan_unpack(number);
     memory_free(cursor->order);
     *cursor = (struct cursor){*base, rows, .near = {0, rows->count}};
     if (plan.equal_column >= 0) {

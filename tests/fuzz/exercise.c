@@ -1,10 +1,10 @@
 #include "exercise.h"
 
-#include "analyse/gpu/gpu.h"
+#include "export/export.h"
+#include "questions/gpu/gpu.h"
+#include "questions/gpu/lines.h"
 #include "read/load.h"
-#include "write/export/export.h"
-#include "write/gpu_lines.h"
-#include "write/report/report.h"
+#include "report/report.h"
 
 static void list_gpu_events(const struct trace *trace, struct buffer *out) {
     struct selection everything = selection_of_everything(trace);

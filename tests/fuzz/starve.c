@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "exercise.h"
+#include "export/columns_file.h"
 #include "io/database_memory.h"
 #include "read/whole_file.h"
-#include "write/columns/columns_file.h"
 
 enum {
     STATUS_SAME,

@@ -1,14 +1,14 @@
 // Converted .weft files: a second conversion changes nothing, and no file can harm its reader.
 #include <stdlib.h>
 
+#include "export/columns_file.h"
 #include "io/checksum.h"
 #include "io/packed_column.h"
 #include "model/schema.h"
 #include "read/whole_file.h"
 #include "record/format.h"
+#include "report/report.h"
 #include "support/testing.h"
-#include "write/columns/columns_file.h"
-#include "write/report/report.h"
 
 // It has rows in every table.
 #define FIXTURE "tests/fixtures/weft/columns-1.weft"
@@ -49,7 +49,7 @@ static void edit_block(struct text payload, column_edit *edit, void *context, st
     struct packer packer = {1};
     value_array values = {0};
     struct buffer texts = {0};
-    struct bytes bytes = bytes_of(payload);
+    struct byte_reader bytes = bytes_of(payload);
     struct text table = unpack_text(&bytes);
     pack_text(out, table);
     pack_varint(out, bytes_varint(&bytes));
@@ -71,13 +71,13 @@ static void edit_block(struct text payload, column_edit *edit, void *context, st
 static struct buffer edit_file(const struct buffer *file, enum table_id table, column_edit *edit,
                                void *context) {
     struct buffer out = {0}, payload = {0};
-    struct bytes bytes = bytes_of(buffer_text(file));
+    struct byte_reader bytes = bytes_of(buffer_text(file));
     buffer_append(&out, bytes_take(&bytes, sizeof(struct file_header)));
     while (bytes_left(&bytes) > 0) {
         struct chunk_header header;
         memcpy(&header, bytes_take(&bytes, sizeof header).bytes, sizeof header);
         struct text before = bytes_take(&bytes, header.size);
-        struct bytes block = bytes_of(before);
+        struct byte_reader block = bytes_of(before);
         payload.length = 0;
         if (header.kind == CHUNK_BLOCK && text_is(unpack_text(&block), schema_table(table)->name)) {
             edit_block(before, edit, context, &payload);
@@ -114,7 +114,7 @@ TEST(columns_give_back_any_values) {
         }
         struct buffer packed = {0}, texts = {0};
         pack_column(&packer, TEXT("c"), PACKED_INTEGER, &values, TEXT("\1a"), &packed);
-        struct bytes bytes = bytes_of(buffer_text(&packed));
+        struct byte_reader bytes = bytes_of(buffer_text(&packed));
         struct packed_column column = unpack_heading(&bytes);
         assert_true(unpack_column(&packer, &column, &values, &texts));
         assert_int_equal(values.count, given.count);

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "export/export.h"
+#include "export/lanes.h"
 #include "io/protobuf_writer.h"
 #include "support/testing.h"
-#include "write/export/export.h"
-#include "write/export/lanes.h"
 
 static void assert_spelt(struct buffer *out, const char *expected) {
     buffer_append_byte(out, '\0');

@@ -1,5 +1,5 @@
 // The interpolating clock, against a simulated device whose true times are known.
-#include "model/gpu_clock.h"
+#include "build/gpu_clock.h"
 
 #include "support/testing.h"
 

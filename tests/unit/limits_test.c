@@ -1,5 +1,5 @@
 // The limits that a file would have to be gigabytes long to reach.
-#include "model/draft.h"
+#include "build/draft.h"
 #include "support/testing.h"
 
 static jmp_buf escape;

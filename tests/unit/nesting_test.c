@@ -1,6 +1,6 @@
 // Nesting and the sums of `top` against their definitions, worked out the slow way.
-#include "analyse/top.h"
-#include "analyse/tree.h"
+#include "questions/top/top.h"
+#include "questions/tree/tree.h"
 #include "support/testing.h"
 
 enum {

@@ -1,5 +1,5 @@
 // A path is the same with the shortcuts for deep and crowded traces as without them.
-#include "analyse/path/finder.h"
+#include "questions/path/graph.h"
 #include "support/testing.h"
 
 enum {
@@ -37,10 +37,10 @@ static struct trace make_trace(struct random *random) {
     return trace;
 }
 
-static void describe_path(const struct path_finder *finder, struct buffer *out) {
-    path_steps steps = path_list_steps(finder, NULL);
+static void describe_path(const struct path_graph *graph, struct buffer *out) {
+    path_steps steps = path_list_steps(graph, NULL);
     path_segments segments = {0};
-    path_follow(finder, &steps.items[0], &segments);
+    path_follow(graph, &steps.items[0], &segments);
     assert_true(segments.count > 10);
     for (size_t index = 0; index < segments.count; index++) {
         const struct path_segment *segment = &segments.items[index];
@@ -55,23 +55,23 @@ TEST(shortcuts_change_no_path) {
     for (uint64_t seed = 1; seed <= 200; seed++) {
         struct random random = {seed};
         struct trace trace = make_trace(&random);
-        struct path_finder *finder = path_finder_create(&trace, NULL, NO_GPU_FILTER);
+        struct path_graph *graph = path_graph_create(&trace, NULL, NO_GPU_FILTER);
         for (uint32_t span = 0; span < trace.spans.count; span += 17) {
-            *map_at(&finder->last_arrival, span, 0) = span; // as if it were a collective
+            *map_at(&graph->last_arrival, span, 0) = span; // as if it were a collective
         }
         struct buffer plain = {0}, quick = {0};
-        assert_null(finder->far_ancestor);
-        describe_path(finder, &plain);
-        path_finder_index_ancestors(finder);
+        assert_null(graph->far_ancestor);
+        describe_path(graph, &plain);
+        path_graph_index_ancestors(graph);
         for (uint32_t process = 0; process < trace.processes.count; process++) {
-            assert_null(finder->crowd_of_process[process]);
-            path_finder_index_crowd(finder, process);
+            assert_null(graph->crowd_of_process[process]);
+            path_graph_index_crowd(graph, process);
         }
-        describe_path(finder, &quick);
+        describe_path(graph, &quick);
         assert_string_equal(plain.bytes, quick.bytes);
         buffer_free(&plain);
         buffer_free(&quick);
-        path_finder_free(finder);
+        path_graph_free(graph);
         trace_free(&trace);
     }
 }

@@ -62,7 +62,7 @@ TEST(spans_marks_gauges_and_flows_arrive) {
     assert_int_equal(trace.flows.items[0].from.span, find_span(&trace, "load level 3"));
     assert_int_equal(trace.flows.items[1].from.span, find_span(&trace, "lookup"));
     assert_int_equal(trace.flows.items[1].to.span, find_span(&trace, "fill"));
-    assert_text(array_last(trace.evidence.facts).value, "abc123");
+    assert_text(array_last(trace.measurements.facts).value, "abc123");
 }
 
 TEST(frames_have_causes_counts_and_presents) {
@@ -93,13 +93,13 @@ TEST(memory_is_itemised) {
     assert_int_equal(blocks[2].bytes, -16);
     assert_text(blocks[2].category, "activation");
     assert_text(blocks[2].device, "GPU 0");
-    struct memory_sample sample = trace.evidence.memory_samples.items[0];
+    struct memory_sample sample = trace.measurements.memory_samples.items[0];
     assert_true(sample.used_bytes == 1000 && sample.free_bytes == UNKNOWN);
     assert_true(sample.reserved_bytes == 2000 && sample.capacity_bytes == 8000);
 }
 
 TEST(operations_have_tensors) {
-    const struct evidence_tables *tables = &trace.evidence;
+    const struct measurement_tables *tables = &trace.measurements;
     uint32_t matmul = find_span(&trace, "matmul");
     assert_int_equal(trace_span_label(&trace, matmul)->kind, SPAN_OPERATOR);
     assert_true(tables->tensors.count == 2 && tables->tensor_uses.count == 2);
@@ -114,7 +114,7 @@ TEST(operations_have_tensors) {
 }
 
 TEST(measurements_and_promises_arrive) {
-    const struct evidence_tables *tables = &trace.evidence;
+    const struct measurement_tables *tables = &trace.measurements;
     const struct observation *seen = tables->observations.items;
     assert_int_equal(tables->observations.count, 3);
     assert_true(seen[0].is_scalar && seen[0].mean == 0.25 && seen[0].non_finite == 0);

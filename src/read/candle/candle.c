@@ -17,11 +17,11 @@ bool candle_recognises(struct text head) {
 
 static void *create_batch(void *context) {
     (void)context;
-    return memory_allocate(1, sizeof(struct line_batch));
+    return memory_allocate(1, sizeof(struct candle_batch));
 }
 
 static void clear_batch(void *cleared) {
-    struct line_batch *batch = cleared;
+    struct candle_batch *batch = cleared;
     batch->lines.count = batch->inputs.count = 0;
     batch->health = (struct health){0};
     if (strings_count(&batch->strings.strings) > MAX_LOCAL_STRINGS) {
@@ -30,7 +30,7 @@ static void clear_batch(void *cleared) {
 }
 
 static void free_batch(void *freed) {
-    struct line_batch *batch = freed;
+    struct candle_batch *batch = freed;
     array_free(batch->lines);
     array_free(batch->inputs);
     array_free(batch->sizes);
@@ -39,7 +39,8 @@ static void free_batch(void *freed) {
     memory_free(batch);
 }
 
-static void commit_line(struct run *run, struct line_batch *batch, struct line line) {
+static void commit_line(struct candle_run *run, struct candle_batch *batch,
+                        struct candle_line line) {
     for (size_t index = 0; index < LINE_STRING_COUNT; index++) {
         line.strings[index] = local_commit(&batch->strings, run->builder, line.strings[index]);
     }
@@ -56,8 +57,8 @@ static void commit_line(struct run *run, struct line_batch *batch, struct line l
 }
 
 static void commit_batch(void *context, void *committed) {
-    struct run *run = context;
-    struct line_batch *batch = committed;
+    struct candle_run *run = context;
+    struct candle_batch *batch = committed;
     health_merge(builder_health(run->builder), &batch->health, run->reading->path);
     for (size_t index = 0; index < batch->lines.count; index++) {
         commit_line(run, batch, batch->lines.items[index]);
@@ -67,7 +68,7 @@ static void commit_batch(void *context, void *committed) {
 // The first line has more keys than a schema can name, so it is copied as it passes.
 struct tap {
     struct stream stream;
-    struct run *run;
+    struct candle_run *run;
     bool has_line;
 };
 
@@ -84,7 +85,7 @@ static size_t fill_tap(struct stream *stream, char *bytes, size_t capacity) {
     return length;
 }
 
-static void take_meta(struct run *run) {
+static void take_meta(struct candle_run *run) {
     struct text line = buffer_text(&run->meta_line);
     struct json_scanner scanner = {line.bytes, text_end(line), .is_final = true};
     struct json_value object;
@@ -94,7 +95,7 @@ static void take_meta(struct run *run) {
     }
 }
 
-static bool has_known_schema(struct run *run) {
+static bool has_known_schema(struct candle_run *run) {
     struct text schema = builder_text(run->builder, run_member_string(run, &run->meta, "schema"));
     return run->meta.type == JSON_ABSENT || text_is(schema, "candle-graph/trace/9") ||
            text_is(schema, "candle-graph/trace/10") ||
@@ -104,7 +105,7 @@ static bool has_known_schema(struct run *run) {
                      schema.bytes);
 }
 
-static void read_lines(struct run *run) {
+static void read_lines(struct candle_run *run) {
     struct json_series_format format = {.schema = candle_schema,
                                         .required_fields = JSON_FIELD_BIT(FIELD_kind),
                                         .keeps_to_lines = true,
@@ -121,14 +122,14 @@ static void read_lines(struct run *run) {
     report_json_faults(run->builder, &faults);
 }
 
-static void read_outcome(struct run *run) {
+static void read_outcome(struct candle_run *run) {
     run->is_cut = run->lines[LINE_TERMINAL].count == 0;
     if (run->is_cut) {
         run_report(run, ISSUE_UNFINISHED_RECORDING, NULL);
         builder_add_fact(run->builder, TEXT("outcome"), TEXT("cut short"));
         return;
     }
-    const struct line *terminal = run->lines[LINE_TERMINAL].items;
+    const struct candle_line *terminal = run->lines[LINE_TERMINAL].items;
     run->is_complete = !terminal->has_failed;
     builder_add_fact(run->builder, TEXT("outcome"),
                      terminal->has_failed ? TEXT("failed") : TEXT("complete"));
@@ -145,7 +146,7 @@ static void read_outcome(struct run *run) {
     }
 }
 
-static void add_run(struct run *run) {
+static void add_run(struct candle_run *run) {
     run->process = builder_process(run->builder, 1);
     run->main_track = builder_thread(run->builder, run->process, 0);
     builder_track_naming(run->builder, run->main_track)->name =
@@ -165,7 +166,7 @@ static void add_run(struct run *run) {
     }
 }
 
-static void free_run(struct run *run) {
+static void free_run(struct candle_run *run) {
     for (size_t kind = 0; kind < LINE_KIND_COUNT; kind++) {
         array_free(run->lines[kind]);
     }
@@ -177,7 +178,7 @@ static void free_run(struct run *run) {
 }
 
 bool candle_read(const struct reading *reading) {
-    struct run run = {reading, reading->builder, .meta.bytes = "", .capture_step = UNKNOWN};
+    struct candle_run run = {reading, reading->builder, .meta.bytes = "", .capture_step = UNKNOWN};
     builder_begin_source(run.builder, reading->path, "candle-graph trace");
     read_lines(&run);
     take_meta(&run);

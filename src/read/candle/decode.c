@@ -1,6 +1,6 @@
 // Checks a line and converts its fields. This runs on any thread, and sees nothing but the line.
+#include "build/builder_measurements.h"
 #include "io/json/number.h"
-#include "model/builder_evidence.h"
 #include "read/candle/line.h"
 
 #define AS_ENTRY(key) [FIELD_##key] = {#key},
@@ -11,9 +11,9 @@ const struct json_schema candle_schema = {fields, FIELD_COUNT};
 const char *const candle_pass_names[] = {"forward", "backward", "optimizer"};
 
 struct decoder {
-    struct line_batch *batch;
+    struct candle_batch *batch;
     const struct json_record *record;
-    struct line line;
+    struct candle_line line;
     enum issue fault; // or ISSUE_COUNT
 };
 
@@ -106,7 +106,7 @@ static void read_category(struct decoder *decoder) {
 
 // Leaves the sizes in the batch.
 static void read_shape_and_type(struct decoder *decoder) {
-    struct line_batch *batch = decoder->batch;
+    struct candle_batch *batch = decoder->batch;
     const struct json_value *shape = need(decoder, FIELD_shape);
     insist(decoder, shape->type == JSON_ARRAY, ISSUE_MALFORMED_EVENT);
     batch->sizes.count = batch->scratch.length = 0;
@@ -123,7 +123,7 @@ static void read_shape_and_type(struct decoder *decoder) {
 }
 
 static void read_footprint(struct decoder *decoder, enum field dense_bytes) {
-    const struct line_batch *batch = decoder->batch;
+    const struct candle_batch *batch = decoder->batch;
     read_shape_and_type(decoder);
     decoder->line.device = optional_string(decoder, FIELD_device);
     struct text type = local_text(&batch->strings, decoder->line.type);
@@ -131,7 +131,7 @@ static void read_footprint(struct decoder *decoder, enum field dense_bytes) {
         decoder, dense_bytes, tensor_dense_bytes(batch->sizes.items, batch->sizes.count, type));
 }
 
-static void decode_span_start(struct decoder *decoder, struct line *line) {
+static void decode_span_start(struct decoder *decoder, struct candle_line *line) {
     static const char *const kinds[] = {"function", "op", "module"};
     line->id = read_string(decoder, FIELD_id);
     line->other = optional_string(decoder, FIELD_parent_id);
@@ -145,12 +145,12 @@ static void decode_span_start(struct decoder *decoder, struct line *line) {
                         : PASS_NONE;
 }
 
-static void decode_span_end(struct decoder *decoder, struct line *line) {
+static void decode_span_end(struct decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_id);
     line->duration_ns = integer_or(decoder, FIELD_duration_ns, 0);
 }
 
-static void decode_operation(struct decoder *decoder, struct line *line) {
+static void decode_operation(struct decoder *decoder, struct candle_line *line) {
     index_array *inputs = &decoder->batch->inputs;
     line->id = read_string(decoder, FIELD_span_id);
     line->name = read_string(decoder, FIELD_op_name);
@@ -167,7 +167,7 @@ static void decode_operation(struct decoder *decoder, struct line *line) {
     }
 }
 
-static void decode_tensor(struct decoder *decoder, struct line *line) {
+static void decode_tensor(struct decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_span_id);
     line->tensor = read_string(decoder, FIELD_tensor_id);
     line->name = optional_string(decoder, FIELD_label);
@@ -176,8 +176,8 @@ static void decode_tensor(struct decoder *decoder, struct line *line) {
     read_category(decoder);
 }
 
-static void decode_statistics(struct decoder *decoder, struct line *line) {
-    const struct line_batch *batch = decoder->batch;
+static void decode_statistics(struct decoder *decoder, struct candle_line *line) {
+    const struct candle_batch *batch = decoder->batch;
     line->id = read_string(decoder, FIELD_span_id);
     line->name = read_string(decoder, FIELD_label);
     read_shape_and_type(decoder);
@@ -199,7 +199,7 @@ static void decode_statistics(struct decoder *decoder, struct line *line) {
     }
 }
 
-static void decode_memory(struct decoder *decoder, struct line *line) {
+static void decode_memory(struct decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_span_id);
     line->other = read_string(decoder, FIELD_storage_id);
     line->tensor = read_string(decoder, FIELD_tensor_id);
@@ -210,7 +210,7 @@ static void decode_memory(struct decoder *decoder, struct line *line) {
     read_category(decoder);
 }
 
-static void decode_memory_sample(struct decoder *decoder, struct line *line) {
+static void decode_memory_sample(struct decoder *decoder, struct candle_line *line) {
     line->device = read_string(decoder, FIELD_device);
     line->time_ns = read_integer(decoder, FIELD_timestamp_ns);
     bool has_any = false;
@@ -221,7 +221,7 @@ static void decode_memory_sample(struct decoder *decoder, struct line *line) {
     insist(decoder, has_any, ISSUE_EMPTY_DEVICE_MEMORY_SAMPLE);
 }
 
-static void decode_interval(struct decoder *decoder, struct line *line) {
+static void decode_interval(struct decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_span_id);
     line->other = read_string(decoder, FIELD_stream_id);
     line->name = optional_string(decoder, FIELD_backend);
@@ -232,7 +232,7 @@ static void decode_interval(struct decoder *decoder, struct line *line) {
     insist(decoder, line->duration_ns > 0, ISSUE_EMPTY_DEVICE_INTERVAL);
 }
 
-static void decode_gradient(struct decoder *decoder, struct line *line) {
+static void decode_gradient(struct decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_event_id);
     line->other = read_string(decoder, FIELD_root);
     line->name = read_string(decoder, FIELD_key);
@@ -240,14 +240,14 @@ static void decode_gradient(struct decoder *decoder, struct line *line) {
     line->norm = has(decoder, FIELD_norm) ? read_real(decoder, FIELD_norm) : NAN;
 }
 
-static void decode_edge(struct decoder *decoder, struct line *line) {
+static void decode_edge(struct decoder *decoder, struct candle_line *line) {
     line->is_data_edge = read_either(decoder, FIELD_edge_kind, "call", "data");
     line->id = read_string(decoder, line->is_data_edge ? FIELD_from_tensor : FIELD_from_span);
     line->other = read_string(decoder, line->is_data_edge ? FIELD_to_tensor : FIELD_to_span);
     line->duration_ns = line->is_data_edge ? 0 : read_integer(decoder, FIELD_host_duration_ns);
 }
 
-static void decode_terminal(struct decoder *decoder, struct line *line) {
+static void decode_terminal(struct decoder *decoder, struct candle_line *line) {
     line->has_failed = read_either(decoder, FIELD_outcome, "complete", "failed");
     line->time_ns = read_integer(decoder, FIELD_timestamp_ns);
     line->name = optional_string(decoder, FIELD_reason);
@@ -258,14 +258,14 @@ static const char *const kinds[LINE_KIND_COUNT] = {
     "span_start",    "span_end",        "op",       "tensor", "tensor_stats", "memory",
     "device_memory", "device_interval", "gradient", "edge",   "terminal",     "meta"};
 
-static void (*const decoders[LINE_META])(struct decoder *decoder, struct line *line) = {
+static void (*const decoders[LINE_META])(struct decoder *decoder, struct candle_line *line) = {
     decode_span_start, decode_span_end, decode_operation,     decode_tensor,
     decode_statistics, decode_memory,   decode_memory_sample, decode_interval,
     decode_gradient,   decode_edge,     decode_terminal};
 
 void candle_decode(void *batch, const struct json_record *record, int64_t offset) {
     struct decoder decoder = {batch, record, {offset, UNKNOWN, UNKNOWN}, ISSUE_COUNT};
-    struct line *line = &decoder.line;
+    struct candle_line *line = &decoder.line;
     line->kind = (uint8_t)candle_find_word(need(&decoder, FIELD_kind), kinds, LINE_KIND_COUNT);
     insist(&decoder, line->kind < LINE_KIND_COUNT, ISSUE_UNUSED_EVENT_KIND);
     if (line->kind < LINE_META) {

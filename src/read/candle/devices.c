@@ -13,7 +13,7 @@ struct storage {
 };
 
 struct replay {
-    struct run *run;
+    struct candle_run *run;
     ARRAY(struct allocation) allocations;
     ARRAY(struct storage) storages;
     struct map live;    // a storage, by device and id
@@ -27,8 +27,8 @@ static string_id name_tensor(const struct replay *replay, string_id tensor) {
     return label == NO_INDEX ? tensor : label;
 }
 
-static void add_alias(struct replay *replay, uint32_t index, const struct line *line) {
-    struct run *run = replay->run;
+static void add_alias(struct replay *replay, uint32_t index, const struct candle_line *line) {
+    struct candle_run *run = replay->run;
     struct storage *storage = &replay->storages.items[index];
     struct allocation *allocation = &replay->allocations.items[storage->allocation];
     uint32_t *is_alias = map_at(&replay->aliases, index, line->tensor);
@@ -49,7 +49,7 @@ static void add_alias(struct replay *replay, uint32_t index, const struct line *
     }
 }
 
-static struct allocation allocation_of(struct run *run, const struct line *line) {
+static struct allocation allocation_of(struct candle_run *run, const struct candle_line *line) {
     const struct node *span = run_find_span(run, line);
     if (span && !span->is_open && !node_contains(span, line->time_ns, line->time_ns)) {
         run_report(run, ISSUE_MEMORY_OUTSIDE_SPAN, line);
@@ -64,8 +64,8 @@ static struct allocation allocation_of(struct run *run, const struct line *line)
                                .span = span ? span->handle : NO_HANDLE};
 }
 
-static void replay_event(struct replay *replay, const struct line *line) {
-    struct run *run = replay->run;
+static void replay_event(struct replay *replay, const struct candle_line *line) {
+    struct candle_run *run = replay->run;
     struct allocation event = allocation_of(run, line);
     uint32_t *live = map_at(&replay->live, line->device, line->other);
     if (*live == NO_INDEX && line->is_free) {
@@ -95,13 +95,14 @@ static void replay_event(struct replay *replay, const struct line *line) {
 }
 
 static bool is_earlier(const void *left, const void *right) {
-    return ((const struct line *)left)->time_ns < ((const struct line *)right)->time_ns;
+    return ((const struct candle_line *)left)->time_ns <
+           ((const struct candle_line *)right)->time_ns;
 }
 
-static void add_storages(struct run *run) {
+static void add_storages(struct candle_run *run) {
     struct replay replay = {run};
     for (size_t index = 0; index < run->lines[LINE_TENSOR].count; index++) {
-        const struct line *tensor = &run->lines[LINE_TENSOR].items[index];
+        const struct candle_line *tensor = &run->lines[LINE_TENSOR].items[index];
         if (tensor->name != EMPTY_STRING) {
             *map_at(&replay.labels, tensor->tensor, 0) = tensor->name;
         }
@@ -121,10 +122,10 @@ static void add_storages(struct run *run) {
     map_free(&replay.labels);
 }
 
-void run_add_memory(struct run *run) {
+void run_add_memory(struct candle_run *run) {
     add_storages(run);
     for (size_t index = 0; index < run->lines[LINE_MEMORY_SAMPLE].count; index++) {
-        const struct line *line = &run->lines[LINE_MEMORY_SAMPLE].items[index];
+        const struct candle_line *line = &run->lines[LINE_MEMORY_SAMPLE].items[index];
         const int64_t *bytes = line->sampled_bytes;
         builder_add_memory_sample(run->builder, run->process,
                                   (struct memory_sample){line->time_ns, 0, line->device, bytes[0],
@@ -133,7 +134,8 @@ void run_add_memory(struct run *run) {
 }
 
 // Each clock of a device is a device of the model, so that no two are ever added or aligned.
-static uint32_t find_device(struct run *run, struct map *clocks, const struct line *line) {
+static uint32_t find_device(struct candle_run *run, struct map *clocks,
+                            const struct candle_line *line) {
     struct builder *builder = run->builder;
     uint32_t device = map_get(clocks, line->device, line->clock);
     if (device != NO_INDEX) {
@@ -156,11 +158,11 @@ static uint32_t find_device(struct run *run, struct map *clocks, const struct li
     return *map_at(clocks, line->device, line->clock) = device;
 }
 
-void run_add_intervals(struct run *run) {
+void run_add_intervals(struct candle_run *run) {
     struct builder *builder = run->builder;
     struct map clocks = {0};
     for (size_t index = 0; index < run->lines[LINE_INTERVAL].count; index++) {
-        const struct line *line = &run->lines[LINE_INTERVAL].items[index];
+        const struct candle_line *line = &run->lines[LINE_INTERVAL].items[index];
         const struct node *span = run_find_span(run, line);
         string_id name = span ? span->line->name : EMPTY_STRING;
         struct label label = {name ? name : builder_string(builder, TEXT(NO_NAME)), line->name,

@@ -21,7 +21,8 @@ struct contract {
     struct map family_names, member_keys;
 };
 
-static bool read_family(struct run *run, struct contract *contract, const struct json_value *item) {
+static bool read_family(struct candle_run *run, struct contract *contract,
+                        const struct json_value *item) {
     struct json_value expectation = json_member(item, "expectation");
     struct json_value minimum = json_member(item, "min_present");
     size_t count = COUNT_OF(gradient_expectation_names);
@@ -47,8 +48,8 @@ static void hash_string(SHA2_CTX *hash, struct text text) {
     SHA256Update(hash, (const uint8_t *)text.bytes, text.length);
 }
 
-static bool read_member(struct run *run, struct contract *contract, const struct json_value *item,
-                        SHA2_CTX *hash) {
+static bool read_member(struct candle_run *run, struct contract *contract,
+                        const struct json_value *item, SHA2_CTX *hash) {
     static const char *const keys[] = {"root", "key", "family"};
     string_id parts[COUNT_OF(keys)];
     for (size_t part = 0; part < COUNT_OF(keys); part++) {
@@ -69,7 +70,7 @@ static bool read_member(struct run *run, struct contract *contract, const struct
 }
 
 // Keeps what it can of an invalid one, so that its families can still be shown.
-static bool read_contract(struct run *run, struct contract *contract,
+static bool read_contract(struct candle_run *run, struct contract *contract,
                           const struct json_value *object) {
     static const char domain[] = "candle-graph/gradient-manifest/1"; // hashed with its NUL
     struct json_value families = json_member(object, "families");
@@ -105,7 +106,7 @@ static bool is_consistent(enum gradient_state state, double norm) {
     return state == GRADIENT_ZERO ? norm == 0 && !signbit(norm) : isnan(norm);
 }
 
-static void add_gradient(struct run *run, struct map *ids, const struct line *line) {
+static void add_gradient(struct candle_run *run, struct map *ids, const struct candle_line *line) {
     uint32_t *is_seen = map_at(ids, line->id, 0);
     if (run_is_blank(run, line->id)) {
         run_report(run, ISSUE_EMPTY_GRADIENT_EVENT_ID, line);
@@ -123,7 +124,8 @@ static void add_gradient(struct run *run, struct map *ids, const struct line *li
                                                          line->variety, line->norm});
 }
 
-static void count_gradient(struct run *run, struct contract *contract, const struct line *line) {
+static void count_gradient(struct candle_run *run, struct contract *contract,
+                           const struct candle_line *line) {
     uint32_t index = map_get(&contract->member_keys, line->other, line->name);
     if (index == NO_INDEX) {
         run_report(run, ISSUE_GRADIENT_MANIFEST_UNDECLARED_KEY, line);
@@ -137,7 +139,7 @@ static void count_gradient(struct run *run, struct contract *contract, const str
     }
 }
 
-static void check_family(struct run *run, const struct family *family) {
+static void check_family(struct candle_run *run, const struct family *family) {
     static const enum issue faults[] = {
         [EXPECT_ACTIVE] = ISSUE_GRADIENT_ACTIVE_FAMILY_BELOW_MINIMUM,
         [EXPECT_INACTIVE] = ISSUE_GRADIENT_INACTIVE_FAMILY_LEAKAGE,
@@ -155,7 +157,7 @@ static void check_family(struct run *run, const struct family *family) {
     }
 }
 
-static void check_contract(struct run *run, const struct json_value *object) {
+static void check_contract(struct candle_run *run, const struct json_value *object) {
     struct contract contract = {0};
     bool is_valid = read_contract(run, &contract, object);
     builder_report(run->builder, ISSUE_GRADIENT_CONTRACT_INVALID, !is_valid, 0);
@@ -177,7 +179,7 @@ static void check_contract(struct run *run, const struct json_value *object) {
     map_free(&contract.member_keys);
 }
 
-void run_add_gradients(struct run *run) {
+void run_add_gradients(struct candle_run *run) {
     struct map ids = {0};
     for (size_t index = 0; index < run->lines[LINE_GRADIENT].count; index++) {
         add_gradient(run, &ids, &run->lines[LINE_GRADIENT].items[index]);

@@ -7,7 +7,7 @@ struct label_list {
 };
 
 // The figures of a run that did not finish are partial already, so there a fault is only noted.
-static void report(struct run *run, enum issue issue) {
+static void report(struct candle_run *run, enum issue issue) {
     builder_report(run->builder, run->is_complete ? issue : ISSUE_MALFORMED_METADATA, 1, 0);
 }
 
@@ -15,7 +15,7 @@ static bool is_listed(const struct label_list *list, string_id name) {
     return map_get(&list->has, name, 0) != NO_INDEX;
 }
 
-static struct label_list read_list(struct run *run, const char *key, enum issue if_blank,
+static struct label_list read_list(struct candle_run *run, const char *key, enum issue if_blank,
                                    enum issue if_repeated) {
     struct label_list list = {0};
     struct json_value array = run_contract_member(run, key);
@@ -33,7 +33,7 @@ static struct label_list read_list(struct run *run, const char *key, enum issue 
     return list;
 }
 
-static struct label_list read_classification(struct run *run, const char *key,
+static struct label_list read_classification(struct candle_run *run, const char *key,
                                              const struct label_list *required) {
     struct label_list list = read_list(run, key, ISSUE_EMPTY_SEMANTIC_LABEL_CLASSIFICATION,
                                        ISSUE_DUPLICATE_SEMANTIC_LABEL_CLASSIFICATION);
@@ -45,7 +45,7 @@ static struct label_list read_classification(struct run *run, const char *key,
     return list;
 }
 
-static void check_cardinality(struct run *run, struct label_list *required) {
+static void check_cardinality(struct candle_run *run, struct label_list *required) {
     for (size_t span = 0; span < run->span_count; span++) {
         string_id name = run->nodes.items[span].line->name;
         if (is_listed(required, name)) {
@@ -64,7 +64,7 @@ static void free_list(struct label_list *list) {
     map_free(&list->has);
 }
 
-void run_check_labels(struct run *run) {
+void run_check_labels(struct candle_run *run) {
     struct label_list required =
         read_list(run, "required_semantic_labels", ISSUE_EMPTY_REQUIRED_SEMANTIC_LABEL,
                   ISSUE_DUPLICATE_REQUIRED_SEMANTIC_LABEL);

@@ -56,7 +56,7 @@ enum {
 };
 
 // What a line lacks is empty or UNKNOWN.
-struct line {
+struct candle_line {
     int64_t offset, time_ns, duration_ns;
     union {
         int64_t bytes; // allocated, or dense
@@ -87,9 +87,9 @@ struct line {
     };
 };
 
-typedef ARRAY(struct line) line_array;
+typedef ARRAY(struct candle_line) line_array;
 
-struct line_batch {
+struct candle_batch {
     line_array lines;
     index_array inputs; // the ids of operations' tensors
     struct health health;

@@ -2,14 +2,15 @@
 #include "io/json/number.h"
 #include "read/candle/run.h"
 
-string_id run_member_string(struct run *run, const struct json_value *object, const char *key) {
+string_id run_member_string(struct candle_run *run, const struct json_value *object,
+                            const char *key) {
     struct json_value member = json_member(object, key);
     return member.type == JSON_STRING
                ? builder_string(run->builder, json_text(&member, &run->scratch))
                : EMPTY_STRING;
 }
 
-struct json_value run_contract_member(const struct run *run, const char *key) {
+struct json_value run_contract_member(const struct candle_run *run, const char *key) {
     struct json_value contract = json_member(&run->meta, "capture_contract");
     return json_member(&contract, key);
 }
@@ -21,7 +22,7 @@ static int64_t member_count(const struct json_value *object, const char *key) {
 }
 
 // The format's own keys are written as words, and the user's tags as they are.
-static void add_fact(struct run *run, struct text key, const struct json_value *value,
+static void add_fact(struct candle_run *run, struct text key, const struct json_value *value,
                      bool is_tag) {
     if (value->type == JSON_ABSENT || value->type >= JSON_NULL) {
         return;
@@ -34,7 +35,7 @@ static void add_fact(struct run *run, struct text key, const struct json_value *
     buffer_free(&words);
 }
 
-static void add_facts(struct run *run, const struct json_value *object, bool are_tags) {
+static void add_facts(struct candle_run *run, const struct json_value *object, bool are_tags) {
     struct buffer key = {0};
     for (struct json_items items = json_items_of(object); json_items_next(&items);) {
         if (are_tags || !text_is(json_source_text(&items.key), "kind")) {
@@ -44,7 +45,8 @@ static void add_facts(struct run *run, const struct json_value *object, bool are
     buffer_free(&key);
 }
 
-static bool has_words(struct run *run, const struct json_value *object, const char *const *keys) {
+static bool has_words(struct candle_run *run, const struct json_value *object,
+                      const char *const *keys) {
     for (; *keys; keys++) {
         if (run_is_blank(run, run_member_string(run, object, *keys))) {
             return false;
@@ -53,7 +55,7 @@ static bool has_words(struct run *run, const struct json_value *object, const ch
     return true;
 }
 
-static bool is_valid_identity(struct run *run, const struct json_value *identity) {
+static bool is_valid_identity(struct candle_run *run, const struct json_value *identity) {
     static const char *const keys[] = {"workload_id", "model_id",  "config_id",    "data_id",
                                        "seed_policy", "precision", "device_state", NULL};
     for (struct json_items items = json_items_of(identity); json_items_next(&items);) {
@@ -65,7 +67,7 @@ static bool is_valid_identity(struct run *run, const struct json_value *identity
            member_count(identity, "accumulation_steps") > 0;
 }
 
-static void read_identity(struct run *run) {
+static void read_identity(struct candle_run *run) {
     static const char *const keys[] = {"run_id",    "correlation_id", "entrypoint",
                                        "timestamp", "device",         NULL};
     struct json_value identity = json_member(&run->meta, "comparison_identity");
@@ -84,7 +86,7 @@ static void read_identity(struct run *run) {
     }
 }
 
-static void read_promises(struct run *run) {
+static void read_promises(struct candle_run *run) {
     static const char *const words[] = {"none", "partial", "complete"};
     static const struct {
         const char *key;
@@ -106,7 +108,7 @@ static void read_promises(struct run *run) {
     }
 }
 
-void run_read_meta(struct run *run) {
+void run_read_meta(struct candle_run *run) {
     read_promises(run);
     if (run->meta.type == JSON_ABSENT) {
         run_report(run, ISSUE_MISSING_START, NULL);

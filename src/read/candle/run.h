@@ -3,19 +3,19 @@
 #pragma once
 
 #include "base/map.h"
-#include "model/builder_evidence.h"
+#include "build/builder_measurements.h"
 #include "read/candle/line.h"
 
 // A span, or an operation.
 struct node {
-    const struct line *line;
+    const struct candle_line *line;
     int64_t start_ns, end_ns; // an open span ends with the run
     uint32_t parent;          // or NO_INDEX
     uint32_t handle, track;
     bool is_open;
 };
 
-struct run {
+struct candle_run {
     const struct reading *reading;
     struct builder *builder;
     struct buffer meta_line;
@@ -36,27 +36,30 @@ struct run {
     struct map span_ids;
 };
 
-static inline void run_report(struct run *run, enum issue issue, const struct line *line) {
+static inline void run_report(struct candle_run *run, enum issue issue,
+                              const struct candle_line *line) {
     builder_report(run->builder, issue, 1, line ? line->offset : UNKNOWN);
 }
 
 // What a line refers to may be in the part of the file that a crash cut off.
-static inline void run_report_unknown(struct run *run, enum issue issue, const struct line *line) {
+static inline void run_report_unknown(struct candle_run *run, enum issue issue,
+                                      const struct candle_line *line) {
     run_report(run, run->is_cut ? ISSUE_DANGLING_REFERENCE : issue, line);
 }
 
-static inline bool run_is_blank(const struct run *run, string_id id) {
+static inline bool run_is_blank(const struct candle_run *run, string_id id) {
     return text_trim(builder_text(run->builder, id)).length == 0;
 }
 
 // The string of a member of an object in the first line; empty if it has none.
-string_id run_member_string(struct run *run, const struct json_value *object, const char *key);
+string_id run_member_string(struct candle_run *run, const struct json_value *object,
+                            const char *key);
 
 // The member of the capture contract.
-struct json_value run_contract_member(const struct run *run, const char *key);
+struct json_value run_contract_member(const struct candle_run *run, const char *key);
 
 // The span that a line names. If there is none, that is counted and the result is NULL.
-const struct node *run_find_span(struct run *run, const struct line *line);
+const struct node *run_find_span(struct candle_run *run, const struct candle_line *line);
 
 // Whether the times are within the span, as far as its ends are known.
 static inline bool node_contains(const struct node *span, int64_t start_ns, int64_t end_ns) {
@@ -64,14 +67,14 @@ static inline bool node_contains(const struct node *span, int64_t start_ns, int6
 }
 
 // In this order:
-void run_read_meta(struct run *run);
-void run_add_spans(struct run *run);
-void run_check_labels(struct run *run);
-void run_add_tensors(struct run *run);
-void run_add_memory(struct run *run);
-void run_add_intervals(struct run *run);
-void run_add_gradients(struct run *run);
+void run_read_meta(struct candle_run *run);
+void run_add_spans(struct candle_run *run);
+void run_check_labels(struct candle_run *run);
+void run_add_tensors(struct candle_run *run);
+void run_add_memory(struct candle_run *run);
+void run_add_intervals(struct candle_run *run);
+void run_add_gradients(struct candle_run *run);
 
 // Gives each node a track on which nesting by time finds its parent, or else finds none. Returns
 // the nodes with parents first. Release with array_free.
-index_array run_choose_tracks(struct run *run);
+index_array run_choose_tracks(struct candle_run *run);

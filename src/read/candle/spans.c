@@ -2,12 +2,12 @@
 #include "read/candle/run.h"
 #include "read/conventions.h"
 
-static struct node *find_node(const struct run *run, string_id id) {
+static struct node *find_node(const struct candle_run *run, string_id id) {
     uint32_t index = map_get(&run->span_ids, id, 0);
     return index == NO_INDEX ? NULL : &run->nodes.items[index];
 }
 
-const struct node *run_find_span(struct run *run, const struct line *line) {
+const struct node *run_find_span(struct candle_run *run, const struct candle_line *line) {
     const struct node *span = find_node(run, line->id);
     if (!span) {
         run_report_unknown(run, ISSUE_UNKNOWN_SPAN, line);
@@ -15,16 +15,16 @@ const struct node *run_find_span(struct run *run, const struct line *line) {
     return span;
 }
 
-static void add_node(struct run *run, const struct line *line) {
+static void add_node(struct candle_run *run, const struct candle_line *line) {
     bool is_open = line->kind == LINE_SPAN_START;
     array_push(run->nodes,
                (struct node){line, line->time_ns, line->time_ns + (is_open ? 0 : line->duration_ns),
                              NO_INDEX, builder_span_handle(run->builder), .is_open = is_open});
 }
 
-static void collect_nodes(struct run *run) {
+static void collect_nodes(struct candle_run *run) {
     for (size_t index = 0; index < run->lines[LINE_SPAN_START].count; index++) {
-        const struct line *line = &run->lines[LINE_SPAN_START].items[index];
+        const struct candle_line *line = &run->lines[LINE_SPAN_START].items[index];
         if (find_node(run, line->id)) {
             run_report(run, ISSUE_DUPLICATE_SPAN_ID, line);
         } else {
@@ -34,7 +34,7 @@ static void collect_nodes(struct run *run) {
     }
     run->span_count = run->nodes.count;
     for (size_t index = 0; index < run->lines[LINE_SPAN_END].count; index++) {
-        const struct line *line = &run->lines[LINE_SPAN_END].items[index];
+        const struct candle_line *line = &run->lines[LINE_SPAN_END].items[index];
         struct node *span = find_node(run, line->id);
         if (span && span->is_open) {
             span->is_open = false;
@@ -48,7 +48,7 @@ static void collect_nodes(struct run *run) {
     }
 }
 
-static void find_end(struct run *run) {
+static void find_end(struct candle_run *run) {
     for (size_t index = 0; index < run->nodes.count; index++) {
         run->end_ns = larger(run->end_ns, run->nodes.items[index].end_ns);
     }
@@ -57,7 +57,7 @@ static void find_end(struct run *run) {
             run->end_ns = larger(run->end_ns, run->lines[kind].items[index].time_ns);
         }
     }
-    const struct line *terminal = run->lines[LINE_TERMINAL].items;
+    const struct candle_line *terminal = run->lines[LINE_TERMINAL].items;
     if (terminal && terminal->time_ns < run->end_ns) {
         run_report(run, ISSUE_TERMINAL_PRECEDES_EVIDENCE, terminal);
     } else if (terminal) {
@@ -66,8 +66,8 @@ static void find_end(struct run *run) {
     builder_cover_time(run->builder, run->end_ns);
 }
 
-static void link_node(struct run *run, struct node *node) {
-    const struct line *line = node->line;
+static void link_node(struct candle_run *run, struct node *node) {
+    const struct candle_line *line = node->line;
     bool is_operation = line->kind == LINE_OPERATION;
     const struct node *parent = is_operation                  ? run_find_span(run, line)
                                 : line->other != EMPTY_STRING ? find_node(run, line->other)
@@ -89,11 +89,11 @@ static void link_node(struct run *run, struct node *node) {
     node->end_ns = node->is_open ? run->end_ns : node->end_ns;
 }
 
-static void check_counts(struct run *run) {
+static void check_counts(struct candle_run *run) {
     size_t roots = 0, measured = 0;
     bool has_pass[PASS_NONE + 1] = {0};
     for (size_t index = 0; index < run->span_count; index++) {
-        const struct line *line = run->nodes.items[index].line;
+        const struct candle_line *line = run->nodes.items[index].line;
         roots += line->other == EMPTY_STRING;
         measured += line->is_measured;
         has_pass[line->variety] = true;
@@ -109,7 +109,7 @@ static void check_counts(struct run *run) {
     }
 }
 
-static void check_call_edge(struct run *run, const struct line *edge) {
+static void check_call_edge(struct candle_run *run, const struct candle_line *edge) {
     const struct node *from = find_node(run, edge->id);
     const struct node *to = find_node(run, edge->other);
     if (!from || !to) {
@@ -121,7 +121,8 @@ static void check_call_edge(struct run *run, const struct line *edge) {
     }
 }
 
-static void add_argument(struct run *run, const char *key, enum argument_type type, int64_t value) {
+static void add_argument(struct candle_run *run, const char *key, enum argument_type type,
+                         int64_t value) {
     bool is_known = type == ARGUMENT_INTEGER ? value != UNKNOWN : value != EMPTY_STRING;
     if (is_known && argument_is_wanted(&run->reading->options->arguments, text_of(key))) {
         string_id name = builder_string(run->builder, text_of(key));
@@ -129,7 +130,7 @@ static void add_argument(struct run *run, const char *key, enum argument_type ty
     }
 }
 
-static uint32_t take_arguments(struct run *run, const struct line *line) {
+static uint32_t take_arguments(struct candle_run *run, const struct candle_line *line) {
     if (line->kind == LINE_OPERATION) {
         add_argument(run, "shape", ARGUMENT_LITERAL, line->shape);
         add_argument(run, "dtype", ARGUMENT_STRING, line->type);
@@ -146,7 +147,7 @@ static uint32_t take_arguments(struct run *run, const struct line *line) {
 }
 
 // The measured span is the run's one step, so it needs a label that no other has.
-static uint32_t find_label(struct run *run, const struct line *line) {
+static uint32_t find_label(struct candle_run *run, const struct candle_line *line) {
     struct builder *builder = run->builder;
     struct label label = {line->name ? line->name : builder_string(builder, TEXT(NO_NAME)),
                           line->category,
@@ -162,7 +163,7 @@ static uint32_t find_label(struct run *run, const struct line *line) {
     return index;
 }
 
-static void add_span(struct run *run, const struct node *node) {
+static void add_span(struct candle_run *run, const struct node *node) {
     struct span_draft span = {node->start_ns,
                               node->is_open ? DURATION_OPEN : node->end_ns - node->start_ns,
                               handle_as_correlation(node->handle), find_label(run, node->line)};
@@ -174,7 +175,7 @@ static void add_span(struct run *run, const struct node *node) {
     }
 }
 
-void run_add_spans(struct run *run) {
+void run_add_spans(struct candle_run *run) {
     collect_nodes(run);
     find_end(run);
     for (size_t index = 0; index < run->nodes.count; index++) {

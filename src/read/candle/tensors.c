@@ -1,17 +1,17 @@
 // Tensors, what reads and writes them, and their statistics.
 #include "read/candle/run.h"
 
-static struct place place_of(struct run *run, const struct line *line) {
+static struct place place_of(struct candle_run *run, const struct candle_line *line) {
     const struct node *span = run_find_span(run, line);
     return (struct place){UNKNOWN, NO_INDEX, span ? span->handle : NO_HANDLE};
 }
 
-static uint32_t add_tensor(struct run *run, struct map *indices, struct tensor tensor) {
+static uint32_t add_tensor(struct candle_run *run, struct map *indices, struct tensor tensor) {
     return *map_at(indices, tensor.id, 0) = builder_tensor(run->builder, tensor);
 }
 
-static void add_uses(struct run *run, struct map *indices, const struct node *operation) {
-    const struct line *line = operation->line;
+static void add_uses(struct candle_run *run, struct map *indices, const struct node *operation) {
+    const struct candle_line *line = operation->line;
     for (size_t index = line->first_input; index < line->first_input + line->input_count; index++) {
         struct tensor input = {NOWHERE, run->inputs.items[index], .dense_bytes = UNKNOWN};
         builder_add_tensor_use(
@@ -30,7 +30,8 @@ static void add_uses(struct run *run, struct map *indices, const struct node *op
     }
 }
 
-static void add_edge(struct run *run, const struct map *indices, const struct line *line) {
+static void add_edge(struct candle_run *run, const struct map *indices,
+                     const struct candle_line *line) {
     struct tensor_edge edge = {map_get(indices, line->id, 0), map_get(indices, line->other, 0)};
     if (run_is_blank(run, line->id) || run_is_blank(run, line->other)) {
         run_report(run, ISSUE_EMPTY_DATA_EDGE_ENDPOINT, line);
@@ -41,11 +42,11 @@ static void add_edge(struct run *run, const struct map *indices, const struct li
     }
 }
 
-static void add_statistics(struct run *run) {
+static void add_statistics(struct candle_run *run) {
     struct json_value schema = json_member(&run->meta, "schema");
     bool has_none = text_ends_with(json_source_text(&schema), TEXT("/9"));
     for (size_t index = 0; index < run->lines[LINE_STATISTICS].count; index++) {
-        const struct line *line = &run->lines[LINE_STATISTICS].items[index];
+        const struct candle_line *line = &run->lines[LINE_STATISTICS].items[index];
         if (has_none) {
             run_report(run, ISSUE_MALFORMED_EVENT, line);
             continue;
@@ -59,10 +60,10 @@ static void add_statistics(struct run *run) {
     }
 }
 
-void run_add_tensors(struct run *run) {
+void run_add_tensors(struct candle_run *run) {
     struct map indices = {0};
     for (size_t index = 0; index < run->lines[LINE_TENSOR].count; index++) {
-        const struct line *line = &run->lines[LINE_TENSOR].items[index];
+        const struct candle_line *line = &run->lines[LINE_TENSOR].items[index];
         add_tensor(run, &indices,
                    (struct tensor){place_of(run, line), line->tensor, line->name, line->shape,
                                    line->type, line->device, line->category, line->bytes,

@@ -12,7 +12,7 @@ struct entry {
 typedef ARRAY(struct entry) entry_array;
 
 struct chooser {
-    struct run *run;
+    struct candle_run *run;
     entry_array by_parent;    // and then in the model's order
     uint32_t *first_child;    // in that array, by node; its length if there is none
     int64_t *latest_start_ns; // of each node's descendants, or UNKNOWN
@@ -36,7 +36,7 @@ static bool ends_before(const void *left, const void *right) {
     return ((const struct entry *)left)->end_ns < ((const struct entry *)right)->end_ns;
 }
 
-static struct entry entry_of(const struct run *run, uint32_t index) {
+static struct entry entry_of(const struct candle_run *run, uint32_t index) {
     const struct node *node = &run->nodes.items[index];
     return (struct entry){node->start_ns, node->end_ns, node->parent, index};
 }
@@ -62,7 +62,7 @@ static bool is_child_at(const struct chooser *chooser, uint32_t place, uint32_t 
 
 // What no root leads to is in a cycle or below one, and loses its parent.
 static index_array order_from_roots(struct chooser *chooser) {
-    struct run *run = chooser->run;
+    struct candle_run *run = chooser->run;
     index_array order = {0};
     bool *is_reached = memory_allocate(run->nodes.count, sizeof *is_reached);
     for (uint32_t node = 0; node < run->nodes.count; node++) {
@@ -108,7 +108,7 @@ static void judge_children(struct chooser *chooser, uint32_t parent) {
     }
 }
 
-static uint32_t create_track(struct run *run, uint32_t number) {
+static uint32_t create_track(struct candle_run *run, uint32_t number) {
     uint32_t track = builder_thread(run->builder, run->process, number);
     if (number > 0) {
         run->scratch.length = 0;
@@ -120,7 +120,7 @@ static uint32_t create_track(struct run *run, uint32_t number) {
 }
 
 static void place_heads(struct chooser *chooser) {
-    struct run *run = chooser->run;
+    struct candle_run *run = chooser->run;
     entry_array starts = {0}, ends = {0};
     for (uint32_t node = 0; node < run->nodes.count; node++) {
         if (chooser->is_head[node]) {
@@ -142,7 +142,7 @@ static void place_heads(struct chooser *chooser) {
     array_free(ends);
 }
 
-index_array run_choose_tracks(struct run *run) {
+index_array run_choose_tracks(struct candle_run *run) {
     size_t count = run->nodes.count;
     struct chooser chooser = {run, .first_child = memory_allocate(count, sizeof(uint32_t)),
                               .latest_start_ns = memory_allocate(count, sizeof(int64_t)),

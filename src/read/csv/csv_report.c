@@ -2,7 +2,7 @@
 
 #include "read/csv/nsight.h"
 #include "read/csv/rocprof.h"
-#include "read/gpu/feed.h"
+#include "read/gpu/importer.h"
 #include "read/refusal.h"
 
 // A header that has these two columns.

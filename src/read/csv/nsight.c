@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/decimal.h"
+#include "build/builder_measurements.h"
 #include "io/folder.h"
-#include "model/builder_evidence.h"
-#include "read/gpu/feed.h"
+#include "read/gpu/importer.h"
 #include "read/gpu/names.h"
 
 #define NAMES "Name|Operation|Range|Kernel Name"
@@ -80,7 +80,7 @@ const struct csv_schema nsight_gpu_trace = {work_columns, COUNT_OF(work_columns)
 const struct csv_schema nsight_ranges = {range_columns, COUNT_OF(range_columns), 3};
 
 struct report_reader {
-    struct gpu_feed feed;
+    struct gpu_importer importer;
     const struct csv_schema *schema;
     void (*add_row)(struct report_reader *reader);
     const struct csv_row *row;
@@ -94,7 +94,7 @@ static void reject(struct report_reader *reader, size_t column, enum issue issue
     const char *heading = reader->schema->columns[column];
     struct text cell = reader->row->cells[column];
     if (reader->is_sound) {
-        gpu_report(&reader->feed, issue);
+        gpu_report(&reader->importer, issue);
     }
     reader->is_sound = false;
     if (!reader->first_fault.message[0]) {
@@ -132,7 +132,7 @@ static bool has_cell(const struct report_reader *reader, size_t column) {
 // The three sums differ only in what they call their count, so a file's name is believed first.
 static enum total_kind find_kind(const struct report_reader *reader, size_t count_column) {
     static const char *const names[] = {"kern_sum", "api_sum", "mem_time_sum"};
-    const struct reading *reading = reader->feed.reading;
+    const struct reading *reading = reader->importer.reading;
     const char *file = path_base_name(builder_text(reading->builder, reading->path).bytes);
     for (enum total_kind kind = 0; kind < COUNT_OF(names); kind++) {
         if (strstr(file, names[kind])) {
@@ -147,7 +147,7 @@ static enum total_kind find_kind(const struct report_reader *reader, size_t coun
 static bool is_other_sum(const struct report_reader *reader, enum total_kind kind) {
     static const char *const names[] = {"osrt_",   "nvtx_",    "mpi_", "vulkan_", "opengl_",
                                         "openmp_", "openacc_", "dx1",  "syscall_"};
-    const struct reading *reading = reader->feed.reading;
+    const struct reading *reading = reader->importer.reading;
     const char *file = path_base_name(builder_text(reading->builder, reading->path).bytes);
     if (strstr(file, "cuda_")) {
         return false;
@@ -178,84 +178,84 @@ static void add_total(struct report_reader *reader) {
         reader->is_other_report = is_other_sum(reader, total.kind);
     }
     if (reader->is_sound && !reader->is_other_report) {
-        total.name = gpu_string(&reader->feed, reader->row->cells[NAME]);
-        builder_add_total(reader->feed.builder, total);
+        total.name = gpu_string(&reader->importer, reader->row->cells[NAME]);
+        builder_add_total(reader->importer.builder, total);
     }
 }
 
 static bool read_interval(struct report_reader *reader, int64_t *start_ns, int64_t *end_ns) {
     *start_ns = read_number(reader, START);
     *end_ns = add_saturating(*start_ns, read_number(reader, DURATION));
-    return reader->is_sound && gpu_check_times(&reader->feed, *start_ns, *end_ns);
+    return reader->is_sound && gpu_check_times(&reader->importer, *start_ns, *end_ns);
 }
 
 // "Tesla V100-SXM2-16GB (0)", or a number alone.
 static uint32_t find_stream(struct report_reader *reader) {
-    struct gpu_feed *feed = &reader->feed;
+    struct gpu_importer *importer = &reader->importer;
     struct text cell = reader->row->cells[DEVICE];
     struct gpu_place place = {.device = optional_number(reader, DEVICE),
                               .stream = optional_number(reader, STREAM)};
     const char *bracket = text_find_last(cell, '(');
     if (bracket && text_ends_with(cell, TEXT(")")) &&
         decimal_parse_integer(text_between(bracket + 1, text_end(cell) - 1), &place.device)) {
-        size_t stream_count = feed->streams.count;
-        uint32_t track = gpu_stream(feed, place);
-        if (feed->streams.count > stream_count) {
-            string_id model = gpu_string(feed, text_trim(text_between(cell.bytes, bracket)));
-            builder_process_naming(feed->builder, gpu_device(feed, 0, place.device))->device_model =
-                model;
+        size_t stream_count = importer->streams.count;
+        uint32_t track = gpu_stream(importer, place);
+        if (importer->streams.count > stream_count) {
+            string_id model = gpu_string(importer, text_trim(text_between(cell.bytes, bracket)));
+            builder_process_naming(importer->builder, gpu_device(importer, 0, place.device))
+                ->device_model = model;
         }
         return track;
     }
-    return gpu_stream(feed, place);
+    return gpu_stream(importer, place);
 }
 
 static void add_triple(struct report_reader *reader, const char *key, size_t column) {
-    gpu_add_triple(&reader->feed, key, optional_number(reader, column),
+    gpu_add_triple(&reader->importer, key, optional_number(reader, column),
                    optional_number(reader, column + 1), optional_number(reader, column + 2));
 }
 
-static uint32_t label_work(struct gpu_feed *feed, struct text name) {
+static uint32_t label_work(struct gpu_importer *importer, struct text name) {
     if (text_starts_with(name, TEXT("[CUDA memset"))) {
-        return gpu_label(feed, name, "gpu_memset", SPAN_MEMSET);
+        return gpu_label(importer, name, "gpu_memset", SPAN_MEMSET);
     }
     if (text_starts_with(name, TEXT("[CUDA ")) && text_find(name, TEXT("memcpy"))) {
-        return gpu_label(feed, name, "gpu_memcpy", SPAN_COPY);
+        return gpu_label(importer, name, "gpu_memcpy", SPAN_COPY);
     }
-    struct kernel_name kernel = gpu_kernel_name(feed, name);
-    gpu_add_string(feed, "full name", kernel.full);
+    struct kernel_name kernel = gpu_kernel_name(importer, name);
+    gpu_add_string(importer, "full name", kernel.full);
     return kernel.label;
 }
 
 static void add_work(struct report_reader *reader) {
-    struct gpu_feed *feed = &reader->feed;
+    struct gpu_importer *importer = &reader->importer;
     int64_t start_ns, end_ns;
     if (!read_interval(reader, &start_ns, &end_ns)) {
         return;
     }
-    uint32_t label = label_work(feed, reader->row->cells[NAME]);
-    if (feed->wants_arguments) {
+    uint32_t label = label_work(importer, reader->row->cells[NAME]);
+    if (importer->wants_arguments) {
         add_triple(reader, "grid", GRID);
         add_triple(reader, "block", BLOCK);
-        gpu_add_integer(feed, "registers per thread", optional_number(reader, REGISTERS));
-        gpu_add_integer(feed, "context", optional_number(reader, CONTEXT));
-        gpu_add_integer(feed, "correlation", optional_number(reader, CORRELATION));
+        gpu_add_integer(importer, "registers per thread", optional_number(reader, REGISTERS));
+        gpu_add_integer(importer, "context", optional_number(reader, CONTEXT));
+        gpu_add_integer(importer, "correlation", optional_number(reader, CORRELATION));
     }
-    gpu_add_span(feed, find_stream(reader), label, start_ns, end_ns, NO_ID);
+    gpu_add_span(importer, find_stream(reader), label, start_ns, end_ns, NO_ID);
 }
 
 // The report does not say which device a range ran on, so projections have a device to themselves.
 static uint32_t find_projection_track(struct report_reader *reader) {
-    struct builder *builder = reader->feed.builder;
+    struct builder *builder = reader->importer.builder;
     uint32_t process = builder_process(builder, 0);
     builder_process_naming(builder, process)->device_name =
         builder_string(builder, TEXT("NVTX ranges on the GPU"));
-    return gpu_thread(&reader->feed, process, larger(optional_number(reader, THREAD), 0));
+    return gpu_thread(&reader->importer, process, larger(optional_number(reader, THREAD), 0));
 }
 
 // A range becomes no span on the host, where it would count again the span that it stands for.
 static void add_range(struct report_reader *reader) {
-    struct gpu_feed *feed = &reader->feed;
+    struct gpu_importer *importer = &reader->importer;
     bool is_projected = has_cell(reader, START) || has_cell(reader, DURATION);
     int64_t start_ns = 0, end_ns = 0;
     if (is_projected && !read_interval(reader, &start_ns, &end_ns)) {
@@ -265,19 +265,19 @@ static void add_range(struct report_reader *reader) {
     struct text name = split_range_name(reader->row->cells[NAME], &fields);
     name = text_from(name, text_starts_with(name, TEXT(":"))); // the default domain has no name
     struct reported_total range = {TOTAL_OF_RANGE,
-                                   gpu_string(feed, name),
+                                   gpu_string(importer, name),
                                    optional_number(reader, OPERATIONS),
                                    is_projected ? end_ns - start_ns : UNKNOWN,
                                    UNKNOWN,
                                    UNKNOWN,
                                    UNKNOWN,
                                    optional_number(reader, HOST_DURATION)};
-    builder_add_total(feed->builder, range);
+    builder_add_total(importer->builder, range);
     if (is_projected) {
-        gpu_add_integer(feed, "GPU operations", range.count);
-        gpu_add_integer(feed, "host_duration_ns", range.host_ns);
-        gpu_add_span(feed, find_projection_track(reader),
-                     gpu_label(feed, name, "gpu_user_annotation", SPAN_DEVICE_MARKER), start_ns,
+        gpu_add_integer(importer, "GPU operations", range.count);
+        gpu_add_integer(importer, "host_duration_ns", range.host_ns);
+        gpu_add_span(importer, find_projection_track(reader),
+                     gpu_label(importer, name, "gpu_user_annotation", SPAN_DEVICE_MARKER), start_ns,
                      end_ns, NO_ID);
     }
 }
@@ -292,17 +292,17 @@ static bool is_row_of_totals(struct report_reader *reader) {
 
 static void read_row(void *context, const struct csv_row *row) {
     struct report_reader *reader = context;
-    reader->feed.offset = row->offset;
+    reader->importer.offset = row->offset;
     reader->row = row;
     reader->is_sound = true;
     if (row->state != CSV_ROW_WHOLE) {
-        gpu_report(&reader->feed, issue_of_bad_row(row));
+        gpu_report(&reader->importer, issue_of_bad_row(row));
     } else if (is_row_of_totals(reader)) {
-        gpu_report(&reader->feed, ISSUE_UNUSED_SECTION);
+        gpu_report(&reader->importer, ISSUE_UNUSED_SECTION);
     } else if (has_cell(reader, NAME)) {
         reader->add_row(reader);
     } else if (reader->add_row != add_range) { // nsys has a nameless range for work outside any
-        gpu_report(&reader->feed, ISSUE_MALFORMED_EVENT);
+        gpu_report(&reader->importer, ISSUE_MALFORMED_EVENT);
     }
 }
 
@@ -312,7 +312,7 @@ static bool read_report(const struct reading *reading, char delimiter,
     struct report_reader reader = {gpu_begin(reading, NSIGHT_REPORT_FORMAT), schema, add_row};
     builder_cover_time(reading->builder, 0); // nsys counts from the start of its session
     int64_t bytes = csv_read(reading->stream, delimiter, *schema, read_row, &reader);
-    if (gpu_end(&reader.feed, bytes)) {
+    if (gpu_end(&reader.importer, bytes)) {
         return true;
     }
     if (reader.is_other_report) {

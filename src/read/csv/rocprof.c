@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "read/gpu/feed.h"
+#include "read/gpu/importer.h"
 #include "read/identity.h"
 
 enum column {
@@ -33,7 +33,7 @@ static const char *const count_keys[] = {"LDS bytes", "scratch bytes", "VGPRs",
 const struct csv_schema rocprof_kernel_trace = {columns, COUNT_OF(columns), REQUIRED_COUNT};
 
 struct kernel_reader {
-    struct gpu_feed feed;
+    struct gpu_importer importer;
     int64_t row_count;
     struct error first_fault;
 };
@@ -73,54 +73,54 @@ static int64_t read_time(struct kernel_reader *reader, const struct csv_row *row
     return UNKNOWN;
 }
 
-static void add_triple(struct gpu_feed *feed, const char *key, const struct text *cells) {
-    gpu_add_triple(feed, key, integer_in(cells[0]), integer_in(cells[1]), integer_in(cells[2]));
+static void add_triple(struct gpu_importer *importer, const char *key, const struct text *cells) {
+    gpu_add_triple(importer, key, integer_in(cells[0]), integer_in(cells[1]), integer_in(cells[2]));
 }
 
-static void add_arguments(struct gpu_feed *feed, const struct text *cells,
+static void add_arguments(struct gpu_importer *importer, const struct text *cells,
                           struct kernel_name name) {
-    gpu_add_string(feed, "full name", name.full);
-    add_triple(feed, "grid", &cells[GRID]);
-    add_triple(feed, "workgroup", &cells[WORKGROUP]);
+    gpu_add_string(importer, "full name", name.full);
+    add_triple(importer, "grid", &cells[GRID]);
+    add_triple(importer, "workgroup", &cells[WORKGROUP]);
     for (size_t index = 0; index < COUNT_OF(count_keys); index++) {
-        gpu_add_integer(feed, count_keys[index], integer_in(cells[COUNTS + index]));
+        gpu_add_integer(importer, count_keys[index], integer_in(cells[COUNTS + index]));
     }
-    gpu_add_integer(feed, "correlation", integer_in(cells[CORRELATION]));
+    gpu_add_integer(importer, "correlation", integer_in(cells[CORRELATION]));
 }
 
 static void read_kernel(void *context, const struct csv_row *row) {
     struct kernel_reader *reader = context;
-    struct gpu_feed *feed = &reader->feed;
-    feed->offset = row->offset;
+    struct gpu_importer *importer = &reader->importer;
+    importer->offset = row->offset;
     reader->row_count++;
     if (row->state != CSV_ROW_WHOLE) {
-        gpu_report(feed, issue_of_bad_row(row));
+        gpu_report(importer, issue_of_bad_row(row));
         return;
     }
     if (row->cells[NAME].length == 0) { // such as a spreadsheet's row of totals
-        gpu_report(feed, ISSUE_MALFORMED_EVENT);
+        gpu_report(importer, ISSUE_MALFORMED_EVENT);
         return;
     }
     int64_t start_ns = read_time(reader, row, START);
     int64_t end_ns = read_time(reader, row, END);
-    if (!gpu_check_times(feed, start_ns, end_ns)) {
+    if (!gpu_check_times(importer, start_ns, end_ns)) {
         return;
     }
-    struct kernel_name name = gpu_kernel_name(feed, row->cells[NAME]);
-    if (feed->wants_arguments) {
-        add_arguments(feed, row->cells, name);
+    struct kernel_name name = gpu_kernel_name(importer, row->cells[NAME]);
+    if (importer->wants_arguments) {
+        add_arguments(importer, row->cells, name);
     }
     struct gpu_place place = {.device = agent_in(row->cells[AGENT]),
                               .stream = integer_in(row->cells[STREAM])};
-    gpu_add_span(feed, gpu_stream_or_queue(feed, place, integer_in(row->cells[QUEUE])), name.label,
-                 start_ns, end_ns, NO_ID);
+    gpu_add_span(importer, gpu_stream_or_queue(importer, place, integer_in(row->cells[QUEUE])),
+                 name.label, start_ns, end_ns, NO_ID);
 }
 
 bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
     struct kernel_reader reader = {gpu_begin(reading, ROCPROF_CSV_FORMAT)};
     int64_t bytes =
         csv_read(reading->stream, delimiter, rocprof_kernel_trace, read_kernel, &reader);
-    if (gpu_end(&reader.feed, bytes)) {
+    if (gpu_end(&reader.importer, bytes)) {
         return true;
     }
     if (reader.row_count == 0) {

@@ -32,11 +32,11 @@ static bool read_schema(const struct reading *reading, struct database *database
         builder_report(reading->builder, ISSUE_TRUNCATED_FILE, 1, facts->bytes);
     }
     if (facts->has_journal) {
-        gpu_report(&tables.feed, ISSUE_UNFINISHED_RECORDING);
+        gpu_report(&tables.importer, ISSUE_UNFINISHED_RECORDING);
     }
     schema->read(&tables);
     tables_free_strings(&tables);
-    if (gpu_end(&tables.feed, facts->bytes)) {
+    if (gpu_end(&tables.importer, facts->bytes)) {
         return true;
     }
     const struct issue_type *loss = first_new_loss(builder_health(reading->builder), &before);

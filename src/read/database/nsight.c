@@ -12,11 +12,11 @@ struct nsight_thread nsight_thread(struct nsight *reader, int64_t global_id) {
     if (*index == NO_INDEX) {
         *index = (uint32_t)reader->thread_list.count;
         uint32_t process =
-            gpu_process(reader->feed, nsight_machine(reader, global_id), nsight_pid(global_id));
+            gpu_process(reader->importer, nsight_machine(reader, global_id), nsight_pid(global_id));
         int64_t tid = global_id == UNKNOWN ? UNKNOWN : global_id & 0xFFFFFF;
         array_push(
             reader->thread_list,
-            (struct nsight_thread){global_id, process, gpu_thread(reader->feed, process, tid)});
+            (struct nsight_thread){global_id, process, gpu_thread(reader->importer, process, tid)});
     }
     return reader->thread_list.items[*index];
 }
@@ -33,9 +33,9 @@ static void map_device(void *context, const struct cell *row) {
 static void name_device(void *context, const struct cell *row) {
     struct nsight *reader = context;
     uint32_t machine = nsight_machine(reader, cell_integer(row[0]));
-    uint32_t device = gpu_device(reader->feed, machine, cell_integer(row[1]));
-    builder_process_naming(reader->feed->builder, device)->device_model =
-        gpu_string(reader->feed, cell_text(row[2]));
+    uint32_t device = gpu_device(reader->importer, machine, cell_integer(row[1]));
+    builder_process_naming(reader->importer->builder, device)->device_model =
+        gpu_string(reader->importer, cell_text(row[2]));
 }
 
 // The tables of names list all that ran on the machine, which is none of a report's business.
@@ -46,9 +46,9 @@ static void name_thread(void *context, const struct cell *row) {
         return;
     }
     struct naming *naming =
-        builder_track_naming(reader->feed->builder, reader->thread_list.items[index].track);
+        builder_track_naming(reader->importer->builder, reader->thread_list.items[index].track);
     if (naming->name == EMPTY_STRING) {
-        naming->name = gpu_string(reader->feed, tables_string(reader->tables, row[1]));
+        naming->name = gpu_string(reader->importer, tables_string(reader->tables, row[1]));
     }
 }
 
@@ -57,8 +57,8 @@ static void name_process(void *context, const struct cell *row) {
     int64_t global_id = cell_integer(row[0]);
     uint32_t index = map_get(&reader->threads, (uint64_t)global_id, 0);
     if (index != NO_INDEX) {
-        gpu_name_process(reader->feed, reader->thread_list.items[index].process, cell_text(row[1]),
-                         nsight_pid(global_id));
+        gpu_name_process(reader->importer, reader->thread_list.items[index].process,
+                         cell_text(row[1]), nsight_pid(global_id));
     }
 }
 
@@ -75,12 +75,12 @@ static void name_everything(struct nsight *reader) {
 }
 
 static void set_clock(void *context, const struct cell *row) {
-    struct gpu_feed *feed = context;
+    struct gpu_importer *importer = context;
     // With --ts-normalize the times are Unix times already, and no session lasts for decades.
     int64_t start_ns = cell_integer(row[0]);
-    bool is_normalised = start_ns > 0 && builder_first_time(feed->builder) > start_ns / 2;
-    if (!builder_set_clock_base(feed->builder, is_normalised ? 0 : start_ns)) {
-        gpu_report(feed, ISSUE_MALFORMED_METADATA);
+    bool is_normalised = start_ns > 0 && builder_first_time(importer->builder) > start_ns / 2;
+    if (!builder_set_clock_base(importer->builder, is_normalised ? 0 : start_ns)) {
+        gpu_report(importer, ISSUE_MALFORMED_METADATA);
     }
 }
 
@@ -120,7 +120,7 @@ static void read_table(struct nsight *reader, const char *table) {
                        strcmp(table, NSIGHT_EVENT_RECORDS) == 0;
     if (!is_metadata && !nsight_read_device_table(reader, table) &&
         !nsight_read_host_table(reader, table) && holds_events(database, table)) {
-        gpu_report(reader->feed,
+        gpu_report(reader->importer,
                    holds_work(database, table) ? ISSUE_UNREAD_TABLE : ISSUE_UNUSED_SECTION);
     }
 }
@@ -128,7 +128,7 @@ static void read_table(struct nsight *reader, const char *table) {
 void nsight_read(struct tables *tables) {
     static const char *const devices[] = {"pid", "cudaId", "gpuId"};
     static const char *const session[] = {"utcEpochNs"};
-    struct nsight reader = {tables, &tables->feed};
+    struct nsight reader = {tables, &tables->importer};
     tables_load_strings(tables, "StringIds", "value");
     TABLES_SCAN(tables, "TARGET_INFO_CUDA_DEVICE", devices, map_device, &reader);
     // Of two spans with the same times the first is the parent, and a range encloses calls.
@@ -144,7 +144,7 @@ void nsight_read(struct tables *tables) {
         }
     }
     name_everything(&reader);
-    TABLES_SCAN(tables, "TARGET_INFO_SESSION_START_TIME", session, set_clock, reader.feed);
+    TABLES_SCAN(tables, "TARGET_INFO_SESSION_START_TIME", session, set_clock, reader.importer);
     map_free(&reader.threads);
     array_free(reader.thread_list);
     map_free(&reader.devices);

@@ -17,7 +17,7 @@ struct nsight_thread {
 
 struct nsight {
     struct tables *tables;
-    struct gpu_feed *feed;
+    struct gpu_importer *importer;
     struct map threads; // by global id, the index in `thread_list`
     ARRAY(struct nsight_thread) thread_list;
     struct map devices; // by pid and CUDA's number in that process, the machine's number
@@ -28,8 +28,9 @@ static inline int64_t nsight_pid(int64_t global_id) {
 }
 
 static inline uint32_t nsight_machine(struct nsight *reader, int64_t global_id) {
-    return global_id == UNKNOWN ? 0
-                                : gpu_machine(reader->feed, (int64_t)((uint64_t)global_id >> 48));
+    return global_id == UNKNOWN
+               ? 0
+               : gpu_machine(reader->importer, (int64_t)((uint64_t)global_id >> 48));
 }
 
 // A process's global id is that of its thread 0.

@@ -72,7 +72,7 @@ static uint64_t kernel_key(const struct cell *row) {
 static uint32_t kernel_label(struct device_reader *reader, const struct cell *row) {
     struct text name = tables_string(reader->nsight->tables, row[NAMING]);
     bool is_short = cell_integer(row[FULL_NAME]) != cell_integer(row[NAMING]);
-    return gpu_kernel_label(reader->nsight->feed, name,
+    return gpu_kernel_label(reader->nsight->importer, name,
                             is_short ? tables_string(reader->nsight->tables, row[FULL_NAME])
                                      : name);
 }
@@ -81,7 +81,7 @@ static uint32_t graph_label(struct device_reader *reader, const struct cell *row
     char name[48];
     snprintf(name, sizeof name, row[NAMING].type == CELL_INTEGER ? "CUDA graph %lld" : "CUDA graph",
              (long long)cell_integer(row[NAMING]));
-    return gpu_label(reader->nsight->feed, text_of(name), "cuda_graph", SPAN_KERNEL);
+    return gpu_label(reader->nsight->importer, text_of(name), "cuda_graph", SPAN_KERNEL);
 }
 
 static const char *spell(const char *const *words, size_t count, struct cell code) {
@@ -102,13 +102,13 @@ static uint32_t copy_label(struct device_reader *reader, const struct cell *row)
     snprintf(name, sizeof name, "Memcpy %s (%s -> %s)",
              spell(directions, COUNT_OF(directions), row[NAMING]), memory_kind(row[NAMING + 1]),
              memory_kind(row[NAMING + 2]));
-    return gpu_label(reader->nsight->feed, text_of(name), "gpu_memcpy", SPAN_COPY);
+    return gpu_label(reader->nsight->importer, text_of(name), "gpu_memcpy", SPAN_COPY);
 }
 
 static uint32_t memset_label(struct device_reader *reader, const struct cell *row) {
     char name[48];
     snprintf(name, sizeof name, "Memset (%s)", memory_kind(row[NAMING]));
-    return gpu_label(reader->nsight->feed, text_of(name), "gpu_memset", SPAN_MEMSET);
+    return gpu_label(reader->nsight->importer, text_of(name), "gpu_memset", SPAN_MEMSET);
 }
 
 // In some releases syncType disagrees with the file's own table of its values, and calls
@@ -120,7 +120,7 @@ static uint64_t sync_kind(const struct cell *row) {
 static uint32_t sync_label(struct device_reader *reader, const struct cell *row) {
     static const char *const names[] = {"Context Sync", "Event Sync", "Stream Sync",
                                         "Stream Wait Event"};
-    return gpu_label(reader->nsight->feed, text_of(names[sync_kind(row)]), "cuda_sync",
+    return gpu_label(reader->nsight->importer, text_of(names[sync_kind(row)]), "cuda_sync",
                      SPAN_DEVICE_MARKER);
 }
 
@@ -170,12 +170,12 @@ static void add_record(void *context, const struct cell *row) {
 
 // Under the keys that PyTorch gives them.
 static void add_wait_arguments(struct device_reader *reader, const struct cell *row) {
-    struct gpu_feed *feed = reader->nsight->feed;
+    struct gpu_importer *importer = reader->nsight->importer;
     struct event_record wait = {.process = cell_integer(row[PROCESS]),
                                 .event = id_in(row[NAMING]),
                                 .correlation = cell_integer(row[CORRELATION])};
-    gpu_add_integer(feed, "stream", id_in(row[STREAM]));
-    gpu_add_integer(feed, "wait_on_cuda_event_id", wait.event);
+    gpu_add_integer(importer, "stream", id_in(row[STREAM]));
+    gpu_add_integer(importer, "wait_on_cuda_event_id", wait.event);
     size_t low = 0;
     for (size_t high = reader->records.count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -187,19 +187,19 @@ static void add_wait_arguments(struct device_reader *reader, const struct cell *
     }
     const struct event_record *record = low > 0 ? &reader->records.items[low - 1] : NULL;
     if (record && record->process == wait.process && record->event == wait.event) {
-        gpu_add_integer(feed, "wait_on_stream", record->stream);
-        gpu_add_integer(feed, "wait_on_cuda_event_record_corr_id", record->correlation);
+        gpu_add_integer(importer, "wait_on_stream", record->stream);
+        gpu_add_integer(importer, "wait_on_cuda_event_record_corr_id", record->correlation);
     }
 }
 
 static void add_arguments(struct device_reader *reader, const struct cell *row) {
     struct tables *tables = reader->nsight->tables;
-    if (row[FULL_NAME].type == CELL_INTEGER && gpu_wants(&tables->feed, "full name")) {
+    if (row[FULL_NAME].type == CELL_INTEGER && gpu_wants(&tables->importer, "full name")) {
         string_id *name = map_at(&reader->full_names, (uint64_t)row[FULL_NAME].integer, 0);
         if (*name == NO_INDEX) {
-            *name = gpu_string(&tables->feed, tables_string(tables, row[FULL_NAME]));
+            *name = gpu_string(&tables->importer, tables_string(tables, row[FULL_NAME]));
         }
-        gpu_add_string(&tables->feed, "full name", *name);
+        gpu_add_string(&tables->importer, "full name", *name);
     }
     tables_add_triple(tables, "grid", &row[GRID]);
     tables_add_triple(tables, "block", &row[BLOCK]);
@@ -218,7 +218,7 @@ static uint32_t find_stream(struct nsight *nsight, const struct cell *row) {
                               nsight_pid(global_id), id_in(row[STREAM])};
     uint32_t physical = map_get(&nsight->devices, (uint64_t)place.pid, (uint64_t)place.device);
     place.device = physical == NO_INDEX ? place.device : physical;
-    return gpu_stream(nsight->feed, place);
+    return gpu_stream(nsight->importer, place);
 }
 
 static void read_row(void *context, const struct cell *row) {
@@ -226,18 +226,18 @@ static void read_row(void *context, const struct cell *row) {
     struct nsight *nsight = reader->nsight;
     int64_t start_ns = cell_integer(row[START]);
     int64_t end_ns = cell_integer(row[END]);
-    if (!gpu_check_times(nsight->feed, start_ns, end_ns)) {
+    if (!gpu_check_times(nsight->importer, start_ns, end_ns)) {
         return;
     }
     uint32_t *label = map_at(&reader->labels, reader->table->key(row), 0);
     if (*label == NO_INDEX || row[NAMING].type == CELL_TEXT) {
         *label = reader->table->label(reader, row);
     }
-    if (nsight->feed->wants_arguments) {
+    if (nsight->importer->wants_arguments) {
         add_arguments(reader, row);
     }
     uint32_t process = nsight_thread(nsight, cell_integer(row[PROCESS])).process;
-    gpu_add_span(nsight->feed, find_stream(nsight, row), *label, start_ns, end_ns,
+    gpu_add_span(nsight->importer, find_stream(nsight, row), *label, start_ns, end_ns,
                  gpu_correlation(process, cell_integer(row[CORRELATION])));
 }
 
@@ -265,7 +265,7 @@ static void read_table(struct nsight *nsight, const struct device_table *table, 
             tables_column_for(tables, table->arguments[index].key, table->arguments[index].column);
     }
     struct device_reader reader = {nsight, table};
-    if (table->label == sync_label && nsight->feed->wants_arguments) {
+    if (table->label == sync_label && nsight->importer->wants_arguments) {
         TABLES_SCAN(tables, NSIGHT_EVENT_RECORDS, records, add_record, &reader);
         array_sort(reader.records, record_precedes);
     }

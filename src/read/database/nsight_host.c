@@ -42,7 +42,7 @@ static uint32_t call_label(struct call_reader *reader, const struct cell *row) {
     uint32_t *label = map_at(&reader->labels, (uint64_t)cell_integer(row[CALL_NAME]), is_driver);
     if (*label == NO_INDEX || row[CALL_NAME].type != CELL_INTEGER) {
         struct text name = tables_string(reader->nsight->tables, row[CALL_NAME]);
-        *label = gpu_label(reader->nsight->feed, is_cuda ? unversioned_call_name(name) : name,
+        *label = gpu_label(reader->nsight->importer, is_cuda ? unversioned_call_name(name) : name,
                            is_driver ? "cuda_driver" : reader->table.category, reader->table.kind);
     }
     return *label;
@@ -50,23 +50,23 @@ static uint32_t call_label(struct call_reader *reader, const struct cell *row) {
 
 static void read_call(void *context, const struct cell *row) {
     struct call_reader *reader = context;
-    struct gpu_feed *feed = reader->nsight->feed;
+    struct gpu_importer *importer = reader->nsight->importer;
     int64_t start_ns = cell_integer(row[CALL_START]);
     int64_t end_ns = cell_integer(row[CALL_END]);
-    if (!gpu_check_times(feed, start_ns, end_ns)) {
+    if (!gpu_check_times(importer, start_ns, end_ns)) {
         return;
     }
     struct nsight_thread thread = nsight_thread(reader->nsight, cell_integer(row[CALL_THREAD]));
     if (reader->table.has_lane) {
         thread.track =
-            gpu_lane(feed, thread.process, reader->table.category, thread.global_id & 0xFFFFFF);
+            gpu_lane(importer, thread.process, reader->table.category, thread.global_id & 0xFFFFFF);
     }
     int64_t correlation = cell_integer(row[CALL_CORRELATION]);
-    if (feed->wants_arguments) {
-        gpu_add_integer(feed, "correlation", correlation);
-        gpu_add_integer(feed, "return value", cell_integer(row[CALL_RESULT]));
+    if (importer->wants_arguments) {
+        gpu_add_integer(importer, "correlation", correlation);
+        gpu_add_integer(importer, "return value", cell_integer(row[CALL_RESULT]));
     }
-    gpu_add_span(feed, thread.track, call_label(reader, row), start_ns, end_ns,
+    gpu_add_span(importer, thread.track, call_label(reader, row), start_ns, end_ns,
                  gpu_correlation(thread.process, correlation));
 }
 

@@ -44,42 +44,44 @@ static struct text range_text(struct range_reader *reader, const struct cell *ro
 
 static uint32_t describe_range(struct range_reader *reader, const struct cell *row,
                                uint32_t process) {
-    struct gpu_feed *feed = reader->nsight->feed;
+    struct gpu_importer *importer = reader->nsight->importer;
     int64_t domain = cell_integer(row[RANGE_DOMAIN]);
     if (domain > 0) {
         string_id name = map_get(&reader->domain_names, process, (uint64_t)domain);
         if (name == NO_INDEX) {
-            gpu_add_integer(feed, "domain", domain);
+            gpu_add_integer(importer, "domain", domain);
         } else {
-            gpu_add_string(feed, "domain", name);
+            gpu_add_string(importer, "domain", name);
         }
     }
-    for (size_t index = 0; feed->wants_arguments && index < COUNT_OF(payload_columns); index++) {
+    for (size_t index = 0; importer->wants_arguments && index < COUNT_OF(payload_columns);
+         index++) {
         tables_add_argument(reader->nsight->tables, "payload", row[RANGE_PAYLOADS + index]);
     }
-    return gpu_range_label(feed, range_text(reader, row));
+    return gpu_range_label(importer, range_text(reader, row));
 }
 
 static void add_range(struct range_reader *reader, const struct cell *row,
                       struct nsight_thread thread) {
-    struct gpu_feed *feed = reader->nsight->feed;
+    struct gpu_importer *importer = reader->nsight->importer;
     int64_t start_ns = cell_integer(row[RANGE_START]);
     int64_t end_ns = cell_integer(row[RANGE_END]);
     bool is_open = row[RANGE_END].type == CELL_NULL;
-    if (is_open ? !gpu_check_time(feed, start_ns) : !gpu_check_times(feed, start_ns, end_ns)) {
+    if (is_open ? !gpu_check_time(importer, start_ns)
+                : !gpu_check_times(importer, start_ns, end_ns)) {
         return;
     }
     int64_t end_thread = cell_integer(row[RANGE_END_THREAD]);
     if (end_thread != UNKNOWN && end_thread != thread.global_id) {
-        thread.track = gpu_lane(feed, thread.process, "ranges between threads", 0);
+        thread.track = gpu_lane(importer, thread.process, "ranges between threads", 0);
     }
-    gpu_add_span(feed, thread.track, describe_range(reader, row, thread.process), start_ns, end_ns,
-                 NO_ID);
+    gpu_add_span(importer, thread.track, describe_range(reader, row, thread.process), start_ns,
+                 end_ns, NO_ID);
 }
 
 static void read_range(void *context, const struct cell *row) {
     struct range_reader *reader = context;
-    struct gpu_feed *feed = reader->nsight->feed;
+    struct gpu_importer *importer = reader->nsight->importer;
     struct nsight_thread thread = nsight_thread(reader->nsight, cell_integer(row[RANGE_THREAD]));
     int64_t start_ns = cell_integer(row[RANGE_START]);
     switch (cell_integer(row[RANGE_TYPE])) {
@@ -92,24 +94,24 @@ static void read_range(void *context, const struct cell *row) {
         break;
     case NVTX_MARK:
     case NVTXT_MARK:
-        if (gpu_check_time(feed, start_ns)) {
-            gpu_add_instant(feed, thread.track, describe_range(reader, row, thread.process),
+        if (gpu_check_time(importer, start_ns)) {
+            gpu_add_instant(importer, thread.track, describe_range(reader, row, thread.process),
                             start_ns);
         }
         break;
     case NVTX_THREAD_NAME:
-        builder_track_naming(feed->builder, thread.track)->name =
-            gpu_string(feed, range_text(reader, row));
+        builder_track_naming(importer->builder, thread.track)->name =
+            gpu_string(importer, range_text(reader, row));
         break;
     case NVTX_DOMAIN_CREATE:
         *map_at(&reader->domain_names, thread.process, (uint64_t)cell_integer(row[RANGE_DOMAIN])) =
-            gpu_string(feed, range_text(reader, row));
+            gpu_string(importer, range_text(reader, row));
         break;
     case NVTX_CATEGORY_NAME:
     case NVTX_DOMAIN_DESTROY:
         break;
     default:
-        gpu_report(feed, ISSUE_UNUSED_EVENT_KIND);
+        gpu_report(importer, ISSUE_UNUSED_EVENT_KIND);
     }
 }
 

@@ -20,15 +20,15 @@ struct span_reader {
 };
 
 static bool has_times(struct rocpd *reader, const struct cell *row) {
-    return gpu_check_times(reader->feed, cell_integer(row[START]), cell_integer(row[END]));
+    return gpu_check_times(reader->importer, cell_integer(row[START]), cell_integer(row[END]));
 }
 
 static void add_span(struct rocpd *reader, const struct cell *row, struct rocpd_owner owner,
                      uint32_t label, struct rocpd_event event) {
-    if (reader->feed->wants_arguments) {
+    if (reader->importer->wants_arguments) {
         rocpd_add_arguments(reader, event);
     }
-    gpu_add_span(reader->feed, owner.track, label, row[START].integer, row[END].integer,
+    gpu_add_span(reader->importer, owner.track, label, row[START].integer, row[END].integer,
                  gpu_correlation(owner.process, event.correlation));
 }
 
@@ -48,11 +48,12 @@ static void read_region(void *context, const struct cell *row) {
     uint32_t *label =
         map_at(&reader->labels, (uint64_t)cell_integer(row[REGION_NAME]), event.category);
     if (category.kind == SPAN_ANNOTATION) {
-        *label = gpu_range_label(rocpd->feed, event.message != EMPTY_STRING
-                                                  ? strings_text(&rocpd->texts, event.message)
-                                                  : tables_string(rocpd->tables, row[REGION_NAME]));
+        *label =
+            gpu_range_label(rocpd->importer, event.message != EMPTY_STRING
+                                                 ? strings_text(&rocpd->texts, event.message)
+                                                 : tables_string(rocpd->tables, row[REGION_NAME]));
     } else if (*label == NO_INDEX) {
-        *label = gpu_label(rocpd->feed, tables_string(rocpd->tables, row[REGION_NAME]),
+        *label = gpu_label(rocpd->importer, tables_string(rocpd->tables, row[REGION_NAME]),
                            strings_text(&rocpd->texts, category.name).bytes, category.kind);
     }
     // When only ranges are traced, a kernel has its range's id, but the range is not its launch.
@@ -78,7 +79,7 @@ enum work_column {
 static uint32_t find_stream(struct rocpd *reader, const struct cell *row, struct rocpd_owner owner,
                             int64_t device) {
     struct gpu_place place = {owner.machine, device, owner.pid, cell_integer(row[WORK_STREAM])};
-    return gpu_stream_or_queue(reader->feed, place, cell_integer(row[WORK_QUEUE]));
+    return gpu_stream_or_queue(reader->importer, place, cell_integer(row[WORK_QUEUE]));
 }
 
 static void read_dispatch(void *context, const struct cell *row) {
@@ -92,14 +93,14 @@ static void read_dispatch(void *context, const struct cell *row) {
     owner.track = find_stream(reader, row, owner, device);
     *map_at(&reader->stream_gpus, owner.process, (uint64_t)cell_integer(row[WORK_STREAM])) =
         device == UNKNOWN ? NO_INDEX : (uint32_t)device;
-    if (reader->feed->wants_arguments) {
-        gpu_add_string(reader->feed, "full name", kernel.name.full);
+    if (reader->importer->wants_arguments) {
+        gpu_add_string(reader->importer, "full name", kernel.name.full);
         tables_add_triple(reader->tables, "grid", &row[DISPATCH_GRID]);
         tables_add_triple(reader->tables, "workgroup", &row[DISPATCH_WORKGROUP]);
         tables_add_argument(reader->tables, "LDS bytes", row[DISPATCH_LDS]);
         tables_add_argument(reader->tables, "scratch bytes", row[DISPATCH_SCRATCH]);
-        gpu_add_integer(reader->feed, "VGPRs", kernel.vector_registers);
-        gpu_add_integer(reader->feed, "SGPRs", kernel.scalar_registers);
+        gpu_add_integer(reader->importer, "VGPRs", kernel.vector_registers);
+        gpu_add_integer(reader->importer, "SGPRs", kernel.scalar_registers);
     }
     add_span(reader, row, owner, kernel.name.label, rocpd_event(reader, row[EVENT]));
 }
@@ -124,12 +125,14 @@ static void read_copy(void *context, const struct cell *row) {
     struct text name = tables_string(reader->tables, row[WORK_NAME]);
     tables_add_argument(reader->tables, "bytes", row[COPY_SIZE]);
     if (text_ends_with(name, TEXT("HOST_TO_HOST"))) {
-        owner.track = gpu_lane(reader->feed, owner.process, "copies", 0);
+        owner.track = gpu_lane(reader->importer, owner.process, "copies", 0);
         event.correlation = UNKNOWN;
-        add_span(reader, row, owner, gpu_label(reader->feed, name, "memcpy", SPAN_PLAIN), event);
+        add_span(reader, row, owner, gpu_label(reader->importer, name, "memcpy", SPAN_PLAIN),
+                 event);
     } else {
         owner.track = find_stream(reader, row, owner, find_copying_gpu(reader, row, owner.process));
-        add_span(reader, row, owner, gpu_label(reader->feed, name, "gpu_memcpy", SPAN_COPY), event);
+        add_span(reader, row, owner, gpu_label(reader->importer, name, "gpu_memcpy", SPAN_COPY),
+                 event);
     }
 }
 
@@ -139,7 +142,7 @@ static void read_dispatches(struct rocpd *reader) {
                              "grid_size_y",         "grid_size_z",      "workgroup_size_x",
                              "workgroup_size_y",    "workgroup_size_z", "group_segment_size",
                              "private_segment_size"};
-    size_t count = reader->feed->wants_arguments ? COUNT_OF(columns) : DISPATCH_GRID;
+    size_t count = reader->importer->wants_arguments ? COUNT_OF(columns) : DISPATCH_GRID;
     tables_scan(reader->tables, (struct table_scan){rocpd_table(reader, "kernel_dispatch"), columns,
                                                     count, read_dispatch, reader});
 }
@@ -148,7 +151,7 @@ static void refuse_version(void *context, const struct cell *row) {
     const struct rocpd *reader = context;
     struct text version = cell_text(row[1]);
     if (text_is(cell_text(row[0]), "schema_version")) {
-        error_set(reader->feed->reading->refusal,
+        error_set(reader->importer->reading->refusal,
                   "is a rocpd database of schema version %.*s, whose layout weft does not know; "
                   "record with `rocprofv3 --kernel-trace --output-format csv` instead.",
                   (int)smaller((int64_t)version.length, 20), version.bytes);
@@ -164,7 +167,7 @@ static bool has_known_layout(struct rocpd *reader) {
     for (size_t index = 0; index < COUNT_OF(stems); index++) {
         const char *table = rocpd_table(reader, stems[index]);
         if (database_has_rows(database, table) && !database_has_column(database, table, "start")) {
-            gpu_report(reader->feed, ISSUE_UNREAD_TABLE);
+            gpu_report(reader->importer, ISSUE_UNREAD_TABLE);
             is_known = false;
         }
     }
@@ -178,7 +181,7 @@ static void read_set(struct tables *tables, const char *suffix) {
     static const char *const regions[] = {SPAN_COLUMNS, "tid", "name_id"};
     static const char *const copies[] = {SPAN_COLUMNS,   "stream_id",    "queue_id", "name_id",
                                          "src_agent_id", "dst_agent_id", "size"};
-    struct rocpd reader = {tables, &tables->feed, suffix};
+    struct rocpd reader = {tables, &tables->importer, suffix};
     if (!has_known_layout(&reader)) {
         rocpd_free_definitions(&reader);
         return;
@@ -191,7 +194,7 @@ static void read_set(struct tables *tables, const char *suffix) {
     ROCPD_SCAN(&reader, "memory_copy", copies, read_copy, &reader);
     rocpd_read_samples(&reader);
     if (database_has_rows(tables->database, rocpd_table(&reader, "memory_allocate"))) {
-        gpu_report(reader.feed, ISSUE_UNUSED_SECTION);
+        gpu_report(reader.importer, ISSUE_UNUSED_SECTION);
     }
     rocpd_free_definitions(&reader);
 }

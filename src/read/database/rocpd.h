@@ -45,7 +45,7 @@ struct rocpd_kernel {
 // One set of tables. Maps lead from a row's id to its place in the array of the same name.
 struct rocpd {
     struct tables *tables;
-    struct gpu_feed *feed;
+    struct gpu_importer *importer;
     const char *suffix;
     struct buffer table, scratch;
     struct strings texts;

@@ -21,16 +21,17 @@ static uint32_t *place_of(struct map *ids, struct cell id) {
 static uint32_t follow(struct rocpd *reader, const struct map *ids, struct cell id) {
     uint32_t index = map_get(ids, (uint64_t)cell_integer(id), 0);
     if (index == NO_INDEX && id.type != CELL_NULL) {
-        gpu_report(reader->feed, ISSUE_DANGLING_REFERENCE);
+        gpu_report(reader->importer, ISSUE_DANGLING_REFERENCE);
     }
     return index;
 }
 
 struct rocpd_owner rocpd_process(struct rocpd *reader, struct cell id) {
     uint32_t index = follow(reader, &reader->process_ids, id);
-    return index != NO_INDEX ? reader->owners.items[index]
-                             : (struct rocpd_owner){cell_integer(id), 0,
-                                                    gpu_process(reader->feed, 0, cell_integer(id))};
+    return index != NO_INDEX
+               ? reader->owners.items[index]
+               : (struct rocpd_owner){cell_integer(id), 0,
+                                      gpu_process(reader->importer, 0, cell_integer(id))};
 }
 
 struct rocpd_owner rocpd_thread(struct rocpd *reader, struct cell process_id, struct cell id) {
@@ -39,20 +40,20 @@ struct rocpd_owner rocpd_thread(struct rocpd *reader, struct cell process_id, st
         return reader->owners.items[index];
     }
     struct rocpd_owner owner = rocpd_process(reader, process_id);
-    owner.track = gpu_thread(reader->feed, owner.process, cell_integer(id));
+    owner.track = gpu_thread(reader->importer, owner.process, cell_integer(id));
     return owner;
 }
 
 struct rocpd_kernel rocpd_kernel(struct rocpd *reader, struct cell id) {
     uint32_t index = follow(reader, &reader->kernel_ids, id);
     if (index == NO_INDEX) {
-        return (struct rocpd_kernel){gpu_kernel_name(reader->feed, TEXT("")), EMPTY_STRING, UNKNOWN,
-                                     UNKNOWN};
+        return (struct rocpd_kernel){gpu_kernel_name(reader->importer, TEXT("")), EMPTY_STRING,
+                                     UNKNOWN, UNKNOWN};
     }
     struct rocpd_kernel *kernel = &reader->kernels.items[index];
     if (kernel->name.label == NO_INDEX) {
         kernel->name =
-            gpu_kernel_name(reader->feed, strings_text(&reader->texts, kernel->signature));
+            gpu_kernel_name(reader->importer, strings_text(&reader->texts, kernel->signature));
     }
     return *kernel;
 }
@@ -86,7 +87,7 @@ struct rocpd_event rocpd_event(struct rocpd *reader, struct cell id) {
         if (index < count && events[index].id == id.integer) {
             return events[index];
         }
-        gpu_report(reader->feed, ISSUE_DANGLING_REFERENCE);
+        gpu_report(reader->importer, ISSUE_DANGLING_REFERENCE);
     }
     return (struct rocpd_event){UNKNOWN, UNKNOWN};
 }
@@ -100,12 +101,12 @@ void rocpd_add_arguments(struct rocpd *reader, struct rocpd_event event) {
         struct text value = strings_text(&reader->texts, arguments[index].value);
         int64_t number;
         if (decimal_parse_integer(value, &number) && number != UNKNOWN) {
-            gpu_add_integer(reader->feed, key, number);
+            gpu_add_integer(reader->importer, key, number);
         } else {
-            gpu_add_text(reader->feed, key, value);
+            gpu_add_text(reader->importer, key, value);
         }
     }
-    gpu_add_integer(reader->feed, "correlation", event.correlation);
+    gpu_add_integer(reader->importer, "correlation", event.correlation);
 }
 
 // A command's arguments may hold secrets, so only its program is kept.
@@ -119,9 +120,9 @@ static struct text program_of(struct text command) {
 static void add_process(void *context, const struct cell *row) {
     struct rocpd *reader = context;
     struct rocpd_owner owner = {cell_integer(row[2]),
-                                gpu_machine(reader->feed, cell_integer(row[1]))};
-    owner.process = gpu_process(reader->feed, owner.machine, owner.pid);
-    gpu_name_process(reader->feed, owner.process, program_of(cell_text(row[3])), owner.pid);
+                                gpu_machine(reader->importer, cell_integer(row[1]))};
+    owner.process = gpu_process(reader->importer, owner.machine, owner.pid);
+    gpu_name_process(reader->importer, owner.process, program_of(cell_text(row[3])), owner.pid);
     *place_of(&reader->process_ids, row[0]) = (uint32_t)reader->owners.count;
     array_push(reader->owners, owner);
 }
@@ -129,9 +130,9 @@ static void add_process(void *context, const struct cell *row) {
 static void add_thread(void *context, const struct cell *row) {
     struct rocpd *reader = context;
     struct rocpd_owner owner = rocpd_process(reader, row[1]);
-    owner.track = gpu_thread(reader->feed, owner.process, cell_integer(row[2]));
-    builder_track_naming(reader->feed->builder, owner.track)->name =
-        gpu_string(reader->feed, cell_text(row[3]));
+    owner.track = gpu_thread(reader->importer, owner.process, cell_integer(row[2]));
+    builder_track_naming(reader->importer->builder, owner.track)->name =
+        gpu_string(reader->importer, cell_text(row[3]));
     *place_of(&reader->thread_ids, row[0]) = (uint32_t)reader->owners.count;
     array_push(reader->owners, owner);
 }
@@ -143,11 +144,11 @@ static void add_agent(void *context, const struct cell *row) {
     *number = NOT_A_GPU;
     if (text_is(cell_text(row[2]), "GPU")) {
         *number = (uint16_t)cell_integer(row[3].type == CELL_INTEGER ? row[3] : row[0]);
-        uint32_t device =
-            gpu_device(reader->feed, gpu_machine(reader->feed, cell_integer(row[1])), *number);
+        uint32_t device = gpu_device(reader->importer,
+                                     gpu_machine(reader->importer, cell_integer(row[1])), *number);
         struct text model = cell_text(cell_text(row[4]).length > 0 ? row[4] : row[5]);
-        builder_process_naming(reader->feed->builder, device)->device_model =
-            gpu_string(reader->feed, model);
+        builder_process_naming(reader->importer->builder, device)->device_model =
+            gpu_string(reader->importer, model);
     }
 }
 
@@ -181,7 +182,7 @@ static string_id find_message(struct rocpd *reader, struct text extra) {
         return EMPTY_STRING;
     }
     if (json_scan_record(&schema, extra, true, &record) != JSON_COMPLETE) {
-        gpu_report(reader->feed, ISSUE_MALFORMED_METADATA);
+        gpu_report(reader->importer, ISSUE_MALFORMED_METADATA);
         return EMPTY_STRING;
     }
     return strings_intern(&reader->texts, json_text(json_get(&record, 1), &reader->scratch));
@@ -210,7 +211,7 @@ static void add_argument(void *context, const struct cell *row) {
     struct text name = cell_text(row[1]);
     string_id key = strings_intern(&reader->texts, name);
     if (row[0].type == CELL_INTEGER &&
-        gpu_wants(reader->feed, strings_text(&reader->texts, key).bytes)) {
+        gpu_wants(reader->importer, strings_text(&reader->texts, key).bytes)) {
         array_push(reader->arguments,
                    (struct rocpd_argument){row[0].integer, key,
                                            strings_intern(&reader->texts, cell_text(row[2]))});
@@ -233,7 +234,7 @@ void rocpd_load_definitions(struct rocpd *reader) {
     array_push(reader->categories, (struct rocpd_category){0}); // of rows without an event
     ROCPD_SCAN(reader, "event", events, add_event, reader);
     array_sort(reader->events, has_lower_id);
-    if (reader->feed->wants_arguments) {
+    if (reader->importer->wants_arguments) {
         ROCPD_SCAN(reader, "arg", arguments, add_argument, reader);
         array_sort(reader->arguments, has_lower_id);
     }

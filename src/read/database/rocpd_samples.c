@@ -33,15 +33,15 @@ static void add_track(void *context, const struct cell *row) {
 
 static void add_sensor(void *context, const struct cell *row) {
     struct sample_reader *reader = context;
-    struct gpu_feed *feed = reader->rocpd->feed;
+    struct gpu_importer *importer = reader->rocpd->importer;
     struct rocpd_owner owner = rocpd_process(reader->rocpd, row[1]);
     int64_t device = rocpd_gpu(reader->rocpd, row[2]);
     *map_at(&reader->sensor_ids, (uint64_t)cell_integer(row[0]), 0) =
         (uint32_t)reader->sensors.count;
-    array_push(
-        reader->sensors,
-        (struct sensor){device == UNKNOWN ? owner.process : gpu_device(feed, owner.machine, device),
-                        gpu_string(feed, cell_text(row[3]))});
+    array_push(reader->sensors,
+               (struct sensor){device == UNKNOWN ? owner.process
+                                                 : gpu_device(importer, owner.machine, device),
+                               gpu_string(importer, cell_text(row[3]))});
 }
 
 static void add_mark(struct sample_reader *reader, struct cell track_id, struct rocpd_event event,
@@ -49,21 +49,21 @@ static void add_mark(struct sample_reader *reader, struct cell track_id, struct 
     struct rocpd *rocpd = reader->rocpd;
     uint32_t index = map_get(&reader->track_ids, (uint64_t)cell_integer(track_id), 0);
     if (index == NO_INDEX) {
-        gpu_report(rocpd->feed, ISSUE_DANGLING_REFERENCE);
+        gpu_report(rocpd->importer, ISSUE_DANGLING_REFERENCE);
         return;
     }
     struct track_row track = reader->tracks.items[index];
     struct text name = event.message != EMPTY_STRING ? strings_text(&rocpd->texts, event.message)
                                                      : tables_string(rocpd->tables, track.name);
-    gpu_add_instant(rocpd->feed, rocpd_thread(rocpd, track.process, track.thread).track,
-                    gpu_range_label(rocpd->feed, name), time_ns);
+    gpu_add_instant(rocpd->importer, rocpd_thread(rocpd, track.process, track.thread).track,
+                    gpu_range_label(rocpd->importer, name), time_ns);
 }
 
 static void read_sample(void *context, const struct cell *row) {
     struct sample_reader *reader = context;
     struct rocpd *rocpd = reader->rocpd;
     int64_t time_ns = cell_integer(row[1]);
-    if (!gpu_check_time(rocpd->feed, time_ns)) {
+    if (!gpu_check_time(rocpd->importer, time_ns)) {
         return;
     }
     struct rocpd_event event = rocpd_event(rocpd, row[2]);
@@ -78,11 +78,12 @@ static void read_sample(void *context, const struct cell *row) {
 // A value without a sample is a hardware counter of one dispatch.
 static void read_value(void *context, const struct cell *row) {
     struct sample_reader *reader = context;
-    struct gpu_feed *feed = reader->rocpd->feed;
+    struct gpu_importer *importer = reader->rocpd->importer;
     uint32_t sample = map_get(&reader->sampled_events, (uint64_t)cell_integer(row[0]), 0);
     uint32_t index = map_get(&reader->sensor_ids, (uint64_t)cell_integer(row[1]), 0);
     if (sample == NO_INDEX || index == NO_INDEX) {
-        gpu_report(feed, sample == NO_INDEX ? ISSUE_UNUSED_EVENT_KIND : ISSUE_DANGLING_REFERENCE);
+        gpu_report(importer,
+                   sample == NO_INDEX ? ISSUE_UNUSED_EVENT_KIND : ISSUE_DANGLING_REFERENCE);
         return;
     }
     *map_at(&reader->read_events, sample, 0) = 0;
@@ -90,12 +91,12 @@ static void read_value(void *context, const struct cell *row) {
                    : row[2].type == CELL_INTEGER ? (double)row[2].integer
                                                  : (double)NAN;
     if (!isfinite(value)) {
-        gpu_report(feed, ISSUE_UNUSED_VALUE);
+        gpu_report(importer, ISSUE_UNUSED_VALUE);
         return;
     }
     struct sensor sensor = reader->sensors.items[index];
-    builder_add_sample(feed->builder,
-                       builder_counter(feed->builder, sensor.process, sensor.name, UNIT_NUMBER),
+    builder_add_sample(importer->builder,
+                       builder_counter(importer->builder, sensor.process, sensor.name, UNIT_NUMBER),
                        (struct sample){reader->times_ns.items[sample], value});
 }
 
@@ -110,7 +111,7 @@ void rocpd_read_samples(struct rocpd *reader) {
     ROCPD_SCAN(reader, "sample", samples, read_sample, &state);
     ROCPD_SCAN(reader, "pmc_event", values, read_value, &state);
     // Samples that have no value are of call stacks and the like.
-    builder_report(reader->feed->builder, ISSUE_UNUSED_EVENT_KIND,
+    builder_report(reader->importer->builder, ISSUE_UNUSED_EVENT_KIND,
                    (int64_t)(state.sampled_events.count - state.read_events.count), UNKNOWN);
     map_free(&state.track_ids);
     map_free(&state.sensor_ids);

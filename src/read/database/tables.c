@@ -2,16 +2,16 @@
 
 void tables_scan(struct tables *tables, struct table_scan scan) {
     if (!database_scan(tables->database, scan)) {
-        gpu_report(&tables->feed, ISSUE_DAMAGED_CHUNK);
+        gpu_report(&tables->importer, ISSUE_DAMAGED_CHUNK);
     }
 }
 
 const char *tables_column_for(const struct tables *tables, const char *key, const char *column) {
-    return gpu_wants(&tables->feed, key) ? column : NULL;
+    return gpu_wants(&tables->importer, key) ? column : NULL;
 }
 
 static void add_string(void *context, const struct cell *row) {
-    struct string_table *strings = context;
+    struct database_strings *strings = context;
     *map_at(&strings->indices, (uint64_t)cell_integer(row[0]), 0) = (uint32_t)strings->texts.count;
     array_push(strings->texts, arena_copy(&strings->arena, cell_text(row[1])));
 }
@@ -26,7 +26,7 @@ void tables_free_strings(struct tables *tables) {
     arena_free(&tables->strings.arena);
     map_free(&tables->strings.indices);
     array_free(tables->strings.texts);
-    tables->strings = (struct string_table){0};
+    tables->strings = (struct database_strings){0};
 }
 
 struct text tables_string(struct tables *tables, struct cell id) {
@@ -35,7 +35,7 @@ struct text tables_string(struct tables *tables, struct cell id) {
     }
     uint32_t index = map_get(&tables->strings.indices, (uint64_t)id.integer, 0);
     if (index == NO_INDEX) {
-        gpu_report(&tables->feed, ISSUE_DANGLING_REFERENCE);
+        gpu_report(&tables->importer, ISSUE_DANGLING_REFERENCE);
         return TEXT("");
     }
     return tables->strings.texts.items[index];
@@ -43,15 +43,15 @@ struct text tables_string(struct tables *tables, struct cell id) {
 
 void tables_add_argument(struct tables *tables, const char *key, struct cell value) {
     if (value.type == CELL_INTEGER) {
-        gpu_add_integer(&tables->feed, key, value.integer);
+        gpu_add_integer(&tables->importer, key, value.integer);
     } else if (value.type == CELL_REAL) {
-        gpu_add_real(&tables->feed, key, value.real);
+        gpu_add_real(&tables->importer, key, value.real);
     } else if (value.type == CELL_TEXT) {
-        gpu_add_text(&tables->feed, key, cell_text(value));
+        gpu_add_text(&tables->importer, key, cell_text(value));
     }
 }
 
 void tables_add_triple(struct tables *tables, const char *key, const struct cell *values) {
-    gpu_add_triple(&tables->feed, key, cell_integer(values[0]), cell_integer(values[1]),
+    gpu_add_triple(&tables->importer, key, cell_integer(values[0]), cell_integer(values[1]),
                    cell_integer(values[2]));
 }

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "io/database.h"
-#include "read/gpu/feed.h"
+#include "read/gpu/importer.h"
 
 // A table of strings by id. They stay out of the trace unless an event uses them, since the table
 // also describes the machine and the process's environment.
-struct string_table {
+struct database_strings {
     struct arena arena;
     struct map indices;
     ARRAY(struct text) texts;
 };
 
 struct tables {
-    struct gpu_feed feed;
+    struct gpu_importer importer;
     struct database *database;
-    struct string_table strings;
+    struct database_strings strings;
 };
 
 // Visits a table's rows, and counts it if it is damaged.

@@ -2,7 +2,7 @@
 // whole.
 #include <inttypes.h>
 
-#include "model/builder_frames.h"
+#include "build/builder_frames.h"
 #include "read/kui/recording.h"
 #include "read/texts.h"
 
@@ -87,7 +87,7 @@ static enum issue read_track(struct kui_recording *recording) {
 static enum issue read_frame_begin(struct kui_recording *recording) {
     int64_t number = (int64_t)bytes_varint(&recording->body);
     uint64_t count = bytes_varint(&recording->body);
-    struct bytes causes = recording->body;
+    struct byte_reader causes = recording->body;
     for (uint64_t index = 0; index < count && !recording->body.has_failed; index++) {
         bytes_varint(&recording->body);
     }
@@ -173,7 +173,7 @@ static uint32_t find_span_label(struct kui_recording *recording, uint64_t name_i
 
 // Ids and parents are passed over, since spans nest by their times.
 static enum issue read_span(struct kui_recording *recording) {
-    struct bytes *body = &recording->body;
+    struct byte_reader *body = &recording->body;
     uint64_t track_id = bytes_varint(body);
     bytes_varint(body);
     bytes_varint(body);

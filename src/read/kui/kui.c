@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-#include "model/builder_evidence.h"
-#include "model/builder_frames.h"
+#include "build/builder_frames.h"
+#include "build/builder_measurements.h"
 #include "read/kui/recording.h"
 #include "read/texts.h"
 #include "read/whole_file.h"
@@ -23,7 +23,7 @@ string_id kui_name(const struct kui_recording *recording, uint64_t id) {
 }
 
 // Sets the recording's body and offset. Returns false at the end, or at a record that is cut.
-static bool next_record(struct kui_recording *recording, struct text file, struct bytes *rest,
+static bool next_record(struct kui_recording *recording, struct text file, struct byte_reader *rest,
                         uint64_t *tag) {
     recording->offset = (const char *)rest->at - file.bytes;
     if (bytes_left(rest) == 0) {
@@ -34,7 +34,7 @@ static bool next_record(struct kui_recording *recording, struct text file, struc
     return !rest->has_failed;
 }
 
-static struct text take_text(struct bytes *body) {
+static struct text take_text(struct byte_reader *body) {
     return bytes_take(body, bytes_varint(body));
 }
 
@@ -44,7 +44,7 @@ struct session {
     uint64_t wall_ms;
 };
 
-static struct session take_session(struct bytes *body) {
+static struct session take_session(struct byte_reader *body) {
     struct session session;
     session.version = take_text(body);
     session.app = take_text(body);
@@ -58,8 +58,8 @@ static struct session take_session(struct bytes *body) {
 
 static struct session read_definitions(struct kui_recording *recording, struct text file) {
     struct session last_session = {TEXT(""), TEXT(""), TEXT("")};
-    struct bytes rest = bytes_of(text_from(file, HEADER_SIZE));
-    struct bytes *body = &recording->body;
+    struct byte_reader rest = bytes_of(text_from(file, HEADER_SIZE));
+    struct byte_reader *body = &recording->body;
     for (uint64_t tag; next_record(recording, file, &rest, &tag);) {
         if (tag == KUI_SESSION) {
             struct session session = take_session(body);
@@ -114,7 +114,7 @@ static bool take_time(struct kui_recording *recording, int64_t *running_us) {
 }
 
 static void read_events(struct kui_recording *recording, struct text file) {
-    struct bytes rest = bytes_of(text_from(file, HEADER_SIZE));
+    struct byte_reader rest = bytes_of(text_from(file, HEADER_SIZE));
     int64_t running_us = 0;
     for (uint64_t tag; next_record(recording, file, &rest, &tag);) {
         enum issue issue = ISSUE_COUNT;
@@ -141,7 +141,7 @@ static uint32_t add_named_track(struct kui_recording *recording, event_id id, co
 
 bool kui_read(const struct reading *reading) {
     struct builder *builder = reading->builder;
-    struct bytes header = bytes_of(text_from(reading->head, MAGIC.length));
+    struct byte_reader header = bytes_of(text_from(reading->head, MAGIC.length));
     uint64_t version = bytes_fixed(&header, 2);
     if (version != 1) {
         return error_set(reading->refusal,

@@ -36,7 +36,7 @@ struct kui_recording {
     struct buffer scratch;
 
     // Of the record that is being read.
-    struct bytes body;
+    struct byte_reader body;
     int64_t offset, time_ns;
 };
 

@@ -161,7 +161,7 @@ void location_decode(struct perfetto_reader *reader, const char *prefix, struct 
     static const char *const keys[] = {[LOCATION_FILE] = "file_name",
                                        [LOCATION_FUNCTION] = "function_name",
                                        [LOCATION_LINE] = "line_number"};
-    struct bytes bytes = bytes_of(
+    struct byte_reader bytes = bytes_of(
         any_argument_is_wanted(&reader->reading->options->arguments) ? location : TEXT(""));
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number >= LOCATION_FILE && field.number <= LOCATION_LINE) {

@@ -86,7 +86,7 @@ static void add_reading(struct clocks *clocks, struct text message, uint64_t seq
 }
 
 static bool is_sound(struct text snapshot) {
-    struct bytes bytes = bytes_of(snapshot);
+    struct byte_reader bytes = bytes_of(snapshot);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         bytes.has_failed |= field.number == SNAPSHOT_CLOCK && !protobuf_is_sound(field.text);
     }
@@ -103,7 +103,7 @@ bool clocks_add_snapshot(struct clocks *clocks, struct text snapshot, uint64_t s
         clocks_adopt(clocks, clocks_find(clocks, declared, sequence));
     }
     size_t first = clocks->readings.count;
-    struct bytes bytes = bytes_of(snapshot);
+    struct byte_reader bytes = bytes_of(snapshot);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number == SNAPSHOT_CLOCK) {
             add_reading(clocks, field.text, sequence);

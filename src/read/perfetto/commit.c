@@ -1,7 +1,8 @@
 // Gives events to the builder: at once, unless their track or clock is described only later.
 #include "read/perfetto/state.h"
 
-static void add_span(struct perfetto_reader *reader, const struct event *event, int64_t time_ns) {
+static void add_span(struct perfetto_reader *reader, const struct packet_event *event,
+                     int64_t time_ns) {
     struct span_draft span = {time_ns, event->duration_ns, event->correlation, event->label,
                               event->arguments};
     (event->action == BEGIN_SPAN ? builder_begin_span : builder_add_span)(
@@ -9,7 +10,7 @@ static void add_span(struct perfetto_reader *reader, const struct event *event, 
 }
 
 // Chrome gives every task a flow id, whether or not its other end is recorded.
-static void add_flow_point(struct perfetto_reader *reader, const struct event *event,
+static void add_flow_point(struct perfetto_reader *reader, const struct packet_event *event,
                            int64_t time_ns) {
     bool has_handle = event->correlation >= ID_HANDLE_BITS && event->correlation != NO_ID;
     builder_add_flow_point(
@@ -21,7 +22,8 @@ static void add_flow_point(struct perfetto_reader *reader, const struct event *e
 }
 
 // A total is on the global track, and has no time.
-static void add_hits(struct perfetto_reader *reader, const struct event *event, int64_t time_ns) {
+static void add_hits(struct perfetto_reader *reader, const struct packet_event *event,
+                     int64_t time_ns) {
     bool is_total = reader->tracks.items[event->track].uuid == GLOBAL_TRACK;
     builder_add_hits(reader->builder,
                      (struct cache_hits){is_total ? UNKNOWN : time_ns, event->hit_count,
@@ -30,7 +32,8 @@ static void add_hits(struct perfetto_reader *reader, const struct event *event, 
 }
 
 // An incremental counter's values are steps, from 0 at each clearing of their sequence.
-static void add_sample(struct perfetto_reader *reader, const struct event *event, int64_t time_ns) {
+static void add_sample(struct perfetto_reader *reader, const struct packet_event *event,
+                       int64_t time_ns) {
     struct counter_state *counter = &reader->tracks.items[event->track].counter;
     double value = event->value * counter->multiplier;
     bool continues = counter->is_incremental && counter->generation == event->id;
@@ -44,7 +47,8 @@ static void add_sample(struct perfetto_reader *reader, const struct event *event
     array_push(counter->samples, (struct sample){time_ns, value});
 }
 
-static void commit(struct perfetto_reader *reader, const struct event *event, int64_t time_ns) {
+static void commit(struct perfetto_reader *reader, const struct packet_event *event,
+                   int64_t time_ns) {
     if (time_ns < EARLIEST_TIME_NS || time_ns >= LATEST_TIME_NS - LONGEST_DURATION_NS) {
         report(reader, time_ns == UNKNOWN ? ISSUE_UNRELATED_CLOCK : ISSUE_TIME_OUT_OF_RANGE);
         return;
@@ -74,12 +78,12 @@ static void commit(struct perfetto_reader *reader, const struct event *event, in
     }
 }
 
-static int64_t convert(const struct perfetto_reader *reader, const struct event *event) {
+static int64_t convert(const struct perfetto_reader *reader, const struct packet_event *event) {
     return event->clock == NO_INDEX ? event->time_ns
                                     : clocks_convert(&reader->clocks, event->clock, event->time_ns);
 }
 
-void event_submit(struct perfetto_reader *reader, const struct event *event) {
+void event_submit(struct perfetto_reader *reader, const struct packet_event *event) {
     struct described_track *track = &reader->tracks.items[event->track];
     int64_t time_ns = convert(reader, event);
     track->is_waiting |= time_ns == UNKNOWN || !track_is_known(reader, event->track);
@@ -115,7 +119,7 @@ void events_commit_waiting(struct perfetto_reader *reader) {
         settle_clocks(reader);
     }
     for (size_t index = 0; index < reader->waiting.count; index++) {
-        const struct event *event = &reader->waiting.items[index];
+        const struct packet_event *event = &reader->waiting.items[index];
         commit(reader, event, convert(reader, event));
     }
     array_free(reader->waiting);

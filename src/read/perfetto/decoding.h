@@ -15,7 +15,7 @@ struct decoding {
     struct numbers fields, legacy;
     struct text name_text, legacy_message, location, task;
     string_id name, category; // the reader's own
-    struct event event;
+    struct packet_event event;
 };
 
 static inline bool has(const struct numbers *numbers, unsigned field) {
@@ -39,7 +39,7 @@ static inline event_id id_of(const struct decoding *decoding, uint64_t number) {
 bool decoding_take_fields(struct decoding *decoding, struct text message);
 
 void decoding_read_names(struct decoding *decoding);
-uint32_t decoding_find_label(struct perfetto_reader *reader, const struct event *event,
+uint32_t decoding_find_label(struct perfetto_reader *reader, const struct packet_event *event,
                              struct label_words words);
 void decoding_submit_slice(struct decoding *decoding, enum action action);
 void decoding_submit_sample(const struct decoding *decoding, uint32_t track, double value);

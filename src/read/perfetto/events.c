@@ -74,7 +74,7 @@ void decoding_read_names(struct decoding *decoding) {
     decoding->event.category = commit_string(decoding->reader, decoding->category);
 }
 
-static uint32_t create_label(struct builder *builder, const struct event *event,
+static uint32_t create_label(struct builder *builder, const struct packet_event *event,
                              struct label_words words) {
     struct label label = {event->name, event->category,
                           exchange_implied_kind(builder_text(builder, event->name),
@@ -82,7 +82,7 @@ static uint32_t create_label(struct builder *builder, const struct event *event,
     return event_label(builder, exchange_restate(label, words));
 }
 
-uint32_t decoding_find_label(struct perfetto_reader *reader, const struct event *event,
+uint32_t decoding_find_label(struct perfetto_reader *reader, const struct packet_event *event,
                              struct label_words words) {
     uint64_t restated = 0;
     if (words.kind.length > 0 || words.role.length > 0 || words.cache.length > 0) {
@@ -120,9 +120,9 @@ static struct annotated read_arguments(struct decoding *decoding) {
 // These flows go by their ids alone, so they share a label.
 static void submit_flow_point(const struct decoding *decoding, uint64_t id, enum flow_phase phase) {
     struct perfetto_reader *reader = decoding->reader;
-    struct event point = decoding->event;
+    struct packet_event point = decoding->event;
     point.action = ADD_FLOW_POINT;
-    point.label = decoding_find_label(reader, &(struct event){0}, NO_LABEL_WORDS);
+    point.label = decoding_find_label(reader, &(struct packet_event){0}, NO_LABEL_WORDS);
     point.flow.id = id_of(decoding, id);
     point.flow.phase = (uint8_t)phase;
     point.flow.binds_to_next = decoding->event.action <= BEGIN_SPAN;
@@ -168,7 +168,7 @@ static void submit_with_flows(struct decoding *decoding) {
 }
 
 void decoding_submit_slice(struct decoding *decoding, enum action action) {
-    struct event *event = &decoding->event;
+    struct packet_event *event = &decoding->event;
     decoding_read_names(decoding);
     struct annotated annotated = read_arguments(decoding);
     event->action = action;
@@ -188,8 +188,9 @@ void decoding_submit_slice(struct decoding *decoding, enum action action) {
 
 void decoding_submit_sample(const struct decoding *decoding, uint32_t track, double value) {
     event_submit(decoding->reader,
-                 &(struct event){decoding->event.time_ns, decoding->event.clock, track, ADD_SAMPLE,
-                                 .id = decoding->sequence->generation, .value = value});
+                 &(struct packet_event){decoding->event.time_ns, decoding->event.clock, track,
+                                        ADD_SAMPLE, .id = decoding->sequence->generation,
+                                        .value = value});
 }
 
 static void submit_extra_samples(const struct decoding *decoding, bool are_doubles) {
@@ -227,7 +228,7 @@ void event_decode(struct perfetto_reader *reader, struct sequence *sequence, str
     struct decoding decoding; // too large to clear for each event
     decoding.reader = reader;
     decoding.sequence = sequence;
-    decoding.event = (struct event){time_ns, clock, .correlation = NO_ID};
+    decoding.event = (struct packet_event){time_ns, clock, .correlation = NO_ID};
     if (!(decoding_take_fields(&decoding, message) || drop(&decoding, ISSUE_MALFORMED_EVENT)) ||
         !read_time(&decoding)) {
         return;

@@ -84,11 +84,11 @@ bool decoding_take_fields(struct decoding *decoding, struct text message) {
     repeated->counter_values.integers.count = repeated->counter_values.doubles.count = 0;
     decoding->fields.present = decoding->legacy.present = 0;
     decoding->name_text = decoding->legacy_message = decoding->location = decoding->task = TEXT("");
-    struct bytes bytes = bytes_of(message);
+    struct byte_reader bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         take_field(decoding, &field);
     }
-    struct bytes legacy = bytes_of(decoding->legacy_message);
+    struct byte_reader legacy = bytes_of(decoding->legacy_message);
     for (struct protobuf_field field; protobuf_next(&legacy, &field);) {
         set(decoding, &decoding->legacy, used_legacy_numbers, &field);
     }

@@ -15,7 +15,7 @@ enum {
 };
 
 // Returns UINT64_MAX if no packet starts here.
-static inline uint64_t take_heading(struct bytes *bytes) {
+static inline uint64_t take_heading(struct byte_reader *bytes) {
     bool has_tag = bytes_fixed(bytes, 1) == PACKET_TAG;
     uint64_t length = protobuf_varint(bytes);
     return has_tag && !bytes->has_failed && length <= LONGEST_PACKET ? length : UINT64_MAX;
@@ -23,7 +23,7 @@ static inline uint64_t take_heading(struct bytes *bytes) {
 
 // Other formats, such as pprof, are also a run of field 1.
 static bool has_telling_field(struct text packet) {
-    struct bytes bytes = bytes_of(packet);
+    struct byte_reader bytes = bytes_of(packet);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         switch (field.number << 3 | field.type) {
         case PACKET_SEQUENCE << 3 | WIRE_VARINT:
@@ -48,7 +48,7 @@ static bool has_telling_field(struct text packet) {
 
 // Of a packet that runs past the head.
 static bool starts_tellingly(struct text start) {
-    struct bytes bytes = bytes_of(start);
+    struct byte_reader bytes = bytes_of(start);
     uint64_t tag = bytes_varint(&bytes);
     return has_telling_field(start) || tag == (PACKET_ZLIB << 3 | WIRE_TEXT) ||
            tag == (PACKET_ZSTD << 3 | WIRE_TEXT) || tag == (PACKET_FTRACE << 3 | WIRE_TEXT);
@@ -65,7 +65,7 @@ static bool has_binary_byte(struct text text) {
 }
 
 bool framing_recognises(struct text head) {
-    struct bytes bytes = bytes_of(head);
+    struct byte_reader bytes = bytes_of(head);
     for (int count = 0; count < WITNESSES; count++) {
         uint64_t length = take_heading(&bytes);
         if (length > bytes_left(&bytes)) {
@@ -100,14 +100,14 @@ static void refill(struct framer *framer, size_t wanted) {
 }
 
 // The unused bytes: at least so many, unless the stream ends first.
-static inline struct bytes look_ahead(struct framer *framer, size_t wanted) {
+static inline struct byte_reader look_ahead(struct framer *framer, size_t wanted) {
     if (framer->window.length - framer->used < wanted && !framer->has_ended) {
         refill(framer, wanted);
     }
     return bytes_of(text_from(buffer_text(&framer->window), framer->used));
 }
 
-static bool starts_witnesses(struct bytes bytes) {
+static bool starts_witnesses(struct byte_reader bytes) {
     for (int count = 0; count < WITNESSES && bytes_left(&bytes) > 0; count++) {
         uint64_t length = take_heading(&bytes);
         struct text packet = bytes_take(&bytes, length);
@@ -124,7 +124,8 @@ static bool starts_witnesses(struct bytes bytes) {
 // Returns false, at the stream's end, if there is none.
 static bool find_next_packet(struct framer *framer) {
     for (framer->used++;; framer->used++) {
-        struct bytes bytes = look_ahead(framer, WITNESSES * (LONGEST_HEADING + LONGEST_WITNESS));
+        struct byte_reader bytes =
+            look_ahead(framer, WITNESSES * (LONGEST_HEADING + LONGEST_WITNESS));
         if (bytes_left(&bytes) == 0 || (*bytes.at == PACKET_TAG && starts_witnesses(bytes))) {
             return bytes_left(&bytes) > 0;
         }
@@ -134,7 +135,7 @@ static bool find_next_packet(struct framer *framer) {
 }
 
 enum framed framer_next(struct framer *framer, struct text *packet) {
-    struct bytes bytes = look_ahead(framer, LONGEST_HEADING);
+    struct byte_reader bytes = look_ahead(framer, LONGEST_HEADING);
     size_t available = bytes_left(&bytes);
     if (available == 0) {
         return FRAMED_END;

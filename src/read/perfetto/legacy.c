@@ -35,7 +35,7 @@ static void decode_legacy_async(struct decoding *decoding, enum action action) {
 }
 
 static void decode_legacy_flow(struct decoding *decoding, enum flow_phase phase) {
-    struct event *event = &decoding->event;
+    struct packet_event *event = &decoding->event;
     decoding_read_names(decoding);
     event->action = ADD_FLOW_POINT;
     event->label = decoding_find_label(decoding->reader, event, NO_LABEL_WORDS);

@@ -33,7 +33,7 @@ static bool is_housekeeping(const struct protobuf_field *field) {
             return true;
         }
     }
-    struct bytes bundle = bytes_of(field->text);
+    struct byte_reader bundle = bytes_of(field->text);
     struct protobuf_field first;
     return field->number == PACKET_CHROME_BUNDLE &&
            (!protobuf_next(&bundle, &first) || first.number == BUNDLE_METADATA);

@@ -103,7 +103,7 @@ static int64_t noted_count(struct text notes, unsigned number) {
 static void read_export_notes(struct perfetto_reader *reader, struct text notes) {
     struct builder *builder = reader->builder;
     reader->is_export = true;
-    struct bytes bytes = bytes_of(notes);
+    struct byte_reader bytes = bytes_of(notes);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number == NOTE_SOURCE) {
             array_push(reader->parts, (struct source_part){
@@ -180,7 +180,7 @@ static void read_compressed(struct perfetto_reader *reader, const struct protobu
 
 static void read_message(struct perfetto_reader *reader, struct text message, bool is_inner) {
     struct packet packet = {0};
-    struct bytes bytes = bytes_of(message);
+    struct byte_reader bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         take_field(reader, &packet, &field);
     }

@@ -29,7 +29,7 @@ void numbers_add(number_array *numbers, const struct protobuf_field *field, enum
     if (field->type != WIRE_TEXT) {
         array_push(*numbers, field->value);
     }
-    for (struct bytes packed = bytes_of(field->text); bytes_left(&packed) > 0;) {
+    for (struct byte_reader packed = bytes_of(field->text); bytes_left(&packed) > 0;) {
         uint64_t value =
             type == WIRE_FIXED64 ? bytes_fixed(&packed, sizeof value) : bytes_varint(&packed);
         array_push(*numbers, value);
@@ -65,7 +65,7 @@ void sequence_set_defaults(struct perfetto_reader *reader, struct sequence *sequ
     if (clock != 0) {
         sequence->default_clock = clocks_find(&reader->clocks, clock, sequence->id);
     }
-    struct bytes bytes = bytes_of(protobuf_find(defaults, PACKET_EVENT).text);
+    struct byte_reader bytes = bytes_of(protobuf_find(defaults, PACKET_EVENT).text);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number == EVENT_TRACK) {
             sequence->default_track = track_find(reader, field.value);
@@ -82,7 +82,7 @@ void sequence_set_defaults(struct perfetto_reader *reader, struct sequence *sequ
 
 // A location has several parts, so its whole message is kept, to be decoded if it is ever shown.
 void sequence_intern(struct perfetto_reader *reader, struct sequence *sequence, struct text data) {
-    struct bytes bytes = bytes_of(data);
+    struct byte_reader bytes = bytes_of(data);
     for (struct protobuf_field entry; protobuf_next(&bytes, &entry);) {
         if (entry.number == INTERNED_LOCATION) {
             check_location(reader, entry.text);

@@ -2,9 +2,9 @@
 // so that nothing unused or withheld reaches the trace.
 #pragma once
 
+#include "build/builder_rows.h"
 #include "io/perfetto_fields.h"
 #include "io/protobuf_reader.h"
-#include "model/builder_rows.h"
 #include "read/local_strings.h"
 #include "read/perfetto/clocks.h"
 #include "read/reader.h"
@@ -78,7 +78,7 @@ enum placement {
 };
 
 // An event with all that it took from its sequence. Its strings are the trace's.
-struct event {
+struct packet_event {
     int64_t time_ns;
     uint32_t clock; // NO_INDEX for the trace's own
     uint32_t track;
@@ -125,7 +125,7 @@ struct perfetto_reader {
     uint64_t generations;
     ARRAY(struct described_track) tracks;
     struct map track_indices;
-    ARRAY(struct event) waiting; // for a descriptor or a snapshot that comes later
+    ARRAY(struct packet_event) waiting; // for a descriptor or a snapshot that comes later
     bool has_placed_event;
 
     bool is_export;
@@ -191,7 +191,7 @@ uint32_t track_describe_old_thread(struct perfetto_reader *reader, struct text d
 bool track_is_known(const struct perfetto_reader *reader, uint32_t track);
 
 // The builder's track for the event.
-uint32_t track_place(struct perfetto_reader *reader, const struct event *event);
+uint32_t track_place(struct perfetto_reader *reader, const struct packet_event *event);
 
 // Gives names and counters to the builder, since a later descriptor may change any name.
 void tracks_finish(struct perfetto_reader *reader);
@@ -204,7 +204,7 @@ void event_decode(struct perfetto_reader *reader, struct sequence *sequence, str
 
 // commit.c
 
-void event_submit(struct perfetto_reader *reader, const struct event *event);
+void event_submit(struct perfetto_reader *reader, const struct packet_event *event);
 void events_commit_waiting(struct perfetto_reader *reader);
 
 // payloads.c

@@ -75,7 +75,7 @@ static void describe_process(struct perfetto_reader *reader, struct described_tr
     set_text(reader, &track->name, protobuf_find(process, PROCESS_NAME).text);
     struct buffer *labels = &reader->scratch;
     labels->length = 0;
-    struct bytes bytes = bytes_of(process);
+    struct byte_reader bytes = bytes_of(process);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number == PROCESS_LABELS) {
             buffer_append(labels, text_of(labels->length > 0 ? ", " : ""));
@@ -161,7 +161,7 @@ void track_describe(struct perfetto_reader *reader, struct text descriptor) {
     struct described_track *track = &reader->tracks.items[index];
     track->parent = parent == NO_INDEX ? track->parent : parent;
     track->type = track->type == UNDESCRIBED_TRACK ? PLAIN_TRACK : track->type;
-    struct bytes bytes = bytes_of(descriptor);
+    struct byte_reader bytes = bytes_of(descriptor);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         apply_field(reader, track, &field);
     }
@@ -233,7 +233,7 @@ static uint32_t place_process(struct perfetto_reader *reader, uint32_t track) {
 }
 
 // A track without a name takes that of its first event, as in Perfetto.
-static uint32_t create_track(struct perfetto_reader *reader, const struct event *event) {
+static uint32_t create_track(struct perfetto_reader *reader, const struct packet_event *event) {
     const struct described_track *track = &reader->tracks.items[event->track];
     uint32_t process = place_process(reader, event->track);
     if (track->type == THREAD_TRACK) {
@@ -248,7 +248,7 @@ static uint32_t create_track(struct perfetto_reader *reader, const struct event 
                               id_of(reader, track->uuid), true);
 }
 
-uint32_t track_place(struct perfetto_reader *reader, const struct event *event) {
+uint32_t track_place(struct perfetto_reader *reader, const struct packet_event *event) {
     struct builder *builder = reader->builder;
     struct described_track *track = &reader->tracks.items[event->track];
     if (event->placement >= ON_LOCAL_LANE) {
@@ -291,7 +291,7 @@ static void name_process(struct perfetto_reader *reader, uint32_t index) {
 static void name_track(struct perfetto_reader *reader, uint32_t index) {
     const struct described_track *track = &reader->tracks.items[index];
     uint32_t in_trace = track->in_trace == NO_INDEX && track->type == THREAD_TRACK
-                            ? create_track(reader, &(struct event){.track = index})
+                            ? create_track(reader, &(struct packet_event){.track = index})
                             : track->in_trace;
     if (in_trace != NO_INDEX && track->name != EMPTY_STRING) {
         struct naming *naming = builder_track_naming(reader->builder, in_trace);

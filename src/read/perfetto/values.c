@@ -35,7 +35,7 @@ static void take_field(struct perfetto_reader *reader, struct value *value, enum
 static struct value decode_nested(struct perfetto_reader *reader, struct text message,
                                   string_id key) {
     struct value value = {key, .text = TEXT(""), .is_nested = true};
-    struct bytes bytes = bytes_of(message);
+    struct byte_reader bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number < COUNT_OF(nested_types)) {
             take_field(reader, &value, nested_types[field.number], &field, message);
@@ -47,7 +47,7 @@ static struct value decode_nested(struct perfetto_reader *reader, struct text me
 struct value value_decode(const struct decoder *decoder, struct text message) {
     struct perfetto_reader *reader = decoder->reader;
     struct value value = {.text = TEXT("")};
-    struct bytes bytes = bytes_of(message);
+    struct byte_reader bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number == ANNOTATION_KEY_ID) {
             value.key = sequence_look_up(reader, decoder->sequence, INTERNED_KEY, field.value);
@@ -71,7 +71,7 @@ struct value value_decode(const struct decoder *decoder, struct text message) {
     return value;
 }
 
-static bool find_next(struct bytes *bytes, unsigned number, struct protobuf_field *field) {
+static bool find_next(struct byte_reader *bytes, unsigned number, struct protobuf_field *field) {
     while (protobuf_next(bytes, field)) {
         if (field->number == number) {
             return true;

@@ -38,7 +38,7 @@ struct decoder {
 // The older message keeps its keys apart from its values.
 struct children {
     const struct value *parent;
-    struct bytes values, keys;
+    struct byte_reader values, keys;
 };
 
 static inline struct children children_of(const struct value *parent) {

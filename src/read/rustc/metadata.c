@@ -1,8 +1,8 @@
 #include "read/rustc/metadata.h"
 
+#include "build/builder_measurements.h"
 #include "io/folder.h"
 #include "io/json/number.h"
-#include "model/builder_evidence.h"
 
 enum {
     FIELD_START = 1,

@@ -27,7 +27,7 @@ static size_t find_page(struct pages *pages) {
     for (;;) {
         char header[PAGE_HEADER_SIZE];
         size_t read = read_at(pages->file, header, sizeof header, pages->offset);
-        struct bytes fields = bytes_of((struct text){header, read});
+        struct byte_reader fields = bytes_of((struct text){header, read});
         uint64_t stream = bytes_fixed(&fields, 1);
         int64_t length = (int64_t)bytes_fixed(&fields, 4);
         if (fields.has_failed) {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "model/builder_evidence.h"
+#include "build/builder_measurements.h"
 #include "read/rustc/metadata.h"
 #include "read/texts.h"
 
@@ -162,7 +162,7 @@ static void add_integer(struct profile *profile, struct meaning meaning, uint64_
     }
 }
 
-static void add_event(struct profile *profile, struct bytes *record) {
+static void add_event(struct profile *profile, struct byte_reader *record) {
     struct builder *builder = profile->builder;
     size_t width = profile->strings.id_width;
     uint64_t kind_id = width == 8 ? bytes_fixed(record, 8) : bytes_fixed(record, 4);
@@ -209,7 +209,7 @@ static void add_remaining_hits(struct profile *profile) {
 static void read_events(struct profile *profile, const struct profile_file *file) {
     struct pages pages = {file, STREAM_EVENTS, 2 * profile->strings.id_width + 16};
     for (struct text records; pages_next(&pages, &records);) {
-        for (struct bytes events = bytes_of(records); bytes_left(&events) > 0;) {
+        for (struct byte_reader events = bytes_of(records); bytes_left(&events) > 0;) {
             add_event(profile, &events);
         }
     }
@@ -252,7 +252,7 @@ static void free_profile(struct profile *profile) {
 }
 
 bool rustc_read(const struct reading *reading) {
-    struct bytes header = bytes_of(text_from(reading->head, strlen("MMPD")));
+    struct byte_reader header = bytes_of(text_from(reading->head, strlen("MMPD")));
     uint64_t version = bytes_fixed(&header, 4);
     if (version != 8 && version != 9) {
         return error_set(reading->refusal,

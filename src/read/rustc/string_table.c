@@ -31,7 +31,7 @@ struct string_table string_table_read(const struct profile_file *file, size_t id
     }
     size_t most_entries = (size_t)file->size / (2 * id_width);
     for (struct pages pages = {file, STREAM_INDEX, 2 * id_width}; pages_next(&pages, &records);) {
-        for (struct bytes entries = bytes_of(records); bytes_left(&entries) > 0;) {
+        for (struct byte_reader entries = bytes_of(records); bytes_left(&entries) > 0;) {
             uint64_t id = bytes_fixed(&entries, id_width);
             add_address(&table, id, bytes_fixed(&entries, id_width), most_entries);
         }
@@ -64,7 +64,7 @@ static bool append_string(struct decoding *decoding, uint64_t address, int depth
     if (address >= table->data.length || depth > DEEPEST_REFERENCE) {
         return false;
     }
-    struct bytes bytes = bytes_of(text_from(buffer_text(&table->data), address));
+    struct byte_reader bytes = bytes_of(text_from(buffer_text(&table->data), address));
     while (bytes_left(&bytes) > 0 && decoding->steps_left > 0) {
         decoding->steps_left--;
         unsigned char byte = *bytes.at++;

@@ -95,7 +95,7 @@ enum metadata_kind {
     THREAD_SORT_INDEX,
 };
 
-struct event {
+struct json_event {
     int64_t time_ns;
     union {
         int64_t duration_ns; // of a span
@@ -118,7 +118,7 @@ struct batch {
     const struct argument_choice *wanted_arguments;
     const atomic_bool *ignores_launch_flows;
 
-    ARRAY(struct event) events;
+    ARRAY(struct json_event) events;
     ARRAY(struct argument) arguments;
     ARRAY(struct allocation) allocations; // one for each such event
     struct health health;

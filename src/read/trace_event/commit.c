@@ -41,7 +41,7 @@ static uint32_t create_label(struct trace_event_reader *reader, struct batch *ba
 }
 
 static inline uint32_t commit_label(struct trace_event_reader *reader, struct batch *batch,
-                                    const struct event *event) {
+                                    const struct json_event *event) {
     struct local_label *local = &batch->labels.items[event->label];
     if (local->in_trace == NO_INDEX) {
         local->in_trace = create_label(reader, batch, local->label);
@@ -63,7 +63,7 @@ static uint32_t commit_arguments(struct trace_event_reader *reader, struct batch
 }
 
 static inline uint32_t find_track(struct trace_event_reader *reader, struct batch *batch,
-                                  const struct event *event) {
+                                  const struct json_event *event) {
     if (event->scope == SCOPE_THREAD) {
         return document_thread(reader, event->process, event->thread);
     }
@@ -80,7 +80,7 @@ static inline uint32_t find_track(struct trace_event_reader *reader, struct batc
 }
 
 static inline void commit_span(struct trace_event_reader *reader, struct batch *batch,
-                               const struct event *event, uint32_t arguments) {
+                               const struct json_event *event, uint32_t arguments) {
     uint32_t track = find_track(reader, batch, event);
     struct span_draft span = {event->time_ns, event->duration_ns,
                               event->scope == SCOPE_THREAD ? event->id : NO_ID,
@@ -101,7 +101,7 @@ static inline void commit_span(struct trace_event_reader *reader, struct batch *
 // Workers leave launch flows out once they learn of a correlation id, which is sooner for some than
 // for others. So until the document ends, launch flows must leave no mark on the trace.
 static void commit_flow(struct trace_event_reader *reader, struct batch *batch,
-                        const struct event *event) {
+                        const struct json_event *event) {
     enum convention convention = batch->labels.items[event->label].convention;
     struct flow_point point = {event->time_ns,
                                event->id,
@@ -121,7 +121,7 @@ static void commit_flow(struct trace_event_reader *reader, struct batch *batch,
 }
 
 static void commit_metadata(struct trace_event_reader *reader, struct batch *batch,
-                            const struct event *event) {
+                            const struct json_event *event) {
     struct builder *builder = reader->builder;
     struct naming *naming =
         event->variety >= THREAD_NAME
@@ -137,7 +137,7 @@ static void commit_metadata(struct trace_event_reader *reader, struct batch *bat
 }
 
 static void commit_point(struct trace_event_reader *reader, struct batch *batch,
-                         const struct event *event, uint32_t arguments) {
+                         const struct json_event *event, uint32_t arguments) {
     uint32_t track = find_track(reader, batch, event);
     if (event->type == EVENT_END) {
         string_id name = commit_string(reader, batch, batch->labels.items[event->label].label.name);
@@ -151,7 +151,7 @@ static void commit_point(struct trace_event_reader *reader, struct batch *batch,
 
 // A total is of the whole trace, and has no time.
 static void commit_hits(struct trace_event_reader *reader, struct batch *batch,
-                        const struct event *event, uint32_t arguments) {
+                        const struct json_event *event, uint32_t arguments) {
     bool is_total = event->scope == SCOPE_TRACE;
     uint32_t track = is_total ? NO_INDEX : find_track(reader, batch, event);
     builder_add_hits(reader->builder,
@@ -160,21 +160,21 @@ static void commit_hits(struct trace_event_reader *reader, struct batch *batch,
 }
 
 static void commit_sample(struct trace_event_reader *reader, struct batch *batch,
-                          const struct event *event) {
+                          const struct json_event *event) {
     uint32_t counter = builder_counter(reader->builder, document_process(reader, event->process),
                                        commit_string(reader, batch, event->label), UNIT_NUMBER);
     builder_add_sample(reader->builder, counter, (struct sample){event->time_ns, event->value});
 }
 
 static void commit_allocation(struct trace_event_reader *reader, struct batch *batch,
-                              const struct event *event, struct allocation allocation) {
+                              const struct json_event *event, struct allocation allocation) {
     allocation.track = find_track(reader, batch, event);
     allocation.device = commit_string(reader, batch, allocation.device);
     builder_add_allocation(reader->builder, allocation);
 }
 
 static inline void commit_ids(struct builder *builder, const struct batch *batch,
-                              struct event *event) {
+                              struct json_event *event) {
     event->process = local_commit_id(&batch->strings, builder, event->process);
     event->thread = local_commit_id(&batch->strings, builder, event->thread);
     event->id = local_commit_id(&batch->strings, builder, event->id);
@@ -184,7 +184,7 @@ static void commit_events(struct trace_event_reader *reader, struct batch *batch
     size_t next_argument = 0;
     size_t next_allocation = 0;
     for (size_t index = 0; index < batch->events.count; index++) {
-        struct event *event = &batch->events.items[index];
+        struct json_event *event = &batch->events.items[index];
         commit_ids(reader->builder, batch, event);
         uint32_t arguments = NO_ARGUMENTS;
         if (event->argument_count > 0) {

@@ -49,10 +49,10 @@ struct decoding {
     struct batch *batch;
     const struct json_record *record;
     int64_t offset;
-    struct event *event; // in its place after the batch's last, since a copy would stall
+    struct json_event *event; // in its place after the batch's last, since a copy would stall
 };
 
-static inline struct event *next_event(struct batch *batch) {
+static inline struct json_event *next_event(struct batch *batch) {
     array_reserve(batch->events, batch->events.count + 1);
     return &batch->events.items[batch->events.count];
 }
@@ -391,7 +391,7 @@ static inline bool is_late_marker(struct decoding *decoding, char phase) {
 
 void batch_decode(void *batch, const struct json_record *record, int64_t offset) {
     struct decoding decoding = {batch, record, offset, next_event(batch)};
-    *decoding.event = (struct event){.id = NO_ID};
+    *decoding.event = (struct json_event){.id = NO_ID};
     char phase = read_letter(record, FIELD_PHASE);
     read_owner(&decoding);
     if (phase == 'M') {

@@ -1,7 +1,7 @@
 // What is known of the document being read. Only the committing thread touches it.
 #pragma once
 
-#include "model/builder_rows.h"
+#include "build/builder_rows.h"
 #include "read/trace_event/batch.h"
 
 // A flow point of a launch. It is needed only if the document has no correlation ids.

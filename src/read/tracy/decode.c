@@ -73,7 +73,7 @@ static const struct {
 };
 
 struct decoder {
-    struct line_batch *batch;
+    struct tracy_batch *batch;
     const struct json_record *record;
     bool is_valid;
 };
@@ -179,7 +179,7 @@ static bool has_needed_fields(const struct decoder *decoder, enum gpu_event_kind
     return kind < GPU_RESULT || has(decoder, FIELD_gpu_time);
 }
 
-static void decode_gpu_fields(struct decoder *decoder, struct line *line) {
+static void decode_gpu_fields(struct decoder *decoder, struct tracy_line *line) {
     line->context = (uint32_t)read_unsigned(decoder, FIELD_gpu_context, UINT32_MAX);
     line->query = (uint32_t)read_unsigned(decoder, FIELD_gpu_query, UINT32_MAX);
     line->ticks = read_signed(decoder, FIELD_gpu_time, 0);
@@ -197,7 +197,7 @@ static void decode_gpu_fields(struct decoder *decoder, struct line *line) {
     line->kind = has_needed_fields(decoder, line->kind) ? line->kind : LINE_INCOMPLETE;
 }
 
-static void decode_host_fields(struct decoder *decoder, struct line *line) {
+static void decode_host_fields(struct decoder *decoder, struct tracy_line *line) {
     bool is_memory = line->kind == LINE_ALLOC || line->kind == LINE_FREE;
     line->id = read_unsigned(decoder, is_memory ? FIELD_address : FIELD_id, UINT64_MAX);
     line->count = is_memory ? read_unsigned(decoder, FIELD_size, INT64_MAX)
@@ -220,10 +220,10 @@ static void decode_host_fields(struct decoder *decoder, struct line *line) {
 // Returns why the line cannot be used, or ISSUE_COUNT.
 static enum issue decode_event(struct decoder *decoder, int64_t offset) {
     uint64_t time_ns = read_unsigned(decoder, FIELD_time_ns, UINT64_MAX);
-    struct line line = {offset, (int64_t)time_ns,
-                        .sequence = read_unsigned(decoder, FIELD_seq, UINT64_MAX),
-                        .thread = read_unsigned(decoder, FIELD_thread, UINT64_MAX),
-                        .flags = has(decoder, FIELD_name) ? GPU_HAS_NAME : 0};
+    struct tracy_line line = {offset, (int64_t)time_ns,
+                              .sequence = read_unsigned(decoder, FIELD_seq, UINT64_MAX),
+                              .thread = read_unsigned(decoder, FIELD_thread, UINT64_MAX),
+                              .flags = has(decoder, FIELD_name) ? GPU_HAS_NAME : 0};
     line.kind = find_kind(read_text(decoder, FIELD_kind));
     line.name = read_string(decoder, FIELD_name);
     line.function = read_string(decoder, FIELD_function);

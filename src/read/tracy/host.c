@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "model/builder_evidence.h"
-#include "model/builder_frames.h"
+#include "build/builder_frames.h"
+#include "build/builder_measurements.h"
 
 static uint32_t find_track(struct tracy_host *host, uint64_t thread) {
     return builder_thread(host->builder, host->process,
@@ -15,7 +15,7 @@ static string_id name_or(struct tracy_host *host, string_id name, const char *ot
 }
 
 // A zone that was still open under this key stays open for good.
-static struct host_zone *open_zone(struct tracy_host *host, const struct line *line,
+static struct host_zone *open_zone(struct tracy_host *host, const struct tracy_line *line,
                                    uint32_t *index) {
     *index = (uint32_t)host->zones.count;
     array_push(host->zones,
@@ -41,7 +41,7 @@ static void add_note(struct tracy_host *host, struct host_zone *zone, string_id 
     buffer_append(&host->notes.items[zone->notes], builder_text(host->builder, text));
 }
 
-static void change_zone(struct tracy_host *host, const struct line *line) {
+static void change_zone(struct tracy_host *host, const struct tracy_line *line) {
     struct host_zone *zone = find_open(host, map_get(&host->zone_ids, line->id, 0));
     if (!zone) {
         builder_report(host->builder,
@@ -61,7 +61,7 @@ static void change_zone(struct tracy_host *host, const struct line *line) {
     }
 }
 
-static void track_lock(struct tracy_host *host, const struct line *line) {
+static void track_lock(struct tracy_host *host, const struct tracy_line *line) {
     uint32_t *index = map_at(&host->lock_waits, line->id, line->thread);
     if (line->kind == LINE_LOCK_WAIT) {
         struct host_zone *wait = open_zone(host, line, index);
@@ -72,7 +72,7 @@ static void track_lock(struct tracy_host *host, const struct line *line) {
     }
 }
 
-static void add_instant(struct tracy_host *host, const struct line *line, string_id name,
+static void add_instant(struct tracy_host *host, const struct tracy_line *line, string_id name,
                         const char *category) {
     struct label label = {name, builder_string(host->builder, text_of(category))};
     builder_add_instant(host->builder,
@@ -81,7 +81,7 @@ static void add_instant(struct tracy_host *host, const struct line *line, string
 }
 
 // A frame runs from one boundary of its set to the next.
-static void mark_frame(struct tracy_host *host, const struct line *line) {
+static void mark_frame(struct tracy_host *host, const struct tracy_line *line) {
     add_instant(host, line, name_or(host, line->name, "frame"), "frame");
     uint32_t *index = map_at(&host->frame_set_names, line->name, 0);
     if (*index == NO_INDEX) {
@@ -100,7 +100,7 @@ static void mark_frame(struct tracy_host *host, const struct line *line) {
     set->boundary_ns = line->time_ns;
 }
 
-static void plot(struct tracy_host *host, const struct line *line) {
+static void plot(struct tracy_host *host, const struct tracy_line *line) {
     if (!isfinite(line->value)) {
         builder_report(host->builder, ISSUE_NON_FINITE_NUMBER, 1, line->offset);
         return;
@@ -114,7 +114,7 @@ static void plot(struct tracy_host *host, const struct line *line) {
 }
 
 // A free need not repeat its block's size or name.
-static void add_allocation(struct tracy_host *host, const struct line *line) {
+static void add_allocation(struct tracy_host *host, const struct tracy_line *line) {
     struct allocation allocation = {line->time_ns,
                                     (int64_t)line->count,
                                     UNKNOWN,
@@ -138,7 +138,7 @@ static void add_allocation(struct tracy_host *host, const struct line *line) {
 }
 
 // Fibers and threads share one space of numbers, and a thread's name wins.
-static void name_track(struct tracy_host *host, const struct line *line) {
+static void name_track(struct tracy_host *host, const struct tracy_line *line) {
     bool is_fiber = line->kind == LINE_FIBER_NAME;
     uint32_t track = find_track(host, is_fiber ? line->id : line->thread);
     struct naming *naming = builder_track_naming(host->builder, track);
@@ -147,7 +147,7 @@ static void name_track(struct tracy_host *host, const struct line *line) {
     }
 }
 
-static void describe_program(struct tracy_host *host, const struct line *line) {
+static void describe_program(struct tracy_host *host, const struct tracy_line *line) {
     if (line->kind == LINE_START) {
         builder_process_naming(host->builder, host->process)->name = line->name;
     }
@@ -157,7 +157,7 @@ static void describe_program(struct tracy_host *host, const struct line *line) {
     }
 }
 
-void tracy_host_add(struct tracy_host *host, const struct line *line) {
+void tracy_host_add(struct tracy_host *host, const struct tracy_line *line) {
     switch (line->kind) {
     case LINE_ZONE_BEGIN:
         open_zone(host, line, map_at(&host->zone_ids, line->id, 0));

@@ -31,7 +31,7 @@ struct tracy_host {
 };
 
 // The line's strings must be the builder's.
-void tracy_host_add(struct tracy_host *host, const struct line *line);
+void tracy_host_add(struct tracy_host *host, const struct tracy_line *line);
 
 // Adds the spans, and frees the rest.
 void tracy_host_finish(struct tracy_host *host);

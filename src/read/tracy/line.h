@@ -31,7 +31,7 @@ enum line_kind {
     LINE_INCOMPLETE, // lacks what its kind needs, but still has its place in the sequence
 };
 
-struct line {
+struct tracy_line {
     int64_t offset, time_ns;
     uint64_t sequence, thread;
     uint64_t id;    // of a zone, lock or fiber; an address; or an annotation's
@@ -46,8 +46,8 @@ struct line {
     bool is_calibrated;
 };
 
-struct line_batch {
-    ARRAY(struct line) lines;
+struct tracy_batch {
+    ARRAY(struct tracy_line) lines;
     struct local_strings strings;
     struct buffer scratch;
     struct health health;

@@ -1,6 +1,6 @@
 #include "read/tracy/tracy.h"
 
-#include "model/gpu_matcher.h"
+#include "build/gpu_matcher.h"
 #include "read/tracy/host.h"
 
 struct tracy_reader {
@@ -24,11 +24,11 @@ bool tracy_recognises(struct text head) {
 
 static void *create_batch(void *context) {
     (void)context;
-    return memory_allocate(1, sizeof(struct line_batch));
+    return memory_allocate(1, sizeof(struct tracy_batch));
 }
 
 static void clear_batch(void *cleared) {
-    struct line_batch *batch = cleared;
+    struct tracy_batch *batch = cleared;
     batch->lines.count = 0;
     batch->health = (struct health){0};
     batch->flight.is_present = false;
@@ -38,14 +38,14 @@ static void clear_batch(void *cleared) {
 }
 
 static void free_batch(void *freed) {
-    struct line_batch *batch = freed;
+    struct tracy_batch *batch = freed;
     array_free(batch->lines);
     local_strings_free(&batch->strings);
     buffer_free(&batch->scratch);
     memory_free(batch);
 }
 
-static void add_gpu_event(struct tracy_reader *reader, const struct line *line) {
+static void add_gpu_event(struct tracy_reader *reader, const struct tracy_line *line) {
     struct gpu_record record = {{line->time_ns, line->sequence, line->thread, .ticks = line->ticks,
                                  .context = line->context, .query = line->query, .name = line->name,
                                  .kind = line->kind, .flags = line->flags}};
@@ -66,7 +66,8 @@ static void add_gpu_event(struct tracy_reader *reader, const struct line *line) 
     gpu_matcher_add(reader->gpu, &record);
 }
 
-static void commit_line(struct tracy_reader *reader, struct line_batch *batch, struct line *line) {
+static void commit_line(struct tracy_reader *reader, struct tracy_batch *batch,
+                        struct tracy_line *line) {
     struct builder *builder = reader->reading->builder;
     string_id *strings[] = {&line->name, &line->function, &line->file, &line->text};
     for (size_t index = 0; index < COUNT_OF(strings); index++) {
@@ -90,7 +91,7 @@ static void commit_line(struct tracy_reader *reader, struct line_batch *batch, s
 
 static void commit_batch(void *context, void *committed) {
     struct tracy_reader *reader = context;
-    struct line_batch *batch = committed;
+    struct tracy_batch *batch = committed;
     health_merge(builder_health(reader->reading->builder), &batch->health, reader->reading->path);
     for (size_t index = 0; index < batch->lines.count; index++) {
         commit_line(reader, batch, &batch->lines.items[index]);

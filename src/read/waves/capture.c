@@ -6,8 +6,8 @@
 
 #include "base/decimal.h"
 #include "base/sort.h"
+#include "build/builder_waves.h"
 #include "io/folder.h"
-#include "model/builder_waves.h"
 #include "read/texts.h"
 
 static const char *const format_names[] = {

@@ -44,7 +44,7 @@ static int64_t find_meaning(struct block_reader *reader, const struct schema_col
 // Replaces each number of a text with what the model has for that text.
 static bool resolve_texts(struct block_reader *reader, const struct schema_column *column,
                           value_array *values) {
-    struct bytes texts = bytes_of(buffer_text(&reader->texts));
+    struct byte_reader texts = bytes_of(buffer_text(&reader->texts));
     for (reader->meanings.count = 0; bytes_left(&texts) > 0;) {
         int64_t meaning = find_meaning(reader, column, unpack_text(&texts));
         array_push(reader->meanings, meaning);
@@ -193,7 +193,7 @@ static bool read_values(struct block_reader *reader, const struct schema_column 
 }
 
 static bool list_columns(struct block_reader *reader, struct text columns) {
-    struct bytes bytes = bytes_of(columns);
+    struct byte_reader bytes = bytes_of(columns);
     for (reader->columns.count = 0; bytes_left(&bytes) > 0;) {
         struct packed_column column = unpack_heading(&bytes);
         array_push(reader->columns, column);
@@ -211,7 +211,7 @@ static bool is_dispensable(const struct stored_block *block, enum table_id table
 }
 
 bool block_salvage(struct stored_block *block, enum table_id id) {
-    struct bytes rest = bytes_of(block->columns);
+    struct byte_reader rest = bytes_of(block->columns);
     size_t whole_count = 0, whole_length = 0;
     for (unpack_heading(&rest); !rest.has_failed; unpack_heading(&rest)) {
         whole_count++;

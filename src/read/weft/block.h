@@ -1,8 +1,8 @@
 // Decodes one block of a converted file into the rows of its table.
 #pragma once
 
+#include "build/restore.h"
 #include "io/packed_column.h"
-#include "model/restore.h"
 #include "read/reader.h"
 
 struct stored_block {

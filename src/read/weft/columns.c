@@ -36,8 +36,8 @@ static struct contents list_contents(const struct reading *reading,
                                      const struct container *container) {
     struct contents contents = {0};
     for (size_t index = 0; index < container->chunks.count; index++) {
-        const struct chunk *chunk = &container->chunks.items[index];
-        struct bytes bytes = bytes_of(chunk->payload);
+        const struct file_chunk *chunk = &container->chunks.items[index];
+        struct byte_reader bytes = bytes_of(chunk->payload);
         if (contents.has_end) {
             // Such as a second file after the first, whose rows would refer to the wrong tables.
             report(reading, ISSUE_DAMAGED_CHUNK, chunk->kind == CHUNK_BLOCK, chunk->offset);

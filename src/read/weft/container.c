@@ -91,10 +91,10 @@ static struct text take_chunk(struct scan *scan, struct text rest, struct chunk_
     struct text after_header = text_from(rest, sizeof header);
     bool is_whole = header.size <= after_header.length;
     bool has_checksum = header.kind != CHUNK_STATUS && header.kind != CHUNK_SLOT;
-    struct chunk chunk = {header.kind,
-                          is_whole && has_checksum,
-                          offset_of(scan, rest),
-                          {after_header.bytes, is_whole ? header.size : after_header.length}};
+    struct file_chunk chunk = {header.kind,
+                               is_whole && has_checksum,
+                               offset_of(scan, rest),
+                               {after_header.bytes, is_whole ? header.size : after_header.length}};
     struct chunk_header later;
     bool is_damaged = is_whole ? has_checksum && header.payload_checksum !=
                                                      checksum(chunk.payload.bytes, header.size)

@@ -5,7 +5,7 @@
 #include "read/reader.h"
 #include "record/format.h"
 
-struct chunk {
+struct file_chunk {
     uint32_t kind;       // enum chunk_kind, or one that this version does not know
     bool is_verified;    // by a checksum; one that is cut short or changes in place is not
     int64_t offset;      // of its header
@@ -15,7 +15,7 @@ struct chunk {
 struct container {
     struct buffer bytes;
     uint32_t version;
-    ARRAY(struct chunk) chunks;
+    ARRAY(struct file_chunk) chunks;
     bool is_cut; // in the middle of a chunk
 };
 

@@ -5,7 +5,7 @@
 
 #include <weft/calls.h>
 
-#include "model/builder_evidence.h"
+#include "build/builder_measurements.h"
 #include "read/weft/recording.h"
 
 static event_id take_id(struct recording *recording, struct entry *entry) {

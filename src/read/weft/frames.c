@@ -1,7 +1,7 @@
 // Frames, what happens between them, and the counters that are totalled for each.
 #include <weft/calls.h>
 
-#include "model/builder_frames.h"
+#include "build/builder_frames.h"
 #include "read/weft/recording.h"
 
 static bool is_in_frame(struct recording *recording) {

@@ -50,7 +50,7 @@ void read_gpu_context(struct recording *recording, struct entry *entry) {
 void read_gpu_begin(struct recording *recording, struct entry *entry) {
     struct gpu_record record = take_query(recording, entry, GPU_ZONE_BEGIN);
     uint32_t index = find_site(recording, take_unsigned(&entry->fields));
-    const struct site *site = &recording->sites.items[index];
+    const struct zone_site *site = &recording->sites.items[index];
     record.event.name = site->label.name;
     record.event.flags |= GPU_HAS_NAME;
     record.function = site->function;

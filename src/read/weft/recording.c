@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 #include "base/sort.h"
-#include "model/builder_evidence.h"
+#include "build/builder_measurements.h"
 #include "read/texts.h"
 
-typedef ARRAY(struct run) run_array;
+typedef ARRAY(struct slot_run) run_array;
 
 static int64_t offset_reached(const struct recording *recording, const struct entry *entry) {
     return (const char *)entry->fields.at - recording->container->bytes.bytes;
@@ -38,7 +38,7 @@ string_id take_string(struct recording *recording, struct entry *entry) {
 }
 
 // The file repeats its definitions, and each counts once.
-static void read_definitions(struct recording *recording, const struct chunk *chunk) {
+static void read_definitions(struct recording *recording, const struct file_chunk *chunk) {
     for (struct cursor cursor = cursor_over(chunk->payload); cursor.at < cursor.end;) {
         const char *start = (const char *)cursor.at;
         struct entry entry = take_entry(&cursor, UNKNOWN, NO_INDEX);
@@ -53,7 +53,7 @@ static void read_definitions(struct recording *recording, const struct chunk *ch
     }
 }
 
-static void read_status(struct recording *recording, const struct chunk *chunk) {
+static void read_status(struct recording *recording, const struct file_chunk *chunk) {
     if (chunk->payload.length >= sizeof recording->status && !recording->has_end) {
         memcpy(&recording->status, chunk->payload.bytes, sizeof recording->status);
         recording->has_end = chunk->kind == CHUNK_END;
@@ -61,7 +61,7 @@ static void read_status(struct recording *recording, const struct chunk *chunk) 
 }
 
 // A flight recorder may have overwritten the slot while the file was being read.
-static bool was_slot_replaced(const struct recording *recording, const struct run *run) {
+static bool was_slot_replaced(const struct recording *recording, const struct slot_run *run) {
     struct stream *stream = recording->reading->stream;
     struct events_header now;
     int64_t offset = run->chunk->offset + (int64_t)sizeof(struct chunk_header);
@@ -71,8 +71,9 @@ static bool was_slot_replaced(const struct recording *recording, const struct ru
            (now.thread != run->header.thread || now.first_event != run->header.first_event);
 }
 
-static void collect_run(struct recording *recording, const struct chunk *chunk, run_array *runs) {
-    struct run run = {.chunk = chunk};
+static void collect_run(struct recording *recording, const struct file_chunk *chunk,
+                        run_array *runs) {
+    struct slot_run run = {.chunk = chunk};
     if (chunk->payload.length < sizeof run.header) {
         return;
     }
@@ -87,7 +88,7 @@ static void collect_run(struct recording *recording, const struct chunk *chunk, 
 
 static void read_chunks(struct recording *recording, run_array *runs) {
     for (size_t index = 0; index < recording->container->chunks.count; index++) {
-        const struct chunk *chunk = &recording->container->chunks.items[index];
+        const struct file_chunk *chunk = &recording->container->chunks.items[index];
         if (chunk->kind == CHUNK_DEFINITIONS) {
             read_definitions(recording, chunk);
         } else if (chunk->kind == CHUNK_STATUS || chunk->kind == CHUNK_END) {
@@ -106,8 +107,8 @@ static void read_chunks(struct recording *recording, run_array *runs) {
 
 // Of two copies of one run, the better comes first.
 static bool run_precedes(const void *left_item, const void *right_item) {
-    const struct run *left = left_item;
-    const struct run *right = right_item;
+    const struct slot_run *left = left_item;
+    const struct slot_run *right = right_item;
     int order = COMPARE(left->header.thread, right->header.thread);
     order = order ? order : COMPARE(left->header.first_event, right->header.first_event);
     order = order ? order : COMPARE(right->chunk->is_verified, left->chunk->is_verified);

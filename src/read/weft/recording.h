@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "model/gpu_matcher.h"
+#include "build/gpu_matcher.h"
 #include "read/weft/container.h"
 #include "read/weft/cursor.h"
 #include "read/weft/timebase.h"
@@ -16,13 +16,13 @@ struct entry {
 };
 
 // What one thread wrote into one slot.
-struct run {
+struct slot_run {
     struct events_header header;
     struct text events;
-    const struct chunk *chunk;
+    const struct file_chunk *chunk;
 };
 
-struct site {
+struct zone_site {
     struct label label;
     uint32_t label_index;
     string_id function, file;
@@ -77,7 +77,7 @@ struct recording {
     struct strings texts;       // as the file has them
     index_array string_of_text; // in the trace
     struct strings definitions; // already seen
-    ARRAY(struct site) sites;
+    ARRAY(struct zone_site) sites;
     struct map site_numbers;
     struct thread thread;
 
@@ -123,7 +123,7 @@ void read_deferred(struct recording *recording);
 // threads.c
 
 // All runs of one thread, in order.
-void read_thread(struct recording *recording, const struct run *runs, size_t count);
+void read_thread(struct recording *recording, const struct slot_run *runs, size_t count);
 
 // The thread's innermost zone. If it has none that is known, that is counted and this is NULL.
 struct zone *innermost_zone(struct recording *recording, const struct entry *entry);

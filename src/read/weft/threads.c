@@ -8,7 +8,7 @@ static void open_zone(struct recording *recording, uint64_t site_number, uint64_
     if (index == NO_INDEX || !recording->sites.items[index].is_defined) {
         index = find_site(recording, site_number);
     }
-    const struct site *site = &recording->sites.items[index];
+    const struct zone_site *site = &recording->sites.items[index];
     struct span_draft span = {time_ns, DURATION_OPEN, NO_ID, site->label_index, site->arguments};
     array_push(thread->zones,
                (struct zone){span, site->label, ticks, UNKNOWN, UNKNOWN, index,
@@ -107,7 +107,7 @@ static void restate_zones(struct recording *recording, struct cursor fields, uin
 }
 
 // Reads the record that opens a run.
-static bool introduce_thread(struct recording *recording, const struct run *run,
+static bool introduce_thread(struct recording *recording, const struct slot_run *run,
                              struct cursor *cursor, bool is_continued) {
     struct thread *thread = &recording->thread;
     uint64_t time = take_unsigned(cursor);
@@ -161,7 +161,7 @@ static uint32_t read_events(struct recording *recording, struct cursor cursor, u
 }
 
 // Returns whether it was read to its end.
-static bool read_run(struct recording *recording, const struct run *run, bool is_continued) {
+static bool read_run(struct recording *recording, const struct slot_run *run, bool is_continued) {
     struct cursor cursor = cursor_over(run->events);
     bool is_introduced = introduce_thread(recording, run, &cursor, is_continued);
     uint32_t count = is_introduced ? read_events(recording, cursor, run->header.start.ticks) : 0;
@@ -175,13 +175,13 @@ static bool read_run(struct recording *recording, const struct run *run, bool is
     return is_whole;
 }
 
-void read_thread(struct recording *recording, const struct run *runs, size_t count) {
+void read_thread(struct recording *recording, const struct slot_run *runs, size_t count) {
     struct thread *thread = &recording->thread;
     thread->track = NO_INDEX;
     thread->latest_ns = EARLIEST_TIME_NS;
     uint64_t next_event = 0;
     bool is_whole = false;
-    for (const struct run *run = runs; run < runs + count; run++) {
+    for (const struct slot_run *run = runs; run < runs + count; run++) {
         uint64_t first_event = run->header.first_event;
         recording->events_skipped = add_unsigned_saturating(
             recording->events_skipped, first_event > next_event ? first_event - next_event : 0);

@@ -1,7 +1,7 @@
 #include "read/weft/timebase.h"
 
 #include "base/sort.h"
-#include "model/builder.h"
+#include "build/builder.h"
 
 // Over less than this, the jitter of two readings would show as a change of speed.
 #define LEAST_SPACING_NS (10 * MILLISECOND)

@@ -21,7 +21,7 @@ static void add_argument(struct recording *recording, struct text key, enum argu
     }
 }
 
-static void add_location(struct recording *recording, const struct site *site) {
+static void add_location(struct recording *recording, const struct zone_site *site) {
     if (site->is_defined) {
         add_argument(recording, TEXT("source.function"), ARGUMENT_STRING, site->function);
         add_argument(recording, TEXT("source.file"), ARGUMENT_STRING, site->file);
@@ -29,7 +29,7 @@ static void add_location(struct recording *recording, const struct site *site) {
     }
 }
 
-static uint32_t add_site(struct recording *recording, uint64_t number, struct site site) {
+static uint32_t add_site(struct recording *recording, uint64_t number, struct zone_site site) {
     site.label_index = builder_label(recording->builder, site.label);
     add_location(recording, &site);
     site.arguments = builder_end_arguments(recording->builder);
@@ -41,7 +41,7 @@ static uint32_t add_site(struct recording *recording, uint64_t number, struct si
 
 void read_site(struct recording *recording, struct entry *entry) {
     uint64_t number = take_unsigned(&entry->fields);
-    struct site site = {.is_defined = true};
+    struct zone_site site = {.is_defined = true};
     bool is_operation = take_unsigned(&entry->fields) == WEFT_SITE_OPERATION;
     site.label.kind = is_operation ? SPAN_OPERATOR : SPAN_PLAIN;
     site.label.name = take_string(recording, entry);
@@ -59,7 +59,7 @@ uint32_t find_site(struct recording *recording, uint64_t number) {
         snprintf(name, sizeof name, "site %" PRIu64, number);
         index = add_site(
             recording, number,
-            (struct site){.label.name = builder_string(recording->builder, text_of(name))});
+            (struct zone_site){.label.name = builder_string(recording->builder, text_of(name))});
     }
     builder_report(recording->builder, ISSUE_DANGLING_REFERENCE,
                    !recording->sites.items[index].is_defined, UNKNOWN);

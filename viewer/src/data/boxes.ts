@@ -2,7 +2,7 @@
 import type { Side } from "./catalog";
 import type { SpanName } from "./source";
 
-/** In the order of src/write/report/trees.c. */
+/** In the order of src/report/trees.c. */
 export const BOX_KINDS = ["span", "pass", "task", "miss", "hit"] as const;
 
 /** A node of the tree, or -1 for the whole, less its `skipped` largest children. */

@@ -1,4 +1,4 @@
-// Reads one event's arguments from a tile that src/write/report/arguments.c wrote.
+// Reads one event's arguments from a tile that src/report/arguments.c wrote.
 import type { Payload } from "./payload";
 
 const INTEGER_TYPE = 0;

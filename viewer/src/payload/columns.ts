@@ -1,4 +1,4 @@
-// Reads the named columns that src/write/report/columns.c writes. Each is decoded when first used.
+// Reads the named columns that src/report/columns.c writes. Each is decoded when first used.
 
 const ENCODINGS = ["integers", "differences", "doubles", "strings"] as const;
 

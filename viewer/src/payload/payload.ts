@@ -10,7 +10,7 @@ export const SIDES: Side[] = ["host", "device"];
 const BAND_KINDS: Band["kind"][] = ["thread", "stream", "async", "marks"];
 const UNITS: Counter["unit"][] = ["number", "bytes"];
 
-// src/write/report/activity.c writes the minimap's heights on this scale.
+// src/report/activity.c writes the minimap's heights on this scale.
 const MINIMAP_FULL = 255;
 
 export interface Row extends Run {

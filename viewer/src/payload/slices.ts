@@ -1,4 +1,4 @@
-// Turns a row into about as many slices as it has pixels. src/write/report/pieces.h merges by the
+// Turns a row into about as many slices as it has pixels. src/report/slices.h merges by the
 // same rule, so starting from a coarse level gives the same extents, counts and busy times.
 import type { Slice, Slices, Viewport } from "../data/source";
 import type { Columns } from "./columns";

@@ -1,4 +1,4 @@
-// Reads the block that src/write/report/waves.c writes for each dispatch.
+// Reads the block that src/report/waves.c writes for each dispatch.
 import { type Dispatch, type Line, ROLES, TYPES, type Wave } from "../../data/waves";
 import type { Columns } from "../columns";
 import type { Payload } from "../payload";

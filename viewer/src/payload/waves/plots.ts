@@ -1,4 +1,4 @@
-// Reads the curves that src/write/report/wave_plots.c writes for each shader engine.
+// Reads the curves that src/report/wave_plots.c writes for each shader engine.
 import { type Curve, type EnginePlots, STATES } from "../../data/waves";
 import type { Columns } from "../columns";
 import type { Payload } from "../payload";

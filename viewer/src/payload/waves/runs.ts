@@ -1,4 +1,4 @@
-// Unpacks the waves that src/write/report/wave_packs.c writes.
+// Unpacks the waves that src/report/wave_packs.c writes.
 import { ROLES, TYPES, type WaveRun } from "../../data/waves";
 import type { Columns } from "../columns";
 import type { Payload } from "../payload";

@@ -21,7 +21,7 @@ interface Row {
 type Unit = Row & { front_end_ns: number; back_end_ns: number };
 type Cost = Row & { count: number; mean_ns: number };
 
-/** What src/write/build.c writes. */
+/** What src/questions/summary/build_tables.c writes. */
 interface Build extends Record<"headers" | "templates" | "functions" | "commands", Cost[]> {
   unit_count: number;
   total_ns: number | null;

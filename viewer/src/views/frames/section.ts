@@ -1,4 +1,4 @@
-// The section that src/write/report/frames.c writes. Its keys are those of `weft frames`.
+// The section that src/report/frames.c writes. Its keys are those of `weft frames`.
 import { firstWhere } from "../../data/search-sorted";
 import { formatShare } from "../../ui/format";
 import type { Theme } from "../../ui/palette";

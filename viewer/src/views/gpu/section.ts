@@ -1,4 +1,4 @@
-// The section that src/write/report/gpu.c writes. Its keys are those of `weft gpu --format json`.
+// The section that src/report/gpu.c writes. Its keys are those of `weft gpu --format json`.
 
 export interface Breakdown {
   device: string;

@@ -1,4 +1,4 @@
-// The section "values", which src/write/report/values.c writes.
+// The section "values", which src/report/values.c writes.
 
 export interface Series {
   name: string;

@@ -1,4 +1,4 @@
-// The sections "memory" and "peak", which src/write/report/memory.c writes.
+// The sections "memory" and "peak", which src/report/memory.c writes.
 
 export interface LogicalDevice {
   device: string;

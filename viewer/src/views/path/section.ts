@@ -1,4 +1,4 @@
-// The section "path", which src/write/report/ranks.c writes. Its keys are those of `weft path`.
+// The section "path", which src/report/ranks.c writes. Its keys are those of `weft path`.
 
 export interface PathRow {
   name: string;

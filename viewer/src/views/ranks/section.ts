@@ -1,4 +1,4 @@
-// The section that src/write/report/ranks.c writes. Its keys are those of `weft ranks --format json`.
+// The section that src/report/ranks.c writes. Its keys are those of `weft ranks --format json`.
 import type { Side } from "../../data/catalog";
 
 export interface RankRow {

@@ -1,0 +1,55 @@
+// Draws a source's allocations as counters of bytes, one or two for each process and device.
+#include "base/sort.h"
+#include "build/builder_measurements.h"
+#include "build/draft.h"
+
+static bool is_earlier(const void *left, const void *right) {
+    return ((const struct allocation *)left)->time_ns < ((const struct allocation *)right)->time_ns;
+}
+
+static uint32_t find_counter(struct builder *builder, const struct allocation *allocation,
+                             const char *quantity, struct buffer *name) {
+    name->length = 0;
+    buffer_printf(name, "%s %s", builder_text(builder, allocation->device).bytes, quantity);
+    return builder_counter(builder, builder->tracks.items[allocation->track].process,
+                           builder_string(builder, buffer_text(name)), UNIT_BYTES);
+}
+
+static void count_allocation(struct builder *builder, const struct allocation *allocation,
+                             struct buffer *name) {
+    int64_t time_ns = allocation->time_ns;
+    if (allocation->allocated_bytes != UNKNOWN) {
+        builder_add_sample(builder, find_counter(builder, allocation, "allocated", name),
+                           (struct sample){time_ns, (double)allocation->allocated_bytes});
+    } else {
+        // Without the allocator's own total, only the change since the start is known.
+        uint32_t counter = find_counter(builder, allocation, "allocated since the start", name);
+        const struct counter_draft *draft = &builder->counters.items[counter];
+        double before = draft->samples.count > 0 ? array_last(draft->samples).value : 0;
+        builder_add_sample(builder, counter,
+                           (struct sample){time_ns, before + (double)allocation->bytes});
+    }
+    if (allocation->reserved_bytes > 0) {
+        builder_add_sample(builder, find_counter(builder, allocation, "reserved", name),
+                           (struct sample){time_ns, (double)allocation->reserved_bytes});
+    }
+}
+
+void count_allocations(struct builder *builder) {
+    builder_separate_report_clocks(builder);
+    struct allocation *allocations = builder->trace.allocations.items;
+    size_t end = builder->trace.allocations.count;
+    size_t first = end;
+    while (first > 0 && allocations[first - 1].track >= array_last(builder->sources).first_track) {
+        first--;
+    }
+    if (first == end) {
+        return;
+    }
+    sort_stable(allocations + first, end - first, sizeof *allocations, is_earlier);
+    struct buffer name = {0};
+    for (size_t index = first; index < end; index++) {
+        count_allocation(builder, &allocations[index], &name);
+    }
+    buffer_free(&name);
+}

@@ -1,0 +1,248 @@
+// Collects events as readers give them. The stages that make a trace of them are in draft.h.
+#include "base/secret_text.h"
+#include "build/draft.h"
+
+struct builder *builder_create(bool keeps_arguments) {
+    struct builder *builder = memory_allocate(1, sizeof *builder);
+    builder->keeps_arguments = keeps_arguments;
+    builder->most_tracks = MOST_TRACKS;
+    array_push(builder->trace.argument_list_ends, 0);
+    array_push(builder->span_of_handle, NO_INDEX);
+    return builder;
+}
+
+string_id builder_string(struct builder *builder, struct text text) {
+    string_id id = strings_find(&builder->trace.strings, text);
+    if (id != NO_INDEX) {
+        return id;
+    }
+    struct buffer clean = {0};
+    bool has_secret = secret_text_withhold(text, &clean);
+    builder->has_withheld_texts |= has_secret;
+    id = strings_intern(&builder->trace.strings, has_secret ? buffer_text(&clean) : text);
+    buffer_free(&clean);
+    return id;
+}
+
+struct text builder_text(const struct builder *builder, string_id id) {
+    return trace_text(&builder->trace, id);
+}
+
+uint32_t builder_label(struct builder *builder, struct label label) {
+    uint32_t *index = map_at(&builder->labels, map_pack(label.name, label.category),
+                             map_pack(label.kind, label.cache << 8 | label.role));
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)builder->trace.labels.count;
+        array_push(builder->trace.labels, label);
+    }
+    return *index;
+}
+
+string_id builder_label_name(const struct builder *builder, uint32_t label) {
+    return builder->trace.labels.items[label].name;
+}
+
+struct strings *builder_id_texts(struct builder *builder) {
+    return &builder->id_texts;
+}
+
+struct health *builder_health(struct builder *builder) {
+    return &builder->trace.health;
+}
+
+uint32_t builder_count_sources(const struct builder *builder) {
+    return (uint32_t)builder->sources.count;
+}
+
+struct wave_tables *builder_waves(struct builder *builder) {
+    return &builder->trace.waves;
+}
+
+void builder_report(struct builder *builder, enum issue issue, int64_t count, int64_t offset) {
+    health_add(&builder->trace.health, issue,
+               (struct issue_tally){count, builder_source(builder)->path, offset});
+}
+
+void draft_report(struct builder *builder, uint32_t source, enum issue issue, int64_t count) {
+    health_add(&builder->trace.health, issue,
+               (struct issue_tally){count, builder->trace.sources.items[source].path, UNKNOWN});
+}
+
+uint32_t builder_process(struct builder *builder, event_id id) {
+    uint32_t *index = map_at(&builder->process_ids, id, 0);
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)builder->processes.count;
+        array_push(builder->processes,
+                   (struct process_draft){.id = id,
+                                          .source = draft_current_source(builder),
+                                          .own_zero_ns = LATEST_TIME_NS,
+                                          .device_half = NO_INDEX});
+    }
+    return *index;
+}
+
+// Tracks are equal if their scopes and ids are.
+static uint32_t find_track(struct builder *builder, uint64_t scope, struct track_draft track) {
+    uint32_t *index = map_at(&builder->track_ids, scope, track.id);
+    if (*index == NO_INDEX) {
+        if (builder->tracks.count == builder->most_tracks) {
+            memory_exhausted_by(EXHAUSTED_TRACKS);
+        }
+        *index = (uint32_t)builder->tracks.count;
+        track.has_own_clock = builder->processes.items[track.process].naming.has_own_clock;
+        array_push(builder->tracks, track);
+    }
+    return *index;
+}
+
+uint32_t builder_thread(struct builder *builder, uint32_t process, event_id id) {
+    return find_track(builder, map_pack(process, NO_INDEX),
+                      (struct track_draft){.id = id, .process = process, .kind = TRACK_THREAD});
+}
+
+uint32_t builder_marks(struct builder *builder, uint32_t process) {
+    return find_track(builder, map_pack(process, NO_INDEX),
+                      (struct track_draft){.id = NO_ID, .process = process, .kind = TRACK_MARKS});
+}
+
+uint32_t builder_async_lane(struct builder *builder, uint32_t process, string_id category,
+                            event_id id, bool is_local) {
+    struct track_draft lane = {
+        .naming.name = category, .id = id, .process = process, .kind = TRACK_ASYNC};
+    return find_track(builder, map_pack(is_local ? process : NO_INDEX, category), lane);
+}
+
+struct naming *builder_process_naming(struct builder *builder, uint32_t process) {
+    return &builder->processes.items[process].naming;
+}
+
+struct naming *builder_track_naming(struct builder *builder, uint32_t track) {
+    return &builder->tracks.items[track].naming;
+}
+
+void builder_nest_ties_outwards(struct builder *builder, uint32_t track) {
+    builder->tracks.items[track].nests_ties_outwards = true;
+}
+
+void builder_mark_step(struct builder *builder, uint32_t label, int64_t number) {
+    *map_at(&builder->step_numbers, label, 0) = (uint32_t)builder->steps.count;
+    array_push(builder->steps, number);
+}
+
+void builder_add_argument(struct builder *builder, struct argument argument) {
+    array_push(builder->trace.arguments, argument);
+}
+
+uint32_t builder_end_arguments(struct builder *builder) {
+    struct trace *trace = &builder->trace;
+    if (trace->arguments.count == array_last(trace->argument_list_ends)) {
+        return NO_ARGUMENTS;
+    }
+    if (trace->arguments.count >= NO_INDEX) {
+        memory_exhausted_by(EXHAUSTED_ROWS);
+    }
+    array_push(trace->argument_list_ends, (uint32_t)trace->arguments.count);
+    return (uint32_t)trace->argument_list_ends.count - 1;
+}
+
+void builder_cover_time(struct builder *builder, int64_t time_ns) {
+    struct source_draft *source = &array_last(builder->sources);
+    source->first_ns = smaller(source->first_ns, time_ns);
+    source->last_ns = larger(source->last_ns, time_ns);
+}
+
+void builder_cover_event(struct builder *builder, int64_t time_ns) {
+    builder_cover_time(builder, time_ns);
+    array_last(builder->sources).has_events = true;
+}
+
+static void use_track(struct builder *builder, uint32_t track, int64_t time_ns) {
+    builder_cover_event(builder, time_ns);
+    builder->tracks.items[track].is_used = true;
+}
+
+uint32_t builder_span_handle(struct builder *builder) {
+    array_push(builder->span_of_handle, NO_INDEX);
+    return (uint32_t)builder->span_of_handle.count - 1;
+}
+
+void builder_add_span_members(struct builder *builder, uint32_t track, int64_t start_ns,
+                              int64_t duration_ns, event_id correlation, uint32_t label,
+                              uint32_t arguments) {
+    struct track_draft *draft = &builder->tracks.items[track];
+    draft->is_used = array_last(builder->sources).has_events = true;
+    if (!draft->has_own_clock) {
+        builder_cover_time(builder, start_ns);
+        builder_cover_time(builder, start_ns + larger(duration_ns, 0));
+    }
+    enum side side = span_kind_side(builder->trace.labels.items[label].kind);
+    draft->has_side[SIDE_HOST] |= side == SIDE_HOST;
+    draft->has_side[SIDE_DEVICE] |= side == SIDE_DEVICE;
+    builder->may_have_open_spans |= duration_ns == DURATION_OPEN;
+    array_push(draft->spans,
+               (struct span_draft){start_ns, duration_ns, correlation, label, arguments});
+}
+
+static void add_edge(struct track_draft *track, struct edge edge) {
+    edge.position = (uint32_t)track->edges.count;
+    array_push(track->edges, edge);
+}
+
+void builder_begin_span(struct builder *builder, uint32_t track, struct span_draft span) {
+    struct track_draft *draft = &builder->tracks.items[track];
+    add_edge(draft, (struct edge){.time_ns = span.start_ns,
+                                  .span = (uint32_t)draft->spans.count,
+                                  .name = builder->trace.labels.items[span.label].name});
+    span.duration_ns = span.duration_ns == DURATION_AT_LEAST(0) ? span.duration_ns : DURATION_OPEN;
+    builder_add_span(builder, track, span);
+}
+
+void builder_end_span(struct builder *builder, uint32_t track, int64_t time_ns, string_id name,
+                      uint32_t arguments) {
+    builder_cover_time(builder, time_ns);
+    add_edge(&builder->tracks.items[track],
+             (struct edge){time_ns, NO_INDEX, name, .arguments = arguments});
+}
+
+void builder_add_instant(struct builder *builder, struct instant instant) {
+    use_track(builder, instant.track, instant.time_ns);
+    array_push(builder->trace.instants, instant);
+}
+
+void builder_add_hits(struct builder *builder, struct cache_hits hits) {
+    builder_keep_source(builder);
+    if (hits.track != NO_INDEX) {
+        use_track(builder, hits.track, hits.time_ns);
+    }
+    array_push(builder->trace.hits, hits);
+}
+
+void builder_add_allocation(struct builder *builder, struct allocation allocation) {
+    use_track(builder, allocation.track, allocation.time_ns);
+    array_push(builder->trace.allocations, allocation);
+}
+
+uint32_t builder_counter(struct builder *builder, uint32_t process, string_id name,
+                         enum counter_unit unit) {
+    uint32_t *index = map_at(&builder->counter_names, process, name);
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)builder->counters.count;
+        array_push(builder->counters,
+                   (struct counter_draft){.counter = {process, name, .unit = unit}});
+    }
+    return *index;
+}
+
+void builder_add_sample(struct builder *builder, uint32_t counter, struct sample sample) {
+    struct counter_draft *draft = &builder->counters.items[counter];
+    builder_cover_event(builder, sample.time_ns);
+    builder->processes.items[draft->counter.process].is_used = true;
+    array_push(draft->samples, sample);
+}
+
+void builder_add_flow_point(struct builder *builder, struct flow_point point) {
+    use_track(builder, point.track, point.time_ns);
+    uint32_t process = point.is_local ? builder->tracks.items[point.track].process : NO_INDEX;
+    array_push(builder->flow_points,
+               (struct flow_point_draft){point, draft_current_source(builder), process});
+}

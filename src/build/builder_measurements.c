@@ -1,0 +1,265 @@
+#include "build/builder_measurements.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+#include "base/sort.h"
+#include "build/draft.h"
+
+static void claim(struct builder *builder, struct place *place) {
+    place->source = draft_current_source(builder);
+    builder_keep_source(builder);
+    if (place->time_ns != UNKNOWN) {
+        builder_cover_time(builder, place->time_ns);
+    }
+}
+
+void builder_add_fact(struct builder *builder, struct text key, struct text value) {
+    struct fact fact = {draft_current_source(builder), builder_string(builder, key),
+                        builder_string(builder, value)};
+    array_push(builder->trace.measurements.facts, fact);
+}
+
+static void fill_in(string_id *known, string_id learnt) {
+    *known = *known == EMPTY_STRING ? learnt : *known;
+}
+
+uint32_t builder_tensor(struct builder *builder, struct tensor tensor) {
+    struct measurement_tables *tables = &builder->trace.measurements;
+    claim(builder, &tensor.place);
+    uint32_t *index = map_at(&builder->tensor_ids, tensor.place.source, tensor.id);
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)tables->tensors.count;
+        array_push(tables->tensors, tensor);
+    }
+    struct tensor *known = &tables->tensors.items[*index];
+    if (known->place.span == NO_HANDLE && known->place.track == NO_INDEX) {
+        known->place = tensor.place;
+    }
+    fill_in(&known->label, tensor.label);
+    fill_in(&known->shape, tensor.shape);
+    fill_in(&known->type, tensor.type);
+    fill_in(&known->device, tensor.device);
+    fill_in(&known->category, tensor.category);
+    known->dense_bytes = known->dense_bytes == UNKNOWN ? tensor.dense_bytes : known->dense_bytes;
+    known->requires_gradient |= tensor.requires_gradient;
+    return *index;
+}
+
+void builder_add_tensor_use(struct builder *builder, struct tensor_use use) {
+    array_push(builder->trace.measurements.tensor_uses, use);
+}
+
+void builder_add_tensor_edge(struct builder *builder, struct tensor_edge edge) {
+    array_push(builder->trace.measurements.tensor_edges, edge);
+}
+
+void builder_add_observation(struct builder *builder, struct observation observation) {
+    claim(builder, &observation.place);
+    array_push(builder->trace.measurements.observations, observation);
+}
+
+void builder_add_gradient(struct builder *builder, struct gradient gradient) {
+    claim(builder, &gradient.place);
+    array_push(builder->trace.measurements.gradients, gradient);
+}
+
+uint32_t builder_gradient_family(struct builder *builder, struct gradient_family family) {
+    struct measurement_tables *tables = &builder->trace.measurements;
+    family.source = draft_current_source(builder);
+    builder_keep_source(builder);
+    uint32_t *index = map_at(&builder->family_names, family.source, family.name);
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)tables->families.count;
+        array_push(tables->families, family);
+    }
+    return *index;
+}
+
+void builder_add_family_member(struct builder *builder, struct family_member member) {
+    array_push(builder->trace.measurements.family_members, member);
+}
+
+void builder_add_memory_sample(struct builder *builder, uint32_t process,
+                               struct memory_sample sample) {
+    sample.source = draft_current_source(builder);
+    builder_cover_event(builder, sample.time_ns);
+    array_push(builder->trace.measurements.memory_samples, sample);
+    if (sample.used_bytes != UNKNOWN) {
+        struct buffer name = {0};
+        buffer_printf(&name, "%s physically used", builder_text(builder, sample.device).bytes);
+        uint32_t counter = builder_counter(builder, process,
+                                           builder_string(builder, buffer_text(&name)), UNIT_BYTES);
+        builder_add_sample(builder, counter,
+                           (struct sample){sample.time_ns, (double)sample.used_bytes});
+        buffer_free(&name);
+    }
+}
+
+void builder_add_call(struct builder *builder, struct call call) {
+    array_push(builder->trace.measurements.calls, call);
+}
+
+void builder_add_total(struct builder *builder, struct reported_total total) {
+    builder_keep_source(builder);
+    array_push(builder->trace.measurements.totals, total);
+}
+
+static bool is_report(const struct builder *builder, size_t source) {
+    return strcmp(builder->trace.sources.items[source].format, NSIGHT_REPORT_FORMAT) == 0;
+}
+
+// The report takes the trace's times, so that its own do not lengthen the whole.
+static void separate_clock(struct builder *builder, size_t report,
+                           const struct source_draft *trace) {
+    struct source_draft *source = &builder->sources.items[report];
+    source->first_ns = source->last_ns = trace->first_ns;
+    source->shift_ns = trace->shift_ns;
+    for (size_t index = source->first_track; index < builder->tracks.count; index++) {
+        struct track_draft *track = &builder->tracks.items[index];
+        struct process_draft *process = &builder->processes.items[track->process];
+        if (process->source != report) {
+            break;
+        }
+        track->has_own_clock = process->naming.has_own_clock = true;
+    }
+}
+
+void builder_separate_report_clocks(struct builder *builder) {
+    const struct source_draft *trace = NULL;
+    for (size_t index = 0; index < builder->sources.count && !trace; index++) {
+        const struct source_draft *source = &builder->sources.items[index];
+        bool is_timed = source->has_events && source->first_ns <= source->last_ns;
+        trace = is_timed && !is_report(builder, index) ? source : NULL;
+    }
+    for (size_t index = 0; index < builder->sources.count && trace; index++) {
+        if (is_report(builder, index)) {
+            separate_clock(builder, index, trace);
+        }
+    }
+}
+
+string_id builder_shape(struct builder *builder, const int64_t *sizes, size_t count) {
+    struct buffer shape = {0};
+    buffer_append_byte(&shape, '[');
+    for (size_t index = 0; index < count; index++) {
+        buffer_printf(&shape, "%s%" PRId64, index > 0 ? ", " : "", sizes[index]);
+    }
+    buffer_append_byte(&shape, ']');
+    string_id id = builder_string(builder, buffer_text(&shape));
+    buffer_free(&shape);
+    return id;
+}
+
+static int64_t element_bytes(struct text type) {
+    static const struct {
+        int64_t bytes;
+        const char *names[10];
+    } sizes[] = {
+        {1, {"u8", "i8", "bool", "f8", "signed char", "unsigned char"}},
+        {2, {"u16", "i16", "f16", "bf16", "short int", "c10::Half", "c10::BFloat16"}},
+        {4, {"u32", "i32", "f32", "int", "float"}},
+        {8, {"u64", "i64", "f64", "long", "long int", "double"}},
+    };
+    type = text_trim(type);
+    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+        for (const char *const *name = sizes[size].names; *name; name++) {
+            if (strlen(*name) == type.length && strncasecmp(*name, type.bytes, type.length) == 0) {
+                return sizes[size].bytes;
+            }
+        }
+    }
+    return UNKNOWN;
+}
+
+int64_t tensor_dense_bytes(const int64_t *sizes, size_t count, struct text type) {
+    int64_t bytes = element_bytes(type);
+    for (size_t index = 0; index < count && bytes != UNKNOWN; index++) {
+        if (sizes[index] < 0 || __builtin_mul_overflow(bytes, sizes[index], &bytes)) {
+            return UNKNOWN;
+        }
+    }
+    return bytes;
+}
+
+static void settle_place(const struct builder *builder, struct place *place) {
+    if (place->time_ns != UNKNOWN) {
+        place->time_ns += builder->sources.items[place->source].shift_ns;
+    }
+    if (place->track != NO_INDEX) {
+        const struct track_draft *draft = &builder->tracks.items[place->track];
+        place->track = draft->is_used ? draft->final_index : NO_INDEX;
+    }
+    place->span = draft_span_of_handle(builder, place->span);
+    if (place->span == NO_INDEX && place->track != NO_INDEX && place->time_ns != UNKNOWN) {
+        place->span = trace_span_at(&builder->trace, place->track, place->time_ns);
+    }
+}
+
+// A use whose operation was dropped goes with it.
+static void place_tensor_uses(struct builder *builder) {
+    struct measurement_tables *tables = &builder->trace.measurements;
+    size_t kept = 0;
+    for (size_t index = 0; index < tables->tensor_uses.count; index++) {
+        struct tensor_use use = tables->tensor_uses.items[index];
+        use.span = draft_span_of_handle(builder, use.span);
+        if (use.span != NO_INDEX) {
+            tables->tensor_uses.items[kept++] = use;
+        }
+    }
+    tables->tensor_uses.count = kept;
+}
+
+static void place_calls(struct builder *builder) {
+    struct trace *trace = &builder->trace;
+    size_t kept = 0;
+    for (size_t index = 0; index < trace->measurements.calls.count; index++) {
+        struct call handles = trace->measurements.calls.items[index];
+        struct call call = {draft_span_of_handle(builder, handles.caller),
+                            draft_span_of_handle(builder, handles.callee)};
+        if (span_kind_side(trace_span_label(trace, call.callee)->kind) == SIDE_DEVICE) {
+            trace->spans.launch[call.callee] = call.caller;
+        } else {
+            trace->measurements.calls.items[kept++] = call;
+        }
+    }
+    trace->measurements.calls.count = kept;
+}
+
+static void *move_to_arena(struct builder *builder, void *items, size_t bytes) {
+    void *moved = NULL;
+    if (bytes > 0) {
+        moved = memcpy(arena_allocate(&builder->trace.strings.arena, bytes), items, bytes);
+    }
+    memory_free(items);
+    return moved;
+}
+
+static bool is_sampled_earlier(const void *left, const void *right) {
+    return ((const struct memory_sample *)left)->time_ns <
+           ((const struct memory_sample *)right)->time_ns;
+}
+
+void place_measurements(struct builder *builder) {
+    struct measurement_tables *tables = &builder->trace.measurements;
+    for (size_t index = 0; index < tables->tensors.count; index++) {
+        settle_place(builder, &tables->tensors.items[index].place);
+    }
+    for (size_t index = 0; index < tables->observations.count; index++) {
+        settle_place(builder, &tables->observations.items[index].place);
+    }
+    for (size_t index = 0; index < tables->gradients.count; index++) {
+        settle_place(builder, &tables->gradients.items[index].place);
+    }
+    place_tensor_uses(builder);
+    place_calls(builder);
+    tables->calls.items =
+        move_to_arena(builder, tables->calls.items, tables->calls.count * sizeof(struct call));
+    tables->totals.items = move_to_arena(builder, tables->totals.items,
+                                         tables->totals.count * sizeof(struct reported_total));
+    for (size_t index = 0; index < tables->memory_samples.count; index++) {
+        struct memory_sample *sample = &tables->memory_samples.items[index];
+        sample->time_ns += builder->sources.items[sample->source].shift_ns;
+    }
+    array_sort(tables->memory_samples, is_sampled_earlier);
+}

@@ -1,0 +1,125 @@
+// Draws GPU zones as spans: a device for each context, and on it a track for each recording thread.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "build/gpu_matching.h"
+
+static struct text write_title(char *title, size_t size, uint32_t id) {
+    return (struct text){title, (size_t)snprintf(title, size, "context %" PRIu32, id)};
+}
+
+uint32_t gpu_matcher_device(struct gpu_matcher *matcher, uint32_t context) {
+    char title[32];
+    struct text id = write_title(title, sizeof title, matcher->tables->contexts.items[context].id);
+    uint32_t device =
+        builder_process(matcher->builder, id_of_text(&matcher->builder->id_texts, id));
+    matcher->builder->processes.items[device].side = SIDE_DEVICE;
+    return device;
+}
+
+static void name_devices(struct gpu_matcher *matcher) {
+    struct builder *builder = matcher->builder;
+    struct buffer name = {0};
+    for (size_t index = matcher->first_context; index < matcher->tables->contexts.count; index++) {
+        struct gpu_context *context = &matcher->tables->contexts.items[index];
+        name.length = 0;
+        buffer_printf(&name, "GPU context %" PRIu32 "%s", context->id, context->name ? " " : "");
+        buffer_append(&name, builder_text(builder, context->name));
+        context->process = gpu_matcher_device(matcher, (uint32_t)index);
+        struct naming *naming = builder_process_naming(builder, context->process);
+        naming->device_name = builder_string(builder, buffer_text(&name));
+        naming->device_model = context->api;
+        naming->sort_index = context->id;
+        naming->has_own_clock = matcher->states.items[index - matcher->first_context].was_unaligned;
+    }
+    buffer_free(&name);
+}
+
+static uint32_t find_track(struct gpu_matcher *matcher, struct zone_lane *lane) {
+    if (lane->track == NO_INDEX) {
+        struct builder *builder = matcher->builder;
+        struct gpu_thread thread = matcher->tables->threads.items[lane->thread];
+        lane->track = builder_thread(builder, gpu_matcher_device(matcher, lane->context),
+                                     id_of_number(&builder->id_texts, thread.id));
+        struct buffer name = {0};
+        string_id thread_name = builder_track_naming(builder, thread.track)->name;
+        if (thread_name != EMPTY_STRING) {
+            buffer_printf(&name, "from %s", builder_text(builder, thread_name).bytes);
+        } else {
+            buffer_printf(&name, "from thread %" PRIu64, thread.id);
+        }
+        builder_track_naming(builder, lane->track)->name =
+            builder_string(builder, buffer_text(&name));
+        buffer_free(&name);
+    }
+    return lane->track;
+}
+
+// Why a completed zone can be no span, or ISSUE_COUNT.
+static enum issue find_fault(const struct gpu_zone *zone) {
+    if (zone->gpu_ns[1] < zone->gpu_ns[0]) {
+        return ISSUE_NEGATIVE_DURATION;
+    }
+    if ((uint64_t)zone->gpu_ns[1] - (uint64_t)zone->gpu_ns[0] > LONGEST_DURATION_NS) {
+        return ISSUE_DURATION_OUT_OF_RANGE;
+    }
+    bool is_in_range = zone->gpu_ns[0] >= EARLIEST_TIME_NS && zone->gpu_ns[1] <= LATEST_TIME_NS;
+    return is_in_range ? ISSUE_COUNT : ISSUE_TIME_OUT_OF_RANGE;
+}
+
+static void add_span(struct gpu_matcher *matcher, struct gpu_zone *zone, struct zone_lane *lane) {
+    struct builder *builder = matcher->builder;
+    if (zone->cpu_ns[1] < zone->cpu_ns[0]) {
+        builder_report(builder, ISSUE_NEGATIVE_DURATION, 1, UNKNOWN);
+    }
+    enum issue fault = find_fault(zone);
+    if (fault != ISSUE_COUNT) {
+        builder_report(builder, fault, 1, UNKNOWN);
+        return;
+    }
+    struct label label = {matcher->tables->sites.items[zone->site].name, .kind = SPAN_DEVICE_ZONE};
+    zone->span = builder_span_handle(builder);
+    builder_add_span(builder, find_track(matcher, lane),
+                     (struct span_draft){zone->gpu_ns[0], zone->gpu_ns[1] - zone->gpu_ns[0],
+                                         handle_as_correlation(zone->span),
+                                         builder_label(builder, label)});
+}
+
+void gpu_matcher_add_spans(struct gpu_matcher *matcher) {
+    name_devices(matcher);
+    for (size_t index = 0; index < matcher->lane_of_zone.count; index++) {
+        struct gpu_zone *zone = &matcher->tables->zones.items[matcher->first_zone + index];
+        if (gpu_zone_is_completed(zone)) {
+            add_span(matcher, zone, &matcher->lanes.items[matcher->lane_of_zone.items[index]]);
+        }
+    }
+}
+
+void place_gpu_zones(struct builder *builder) {
+    struct trace *trace = &builder->trace;
+    for (size_t index = 0; index < trace->gpu.contexts.count; index++) {
+        uint32_t *process = &trace->gpu.contexts.items[index].process;
+        const struct process_draft *draft = &builder->processes.items[*process];
+        *process = draft->is_used ? draft->final_index : NO_INDEX;
+    }
+    for (size_t index = 0; index < trace->gpu.threads.count; index++) {
+        uint32_t *track = &trace->gpu.threads.items[index].track;
+        const struct track_draft *draft = &builder->tracks.items[*track];
+        *track = draft->is_used ? draft->final_index : NO_INDEX;
+    }
+    for (size_t index = 0; index < trace->gpu.zones.count; index++) {
+        struct gpu_zone *zone = &trace->gpu.zones.items[index];
+        zone->span = draft_span_of_handle(builder, zone->span);
+        uint32_t track = trace->gpu.threads.items[zone->thread].track;
+        if (zone->span == NO_INDEX) {
+            continue;
+        }
+        trace->spans.flags[zone->span] |= SPAN_FROM_GPU_ZONE;
+        if (track != NO_INDEX) {
+            int64_t shift_ns =
+                builder->sources.items[trace->gpu.contexts.items[zone->context].source].shift_ns;
+            trace->spans.launch[zone->span] =
+                trace_span_at(trace, track, zone->cpu_ns[0] + shift_ns);
+        }
+    }
+}

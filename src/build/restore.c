@@ -1,0 +1,144 @@
+// What restoring does for any table, by its schema.
+#include "build/builder_measurements.h"
+#include "build/restore_rows.h"
+
+static size_t find_base(const struct builder *builder, enum table_id table) {
+    switch (table) {
+    case TABLE_PROCESSES:
+        return builder->processes.count;
+    case TABLE_TRACKS:
+        return builder->tracks.count;
+    case TABLE_COUNTERS:
+        return builder->counters.count;
+    case TABLE_SPANS:
+        return builder->span_of_handle.count;
+    default:
+        return schema_count_rows(&builder->trace, table);
+    }
+}
+
+void restore_begin_table(struct restoring *restoring, enum table_id table) {
+    restoring->table = table;
+    restoring->bases[table] = (uint32_t)find_base(restoring->builder, table);
+    restoring->first_launch = restoring->builder->trace.measurements.calls.count;
+    restoring->spare_track = NO_INDEX;
+}
+
+void restore_end_table(struct restoring *restoring) {
+    if (restoring->table == TABLE_SPANS) {
+        restore_check_launches(restoring);
+    }
+}
+
+static size_t restore_references(struct restoring *restoring, const struct schema_column *column,
+                                 const int64_t *values, size_t count, char *rows) {
+    size_t row_size = schema_table(restoring->table)->row_size;
+    enum table_id target = column->target;
+    uint32_t base = restoring->bases[target];
+    uint64_t limit = target == restoring->table
+                         ? NO_INDEX - base
+                         : (uint64_t)restoring->counts[target] + (column->holds == HOLDS_RUN);
+    for (size_t index = 0; index < count; index++) {
+        uint32_t row = target == TABLE_SPANS ? NO_HANDLE : NO_INDEX;
+        if ((uint64_t)values[index] < limit) {
+            row = target == TABLE_LABELS ? restoring->labels.items[values[index]]
+                                         : base + (uint32_t)values[index];
+        } else if (column->is_optional) {
+            restoring->dangling += values[index] != -1;
+        } else {
+            return index;
+        }
+        memcpy(rows + index * row_size + column->offset, &row, sizeof row);
+    }
+    return count;
+}
+
+size_t restore_column(struct restoring *restoring, const struct schema_column *column,
+                      const int64_t *values, size_t count, void *rows) {
+    if (column->holds == HOLDS_ROW || column->holds == HOLDS_RUN) {
+        return restore_references(restoring, column, values, count, rows);
+    }
+    int64_t least = INT64_MIN, most = INT64_MAX;
+    if (column->least != 0 || column->most != 0) {
+        least = column->least;
+        most = column->most;
+    } else if (column->size < sizeof(int64_t)) {
+        least = column->holds == HOLDS_INTEGER ? INT32_MIN : 0;
+        most = column->holds == HOLDS_INTEGER ? INT32_MAX : (int64_t)UINT32_MAX;
+    }
+    size_t row_size = schema_table(restoring->table)->row_size;
+    const struct schema_column own = *column; // which no store to a row can then change
+    for (size_t index = 0; index < count; index++) {
+        int64_t value = values[index];
+        if ((value < least || value > most) && !schema_is_none(&own, value)) {
+            return index;
+        }
+        schema_set(&own, (char *)rows + index * row_size, value);
+    }
+    return count;
+}
+
+// The source of what a reference leads to, or NO_INDEX if that does not tell.
+static uint32_t find_source(const struct builder *builder, enum table_id target, uint32_t row) {
+    if (target == TABLE_TRACKS) {
+        return builder->processes.items[builder->tracks.items[row].process].source;
+    }
+    if (target == TABLE_COUNTERS) {
+        return builder->processes.items[builder->counters.items[row].counter.process].source;
+    }
+    return target == TABLE_SOURCES ? row : NO_INDEX;
+}
+
+// A row's references come before its times, and must agree on its source. Only a flow may lead from
+// one source to another.
+static bool restore_times(struct restoring *restoring, const struct schema_table *table,
+                          void *row) {
+    uint32_t source = NO_INDEX;
+    for (size_t index = 0; index < table->column_count; index++) {
+        const struct schema_column *column = &table->columns[index];
+        if (column->holds != HOLDS_ROW && column->holds != HOLDS_TIME) {
+            continue;
+        }
+        int64_t value = schema_get(column, row);
+        if (schema_is_none(column, value)) {
+            continue;
+        }
+        if (column->holds == HOLDS_ROW) {
+            uint32_t found = find_source(restoring->builder, column->target, (uint32_t)value);
+            bool may_cross = restoring->table == TABLE_FLOWS && found != NO_INDEX;
+            source = source == NO_INDEX || may_cross ? found : source;
+            if (found != NO_INDEX && found != source) {
+                return false;
+            }
+        } else if (source != NO_INDEX && restore_time(restoring, source, &value)) {
+            schema_set(column, row, value);
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t restore_rows(struct restoring *restoring, void *rows, size_t count) {
+    const struct schema_table *table = schema_table(restoring->table);
+    uint32_t *taken = &restoring->counts[restoring->table];
+    if (count >= NO_INDEX - restoring->bases[restoring->table] - *taken) {
+        memory_exhausted_by(EXHAUSTED_ROWS);
+    }
+    if (restoring->table == TABLE_SPANS) {
+        return restore_spans(restoring, rows, count);
+    }
+    for (size_t index = 0; index < count; index++, ++*taken) {
+        void *row = (char *)rows + index * table->row_size;
+        if (!restore_times(restoring, table, row) || !restore_row(restoring, row)) {
+            return index;
+        }
+    }
+    return count;
+}
+
+void restore_finish(struct restoring *restoring) {
+    builder_separate_report_clocks(restoring->builder);
+    array_free(restoring->labels);
+    array_free(restoring->first_spans);
+}

@@ -1,0 +1,38 @@
+// Gives the builder the tables of a trace that was finished once before, so that they merge with
+// any other input and are sorted and nested afresh. Nothing in them is trusted: a table ends at its
+// first row that breaks a rule.
+#pragma once
+
+#include "build/builder.h"
+#include "model/schema.h"
+
+struct restoring {
+    struct builder *builder;
+    enum table_id table;
+    // What the builder calls each table's first row, and how many rows it has taken.
+    uint32_t bases[TABLE_COUNT], counts[TABLE_COUNT];
+    int64_t dangling; // optional references that led nowhere
+    // The spans have none. A device would seem idle, so its spans are left out.
+    bool lacks_durations;
+    bool has_other_unit; // than the builder's earlier sources
+
+    struct trace_row whole;
+    index_array labels;      // the builder's, by row
+    index_array first_spans; // by track, up to the latest that has any
+    size_t first_launch;     // among the builder's calls
+    uint32_t spare_track;    // see find_spare_track
+};
+
+// Call these for every table in order, with any number of batches of rows between them.
+void restore_begin_table(struct restoring *restoring, enum table_id table);
+void restore_end_table(struct restoring *restoring);
+
+// Sets one column of zeroed rows, whose texts and choices are already the builder's. Returns how
+// many of the first values are sound.
+size_t restore_column(struct restoring *restoring, const struct schema_column *column,
+                      const int64_t *values, size_t count, void *rows);
+
+// Returns how many of the first rows were taken.
+size_t restore_rows(struct restoring *restoring, void *rows, size_t count);
+
+void restore_finish(struct restoring *restoring);

@@ -1,0 +1,272 @@
+#include "build/restore_rows.h"
+
+#include <inttypes.h>
+
+static bool restore_whole(struct restoring *restoring, const struct trace_row *whole) {
+    struct trace *trace = &restoring->builder->trace;
+    restoring->has_other_unit =
+        trace->sources.count > 0 && trace->counts_instructions != whole->counts_instructions;
+    if (restoring->counts[TABLE_TRACE] > 0 || restoring->has_other_unit ||
+        whole->duration_ns > LATEST_TIME_NS - whole->origin_ns) {
+        return false;
+    }
+    restoring->whole = *whole;
+    return true;
+}
+
+static void add_faults(struct gpu_faults *sum, struct gpu_faults added) {
+    sum->unmatched_ends = add_saturating(sum->unmatched_ends, added.unmatched_ends);
+    sum->unmatched_results = add_saturating(sum->unmatched_results, added.unmatched_results);
+    sum->duplicate_queries = add_saturating(sum->duplicate_queries, added.duplicate_queries);
+    sum->duplicate_results = add_saturating(sum->duplicate_results, added.duplicate_results);
+}
+
+// Its sources are never ended: they have nothing left to pair or to derive.
+static bool restore_source(struct restoring *restoring, const struct source *source) {
+    struct builder *builder = restoring->builder;
+    const struct trace_row *whole = &restoring->whole;
+    if (restoring->counts[TABLE_TRACE] == 0 || source->origin_ns > whole->origin_ns ||
+        source->origin_ns < whole->origin_ns - LATEST_TIME_NS) {
+        return false;
+    }
+    if (restoring->counts[TABLE_SOURCES] == 0) {
+        builder->trace.counts_instructions = whole->counts_instructions;
+        add_faults(&builder->trace.gpu.faults, whole->gpu_faults);
+    }
+    builder_begin_source(builder, source->path, source->format);
+    *builder_source(builder) = *source;
+    builder_cover_event(builder, source->origin_ns);
+    builder_cover_time(builder, source->origin_ns + whole->duration_ns);
+    array_last(builder->sources).shift_ns = whole->origin_ns - source->origin_ns;
+    return true;
+}
+
+// An issue that only a later release knows still lowers the level as it should.
+static void restore_issue(struct builder *builder, const struct health_row *row) {
+    static const enum issue stand_ins[] = {[SEVERITY_NOTE] = ISSUE_UNUSED_SECTION,
+                                           [SEVERITY_LOSS] = ISSUE_UNREADABLE_FILE,
+                                           [SEVERITY_ERROR] = ISSUE_CORRUPT_DATA};
+    enum issue issue = 0;
+    while (issue < ISSUE_COUNT && strcmp(issue_types[issue].code, row->code) != 0) {
+        issue++;
+    }
+    bool is_found_again = issue == ISSUE_PARTIAL_OVERLAP || issue == ISSUE_KERNEL_ENCLOSES_KERNEL;
+    if (!is_found_again) {
+        health_add(builder_health(builder), issue < ISSUE_COUNT ? issue : stand_ins[row->severity],
+                   row->tally);
+    }
+}
+
+static event_id restore_id(struct builder *builder, string_id id) {
+    return id == EMPTY_STRING ? NO_ID : id_of_text(&builder->id_texts, builder_text(builder, id));
+}
+
+// Without the rank or file that tells several sources apart, which is put back as it is needed.
+static string_id find_bare_name(const struct restoring *restoring, const struct process *process) {
+    struct builder *builder = restoring->builder;
+    const struct source *source = &builder->trace.sources.items[process->source];
+    struct text name = builder_text(builder, process->name);
+    const char *path = builder_text(builder, source->path).bytes;
+    struct buffer prefix = {0};
+    buffer_printf(&prefix, "rank %" PRId64 ": ", source->rank);
+    if (!text_starts_with(name, buffer_text(&prefix))) {
+        prefix.length = 0;
+        buffer_printf(&prefix, "%s: ", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+    }
+    if (restoring->counts[TABLE_SOURCES] > 1 && text_starts_with(name, buffer_text(&prefix))) {
+        name = text_from(name, prefix.length);
+    }
+    buffer_free(&prefix);
+    return builder_string(builder, name);
+}
+
+static void restore_process(struct restoring *restoring, const struct process *process) {
+    string_id name = find_bare_name(restoring, process);
+    struct process_draft draft = {
+        .naming = {name, process->detail, name, process->detail, restoring->counts[TABLE_PROCESSES],
+                   process->has_own_clock},
+        .id = restore_id(restoring->builder, process->id),
+        .source = process->source,
+        .side = process->side,
+        .own_zero_ns = 0,
+        .is_used = true,
+        .device_half = NO_INDEX,
+    };
+    array_push(restoring->builder->processes, draft);
+}
+
+// It becomes a stream with its first span on a device.
+static void restore_track(struct restoring *restoring, const struct track *track) {
+    struct builder *builder = restoring->builder;
+    const struct process_draft *process = &builder->processes.items[track->process];
+    struct source_draft *source = &builder->sources.items[process->source];
+    if (restoring->counts[TABLE_TRACKS] == 0 ||
+        source != draft_source_of(builder, (uint32_t)builder->tracks.count - 1)) {
+        source->first_track = (uint32_t)builder->tracks.count;
+    }
+    struct track_draft draft = {
+        .naming = {.name = track->name, .sort_index = restoring->counts[TABLE_TRACKS]},
+        .id = restore_id(builder, track->id),
+        .process = track->process,
+        .kind = track->kind == TRACK_STREAM ? TRACK_THREAD : track->kind,
+        .has_own_clock = process->naming.has_own_clock,
+        .is_used = true,
+    };
+    array_push(builder->tracks, draft);
+}
+
+static bool is_on_side(const struct restoring *restoring, uint32_t handle, enum side side) {
+    uint32_t track;
+    restore_find_span(restoring, handle, &track);
+    return (restoring->builder->tracks.items[track].kind == TRACK_STREAM) == (side == SIDE_DEVICE);
+}
+
+static bool restore_step(struct restoring *restoring, const struct step *step) {
+    if (!is_on_side(restoring, step->span, SIDE_HOST)) {
+        return false;
+    }
+    uint32_t track;
+    builder_mark_step(restoring->builder, restore_find_span(restoring, step->span, &track)->label,
+                      step->number);
+    return true;
+}
+
+static bool is_sound_end(const struct restoring *restoring, struct flow_end end) {
+    uint32_t track = end.track;
+    if (end.span != NO_HANDLE) {
+        restore_find_span(restoring, end.span, &track);
+    }
+    return track == end.track;
+}
+
+// The GPU's tables say "none" to the builder by naming a track or process that is never used.
+static uint32_t find_spare_track(struct restoring *restoring) {
+    struct builder *builder = restoring->builder;
+    if (restoring->spare_track == NO_INDEX) {
+        restoring->spare_track = (uint32_t)builder->tracks.count;
+        array_push(builder->tracks,
+                   (struct track_draft){.process = (uint32_t)builder->processes.count});
+        array_push(builder->processes,
+                   (struct process_draft){.source = draft_current_source(builder)});
+    }
+    return restoring->spare_track;
+}
+
+static bool is_sound_zone(const struct restoring *restoring, const struct gpu_zone *zone) {
+    const struct builder *builder = restoring->builder;
+    if (zone->span == NO_HANDLE) {
+        return true;
+    }
+    uint32_t track;
+    uint32_t label = restore_find_span(restoring, zone->span, &track)->label;
+    return gpu_zone_is_completed(zone) &&
+           builder->trace.labels.items[label].kind == SPAN_DEVICE_ZONE &&
+           builder->tracks.items[track].process ==
+               builder->trace.gpu.contexts.items[zone->context].process;
+}
+
+static void restore_gpu_event(struct trace *trace, const struct gpu_event_row *row) {
+    struct gpu_event event = row->event;
+    if (event.kind == GPU_ANNOTATION || event.kind == GPU_ANNOTATION_NAME) {
+        event.annotation = row->annotation;
+        event.value = row->value;
+    } else {
+        event.ticks = row->ticks;
+        event.converted_ns = row->converted_ns;
+    }
+    array_push(trace->gpu.events, event);
+}
+
+static bool restore_sample(struct builder *builder, const struct sample_row *row) {
+    if (isfinite(row->sample.value)) {
+        array_push(builder->counters.items[row->counter].samples, row->sample);
+    }
+    return isfinite(row->sample.value);
+}
+
+static bool restore_dispatch(struct wave_tables *tables, const struct wave_dispatch *dispatch) {
+    if (!wave_dispatch_is_sound(tables, dispatch)) {
+        return false;
+    }
+    tables->wave_count += dispatch->waves.count;
+    tables->line_count += dispatch->lines.count;
+    return true;
+}
+
+// For the tables whose rows the builder keeps as they are.
+static bool prepare_plain_row(struct restoring *restoring, void *row) {
+    struct builder *builder = restoring->builder;
+    const struct cache_hits *hits = row;
+    const struct flow *flow = row;
+    const struct frame *frame = row;
+    struct gpu_context *context = row;
+    struct gpu_thread *thread = row;
+    switch (restoring->table) {
+    case TABLE_CACHE_HITS:
+        return (hits->track == NO_INDEX) == (hits->time_ns == UNKNOWN);
+    case TABLE_FLOWS:
+        return is_sound_end(restoring, flow->from) && is_sound_end(restoring, flow->to);
+    case TABLE_FRAMES:
+        return frame->end_ns == UNKNOWN || frame->end_ns >= frame->start_ns;
+    case TABLE_CALLS:
+        return is_on_side(restoring, ((struct call *)row)->callee, SIDE_HOST);
+    case TABLE_GPU_CONTEXTS:
+        if (context->process == NO_INDEX) {
+            uint32_t spare = find_spare_track(restoring);
+            context->process = builder->tracks.items[spare].process;
+        }
+        return true;
+    case TABLE_GPU_THREADS:
+        thread->track = thread->track == NO_INDEX ? find_spare_track(restoring) : thread->track;
+        return true;
+    case TABLE_GPU_ZONES:
+        return is_sound_zone(restoring, row);
+    case TABLE_WAVE_DISPATCHES:
+        return restore_dispatch(&builder->trace.waves, row);
+    default:
+        return true;
+    }
+}
+
+bool restore_row(struct restoring *restoring, void *row) {
+    struct builder *builder = restoring->builder;
+    const struct instruction_row *instruction = row;
+    switch (restoring->table) {
+    case TABLE_TRACE:
+        return restore_whole(restoring, row);
+    case TABLE_SOURCES:
+        return restore_source(restoring, row);
+    case TABLE_HEALTH:
+        restore_issue(builder, row);
+        return true;
+    case TABLE_PROCESSES:
+        restore_process(restoring, row);
+        return true;
+    case TABLE_TRACKS:
+        restore_track(restoring, row);
+        return true;
+    case TABLE_LABELS:
+        array_push(restoring->labels, builder_label(builder, *(struct label *)row));
+        return true;
+    case TABLE_STEPS:
+        return restore_step(restoring, row);
+    case TABLE_COUNTERS:
+        array_push(builder->counters, (struct counter_draft){*(struct counter *)row});
+        return true;
+    case TABLE_SAMPLES:
+        return restore_sample(builder, row);
+    case TABLE_GPU_EVENTS:
+        restore_gpu_event(&builder->trace, row);
+        return true;
+    case TABLE_WAVE_INSTRUCTIONS:
+        array_push(builder->trace.waves.instructions, instruction->instruction);
+        array_push(builder->trace.waves.types, instruction->type);
+        return true;
+    default:
+        if (!prepare_plain_row(restoring, row)) {
+            return false;
+        }
+        schema_append(&builder->trace, restoring->table, row, 1);
+        return true;
+    }
+}

@@ -1,0 +1,149 @@
+#include "export/block.h"
+
+#include "base/sort.h"
+
+// Numbers the distinct values in order of first use, and puts the numbers in their place.
+static void number_values(value_array *values, struct map *numbers, value_array *distinct) {
+    int64_t latest = -1, latest_number = -1;
+    for (int64_t *value = values->items; value < values->items + values->count; value++) {
+        if (*value != latest && *value != -1) {
+            uint32_t *number = map_at(numbers, (uint64_t)*value, 0);
+            if (*number == NO_INDEX) {
+                *number = (uint32_t)distinct->count;
+                array_push(*distinct, *value);
+            }
+            latest = *value;
+            latest_number = *number;
+        }
+        *value = *value == -1 ? -1 : latest_number;
+    }
+}
+
+// Async lanes are shown in the order in which their names were first met, so that order is kept.
+static void number_in_order(const value_array *values, struct map *numbers, value_array *distinct) {
+    for (size_t index = 0; index < values->count; index++) {
+        array_push(*distinct, values->items[index]);
+    }
+    sort_integers(distinct->items, distinct->count);
+    value_array sorted = *distinct;
+    *distinct = (value_array){0};
+    number_values(&sorted, numbers, distinct);
+    array_free(sorted);
+}
+
+static struct text collect_texts(struct block_writer *writer, const struct schema_column *column,
+                                 value_array *values, bool keeps_order) {
+    struct map numbers = {0};
+    value_array distinct = {0};
+    if (keeps_order) {
+        number_in_order(values, &numbers, &distinct);
+    }
+    number_values(values, &numbers, &distinct);
+    writer->texts.length = 0;
+    for (size_t index = 0; index < distinct.count; index++) {
+        pack_text(&writer->texts, schema_text(writer->trace, column, distinct.items[index]));
+    }
+    map_free(&numbers);
+    array_free(distinct);
+    return buffer_text(&writer->texts);
+}
+
+static uint32_t find_argument_column(struct block_writer *writer, struct map *columns,
+                                     const struct argument *argument) {
+    uint32_t *index = map_at(columns, argument->key, argument->type);
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)writer->argument_count++;
+        array_extend(writer->arguments, writer->argument_count, (struct argument_column){0});
+        struct argument_column *column = &writer->arguments.items[*index];
+        column->key = argument->key;
+        column->type = argument->type;
+        column->values.count = 0;
+    }
+    return *index;
+}
+
+// Deals the arguments out to a column a key, and puts the lists' lengths in place of the lists.
+static void deal_arguments(struct block_writer *writer, value_array *lists) {
+    struct map columns = {0};
+    writer->order.count = writer->argument_count = 0;
+    for (size_t row = 0; row < lists->count; row++) {
+        struct argument_list list = trace_arguments(writer->trace, (uint32_t)lists->items[row]);
+        lists->items[row] = (int64_t)list.count;
+        for (size_t index = 0; index < list.count; index++) {
+            uint32_t column = find_argument_column(writer, &columns, &list.items[index]);
+            array_push(writer->order, column);
+            array_push(writer->arguments.items[column].values, list.items[index].value);
+        }
+    }
+    map_free(&columns);
+}
+
+static void write_arguments(struct block_writer *writer, struct buffer *out) {
+    static const struct schema_column text = {.holds = HOLDS_TEXT};
+    static const enum packed_type types[] = {[ARGUMENT_INTEGER] = PACKED_INTEGER_ARGUMENT,
+                                             [ARGUMENT_STRING] = PACKED_TEXT_ARGUMENT,
+                                             [ARGUMENT_LITERAL] = PACKED_LITERAL_ARGUMENT};
+    if (writer->order.count > 0) {
+        pack_column(&writer->packer, TEXT(ARGUMENT_ORDER_COLUMN), PACKED_INTEGER, &writer->order,
+                    TEXT(""), out);
+    }
+    for (size_t index = 0; index < writer->argument_count; index++) {
+        struct argument_column *column = &writer->arguments.items[index];
+        struct text texts = column->type == ARGUMENT_INTEGER
+                                ? TEXT("")
+                                : collect_texts(writer, &text, &column->values, false);
+        pack_column(&writer->packer, trace_text(writer->trace, column->key), types[column->type],
+                    &column->values, texts, out);
+    }
+}
+
+static void write_column(struct block_writer *writer, enum table_id table,
+                         const struct schema_column *column, struct buffer *out) {
+    enum packed_type type = column->holds == HOLDS_REAL ? PACKED_REAL : PACKED_INTEGER;
+    struct text texts = TEXT("");
+    if (schema_is_text(column)) {
+        type = PACKED_TEXT;
+        texts = collect_texts(writer, column, &writer->values, table == TABLE_TRACKS);
+    } else if (column->holds == HOLDS_ARGUMENTS) {
+        deal_arguments(writer, &writer->values);
+    }
+    pack_column(&writer->packer, text_of(column->name), type, &writer->values, texts, out);
+    if (column->holds == HOLDS_ARGUMENTS) {
+        write_arguments(writer, out);
+    }
+}
+
+void block_writer_pack(struct block_writer *writer, struct block block, struct buffer *out) {
+    const struct schema_table *table = schema_table(block.table);
+    const char *rows =
+        schema_rows(writer->trace, block.table, block.first_row, block.row_count, &writer->rows);
+    pack_text(out,
+              text_of(block.part == BLOCK_ONLY_ARGUMENTS ? SPAN_ARGUMENTS_TABLE : table->name));
+    pack_varint(out, block.first_row);
+    pack_varint(out, block.row_count);
+    array_reserve(writer->values, block.row_count);
+    writer->values.count = block.row_count;
+    for (size_t index = 0; index < table->column_count; index++) {
+        const struct schema_column column = table->columns[index];
+        if (block.part ==
+            (column.holds == HOLDS_ARGUMENTS ? BLOCK_WITHOUT_ARGUMENTS : BLOCK_ONLY_ARGUMENTS)) {
+            continue;
+        }
+        for (size_t row = 0; row < block.row_count; row++) {
+            writer->values.items[row] = schema_get(&column, rows + row * table->row_size);
+        }
+        write_column(writer, block.table, &table->columns[index], out);
+    }
+}
+
+void block_writer_free(struct block_writer *writer) {
+    for (size_t index = 0; index < writer->arguments.count; index++) {
+        array_free(writer->arguments.items[index].values);
+    }
+    array_free(writer->arguments);
+    array_free(writer->values);
+    array_free(writer->order);
+    buffer_free(&writer->rows);
+    buffer_free(&writer->texts);
+    packer_free(&writer->packer);
+}

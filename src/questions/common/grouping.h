@@ -1,0 +1,60 @@
+// Sorts spans into named groups. A group never mixes host and device spans, nor labels that are
+// work with those that are not.
+#pragma once
+
+#include "questions/common/selection.h"
+
+enum group_by {
+    GROUP_BY_NAME,
+    GROUP_BY_CATEGORY,
+    GROUP_BY_TRACK,
+    GROUP_BY_ARGUMENT,
+};
+
+struct group_key {
+    enum group_by by;
+    const char *argument;
+};
+
+struct group {
+    struct text name;
+    enum side side;
+    bool is_work;
+};
+
+struct grouping {
+    const struct trace *trace;
+    enum group_by by;
+    ARRAY(struct group) groups;
+    // By label, track or span, according to `by`. Cache hits follow spans, and the tracks come a
+    // second time for what is not work.
+    uint32_t *group_of;
+    struct strings names;
+};
+
+struct grouping grouping_create(const struct trace *trace, struct group_key key);
+
+static inline uint32_t grouping_of_span(const struct grouping *grouping, uint32_t track,
+                                        uint32_t span) {
+    if (grouping->by <= GROUP_BY_CATEGORY) {
+        return grouping->group_of[grouping->trace->spans.label[span]];
+    }
+    if (grouping->by == GROUP_BY_TRACK) {
+        bool is_work = label_is_work(trace_span_label(grouping->trace, span));
+        return grouping->group_of[is_work ? track : grouping->trace->tracks.count + track];
+    }
+    return grouping->group_of[span];
+}
+
+// NO_INDEX if they belong to none.
+static inline uint32_t grouping_of_hits(const struct grouping *grouping, size_t index) {
+    const struct cache_hits *hits = &grouping->trace->hits.items[index];
+    if (grouping->by == GROUP_BY_TRACK) {
+        return hits->track == NO_INDEX ? NO_INDEX : grouping->group_of[hits->track];
+    }
+    return grouping
+        ->group_of[grouping->by == GROUP_BY_ARGUMENT ? grouping->trace->spans.count + index
+                                                     : hits->label];
+}
+
+void grouping_free(struct grouping *grouping);

@@ -1,0 +1,133 @@
+#include "base/sort.h"
+#include "questions/diff/parts.h"
+#include "questions/diff/statistics.h"
+
+// The 5% risk is shared out, so that a thousand tiny rows cannot blunt the test of those that
+// matter, and fifty of those cannot blunt the test of the whole.
+enum family {
+    FAMILY_WHOLE,
+    FAMILY_LARGE,
+    FAMILY_SMALL,
+    FAMILY_COUNT,
+};
+
+// Five runs a side have 252 deals, in mirrored pairs, so no test of theirs can risk under 0.8%.
+static const double risks[FAMILY_COUNT] = {0.010, 0.032, 0.008};
+
+// A smaller change would be shown as 0.0%, however sure it is.
+#define LEAST_CHANGE 0.0005
+
+#define CEILING_RISK 0.10 // of which half lies above
+
+static struct diff_row *row_at(const struct diff *diff, size_t index) {
+    return index < diff->totals.count ? &diff->totals.items[index]
+                                      : &diff->rows.items[index - diff->totals.count];
+}
+
+static bool can_test(const struct diff *diff, const struct diff_row *row) {
+    bool grows_with_steps = row->scope != SCOPE_STEP && row->total != TOTAL_SLOW_STEP &&
+                            row->total != TOTAL_PEAK_MEMORY;
+    return diff->has_equal_steps || !grows_with_steps;
+}
+
+static double mean_of(const struct diff_row *row) {
+    size_t count = row->sample_counts[BEFORE] + row->sample_counts[AFTER];
+    double sum = 0;
+    for (size_t index = 0; index < count; index++) {
+        sum += row->samples[index];
+    }
+    return sum / (double)count;
+}
+
+// The choice must be blind to which samples are which, or the deals would not be equally likely.
+// A new row that counts for the gate is nothing on one side, hence the lower bar.
+static enum family family_of(const struct diff *diff, const struct diff_row *row) {
+    if (row == diff->totals.items) {
+        return FAMILY_WHOLE;
+    }
+    bool is_large = row->name_index == NO_INDEX ||
+                    mean_of(row) >= 0.4 * LEAST_WEIGHT * mean_of(diff->totals.items);
+    return is_large ? FAMILY_LARGE : FAMILY_SMALL;
+}
+
+// Finding no change is not finding that there is none.
+static enum diff_verdict judge_row(const struct diff *diff, const struct diff_row *row) {
+    double least = fmin(LEAST_CHANGE, diff_tolerance(diff)) * row->medians[BEFORE];
+    if ((row->low > 0 || row->high < 0) && fabs(diff_row_change(row)) >= least) {
+        return row->low > 0 ? DIFF_SLOWER : DIFF_FASTER;
+    }
+    bool is_narrow = fmax(row->high, -row->low) <= diff_tolerance(diff) * row->medians[BEFORE];
+    return is_narrow ? DIFF_SAME : DIFF_INCONCLUSIVE;
+}
+
+static void test_family(struct diff *diff, enum family family, struct design design) {
+    ARRAY(struct shift) shifts = {0};
+    index_array members = {0};
+    for (uint32_t index = 0; index < diff->totals.count + diff->rows.count; index++) {
+        const struct diff_row *row = row_at(diff, index);
+        if (can_test(diff, row) && family_of(diff, row) == family) {
+            array_push(shifts, (struct shift){row->samples});
+            array_push(members, index);
+        }
+    }
+    shifts_estimate(shifts.items, shifts.count, design, risks[family]);
+    for (size_t index = 0; index < members.count; index++) {
+        struct diff_row *row = row_at(diff, members.items[index]);
+        row->low = fmax(shifts.items[index].low, -row->medians[BEFORE]);
+        row->high = shifts.items[index].high;
+        row->verdict = judge_row(diff, row);
+    }
+    array_free(shifts);
+    array_free(members);
+}
+
+static void test_rows(struct diff *diff, unsigned jobs) {
+    const struct diff_row *whole = diff->totals.items;
+    struct design design = {whole->sample_counts[BEFORE], whole->sample_counts[AFTER], jobs};
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        test_family(diff, family, design);
+    }
+    struct shift shift = {whole->samples};
+    shifts_estimate(&shift, 1, design, CEILING_RISK);
+    diff->whole_ceiling = shift.high;
+}
+
+// Rows for each step are in another unit than those outside the steps, so they do not mix.
+static bool row_precedes(const void *left_item, const void *right_item) {
+    const struct diff_row *left = left_item;
+    const struct diff_row *right = right_item;
+    int order = COMPARE(diff_row_has_changed(right), diff_row_has_changed(left));
+    order = order ? order : COMPARE(left->scope, right->scope);
+    order = order ? order : COMPARE(fabs(diff_row_change(right)), fabs(diff_row_change(left)));
+    order = order ? order : COMPARE(right->weight, left->weight);
+    return (order ? order : text_compare(left->name, right->name)) < 0;
+}
+
+struct diff diff_compute(const struct digests *digests, struct diff_options options) {
+    struct diff diff = {digests, options.threshold, .whole_ceiling = (double)NAN};
+    if (diff_check_runs(&diff)) {
+        diff_collect_rows(&diff, options.selection);
+        if (diff.has_enough_runs) {
+            test_rows(&diff, options.jobs);
+        }
+        array_sort(diff.rows, row_precedes);
+        diff_check_names(&diff);
+        diff_find_causes(&diff);
+    }
+    diff_conclude(&diff);
+    return diff;
+}
+
+struct text diff_keep(struct diff *diff, struct buffer *text) {
+    struct text kept = arena_copy(&diff->arena, buffer_text(text));
+    buffer_free(text);
+    return kept;
+}
+
+void diff_free(struct diff *diff) {
+    array_free(diff->totals);
+    array_free(diff->rows);
+    array_free(diff->reasons);
+    memory_free(diff->path_ns);
+    arena_free(&diff->arena);
+}

@@ -1,0 +1,422 @@
+#include "questions/diff/digest.h"
+
+#include "base/decimal.h"
+#include "base/sort.h"
+#include "io/folder.h"
+#include "questions/common/steps.h"
+#include "questions/common/sums.h"
+#include "questions/common/walk.h"
+#include "questions/diff/copies.h"
+#include "questions/diff/names.h"
+#include "questions/gpu/devices.h"
+#include "questions/memory/replay.h"
+
+const char *const condition_keys[CONDITION_COUNT] = {"entrypoint",
+                                                     "phase",
+                                                     "device",
+                                                     "timing mode",
+                                                     "measured region device synchronized",
+                                                     "measurement scope",
+                                                     "warmup steps",
+                                                     "capture step",
+                                                     "workload id",
+                                                     "model id",
+                                                     "config id",
+                                                     "data id",
+                                                     "seed policy",
+                                                     "physical batch",
+                                                     "accumulation steps",
+                                                     "precision",
+                                                     "device state",
+                                                     "platform"};
+
+// A step with the gap after it.
+struct window {
+    struct interval time;
+    uint32_t source;
+    struct interval all_steps; // of its source, if there are several
+};
+
+struct digester {
+    struct digests *digests;
+    struct compared_run *run;
+    const struct selection *selection;
+    const struct trace *trace;
+    ARRAY(struct window) windows;
+    size_t latest_window;
+    bool is_launched_only;
+    int64_t *backlogs_ns;      // by track
+    struct map measured_steps; // by source and number
+    uint32_t *name_of_label;
+    uint32_t *open_spans; // by name
+};
+
+static struct text keep_text(struct digests *digests, struct text text) {
+    return strings_text(&digests->strings, strings_intern(&digests->strings, text));
+}
+
+static void match_names(struct digester *digester) {
+    struct digests *digests = digester->digests;
+    const struct trace *trace = digester->trace;
+    struct buffer name = {0};
+    digester->name_of_label = memory_allocate(trace->labels.count, sizeof(uint32_t));
+    for (size_t label = 0; label < trace->labels.count; label++) {
+        name.length = 0;
+        diff_append_stable_name(&name, trace_text(trace, trace->labels.items[label].name));
+        string_id id = strings_intern(&digests->strings, buffer_text(&name));
+        enum side side = span_kind_side(trace->labels.items[label].kind);
+        uint32_t *index = map_at(&digests->name_indices, id, side);
+        if (*index == NO_INDEX) {
+            *index = (uint32_t)digests->names.count;
+            array_push(digests->names,
+                       (struct stable_name){strings_text(&digests->strings, id), side});
+        }
+        digester->name_of_label[label] = *index;
+    }
+    buffer_free(&name);
+}
+
+static size_t count_in_source(const struct frames *frames, size_t first) {
+    size_t end = first;
+    while (end < frames->rows.count &&
+           frames->rows.items[end].source == frames->rows.items[first].source) {
+        end++;
+    }
+    return end - first;
+}
+
+static struct interval time_on_host(const struct trace *trace, const struct frame_row *row) {
+    return row->span == NO_INDEX ? (struct interval){row->start_ns, row->end_ns}
+                                 : interval_of_span(trace, row->span);
+}
+
+static void add_windows(struct digester *digester, const struct frame_row *rows, size_t count) {
+    const struct trace *trace = digester->trace;
+    struct interval last = time_on_host(trace, &rows[count - 1]);
+    int64_t end_ns = larger(last.start_ns, larger(last.end_ns, rows[count - 1].present_ns));
+    struct interval all_steps = {time_on_host(trace, rows).start_ns,
+                                 count > 1 ? larger(last.end_ns, last.start_ns + 1) : INT64_MAX};
+    for (size_t index = 0; index < count; index++) {
+        const struct frame_row *row = &rows[index];
+        struct interval time = {time_on_host(trace, row).start_ns,
+                                index + 1 < count ? time_on_host(trace, row + 1).start_ns : end_ns};
+        if (row->work_ns != UNKNOWN) {
+            *map_at(&digester->measured_steps, row->source, (uint64_t)row->number) = 0;
+            array_push(digester->windows, (struct window){time, row->source, all_steps});
+        }
+    }
+}
+
+// Only a last frame can lack its end, and it is then outside the steps.
+static size_t count_finished(const struct frames *frames, size_t first) {
+    size_t count = count_in_source(frames, first);
+    return count - (frames->rows.items[first + count - 1].work_ns == UNKNOWN);
+}
+
+// The steps are summed, so that a few long ones count for as long as they take.
+static void time_steps(struct digester *digester, const struct frames *frames, bool are_steps) {
+    struct compared_run *run = digester->run;
+    step_time_array times = are_steps ? step_times(digester->trace) : (step_time_array){0};
+    struct map time_of_span = {0};
+    for (uint32_t index = 0; index < times.count; index++) {
+        *map_at(&time_of_span, times.items[index].step.span, 0) = index;
+    }
+    int64_t *durations_ns = memory_allocate(frames->rows.count, sizeof *durations_ns);
+    int64_t count = 0;
+    double periods_ns = 0;
+    double period_count = 0;
+    const struct step_time *previous = NULL;
+    for (size_t index = 0; index < frames->rows.count; index++) {
+        const struct frame_row *row = &frames->rows.items[index];
+        if (row->work_ns == UNKNOWN) {
+            continue;
+        }
+        const struct step_time *time =
+            are_steps ? &times.items[map_get(&time_of_span, row->span, 0)] : NULL;
+        durations_ns[count] = time ? time->duration_ns : row->work_ns;
+        accumulate(&run->totals[TOTAL_STEP].of_steps, durations_ns[count++]);
+        if (previous && previous->step.source == time->step.source) {
+            periods_ns += (double)(time->paced.end_ns - previous->paced.end_ns);
+            period_count++;
+        }
+        previous = time;
+    }
+    run->steps_of_all_sources = count;
+    if (period_count > 0) {
+        run->totals[TOTAL_STEP_PERIOD].of_steps =
+            llround(fmin(fmax(periods_ns, 0) / period_count * (double)count, 9e18));
+    }
+    if (run->step_count >= 20) { // with fewer, the 95th percentile is only the largest
+        sort_integers(durations_ns, (size_t)count);
+        run->totals[TOTAL_SLOW_STEP].of_run = durations_ns[(count * 95 + 99) / 100 - 1];
+    }
+    memory_free(durations_ns);
+    map_free(&time_of_span);
+    array_free(times);
+}
+
+static void measure_steps(struct digester *digester, const struct frames *frames) {
+    struct compared_run *run = digester->run;
+    for (size_t first = 0; first < frames->rows.count; first += count_in_source(frames, first)) {
+        size_t count = count_finished(frames, first);
+        run->step_count = larger(run->step_count, (int64_t)count);
+        if (count > 0) {
+            add_windows(digester, frames->rows.items + first, count);
+        }
+    }
+    if (run->step_count > 0) {
+        bool are_steps = strcmp(frames->origin, "steps") == 0;
+        run->step_noun = are_steps ? "step" : "frame";
+        time_steps(digester, frames, are_steps);
+    }
+}
+
+static bool window_holds(const struct window *window, uint32_t source, int64_t time_ns) {
+    return window->source == source && time_ns >= window->time.start_ns &&
+           time_ns < window->time.end_ns;
+}
+
+static const struct window *find_window(struct digester *digester, uint32_t source,
+                                        int64_t time_ns) {
+    const struct window *windows = digester->windows.items;
+    if (!window_holds(&windows[digester->latest_window], source, time_ns)) {
+        size_t low = 0;
+        for (size_t high = digester->windows.count - 1; low < high;) {
+            const struct window *middle = &windows[(low + high) / 2];
+            if (middle->source != source ? middle->source < source
+                                         : middle->time.end_ns <= time_ns) {
+                low = (low + high) / 2 + 1;
+            } else {
+                high = (low + high) / 2;
+            }
+        }
+        digester->latest_window = low;
+    }
+    const struct window *window = &windows[digester->latest_window];
+    return window_holds(window, source, time_ns) ? window : NULL;
+}
+
+// A span belongs to the step in which it starts or was launched, unless it encloses them all.
+static enum slot find_slot(struct digester *digester, uint32_t track, uint32_t span) {
+    const struct trace *trace = digester->trace;
+    const struct process *process = trace_track_process(trace, track);
+    if (digester->windows.count == 0 || process->has_own_clock) {
+        return OUTSIDE_STEPS;
+    }
+    uint32_t launch = process->side == SIDE_DEVICE ? trace->spans.launch[span] : NO_INDEX;
+    struct interval time = interval_of_span(trace, launch == NO_INDEX ? span : launch);
+    if (process->side == SIDE_DEVICE &&
+        steps_launch_time(trace, span, digester->backlogs_ns[track]) == UNKNOWN) {
+        return OUTSIDE_STEPS;
+    }
+    const struct window *window = find_window(digester, process->source, time.start_ns);
+    bool is_outside = !window || (time.start_ns <= window->all_steps.start_ns &&
+                                  time.end_ns >= window->all_steps.end_ns);
+    return is_outside ? OUTSIDE_STEPS : INSIDE_STEPS;
+}
+
+static uint32_t find_path(struct digester *digester, uint32_t parent, uint32_t name) {
+    struct digests *digests = digester->digests;
+    uint32_t *path = map_at(&digests->path_indices, parent, name);
+    if (*path == NO_INDEX) {
+        *path = (uint32_t)digests->paths.count;
+        uint32_t depth = parent == NO_INDEX ? 0 : digests->paths.items[parent].depth + 1;
+        array_push(digests->paths,
+                   (struct call_path){parent, name, depth, digester->open_spans[name] > 0});
+    }
+    array_extend(digester->run->paths, (size_t)*path + 1, (struct path_tally){0});
+    return *path;
+}
+
+static bool is_compared(const struct digester *digester, uint32_t span) {
+    const struct label *label = trace_span_label(digester->trace, span);
+    return label_is_work(label) && !(digester->is_launched_only && span_kind_is_leaf(label->kind) &&
+                                     digester->trace->spans.launch[span] == NO_INDEX);
+}
+
+static void enter_span(void *context, uint32_t track, struct visit *visit) {
+    struct digester *digester = context;
+    if (!is_compared(digester, visit->span)) {
+        return;
+    }
+    struct compared_run *run = digester->run;
+    const struct label *label = trace_span_label(digester->trace, visit->span);
+    uint32_t name = digester->name_of_label[digester->trace->spans.label[visit->span]];
+    enum slot slot = find_slot(digester, track, visit->span);
+    int64_t duration_ns = label->role == ROLE_HASHING ? 0 : visit->duration_ns;
+    likeness_add(&run->likeness, interval_of_span(digester->trace, visit->span));
+
+    visit->note = find_path(digester, visit->note, name);
+    accumulate(&run->paths.items[visit->note].total_ns[slot], duration_ns);
+    struct name_tally *tally = &run->names.items[name];
+    tally->count[slot] += label->role == ROLE_ORDINARY;
+    if (digester->open_spans[name]++ == 0) {
+        accumulate(&tally->total_ns[slot], duration_ns);
+    }
+    if (label->kind == SPAN_KERNEL) {
+        struct run_total *kernels = &run->totals[TOTAL_KERNELS];
+        accumulate(&kernels->of_run, duration_ns);
+        accumulate(&kernels->of_steps, slot == INSIDE_STEPS ? duration_ns : 0);
+    }
+}
+
+static void leave_span(void *context, uint32_t track, struct visit *visit) {
+    (void)track;
+    struct digester *digester = context;
+    digester->open_spans[digester->name_of_label[digester->trace->spans.label[visit->span]]] -=
+        is_compared(digester, visit->span);
+}
+
+static void measure_spans(struct digester *digester) {
+    size_t name_count = digester->digests->names.count;
+    array_extend(digester->run->names, name_count, (struct name_tally){0});
+    digester->backlogs_ns = steps_find_backlogs(digester->trace);
+    digester->open_spans = memory_allocate(name_count, sizeof *digester->open_spans);
+    walk_stack stack = {0};
+    for (uint32_t track = 0; track < digester->trace->tracks.count; track++) {
+        walk_track(digester->selection, track, &stack, enter_span, leave_span, digester);
+    }
+    array_free(stack);
+    memory_free(digester->open_spans);
+    memory_free(digester->backlogs_ns);
+}
+
+static void measure_devices(struct digester *digester, struct gpu_filter filter, bool has_steps) {
+    struct gpu_scope scope = gpu_scope_create(digester->selection, filter);
+    struct devices devices = devices_compute(&scope, 0);
+    struct run_total *busy = &digester->run->totals[TOTAL_GPU_BUSY];
+    struct run_total *exposed = &digester->run->totals[TOTAL_EXPOSED_COMM];
+    for (size_t index = 0; index < devices.devices.count; index++) {
+        const struct device_time *device = &devices.devices.items[index];
+        accumulate(&busy->of_run, device->time.busy_ns);
+        accumulate(&exposed->of_run, device->time.exposed_comm_ns);
+        digester->run->device_model = keep_text(digester->digests, device->model);
+    }
+    for (size_t index = 0; index < devices.steps.count && has_steps; index++) {
+        const struct device_step *step = &devices.steps.items[index];
+        uint32_t source = digester->trace->processes.items[step->process].source;
+        if (map_get(&digester->measured_steps, source, (uint64_t)step->number) != NO_INDEX) {
+            accumulate(&busy->of_steps, step->time.busy_ns);
+            accumulate(&exposed->of_steps, step->time.exposed_comm_ns);
+        }
+    }
+    devices_free(&devices);
+    gpu_scope_free(&scope);
+}
+
+static int64_t measure_memory(const struct selection *selection) {
+    struct memory_replay memory = memory_replay_compute(selection, NULL);
+    int64_t peak_bytes = memory.devices.count > 0 ? memory.peak.bytes : UNKNOWN;
+    memory_replay_free(&memory);
+    return peak_bytes;
+}
+
+static struct text find_fact(struct digests *digests, const struct trace *trace, const char *key) {
+    for (size_t index = 0; index < trace->measurements.facts.count; index++) {
+        const struct fact *fact = &trace->measurements.facts.items[index];
+        if (text_is(trace_text(trace, fact->key), key)) {
+            return keep_text(digests, trace_text(trace, fact->value));
+        }
+    }
+    return TEXT("");
+}
+
+// A trace that does not record its rank may still be named for it, as rank3.json or rank_3.db is.
+static int64_t find_lone_rank(const struct trace *trace) {
+    const struct source *source = trace->sources.items;
+    if (trace->sources.count > 1 || source->rank != UNKNOWN) {
+        return trace->sources.count > 1 ? UNKNOWN : source->rank;
+    }
+    struct text name = text_of(path_base_name(trace_text(trace, source->path).bytes));
+    for (const char *word = name.bytes; (word = strstr(word, "rank")); word++) {
+        const char *digits = word + strlen("rank") + (strspn(word + strlen("rank"), "-_") > 0);
+        int64_t rank;
+        if ((word == name.bytes || strchr("-_.", word[-1])) &&
+            decimal_parse_integer((struct text){digits, strspn(digits, "0123456789")}, &rank)) {
+            return rank;
+        }
+    }
+    return UNKNOWN;
+}
+
+static struct compared_run describe_run(struct digests *digests, const char *path,
+                                        const struct selection *selection) {
+    const struct trace *trace = selection->trace;
+    struct compared_run run = {.path = keep_text(digests, text_of(path)),
+                               .format =
+                                   keep_text(digests, text_of(trace->sources.items[0].format)),
+                               .device_model = TEXT(""),
+                               .world_size = trace->sources.items[0].world_size,
+                               .lone_rank = find_lone_rank(trace),
+                               .level = health_level(&trace->health),
+                               .counts_instructions = trace->counts_instructions};
+    for (enum total total = 0; total < TOTAL_COUNT; total++) {
+        run.totals[total] = (struct run_total){.of_run = UNKNOWN, .of_steps = UNKNOWN};
+    }
+    run.id = find_fact(digests, trace, "run id");
+    for (size_t index = 0; index < CONDITION_COUNT; index++) {
+        run.conditions[index] = find_fact(digests, trace, condition_keys[index]);
+    }
+    run.totals[TOTAL_PEAK_MEMORY].of_run = measure_memory(selection);
+    run.totals[TOTAL_WALL].of_run = selection_duration_ns(selection);
+    return run;
+}
+
+static void keep_run(struct digests *digests, enum phase phase, struct compared_run run,
+                     const struct trace *trace) {
+    for (size_t index = 0; index < digests->runs[phase].count; index++) {
+        if (runs_are_copies(&digests->runs[phase].items[index], &run)) {
+            string_id file = strings_intern(&digests->strings, run.path);
+            health_add(&digests->health, ISSUE_REPEATED_RUN,
+                       (struct issue_tally){.count = 1, .file = file, .first_offset = UNKNOWN});
+            digests->repeated_path = run.path;
+            array_free(run.names);
+            array_free(run.paths);
+            return;
+        }
+    }
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        struct issue_tally tally = trace->health.issues[issue];
+        tally.file = strings_intern(&digests->strings, trace_text(trace, tally.file));
+        health_add(&digests->health, issue, tally);
+    }
+    array_push(digests->runs[phase], run);
+}
+
+void digests_add(struct digests *digests, enum phase phase, const char *path,
+                 const struct selection *selection, struct digest_options options) {
+    struct compared_run run = describe_run(digests, path, selection);
+    struct digester digester = {.digests = digests,
+                                .run = &run,
+                                .selection = selection,
+                                .trace = selection->trace,
+                                .is_launched_only = options.gpu.is_launched_only};
+    struct frames frames = frames_judge(selection, options.framing);
+    measure_steps(&digester, &frames);
+    match_names(&digester);
+    measure_spans(&digester);
+    measure_devices(&digester, options.gpu, run.step_noun && strcmp(run.step_noun, "step") == 0);
+    for (size_t index = 0; index < digester.windows.count; index++) {
+        likeness_add(&run.likeness, digester.windows.items[index].time);
+    }
+    keep_run(digests, phase, run, selection->trace);
+    frames_free(&frames);
+    array_free(digester.windows);
+    map_free(&digester.measured_steps);
+    memory_free(digester.name_of_label);
+}
+
+void digests_free(struct digests *digests) {
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
+        for (size_t index = 0; index < digests->runs[phase].count; index++) {
+            array_free(digests->runs[phase].items[index].names);
+            array_free(digests->runs[phase].items[index].paths);
+        }
+        array_free(digests->runs[phase]);
+    }
+    array_free(digests->names);
+    array_free(digests->paths);
+    strings_free(&digests->strings);
+    map_free(&digests->name_indices);
+    map_free(&digests->path_indices);
+}

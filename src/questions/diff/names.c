@@ -1,0 +1,79 @@
+#include "questions/diff/names.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/array.h"
+
+enum {
+    LEAST_ADDRESS_DIGITS = 4
+};
+
+static bool has_at(struct text name, size_t at, int (*is_kind)(int)) {
+    return at < name.length && is_kind((unsigned char)name.bytes[at]);
+}
+
+static size_t skip_all(struct text name, size_t at, int (*is_kind)(int)) {
+    while (has_at(name, at, is_kind)) {
+        at++;
+    }
+    return at;
+}
+
+// Whether the text ends like "train_step ", "Epoch: ", "iter" or "seq = ".
+static bool announces_counter(struct text start) {
+    static const char *const words[] = {"step",  "iter",  "iteration", "epoch",
+                                        "frame", "batch", "seq",       "op_id"};
+    size_t end = start.length;
+    while (end > 0 && start.bytes[end - 1] && strchr(" _-=:([", start.bytes[end - 1])) {
+        end--;
+    }
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
+        size_t length = strlen(words[index]);
+        if (length > end || strncasecmp(start.bytes + end - length, words[index], length) != 0) {
+            continue;
+        }
+        if (length == end || !has_at(start, end - length - 1, isalpha) ||
+            has_at(start, end - length, isupper)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A demangler numbers lambdas as "{lambda()#2}", and those are different code.
+static bool is_counter(struct text name, size_t start, size_t end) {
+    if (start == 0 || has_at(name, end, isalpha)) {
+        return false;
+    }
+    return name.bytes[start - 1] == '#' ? end == name.length || name.bytes[end] != '}'
+                                        : announces_counter((struct text){name.bytes, start});
+}
+
+// The end of the address that starts here, or the start if none does.
+static size_t skip_address(struct text name, size_t start) {
+    if (!text_starts_with(text_from(name, start), TEXT("0x")) ||
+        (start > 0 && has_at(name, start - 1, isalpha))) {
+        return start;
+    }
+    size_t end = skip_all(name, start + 2, isxdigit);
+    return end - start - 2 >= LEAST_ADDRESS_DIGITS ? end : start;
+}
+
+void diff_append_stable_name(struct buffer *out, struct text name) {
+    size_t copied = 0;
+    for (size_t at = 0, end; at < name.length; at = end) {
+        end = skip_all(name, at, isdigit);
+        if (end == at) {
+            end++;
+            continue;
+        }
+        bool is_address = skip_address(name, at) > at;
+        if (is_address || is_counter(name, at, end)) {
+            buffer_append(out, text_between(name.bytes + copied, name.bytes + at));
+            buffer_append(out, is_address ? TEXT("0xN") : TEXT("N"));
+            copied = end = is_address ? skip_address(name, at) : end;
+        }
+    }
+    buffer_append(out, text_from(name, copied));
+}

@@ -1,0 +1,188 @@
+// A comparison's conclusion, in words.
+#include <stdio.h>
+
+#include "base/display.h"
+#include "questions/diff/parts.h"
+
+enum {
+    MOST_SHOWN_LEVELS = 3,
+    LONGEST_SHOWN_NAME = 60,
+};
+
+struct figure diff_signed_share(double share) {
+    struct figure figure = {"unbounded"};
+    if (isfinite(share)) {
+        double percent = fabs(share) < 0.0005 ? 0 : fmin(share * 100, 1e15);
+        snprintf(figure.text, sizeof figure.text, "%s%.*f%%", percent > 0 ? "+" : "",
+                 fabs(percent) < 99.95, percent);
+    }
+    return figure;
+}
+
+struct figure diff_amount(const struct diff_row *row, double amount, bool is_signed) {
+    struct figure (*spell)(int64_t) =
+        row->total == TOTAL_PEAK_MEMORY ? units_bytes : units_duration;
+    struct figure figure = {"unbounded"};
+    if (isfinite(amount)) {
+        snprintf(figure.text, sizeof figure.text, "%s%.38s",
+                 is_signed && diff_round(amount) > 0 ? "+" : "", spell(diff_round(amount)).text);
+    }
+    return figure;
+}
+
+// Appends the names down to a call path, or the last few of them: "step > forward > matmul".
+static void diff_describe_path(const struct diff *diff, uint32_t path, struct buffer *out) {
+    uint32_t levels[MOST_SHOWN_LEVELS];
+    size_t count = 0;
+    for (; path != NO_INDEX && count < MOST_SHOWN_LEVELS;
+         path = diff->digests->paths.items[path].parent) {
+        levels[count++] = path;
+    }
+    buffer_append(out, path == NO_INDEX ? TEXT("") : TEXT("… > "));
+    while (count-- > 0) {
+        display_append(out, diff_path_name(diff, levels[count])->text, LONGEST_SHOWN_NAME);
+        buffer_append(out, count > 0 ? TEXT(" > ") : TEXT(""));
+    }
+}
+
+static void describe_change(const struct diff *diff, const struct diff_row *row,
+                            struct buffer *out) {
+    buffer_append(out, row->name_index == NO_INDEX ? TEXT("The ") : TEXT("The span "));
+    display_append(out, row->name, LONGEST_SHOWN_NAME);
+    if (row->call_change == CALLS_NEW) {
+        buffer_printf(out, " is new, and takes %s",
+                      diff_amount(row, row->medians[AFTER], false).text);
+    } else {
+        buffer_printf(out, " went from %s to %s",
+                      diff_amount(row, row->medians[BEFORE], false).text,
+                      diff_amount(row, row->medians[AFTER], false).text);
+    }
+    if (row->scope != SCOPE_RUN && row->total != TOTAL_STEP && row->total != TOTAL_STEP_PERIOD) {
+        buffer_printf(out, row->scope == SCOPE_STEP ? " a %s" : " outside the %ss",
+                      diff->step_noun);
+    }
+    if (row->medians[BEFORE] > 0) {
+        buffer_printf(out, ", %s",
+                      diff_signed_share(diff_row_share(row, diff_row_change(row))).text);
+    }
+    if (row->medians[BEFORE] > 0 && diff_row_is_tested(row)) {
+        buffer_printf(out, " (%s to %s)", diff_signed_share(diff_row_share(row, row->low)).text,
+                      diff_signed_share(diff_row_share(row, row->high)).text);
+    }
+    buffer_append_byte(out, '.');
+}
+
+static struct text write_headline(struct diff *diff, const struct diff_row *lead) {
+    struct buffer text = {0};
+    if (diff->verdict == DIFF_SAME) {
+        buffer_append(&text, TEXT("Nothing that is 1% of the whole changed beyond noise. "));
+    }
+    if (lead) {
+        describe_change(diff, lead, &text);
+    }
+    return diff_keep(diff, &text);
+}
+
+static void describe_cause(const struct diff *diff, const struct diff_row *row, const char *opening,
+                           struct buffer *out) {
+    if (row->cause != NO_INDEX) {
+        buffer_printf(out, "%s%s ", out->length > 0 ? " " : "", opening);
+        display_append(out, diff_path_name(diff, row->cause)->text, LONGEST_SHOWN_NAME);
+        buffer_printf(out, " (%s)",
+                      diff_amount(row, row->cause_share * diff_row_change(row), true).text);
+        uint32_t parent = diff->digests->paths.items[row->cause].parent;
+        if (parent != NO_INDEX) {
+            buffer_append(out, TEXT(", under "));
+            diff_describe_path(diff, parent, out);
+        }
+        buffer_append_byte(out, '.');
+    }
+}
+
+// Several changes side by side have no one cause but the span around them all.
+static void describe_parts(const struct diff *diff, const struct diff_row *row,
+                           struct buffer *out) {
+    diff_parts parts = diff_split_change(diff, row);
+    for (size_t index = 0; index < parts.count && parts.count > 1; index++) {
+        if (index == 0) {
+            buffer_printf(out, "%sThe self time changed most in ", out->length > 0 ? " " : "");
+        } else {
+            buffer_append(out, index + 1 < parts.count ? TEXT(", ") : TEXT(" and "));
+        }
+        display_append(out, parts.items[index].name, LONGEST_SHOWN_NAME);
+        buffer_printf(out, " (%s)%s",
+                      diff_amount(row, parts.items[index].share * diff_row_change(row), true).text,
+                      index + 1 == parts.count ? "." : "");
+    }
+    array_free(parts);
+}
+
+// A pass must not hide a row that looks much slower, and is only too noisy to be called so.
+static void describe_doubt(const struct diff *diff, struct buffer *out) {
+    for (size_t index = 0; index < diff->rows.count; index++) {
+        const struct diff_row *row = &diff->rows.items[index];
+        if (diff_row_is_noise(row) && diff_row_counts(diff, row) &&
+            diff_row_change(row) >
+                fmax(diff->threshold, DEFAULT_TOLERANCE) * row->medians[BEFORE]) {
+            buffer_append(out, out->length > 0 ? TEXT(" ") : TEXT(""));
+            describe_change(diff, row, out);
+            buffer_append(out, TEXT(" That is within its noise; more runs would tell."));
+            return;
+        }
+    }
+}
+
+// The host often only waits for the device, so the device's part is told too.
+static struct text write_explanation(struct diff *diff, const struct diff_row *lead) {
+    struct buffer text = {0};
+    if (lead) {
+        describe_cause(diff, lead, "The deepest span that explains it is", &text);
+    }
+    if (lead && diff_row_has_changed(lead) && diff_row_change(lead) != 0 &&
+        diff_row_is_in_tree(diff, lead)) {
+        describe_parts(diff, lead, &text);
+    }
+    for (size_t index = 0; index < diff->totals.count; index++) {
+        const struct diff_row *row = &diff->totals.items[index];
+        if (row->total == TOTAL_GPU_BUSY && lead == diff->totals.items &&
+            fabs(diff_row_change(row)) >= LEAST_WEIGHT * lead->medians[BEFORE]) {
+            describe_cause(diff, row, "Most of the change on the GPU is in", &text);
+        }
+    }
+    if (diff->verdict != DIFF_INCONCLUSIVE && diff->gate != GATE_FAILED) {
+        describe_doubt(diff, &text);
+    }
+    return diff_keep(diff, &text);
+}
+
+static struct text write_method(struct diff *diff) {
+    const struct digests *digests = diff->digests;
+    const char *noun = diff->step_noun;
+    struct buffer text = {0};
+    if (digests->runs[BEFORE].count + digests->runs[AFTER].count > 2) {
+        buffer_printf(
+            &text, "Medians of %zu run%s before and %zu after.", digests->runs[BEFORE].count,
+            units_plural((int64_t)digests->runs[BEFORE].count), digests->runs[AFTER].count);
+    } else {
+        buffer_append(&text, TEXT("One run a side."));
+    }
+    if (noun) {
+        buffer_printf(&text, " A figure for each %s is the mean over a run's %ss.", noun, noun);
+    }
+    buffer_append(&text, !diff->has_enough_runs
+                             ? TEXT(" The differences are shown, and none is called significant.")
+                             : TEXT(" The intervals hold all together, with 95% confidence."));
+    if (!diff->has_equal_steps && diff->has_enough_runs) {
+        buffer_printf(&text,
+                      " The runs differ in their numbers of %ss, so sums over a run are not "
+                      "tested.",
+                      noun);
+    }
+    return diff_keep(diff, &text);
+}
+
+void diff_write_sentences(struct diff *diff, const struct diff_row *lead) {
+    diff->headline = write_headline(diff, lead);
+    diff->explanation = write_explanation(diff, lead);
+    diff->method = write_method(diff);
+}

@@ -1,0 +1,190 @@
+// Frames come from the trace's own table, from its steps, or from spans of a given name.
+#include "base/map.h"
+#include "base/sort.h"
+#include "questions/common/steps.h"
+#include "questions/frames/parts.h"
+
+static struct frame_row blank_row(const struct trace *trace, uint32_t track, int64_t number) {
+    return (struct frame_row){
+        .number = number,
+        .present_ns = UNKNOWN,
+        .render_ns = UNKNOWN,
+        .wait_ns = UNKNOWN,
+        .budget_ns = UNKNOWN,
+        .input_ns = UNKNOWN,
+        .asleep_ns = UNKNOWN,
+        .source = trace_track_process(trace, track)->source,
+        .track = track,
+        .frame = NO_INDEX,
+        .span = NO_INDEX,
+    };
+}
+
+static void add_span(struct frames *frames, uint32_t track, uint32_t span, int64_t number) {
+    const struct trace *trace = frames->trace;
+    struct frame_row row = blank_row(trace, track, number);
+    row.span = span;
+    row.start_ns = trace->spans.start_ns[span];
+    row.end_ns =
+        trace->spans.flags[span] & SPAN_UNFINISHED ? UNKNOWN : trace_span_end_ns(trace, span);
+    array_push(frames->rows, row);
+}
+
+// The set without a name, or else the one with the most frames.
+static string_id find_main_set(const struct frame_tables *tables) {
+    struct map counts = {0};
+    string_id largest = NO_INDEX;
+    uint32_t most = 0;
+    for (size_t index = 0; index < tables->frames.count && largest != EMPTY_STRING; index++) {
+        string_id set = tables->frames.items[index].set;
+        uint32_t *count = map_at(&counts, set, 0);
+        *count = *count == NO_INDEX ? 1 : *count + 1;
+        if (*count > most || set == EMPTY_STRING) {
+            most = *count;
+            largest = set;
+        }
+    }
+    map_free(&counts);
+    return largest;
+}
+
+static void take_set(struct frames *frames, const struct selection *selection, string_id set) {
+    const struct trace *trace = frames->trace;
+    frames->origin = "frames";
+    for (uint32_t index = 0; index < trace->framing.frames.count; index++) {
+        const struct frame *frame = &trace->framing.frames.items[index];
+        if (frame->set != set || !selection->has_track[frame->track]) {
+            continue;
+        }
+        struct frame_row row = blank_row(trace, frame->track, frame->number);
+        row.frame = index;
+        row.start_ns = frame->start_ns;
+        row.end_ns = frame->end_ns;
+        row.present_ns = frame->present_ns;
+        row.render_ns = frame->render_ns;
+        row.wait_ns = frame->wait_ns;
+        row.budget_ns = frame->budget_ns > 0 ? frame->budget_ns : UNKNOWN;
+        row.is_unchanged = frame->change == FRAME_UNCHANGED;
+        array_push(frames->rows, row);
+    }
+}
+
+static void take_steps(struct frames *frames, const struct selection *selection) {
+    const struct trace *trace = frames->trace;
+    frames->origin = "steps";
+    for (size_t index = 0; index < trace->steps.count; index++) {
+        struct step step = trace->steps.items[index];
+        uint32_t track = trace_span_track(trace, step.span);
+        if (selection->has_track[track]) {
+            add_span(frames, track, step.span, step.number);
+        }
+    }
+}
+
+static bool row_precedes(const void *left_item, const void *right_item) {
+    const struct frame_row *left = left_item;
+    const struct frame_row *right = right_item;
+    return left->source != right->source ? left->source < right->source
+                                         : left->start_ns < right->start_ns;
+}
+
+// A span inside another of its name is part of that frame.
+static void take_named_spans(struct frames *frames, const struct selection *selection,
+                             string_id name, enum side side) {
+    const struct trace *trace = frames->trace;
+    for (uint32_t track = 0; track < trace->tracks.count; track++) {
+        const struct track *range = &trace->tracks.items[track];
+        const struct process *process = trace_track_process(trace, track);
+        bool is_wanted =
+            selection->has_track[track] && process->side == side && !process->has_own_clock;
+        int64_t covered_until_ns = INT64_MIN;
+        for (uint32_t span = range->first_span;
+             is_wanted && span < range->first_span + range->span_count; span++) {
+            if (trace_span_label(trace, span)->name == name &&
+                trace_span_end_ns(trace, span) > covered_until_ns) {
+                covered_until_ns = trace_span_end_ns(trace, span);
+                add_span(frames, track, span, 0);
+            }
+        }
+    }
+}
+
+static void take_spans(struct frames *frames, const struct selection *selection, string_id name) {
+    frames->origin = "spans";
+    for (enum side side = 0; side < SIDE_COUNT && frames->rows.count == 0; side++) {
+        take_named_spans(frames, selection, name, side);
+    }
+    array_sort(frames->rows, row_precedes);
+    for (size_t index = 0; index < frames->rows.count; index++) {
+        struct frame_row *row = &frames->rows.items[index];
+        row->number = index > 0 && row[-1].source == row->source ? row[-1].number + 1 : 1;
+    }
+}
+
+static void derive_times(struct frame_row *row, const struct frame_row *previous) {
+    row->is_first = !previous || previous->source != row->source;
+    row->core_ns = row->end_ns == UNKNOWN ? UNKNOWN : larger(row->end_ns - row->start_ns, 0);
+    row->work_ns = row->core_ns == UNKNOWN ? UNKNOWN : row->core_ns + larger(row->render_ns, 0);
+    int64_t previous_end_ns = row->is_first ? 0 : larger(previous->end_ns, previous->start_ns);
+    row->gap_start_ns = smaller(previous_end_ns, row->start_ns);
+    row->gap_ns = row->start_ns - row->gap_start_ns;
+    row->pacing_ns = row->is_first || row->start_ns < previous->start_ns
+                         ? UNKNOWN
+                         : row->start_ns - previous->start_ns;
+}
+
+// A row keeps its place on the host, where its phases are, but the device may set its pace.
+static void pace_steps(struct frames *frames) {
+    step_time_array times = step_times(frames->trace);
+    const struct step_time *time = times.items, *previous = NULL;
+    for (size_t index = 0; index < frames->rows.count; index++) {
+        struct frame_row *row = &frames->rows.items[index];
+        while (time->step.span != row->span) {
+            time++;
+        }
+        if (row->work_ns != UNKNOWN) {
+            row->core_ns = row->work_ns = time->duration_ns;
+        }
+        if (previous && row->pacing_ns != UNKNOWN) {
+            row->pacing_ns = larger(time->paced.start_ns - previous->paced.start_ns, 0);
+        }
+        previous = time;
+    }
+    array_free(times);
+}
+
+void frames_collect(struct frames *frames, const struct selection *selection,
+                    struct frame_options options) {
+    const struct trace *trace = frames->trace;
+    string_id name = options.span_name ? strings_find(&trace->strings, text_of(options.span_name))
+                                       : find_main_set(&trace->framing);
+    take_set(frames, selection, name);
+    bool is_of_steps = frames->rows.count == 0 && !options.span_name;
+    if (is_of_steps) {
+        take_steps(frames, selection);
+    } else if (frames->rows.count == 0) {
+        take_spans(frames, selection, name);
+    }
+    for (size_t index = 0; index < frames->rows.count; index++) {
+        struct frame_row *row = &frames->rows.items[index];
+        derive_times(row, index > 0 ? row - 1 : NULL);
+        row->budget_ns = options.budget_ns == UNKNOWN ? row->budget_ns : options.budget_ns;
+    }
+    if (is_of_steps) {
+        pace_steps(frames);
+    }
+}
+
+bool frames_explain_absence(const struct selection *selection, struct frame_options options,
+                            struct error *error) {
+    const struct trace *trace = selection->trace;
+    if (options.span_name) {
+        return error_set(error, "no selected span is named \"%s\"; `weft top` lists the names.",
+                         options.span_name);
+    }
+    return error_set(
+        error,
+        trace->framing.frames.count + trace->steps.count > 0
+            ? "no frame starts in the selected time and threads."
+            : "the trace has no frames or steps; name the span that is a frame with --frame-span.");
+}

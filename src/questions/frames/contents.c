@@ -1,0 +1,50 @@
+// The spans and notes of one frame.
+#include "questions/frames/parts.h"
+
+struct span_range frame_spans(const struct trace *trace, const struct frame_row *row,
+                              int64_t start_ns, int64_t end_ns) {
+    struct span_range range = {trace_first_span_from(trace, row->track, start_ns)};
+    const struct track *track = &trace->tracks.items[row->track];
+    range.end = range.first;
+    while (range.end < track->first_span + track->span_count &&
+           trace->spans.start_ns[range.end] < end_ns) {
+        range.end++;
+    }
+    return range;
+}
+
+struct note_range frame_notes(const struct trace *trace, const struct frame_row *row) {
+    const struct frame_note *notes = trace->framing.notes.items;
+    size_t count = row->frame == NO_INDEX ? 0 : trace->framing.notes.count;
+    size_t first = 0;
+    for (size_t high = count; first < high;) {
+        size_t middle = (first + high) / 2;
+        if (notes[middle].frame < row->frame) {
+            first = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    size_t end = first;
+    while (end < count && notes[end].frame == row->frame) {
+        end++;
+    }
+    return count == 0 ? (struct note_range){0} : (struct note_range){notes + first, notes + end};
+}
+
+bool frame_span_is_handler(const struct trace *trace, uint32_t span) {
+    return text_equal(trace_text(trace, trace_span_label(trace, span)->name), TEXT("handler"));
+}
+
+bool frame_span_is_phase(const struct trace *trace, const struct frame_row *row, uint32_t span,
+                         struct span_range range) {
+    if (!trace->sources.items[row->source].has_toolkit_phases || row->span != NO_INDEX) {
+        return trace->spans.start_ns[span] >= row->start_ns &&
+               frame_span_is_outermost(trace, row, span, range);
+    }
+    const struct label *label = trace_span_label(trace, span);
+    struct text name = trace_text(trace, label->name);
+    return text_equal(trace_text(trace, label->category), TEXT("kui")) &&
+           (text_equal(name, TEXT("build")) || text_equal(name, TEXT("layout")) ||
+            text_equal(name, TEXT("emit")) || text_equal(name, TEXT("devtools")));
+}

@@ -1,0 +1,120 @@
+// Why a frame was slow: each frame's work and verdict, and figures over them all.
+//
+// A frame's gap runs from the end of the frame before to its own start, and whatever happens in the
+// gap belongs to it. A verdict that the trace has no evidence for is not given.
+#pragma once
+
+#include "questions/common/selection.h"
+
+enum verdict {
+    VERDICT_NONE,
+    VERDICT_LATE,    // an input waited longer than the budget for it
+    VERDICT_BLOCKED, // the loop was busy through a long gap
+    VERDICT_SLOW,
+    VERDICT_WAITED, // its thread was off the processor for much of it
+    VERDICT_WASTED, // it drew nothing new
+    VERDICT_BURN,   // one of a long run that no input asked for
+    VERDICT_FINE,
+    VERDICT_COUNT,
+};
+
+// NULL for VERDICT_NONE.
+const char *verdict_name(enum verdict verdict);
+
+// Whether something held the frame up.
+static inline bool verdict_is_bad(enum verdict verdict) {
+    return verdict >= VERDICT_LATE && verdict <= VERDICT_WAITED;
+}
+
+struct frame_options {
+    const char *span_name; // of the spans, or the set, that are the frames; or NULL
+    int64_t budget_ns;     // or UNKNOWN, for the trace's own
+};
+
+// What is not known is UNKNOWN.
+struct frame_row {
+    int64_t number;
+    int64_t gap_start_ns, start_ns, end_ns, present_ns;
+    int64_t core_ns, render_ns, wait_ns;
+    int64_t work_ns; // core and render; waiting for the display is no work
+    int64_t gap_ns, pacing_ns, budget_ns;
+    int64_t input_ns;        // the time of the gap's first input
+    int64_t asleep_ns;       // in the gap
+    int64_t wall_ns, cpu_ns; // of its outermost spans that recorded both
+    int64_t burn_position, burn_length;
+    uint32_t source, track;
+    uint32_t frame; // in the trace's table, or NO_INDEX
+    uint32_t span;  // that stands for it, or NO_INDEX
+    enum verdict verdict;
+    bool is_first; // of its source
+    bool is_unchanged, has_slept, has_slept_on_input;
+};
+
+// Every field is UNKNOWN for an empty set. The percentile is the value nearest to that place.
+struct frame_spread {
+    int64_t count, mean_ns, p50_ns, p95_ns, max_ns;
+};
+
+struct named_spread {
+    struct text name;
+    struct frame_spread spread;
+};
+
+struct named_count {
+    struct text name;
+    int64_t frames;
+};
+
+struct burn {
+    int64_t first_frame, frames, start_ns, duration_ns;
+};
+
+// A counter is a total for each frame, and a gauge keeps its value until it is set again.
+struct frame_counter {
+    struct text name;
+    const char *kind;
+    double mean, min, max, last; // over frames, or a gauge's readings; NaN if unknown
+    const struct counter *gauge; // or NULL
+};
+
+typedef ARRAY(struct frame_row) frame_rows;
+typedef ARRAY(struct named_spread) named_spreads;
+typedef ARRAY(struct named_count) named_counts;
+
+struct frames {
+    const struct trace *trace;
+    const char *origin;    // "frames", "steps" or "spans"
+    struct interval range; // the selected time
+    frame_rows rows;       // by source, and then in order
+    int64_t budget_ns, over_budget, verdicts[VERDICT_COUNT];
+    double per_second;
+    struct frame_spread work, pacing;
+    struct {
+        int64_t total_ns, handlers_ns, asleep_ns, busy_ns;
+    } gaps;
+    named_spreads phases, input_path;
+    ARRAY(struct burn) burns;
+    named_counts causes, holders;
+    ARRAY(struct frame_counter) counters;
+};
+
+// The rows with their verdicts, and the figures up to `pacing`. A time range chooses frames by
+// their starts. The rows are empty if the trace has no such frames.
+struct frames frames_judge(const struct selection *selection, struct frame_options options);
+
+// Says why there are none. Always returns false.
+bool frames_explain_absence(const struct selection *selection, struct frame_options options,
+                            struct error *error);
+
+// Adds the rest.
+void frames_measure(struct frames *frames);
+
+// Appends why the frame got its verdict, or nothing if it got none.
+void frame_describe_verdict(const struct frames *frames, const struct frame_row *row,
+                            struct buffer *reason);
+
+// Appends the frame's causes, or its holders, with commas between them.
+void frame_describe_notes(const struct trace *trace, const struct frame_row *row,
+                          enum frame_note_kind kind, struct buffer *list);
+
+void frames_free(struct frames *frames);

@@ -1,0 +1,139 @@
+// A frame's verdict, in words.
+#include <inttypes.h>
+
+#include "base/display.h"
+#include "base/map.h"
+#include "base/units.h"
+#include "questions/frames/parts.h"
+
+enum {
+    NAME_WIDTH = 40
+};
+
+struct largest {
+    struct text name;
+    int64_t duration_ns;
+};
+
+static struct largest find_largest_phase(const struct trace *trace, const struct frame_row *row) {
+    struct largest largest = {TEXT("render"), larger(row->render_ns, 0)};
+    struct span_range range = frame_spans(trace, row, row->gap_start_ns, row->end_ns);
+    struct map phases = {0};
+    ARRAY(int64_t) sums_ns = {0};
+    for (uint32_t span = range.first; span < range.end; span++) {
+        if (!frame_span_is_phase(trace, row, span, range)) {
+            continue;
+        }
+        string_id name = trace_span_label(trace, span)->name;
+        uint32_t *phase = map_at(&phases, name, 0);
+        *phase = *phase == NO_INDEX ? (uint32_t)sums_ns.count : *phase;
+        array_extend(sums_ns, (size_t)*phase + 1, 0);
+        sums_ns.items[*phase] =
+            add_saturating(sums_ns.items[*phase], trace->spans.duration_ns[span]);
+        if (sums_ns.items[*phase] > largest.duration_ns) {
+            largest = (struct largest){trace_text(trace, name), sums_ns.items[*phase]};
+        }
+    }
+    map_free(&phases);
+    array_free(sums_ns);
+    return largest;
+}
+
+static struct largest find_most_self_time(const struct trace *trace, const struct frame_row *row) {
+    struct span_range range = frame_spans(trace, row, row->start_ns, row->end_ns);
+    range.first = row->span == NO_INDEX ? range.first : (uint32_t)smaller(row->span, range.end);
+    int64_t *children_ns = memory_allocate(range.end - range.first, sizeof *children_ns);
+    struct largest largest = {TEXT("")};
+    for (uint32_t span = range.end; span-- > range.first;) {
+        uint32_t parent = trace->spans.parent[span];
+        int64_t self_ns = trace->spans.duration_ns[span] - children_ns[span - range.first];
+        if (self_ns >= largest.duration_ns) {
+            largest =
+                (struct largest){trace_text(trace, trace_span_label(trace, span)->name), self_ns};
+        }
+        if (parent != NO_INDEX && parent >= range.first) {
+            children_ns[parent - range.first] =
+                add_saturating(children_ns[parent - range.first], trace->spans.duration_ns[span]);
+        }
+    }
+    memory_free(children_ns);
+    return largest;
+}
+
+static void say_largest(struct buffer *reason, const char *opening, struct largest largest) {
+    if (largest.duration_ns > 0) {
+        buffer_append(reason, text_of(opening));
+        display_append(reason, largest.name, NAME_WIDTH);
+        buffer_printf(reason, " (%s)", units_duration(largest.duration_ns).text);
+    }
+}
+
+static void say_where(struct buffer *reason, struct largest phase, struct largest span) {
+    say_largest(reason, "; largest phase ", phase);
+    if (phase.duration_ns == 0 || !text_equal(phase.name, span.name)) {
+        say_largest(reason, "; most self time in ", span);
+    }
+}
+
+static int64_t find_unaccounted_ns(const struct trace *trace, const struct frame_row *row) {
+    struct span_range range = frame_spans(trace, row, row->gap_start_ns, row->start_ns);
+    int64_t unaccounted_ns = row->gap_ns;
+    for (uint32_t span = range.first; span < range.end && unaccounted_ns > 0; span++) {
+        if (frame_span_is_outermost(trace, row, span, range)) {
+            unaccounted_ns -= smaller(trace_span_end_ns(trace, span), row->start_ns) -
+                              trace->spans.start_ns[span];
+        }
+    }
+    return larger(unaccounted_ns, 0);
+}
+
+void frame_describe_verdict(const struct frames *frames, const struct frame_row *row,
+                            struct buffer *reason) {
+    const struct trace *trace = frames->trace;
+    switch (row->verdict) {
+    case VERDICT_LATE:
+        buffer_printf(reason, "an input waited %s for it%s",
+                      units_duration(row->start_ns - row->input_ns).text,
+                      row->has_slept_on_input ? ", and the loop went to sleep meanwhile" : "");
+        break;
+    case VERDICT_BLOCKED:
+        buffer_printf(reason, "the loop was awake for the %s before it, %s of that in no span",
+                      units_duration(row->gap_ns).text,
+                      units_duration(find_unaccounted_ns(trace, row)).text);
+        break;
+    case VERDICT_SLOW:
+        buffer_printf(reason, "%s over", units_duration(row->work_ns - row->budget_ns).text);
+        say_where(reason, find_largest_phase(trace, row), find_most_self_time(trace, row));
+        break;
+    case VERDICT_WAITED:
+        buffer_printf(reason, "its spans took %s, but only %s of CPU time",
+                      units_duration(row->wall_ns).text, units_duration(row->cpu_ns).text);
+        break;
+    case VERDICT_WASTED:
+        buffer_append(reason, TEXT("it drew nothing new"));
+        break;
+    case VERDICT_BURN:
+        buffer_printf(reason, "%" PRId64 " of %" PRId64 " frames in a row without input",
+                      row->burn_position, row->burn_length);
+        break;
+    case VERDICT_FINE:
+        buffer_printf(reason, "%s of the budget",
+                      units_share(share_of(row->work_ns, row->budget_ns)).text);
+        break;
+    default:
+        break;
+    }
+}
+
+void frame_describe_notes(const struct trace *trace, const struct frame_row *row,
+                          enum frame_note_kind kind, struct buffer *list) {
+    struct note_range notes = frame_notes(trace, row);
+    struct text separator = TEXT("");
+    for (const struct frame_note *note = notes.first; note != notes.end; note++) {
+        if (note->kind == kind) {
+            buffer_append(list, separator);
+            buffer_append(list, trace_text(trace, note->name));
+            separator = TEXT(", ");
+        }
+    }
+}

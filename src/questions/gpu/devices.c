@@ -1,0 +1,261 @@
+#include "questions/gpu/devices.h"
+
+#include "base/sort.h"
+#include "questions/common/steps.h"
+#include "questions/common/sums.h"
+#include "questions/gpu/blame.h"
+
+struct tally {
+    int64_t start_ns; // UNKNOWN before the first work
+    int64_t idle_before_ns;
+    struct cover all, by_class[WORK_COPY + 1], without_copies;
+};
+
+struct sweep {
+    const struct gpu_scope *scope;
+    struct devices *result;
+    size_t gap_limit;
+    ARRAY(struct gap) gaps;
+    ARRAY(struct gpu_work) work;
+    ARRAY(int64_t) delays_ns;
+    ARRAY(struct tally) step_tallies;
+    step_time_array step_times;
+    int64_t *backlogs_ns;
+    lost_launches lost;
+};
+
+static void tally_add(struct tally *tally, const struct gpu_work *work) {
+    tally->start_ns = tally->start_ns == UNKNOWN ? work->device.start_ns : tally->start_ns;
+    cover_add(&tally->all, work->device);
+    cover_add(&tally->by_class[work->class], work->device);
+    if (work->class != WORK_COPY) {
+        cover_add(&tally->without_copies, work->device);
+    }
+}
+
+static struct breakdown break_down(const struct tally *tally) {
+    int64_t span_ns = tally->all.until_ns - tally->start_ns;
+    return (struct breakdown){
+        .start_ns = tally->start_ns,
+        .span_ns = span_ns,
+        .busy_ns = tally->all.length_ns,
+        .idle_ns = span_ns - tally->all.length_ns,
+        .compute_ns = tally->by_class[WORK_COMPUTE].length_ns,
+        .comm_ns = tally->by_class[WORK_COMMUNICATION].length_ns,
+        .copy_ns = tally->by_class[WORK_COPY].length_ns,
+        .exposed_comm_ns =
+            tally->without_copies.length_ns - tally->by_class[WORK_COMPUTE].length_ns,
+        .exposed_copy_ns = tally->all.length_ns - tally->without_copies.length_ns,
+        .busy_share = share_of(tally->all.length_ns, span_ns),
+    };
+}
+
+static bool starts_earlier(const void *left, const void *right) {
+    return ((const struct gpu_work *)left)->device.start_ns <
+           ((const struct gpu_work *)right)->device.start_ns;
+}
+
+static bool is_longer(const void *left, const void *right) {
+    return ((const struct gap *)left)->duration_ns > ((const struct gap *)right)->duration_ns;
+}
+
+static void collect_work(struct sweep *sweep, struct device_time *device) {
+    struct work_cursor cursor = {sweep->scope, device->process};
+    sweep->work.count = 0;
+    for (struct gpu_work work; gpu_next_work(&cursor, &work);) {
+        if (!work.is_nested) {
+            array_push(sweep->work, work);
+        }
+    }
+    array_sort(sweep->work, starts_earlier);
+    device->work_count = (int64_t)sweep->work.count;
+    device->unlaunched_count = cursor.unlaunched;
+    device->unlaunched_ns = cursor.unlaunched_ns;
+    sweep->result->unlaunched_count += cursor.unlaunched;
+    sweep->result->unlaunched_ns =
+        add_saturating(sweep->result->unlaunched_ns, cursor.unlaunched_ns);
+}
+
+static void add_gap(struct sweep *sweep, struct device_time *device, struct gap gap) {
+    for (enum idle_cause cause = 0; cause < IDLE_CAUSE_COUNT; cause++) {
+        device->idle_cause_ns[cause] += gap.cause_ns[cause];
+    }
+    device->longest_gap = is_longer(&gap, &device->longest_gap) ? gap : device->longest_gap;
+    array_offer(sweep->gaps, sweep->gap_limit, gap, is_longer);
+}
+
+static void measure_time(struct sweep *sweep, struct device_time *device) {
+    struct tally tally = {UNKNOWN};
+    struct gap_judge judge = {sweep->scope->trace, device->process, &sweep->lost};
+    struct blame blame = {.trace = sweep->scope->trace};
+    const struct gpu_work *last_to_end = sweep->work.items;
+    for (size_t index = 0; index < sweep->work.count; index++) {
+        const struct gpu_work *work = &sweep->work.items[index];
+        gap_judge_see(&judge, work);
+        if (work->device.start_ns > last_to_end->device.end_ns) {
+            struct gap gap = gap_judge_explain(&judge, last_to_end, work);
+            blame_see(&blame, &gap);
+            add_gap(sweep, device, gap);
+        }
+        last_to_end = work->device.end_ns >= last_to_end->device.end_ns ? work : last_to_end;
+        tally_add(&tally, work);
+    }
+    device->time = break_down(&tally);
+    struct culprit culprit = blame_finish(&blame, device->time.idle_ns);
+    device->host_activity = culprit.name;
+    device->host_activity_ns = culprit.idle_ns;
+}
+
+static void measure_delays(struct sweep *sweep, struct device_time *device) {
+    sweep->delays_ns.count = 0;
+    for (size_t index = 0; index < sweep->work.count && !device->has_own_clock; index++) {
+        const struct gpu_work *work = &sweep->work.items[index];
+        if (work->host.start_ns == UNKNOWN) {
+            continue;
+        }
+        int64_t delay_ns = sweep->scope->trace->spans.start_ns[work->span] - work->host.start_ns;
+        if (delay_ns < 0) {
+            device->early_count++;
+        } else {
+            array_push(sweep->delays_ns, delay_ns);
+        }
+    }
+    device->launch_delay = spread_measure(sweep->delays_ns.items, sweep->delays_ns.count);
+}
+
+// The selected part of a step's time.
+static struct interval clip_step(const struct selection *selection, const struct step_time *time) {
+    int64_t start_ns = larger(time->paced.start_ns, selection->range.start_ns);
+    bool is_chosen =
+        selection->filter.step == UNKNOWN || selection->filter.step == time->step.number;
+    int64_t end_ns = is_chosen ? smaller(time->paced.end_ns, selection->range.end_ns) : start_ns;
+    return (struct interval){start_ns, larger(start_ns, end_ns)};
+}
+
+static void measure_over_steps(const struct sweep *sweep, struct device_time *device,
+                               const struct step_time *times, size_t count, int64_t busy_ns) {
+    int64_t first_ns = device->time.start_ns, last_ns = first_ns + device->time.span_ns;
+    struct cover all = {0}, within = {0};
+    for (size_t index = 0; index < count; index++) {
+        struct interval part = clip_step(sweep->scope->selection, &times[index]);
+        if (part.end_ns > part.start_ns) {
+            cover_add(&all, part);
+            cover_add(&within, (struct interval){larger(part.start_ns, first_ns),
+                                                 smaller(part.end_ns, last_ns)});
+        }
+    }
+    device->steps.length_ns = all.length_ns;
+    device->steps.outside_ns = all.length_ns - within.length_ns;
+    device->steps.busy_ns = smaller(busy_ns, all.length_ns);
+    device->steps.busy_share = share_of(device->steps.busy_ns, all.length_ns);
+}
+
+// Work belongs to the step that launched it.
+static void measure_steps(struct sweep *sweep, struct device_time *device) {
+    const struct trace *trace = sweep->scope->trace;
+    uint32_t source = trace->processes.items[device->process].source;
+    size_t first = trace_first_step_after(trace, &trace->steps, source, INT64_MIN);
+    size_t count = trace_first_step_after(trace, &trace->steps, source, INT64_MAX) - first;
+    sweep->step_tallies.count = 0;
+    array_extend(sweep->step_tallies, count, (struct tally){UNKNOWN});
+    struct cover in_steps = {0};
+    int64_t busy_until_ns = 0;
+    for (size_t index = 0; index < sweep->work.count && count > 0; index++) {
+        const struct gpu_work *work = &sweep->work.items[index];
+        uint32_t step =
+            steps_find(trace, source,
+                       work->host.start_ns == UNKNOWN
+                           ? steps_launch_time(trace, work->span, sweep->backlogs_ns[work->track])
+                           : work->host.start_ns);
+        if (step != NO_INDEX) {
+            struct tally *tally = &sweep->step_tallies.items[step - first];
+            if (tally->start_ns == UNKNOWN) {
+                tally->idle_before_ns =
+                    index == 0 ? UNKNOWN : larger(work->device.start_ns - busy_until_ns, 0);
+            }
+            tally_add(tally, work);
+            cover_add(&in_steps, work->device);
+        }
+        busy_until_ns = larger(busy_until_ns, work->device.end_ns);
+    }
+    for (size_t index = 0; index < count; index++) {
+        const struct tally *tally = &sweep->step_tallies.items[index];
+        const struct step_time *time = &sweep->step_times.items[first + index];
+        if (tally->start_ns != UNKNOWN) {
+            array_push(sweep->result->steps,
+                       (struct device_step){
+                           .device = device->device,
+                           .process = device->process,
+                           .number = time->step.number,
+                           .step_ns = time->duration_ns,
+                           .step_busy_share = share_of(
+                               smaller(tally->all.length_ns, time->duration_ns), time->duration_ns),
+                           .time = break_down(tally),
+                           .idle_before_ns = tally->idle_before_ns});
+        }
+    }
+    // A window takes work whole by its launch, and so has no length to compare that with.
+    struct interval window = sweep->scope->filter.window;
+    if (in_steps.length_ns > 0 && window.start_ns == INT64_MIN && window.end_ns == INT64_MAX) {
+        measure_over_steps(sweep, device, &sweep->step_times.items[first], count,
+                           in_steps.length_ns);
+    }
+}
+
+static void measure_device(struct sweep *sweep, uint32_t index) {
+    const struct trace *trace = sweep->scope->trace;
+    const struct process *process = &trace->processes.items[index];
+    struct device_time device = {trace_text(trace, process->name),
+                                 trace_text(trace, process->detail), index, process->has_own_clock,
+                                 .steps = {UNKNOWN, UNKNOWN, UNKNOWN, NAN}};
+    collect_work(sweep, &device);
+    if (sweep->work.count > 0) {
+        measure_time(sweep, &device);
+        measure_delays(sweep, &device);
+        if (!device.has_own_clock) {
+            measure_steps(sweep, &device);
+        }
+        array_push(sweep->result->devices, device);
+    }
+}
+
+static struct text name_of_span(const struct trace *trace, uint32_t span) {
+    return span == NO_INDEX ? (struct text){0}
+                            : trace_text(trace, trace_span_label(trace, span)->name);
+}
+
+struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit) {
+    const struct trace *trace = scope->trace;
+    struct devices result = {0};
+    struct sweep sweep = {scope, &result, gap_limit, .step_times = step_times(trace),
+                          .backlogs_ns = steps_find_backlogs(trace)};
+    if (trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0) {
+        sweep.lost = missing_work_find(trace);
+    }
+    for (uint32_t process = 0; process < trace->processes.count; process++) {
+        measure_device(&sweep, process);
+    }
+    array_keep_first(sweep.gaps, gap_limit, is_longer);
+    for (size_t index = 0; index < sweep.gaps.count; index++) {
+        struct gap gap = sweep.gaps.items[index];
+        array_push(
+            result.gaps,
+            (struct gap_row){gap, trace_text(trace, trace->processes.items[gap.process].name),
+                             name_of_span(trace, gap.next_span), name_of_span(trace, gap.host_span),
+                             idle_cause_name(idle_main_cause(gap.cause_ns))});
+    }
+    array_free(sweep.gaps);
+    array_free(sweep.work);
+    array_free(sweep.delays_ns);
+    array_free(sweep.step_tallies);
+    array_free(sweep.step_times);
+    array_free(sweep.lost);
+    memory_free(sweep.backlogs_ns);
+    return result;
+}
+
+void devices_free(struct devices *devices) {
+    array_free(devices->devices);
+    array_free(devices->steps);
+    array_free(devices->gaps);
+}

@@ -1,0 +1,47 @@
+// Why a device was idle. A gap is a time when none of its streams had work, and it is judged by the
+// work that ended it.
+#pragma once
+
+#include "model/missing_work.h"
+#include "questions/gpu/scope.h"
+
+enum idle_cause {
+    IDLE_HOST,    // that work had not been launched yet
+    IDLE_STREAM,  // it had, and waited for another stream
+    IDLE_QUEUE,   // it had, and was next on its stream
+    IDLE_UNKNOWN, // the trace does not show why
+    IDLE_CAUSE_COUNT,
+};
+
+struct gap {
+    int64_t start_ns, duration_ns;
+    int64_t cause_ns[IDLE_CAUSE_COUNT];
+    uint32_t next_span;
+    uint32_t host_span; // what the host was doing, or NO_INDEX
+    uint32_t process;
+};
+
+// Start with the first three set.
+struct gap_judge {
+    const struct trace *trace;
+    uint32_t process;
+    const lost_launches *lost;
+    struct launcher {
+        uint32_t track;
+        uint32_t span; // the latest that was looked up on it
+    } launchers[4];    // the threads that launched most recently
+    size_t launcher_count;
+};
+
+// Takes all work in order of its start.
+void gap_judge_see(struct gap_judge *judge, const struct gpu_work *work);
+
+// `previous` is the work that ended where the gap starts.
+struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *previous,
+                             const struct gpu_work *next);
+
+// The cause with the largest part.
+enum idle_cause idle_main_cause(const int64_t cause_ns[IDLE_CAUSE_COUNT]);
+
+// "host", "stream", "queue" or "unknown".
+const char *idle_cause_name(enum idle_cause cause);

@@ -1,0 +1,235 @@
+#include "questions/gpu/lines.h"
+
+#include <stdio.h>
+
+#include "questions/gpu/capture_lines.h"
+
+static struct fields begin_line(struct buffer *out, bool is_json, const char *opening,
+                                const char *kind) {
+    struct fields fields = fields_begin(out, is_json, opening);
+    if (is_json) {
+        fields_word(&fields, "schema", "tracy.gpu/v1");
+        fields_word(&fields, "kind", kind);
+    }
+    return fields;
+}
+
+static void write_unless_zero(struct fields *fields, const char *key, int64_t value) {
+    if (value != 0) {
+        fields_signed(fields, key, value);
+    }
+}
+
+static void write_if_true(struct fields *fields, const char *key, bool value) {
+    if (value) {
+        fields_boolean(fields, key, true);
+    }
+}
+
+static void write_header(struct fields *fields, const struct gpu_analysis *analysis,
+                         const struct gpu_totals *totals, struct gpu_lines_options options) {
+    const struct gpu_rows *rows = &analysis->rows;
+    enum gpu_group group = analysis->options.rows.group;
+    bool groups_items = group != GPU_BY_CONTEXT && group != GPU_BY_ANNOTATION;
+    fields_unsigned(fields, "groups", rows->rows.count + rows->omitted_rows);
+    fields_signed(fields, "contexts", totals->contexts);
+    fields_signed(fields, "zones", totals->items);
+    fields_signed(fields, "completed_zones", totals->completed);
+    fields_signed(fields, "gpu_duration_samples", totals->clocks[ON_GPU].samples);
+    fields_signed(fields, "cpu_duration_samples", totals->clocks[ON_CPU].samples);
+    fields_signed(fields, "gpu_times", totals->results);
+    fields_signed(fields, "annotations", totals->annotations);
+    fields_signed(fields, "calibrations", totals->calibrations);
+    fields_signed(fields, "syncs", totals->syncs);
+    fields_unsigned(fields, "gpu_ns", (uint64_t)totals->clocks[ON_GPU].sum_ns);
+    fields_unsigned(fields, "cpu_ns", (uint64_t)totals->clocks[ON_CPU].sum_ns);
+    fields_signed(fields, "unmatched_ends", totals->faults.unmatched_ends);
+    fields_signed(fields, "unmatched_times", totals->faults.unmatched_results);
+    fields_signed(fields, "duplicate_queries", totals->faults.duplicate_queries);
+    fields_signed(fields, "duplicate_times", totals->faults.duplicate_results);
+    fields_signed(fields, "gpu_timestamp_regressions", totals->clocks[ON_GPU].regressions);
+    fields_signed(fields, "cpu_timestamp_regressions", totals->clocks[ON_CPU].regressions);
+    fields_signed(fields, "filtered",
+                  groups_items ? totals->items - rows->accepted_items : rows->rejected_groups);
+    fields_signed(fields, "duration_ns", totals->duration_ns);
+    fields_word(fields, "duration_population", "completed_valid_pairs");
+    fields_word(fields, "duration_evidence", totals->is_complete ? "complete" : "partial");
+    fields_word(fields, "group", options.group);
+    fields_word(fields, "sort", options.sort);
+}
+
+// This format has no unknown: a figure without samples is 0.
+static void write_clock(struct fields *fields, const char *side,
+                        const struct clock_figures *clock) {
+    struct spread spread = clock->samples > 0 ? clock->spread : (struct spread){0};
+    const struct {
+        const char *name;
+        int64_t value;
+    } figures[] = {{"duration_samples", clock->samples},
+                   {"mean_ns", spread.mean_ns},
+                   {"min_ns", spread.min_ns},
+                   {"p50_ns", spread.p50_ns},
+                   {"p90_ns", spread.p90_ns},
+                   {"p99_ns", spread.p99_ns},
+                   {"max_ns", spread.max_ns},
+                   {"timestamp_regressions", clock->regressions}};
+    for (size_t index = 0; index < COUNT_OF(figures); index++) {
+        char key[32];
+        snprintf(key, sizeof key, "%s_%s", side, figures[index].name);
+        fields_unsigned(fields, key, (uint64_t)figures[index].value);
+    }
+}
+
+static void write_sum(struct fields *fields, const char *key, const struct clock_figures *clock) {
+    if (clock->samples > 0 && clock->sum_ns != 0) {
+        fields_unsigned(fields, key, (uint64_t)clock->sum_ns);
+    }
+}
+
+static void write_row(struct fields *fields, const struct gpu_row *row, const char *group) {
+    fields_word(fields, "group", group);
+    fields_text(fields, "label", row->label);
+    if (row->shapes.bytes) {
+        fields_text(fields, "shapes", row->shapes);
+    }
+    fields_signed(fields, "count", row->count);
+    if (row->has_context) {
+        fields_unsigned(fields, "context", row->context);
+    }
+    if (row->has_thread) {
+        fields_unsigned(fields, "thread", row->thread);
+    }
+    write_unless_zero(fields, "zones", row->items);
+    write_unless_zero(fields, "completed_zones", row->completed);
+    write_sum(fields, "gpu_ns", &row->clocks[ON_GPU]);
+    write_sum(fields, "cpu_ns", &row->clocks[ON_CPU]);
+    if (row->items > 0) {
+        write_clock(fields, "gpu", &row->clocks[ON_GPU]);
+        write_clock(fields, "cpu", &row->clocks[ON_CPU]);
+    }
+    if (row->whole_context) {
+        write_unless_zero(fields, "gpu_times", row->whole_context->results);
+        write_unless_zero(fields, "calibrations", row->whole_context->calibrations);
+        write_unless_zero(fields, "syncs", row->whole_context->syncs);
+    }
+    write_unless_zero(fields, "annotations", row->annotations);
+    if (row->series) {
+        fields_signed(fields, "annotation_id", row->series->id);
+        fields_double(fields, "annotation_min", row->series->min);
+        fields_double(fields, "annotation_max", row->series->max);
+        fields_double(fields, "annotation_last", row->series->last);
+    }
+    write_unless_zero(fields, "first_ns", row->range.first_ns);
+    write_unless_zero(fields, "last_ns", row->range.last_ns);
+}
+
+static void write_event(struct fields *fields, const struct trace *trace,
+                        const struct gpu_event *event, int64_t zero_ns) {
+    enum gpu_event_kind kind = event->kind;
+    bool always_has_query = kind >= GPU_ZONE_BEGIN && kind <= GPU_RESULT;
+    bool may_have_name = kind <= GPU_ZONE_BEGIN || kind >= GPU_ANNOTATION_NAME;
+    bool may_have_ticks = kind == GPU_CONTEXT || (kind >= GPU_RESULT && kind <= GPU_SYNC);
+    fields_unsigned(fields, "context", event->context);
+    if (always_has_query || (kind == GPU_ANNOTATION && (event->flags & GPU_HAS_QUERY))) {
+        fields_unsigned(fields, "query", event->query);
+    }
+    if (event->thread != 0) {
+        fields_unsigned(fields, "thread", event->thread);
+    }
+    if (may_have_name && (event->flags & GPU_HAS_NAME)) {
+        fields_text(fields, "name", trace_text(trace, event->name));
+    }
+    if (may_have_ticks && (event->flags & GPU_HAS_TICKS)) {
+        fields_signed(fields, "gpu_time", event->ticks);
+    }
+    if (kind == GPU_RESULT) {
+        fields_signed(fields, "gpu_ns", add_saturating(event->converted_ns, -zero_ns));
+    }
+    if (kind >= GPU_ANNOTATION_NAME) {
+        fields_signed(fields, "annotation_id", event->annotation);
+    }
+    if (kind == GPU_ANNOTATION) {
+        fields_double(fields, "value", event->value);
+    }
+    write_if_true(fields, "unmatched", event->flags & GPU_UNMATCHED);
+    write_if_true(fields, "duplicate_query", event->flags & GPU_DUPLICATE_QUERY);
+    write_if_true(fields, "duplicate_time", event->flags & GPU_DUPLICATE_RESULT);
+}
+
+static void write_item(struct fields *fields, const struct trace *trace,
+                       const struct gpu_item *item, int64_t zero_ns) {
+    uint64_t id;
+    if (gpu_item_context(trace, item, &id)) {
+        fields_unsigned(fields, "context", id);
+    }
+    if (item->zone) {
+        fields_unsigned(fields, "query", item->zone->queries[0]);
+    }
+    if (gpu_item_thread(trace, item, &id) && id != 0) {
+        fields_unsigned(fields, "thread", id);
+    }
+    fields_text(fields, "name", trace_text(trace, item->name));
+    if (item->zone) {
+        fields_unsigned(fields, "end_query", item->zone->queries[1]);
+    }
+    if (gpu_item_has_launch(item)) {
+        fields_signed(fields, "cpu_start_ns",
+                      add_saturating(item->times[ON_CPU].start_ns, -zero_ns));
+        fields_signed(fields, "cpu_end_ns", add_saturating(item->times[ON_CPU].end_ns, -zero_ns));
+    }
+    fields_signed(fields, "gpu_start_ns", add_saturating(item->times[ON_GPU].start_ns, -zero_ns));
+    fields_signed(fields, "gpu_end_ns", add_saturating(item->times[ON_GPU].end_ns, -zero_ns));
+    if (item->samples[ON_GPU] == SAMPLE_VALID) {
+        fields_unsigned(fields, "gpu_duration_ns", gpu_item_duration(item, ON_GPU));
+    }
+    if (item->samples[ON_CPU] == SAMPLE_VALID) {
+        fields_unsigned(fields, "cpu_duration_ns", gpu_item_duration(item, ON_CPU));
+    }
+    fields_boolean(fields, "gpu_duration_valid", item->samples[ON_GPU] == SAMPLE_VALID);
+    fields_boolean(fields, "cpu_duration_valid", item->samples[ON_CPU] == SAMPLE_VALID);
+}
+
+void gpu_write_occurrence(struct fields *fields, const struct trace *trace,
+                          const struct gpu_occurrence *occurrence, enum time_base base) {
+    uint32_t source = occurrence->event ? occurrence->event->source : occurrence->item.source;
+    int64_t zero_ns = base == FROM_TRACE_START ? trace->sources.items[source].origin_ns : 0;
+    fields_signed(fields, "time_ns", add_saturating(occurrence->time_ns, -zero_ns));
+    if (occurrence->event) {
+        write_event(fields, trace, occurrence->event, zero_ns);
+    } else {
+        write_item(fields, trace, &occurrence->item, zero_ns);
+    }
+}
+
+void gpu_write_occurrence_lines(struct buffer *out, const struct gpu_analysis *analysis,
+                                bool is_json, enum time_base base) {
+    for (size_t index = 0; index < analysis->occurrences.count; index++) {
+        const struct gpu_occurrence *occurrence = &analysis->occurrences.items[index];
+        struct fields fields = begin_line(out, is_json, "gpu-occurrence", occurrence->kind);
+        if (!is_json) {
+            fields_word(&fields, "kind", occurrence->kind);
+        }
+        gpu_write_occurrence(&fields, analysis->scope->trace, occurrence, base);
+        fields_end(&fields);
+    }
+}
+
+void gpu_write_lines(struct buffer *out, const struct gpu_analysis *analysis,
+                     struct gpu_lines_options options) {
+    struct gpu_totals totals = gpu_totals_compute(analysis->scope->trace);
+    struct fields fields = begin_line(out, options.is_json, "tracy gpu", "summary");
+    write_header(&fields, analysis, &totals, options);
+    if (options.is_json) {
+        capture_write_json(&fields, &totals.capture);
+        fields_end(&fields);
+    } else {
+        fields_end(&fields);
+        capture_write_text(out, &totals.capture);
+    }
+    for (size_t index = 0; index < analysis->rows.rows.count; index++) {
+        fields = begin_line(out, options.is_json, "gpu", "group");
+        write_row(&fields, &analysis->rows.rows.items[index], options.group);
+        fields_end(&fields);
+    }
+    gpu_write_occurrence_lines(out, analysis, options.is_json, ON_FILE_CLOCK);
+}

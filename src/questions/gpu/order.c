@@ -1,0 +1,71 @@
+// The orders of `weft gpu`'s rows. Each ends with the larger count, and then the label.
+#include "base/sort.h"
+#include "questions/gpu/rows.h"
+
+struct ranked_row {
+    uint64_t keys[4]; // larger first
+    const struct gpu_row *row;
+};
+
+static uint64_t known(const struct clock_figures *clock, int64_t figure_ns) {
+    return clock->samples > 0 ? (uint64_t)figure_ns : 0;
+}
+
+static struct ranked_row rank(const struct gpu_row *row, enum gpu_order order) {
+    bool is_cpu = order == GPU_ORDER_CPU || order == GPU_ORDER_CPU_TAIL;
+    const struct clock_figures *clock = &row->clocks[is_cpu ? ON_CPU : ON_GPU];
+    uint64_t count = (uint64_t)row->count;
+    switch (order) {
+    case GPU_ORDER_GPU:
+    case GPU_ORDER_CPU:
+        return (struct ranked_row){{known(clock, clock->sum_ns), count}, row};
+    case GPU_ORDER_GPU_TAIL:
+    case GPU_ORDER_CPU_TAIL:
+        return (struct ranked_row){{known(clock, clock->spread.p99_ns),
+                                    known(clock, clock->spread.max_ns), known(clock, clock->sum_ns),
+                                    count},
+                                   row};
+    case GPU_ORDER_COUNT:
+        return (struct ranked_row){{count}, row};
+    case GPU_ORDER_ANNOTATIONS:
+        return (struct ranked_row){{(uint64_t)row->annotations, count}, row};
+    case GPU_ORDER_LAST:
+        return (struct ranked_row){{(uint64_t)row->range.last_ns - (uint64_t)INT64_MIN, count},
+                                   row};
+    case GPU_ORDER_CONTEXT:
+        return (struct ranked_row){{~row->context, count}, row};
+    case GPU_ORDER_THREAD:
+        return (struct ranked_row){{~row->thread, count}, row};
+    default:
+        return (struct ranked_row){{0}, row};
+    }
+}
+
+static bool precedes(const void *left_item, const void *right_item) {
+    const struct ranked_row *left = left_item;
+    const struct ranked_row *right = right_item;
+    for (size_t key = 0; key < COUNT_OF(left->keys); key++) {
+        if (left->keys[key] != right->keys[key]) {
+            return left->keys[key] > right->keys[key];
+        }
+    }
+    return text_compare(left->row->label, right->row->label) < 0;
+}
+
+void gpu_rows_order(struct gpu_rows *rows, enum gpu_order order, size_t limit) {
+    ARRAY(struct ranked_row) ranking = {0};
+    for (size_t index = 0; index < rows->rows.count; index++) {
+        struct ranked_row ranked = rank(&rows->rows.items[index], order);
+        array_offer(ranking, limit, ranked, precedes);
+    }
+    array_keep_first(ranking, limit, precedes);
+    struct gpu_row *ordered = memory_allocate(ranking.count, sizeof *ordered);
+    for (size_t index = 0; index < ranking.count; index++) {
+        ordered[index] = *ranking.items[index].row;
+    }
+    rows->omitted_rows = rows->rows.count - ranking.count;
+    array_free(rows->rows);
+    rows->rows.items = ordered;
+    rows->rows.count = rows->rows.capacity = ranking.count;
+    array_free(ranking);
+}

@@ -1,0 +1,94 @@
+// GPU work in groups, with the spread of its durations on both clocks.
+#pragma once
+
+#include "questions/common/spread.h"
+#include "questions/gpu/items.h"
+
+enum gpu_group {
+    GPU_BY_NAME,
+    GPU_BY_CONTEXT,
+    GPU_BY_THREAD,
+    GPU_BY_ANNOTATION,
+    GPU_BY_OPERATOR,
+    GPU_BY_NOTHING,
+};
+
+enum gpu_order {
+    GPU_ORDER_GPU,
+    GPU_ORDER_GPU_TAIL,
+    GPU_ORDER_CPU,
+    GPU_ORDER_CPU_TAIL,
+    GPU_ORDER_COUNT,
+    GPU_ORDER_ANNOTATIONS,
+    GPU_ORDER_LAST,
+    GPU_ORDER_CONTEXT,
+    GPU_ORDER_THREAD,
+    GPU_ORDER_LABEL,
+};
+
+// The argument that splits operators.
+#define SHAPES_ARGUMENT "Input Dims"
+
+struct gpu_row_options {
+    enum gpu_group group;
+    enum gpu_order order;
+    bool splits_by_shapes;
+    uint64_t least_gpu_ns;
+    size_t limit;
+};
+
+// Durations are UNKNOWN without samples, and are otherwise to be read as unsigned.
+struct clock_figures {
+    int64_t sum_ns;
+    struct spread spread;
+    int64_t samples, regressions;
+};
+
+struct gpu_row {
+    struct text label;
+    struct text shapes; // with no bytes unless operators are split
+    int64_t count;      // of items, instances of an operator, or a series' values
+    int64_t items, completed, annotations;
+    struct clock_figures clocks[2]; // by enum gpu_clock_side
+    double gpu_share;               // of all rows' time
+    bool has_context, has_thread;
+    uint64_t context, thread; // those of its first item
+    struct time_range range;  // on the host, on the file's own clock
+    uint32_t longest_span;    // on the device; or NO_INDEX
+    uint32_t owner_span;      // the operator or annotation around that one; or NO_INDEX
+    const struct gpu_context *whole_context; // of a row for a context of zones
+    const struct gpu_series *series;         // of a row for an annotation's values
+    struct {
+        double min, max, last;
+    } values;            // of that series, or NaN
+    size_t first_sample; // in `samples_ns[ON_GPU]`, where its own are sorted
+};
+
+struct gpu_rows {
+    ARRAY(struct gpu_row) rows;
+    size_t omitted_rows;
+    int64_t accepted_items;
+    int64_t rejected_groups; // contexts or series that the filters left out
+    int64_t *samples_ns[2];
+    struct arena texts;
+};
+
+struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_options options);
+
+void gpu_rows_free(struct gpu_rows *rows);
+
+// Keeps the first `limit` rows in that order.
+void gpu_rows_order(struct gpu_rows *rows, enum gpu_order order, size_t limit);
+
+// Figures of the whole trace, which no filter changes.
+struct gpu_totals {
+    int64_t contexts, items, completed;
+    int64_t results, annotations, calibrations, syncs;
+    struct clock_figures clocks[2]; // without their spreads; the sums start at 0
+    struct gpu_faults faults;
+    struct capture capture; // of the source that is least whole
+    int64_t duration_ns;
+    bool is_complete;
+};
+
+struct gpu_totals gpu_totals_compute(const struct trace *trace);

@@ -1,0 +1,117 @@
+#include "questions/memory/memory_rows.h"
+
+#include "base/map.h"
+#include "base/sort.h"
+
+static struct text known_text(const struct trace *trace, string_id id) {
+    return id == EMPTY_STRING ? (struct text){0} : trace_text(trace, id);
+}
+
+static string_id span_name(const struct trace *trace, uint32_t span) {
+    return span == NO_INDEX ? EMPTY_STRING : trace_span_label(trace, span)->name;
+}
+
+static struct block_row describe(const struct memory_replay *memory,
+                                 const struct allocated_block *block) {
+    const struct trace *trace = memory->trace;
+    const struct allocation *first = block_allocation(memory, block);
+    bool is_freed = block->last_event != NO_INDEX;
+    int64_t end_ns =
+        is_freed ? trace->allocations.items[block->last_event].time_ns : trace->duration_ns;
+    return (struct block_row){memory->devices.items[block->device].device,
+                              known_text(trace, first->category),
+                              known_text(trace, first->name),
+                              known_text(trace, span_name(trace, block->span)),
+                              first->bytes,
+                              first->time_ns,
+                              is_freed ? end_ns : UNKNOWN,
+                              end_ns - first->time_ns,
+                              block_is_live_at(block, &memory->peak),
+                              block};
+}
+
+static bool is_selected(const struct memory_replay *memory, const struct block_row *row) {
+    bool is_matched = !memory->selection->filter.match;
+    const struct text texts[] = {row->name, row->category, row->span};
+    for (size_t index = 0; index < COUNT_OF(texts) && !is_matched; index++) {
+        is_matched = texts[index].bytes && selection_matches(memory->selection, texts[index]);
+    }
+    return is_matched && row->start_ns <= memory->window.end_ns &&
+           row->start_ns + row->lifetime_ns >= memory->window.start_ns;
+}
+
+struct ranked_block {
+    int64_t key;
+    const struct allocated_block *block;
+};
+
+static bool ranks_higher(const void *left, const void *right) {
+    return ((const struct ranked_block *)left)->key > ((const struct ranked_block *)right)->key;
+}
+
+struct block_rows memory_list_blocks(const struct memory_replay *memory, enum block_choice choice,
+                                     enum block_order order, size_t limit) {
+    struct block_rows rows = {0};
+    ARRAY(struct ranked_block) best = {0};
+    for (size_t index = 0; index < memory->blocks.count; index++) {
+        struct block_row row = describe(memory, &memory->blocks.items[index]);
+        bool is_chosen = choice == BLOCKS_AT_PEAK ? row.is_live_at_peak
+                                                  : choice == BLOCKS_ALL || row.end_ns == UNKNOWN;
+        if (is_chosen && is_selected(memory, &row)) {
+            const int64_t keys[] = {row.bytes, row.lifetime_ns, -row.start_ns};
+            struct ranked_block ranked = {keys[order], row.block};
+            array_offer(best, limit, ranked, ranks_higher);
+            rows.count++;
+            rows.bytes = add_saturating(rows.bytes, row.bytes);
+        }
+    }
+    array_keep_first(best, limit, ranks_higher);
+    for (size_t index = 0; index < best.count; index++) {
+        array_push(rows.rows, describe(memory, best.items[index].block));
+    }
+    array_free(best);
+    return rows;
+}
+
+static bool holds_more(const void *left_item, const void *right_item) {
+    const struct memory_group *left = left_item;
+    const struct memory_group *right = right_item;
+    return left->at_peak_bytes != right->at_peak_bytes
+               ? left->at_peak_bytes > right->at_peak_bytes
+               : left->allocated_bytes > right->allocated_bytes;
+}
+
+static void add_to_group(struct memory_group *group, const struct block_row *row) {
+    group->allocation_count++;
+    group->allocated_bytes = add_saturating(group->allocated_bytes, row->bytes);
+    if (row->is_live_at_peak) {
+        group->at_peak_count++;
+        group->at_peak_bytes = add_saturating(group->at_peak_bytes, row->bytes);
+    }
+    if (row->end_ns == UNKNOWN) {
+        group->never_freed_bytes = add_saturating(group->never_freed_bytes, row->bytes);
+    }
+}
+
+memory_groups memory_group_blocks(const struct memory_replay *memory, bool is_by_span) {
+    memory_groups groups = {0};
+    struct map indices = {0};
+    for (size_t place = 0; place < memory->blocks.count; place++) {
+        const struct allocated_block *block = &memory->blocks.items[place];
+        struct block_row row = describe(memory, block);
+        if (!is_selected(memory, &row)) {
+            continue;
+        }
+        string_id name = is_by_span ? span_name(memory->trace, block->span)
+                                    : block_allocation(memory, block)->category;
+        uint32_t *index = map_at(&indices, block->device, name);
+        if (*index == NO_INDEX) {
+            *index = (uint32_t)groups.count;
+            array_push(groups, (struct memory_group){row.device, known_text(memory->trace, name)});
+        }
+        add_to_group(&groups.items[*index], &row);
+    }
+    map_free(&indices);
+    array_sort(groups, holds_more);
+    return groups;
+}

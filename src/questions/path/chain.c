@@ -1,0 +1,86 @@
+// A build's critical path is a chain of its commands. A build tool may record that chain itself.
+// Otherwise each command is taken to have waited, for an input or for a free job, on the last one
+// to end before it began.
+#include "base/sort.h"
+#include "model/build_categories.h"
+#include "questions/path/graph.h"
+
+static const char BETWEEN_COMMANDS[] = "(between commands)";
+
+static bool ends_earlier(const void *left_item, const void *right_item) {
+    const struct build_link *left = left_item, *right = right_item;
+    // Of those that end together, the longest is met first on the way back.
+    return left->time.end_ns != right->time.end_ns ? left->time.end_ns < right->time.end_ns
+                                                   : left->time.start_ns > right->time.start_ns;
+}
+
+static build_links list_category(const struct trace *trace, const char *name) {
+    build_links links = {0};
+    string_id category = strings_find(&trace->strings, text_of(name));
+    for (uint32_t span = 0; span < trace->spans.count && category != NO_INDEX; span++) {
+        if (trace_span_label(trace, span)->category == category) {
+            array_push(links, (struct build_link){interval_of_span(trace, span), span});
+        }
+    }
+    array_sort(links, ends_earlier);
+    return links;
+}
+
+static void infer_chain(build_links *links) {
+    size_t first = links->count - 1;
+    for (size_t index = first; index-- > 0;) {
+        if (links->items[index].time.end_ns <= links->items[first].time.start_ns) {
+            links->items[--first] = links->items[index];
+        }
+    }
+    links->count -= first;
+    memmove(links->items, links->items + first, links->count * sizeof *links->items);
+}
+
+void path_finder_index_build(struct path_graph *graph) {
+    const struct trace *trace = graph->trace;
+    static const char *const categories[] = {BUILD_CHAIN_CATEGORY, BUILD_COMMAND_CATEGORY,
+                                             BUILD_ACTION_CATEGORY};
+    for (size_t index = 0; index < COUNT_OF(categories) && graph->chain.count == 0; index++) {
+        graph->chain = list_category(trace, categories[index]);
+        graph->build = index == 0 ? BUILD_CHAIN_RECORDED : BUILD_CHAIN_INFERRED;
+    }
+    if (graph->chain.count == 0) {
+        size_t units = 0;
+        for (size_t index = 0; index < trace->sources.count; index++) {
+            units += trace->sources.items[index].is_build_unit;
+        }
+        graph->build = units > 1 ? BUILD_CHAIN_UNKNOWN : NOT_A_BUILD;
+    } else if (graph->build == BUILD_CHAIN_INFERRED) {
+        infer_chain(&graph->chain);
+    }
+}
+
+enum path_build path_build_of(const struct path_graph *graph) {
+    return graph->build;
+}
+
+static void add_segment(struct path_step *step, path_segments *segments,
+                        struct path_segment segment) {
+    if (segment.duration_ns > 0) {
+        array_push(*segments, segment);
+        step->part_ns[segment.part] += segment.duration_ns;
+    }
+}
+
+void path_follow_chain(const struct path_graph *graph, struct path_step *step,
+                       path_segments *segments) {
+    int64_t time_ns = step->start_ns;
+    for (size_t index = 0; index < graph->chain.count; index++) {
+        const struct build_link *link = &graph->chain.items[index];
+        uint32_t track = trace_span_track(graph->trace, link->span);
+        int64_t start_ns = larger(link->time.start_ns, time_ns);
+        add_segment(step, segments,
+                    (struct path_segment){time_ns, start_ns - time_ns, PATH_WAITING, track,
+                                          NO_INDEX, BETWEEN_COMMANDS});
+        add_segment(step, segments,
+                    (struct path_segment){start_ns, link->time.end_ns - start_ns, PATH_HOST, track,
+                                          link->span, NULL});
+        time_ns = link->time.end_ns;
+    }
+}

@@ -1,0 +1,329 @@
+// Walks back through a step. The walk is always on one thread or in one piece of a device's work,
+// and each move either takes it to an earlier time or to earlier work on the same stream.
+#include "questions/common/steps.h"
+#include "questions/path/graph.h"
+
+static const char BETWEEN_SPANS[] = "(between spans)";
+static const char NOT_RECORDED[] = "(not recorded)";
+static const char LAUNCH_LATENCY[] = "(from launch to start)";
+static const char QUEUE_GAP[] = "(between queued kernels)";
+static const char STREAM_GAP[] = "(from one stream to another)";
+static const char SYNC_LATENCY[] = "(returning from a sync)";
+static const char POLL_LATENCY[] = "(until the next poll)";
+static const char UNRECORDED_WORK[] = "(work that was not recorded)";
+static const char UNKNOWN_CAUSE[] = "(cause unknown)";
+
+struct walker {
+    const struct path_graph *graph;
+    const struct trace *trace;
+    struct path_step *step;
+    path_segments *segments; // latest first
+    int64_t time_ns;
+    uint32_t track;
+    uint32_t work; // or NO_INDEX on the host
+};
+
+// A time in which a thread's innermost span does not change.
+struct stretch {
+    int64_t start_ns; // UNKNOWN before the thread's first span
+    uint32_t span;    // or NO_INDEX
+};
+
+static void go_back(struct walker *walker, int64_t to_ns, enum path_part part, uint32_t span,
+                    const char *cause) {
+    to_ns = larger(to_ns, walker->step->start_ns);
+    if (to_ns < walker->time_ns) {
+        array_push(*walker->segments, (struct path_segment){to_ns, walker->time_ns - to_ns, part,
+                                                            walker->track, span, cause});
+        walker->step->part_ns[part] += walker->time_ns - to_ns;
+        walker->time_ns = to_ns;
+    }
+}
+
+static void wait_back(struct walker *walker, int64_t to_ns, const char *cause) {
+    go_back(walker, to_ns, PATH_WAITING, NO_INDEX, cause);
+}
+
+static void move_to(struct walker *walker, uint32_t track, uint32_t work) {
+    walker->track = track;
+    walker->work = work;
+}
+
+// From a span that ends before the time to an ancestor, passing only others that do.
+static uint32_t climb(const struct path_graph *graph, uint32_t span, int64_t time_ns) {
+    uint32_t far = graph->far_ancestor ? graph->far_ancestor[span] : span;
+    return far != span && trace_span_end_ns(graph->trace, far) < time_ns
+               ? far
+               : graph->trace->spans.parent[span];
+}
+
+// The one that reaches up to the time.
+static struct stretch stretch_before(const struct path_graph *graph, uint32_t track,
+                                     int64_t time_ns) {
+    const struct trace *trace = graph->trace;
+    uint32_t after = trace_first_span_from(trace, track, time_ns);
+    struct stretch stretch = {UNKNOWN,
+                              after > trace->tracks.items[track].first_span ? after - 1 : NO_INDEX};
+    for (; stretch.span != NO_INDEX; stretch.span = climb(graph, stretch.span, time_ns)) {
+        struct interval time = interval_of_span(trace, stretch.span);
+        stretch.start_ns =
+            larger(stretch.start_ns, time.end_ns < time_ns ? time.end_ns : time.start_ns);
+        if (time.end_ns >= time_ns) {
+            break;
+        }
+    }
+    return stretch;
+}
+
+static bool leave_for_device(struct walker *walker, struct stretch stretch) {
+    const struct waits *waits = &walker->graph->waits;
+    if (stretch.span == NO_INDEX) {
+        return false;
+    }
+    const struct poll_run *polling = waits_find_polling(waits, stretch.span);
+    if (polling && walker->trace->spans.start_ns[polling->work->span] < walker->time_ns) {
+        wait_back(walker, polling->work->end_ns, POLL_LATENCY);
+        move_to(walker, polling->work->track, polling->work->span);
+        return true;
+    }
+    uint32_t call = waits_find_call(walker->trace, stretch.span);
+    if (call == NO_INDEX) {
+        return false;
+    }
+    struct interval time = {walker->trace->spans.start_ns[call], walker->time_ns};
+    const struct ended_work *work = waits_find_for_call(waits, walker->track, call, time);
+    if (work) {
+        wait_back(walker, work->end_ns, SYNC_LATENCY);
+        move_to(walker, work->track, work->span);
+    } else if (waits_is_for_unrecorded(waits, walker->track, call)) {
+        wait_back(walker, time.start_ns, UNRECORDED_WORK);
+        return true;
+    }
+    return work != NULL;
+}
+
+static bool may_be_idle(const struct trace *trace, struct stretch stretch) {
+    enum span_kind kind =
+        stretch.span == NO_INDEX ? SPAN_PLAIN : trace_span_label(trace, stretch.span)->kind;
+    return kind != SPAN_OPERATOR && kind != SPAN_RUNTIME_CALL;
+}
+
+// When the walk's thread, in its stretch, may have stopped waiting for another; or UNKNOWN.
+typedef int64_t handover(const struct walker *walker, struct stretch own, uint32_t thread);
+
+// `moments` must hold every time that the handover can give.
+static struct thread_moment search_moments(const struct walker *walker, struct stretch own,
+                                           handover *time_of, const thread_moments *moments) {
+    size_t low = 0;
+    for (size_t high = moments->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (moments->items[middle].time_ns <= walker->time_ns) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (; low > 0 && moments->items[low - 1].time_ns > own.start_ns; low--) {
+        struct thread_moment moment = moments->items[low - 1];
+        if (time_of(walker, own, moment.track) == moment.time_ns) {
+            return moment;
+        }
+    }
+    return (struct thread_moment){own.start_ns, NO_INDEX};
+}
+
+// The latest within the stretch, whose track is NO_INDEX if there is none. `moments` may be NULL.
+static struct thread_moment find_handover(const struct walker *walker, struct stretch own,
+                                          handover *time_of, const thread_moments *moments) {
+    if (moments) {
+        return search_moments(walker, own, time_of, moments);
+    }
+    const index_array *threads =
+        &walker->graph->launchers_of_process[walker->trace->tracks.items[walker->track].process];
+    struct thread_moment latest = {own.start_ns, NO_INDEX};
+    for (size_t index = 0; index < threads->count; index++) {
+        int64_t time_ns = time_of(walker, own, threads->items[index]);
+        if (time_ns > latest.time_ns) {
+            latest = (struct thread_moment){time_ns, threads->items[index]};
+        }
+    }
+    return latest;
+}
+
+static const struct crowd *crowd_of(const struct walker *walker) {
+    return walker->graph->crowd_of_process[walker->trace->tracks.items[walker->track].process];
+}
+
+static int64_t end_of_collective(const struct walker *walker, struct stretch own, uint32_t thread) {
+    (void)own;
+    struct stretch other = stretch_before(walker->graph, thread, walker->time_ns);
+    int64_t end_ns = other.span == NO_INDEX ? other.start_ns : walker->time_ns;
+    uint32_t span = stretch_before(walker->graph, thread, end_ns).span;
+    bool is_collective = span != NO_INDEX && trace_span_end_ns(walker->trace, span) == end_ns &&
+                         map_get(&walker->graph->last_arrival, span, 0) != NO_INDEX;
+    return is_collective ? end_ns : UNKNOWN;
+}
+
+// Gloo makes its collectives on threads of its own. A thread that is in no operator is taken to
+// wait for the last of them to end meanwhile.
+static bool leave_for_collective(struct walker *walker, struct stretch own) {
+    const struct crowd *crowd = crowd_of(walker);
+    struct thread_moment end =
+        find_handover(walker, own, end_of_collective, crowd ? &crowd->collective_ends : NULL);
+    if (end.track != NO_INDEX) {
+        go_back(walker, end.time_ns, PATH_HOST, own.span, BETWEEN_SPANS);
+        move_to(walker, end.track, NO_INDEX);
+    }
+    return end.track != NO_INDEX;
+}
+
+static int64_t last_at_work(const struct walker *walker, struct stretch own, uint32_t thread) {
+    struct stretch other = stretch_before(walker->graph, thread, walker->time_ns);
+    bool may_be_awaited = own.span == NO_INDEX ||
+                          (other.span == NO_INDEX && other.start_ns > own.start_ns &&
+                           stretch_before(walker->graph, thread, own.start_ns).span == NO_INDEX);
+    return may_be_awaited ? other.start_ns : UNKNOWN;
+}
+
+// No trace says that one thread waits for another, as PyTorch's main thread does for the backward
+// pass. A thread that is in no operator is taken to wait for one that begins and ends its work
+// meanwhile, and a thread that is in no span at all to have been woken by the one last at work.
+static bool leave_for_thread(struct walker *walker, struct stretch own) {
+    const struct crowd *crowd = crowd_of(walker);
+    struct thread_moment latest =
+        find_handover(walker, own, last_at_work, crowd ? &crowd->edges : NULL);
+    if (latest.track == NO_INDEX) {
+        return false;
+    }
+    if (stretch_before(walker->graph, latest.track, walker->time_ns).span == NO_INDEX) {
+        go_back(walker, latest.time_ns, PATH_HOST, own.span, BETWEEN_SPANS);
+    }
+    move_to(walker, latest.track, NO_INDEX);
+    return true;
+}
+
+// A thread's collective transfers only once its last rank has come, as a kernel's does.
+static bool leave_for_rank(struct walker *walker, struct stretch stretch) {
+    const struct trace *trace = walker->trace;
+    uint32_t last = stretch.span == NO_INDEX
+                        ? NO_INDEX
+                        : map_get(&walker->graph->last_arrival, stretch.span, 0);
+    if (last == NO_INDEX) {
+        return false;
+    }
+    last = trace->spans.start_ns[last] < walker->time_ns ? last : stretch.span;
+    go_back(walker, trace->spans.start_ns[last], PATH_COMMUNICATION, stretch.span, NULL);
+    move_to(walker, trace_span_track(trace, last), NO_INDEX);
+    return true;
+}
+
+static void step_on_host(struct walker *walker) {
+    struct stretch stretch = stretch_before(walker->graph, walker->track, walker->time_ns);
+    if (leave_for_rank(walker, stretch) || leave_for_device(walker, stretch)) {
+        return;
+    }
+    if (may_be_idle(walker->trace, stretch) &&
+        (leave_for_collective(walker, stretch) || leave_for_thread(walker, stretch))) {
+        return;
+    }
+    if (stretch.start_ns != UNKNOWN) {
+        go_back(walker, stretch.start_ns, PATH_HOST, stretch.span, BETWEEN_SPANS);
+    } else {
+        wait_back(walker, UNKNOWN, NOT_RECORDED);
+    }
+}
+
+static uint32_t previous_on_stream(const struct path_graph *graph, uint32_t track, uint32_t work) {
+    const struct trace *trace = graph->trace;
+    for (uint32_t span = work; span-- > trace->tracks.items[track].first_span;) {
+        uint32_t parent = trace->spans.parent[span];
+        if (path_takes_work(graph, span) &&
+            (parent == NO_INDEX ||
+             !span_kind_is_device_work(trace_span_label(trace, parent)->kind))) {
+            return span;
+        }
+    }
+    return NO_INDEX;
+}
+
+// A device that is free to start work does so at once, so a long gap is not the usual latency.
+// Where work is missing from the trace, any gap may hold some.
+static void wait_for_start(struct walker *walker, int64_t since_ns, const char *usual_cause) {
+    bool lacks_work = walker->trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0;
+    int64_t gap_ns = walker->time_ns - larger(since_ns, walker->step->start_ns);
+    bool is_long = usual_cause != NOT_RECORDED &&
+                   gap_ns > (lacks_work ? USUAL_GAP_NS : LONGEST_LAUNCH_LATENCY_NS);
+    wait_back(walker, since_ns, is_long ? UNKNOWN_CAUSE : usual_cause);
+}
+
+// Work can start once it is launched, its stream is free, and any stream that it waits for has got
+// far enough. The last of these held it up.
+static void leave_work(struct walker *walker) {
+    const struct trace *trace = walker->trace;
+    uint32_t launch = trace->spans.launch[walker->work];
+    uint32_t previous = previous_on_stream(walker->graph, walker->track, walker->work);
+    int64_t free_ns = previous == NO_INDEX ? UNKNOWN : trace_span_end_ns(trace, previous);
+    struct interval call =
+        launch == NO_INDEX ? (struct interval){UNKNOWN, UNKNOWN} : interval_of_span(trace, launch);
+    // A graph's first kernels, and a copy that blocks, start before their call returns.
+    int64_t launched_ns = call.end_ns <= walker->time_ns ? call.end_ns : call.start_ns;
+    int64_t ready_ns = larger(free_ns, launched_ns);
+    struct interval delay = {larger(ready_ns, walker->step->start_ns), walker->time_ns};
+    const struct ended_work *other = waits_find_for_work(
+        &walker->graph->waits, (struct held_work){walker->work, walker->track, previous, delay});
+    if (other) {
+        wait_for_start(walker, other->end_ns, STREAM_GAP);
+        move_to(walker, other->track, other->span);
+    } else if (launched_ns > free_ns) {
+        wait_for_start(walker, call.end_ns, LAUNCH_LATENCY);
+        move_to(walker, trace_span_track(trace, launch), NO_INDEX);
+    } else {
+        bool is_unexplained = launch == NO_INDEX && delay.end_ns - delay.start_ns > USUAL_GAP_NS;
+        wait_for_start(walker, free_ns, is_unexplained ? NOT_RECORDED : QUEUE_GAP);
+        walker->work = previous;
+    }
+}
+
+// A collective transfers only once its last rank has come, and before that the path is that rank's.
+static void step_on_device(struct walker *walker) {
+    const struct trace *trace = walker->trace;
+    uint32_t work = walker->work;
+    bool communicates =
+        walker->graph->scope.class_of_label[trace->spans.label[work]] == WORK_COMMUNICATION;
+    uint32_t last = communicates ? map_get(&walker->graph->last_arrival, work, 0) : NO_INDEX;
+    last = last != NO_INDEX && trace->spans.start_ns[last] < walker->time_ns ? last : work;
+    go_back(walker, trace->spans.start_ns[last], communicates ? PATH_COMMUNICATION : PATH_KERNEL,
+            work, NULL);
+    if (last != work) {
+        move_to(walker, trace_span_track(trace, last), last);
+    }
+    leave_work(walker);
+}
+
+void path_follow(const struct path_graph *graph, struct path_step *step, path_segments *segments) {
+    segments->count = 0;
+    memset(step->part_ns, 0, sizeof step->part_ns);
+    if (step->is_build) {
+        path_follow_chain(graph, step, segments);
+        return;
+    }
+    struct walker walker = {graph,
+                            graph->trace,
+                            step,
+                            segments,
+                            step->start_ns + step->length_ns,
+                            step->last_track,
+                            step->last_work};
+    while (walker.time_ns > step->start_ns) {
+        if (walker.work == NO_INDEX) {
+            step_on_host(&walker);
+        } else {
+            step_on_device(&walker);
+        }
+    }
+    for (size_t low = 0, high = segments->count; low + 1 < high; low++, high--) {
+        struct path_segment swapped = segments->items[low];
+        segments->items[low] = segments->items[high - 1];
+        segments->items[high - 1] = swapped;
+    }
+}

@@ -1,0 +1,54 @@
+// The indices that a path is followed through.
+#pragma once
+
+#include "questions/path/path.h"
+#include "questions/waits/waits.h"
+
+struct build_link {
+    struct interval time;
+    uint32_t span;
+};
+
+typedef ARRAY(struct build_link) build_links;
+
+struct thread_moment {
+    int64_t time_ns;
+    uint32_t track;
+};
+
+typedef ARRAY(struct thread_moment) thread_moments;
+
+// What happens on a process's launchers, in order of time.
+struct crowd {
+    thread_moments edges; // where spans start and end
+    thread_moments collective_ends;
+};
+
+struct path_graph {
+    const struct trace *trace;
+    struct selection everything;
+    struct gpu_scope scope;
+    struct waits waits;
+    enum path_build build;
+    build_links chain;                 // of a build, in order of time
+    index_array *launchers_of_process; // its threads that launch work, communicate or hold steps
+    bool *is_launcher;                 // by track
+    struct map last_arrival;           // from a collective's kernel to that of the last rank
+    uint32_t *far_ancestor;            // by span; NULL unless the trace is deep
+    struct crowd **crowd_of_process;   // NULL for one with few launchers
+};
+
+static inline bool path_takes_work(const struct path_graph *graph, uint32_t span) {
+    const struct label *label = trace_span_label(graph->trace, span);
+    return span_kind_is_device_work(label->kind) && label_is_work(label) &&
+           (!graph->scope.filter.is_launched_only || !span_kind_is_leaf(label->kind) ||
+            graph->trace->spans.launch[span] != NO_INDEX);
+}
+
+void path_finder_index_build(struct path_graph *graph);
+void path_follow_chain(const struct path_graph *graph, struct path_step *step,
+                       path_segments *segments);
+
+void path_graph_index_ancestors(struct path_graph *graph);
+void path_graph_index_crowd(struct path_graph *graph, uint32_t process);
+void path_graph_free_shortcuts(struct path_graph *graph);

@@ -1,0 +1,82 @@
+// The critical path of a step: going back from its end, what each thing was last waiting for. It
+// follows what happened, so its segments tile the step exactly.
+#pragma once
+
+#include "questions/ranks/ranks.h"
+
+enum path_part {
+    PATH_HOST,
+    PATH_KERNEL, // any work on a device but communication
+    PATH_COMMUNICATION,
+    PATH_WAITING,
+    PATH_PART_COUNT,
+};
+
+struct path_segment {
+    int64_t start_ns, duration_ns;
+    enum path_part part;
+    uint32_t track;
+    uint32_t span;     // the innermost that was running, or NO_INDEX; always that for waiting
+    const char *cause; // what to call it without a span
+};
+
+// The steps of one number on all ranks. It lasts from the first one's start until the last of them
+// has ended, and with it the last work that they launched. Where the host runs ahead, a rank's step
+// starts only once its device has done the one before.
+struct path_step {
+    int64_t number; // UNKNOWN for a whole trace
+    int64_t start_ns, length_ns;
+    int64_t host_length_ns; // until the last has ended on the host; UNKNOWN for a whole trace
+    int64_t part_ns[PATH_PART_COUNT]; // set by following it
+    uint32_t last_track;
+    uint32_t last_work; // or NO_INDEX if it ends on the host
+    bool is_build;
+};
+
+typedef ARRAY(struct path_segment) path_segments;
+typedef ARRAY(struct path_step) path_steps;
+
+// What following a path needs to know of a trace.
+struct path_graph;
+
+// With `ranks`, which may be NULL, the trace must be on their aligned clock.
+struct path_graph *path_graph_create(const struct trace *trace, const struct ranks *ranks,
+                                     struct gpu_filter filter);
+void path_graph_free(struct path_graph *graph);
+
+enum path_build {
+    NOT_A_BUILD, // or one run of a compiler, which is followed like any program
+    BUILD_CHAIN_RECORDED,
+    BUILD_CHAIN_INFERRED,
+    BUILD_CHAIN_UNKNOWN, // compilers' traces alone, which have no path
+};
+
+enum path_build path_build_of(const struct path_graph *graph);
+
+// In order of time. With a name, the host's spans of that name are the steps, numbered from 1.
+// Without one, a trace that has no steps is one. Release with array_free.
+path_steps path_list_steps(const struct path_graph *graph, const char *span_name);
+
+// Replaces the segments with the step's, in order of time.
+void path_follow(const struct path_graph *graph, struct path_step *step, path_segments *segments);
+
+// The step of median length. There must be one.
+struct path_step *path_typical_step(const path_steps *steps);
+
+// The path's time by name and part, longest first.
+struct path_row {
+    struct text name;
+    const char *part;
+    int64_t count, time_ns; // of segments
+    double share;
+    uint32_t longest_segment;
+};
+
+typedef ARRAY(struct path_row) path_rows;
+
+path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments);
+
+struct text path_segment_name(const struct trace *trace, const struct path_segment *segment);
+
+// "host", "kernel", "communication" or "waiting".
+const char *path_part_name(enum path_part part);

@@ -1,0 +1,48 @@
+#include "base/map.h"
+#include "base/sort.h"
+#include "questions/path/path.h"
+
+const char *path_part_name(enum path_part part) {
+    static const char *const names[] = {"host", "kernel", "communication", "waiting"};
+    return names[part];
+}
+
+struct text path_segment_name(const struct trace *trace, const struct path_segment *segment) {
+    return segment->span == NO_INDEX
+               ? text_of(segment->cause)
+               : trace_text(trace, trace_span_label(trace, segment->span)->name);
+}
+
+static bool takes_longer(const void *left, const void *right) {
+    return ((const struct path_row *)left)->time_ns > ((const struct path_row *)right)->time_ns;
+}
+
+path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments) {
+    path_rows rows = {0};
+    struct map indices = {0};
+    int64_t length_ns = 0;
+    for (uint32_t at = 0; at < segments->count; at++) {
+        const struct path_segment *segment = &segments->items[at];
+        struct text name = path_segment_name(trace, segment);
+        // Names are interned and causes are constants, so equal texts lie at one address.
+        uint32_t *index = map_at(&indices, (uintptr_t)name.bytes, segment->part);
+        if (*index == NO_INDEX) {
+            *index = (uint32_t)rows.count;
+            array_push(rows, (struct path_row){name, path_part_name(segment->part),
+                                               .longest_segment = at});
+        }
+        struct path_row *row = &rows.items[*index];
+        row->count++;
+        row->time_ns += segment->duration_ns;
+        length_ns += segment->duration_ns;
+        if (segment->duration_ns > segments->items[row->longest_segment].duration_ns) {
+            row->longest_segment = at;
+        }
+    }
+    for (size_t index = 0; index < rows.count; index++) {
+        rows.items[index].share = share_of(rows.items[index].time_ns, length_ns);
+    }
+    map_free(&indices);
+    array_sort(rows, takes_longer);
+    return rows;
+}

@@ -1,0 +1,217 @@
+#include "questions/ranks/digest.h"
+
+#include "base/sort.h"
+#include "base/unicode.h"
+#include "model/shift.h"
+#include "questions/common/sums.h"
+#include "questions/ranks/call.h"
+#include "questions/ranks/host_collectives.h"
+
+struct digester {
+    const struct trace *trace;
+    const struct gpu_scope *scope;
+    struct digest *digest;
+    struct devices devices;
+    bool *is_host_collective; // by label, or NULL
+    struct call_describer describer;
+};
+
+static const struct breakdown NO_BREAKDOWN = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
+                                              UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NAN};
+
+static string_id keep(const struct digester *digester, string_id id) {
+    return strings_intern(&digester->digest->strings, trace_text(digester->trace, id));
+}
+
+static void add_calls(const struct digester *digester, struct rank_digest *rank, uint32_t device) {
+    struct digest *digest = digester->digest;
+    struct work_cursor cursor = {digester->scope, device};
+    uint32_t counted_track = NO_INDEX;
+    for (struct gpu_work work; gpu_next_work(&cursor, &work);) {
+        if (work.class != WORK_COMMUNICATION || work.is_nested ||
+            (digester->trace->spans.flags[work.span] & SPAN_UNFINISHED)) {
+            continue;
+        }
+        struct collective_call call = call_describe(&digester->describer, rank->source, &work);
+        if (call.group_size != 1) {
+            if (call.group == EMPTY_STRING && !call_has_direction(&call) &&
+                work.track != counted_track) {
+                counted_track = work.track;
+                rank->stream_count++;
+            }
+            call.stream_order = rank->stream_count;
+            array_push(digest->calls, call);
+            rank->call_count++;
+        }
+    }
+}
+
+// A library hands them to any of its threads, so all the threads' calls form one sequence.
+static void add_calls_of_thread(const struct digester *digester, struct rank_digest *rank,
+                                uint32_t track) {
+    const struct trace *trace = digester->trace;
+    const struct track *thread = &trace->tracks.items[track];
+    int64_t free_ns = INT64_MIN; // what lies within one is part of it
+    for (uint32_t span = thread->first_span; span < thread->first_span + thread->span_count;
+         span++) {
+        struct interval time = interval_of_span(trace, span);
+        if (!digester->is_host_collective[trace->spans.label[span]] || time.end_ns <= free_ns ||
+            (trace->spans.flags[span] & SPAN_UNFINISHED)) {
+            continue;
+        }
+        bool is_message = trace_span_label(trace, span)->traits & (TRAIT_SENDS | TRAIT_RECEIVES);
+        free_ns = is_message ? free_ns : time.end_ns; // several may be under way at once
+        struct gpu_work work = {time, time, span, track};
+        array_push(digester->digest->calls,
+                   call_describe(&digester->describer, rank->source, &work));
+        rank->call_count++;
+    }
+}
+
+static void add_host_calls(const struct digester *digester, struct rank_digest *rank) {
+    const struct trace *trace = digester->trace;
+    rank->has_host_calls = true;
+    for (uint32_t track = 0; track < trace->tracks.count; track++) {
+        if (trace->tracks.items[track].kind == TRACK_THREAD &&
+            trace_track_process(trace, track)->source == rank->source) {
+            add_calls_of_thread(digester, rank, track);
+        }
+    }
+}
+
+static void add_time(struct breakdown *sum, const struct breakdown *time) {
+    if (sum->span_ns == UNKNOWN) {
+        *sum = *time;
+        return;
+    }
+    accumulate(&sum->span_ns, time->span_ns);
+    accumulate(&sum->busy_ns, time->busy_ns);
+    accumulate(&sum->idle_ns, time->idle_ns);
+    accumulate(&sum->compute_ns, time->compute_ns);
+    accumulate(&sum->comm_ns, time->comm_ns);
+    accumulate(&sum->copy_ns, time->copy_ns);
+    accumulate(&sum->exposed_comm_ns, time->exposed_comm_ns);
+    accumulate(&sum->exposed_copy_ns, time->exposed_copy_ns);
+    sum->busy_share = share_of(sum->busy_ns, sum->span_ns);
+}
+
+static bool starts_earlier(const void *left, const void *right) {
+    return ((const struct collective_call *)left)->start_ns <
+           ((const struct collective_call *)right)->start_ns;
+}
+
+static void add_rank(const struct digester *digester, uint32_t source, uint32_t device,
+                     struct time_extent extent) {
+    const struct trace *trace = digester->trace;
+    const struct source *file = &trace->sources.items[source];
+    struct digest *digest = digester->digest;
+    int64_t origin_ns = digest_origin_ns(trace, source);
+    struct rank_digest rank = {
+        .rank = device == NO_INDEX && file->rank >= 0 ? file->rank : UNKNOWN,
+        .world_size = device == NO_INDEX ? file->world_size : UNKNOWN,
+        .first_ns = extent.first_ns + origin_ns,
+        .last_ns = add_saturating(extent.last_ns, origin_ns),
+        .gpu = NO_BREAKDOWN,
+        .path = keep(digester, file->path),
+        .source = source,
+        .device = device,
+        .first_call = (uint32_t)digest->calls.count,
+        .first_step = (uint32_t)digest->steps.count,
+    };
+    for (size_t index = 0; index < digester->devices.devices.count; index++) {
+        const struct device_time *time = &digester->devices.devices.items[index];
+        if (trace->processes.items[time->process].source == source && !time->has_own_clock &&
+            (device == NO_INDEX || device == time->process)) {
+            add_time(&rank.gpu, &time->time);
+            add_calls(digester, &rank, time->process);
+        }
+    }
+    if (rank.call_count == 0 && device == NO_INDEX && digester->is_host_collective) {
+        add_host_calls(digester, &rank);
+    }
+    if (rank.call_count > 0) {
+        sort_stable(&digest->calls.items[rank.first_call], rank.call_count,
+                    sizeof(struct collective_call), starts_earlier);
+    }
+    for (size_t index = trace_first_step_after(trace, &trace->steps, source, INT64_MIN);
+         index < trace->steps.count && trace->steps.items[index].source == source; index++) {
+        struct interval time = interval_of_span(trace, trace->steps.items[index].span);
+        array_push(digest->steps,
+                   (struct rank_step){trace->steps.items[index].number, time.start_ns + origin_ns,
+                                      add_saturating(time.end_ns, origin_ns)});
+        rank.step_count++;
+    }
+    array_push(digest->ranks, rank);
+}
+
+// Nsight Systems records all the processes of a machine in one file.
+static void add_source(const struct digester *digester, uint32_t source,
+                       struct time_extent extent) {
+    index_array communicating = {0};
+    for (size_t index = 0; index < digester->devices.devices.count; index++) {
+        const struct device_time *time = &digester->devices.devices.items[index];
+        if (digester->trace->processes.items[time->process].source == source &&
+            time->time.comm_ns > 0) {
+            array_push(communicating, time->process);
+        }
+    }
+    if (communicating.count < 2 || digester->trace->sources.items[source].rank != UNKNOWN) {
+        communicating.count = 0;
+        array_push(communicating, NO_INDEX);
+    }
+    for (size_t index = 0; index < communicating.count; index++) {
+        add_rank(digester, source, communicating.items[index], extent);
+    }
+    array_free(communicating);
+}
+
+struct digest digest_of_trace(const struct trace *trace, struct gpu_filter filter) {
+    struct selection everything = selection_of_everything(trace);
+    struct gpu_scope scope = gpu_scope_create(&everything, filter);
+    struct digest digest = {.health = trace->health};
+    struct digester digester = {trace,
+                                &scope,
+                                &digest,
+                                devices_compute(&scope, 0),
+                                host_collectives_find(trace, &filter),
+                                call_describer_create(trace, &digest.strings)};
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        digest.health.issues[issue].file = keep(&digester, trace->health.issues[issue].file);
+    }
+    struct time_extent *extents = trace_source_extents(trace);
+    for (uint32_t source = 0; source < trace->sources.count; source++) {
+        if (extents[source].first_ns <= extents[source].last_ns) {
+            add_source(&digester, source, extents[source]);
+        }
+    }
+    memory_free(extents);
+    memory_free(digester.is_host_collective);
+    devices_free(&digester.devices);
+    gpu_scope_free(&scope);
+    selection_free(&everything);
+    return digest;
+}
+
+static string_id intern_repaired(struct strings *strings, const char *bytes) {
+    struct buffer text = {0};
+    unicode_append_repaired(&text, text_of(bytes));
+    string_id id = strings_intern(strings, buffer_text(&text));
+    buffer_free(&text);
+    return id;
+}
+
+struct digest digest_of_failure(const char *path, enum issue issue, const char *reason) {
+    struct digest digest = {0};
+    digest.failure = intern_repaired(&digest.strings, reason);
+    health_add(&digest.health, issue,
+               (struct issue_tally){1, intern_repaired(&digest.strings, path), UNKNOWN});
+    return digest;
+}
+
+void digest_free(struct digest *digest) {
+    array_free(digest->ranks);
+    array_free(digest->calls);
+    array_free(digest->steps);
+    strings_free(&digest->strings);
+    array_free(digest->identities);
+}

@@ -1,0 +1,153 @@
+// Decides which rank each digest is, and which are missing.
+#include "questions/ranks/parts.h"
+
+#include <inttypes.h>
+
+#include "base/decimal.h"
+#include "base/sort.h"
+#include "io/folder.h"
+
+enum {
+    MOST_MISSING_LISTED = 4096
+};
+
+static void leave_out(struct ranks *ranks, struct text reason) {
+    array_push(ranks->left_out, (struct left_out){strings_text(
+                                    &ranks->strings, strings_intern(&ranks->strings, reason))});
+}
+
+static void leave_out_row(struct ranks *ranks, const struct rank_row *row, struct buffer *reason) {
+    leave_out(ranks, buffer_text(reason));
+    buffer_free(reason);
+    health_add(&ranks->health, ISSUE_SKIPPED_FILE,
+               (struct issue_tally){1, strings_intern(&ranks->strings, row->path), UNKNOWN});
+}
+
+static void add_digest(struct ranks *ranks, const struct digest *digest, size_t file) {
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        struct issue_tally tally = digest->health.issues[issue];
+        tally.file = strings_intern(&ranks->strings, strings_text(&digest->strings, tally.file));
+        health_add(&ranks->health, issue, tally);
+    }
+    if (digest->failure != EMPTY_STRING) {
+        leave_out(ranks, strings_text(&digest->strings, digest->failure));
+    }
+    for (size_t index = 0; index < digest->ranks.count; index++) {
+        const struct rank_digest *own = &digest->ranks.items[index];
+        array_push(ranks->rows,
+                   (struct rank_row){own->rank, strings_text(&digest->strings, own->path), file,
+                                     digest, own, .gpu = own->gpu});
+    }
+}
+
+// "trace_rank-12.json" gives 12, and so does "reranker_rank12.json".
+static int64_t rank_in_name(const struct rank_row *row) {
+    const char *rest = path_base_name(row->path.bytes);
+    while (row->own->device == NO_INDEX && (rest = strcasestr(rest, "rank"))) {
+        rest += strlen("rank");
+        rest += strspn(rest, "-_=");
+        int64_t rank;
+        if (decimal_parse_integer((struct text){rest, strspn(rest, "0123456789")}, &rank)) {
+            return rank;
+        }
+    }
+    return UNKNOWN;
+}
+
+static bool has_lower_rank(const void *left, const void *right) {
+    return ((const struct rank_row *)left)->rank < ((const struct rank_row *)right)->rank;
+}
+
+static void number_rows(struct ranks *ranks) {
+    bool is_any_known = false;
+    ranks->are_ranks_guessed = true;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        struct rank_row *row = &ranks->rows.items[index];
+        ranks->are_ranks_guessed &= row->rank == UNKNOWN;
+        row->rank = row->rank == UNKNOWN ? rank_in_name(row) : row->rank;
+        is_any_known |= row->rank != UNKNOWN;
+    }
+    for (size_t index = 0; index < ranks->rows.count && !is_any_known; index++) {
+        ranks->rows.items[index].rank = (int64_t)index;
+    }
+    array_sort(ranks->rows, has_lower_rank);
+    size_t kept = 0;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        struct rank_row row = ranks->rows.items[index];
+        struct buffer reason = {0};
+        if (row.rank == UNKNOWN) {
+            buffer_printf(&reason, "%s does not say which rank it is, as the others do.",
+                          row.path.bytes);
+            leave_out_row(ranks, &row, &reason);
+        } else if (kept > 0 && ranks->rows.items[kept - 1].rank == row.rank) {
+            buffer_printf(&reason,
+                          "%s is a second trace of rank %" PRId64
+                          ", after %s; give one recording of each rank.",
+                          row.path.bytes, row.rank, ranks->rows.items[kept - 1].path.bytes);
+            leave_out_row(ranks, &row, &reason);
+        } else {
+            ranks->rows.items[kept++] = row;
+        }
+    }
+    ranks->rows.count = kept;
+}
+
+static void find_missing(struct ranks *ranks) {
+    ranks->world_size = UNKNOWN;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        ranks->world_size = larger(ranks->world_size, ranks->rows.items[index].own->world_size);
+    }
+    int64_t size = larger(ranks->world_size, add_saturating(array_last(ranks->rows).rank, 1));
+    ranks->missing_count = size - (int64_t)ranks->rows.count;
+    size_t next = 0;
+    for (int64_t rank = 0; rank < size && ranks->missing.count < MOST_MISSING_LISTED; rank++) {
+        if (next < ranks->rows.count && ranks->rows.items[next].rank == rank) {
+            next++;
+        } else {
+            array_push(ranks->missing, rank);
+        }
+    }
+}
+
+static void find_extent(struct ranks *ranks) {
+    int64_t first_ns = INT64_MAX, last_ns = -INT64_MAX;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        first_ns = smaller(first_ns, ranks_align(ranks, row, row->own->first_ns));
+        last_ns = larger(last_ns, ranks_align(ranks, row, row->own->last_ns));
+    }
+    ranks->origin_ns = first_ns;
+    ranks->duration_ns = time_between(first_ns, last_ns);
+}
+
+struct ranks ranks_compare(const struct digest *digests, size_t count) {
+    struct ranks ranks = {0};
+    for (size_t file = 0; file < count; file++) {
+        add_digest(&ranks, &digests[file], file);
+    }
+    number_rows(&ranks);
+    if (ranks.rows.count > 0) {
+        find_missing(&ranks);
+        ranks_match(&ranks);
+        find_extent(&ranks);
+        ranks_measure_waits(&ranks);
+        ranks_find_late_starts(&ranks);
+        ranks_find_straggler(&ranks);
+    }
+    return ranks;
+}
+
+void ranks_free(struct ranks *ranks) {
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        memory_free(ranks->rows.items[index].collective_of_call);
+    }
+    array_free(ranks->rows);
+    array_free(ranks->collectives);
+    array_free(ranks->kinds);
+    array_free(ranks->cells);
+    map_free(&ranks->cell_of_step);
+    array_free(ranks->left_out);
+    array_free(ranks->missing);
+    array_free(ranks->straggler.differences);
+    strings_free(&ranks->strings);
+}

@@ -1,0 +1,285 @@
+// Some rank is last at every collective. A straggler is one whose lateness matters, is a large part
+// of all waiting, and is more than its turn: it comes last too often for chance, or once by far.
+#include "base/sort.h"
+#include "questions/ranks/parts.h"
+
+#define LEAST_SHARE_OF_RUN 0.02
+#define LEAST_EXCESS_SHARE 0.25 // of the waiting beyond its fair share
+#define RISK_OF_HABIT 0.05      // that chance gives some member of a group such a record
+#define LEAST_OUTLIER_RATIO 4
+#define LEAST_USUAL_WAITS 4             // with fewer, nothing can be called unusual
+#define RISK_OF_BLAMING_LATE_START 0.10 // a loose bound, for one rank that is known beforehand
+#define LARGE_SHARE_OF_RUN 0.10
+#define MOST_HIDDEN_SHARE_OF_RUN 0.05 // by the clocks' uncertainty, over all of a rank's calls
+
+// Over the collectives that one rank takes part in, each weighed by its mean wait.
+struct record {
+    double all_ns, caused_ns, squares;
+    double expected_ns; // what it would cause, were the last rank drawn by lot
+    double worst_ns, worst_of_others_ns;
+    // Of the waits that there would have been without it.
+    double worst_usual_ns;
+    int64_t usual_count, last_count, count;
+    double expected_count; // of the times that it came last, by lot
+};
+
+// The mean wait of the other members for the next to last.
+static double wait_without_last(const struct collective *collective) {
+    double others = (double)collective->member_count - 1;
+    double margin_ns =
+        (double)time_between(collective->next_to_last_start_ns, collective->last_start_ns);
+    return others > 1 ? ((double)collective->wait_ns - margin_ns) * others / (others - 1) : 0;
+}
+
+static struct record review(const struct ranks *ranks, uint32_t index) {
+    const struct rank_row *row = &ranks->rows.items[index];
+    struct record record = {0};
+    for (uint32_t call = 0; call < row->own->call_count; call++) {
+        if (row->collective_of_call[call] == NO_INDEX) {
+            continue;
+        }
+        const struct collective *collective =
+            &ranks->collectives.items[row->collective_of_call[call]];
+        if (collective->is_message || collective->is_late_start) {
+            continue;
+        }
+        double wait_ns = (double)collective->wait_ns;
+        bool is_last = collective->last_row == index;
+        record.count++;
+        record.expected_count += 1 / (double)collective->member_count;
+        record.all_ns += wait_ns;
+        record.squares += wait_ns * wait_ns;
+        record.expected_ns += wait_ns / (double)collective->member_count;
+        record.usual_count += collective->member_count - 1 - is_last;
+        record.worst_usual_ns =
+            fmax(record.worst_usual_ns, is_last ? wait_without_last(collective) : wait_ns);
+        if (is_last) {
+            record.last_count++;
+            record.caused_ns += wait_ns;
+            record.worst_ns = fmax(record.worst_ns, wait_ns);
+        } else {
+            record.worst_of_others_ns = fmax(record.worst_of_others_ns, wait_ns);
+        }
+    }
+    return record;
+}
+
+// Chernoff's bound on drawing so large a share by lot.
+static double chance_of(double share, double fair, double draws) {
+    double surprise =
+        share * log(share / fair) + (share < 1 ? (1 - share) * log((1 - share) / (1 - fair)) : 0);
+    return share > fair ? exp(-draws * surprise) : 1;
+}
+
+// Unequal waits count as fewer draws.
+static bool is_habit(struct record record) {
+    double fair = record.expected_ns / record.all_ns;
+    return chance_of(record.caused_ns / record.all_ns, fair,
+                     record.all_ns * record.all_ns / record.squares) <= RISK_OF_HABIT * fair;
+}
+
+static double excess_share(struct record record) {
+    return (record.caused_ns - record.expected_ns) / (record.all_ns - record.expected_ns);
+}
+
+static bool is_outlier(struct record record) {
+    return record.usual_count >= LEAST_USUAL_WAITS &&
+           record.worst_ns >= LEAST_OUTLIER_RATIO * record.worst_usual_ns;
+}
+
+// A short trace proves nothing, but a rank that costs this much of it is still worth naming.
+static bool dominates(struct record record, double run_ns) {
+    bool causes_most = excess_share(record) >= 0.5 && record.caused_ns >= 3 * record.expected_ns;
+    return record.caused_ns > LARGE_SHARE_OF_RUN * run_ns &&
+           (causes_most || record.worst_ns >= LEAST_OUTLIER_RATIO * record.worst_of_others_ns);
+}
+
+static bool stands_out(struct record record, double run_ns) {
+    return record.caused_ns > LEAST_SHARE_OF_RUN * run_ns &&
+           excess_share(record) >= LEAST_EXCESS_SHARE &&
+           (is_habit(record) || is_outlier(record) || dominates(record, run_ns));
+}
+
+static void nominate(struct straggler *straggler, const struct rank_row *row) {
+    if (!straggler->row || row->caused_wait_ns > straggler->row->caused_wait_ns) {
+        straggler->runner_up = straggler->row;
+        straggler->row = row;
+    } else if (!straggler->runner_up ||
+               row->caused_wait_ns > straggler->runner_up->caused_wait_ns) {
+        straggler->runner_up = row;
+    }
+}
+
+struct peer {
+    int64_t shared_count, lead_ns;
+    uint32_t row;
+};
+
+static bool is_closer_peer(const void *left_item, const void *right_item) {
+    const struct peer *left = left_item, *right = right_item;
+    return left->shared_count != right->shared_count ? left->shared_count > right->shared_count
+                                                     : left->lead_ns < right->lead_ns;
+}
+
+// Of the ranks that share the most of the collectives that it held up.
+static const struct rank_row *find_median(const struct ranks *ranks, uint32_t straggler) {
+    ARRAY(struct peer) peers = {0};
+    for (uint32_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        struct peer peer = {.row = index};
+        for (uint32_t call = 0; call < row->own->call_count && index != straggler; call++) {
+            uint32_t collective = row->collective_of_call[call];
+            if (collective != NO_INDEX &&
+                ranks->collectives.items[collective].last_row == straggler) {
+                peer.shared_count++;
+                peer.lead_ns = add_saturating(
+                    peer.lead_ns,
+                    time_between(ranks_align(ranks, row, rank_call(row, call)->start_ns),
+                                 ranks->collectives.items[collective].last_start_ns));
+            }
+        }
+        array_push(peers, peer);
+    }
+    array_sort(peers, is_closer_peer);
+    size_t count = 1;
+    while (count < peers.count && peers.items[count].shared_count == peers.items[0].shared_count) {
+        count++;
+    }
+    const struct rank_row *median = &ranks->rows.items[peers.items[count / 2].row];
+    array_free(peers);
+    return median;
+}
+
+// From when all the ranks that are compared were being recorded.
+static double measure_run(const struct ranks *ranks) {
+    int64_t began_ns = 0;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        if (row->matched_count > 0) {
+            began_ns = larger(began_ns, ranks_align(ranks, row, row->own->first_ns));
+        }
+    }
+    return (double)time_between(began_ns, ranks->duration_ns);
+}
+
+// The trace of a rank that is late throughout begins late too, and the profiler is not why.
+static void withdraw_excuses(struct ranks *ranks, double run_ns) {
+    for (size_t index = 0; index < ranks->collectives.count; index++) {
+        struct collective *collective = &ranks->collectives.items[index];
+        // Behind a slow stage, the others begin their steps one after another.
+        collective->is_late_start &= !(collective->is_message && ranks->straggler.is_stage);
+        if (collective->is_late_start) {
+            struct record record = review(ranks, collective->last_row);
+            double count = (double)record.count;
+            collective->is_late_start =
+                record.caused_ns <= LEAST_SHARE_OF_RUN * run_ns ||
+                excess_share(record) < LEAST_EXCESS_SHARE ||
+                chance_of((double)record.last_count / count, record.expected_count / count, count) >
+                    RISK_OF_BLAMING_LATE_START;
+        }
+    }
+}
+
+// Returns whether the clocks are too uncertain to clear every rank.
+static bool review_collectives(struct ranks *ranks, double run_ns) {
+    bool is_uncertain = false;
+    int64_t widest_ns = 0;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        if (row->matched_count > row->message_count) {
+            widest_ns = larger(widest_ns, row->clock_uncertainty_ns);
+            is_uncertain |= row->clock_uncertainty_ns == UNKNOWN;
+        }
+    }
+    ranks->clock_uncertainty_ns = is_uncertain ? UNKNOWN : widest_ns;
+    for (uint32_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
+        struct record record = review(ranks, index);
+        is_uncertain |= (double)widest_ns * (double)(row->matched_count - row->message_count) >
+                        MOST_HIDDEN_SHARE_OF_RUN * run_ns;
+        // A pipeline's first stage ends its step last by design, and works no longer for that.
+        if (!stands_out(record, run_ns) ||
+            (row->message_count > 0 && (double)row->extra_work_ns <= LEAST_SHARE_OF_RUN * run_ns)) {
+            continue;
+        }
+        if (record.caused_ns > (double)widest_ns * (double)record.last_count) {
+            nominate(&ranks->straggler, row);
+        } else {
+            is_uncertain = true;
+        }
+    }
+    return is_uncertain;
+}
+
+static enum doubt find_doubt(const struct ranks *ranks, bool has_uncertain_clocks) {
+    int64_t matched_count = 0, judged_count = 0;
+    for (size_t index = 0; index < ranks->collectives.count; index++) {
+        matched_count += ranks->collectives.items[index].member_count;
+        judged_count += !ranks->collectives.items[index].is_late_start;
+    }
+    if (matched_count == 0) {
+        return ranks->rows.count == 1       ? DOUBT_ONE_RANK
+               : ranks->unmatched_count > 0 ? DOUBT_UNMATCHED
+                                            : DOUBT_NO_CALLS;
+    }
+    int64_t absent_count =
+        add_saturating(ranks->missing_count, (int64_t)ranks->rows.count - ranks->compared_count);
+    if (absent_count > ranks->compared_count) {
+        return DOUBT_ABSENT;
+    }
+    return ranks->straggler.row                     ? DOUBT_NONE
+           : absent_count == ranks->compared_count  ? DOUBT_ABSENT
+           : ranks->unmatched_count > matched_count ? DOUBT_UNMATCHED
+           : judged_count == 0                      ? DOUBT_LATE_START
+           : has_uncertain_clocks                   ? DOUBT_CLOCKS
+                                                    : DOUBT_NONE;
+}
+
+static void find_longest_late_start(struct ranks *ranks) {
+    for (size_t index = 0; index < ranks->collectives.count; index++) {
+        const struct collective *collective = &ranks->collectives.items[index];
+        if (collective->is_late_start &&
+            (!ranks->late_start || collective->wait_ns > ranks->late_start->wait_ns)) {
+            ranks->late_start = collective;
+        }
+    }
+}
+
+static void measure_straggler(struct ranks *ranks) {
+    struct straggler *straggler = &ranks->straggler;
+    uint32_t own = (uint32_t)(straggler->row - ranks->rows.items);
+    int64_t all_wait_ns = 0;
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        all_wait_ns =
+            add_saturating(all_wait_ns, larger(ranks->rows.items[index].caused_wait_ns, 0));
+    }
+    straggler->wait_share = share_of(straggler->row->caused_wait_ns, all_wait_ns);
+    if (straggler->is_stage) {
+        return;
+    }
+    straggler->delay_ns = (int64_t)fmin(review(ranks, own).caused_ns, 0x1p62);
+    straggler->median = find_median(ranks, own);
+    for (size_t index = 0; index < ranks->cells.count; index++) {
+        const struct rank_cell *cell = &ranks->cells.items[index];
+        if (cell->rank == straggler->row->rank &&
+            cell->caused_wait_ns > (straggler->worst ? straggler->worst->caused_wait_ns : 0)) {
+            straggler->worst = cell;
+        }
+    }
+}
+
+void ranks_find_straggler(struct ranks *ranks) {
+    double run_ns = measure_run(ranks);
+    ranks_find_slow_stage(ranks, (int64_t)(LEAST_SHARE_OF_RUN * run_ns));
+    withdraw_excuses(ranks, run_ns);
+    ranks_charge_waits(ranks);
+    bool has_uncertain_clocks = !ranks->straggler.row && review_collectives(ranks, run_ns);
+    enum doubt doubt = find_doubt(ranks, has_uncertain_clocks);
+    if (doubt != DOUBT_NONE) {
+        ranks->straggler = (struct straggler){.doubt = doubt};
+    }
+    find_longest_late_start(ranks);
+    if (ranks->straggler.row) {
+        measure_straggler(ranks);
+    }
+}

@@ -1,0 +1,287 @@
+#include "questions/summary/build.h"
+
+#include "base/demangle.h"
+#include "base/map.h"
+#include "base/sort.h"
+#include "io/folder.h"
+#include "questions/common/headers.h"
+#include "questions/common/sums.h"
+
+// What a label's spans are to a build, beside being one of its parts.
+enum {
+    MEANS_NOTHING = BUILD_PART_COUNT,
+    MEANS_BACK_END,
+};
+
+// Where a cost was last added, so that a span inside another of its name adds nothing.
+struct track_cover {
+    uint32_t track;
+    struct cover cover;
+};
+
+struct builds {
+    const struct trace *trace;
+    struct build result;
+    uint8_t *meanings; // by label
+    string_id detail_key;
+    struct map cost_of_detail, cost_of_name;
+    ARRAY(struct track_cover) covers[BUILD_PART_COUNT];
+    struct headers headers;
+    // Of the process that is being read:
+    struct text unit_path;
+    ARRAY(struct interval) back_end;
+    bool has_commands;
+    struct buffer name;
+};
+
+// rustc's activities from code generation to linking.
+static bool is_rustc_back_end(struct text name, struct text category) {
+    static const char *const starts[] = {"LLVM_", "codegen_module", "finish_ongoing_codegen",
+                                         "link", "run_linker"};
+    for (size_t index = 0; index < COUNT_OF(starts) && text_is(category, "GenericActivity");
+         index++) {
+        if (text_starts_with(name, text_of(starts[index]))) {
+            return true;
+        }
+    }
+    return text_is(category, "LLVM Pass");
+}
+
+static uint8_t find_meaning(struct text name, struct text category) {
+    static const struct {
+        const char *name;
+        uint8_t meaning;
+    } clang_names[] = {{"Source", BUILD_HEADERS},
+                       {"InstantiateClass", BUILD_TEMPLATES},
+                       {"InstantiateFunction", BUILD_TEMPLATES},
+                       {"OptFunction", BUILD_FUNCTIONS},
+                       {"CodeGen Function", BUILD_FUNCTIONS},
+                       {"Backend", MEANS_BACK_END}};
+    if (text_is(category, BUILD_COMMAND_CATEGORY)) {
+        return BUILD_COMMANDS;
+    }
+    for (size_t index = 0; index < COUNT_OF(clang_names); index++) {
+        if (text_is(name, clang_names[index].name)) {
+            return clang_names[index].meaning;
+        }
+    }
+    return is_rustc_back_end(name, category) ? MEANS_BACK_END : MEANS_NOTHING;
+}
+
+// The length of an operator's name whose < or > is no bracket, or 0.
+static size_t measure_operator(struct text name) {
+    static const char *const operators[] = {"operator<=>", "operator<<", "operator>>",
+                                            "operator->",  "operator<",  "operator>"};
+    for (size_t index = 0; index < COUNT_OF(operators) && name.bytes[0] == 'o'; index++) {
+        if (text_starts_with(name, text_of(operators[index]))) {
+            return strlen(operators[index]);
+        }
+    }
+    return 0;
+}
+
+// "std::vector<int>::push_back" gives "std::vector<>::push_back".
+static void append_template(struct buffer *out, struct text name) {
+    for (size_t depth = 0; name.length > 0;) {
+        struct text piece = {name.bytes, (size_t)larger((int64_t)measure_operator(name), 1)};
+        depth -= piece.bytes[0] == '>' && depth > 0;
+        if (depth == 0) {
+            buffer_append(out, piece);
+        }
+        depth += piece.bytes[0] == '<';
+        name = text_from(name, piece.length);
+    }
+}
+
+static uint32_t find_cost(struct builds *builds, enum build_part part, string_id detail) {
+    uint32_t *known = map_at(&builds->cost_of_detail, detail, part);
+    if (*known != NO_INDEX) {
+        return *known;
+    }
+    struct text text = trace_text(builds->trace, detail);
+    builds->name.length = 0;
+    if (part == BUILD_TEMPLATES) {
+        append_template(&builds->name, text);
+    } else if (part == BUILD_FUNCTIONS) {
+        demangle_without_parameters(&builds->name, text);
+    } else if (part == BUILD_HEADERS) {
+        buffer_append(&builds->name, headers_name(&builds->headers, builds->unit_path, text));
+    } else {
+        buffer_append(&builds->name, text);
+    }
+    string_id name = strings_intern(&builds->result.names, buffer_text(&builds->name));
+    uint32_t *cost = map_at(&builds->cost_of_name, name, part);
+    if (*cost == NO_INDEX) {
+        *cost = (uint32_t)builds->result.costs[part].count;
+        array_push(builds->result.costs[part],
+                   (struct build_cost){strings_text(&builds->result.names, name)});
+        array_push(builds->covers[part], (struct track_cover){NO_INDEX});
+    }
+    return *known = *cost;
+}
+
+static string_id find_detail(const struct builds *builds, enum build_part part, uint32_t span) {
+    const struct trace *trace = builds->trace;
+    if (part == BUILD_COMMANDS) {
+        return trace_span_label(trace, span)->name;
+    }
+    const struct argument *detail =
+        trace->spans.arguments
+            ? trace_find_argument(trace, trace->spans.arguments[span], builds->detail_key)
+            : NULL;
+    return detail && detail->type == ARGUMENT_STRING ? (string_id)detail->value : EMPTY_STRING;
+}
+
+static void gather_headers(struct builds *builds) {
+    const struct trace *trace = builds->trace;
+    bool *is_added = memory_allocate(strings_count(&trace->strings), sizeof *is_added);
+    for (uint32_t span = 0; span < trace->spans.count; span++) {
+        if (builds->meanings[trace->spans.label[span]] == BUILD_HEADERS) {
+            string_id detail = find_detail(builds, BUILD_HEADERS, span);
+            if (!is_added[detail]) {
+                headers_add(&builds->headers, trace_text(trace, detail));
+            }
+            is_added[detail] = true;
+        }
+    }
+    memory_free(is_added);
+}
+
+static void add_cost(struct builds *builds, enum build_part part, uint32_t track, uint32_t span) {
+    string_id detail = find_detail(builds, part, span);
+    if (detail == EMPTY_STRING) {
+        return;
+    }
+    uint32_t index = find_cost(builds, part, detail);
+    struct build_cost *cost = &builds->result.costs[part].items[index];
+    struct track_cover *latest = &builds->covers[part].items[index];
+    if (latest->track != track) {
+        *latest = (struct track_cover){track};
+    }
+    cost->count++;
+    accumulate(&cost->total_ns, cover_add(&latest->cover, interval_of_span(builds->trace, span)));
+    cost->mean_ns = cost->total_ns / cost->count;
+}
+
+// Returns the time from the process's first span to its last.
+static struct interval read_process(struct builds *builds, const struct process *process) {
+    const struct trace *trace = builds->trace;
+    struct interval extent = {INT64_MAX, 0};
+    builds->back_end.count = 0;
+    builds->has_commands = false;
+    builds->unit_path = trace_text(trace, trace->sources.items[process->source].path);
+    for (uint32_t track = process->first_track; track < process->first_track + process->track_count;
+         track++) {
+        const struct track *range = &trace->tracks.items[track];
+        for (uint32_t span = range->first_span; span < range->first_span + range->span_count;
+             span++) {
+            struct interval time = interval_of_span(trace, span);
+            extent = (struct interval){smaller(extent.start_ns, time.start_ns),
+                                       larger(extent.end_ns, time.end_ns)};
+            uint8_t meaning = builds->meanings[trace->spans.label[span]];
+            builds->has_commands |= meaning == BUILD_COMMANDS;
+            if (meaning < BUILD_PART_COUNT) {
+                add_cost(builds, meaning, track, span);
+            } else if (meaning == MEANS_BACK_END) {
+                array_push(builds->back_end, time);
+            }
+        }
+    }
+    return extent;
+}
+
+static bool starts_earlier(const void *left, const void *right) {
+    return ((const struct interval *)left)->start_ns < ((const struct interval *)right)->start_ns;
+}
+
+static int64_t measure_back_end(struct builds *builds) {
+    array_sort(builds->back_end, starts_earlier);
+    struct cover cover = {0};
+    for (size_t index = 0; index < builds->back_end.count; index++) {
+        cover_add(&cover, builds->back_end.items[index]);
+    }
+    return cover.length_ns;
+}
+
+// clang names its trace after the object file. A crate's process is named after the crate.
+static struct text name_unit(const struct trace *trace, const struct process *process) {
+    struct text name = trace_text(trace, trace->sources.items[process->source].path);
+    const char *ending = NULL;
+    for (const char *at = path_base_name(name.bytes); (at = strstr(at, ".json")); at++) {
+        ending = at;
+    }
+    if (ending) {
+        return text_between(name.bytes, ending);
+    }
+    name = trace_text(trace, process->name);
+    const char *prefix_end = text_find(name, TEXT(": "));
+    return prefix_end ? text_between(prefix_end + strlen(": "), text_end(name)) : name;
+}
+
+static void add_process(struct builds *builds, const struct process *process) {
+    struct build *build = &builds->result;
+    struct interval extent = read_process(builds, process);
+    if (builds->has_commands) {
+        accumulate(&build->elapsed_ns, extent.end_ns - extent.start_ns);
+    } else if (extent.start_ns <= extent.end_ns) {
+        struct build_unit unit = {name_unit(builds->trace, process),
+                                  extent.end_ns - extent.start_ns,
+                                  .back_end_ns = measure_back_end(builds)};
+        unit.front_end_ns = unit.total_ns - unit.back_end_ns;
+        array_push(build->units, unit);
+        build->total_ns = add_saturating(build->total_ns, unit.total_ns);
+        build->back_end_ns = add_saturating(build->back_end_ns, unit.back_end_ns);
+        build->front_end_ns = build->total_ns - build->back_end_ns;
+    }
+}
+
+static bool unit_takes_longer(const void *left, const void *right) {
+    return ((const struct build_unit *)left)->total_ns >
+           ((const struct build_unit *)right)->total_ns;
+}
+
+static bool costs_more(const void *left, const void *right) {
+    return ((const struct build_cost *)left)->total_ns >
+           ((const struct build_cost *)right)->total_ns;
+}
+
+struct build build_compute(const struct trace *trace) {
+    struct builds builds = {trace,
+                            {.elapsed_ns = UNKNOWN},
+                            memory_allocate(trace->labels.count, 1),
+                            strings_find(&trace->strings, TEXT(BUILD_DETAIL_ARGUMENT))};
+    for (size_t index = 0; index < trace->labels.count; index++) {
+        const struct label *label = &trace->labels.items[index];
+        builds.meanings[index] =
+            find_meaning(trace_text(trace, label->name), trace_text(trace, label->category));
+    }
+    if (builds.detail_key != NO_INDEX) {
+        gather_headers(&builds);
+    }
+    for (size_t index = 0; index < trace->processes.count; index++) {
+        const struct process *process = &trace->processes.items[index];
+        if (trace->sources.items[process->source].is_build_unit) {
+            add_process(&builds, process);
+        }
+    }
+    array_sort(builds.result.units, unit_takes_longer);
+    for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
+        array_sort(builds.result.costs[part], costs_more);
+        array_free(builds.covers[part]);
+    }
+    headers_free(&builds.headers);
+    memory_free(builds.meanings);
+    map_free(&builds.cost_of_detail);
+    map_free(&builds.cost_of_name);
+    array_free(builds.back_end);
+    buffer_free(&builds.name);
+    return builds.result;
+}
+
+void build_free(struct build *build) {
+    array_free(build->units);
+    for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
+        array_free(build->costs[part]);
+    }
+    strings_free(&build->names);
+}

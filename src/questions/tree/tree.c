@@ -1,0 +1,330 @@
+#include "questions/tree/tree.h"
+
+#include "base/map.h"
+#include "base/sort.h"
+#include "questions/common/walk.h"
+
+struct path {
+    uint32_t parent, group, depth;
+    bool is_match; // the name of one of its spans is selected
+    bool is_kept;
+    bool is_work;
+    int64_t count, total_ns, self_ns;
+    int64_t work_ns, work_self_ns;
+    uint32_t label;
+    int64_t longest_ns, hits, misses;
+};
+
+typedef ARRAY(struct path) path_array;
+
+// Paths in the order of their creation, so that a parent comes before its children.
+struct forest {
+    const struct selection *selection;
+    const struct grouping *grouping;
+    path_array paths;
+    struct map children;         // by parent and group
+    int64_t self_ns[SIDE_COUNT]; // of work
+    bool is_track_apart;         // the one being walked: none of its spans is work
+    uint32_t *path_of_span;      // one more than its index; NULL unless there are hits to count
+};
+
+static inline uint32_t find_path(struct forest *forest, uint32_t parent, uint32_t group) {
+    uint32_t *index = map_at(&forest->children, parent, group);
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)forest->paths.count;
+        uint32_t depth = parent == NO_INDEX ? 0 : forest->paths.items[parent].depth + 1;
+        array_push(forest->paths, (struct path){parent, group, .depth = depth});
+    }
+    return *index;
+}
+
+static void free_forest(struct forest *forest) {
+    array_free(forest->paths);
+    map_free(&forest->children);
+}
+
+static inline void add_times(struct path *path, int64_t count, int64_t total_ns, int64_t self_ns) {
+    path->count += count;
+    path->total_ns = add_saturating(path->total_ns, total_ns);
+    path->self_ns = add_saturating(path->self_ns, self_ns);
+}
+
+static inline void enter_span(void *context, uint32_t track, struct visit *visit) {
+    struct forest *forest = context;
+    visit->note =
+        find_path(forest, visit->note, grouping_of_span(forest->grouping, track, visit->span));
+}
+
+static inline void leave_span(void *context, uint32_t track, struct visit *visit) {
+    (void)track;
+    struct forest *forest = context;
+    const struct selection *selection = forest->selection;
+    struct path *path = &forest->paths.items[visit->note];
+    add_times(path, 1, visit->duration_ns, visit->self_ns);
+    if (visit->work_depth == visit->depth && !forest->is_track_apart) {
+        path->is_work = true;
+        path->work_ns = add_saturating(path->work_ns, visit->duration_ns);
+        path->work_self_ns = add_saturating(path->work_self_ns, visit->self_ns);
+    }
+    uint32_t label = selection->trace->spans.label[visit->span];
+    path->is_match |= selection->has_label[label];
+    path->hits += selection->trace->labels.items[label].cache == CACHE_HIT;
+    path->misses += selection->trace->labels.items[label].cache == CACHE_MISS;
+    if (visit->duration_ns >= path->longest_ns) {
+        path->longest_ns = visit->duration_ns;
+        path->label = label;
+    }
+    if (forest->path_of_span) {
+        forest->path_of_span[visit->span] = visit->note + 1;
+    }
+}
+
+static void give_hits_to_callers(struct forest *forest) {
+    const struct trace *trace = forest->selection->trace;
+    for (size_t index = 0; index < trace->hits.count && forest->path_of_span; index++) {
+        const struct cache_hits *hits = &trace->hits.items[index];
+        uint32_t caller =
+            hits->track == NO_INDEX ? NO_INDEX : trace_span_at(trace, hits->track, hits->time_ns);
+        if (caller != NO_INDEX && forest->path_of_span[caller] > 0) {
+            forest->paths.items[forest->path_of_span[caller] - 1].hits += hits->count;
+        }
+    }
+    memory_free(forest->path_of_span);
+}
+
+static struct forest merge_spans(const struct selection *selection, const struct grouping *grouping,
+                                 bool counts_hits) {
+    struct forest forest = {selection, .grouping = grouping};
+    if (counts_hits && selection->trace->hits.count > 0) {
+        forest.path_of_span = memory_allocate(selection->trace->spans.count, sizeof(uint32_t));
+    }
+    walk_stack stack = {0};
+    bool has_async = walk_sets_async_apart(selection);
+    for (uint32_t track = 0; track < selection->trace->tracks.count; track++) {
+        forest.is_track_apart = has_async && track_is_host_async(selection->trace, track);
+        walk_track(selection, track, &stack, enter_span, leave_span, &forest);
+    }
+    array_free(stack);
+    give_hits_to_callers(&forest);
+    for (size_t index = forest.paths.count; index-- > 0;) {
+        const struct path *path = &forest.paths.items[index];
+        int64_t *self_ns = &forest.self_ns[grouping->groups.items[path->group].side];
+        *self_ns = add_saturating(*self_ns, path->work_self_ns);
+        if (path->parent != NO_INDEX && !forest.paths.items[path->parent].is_work) {
+            int64_t *held_ns = &forest.paths.items[path->parent].work_ns;
+            *held_ns = add_saturating(*held_ns, path->work_ns);
+        }
+    }
+    return forest;
+}
+
+// Keeps the matches, with all that they call and all that calls them.
+static void keep_matching_paths(struct forest *forest) {
+    struct path *paths = forest->paths.items;
+    for (size_t index = 0; index < forest->paths.count; index++) {
+        uint32_t parent = paths[index].parent;
+        paths[index].is_kept =
+            paths[index].is_match || (parent != NO_INDEX && paths[parent].is_kept);
+    }
+    for (size_t index = forest->paths.count; index-- > 0;) {
+        if (paths[index].is_kept && paths[index].parent != NO_INDEX) {
+            paths[paths[index].parent].is_kept = true;
+        }
+    }
+}
+
+static void invert(struct forest *forest, size_t max_depth) {
+    struct forest calls = *forest;
+    forest->paths = (path_array){0};
+    forest->children = (struct map){0};
+    for (uint32_t index = 0; index < calls.paths.count; index++) {
+        const struct path *callee = &calls.paths.items[index];
+        uint32_t node = NO_INDEX;
+        uint32_t caller = callee->is_match ? index : NO_INDEX;
+        for (size_t depth = 0; caller != NO_INDEX && depth < max_depth; depth++) {
+            node = find_path(forest, node, calls.paths.items[caller].group);
+            struct path *path = &forest->paths.items[node];
+            add_times(path, callee->count, callee->total_ns, callee->self_ns);
+            path->work_ns = add_saturating(path->work_ns, callee->work_self_ns);
+            path->is_work |= callee->is_work && calls.paths.items[caller].is_work;
+            path->is_kept = true;
+            caller = calls.paths.items[caller].parent;
+        }
+    }
+    free_forest(&calls);
+}
+
+static struct tree_node describe(const struct forest *forest, uint32_t index) {
+    const struct path *path = &forest->paths.items[index];
+    const struct group *group = &forest->grouping->groups.items[path->group];
+    return (struct tree_node){
+        .name = group->name,
+        .side = group->side,
+        .group = path->group,
+        .depth = path->depth,
+        .is_work = path->is_work,
+        .work_ns = path->work_ns,
+        .count = path->count,
+        .total_ns = path->total_ns,
+        .self_ns = path->self_ns,
+        .label = path->label,
+        .hits = path->hits,
+        .misses = path->misses,
+        .share = path->is_work ? share_of(path->work_ns, forest->self_ns[group->side]) : NAN,
+    };
+}
+
+// What is not work is weighed by the work that it holds, so it gives way where room is short.
+static double weigh(const struct forest *forest, const struct path *path) {
+    enum side side = forest->grouping->groups.items[path->group].side;
+    return fmax(share_of(path->work_ns, forest->self_ns[side]), 0);
+}
+
+struct weighed_path {
+    double weight;
+    uint32_t path;
+};
+
+static bool is_heavier(const void *left, const void *right) {
+    return ((const struct weighed_path *)left)->weight >
+           ((const struct weighed_path *)right)->weight;
+}
+
+// No path weighs more than its parent, and ties go to the parent, so what is kept stays connected.
+static size_t keep_heaviest(struct forest *forest, struct tree_options options) {
+    double *weights = memory_allocate(forest->paths.count, sizeof *weights);
+    ARRAY(struct weighed_path) ranked = {0};
+    size_t omitted = 0;
+    for (uint32_t index = 0; index < forest->paths.count; index++) {
+        struct path *path = &forest->paths.items[index];
+        double share = weigh(forest, path);
+        weights[index] = path->parent == NO_INDEX ? share : fmin(share, weights[path->parent]);
+        omitted += path->is_kept;
+        if (path->is_kept && path->depth < options.max_depth) {
+            array_push(ranked, (struct weighed_path){weights[index], index});
+        }
+        path->is_kept = false;
+    }
+    array_sort(ranked, is_heavier);
+    for (size_t rank = 0; rank < ranked.count && rank < options.limit; rank++) {
+        forest->paths.items[ranked.items[rank].path].is_kept = true;
+        omitted--;
+    }
+    array_free(ranked);
+    memory_free(weights);
+    return omitted;
+}
+
+struct sibling {
+    uint32_t family; // 0 for roots, or else the parent's index plus one
+    uint32_t path;
+    int64_t figure, tie_breaker;
+    const struct group *group;
+};
+
+typedef ARRAY(struct sibling) sibling_array;
+
+static bool is_listed_before(const void *left_item, const void *right_item) {
+    const struct sibling *left = left_item;
+    const struct sibling *right = right_item;
+    if (left->family != right->family) {
+        return left->family < right->family;
+    }
+    if (left->group->side != right->group->side) {
+        return left->group->side < right->group->side;
+    }
+    if (left->figure != right->figure) {
+        return left->figure > right->figure;
+    }
+    return left->tie_breaker != right->tie_breaker
+               ? left->tie_breaker > right->tie_breaker
+               : text_compare(left->group->name, right->group->name) < 0;
+}
+
+static sibling_array order_siblings(const struct forest *forest, struct tree_options options) {
+    sibling_array siblings = {0};
+    for (uint32_t index = 0; index < forest->paths.count; index++) {
+        const struct path *path = &forest->paths.items[index];
+        const int64_t figures[] = {
+            [TREE_BY_SHARE] = path->work_ns,
+            [TREE_BY_TOTAL] = path->total_ns,
+            [TREE_BY_SELF] = path->self_ns,
+            [TREE_BY_COUNT] = path->count,
+            [TREE_BY_NAME] = 0,
+        };
+        if (path->is_kept) {
+            array_push(siblings, (struct sibling){path->parent + 1, index, figures[options.order],
+                                                  options.order == TREE_BY_SHARE && !path->is_work
+                                                      ? path->total_ns
+                                                      : 0,
+                                                  &forest->grouping->groups.items[path->group]});
+        }
+    }
+    array_sort(siblings, is_listed_before);
+    return siblings;
+}
+
+// A node's place follows its parent and the subtrees of its earlier siblings. Parents' families
+// sort before their children's, so one pass in that order places every node.
+static void list_depth_first(struct tree *tree, const struct forest *forest,
+                             struct tree_options options) {
+    sibling_array siblings = order_siblings(forest, options);
+    struct {
+        uint32_t descendants, place, next_place;
+    } *families = memory_allocate(forest->paths.count + 1, sizeof *families);
+    for (size_t index = siblings.count; index-- > 0;) {
+        const struct sibling *sibling = &siblings.items[index];
+        families[sibling->family].descendants += families[sibling->path + 1].descendants + 1;
+    }
+    families[0].place = NO_INDEX;
+    array_extend(tree->nodes, siblings.count, (struct tree_node){0});
+    for (size_t index = 0; index < siblings.count; index++) {
+        const struct sibling *sibling = &siblings.items[index];
+        uint32_t place = families[sibling->family].next_place;
+        families[sibling->family].next_place += families[sibling->path + 1].descendants + 1;
+        families[sibling->path + 1].place = place;
+        families[sibling->path + 1].next_place = place + 1;
+        tree->nodes.items[place] = describe(forest, sibling->path);
+        tree->nodes.items[place].parent = families[sibling->family].place;
+    }
+    memory_free(families);
+    array_free(siblings);
+}
+
+// Inverting replaces the forest's paths.
+static void read_forest(struct tree *tree, struct forest *forest, struct tree_options options) {
+    if (options.max_depth == 0) {
+        options.max_depth = options.is_inverted ? TREE_DEFAULT_INVERTED_DEPTH : NO_INDEX;
+    }
+    if (options.is_inverted) {
+        invert(forest, options.max_depth + 1); // a level more, to know that something is omitted
+    } else {
+        keep_matching_paths(forest);
+    }
+    tree->omitted_nodes = keep_heaviest(forest, options);
+    list_depth_first(tree, forest, options);
+}
+
+struct tree tree_compute(const struct selection *selection, struct tree_options options) {
+    struct tree tree = {.grouping = grouping_create(selection->trace, options.key)};
+    struct forest forest = merge_spans(selection, &tree.grouping, options.counts_hits);
+    read_forest(&tree, &forest, options);
+    free_forest(&forest);
+    return tree;
+}
+
+void tree_compute_both(const struct selection *selection, struct tree_options options,
+                       size_t inverted_limit, struct tree *top_down, struct tree *inverted) {
+    *top_down = (struct tree){.grouping = grouping_create(selection->trace, options.key)};
+    *inverted = (struct tree){0};
+    struct forest forest = merge_spans(selection, &top_down->grouping, options.counts_hits);
+    read_forest(top_down, &forest, options);
+    read_forest(inverted, &forest,
+                (struct tree_options){.is_inverted = true, .limit = inverted_limit});
+    free_forest(&forest);
+}
+
+void tree_free(struct tree *tree) {
+    array_free(tree->nodes);
+    grouping_free(&tree->grouping);
+}

@@ -1,0 +1,198 @@
+#include "questions/values/tables.h"
+
+#define SERIES(member, heading, type, rank)                                                        \
+    COLUMN(struct series_row, member, #member, heading, type, rank)
+
+static const struct column series_columns[] = {
+    SERIES(name, "name", COLUMN_TEXT, 0),
+    SERIES(process, "process", COLUMN_TEXT, 5),
+    SERIES(unit, "unit", COLUMN_WORD, 4),
+    SERIES(count, "count", COLUMN_COUNT, 0),
+    SERIES(non_finite, "non-finite", COLUMN_COUNT, 0),
+    SERIES(first, "first", COLUMN_REAL, 2),
+    SERIES(last, "last", COLUMN_REAL, 0),
+    SERIES(min, "min", COLUMN_REAL, 1),
+    SERIES(max, "max", COLUMN_REAL, 0),
+    SERIES(mean, "mean", COLUMN_REAL, 3),
+};
+
+#define VALUE(...) COLUMN(struct value_row, __VA_ARGS__)
+#define PLACE_COLUMNS                                                                              \
+    VALUE(time_ns, "time_ns", "at", COLUMN_TIME, 6), VALUE(span_name, "span", "in", COLUMN_TEXT, 5)
+
+static const struct column scalar_columns[] = {
+    VALUE(label, "label", "label", COLUMN_TEXT, 0),
+    VALUE(occurrence, "occurrence", "#", COLUMN_COUNT, 0),
+    VALUE(mean, "value", "value", COLUMN_REAL, 0),
+    VALUE(non_finite, "non_finite", "non-finite", COLUMN_COUNT, 0),
+    PLACE_COLUMNS,
+};
+
+static const struct column statistics_columns[] = {
+    VALUE(label, "label", "label", COLUMN_TEXT, 0),
+    VALUE(occurrence, "occurrence", "#", COLUMN_COUNT, 0),
+    VALUE(shape, "shape", "shape", COLUMN_TEXT, 2),
+    VALUE(type, "dtype", "type", COLUMN_TEXT, 3),
+    VALUE(elements, "elements", NULL, COLUMN_COUNT, 0),
+    VALUE(non_finite, "non_finite", "non-finite", COLUMN_COUNT, 0),
+    VALUE(mean, "mean", "mean", COLUMN_REAL, 0),
+    VALUE(rms, "rms", "rms", COLUMN_REAL, 0),
+    VALUE(abs_max, "abs_max", "abs max", COLUMN_REAL, 1),
+    PLACE_COLUMNS,
+};
+
+static const struct column gradient_columns[] = {
+    VALUE(root, "root", "root", COLUMN_TEXT, 3),
+    VALUE(label, "key", "parameter", COLUMN_TEXT, 0),
+    VALUE(occurrence, "occurrence", "#", COLUMN_COUNT, 0),
+    VALUE(state, "state", "state", COLUMN_WORD, 0),
+    VALUE(norm, "norm", "norm", COLUMN_REAL, 0),
+    VALUE(family, "family", "family", COLUMN_TEXT, 2),
+    VALUE(expectation, "expectation", "expected", COLUMN_WORD, 1),
+    VALUE(needs_attention, "unexpected", "unexpected", COLUMN_FLAG, 0),
+    PLACE_COLUMNS,
+};
+
+#define FAMILY(...) COLUMN(struct family_row, __VA_ARGS__)
+
+static const struct column family_columns[] = {
+    FAMILY(family, "family", "family", COLUMN_TEXT, 0),
+    FAMILY(expectation, "expectation", "expected", COLUMN_WORD, 0),
+    FAMILY(verdict, "verdict", "verdict", COLUMN_WORD, 0),
+    FAMILY(members, "members", "members", COLUMN_COUNT, 1),
+    FAMILY(min_present, "min_present", "least", COLUMN_COUNT, 2),
+    FAMILY(counts[GRADIENT_PRESENT], "present", "present", COLUMN_COUNT, 0),
+    FAMILY(counts[GRADIENT_MISSING], "missing", "missing", COLUMN_COUNT, 5),
+    FAMILY(counts[GRADIENT_ZERO], "zero", "zero", COLUMN_COUNT, 5),
+    FAMILY(counts[GRADIENT_NON_FINITE], "non_finite", "non-finite", COLUMN_COUNT, 4),
+    FAMILY(unrecorded, "not_recorded", NULL, COLUMN_COUNT, 0),
+    FAMILY(round, "round", "round", COLUMN_COUNT, 3),
+    FAMILY(rounds, "rounds", NULL, COLUMN_COUNT, 0),
+    FAMILY(failed_rounds, "failed_rounds", "failed", COLUMN_COUNT, 3),
+};
+
+#define TOTAL(member, heading, type, rank)                                                         \
+    COLUMN(struct total_row, member, #member, heading, type, rank)
+
+static const struct column total_columns[] = {
+    TOTAL(kind, "kind", COLUMN_WORD, 0),
+    TOTAL(total_ns, "total", COLUMN_DURATION, 0),
+    TOTAL(count, "count", COLUMN_COUNT, 0),
+    TOTAL(mean_ns, "mean", COLUMN_DURATION, 4),
+    TOTAL(median_ns, "median", COLUMN_DURATION, 1),
+    TOTAL(min_ns, "min", COLUMN_DURATION, 3),
+    TOTAL(max_ns, "max", COLUMN_DURATION, 2),
+    TOTAL(name, "name", COLUMN_TEXT, 0),
+};
+
+#define MATCH(member, heading, type, rank)                                                         \
+    COLUMN(struct match_row, member, #member, heading, type, rank)
+
+static const struct column match_columns[] = {
+    MATCH(name, "name", COLUMN_TEXT, 0),
+    MATCH(verdict, "verdict", COLUMN_WORD, 0),
+    MATCH(range_count, "ranges", COLUMN_COUNT, 0),
+    MATCH(span_count, "spans", COLUMN_COUNT, 0),
+    MATCH(gpu_operations, "GPU operations", COLUMN_COUNT, 2),
+    MATCH(projected_ns, "on the GPU", COLUMN_DURATION, 1),
+    MATCH(host_ns, "on the host", COLUMN_DURATION, 3),
+};
+
+struct table nsight_table_of_matches(const struct range_matches *matches) {
+    return TABLE_OF(match_columns, matches->rows);
+}
+
+struct value_tables values_tabulate(struct values *values, const total_rows *totals, size_t limit) {
+    size_t omitted[] = {value_rows_limit(&values->scalars, limit),
+                        value_rows_limit(&values->statistics, limit),
+                        value_rows_limit(&values->gradients, limit)};
+    struct value_tables tables = {{
+        {"counters", "Counters and gauges", TABLE_OF(series_columns, values->counters)},
+        {"scalar_series", "Scalars, by label", TABLE_OF(series_columns, values->scalar_series)},
+        {"scalars", "Scalars", TABLE_OF(scalar_columns, values->scalars), omitted[0]},
+        {"tensor_statistics", "Tensor statistics", TABLE_OF(statistics_columns, values->statistics),
+         omitted[1]},
+        {"families", "Gradient families", TABLE_OF(family_columns, values->families)},
+        {"gradients", "Gradients", TABLE_OF(gradient_columns, values->gradients), omitted[2]},
+        {"nsight_totals", "Totals from Nsight Systems", TABLE_OF(total_columns, *totals)},
+    }};
+    for (size_t index = 0; index < VALUE_TABLE_COUNT; index++) {
+        // A family that failed must never be among the rows left out.
+        tables.of[index].omitted_rows +=
+            table_limit(&tables.of[index].table, index == TABLE_FAMILIES ? SIZE_MAX : limit);
+    }
+    return tables;
+}
+
+static size_t find_key(const struct column *columns, size_t count, const char *key) {
+    size_t index = 0;
+    while (index < count && strcmp(columns[index].key, key) != 0) {
+        index++;
+    }
+    return index;
+}
+
+// A cell of any type, in a row that has the columns of all the tables.
+union any_cell {
+    struct text text;
+    int64_t integer;
+    double real;
+};
+
+static union any_cell widen(const void *row, const struct column *column) {
+    const void *cell = table_cell(row, column);
+    if (column->type >= COLUMN_NUMBER) {
+        return (union any_cell){.integer = *(const int64_t *)cell};
+    }
+    if (column->type == COLUMN_FLAG) {
+        return (union any_cell){text_of(*(const bool *)cell ? "true" : "false")};
+    }
+    return column->type == COLUMN_REAL ? (union any_cell){.real = *(const double *)cell}
+                                       : (union any_cell){table_cell_text(row, column)};
+}
+
+static size_t merge_columns(const struct value_tables *tables, struct column *merged,
+                            union any_cell *blanks) {
+    size_t count = 1;
+    merged[0] = (struct column){"table", .type = COLUMN_TEXT};
+    for (const struct value_table *source = tables->of; source < tables->of + VALUE_TABLE_COUNT;
+         source++) {
+        for (size_t index = 0; index < source->table.column_count; index++) {
+            struct column column = source->table.columns[index];
+            if (find_key(merged, count, column.key) < count) {
+                continue;
+            }
+            column.type = column.type <= COLUMN_FLAG ? COLUMN_TEXT : column.type;
+            column.offset = count * sizeof(union any_cell);
+            blanks[count] = column.type == COLUMN_TEXT   ? (union any_cell){0}
+                            : column.type == COLUMN_REAL ? (union any_cell){.real = NAN}
+                                                         : (union any_cell){.integer = UNKNOWN};
+            merged[count++] = column;
+        }
+    }
+    return count;
+}
+
+void values_write_csv(struct buffer *out, const struct value_tables *tables, bool is_shown) {
+    struct column columns[TABLE_MAX_COLUMNS];
+    union any_cell blanks[TABLE_MAX_COLUMNS];
+    size_t width = merge_columns(tables, columns, blanks);
+    ARRAY(union any_cell) cells = {0};
+    for (const struct value_table *source = tables->of; source < tables->of + VALUE_TABLE_COUNT;
+         source++) {
+        blanks[0].text = text_of(source->key);
+        for (size_t row = 0; row < source->table.row_count; row++) {
+            array_reserve(cells, cells.count + width);
+            union any_cell *line = memcpy(cells.items + cells.count, blanks, width * sizeof *line);
+            cells.count += width;
+            for (size_t index = 0; index < source->table.column_count; index++) {
+                const struct column *column = &source->table.columns[index];
+                line[find_key(columns, width, column->key)] =
+                    widen(table_row(&source->table, row), column);
+            }
+        }
+    }
+    struct table table = {columns, width, cells.items, cells.count / width, width * sizeof *blanks};
+    table_write_csv(&table, out, is_shown);
+    array_free(cells);
+}

@@ -1,0 +1,79 @@
+// A thread that asks again and again whether work has ended, and stops once it has.
+#include "questions/waits/parts.h"
+
+// An allocator asks about a few events in one go, and waits for none of them.
+#define SHORTEST_POLLING_NS (50 * MICROSECOND)
+
+enum {
+    FEWEST_POLLS = 3,
+    // The end of work may be seen a poll late.
+    TRAILING_POLLS = 3,
+};
+
+struct poller {
+    struct poll_run run;
+    uint32_t latest[TRAILING_POLLS]; // a ring
+};
+
+static void close_run(struct waits *waits, uint32_t track, struct poller *poller) {
+    const struct trace *trace = waits->trace;
+    struct poll_run run = poller->run;
+    poller->run.count = 0;
+    if (run.count < FEWEST_POLLS) {
+        return;
+    }
+    struct interval ending = {trace->spans.start_ns[poller->latest[run.count % TRAILING_POLLS]],
+                              trace_span_end_ns(trace, run.last)};
+    run.work = waits_find_earlier_work(waits, track, run.first, ending);
+    if (run.work && run.work->end_ns - trace->spans.start_ns[run.first] >= SHORTEST_POLLING_NS) {
+        array_push(waits->poll_runs, run);
+    }
+}
+
+static void index_thread(struct waits *waits, uint32_t track) {
+    const struct trace *trace = waits->trace;
+    const struct track *thread = &trace->tracks.items[track];
+    struct poller poller = {0};
+    for (uint32_t span = thread->first_span; span < thread->first_span + thread->span_count;
+         span++) {
+        const struct label *label = trace_span_label(trace, span);
+        if (poller.run.count > 0 && trace->spans.parent[span] == poller.run.last) {
+            continue;
+        }
+        if (label->traits & TRAIT_POLLS_DEVICE) {
+            poller.run.first = poller.run.count == 0 ? span : poller.run.first;
+            poller.latest[poller.run.count++ % TRAILING_POLLS] = poller.run.last = span;
+        } else if (label->kind == SPAN_OPERATOR || label->traits != 0) {
+            close_run(waits, track, &poller);
+        }
+    }
+    close_run(waits, track, &poller);
+}
+
+// A watchdog polls too, on a thread that launches nothing, and holds nothing up.
+void waits_index_polls(struct waits *waits) {
+    const struct trace *trace = waits->trace;
+    bool has_polls = false;
+    for (size_t label = 0; label < trace->labels.count; label++) {
+        has_polls |= (trace->labels.items[label].traits & TRAIT_POLLS_DEVICE) != 0;
+    }
+    for (uint32_t track = 0; track < trace->tracks.count && has_polls; track++) {
+        if (waits->is_launcher[track]) {
+            index_thread(waits, track);
+        }
+    }
+}
+
+const struct poll_run *waits_find_polling(const struct waits *waits, uint32_t span) {
+    size_t low = 0;
+    for (size_t high = waits->poll_runs.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (waits->poll_runs.items[middle].last < span) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    bool is_found = low < waits->poll_runs.count && waits->poll_runs.items[low].last == span;
+    return is_found ? &waits->poll_runs.items[low] : NULL;
+}

@@ -1,0 +1,257 @@
+#include "questions/waves/rows.h"
+
+#include <inttypes.h>
+
+#include "base/map.h"
+#include "base/sort.h"
+#include "io/folder.h"
+
+enum {
+    MOST_LINES_NAMED = 4
+};
+
+struct row_maker {
+    const struct wave_profile *profile;
+    struct wave_rows *rows;
+    struct map row_of_key; // for groups that span dispatches
+    struct buffer words;
+};
+
+static const struct wave_row blank_row = {
+    .dispatch = UNKNOWN,
+    .line = UNKNOWN,
+    .address = UNKNOWN,
+    .file_line = UNKNOWN,
+    .cost = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN},
+};
+
+static struct text keep_words(struct row_maker *maker) {
+    struct text kept = arena_copy(&maker->rows->texts, buffer_text(&maker->words));
+    maker->words.length = 0;
+    return kept;
+}
+
+static const struct wave_source_file *file_of(const struct row_maker *maker,
+                                              const struct dispatch_profile *dispatch,
+                                              const struct wave_line *line) {
+    const struct wave_tables *tables = &maker->profile->trace->waves;
+    return line->file == NO_INDEX
+               ? NULL
+               : &tables->files.items[dispatch->dispatch->files.first + line->file];
+}
+
+static void set_source(struct row_maker *maker, const struct dispatch_profile *dispatch,
+                       const struct wave_line *line, struct wave_row *row) {
+    const struct wave_source_file *file = file_of(maker, dispatch, line);
+    if (file) {
+        row->file = trace_text(maker->profile->trace, file->path);
+        row->file_line = line->file_line;
+        buffer_printf(&maker->words, "%s:%u", path_base_name(row->file.bytes), line->file_line);
+        row->short_source = keep_words(maker);
+    }
+}
+
+static struct wave_row row_of_line(struct row_maker *maker, const struct dispatch_profile *dispatch,
+                                   uint32_t place) {
+    const struct wave_line *line = &dispatch->lines[place];
+    struct wave_row row = blank_row;
+    row.profile = dispatch;
+    row.place = place;
+    row.dispatch = dispatch->number;
+    row.line = line->id;
+    row.address = line->address;
+    row.text = trace_text(maker->profile->trace, line->text);
+    row.type = instruction_type_name(line->type);
+    row.cost = dispatch->line_costs[place];
+    set_source(maker, dispatch, line, &row);
+    return row;
+}
+
+// "the loads at lines 5, 9 and 12", or else what kind of wait it is.
+static void describe_wait(struct buffer *words, const struct dispatch_profile *dispatch,
+                          uint32_t place) {
+    struct wave_run run = dispatch_dependencies_of(dispatch, place);
+    const struct wave_dependency *pairs = WAVE_ITEMS(dispatch->dependencies, run);
+    if (run.count == 0) {
+        buffer_append(words, dispatch->lines[place].role == LINE_BARRIER
+                                 ? TEXT("the other waves of its group")
+                                 : TEXT(""));
+        return;
+    }
+    enum line_role role = dispatch->lines[pairs[0].memory_line].role;
+    for (uint32_t index = 1; index < run.count; index++) {
+        role = dispatch->lines[pairs[index].memory_line].role == role ? role : LINE_PLAIN;
+    }
+    const char *noun = role == LINE_LOAD ? "load" : role == LINE_STORE ? "store" : "instruction";
+    const char *plural = run.count > 1 ? "s" : "";
+    buffer_printf(words, "the %s%s at line%s ", noun, plural, plural);
+    uint32_t named = run.count > MOST_LINES_NAMED ? MOST_LINES_NAMED - 1 : run.count;
+    for (uint32_t index = 0; index < named; index++) {
+        const char *joint = index == 0 ? "" : index + 1 == run.count ? " and " : ", ";
+        buffer_printf(words, "%s%" PRId64, joint, dispatch->lines[pairs[index].memory_line].id);
+    }
+    if (named < run.count) {
+        buffer_printf(words, " and %u more", run.count - named);
+    }
+}
+
+static void add_lines(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+    bool wants_waits = maker->rows->group == WAVES_BY_WAIT;
+    for (uint32_t place = 0; place < dispatch->dispatch->lines.count; place++) {
+        enum line_role role = dispatch->lines[place].role;
+        bool is_wait = role == LINE_WAIT || role == LINE_BARRIER ||
+                       dispatch_dependencies_of(dispatch, place).count > 0;
+        if (dispatch->line_costs[place].hits > 0 && (is_wait || !wants_waits)) {
+            struct wave_row row = row_of_line(maker, dispatch, place);
+            describe_wait(&maker->words, dispatch, place);
+            row.waited_for = maker->words.length > 0 ? keep_words(maker) : (struct text){0};
+            array_push(maker->rows->rows, row);
+        }
+    }
+}
+
+// The pointer is good until the next row is added.
+static struct wave_row *shared_row(struct row_maker *maker, uint64_t key, bool *is_new) {
+    uint32_t *index = map_at(&maker->row_of_key, key, 0);
+    *is_new = *index == NO_INDEX;
+    if (*is_new) {
+        *index = (uint32_t)maker->rows->rows.count;
+        array_push(maker->rows->rows, blank_row);
+    }
+    return &maker->rows->rows.items[*index];
+}
+
+static struct text line_of_text(struct text text, uint32_t number) {
+    for (const char *newline; number > 1 && (newline = memchr(text.bytes, '\n', text.length));
+         number--) {
+        text = text_between(newline + 1, text_end(text));
+    }
+    const char *end = memchr(text.bytes, '\n', text.length);
+    return number == 1 ? text_trim(end ? text_between(text.bytes, end) : text) : (struct text){0};
+}
+
+static void add_sources(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+    for (uint32_t place = 0; place < dispatch->dispatch->lines.count; place++) {
+        if (dispatch->line_costs[place].hits <= 0) {
+            continue;
+        }
+        const struct wave_line *line = &dispatch->lines[place];
+        const struct wave_source_file *file = file_of(maker, dispatch, line);
+        bool is_new;
+        struct wave_row *row =
+            shared_row(maker, file ? map_pack(file->path, line->file_line) : 0, &is_new);
+        if (is_new) {
+            row->short_source = TEXT("(no source line)");
+            set_source(maker, dispatch, line, row);
+        }
+        if (file && file->text != NO_INDEX && !row->text.bytes) {
+            row->text =
+                line_of_text(trace_text(maker->profile->trace, file->text), line->file_line);
+        }
+        wave_cost_add_known(&row->cost, dispatch->line_costs[place]);
+    }
+}
+
+static void add_types(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+    for (enum instruction_type type = 0; type < INSTRUCTION_TYPE_COUNT; type++) {
+        if (dispatch->type_costs[type].hits > 0) {
+            bool is_new;
+            struct wave_row *row = shared_row(maker, type, &is_new);
+            row->type = instruction_type_name(type);
+            row->text = text_of(row->type);
+            wave_cost_add_known(&row->cost, dispatch->type_costs[type]);
+        }
+    }
+}
+
+// A loop costs what the lines from its head to its branch do.
+static void add_loops(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+    for (size_t index = 0; index < dispatch->loops.count; index++) {
+        const struct wave_loop *loop = &dispatch->loops.items[index];
+        struct wave_row row = row_of_line(maker, dispatch, loop->head);
+        row.last_line = dispatch->lines[loop->branch].id;
+        row.iterations = row.cost.hits;
+        row.taken = loop->taken;
+        for (uint32_t place = loop->head + 1; place <= loop->branch; place++) {
+            wave_cost_add_known(&row.cost, dispatch->line_costs[place]);
+        }
+        array_push(maker->rows->rows, row);
+    }
+}
+
+static void add_waves(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+    const struct wave_profile *profile = maker->profile;
+    const struct wave *waves = WAVE_ITEMS(profile->trace->waves.waves, dispatch->dispatch->waves);
+    for (uint32_t index = 0; index < dispatch->dispatch->waves.count; index++) {
+        const struct wave *wave = &waves[index];
+        if (!wave_filter_passes(&profile->filter, wave)) {
+            continue;
+        }
+        struct wave_totals totals = wave_measure(profile->trace, dispatch, wave, &profile->filter);
+        struct wave_row row = {
+            .profile = dispatch,
+            .dispatch = dispatch->number,
+            .cost = totals.cost,
+            .engine = wave->engine,
+            .unit = wave->unit == NO_INDEX ? UNKNOWN : wave->unit,
+            .simd = wave->simd,
+            .slot = wave->slot,
+            .number = wave->number,
+            .begin_cycle = wave->begin_cycle,
+            .end_cycle = wave->end_cycle,
+        };
+        memcpy(row.state_cycles, totals.state_cycles, sizeof row.state_cycles);
+        array_push(maker->rows->rows, row);
+    }
+}
+
+static bool source_precedes(const void *left_item, const void *right_item) {
+    const struct wave_row *left = left_item, *right = right_item;
+    if (!left->file.bytes || !right->file.bytes) {
+        return left->file.bytes != NULL;
+    }
+    int order = text_compare(left->file, right->file);
+    return order ? order < 0 : left->file_line < right->file_line;
+}
+
+static bool rank_precedes(const void *left, const void *right) {
+    return ((const struct wave_row *)left)->rank > ((const struct wave_row *)right)->rank;
+}
+
+struct wave_rows wave_rows_compute(const struct wave_profile *profile,
+                                   struct wave_row_options options) {
+    static void (*const adders[])(struct row_maker *, const struct dispatch_profile *) = {
+        [WAVES_BY_INSTRUCTION] = add_lines, [WAVES_BY_SOURCE] = add_sources,
+        [WAVES_BY_TYPE] = add_types,        [WAVES_BY_LOOP] = add_loops,
+        [WAVES_BY_WAIT] = add_lines,        [WAVES_BY_WAVE] = add_waves};
+    _Static_assert(sizeof(struct wave_row) <= SORT_MAX_ITEM_SIZE, "rows are sorted in place");
+    struct wave_rows rows = {options.group};
+    struct row_maker maker = {profile, &rows};
+    for (size_t index = 0; index < profile->dispatches.count; index++) {
+        adders[options.group](&maker, &profile->dispatches.items[index]);
+    }
+    for (size_t index = 0; index < rows.rows.count; index++) {
+        struct wave_row *row = &rows.rows.items[index];
+        struct wave_cost cost = row->cost;
+        const int64_t ranks[] = {cost.latency_cycles, cost.stall_cycles, cost.idle_cycles,
+                                 cost.hits, 0};
+        row->rank = ranks[options.order];
+        row->share = cost.latency_cycles == UNKNOWN
+                         ? (double)NAN
+                         : share_of(cost.latency_cycles, profile->totals.cost.latency_cycles);
+    }
+    if (options.group == WAVES_BY_SOURCE) {
+        array_sort(rows.rows, source_precedes);
+    }
+    size_t count = rows.rows.count;
+    array_keep_first(rows.rows, options.limit, rank_precedes);
+    rows.omitted_count = count - rows.rows.count;
+    map_free(&maker.row_of_key);
+    buffer_free(&maker.words);
+    return rows;
+}
+
+void wave_rows_free(struct wave_rows *rows) {
+    array_free(rows->rows);
+    arena_free(&rows->texts);
+}

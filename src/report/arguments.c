@@ -1,0 +1,135 @@
+// The series "arguments", whose tiles match those of "events". The values of each key form a
+// column, because neighbours under one key are alike and so pack well. A tile has its own strings.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/map.h"
+#include "base/units.h"
+#include "report/payload.h"
+
+#define LONGEST_VALUE 100000 // bytes
+
+// A key with one type of value.
+struct field {
+    string_id key;
+    enum argument_type type;
+    integer_array values;
+};
+
+struct argument_tile {
+    const struct trace *trace;
+    struct strings strings;
+    struct map string_numbers; // spares hashing a long text each time that it is used
+    struct map field_numbers;
+    ARRAY(struct field) fields;
+    integer_array field_of_argument;
+};
+
+static string_id intern_beginning(struct strings *strings, struct text text) {
+    size_t length = LONGEST_VALUE;
+    while ((text.bytes[length] & 0xC0) == 0x80) { // in the middle of a character
+        length--;
+    }
+    struct buffer beginning = {0};
+    buffer_append(&beginning, (struct text){text.bytes, length});
+    buffer_printf(&beginning, "… (%s more, which weft dump shows)",
+                  units_bytes((int64_t)(text.length - length)).text);
+    string_id id = strings_intern(strings, buffer_text(&beginning));
+    buffer_free(&beginning);
+    return id;
+}
+
+static string_id tile_string(struct argument_tile *tile, string_id id) {
+    uint32_t *number = map_at(&tile->string_numbers, id, 0);
+    if (*number == NO_INDEX) {
+        struct text text = trace_text(tile->trace, id);
+        *number = text.length > LONGEST_VALUE ? intern_beginning(&tile->strings, text)
+                                              : strings_intern(&tile->strings, text);
+    }
+    return *number;
+}
+
+static void add_value(struct argument_tile *tile, string_id key, enum argument_type type,
+                      int64_t value) {
+    uint32_t *field = map_at(&tile->field_numbers, key, type);
+    if (*field == NO_INDEX) {
+        *field = (uint32_t)tile->fields.count;
+        array_push(tile->fields, (struct field){.key = tile_string(tile, key), .type = type});
+    }
+    array_push(tile->field_of_argument, *field);
+    array_push(tile->fields.items[*field].values, value);
+}
+
+static void add_argument(struct argument_tile *tile, const struct argument *argument) {
+    int64_t value = argument->value;
+    if (argument->type != ARGUMENT_INTEGER) {
+        add_value(tile, argument->key, argument->type, tile_string(tile, (string_id)value));
+    } else if (value >= -COLUMNS_EXACT_LIMIT && value <= COLUMNS_EXACT_LIMIT) {
+        add_value(tile, argument->key, ARGUMENT_INTEGER, value);
+    } else {
+        // A double would round it, so it travels as its digits.
+        char digits[24];
+        snprintf(digits, sizeof digits, "%" PRId64, value);
+        add_value(tile, argument->key, ARGUMENT_LITERAL,
+                  strings_intern(&tile->strings, text_of(digits)));
+    }
+}
+
+static struct argument_list item_arguments(const struct trace *trace, uint32_t item) {
+    if (item >= trace->spans.count) {
+        return trace_arguments(trace, item_instant(trace, item)->arguments);
+    }
+    return trace_arguments(trace,
+                           trace->spans.arguments ? trace->spans.arguments[item] : NO_ARGUMENTS);
+}
+
+// Async lanes share a band, so each event has to say which one it came from.
+static string_id item_async_id(const struct trace *trace, uint32_t item) {
+    uint32_t index = item < trace->spans.count ? trace_span_track(trace, item)
+                                               : item_instant(trace, item)->track;
+    const struct track *track = &trace->tracks.items[index];
+    return track->kind == TRACK_ASYNC ? track->id : EMPTY_STRING;
+}
+
+static void finish_tile(struct argument_tile *tile, struct buffer *block) {
+    columns_write_integers(block, "field", tile->field_of_argument.items,
+                           tile->field_of_argument.count);
+    struct records fields = {.prefix = "field.", .fields = "key type"};
+    for (size_t index = 0; index < tile->fields.count; index++) {
+        struct field *field = &tile->fields.items[index];
+        char name[32];
+        snprintf(name, sizeof name, "values.%zu", index);
+        columns_write_integers(block, name, field->values.items, field->values.count);
+        RECORDS_ADD(&fields, field->key, field->type);
+        array_free(field->values);
+    }
+    records_finish(&fields, block);
+    columns_write_strings(block, "strings", &tile->strings);
+    strings_free(&tile->strings);
+    map_free(&tile->string_numbers);
+    map_free(&tile->field_numbers);
+    array_free(tile->fields);
+    array_free(tile->field_of_argument);
+}
+
+static void write_tile(const void *context, size_t first, size_t end, struct buffer *block) {
+    const struct payload *payload = context;
+    struct argument_tile tile = {.trace = payload->trace};
+    struct records events = {.fields = "count async_id"};
+    for (size_t event = first; event < end; event++) {
+        uint32_t item = payload->layout->item_of_event[event];
+        struct argument_list list = item_arguments(tile.trace, item);
+        for (size_t index = 0; index < list.count; index++) {
+            add_argument(&tile, &list.items[index]);
+        }
+        RECORDS_ADD(&events, (int64_t)list.count,
+                    tile_string(&tile, item_async_id(tile.trace, item)));
+    }
+    records_finish(&events, block);
+    finish_tile(&tile, block);
+}
+
+void payload_write_arguments(struct payload *payload) {
+    array_push(payload->series,
+               (struct series){"arguments", payload->layout->event_count, payload, write_tile});
+}

@@ -1,0 +1,87 @@
+#include "report/payload.h"
+
+#include "questions/summary/tables.h"
+
+#define OVERVIEW_ROWS_PER_SIDE 10
+
+void payload_create(struct payload *payload, const struct report_figures *figures,
+                    struct detail detail, size_t wave_instructions) {
+    *payload = (struct payload){.trace = figures->everything.trace,
+                                .jobs = figures->options.jobs,
+                                .diff = figures->options.diff,
+                                .ranks = figures->options.ranks,
+                                .figures = figures,
+                                .summary = &figures->summary,
+                                .frames = &figures->frames,
+                                .layout = &figures->layout,
+                                .detail = detail,
+                                .wave_instructions = wave_instructions};
+    if (detail.shift != FULL_DETAIL) {
+        payload->thinned = layout_thin(&figures->layout, payload->trace, detail);
+        payload->layout = &payload->thinned;
+    }
+    // The index comes first, but is complete only at the end.
+    array_push(payload->blocks, (struct packed_block){0});
+    columns_write_integers(&payload->index, "is_served", &(int64_t){figures->options.is_served}, 1);
+    payload_write_activity(payload);
+    payload_write_catalog(payload);
+    payload_write_timings(payload);
+    payload_write_trees(payload);
+    payload_write_gpu(payload);
+    payload_write_frames(payload);
+    payload_write_build(payload);
+    payload_write_measurements(payload);
+    payload_write_waves(payload);
+    payload_write_diff(payload);
+    payload_write_ranks(payload);
+    payload_write_coarse(payload);
+    payload_write_samples(payload);
+    payload_write_events(payload);
+    payload_write_links(payload);
+    payload_write_arguments(payload);
+    columns_write_strings(&payload->index, "strings", &payload->strings);
+    strings_free(&payload->strings);
+    payload->blocks.items[0] = block_pack("index", &payload->index);
+}
+
+void payload_free(struct payload *payload) {
+    for (size_t index = 0; index < payload->blocks.count; index++) {
+        buffer_free(&payload->blocks.items[index].packed);
+    }
+    for (size_t index = 0; index < payload->series.count; index++) {
+        const struct series *series = &payload->series.items[index];
+        if (series->free_context) {
+            series->free_context(series->context);
+        }
+    }
+    array_free(payload->blocks);
+    array_free(payload->series);
+    layout_free(&payload->thinned);
+}
+
+static void write_omissions(struct json_writer *json, const struct payload *payload) {
+    if (payload->detail.shift == FULL_DETAIL) {
+        json_write_string(json, "omitted", NULL);
+        return;
+    }
+    struct interval spared = payload->detail.spared;
+    bool has_spared = spared.start_ns <= spared.end_ns;
+    json_open_object(json, "omitted");
+    json_write_integer(json, "events",
+                       trace_item_count(payload->trace) - payload->layout->event_count);
+    json_write_integer(json, "samples", payload->omitted_samples);
+    json_write_integer(json, "arrows", payload->omitted_links);
+    json_write_integer(json, "cell_ns", (int64_t)1 << payload->detail.shift);
+    json_write_integer(json, "spared_start_ns", has_spared ? spared.start_ns : UNKNOWN);
+    json_write_integer(json, "spared_end_ns", has_spared ? spared.end_ns : UNKNOWN);
+    json_close_object(json);
+}
+
+void payload_open_summary(struct json_writer *json, const struct payload *payload) {
+    summary_open_json(json, payload->summary, OVERVIEW_ROWS_PER_SIDE);
+    json_write_boolean(json, "has_diff", payload->diff);
+    json_write_boolean(json, "has_ranks", payload->ranks);
+    json_write_boolean(json, "has_path", payload_has_path(payload->trace, payload->ranks));
+    json_write_boolean(json, "has_graph", payload_has_graph(payload));
+    write_omissions(json, payload);
+}

@@ -1,0 +1,83 @@
+// Everything that the page can show of a trace. Each part is a file of this folder that adds its
+// blocks or its series, and to the index whatever the page needs to find its way among them.
+#pragma once
+
+#include "report/blocks.h"
+#include "report/columns.h"
+#include "report/figures.h"
+#include "table/json_writer.h"
+#include "timeline/thinning.h"
+
+// It points into itself, so it must stay where it is made.
+struct payload {
+    const struct trace *trace;
+    unsigned jobs;
+    const struct report_figures *figures;
+    const struct summary *summary;
+    const struct frames *frames;
+    const struct diff *diff;   // or NULL
+    const struct ranks *ranks; // or NULL
+    struct detail detail;
+    size_t wave_instructions;    // how many it may embed
+    const struct layout *layout; // the subject's, or the next
+    struct layout thinned;
+    int64_t omitted_samples, omitted_links;
+    // Whole seconds, subtracted from every time. It is 0 unless the trace is too long for a double
+    // to hold its nanoseconds, as when one event is stamped 1970; then it keeps the others exact.
+    int64_t zero_ns;
+    // Only the strings that the page shows, so that nothing else in a trace can reach a report.
+    struct strings strings;
+    struct buffer index;
+    block_array blocks;
+    ARRAY(struct series) series;
+};
+
+void payload_create(struct payload *payload, const struct report_figures *figures,
+                    struct detail detail, size_t wave_instructions);
+void payload_free(struct payload *payload);
+
+// What the page reads first. The object is left open for more keys.
+void payload_open_summary(struct json_writer *json, const struct payload *payload);
+
+// The page's number for a span, or -1 for NO_INDEX and for one that was left out.
+static inline int64_t payload_event(const struct payload *payload, uint32_t span) {
+    return span == NO_INDEX ? -1 : index_or_none(payload->layout->event_of_item[span]);
+}
+
+// The page's number for one of the trace's strings. Not for use from a series' threads.
+static inline string_id payload_string(struct payload *payload, string_id id) {
+    return strings_intern(&payload->strings, trace_text(payload->trace, id));
+}
+
+// A section is one JSON object, which a view gets whole from `useSection`. Finishing frees `text`.
+struct json_writer section_begin(struct buffer *text);
+void section_finish(struct payload *payload, const char *name, struct json_writer *json);
+
+// The page's number for a span, or null if there is none or the timeline does not draw it.
+void section_write_event(const struct payload *payload, struct json_writer *json, const char *key,
+                         uint32_t span);
+
+// Sets zero_ns, so it comes before any part that writes a time.
+void payload_write_activity(struct payload *payload);
+
+// The page builds the graph from all the spans, so it needs them all, and room for them.
+bool payload_has_graph(const struct payload *payload);
+
+// Whether there will be a section "path".
+bool payload_has_path(const struct trace *trace, const struct ranks *ranks);
+
+void payload_write_catalog(struct payload *payload);
+void payload_write_timings(struct payload *payload);
+void payload_write_trees(struct payload *payload);
+void payload_write_gpu(struct payload *payload);
+void payload_write_frames(struct payload *payload);
+void payload_write_build(struct payload *payload);
+void payload_write_measurements(struct payload *payload);
+void payload_write_waves(struct payload *payload);
+void payload_write_diff(struct payload *payload);
+void payload_write_ranks(struct payload *payload);
+void payload_write_coarse(struct payload *payload);
+void payload_write_events(struct payload *payload);
+void payload_write_arguments(struct payload *payload);
+void payload_write_links(struct payload *payload);
+void payload_write_samples(struct payload *payload);

@@ -1,0 +1,29 @@
+// The offline HTML report: the page, followed by everything that it can show of one trace.
+// docs/report.md describes the payload.
+#pragma once
+
+#include "questions/frames/frames.h"
+#include "questions/gpu/scope.h"
+
+struct diff;
+struct ranks;
+
+struct report_options {
+    struct frame_options framing;
+    unsigned jobs;
+    const struct diff *diff;   // of which the trace is a run after the change; or NULL
+    const struct ranks *ranks; // on whose aligned clock the trace is; or NULL
+    const char *arguments;     // see summary_options
+    struct gpu_filter gpu;     // the same
+    bool is_served;            // by a server that answers questions too
+    int64_t max_bytes;
+    const struct interval *spared; // a time that must keep its full detail; or NULL
+    struct buffer *note;           // takes a sentence if detail was left out; may be NULL
+};
+
+#define REPORT_DEFAULT_MAX_BYTES 32000000
+
+// Writes the whole file into the empty `page`, or fails if it cannot be made to fit. The bytes are
+// the same for any number of jobs.
+bool report_write(struct buffer *page, const struct trace *trace, struct report_options options,
+                  struct error *error);

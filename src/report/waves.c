@@ -1,0 +1,147 @@
+// The section "waves", with each dispatch's totals, and the block "waves.N", with its listing and
+// the list of its waves. These cover every wave, whether or not its instructions are embedded.
+#include "questions/waves/tables.h"
+
+#include "report/wave_parts.h"
+
+struct listing {
+    const struct trace *trace;
+    struct strings strings; // its own, so that other views need not load the sources
+    struct buffer block;
+};
+
+static int64_t string_of(struct listing *listing, string_id id) {
+    return id == NO_INDEX
+               ? -1
+               : (int64_t)strings_intern(&listing->strings, trace_text(listing->trace, id));
+}
+
+static void write_lines(struct listing *listing, const struct dispatch_profile *profile) {
+    struct records lines = {
+        "line.", "id text location file file_line address type role hits latency stall idle"};
+    for (uint32_t index = 0; index < profile->dispatch->lines.count; index++) {
+        const struct wave_line *line = &profile->lines[index];
+        struct wave_cost cost = profile->line_costs[index];
+        int64_t text = string_of(listing, line->text);
+        RECORDS_ADD(&lines, line->id, text, string_of(listing, line->location),
+                    index_or_none(line->file), line->file_line, figure_or_none(line->address),
+                    line->type, line->role, figure_or_none(cost.hits),
+                    figure_or_none(cost.latency_cycles), figure_or_none(cost.stall_cycles),
+                    figure_or_none(cost.idle_cycles));
+    }
+    records_finish(&lines, &listing->block);
+}
+
+static void write_relations(struct listing *listing, const struct dispatch_profile *profile) {
+    const struct wave_tables *tables = &listing->trace->waves;
+    const struct wave_dispatch *dispatch = profile->dispatch;
+    struct records files = {"file.", "path text"}, counters = {"counter.", "name"},
+                   pairs = {"dependency.", "wait memory"}, loops = {"loop.", "head branch"};
+    for (uint32_t index = 0; index < dispatch->files.count; index++) {
+        const struct wave_source_file *file = &tables->files.items[dispatch->files.first + index];
+        int64_t path = string_of(listing, file->path);
+        RECORDS_ADD(&files, path, string_of(listing, file->text));
+    }
+    for (uint32_t index = 0; index < dispatch->counters.count; index++) {
+        RECORDS_ADD(&counters,
+                    string_of(listing, tables->counters.items[dispatch->counters.first + index]));
+    }
+    for (size_t index = 0; index < profile->dependencies.count; index++) {
+        struct wave_dependency pair = profile->dependencies.items[index];
+        RECORDS_ADD(&pairs, pair.wait_line, pair.memory_line);
+    }
+    for (size_t index = 0; index < profile->loops.count; index++) {
+        RECORDS_ADD(&loops, profile->loops.items[index].head, profile->loops.items[index].branch);
+    }
+    records_finish(&files, &listing->block);
+    records_finish(&counters, &listing->block);
+    records_finish(&pairs, &listing->block);
+    records_finish(&loops, &listing->block);
+}
+
+static void write_waves(struct listing *listing, const struct dispatch_blocks *blocks) {
+    struct records waves = {"wave.", "engine unit simd slot number begin end notes pack hits "
+                                     "latency unmatched idle exec wait stall"};
+    for (uint32_t index = 0; index < blocks->profile->dispatch->waves.count; index++) {
+        const struct wave *wave = &blocks->waves[index];
+        struct wave_totals totals =
+            wave_measure(listing->trace, blocks->profile, wave, &NO_WAVE_FILTER);
+        const int64_t *states = totals.state_cycles;
+        RECORDS_ADD(&waves, wave->engine, index_or_none(wave->unit), wave->simd, wave->slot,
+                    wave->number, wave->begin_cycle, wave->end_cycle,
+                    string_of(listing, wave->notes), index_or_none(blocks->pack[index]),
+                    totals.cost.hits, totals.cost.latency_cycles, totals.unmatched,
+                    figure_or_none(states[WAVE_IDLE]), figure_or_none(states[WAVE_EXEC]),
+                    figure_or_none(states[WAVE_WAIT]), figure_or_none(states[WAVE_STALL]));
+    }
+    records_finish(&waves, &listing->block);
+}
+
+static void write_dispatch(struct payload *payload, const struct dispatch_profile *profile,
+                           size_t index, size_t allowance) {
+    const struct wave_dispatch *dispatch = profile->dispatch;
+    struct dispatch_blocks blocks = {
+        payload, profile, WAVE_ITEMS(payload->trace->waves.waves, dispatch->waves), index,
+        memory_allocate(dispatch->waves.count, sizeof *blocks.pack)};
+    wave_packs_write(&blocks, allowance);
+    struct listing listing = {payload->trace};
+    struct buffer name = {0};
+    write_lines(&listing, profile);
+    write_relations(&listing, profile);
+    write_waves(&listing, &blocks);
+    wave_plots_write(&blocks, &listing.block);
+    columns_write_strings(&listing.block, "strings", &listing.strings);
+    buffer_printf(&name, "waves.%zu", index);
+    block_write(&payload->blocks, name.bytes, &listing.block);
+    buffer_free(&name);
+    strings_free(&listing.strings);
+    memory_free(blocks.pack);
+}
+
+static void write_section(struct payload *payload, const struct wave_profile *profile) {
+    struct wave_engines engines = wave_engines_compute(profile);
+    struct buffer text = {0};
+    struct json_writer json = section_begin(&text);
+    json_open_array(&json, "dispatches");
+    for (size_t index = 0; index < profile->dispatches.count; index++) {
+        json_open_object(&json, NULL);
+        waves_write_dispatch_json(&json, payload->trace, &profile->dispatches.items[index]);
+        json_close_object(&json);
+    }
+    json_close_array(&json);
+    waves_write_engines_json(&json, &engines);
+    section_finish(payload, "waves", &json);
+    wave_engines_free(&engines);
+}
+
+static size_t instructions_of(const struct dispatch_profile *profile) {
+    return profile->is_from_listing ? 0 : (size_t)profile->totals.cost.hits;
+}
+
+// The largest allowance that every dispatch can have, given that small ones use less.
+static size_t find_allowance(const struct wave_profile *profile, size_t most) {
+    size_t low = 0;
+    for (size_t high = most; low < high;) {
+        size_t allowance = high - (high - low) / 2, total = 0;
+        for (size_t index = 0; index < profile->dispatches.count; index++) {
+            size_t count = instructions_of(&profile->dispatches.items[index]);
+            total += count < allowance ? count : allowance;
+        }
+        low = total <= most ? allowance : low;
+        high = total <= most ? high : allowance - 1;
+    }
+    return low;
+}
+
+void payload_write_waves(struct payload *payload) {
+    if (payload->trace->waves.dispatches.count == 0) {
+        return;
+    }
+    struct wave_profile profile = wave_profile_compute(payload->trace, NO_WAVE_FILTER);
+    size_t allowance = find_allowance(&profile, payload->wave_instructions);
+    write_section(payload, &profile);
+    for (size_t index = 0; index < profile.dispatches.count; index++) {
+        write_dispatch(payload, &profile.dispatches.items[index], index, allowance);
+    }
+    wave_profile_free(&profile);
+}
