@@ -51,7 +51,7 @@ add_subdirectory(viewer)
 
 # Every layer but the command line, so that tests can link them.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     src/base/*.c src/io/*.c src/model/*.c src/read/*.c src/analyse/*.c src/write/*.c src/sql/*.c
+     src/base/*.c src/io/*.c src/model/*.c src/read/*.c src/table/*.c src/build/*.c src/questions/*.c src/timeline/*.c src/export/*.c src/report/*.c src/session/*.c src/sql/*.c
      src/serve/*.c)
 add_library(weft_core STATIC ${core_sources})
 target_include_directories(weft_core PUBLIC src include)

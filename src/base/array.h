@@ -38,6 +38,12 @@
 #define array_free(array)                                                                          \
     (memory_free((array).items), (array).items = NULL, (void)((array).count = (array).capacity = 0))
 
+// The layout of every ARRAY, for code that knows its rows only by their description.
+struct any_array {
+    char *items;
+    size_t count, capacity;
+};
+
 typedef ARRAY(uint32_t) index_array;
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);

@@ -1,54 +1,42 @@
 #include "base/memory.h"
 
-#include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "base/platform.h"
 
-// Precedes every block. Its size keeps the block aligned for any type.
-struct header {
-    _Alignas(max_align_t) size_t size; // of the header and the block together
-};
-
-static void (*exhaustion_handler)(enum exhaustion);
-static int64_t limit_bytes; // 0 for none, and then threads need not share a count
-static _Atomic int64_t held_bytes;
-
-void memory_set_exhaustion_handler(void (*handler)(enum exhaustion)) {
-    exhaustion_handler = handler;
-}
-
-void memory_exhausted_by(enum exhaustion cause) {
-    if (exhaustion_handler) {
-        exhaustion_handler(cause);
-    }
-    abort();
-}
-
 void memory_exhausted(void) {
-    memory_exhausted_by(EXHAUSTED_SYSTEM);
+    scope_stop(STOP_OUT_OF_MEMORY);
 }
 
-void memory_set_limit(int64_t bytes) {
-    limit_bytes = bytes;
-}
-
-// Comes before the system is asked, so that the limit is never passed.
-static void count_change(size_t old_size, size_t new_size) {
-    if (limit_bytes == 0) {
-        return;
+static bool charge(const struct heap *heap, int64_t bytes) {
+    struct budget *budget = heap ? heap->budget : NULL;
+    if (!budget || budget->limit_bytes == 0 ||
+        atomic_fetch_add(&budget->held_bytes, bytes) + bytes <= budget->limit_bytes || bytes <= 0) {
+        return true;
     }
-    int64_t change = (int64_t)new_size - (int64_t)old_size;
-    if (atomic_fetch_add(&held_bytes, change) + change > limit_bytes && change > 0) {
-        memory_exhausted_by(EXHAUSTED_LIMIT);
+    budget->held_bytes -= bytes;
+    enum stop_cause none = STOP_NONE;
+    atomic_compare_exchange_strong(&budget->stop, &none, STOP_MEMORY_LIMIT);
+    return false;
+}
+
+bool memory_charge(int64_t bytes) {
+    return charge(scope_heap_for_blocks(), bytes);
+}
+
+// It comes before the system is asked, so that the limit is never passed.
+static void charge_or_stop(const struct heap *heap, int64_t bytes) {
+    scope_check();
+    if (!charge(heap, bytes)) {
+        scope_stop(STOP_MEMORY_LIMIT);
     }
 }
 
 static bool is_mapped(size_t size) {
 #ifdef WEFT_SANITIZE
-    // AddressSanitizer only guards what comes from malloc.
+    // The sanitizers only guard what comes from malloc.
     (void)size;
     return false;
 #else
@@ -61,55 +49,92 @@ static size_t size_with_header(size_t count, size_t item_size) {
     if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4) {
         memory_exhausted();
     }
-    size += sizeof(struct header);
+    size += sizeof(struct block_header);
     if (is_mapped(size)) {
         size = (size + PLATFORM_HUGE_PAGE - 1) / PLATFORM_HUGE_PAGE * PLATFORM_HUGE_PAGE;
     }
     return size;
 }
 
-static void *block_after(struct header *header, size_t size) {
-    if (!header) {
-        memory_exhausted();
-    }
+static void *add_to_heap(struct heap *heap, struct block_header *header, size_t size) {
+    header->heap = heap;
     header->size = size;
+    if (heap) {
+        pthread_mutex_lock(&heap->lock);
+        header->previous = &heap->ring;
+        header->next = heap->ring.next;
+        header->next->previous = heap->ring.next = header;
+        pthread_mutex_unlock(&heap->lock);
+    }
     return header + 1;
 }
 
-void *memory_allocate(size_t count, size_t item_size) {
+static void remove_from_heap(struct block_header *header) {
+    if (header->heap) {
+        pthread_mutex_lock(&header->heap->lock);
+        header->previous->next = header->next;
+        header->next->previous = header->previous;
+        pthread_mutex_unlock(&header->heap->lock);
+    }
+}
+
+static void *allocate(struct heap *heap, size_t count, size_t item_size) {
     size_t size = size_with_header(count, item_size);
-    count_change(0, size);
-    return block_after(is_mapped(size) ? platform_map(size) : calloc(1, size), size);
+    charge_or_stop(heap, (int64_t)size);
+    struct block_header *header = is_mapped(size) ? platform_map(size) : calloc(1, size);
+    if (!header) {
+        charge(heap, -(int64_t)size);
+        memory_exhausted();
+    }
+    return add_to_heap(heap, header, size);
+}
+
+void *heap_allocate(struct heap *heap, size_t size) {
+    return allocate(heap, 1, size);
+}
+
+void *memory_allocate(size_t count, size_t item_size) {
+    return allocate(scope_heap_for_blocks(), count, item_size);
+}
+
+void *memory_copy(const void *items, size_t count, size_t item_size) {
+    void *copy = memory_allocate(count, item_size);
+    return count > 0 ? memcpy(copy, items, count * item_size) : copy;
 }
 
 void *memory_resize(void *block, size_t count, size_t item_size) {
     if (!block) {
         return memory_allocate(count, item_size);
     }
-    struct header *header = (struct header *)block - 1;
-    size_t size = size_with_header(count, item_size);
-    if (is_mapped(size) == is_mapped(header->size)) {
-        count_change(header->size, size);
-        void *moved =
-            is_mapped(size) ? platform_remap(header, header->size, size) : realloc(header, size);
-        return block_after(moved, size);
+    struct block_header *header = (struct block_header *)block - 1;
+    struct heap *heap = header->heap;
+    size_t old_size = header->size, size = size_with_header(count, item_size);
+    if (is_mapped(size) != is_mapped(old_size)) {
+        void *copy = allocate(heap, count, item_size);
+        memcpy(copy, block, (size < old_size ? size : old_size) - sizeof *header);
+        memory_free(block);
+        return copy;
     }
-    void *copy = memory_allocate(count, item_size);
-    memcpy(copy, block, (size < header->size ? size : header->size) - sizeof *header);
-    memory_free(block);
-    return copy;
-}
-
-size_t memory_capacity(const void *block) {
-    return ((const struct header *)block - 1)->size - sizeof(struct header);
+    int64_t growth = (int64_t)size - (int64_t)old_size;
+    charge_or_stop(heap, growth);
+    remove_from_heap(header);
+    struct block_header *moved =
+        is_mapped(size) ? platform_remap(header, old_size, size) : realloc(header, size);
+    if (!moved) {
+        charge(heap, -growth);
+        add_to_heap(heap, header, old_size);
+        memory_exhausted();
+    }
+    return add_to_heap(heap, moved, size);
 }
 
 void memory_free(void *block) {
     if (!block) {
         return;
     }
-    struct header *header = (struct header *)block - 1;
-    count_change(header->size, 0);
+    struct block_header *header = (struct block_header *)block - 1;
+    remove_from_heap(header);
+    charge(header->heap, -(int64_t)header->size);
     if (is_mapped(header->size)) {
         platform_unmap(header, header->size);
     } else {

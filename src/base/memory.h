@@ -1,35 +1,26 @@
-// Allocation. These calls never return NULL: when memory runs out they call the program's
-// handler, which does not return. Large blocks are backed by huge pages, because faulting in
-// fresh memory costs more than filling it.
+// Allocation. These calls never return NULL: when memory runs out they stop the current scope's
+// work, and that scope frees whatever is left (see scope.h). Large blocks are backed by huge pages,
+// because faulting in fresh memory costs more than filling it.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-
-enum exhaustion {
-    EXHAUSTED_SYSTEM, // it refused an allocation
-    EXHAUSTED_LIMIT,  // the one given to memory_set_limit
-    EXHAUSTED_ROWS,   // a table's 32-bit indices
-    EXHAUSTED_TRACKS,
-};
-
-// Set once, before any thread starts. Without a handler, exhaustion aborts.
-void memory_set_exhaustion_handler(void (*handler)(enum exhaustion));
-_Noreturn void memory_exhausted_by(enum exhaustion cause);
+#include "base/scope.h"
 
 // For when a library's own allocation fails.
 _Noreturn void memory_exhausted(void);
 
-// Bounds the bytes that are allocated from now on and not yet freed. Set before any thread starts.
-void memory_set_limit(int64_t bytes);
-
-// Returns `count` zeroed items. Release with memory_free.
+// Returns `count` zeroed items.
 void *memory_allocate(size_t count, size_t item_size);
 
-// Keeps the contents, as realloc does; the added part is unspecified. `block` may be NULL.
+// Returns a copy of the items, which may be NULL if there are none.
+void *memory_copy(const void *items, size_t count, size_t item_size);
+
+// Keeps the contents, as realloc does; the added part is unspecified. `block` may be NULL. It stays
+// with the scope that first allocated it.
 void *memory_resize(void *block, size_t count, size_t item_size);
 
-// How many bytes the block holds: at least those that were asked for.
-size_t memory_capacity(const void *block);
-
+// Frees a block before its scope does. NULL is ignored.
 void memory_free(void *block);
+
+// Counts memory that a library allocates itself against the current scope's limit. If that would be
+// passed, it marks the work as stopped and returns false, and the library must be refused.
+bool memory_charge(int64_t bytes);

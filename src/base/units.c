@@ -9,16 +9,6 @@
 
 static const struct figure unknown = {"unknown"};
 
-static bool counts_instructions;
-
-void units_count_instructions(bool is_counting) {
-    counts_instructions = is_counting;
-}
-
-bool units_are_instructions(void) {
-    return counts_instructions;
-}
-
 // `units` grow by a factor of 1000, and end with NULL.
 static struct figure scale(int64_t amount, const char *const *units) {
     if (amount == UNKNOWN) {
@@ -37,8 +27,7 @@ static struct figure scale(int64_t amount, const char *const *units) {
 
 struct figure units_duration(int64_t ns) {
     static const char *const units[] = {"ns", "µs", "ms", "s", NULL};
-    static const char *const counts[] = {"instr", "k instr", "M instr", "G instr", NULL};
-    return scale(ns, counts_instructions ? counts : units);
+    return scale(ns, units);
 }
 
 struct figure units_bytes(int64_t bytes) {
@@ -47,9 +36,6 @@ struct figure units_bytes(int64_t bytes) {
 }
 
 struct figure units_exact_time(int64_t ns) {
-    if (counts_instructions) {
-        return units_count(ns);
-    }
     int places = ns >= SECOND ? 9 : ns >= MILLISECOND || ns == 0 ? 6 : 3;
     int64_t unit = places == 9 ? SECOND : places == 6 ? MILLISECOND : MICROSECOND;
     struct figure figure;
@@ -95,9 +81,38 @@ struct figure units_share(double share) {
     return figure;
 }
 
-void units_append_key(struct buffer *out, const char *key) {
+struct figure units_spell(int64_t amount, enum unit unit) {
+    static const char *const instructions[] = {"instr", "k instr", "M instr", "G instr", NULL};
+    struct figure figure;
+    switch (unit) {
+    case UNIT_NUMBER:
+        snprintf(figure.text, sizeof figure.text, "%" PRId64, amount);
+        return figure;
+    case UNIT_BYTES:
+        return units_bytes(amount);
+    case UNIT_DURATION:
+        return units_duration(amount);
+    case UNIT_TIME:
+        return units_exact_time(amount);
+    case UNIT_INSTRUCTIONS:
+        return scale(amount, instructions);
+    default:
+        return units_count(amount);
+    }
+}
+
+enum unit units_resolve(enum unit unit, enum unit duration_unit) {
+    if (duration_unit != UNIT_INSTRUCTIONS) {
+        return unit;
+    }
+    return unit == UNIT_DURATION ? UNIT_INSTRUCTIONS
+           : unit == UNIT_TIME   ? UNIT_INSTRUCTIONS_FROM_START
+                                 : unit;
+}
+
+void units_append_key(struct buffer *out, const char *key, enum unit duration_unit) {
     struct text name = text_of(key);
-    bool is_renamed = counts_instructions && text_ends_with(name, TEXT("_ns"));
+    bool is_renamed = duration_unit == UNIT_INSTRUCTIONS && text_ends_with(name, TEXT("_ns"));
     name.length -= is_renamed ? strlen("ns") : 0;
     buffer_append(out, name);
     buffer_append(out, is_renamed ? TEXT("instructions") : TEXT(""));

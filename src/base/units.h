@@ -14,13 +14,28 @@ struct figure {
     char text[40];
 };
 
-// For a profile that counts instructions where others have nanoseconds. It changes how this whole
-// process spells durations and the keys that end in _ns, so that none is ever called a time.
-void units_count_instructions(bool is_counting);
-bool units_are_instructions(void);
+enum unit {
+    UNIT_NUMBER,
+    UNIT_BYTES,
+    UNIT_ITEMS,    // a count, whose digits are grouped
+    UNIT_SHARE,    // 0.125 is 12.5%
+    UNIT_DURATION, // in nanoseconds
+    UNIT_TIME,     // in nanoseconds from the trace's start
+    UNIT_CYCLES,
+    // Some profiles count instructions where others have time. Their durations and times are then
+    // in these two units, so that none is ever called a time.
+    UNIT_INSTRUCTIONS,
+    UNIT_INSTRUCTIONS_FROM_START,
+};
 
-// Appends a key of JSON or CSV, in that unit.
-void units_append_key(struct buffer *out, const char *key);
+// The unit that a column declared in `unit` has, in a trace whose durations are in `duration_unit`.
+enum unit units_resolve(enum unit unit, enum unit duration_unit);
+
+// Appends a key of JSON or CSV. If durations are instructions, an ending _ns says so instead.
+void units_append_key(struct buffer *out, const char *key, enum unit duration_unit);
+
+// A whole number in any unit but a share.
+struct figure units_spell(int64_t amount, enum unit unit);
 
 // Three significant digits: "812 ns", "1.25 ms".
 struct figure units_duration(int64_t ns);

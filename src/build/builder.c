@@ -86,7 +86,7 @@ static uint32_t find_track(struct builder *builder, uint64_t scope, struct track
     uint32_t *index = map_at(&builder->track_ids, scope, track.id);
     if (*index == NO_INDEX) {
         if (builder->tracks.count == builder->most_tracks) {
-            memory_exhausted_by(EXHAUSTED_TRACKS);
+            scope_stop(STOP_TRACK_LIMIT);
         }
         *index = (uint32_t)builder->tracks.count;
         track.has_own_clock = builder->processes.items[track.process].naming.has_own_clock;
@@ -139,7 +139,7 @@ uint32_t builder_end_arguments(struct builder *builder) {
         return NO_ARGUMENTS;
     }
     if (trace->arguments.count >= NO_INDEX) {
-        memory_exhausted_by(EXHAUSTED_ROWS);
+        scope_stop(STOP_ROW_LIMIT);
     }
     array_push(trace->argument_list_ends, (uint32_t)trace->arguments.count);
     return (uint32_t)trace->argument_list_ends.count - 1;
@@ -223,7 +223,7 @@ void builder_add_allocation(struct builder *builder, struct allocation allocatio
 }
 
 uint32_t builder_counter(struct builder *builder, uint32_t process, string_id name,
-                         enum counter_unit unit) {
+                         enum unit unit) {
     uint32_t *index = map_at(&builder->counter_names, process, name);
     if (*index == NO_INDEX) {
         *index = (uint32_t)builder->counters.count;

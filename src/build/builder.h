@@ -6,12 +6,6 @@
 #include "build/id.h"
 #include "model/trace.h"
 
-// Within these limits, no difference of two times can overflow.
-#define EARLIEST_TIME_NS (-(INT64_C(1) << 61))
-#define LATEST_TIME_NS (INT64_C(1) << 62)
-#define MOST_TRACKS 10000000
-#define LONGEST_DURATION_NS (INT64_C(3653) * 24 * 3600 * SECOND)
-
 // The duration of a span whose end was never recorded.
 #define DURATION_OPEN (-1)
 
@@ -142,8 +136,7 @@ void builder_add_instant(struct builder *builder, struct instant instant);
 void builder_add_hits(struct builder *builder, struct cache_hits hits);
 void builder_add_allocation(struct builder *builder, struct allocation allocation);
 
-uint32_t builder_counter(struct builder *builder, uint32_t process, string_id name,
-                         enum counter_unit unit);
+uint32_t builder_counter(struct builder *builder, uint32_t process, string_id name, enum unit unit);
 void builder_add_sample(struct builder *builder, uint32_t counter, struct sample sample);
 
 enum flow_phase {

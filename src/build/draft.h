@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "build/builder.h"
+#include "model/nesting.h"
 
 // The begin or end of a span that is recorded as two events.
 struct edge {
@@ -127,13 +128,6 @@ void place_gpu_zones(struct builder *builder);
 void place_frames(struct builder *builder);
 void place_measurements(struct builder *builder);
 void link_flows(struct builder *builder, unsigned jobs);
-
-struct overlaps {
-    int64_t partial, enclosing_kernels;
-};
-
-// Sets the parents of a track's sorted spans.
-struct overlaps nest_track(struct trace *trace, const struct track *track);
 
 // Sorts both arrays, and sets the launch of each device span that has one.
 void link_launches(struct trace *trace, correlated_array sides[SIDE_COUNT], unsigned jobs);

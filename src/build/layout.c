@@ -173,7 +173,7 @@ static void lay_out_tracks(struct builder *builder) {
     for (uint32_t place = 0; place < order.count; place++) {
         struct track_draft *draft = &builder->tracks.items[order.items[place].draft];
         if (draft->spans.count >= NO_INDEX - trace->spans.count) {
-            memory_exhausted_by(EXHAUSTED_ROWS);
+            scope_stop(STOP_ROW_LIMIT);
         }
         draft->final_index = place;
         struct track track = name_track(builder, draft);

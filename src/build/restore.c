@@ -30,14 +30,14 @@ void restore_end_table(struct restoring *restoring) {
     }
 }
 
-static size_t restore_references(struct restoring *restoring, const struct schema_column *column,
+static size_t restore_references(struct restoring *restoring, const struct column *column,
                                  const int64_t *values, size_t count, char *rows) {
     size_t row_size = schema_table(restoring->table)->row_size;
     enum table_id target = column->target;
     uint32_t base = restoring->bases[target];
     uint64_t limit = target == restoring->table
                          ? NO_INDEX - base
-                         : (uint64_t)restoring->counts[target] + (column->holds == HOLDS_RUN);
+                         : (uint64_t)restoring->counts[target] + (column->type == COLUMN_RUN);
     for (size_t index = 0; index < count; index++) {
         uint32_t row = target == TABLE_SPANS ? NO_HANDLE : NO_INDEX;
         if ((uint64_t)values[index] < limit) {
@@ -53,9 +53,9 @@ static size_t restore_references(struct restoring *restoring, const struct schem
     return count;
 }
 
-size_t restore_column(struct restoring *restoring, const struct schema_column *column,
+size_t restore_column(struct restoring *restoring, const struct column *column,
                       const int64_t *values, size_t count, void *rows) {
-    if (column->holds == HOLDS_ROW || column->holds == HOLDS_RUN) {
+    if (column->type == COLUMN_ROW || column->type == COLUMN_RUN) {
         return restore_references(restoring, column, values, count, rows);
     }
     int64_t least = INT64_MIN, most = INT64_MAX;
@@ -63,17 +63,17 @@ size_t restore_column(struct restoring *restoring, const struct schema_column *c
         least = column->least;
         most = column->most;
     } else if (column->size < sizeof(int64_t)) {
-        least = column->holds == HOLDS_INTEGER ? INT32_MIN : 0;
-        most = column->holds == HOLDS_INTEGER ? INT32_MAX : (int64_t)UINT32_MAX;
+        least = column->type == COLUMN_INTEGER ? INT32_MIN : 0;
+        most = column->type == COLUMN_INTEGER ? INT32_MAX : (int64_t)UINT32_MAX;
     }
     size_t row_size = schema_table(restoring->table)->row_size;
-    const struct schema_column own = *column; // which no store to a row can then change
+    const struct column own = *column; // which no store to a row can then change
     for (size_t index = 0; index < count; index++) {
         int64_t value = values[index];
-        if ((value < least || value > most) && !schema_is_none(&own, value)) {
+        if ((value < least || value > most) && !column_is_none(&own, value)) {
             return index;
         }
-        schema_set(&own, (char *)rows + index * row_size, value);
+        column_set(&own, (char *)rows + index * row_size, value);
     }
     return count;
 }
@@ -95,15 +95,15 @@ static bool restore_times(struct restoring *restoring, const struct schema_table
                           void *row) {
     uint32_t source = NO_INDEX;
     for (size_t index = 0; index < table->column_count; index++) {
-        const struct schema_column *column = &table->columns[index];
-        if (column->holds != HOLDS_ROW && column->holds != HOLDS_TIME) {
+        const struct column *column = &table->columns[index];
+        if (column->type != COLUMN_ROW && column->unit != UNIT_TIME) {
             continue;
         }
-        int64_t value = schema_get(column, row);
-        if (schema_is_none(column, value)) {
+        int64_t value = column_get(column, row);
+        if (column_is_none(column, value)) {
             continue;
         }
-        if (column->holds == HOLDS_ROW) {
+        if (column->type == COLUMN_ROW) {
             uint32_t found = find_source(restoring->builder, column->target, (uint32_t)value);
             bool may_cross = restoring->table == TABLE_FLOWS && found != NO_INDEX;
             source = source == NO_INDEX || may_cross ? found : source;
@@ -111,7 +111,7 @@ static bool restore_times(struct restoring *restoring, const struct schema_table
                 return false;
             }
         } else if (source != NO_INDEX && restore_time(restoring, source, &value)) {
-            schema_set(column, row, value);
+            column_set(column, row, value);
         } else {
             return false;
         }
@@ -123,7 +123,7 @@ size_t restore_rows(struct restoring *restoring, void *rows, size_t count) {
     const struct schema_table *table = schema_table(restoring->table);
     uint32_t *taken = &restoring->counts[restoring->table];
     if (count >= NO_INDEX - restoring->bases[restoring->table] - *taken) {
-        memory_exhausted_by(EXHAUSTED_ROWS);
+        scope_stop(STOP_ROW_LIMIT);
     }
     if (restoring->table == TABLE_SPANS) {
         return restore_spans(restoring, rows, count);

@@ -29,7 +29,7 @@ void restore_end_table(struct restoring *restoring);
 
 // Sets one column of zeroed rows, whose texts and choices are already the builder's. Returns how
 // many of the first values are sound.
-size_t restore_column(struct restoring *restoring, const struct schema_column *column,
+size_t restore_column(struct restoring *restoring, const struct column *column,
                       const int64_t *values, size_t count, void *rows);
 
 // Returns how many of the first rows were taken.

@@ -1,15 +1,8 @@
-// A command, and what it is given to work with.
+// The program's commands: one for each question, and a few that are not questions.
 #pragma once
 
-#include <stdio.h>
-
-#include "cli/options.h"
-#include "io/folder.h"
-#include "questions/common/grouping.h"
-#include "questions/frames/frames.h"
-#include "questions/gpu/scope.h"
-#include "read/reader.h"
-#include "table/table.h"
+#include "cli/output.h"
+#include "questions/question.h"
 
 enum exit_status {
     EXIT_DONE,
@@ -18,120 +11,57 @@ enum exit_status {
     EXIT_UNDECIDED,
 };
 
-// Every command's list of formats starts with these.
-enum output_format {
-    FORMAT_TEXT,
-    FORMAT_JSON,
-    FORMAT_CSV,
-};
+#define OUTPUT_OPTION                                                                              \
+    VALUED_OPTION("output", TAKES_TEXT, "FILE", "write to the file, whole or not at all",          \
+                  .letter = 'o')
+#define STRICT_OPTION                                                                              \
+    VALUED_OPTION("strict", TAKES_ITS_WORD, "notes",                                               \
+                  "exit with 1 if data was lost, or with =notes on any issue")
+#define HELP_OPTION                                                                                \
+    { .name = "help", .letter = 'h', .help = "print this help" }
+#define OPEN_OPTION FLAG_OPTION("open", "open the page in the browser")
+#define PROCESS_OPTIONS                                                                            \
+    VALUED_OPTION("jobs", TAKES_WHOLE, "N", "use N threads; the result is the same",               \
+                  .letter = 'j', .least = 1),                                                      \
+        VALUED_OPTION("max-memory", TAKES_SIZE, "SIZE",                                            \
+                      "stop rather than take more memory than this, such as 8GB"),                 \
+        HELP_OPTION, FLAG_OPTION("version", "print weft's version")
 
-#define TABLE_FORMATS "text", "json", "csv"
-#define SPAN_GROUPS "name", "category", "track", "arg:KEY"
-#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-enum strictness {
-    STRICT_NEVER,
-    STRICT_ON_LOSS,
-    STRICT_ON_NOTES,
-};
-
-typedef ARRAY(const char *) word_array;
-
-struct given_option {
-    enum option_id id;
-    size_t traces_before; // how many operands came before it
-};
-
-// A command line, understood.
-struct request {
-    const struct command *command;
-    word_array traces;
-    const char *query; // of SQL, or NULL
-    ARRAY(struct given_option) given;
-    word_array communication;         // the pattern of every --comm
-    const char *values[OPTION_COUNT]; // the last given: NULL if absent, and empty for a flag
-    unsigned choices[OPTION_COUNT];   // indices into the command's choices
-    int64_t max_report_bytes;
-    int64_t max_memory_bytes; // 0 if absent
-    size_t limit, depth;      // the depth is 0 if absent
-    struct filter filter;
-    struct frame_options framing;
-    enum strictness strictness;
-    struct read_options reading;
-    struct buffer default_output;
-};
-
-struct job {
-    const struct request *request;
-    const struct selection *selection;
-    struct terminal terminal; // its buffer takes the result, in any format
-    enum output_format format;
-    FILE *file;    // where the result goes; one too large for the buffer is written here instead
-    bool is_shown; // the result goes to a terminal
-    unsigned jobs;
-    struct error *error; // set it to refuse the request, and no result is written
-    // The file's name until it is whole; NULL if it is no ordinary file.
-    const char *unfinished_path;
-};
+// What the program adds to the options of every question.
+#define PROGRAM_OPTIONS OUTPUT_OPTION, STRICT_OPTION, PROCESS_OPTIONS
 
 struct command {
-    const char *name, *purpose, *description;
-    option_set options;
-    const char *const *choices[OPTION_COUNT]; // up to a NULL; the first is the default
-    size_t default_limit;
-    bool compares_ranks; // it needs their clocks aligned, however little they differ
-    // Checks and completes the request before any trace is read. May be NULL.
-    bool (*prepare)(struct request *request, struct error *error);
-    void (*run)(const struct job *job);
-    void (*finish)(const struct request *request); // once the result is in place; may be NULL
-    // Replaces all of the above for a command whose operands are not traces, and gives the exit
-    // status. If it sets the error, that is printed.
-    int (*take_over)(struct request *request, struct error *error);
-    const char *operands; // as its usage shows them, if they are not traces
+    struct usage usage;
+    // Gives the exit status. If it sets the error, that is printed.
+    int (*run)(struct request *request, struct error *error);
 };
 
-extern const struct command summary_command, check_command, top_command, tree_command, gpu_command,
-    frames_command, memory_command, values_command, waves_command, ranks_command, path_command,
-    diff_command, sql_command, view_command, serve_command, convert_command, dump_command,
-    record_command;
+extern const struct command view_command, serve_command, convert_command, record_command;
 
-// Up to a NULL. The first is the default.
-extern const struct command *const commands[];
+// They last as long as the scope. The first is the default, and one without a name ends them.
+const struct command *commands_list(void);
 
-// The request must be freed either way.
-bool request_parse(struct request *request, int count, char **arguments, struct error *error);
-void request_free(struct request *request);
+// Runs a question's command, through a session. The digester may be NULL.
+int command_ask_with(struct request *request, rank_digester *digest_ranks, struct error *error);
 
-// Leaves the result as it is if the option is absent.
-bool request_parse_whole(const struct request *request, enum option_id id, int64_t least,
-                         int64_t *result, struct error *error);
+// `weft` and `weft-mpi` each have their own, which calls the function above.
+int command_ask(struct request *request, struct error *error);
 
-// The word chosen for an option that has choices.
-const char *request_choice(const struct request *request, enum option_id id);
+// Opens the file that -o names, or else the one that weft chose, unless that is NULL too. It is
+// called before the traces are read, so that a bad path is found at once. It refuses an input.
+bool command_open_output(const struct request *request, const char *chosen_path,
+                         struct output *output, struct error *error);
 
-// Lets all work pass, and says which kernels communicate. It borrows from the request.
-struct gpu_filter request_gpu_filter(const struct request *request);
+// Writes a selected trace to the file. Returns false if it refuses to.
+typedef bool trace_writer(const struct request *request, const struct selection *selection,
+                          FILE *file, struct error *error);
 
-// Whether --strict fails on it.
-bool request_rejects_health(const struct request *request, const struct health *health);
+// Reads the traces, writes them to the output, and gives the exit status.
+enum exit_status command_write_trace(const struct request *request, const char *chosen_path,
+                                     trace_writer *write, struct error *error);
 
-// For commands whose groups are SPAN_GROUPS.
-struct group_key request_group_key(const struct request *request);
+// Says the verdict's note, and why --strict fails if it does. Gives the exit status.
+enum exit_status command_judge(const struct request *request, struct weft_verdict verdict);
 
-// Appends the traces as a shell would take them, for the commands that findings suggest.
-void request_repeat_traces(const struct request *request, struct buffer *arguments);
-
-// These three are for a command that takes over. The check fails if no trace is given. Listing
-// fails if a path holds nothing, or the output would replace an input.
-bool request_check_traces(const struct request *request, struct error *error);
-bool request_list_inputs(const struct request *request, word_array paths, struct file_list *files,
-                         struct error *error);
-bool request_load(struct request *request, const struct file_list *files, struct trace *trace,
-                  struct error *error);
-
-// Loads the files, and puts the ranks among them on one clock.
-bool request_load_aligned(const struct request *request, const struct file_list *files,
-                          struct trace *trace, struct error *error);
-
-// Reads traces, runs the command and delivers its result.
-enum exit_status request_run(struct request *request, struct error *error);
+// Sets the error to the library's, in the words of the command line. Always returns EXIT_UNUSABLE.
+enum exit_status command_fail(struct weft_error failure, struct error *error);

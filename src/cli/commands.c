@@ -1,8 +1,29 @@
 #include "cli/command.h"
+#include "session/questions.h"
 
-const struct command *const commands[] = {
-    &summary_command, &check_command,  &top_command,    &tree_command,  &gpu_command,
-    &frames_command,  &memory_command, &values_command, &waves_command, &ranks_command,
-    &path_command,    &diff_command,   &sql_command,    &view_command,  &serve_command,
-    &convert_command, &dump_command,   &record_command, NULL,
-};
+static const struct option_type *add_program_options(const struct option_type *own) {
+    ARRAY(struct option_type) all = {0};
+    for (; own->name; own++) {
+        array_push(all, *own);
+    }
+    for (const struct option_type *added = OPTIONS(PROGRAM_OPTIONS); added->name; added++) {
+        array_push(all, *added);
+    }
+    array_push(all, (struct option_type){0});
+    return all.items;
+}
+
+const struct command *commands_list(void) {
+    ARRAY(struct command) commands = {0};
+    for (const struct question *const *question = questions; *question; question++) {
+        struct command command = {.usage = (*question)->usage, .run = command_ask};
+        command.usage.options = add_program_options(command.usage.options);
+        array_push(commands, command);
+    }
+    array_push(commands, view_command);
+    array_push(commands, serve_command);
+    array_push(commands, convert_command);
+    array_push(commands, record_command);
+    array_push(commands, (struct command){0});
+    return commands.items;
+}

@@ -45,65 +45,45 @@ void console_say(struct text message) {
     buffer_free(&line);
 }
 
-void console_say_health(const char *opening, const struct health *health) {
-    struct buffer sentence = {0};
-    buffer_append(&sentence, text_of(opening));
-    health_describe(health, &sentence);
-    console_say(buffer_text(&sentence));
-    buffer_free(&sentence);
-}
-
 int64_t console_now_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * SECOND + now.tv_nsec;
 }
 
-// Streams report from any thread and carry no context, so there is one bar a process.
+// There is one standard error, so there is one bar.
 static struct {
-    int64_t total_bytes;
-    bool is_enabled;
-    _Atomic int64_t read_bytes, next_draw_ns;
+    _Atomic int64_t next_draw_ns; // 0 until reading has begun
     atomic_bool is_drawn;
-} progress;
+} bar;
 
-void progress_begin(const struct file_list *files) {
-    progress.total_bytes = 0;
-    progress.read_bytes = 0;
-    for (size_t index = 0; index < files->files.count; index++) {
-        progress.total_bytes += files->files.items[index].size;
-    }
-    progress.is_enabled = is_capable_terminal(stderr);
-    progress.next_draw_ns = console_now_ns() + 300 * MILLISECOND;
-}
-
-static void draw_progress(int64_t read_bytes) {
+static void draw_progress(struct weft_progress progress) {
     static const char full[BAR_WIDTH + 1] = "########################";
-    progress.is_drawn = true;
-    if (read_bytes > progress.total_bytes) {
-        fprintf(stderr, "\r\033[KReading: %s", units_bytes(read_bytes).text);
+    bar.is_drawn = true;
+    if (progress.read_bytes > progress.total_bytes) {
+        fprintf(stderr, "\r\033[KReading: %s", units_bytes(progress.read_bytes).text);
         return;
     }
     fprintf(stderr, "\r\033[KReading [%-*.*s] %s of %s", BAR_WIDTH,
-            (int)(BAR_WIDTH * share_of(read_bytes, progress.total_bytes)), full,
-            units_bytes(read_bytes).text, units_bytes(progress.total_bytes).text);
+            (int)(BAR_WIDTH * share_of(progress.read_bytes, progress.total_bytes)), full,
+            units_bytes(progress.read_bytes).text, units_bytes(progress.total_bytes).text);
 }
 
-void progress_advance(size_t bytes) {
-    if (!progress.is_enabled || bytes == 0) {
-        return;
-    }
-    int64_t read_bytes = atomic_fetch_add(&progress.read_bytes, (int64_t)bytes) + (int64_t)bytes;
-    int64_t due_ns = progress.next_draw_ns;
+void progress_report(void *unused, struct weft_progress progress) {
+    (void)unused;
+    int64_t due_ns = bar.next_draw_ns;
     int64_t time_ns = console_now_ns();
-    if (time_ns >= due_ns && atomic_compare_exchange_strong(&progress.next_draw_ns, &due_ns,
-                                                            time_ns + 100 * MILLISECOND)) {
-        draw_progress(read_bytes);
+    int64_t pause_ns = (due_ns == 0 ? 300 : 100) * MILLISECOND;
+    if (time_ns >= due_ns &&
+        atomic_compare_exchange_strong(&bar.next_draw_ns, &due_ns, time_ns + pause_ns) &&
+        due_ns != 0 && is_capable_terminal(stderr)) {
+        draw_progress(progress);
     }
 }
 
 void progress_end(void) {
-    if (atomic_exchange(&progress.is_drawn, false)) {
+    bar.next_draw_ns = 0;
+    if (atomic_exchange(&bar.is_drawn, false)) {
         fputs("\r\033[K", stderr);
     }
 }

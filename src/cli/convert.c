@@ -8,6 +8,7 @@
 #include "export/export.h"
 #include "io/compress.h"
 #include "questions/common/excerpt.h"
+#include "questions/inputs.h"
 
 static struct export_account export_columns(const struct trace *trace,
                                             struct export_target target) {
@@ -43,30 +44,33 @@ static enum compression take_compression(struct text *path) {
                                        : COMPRESSION_NONE;
 }
 
-static bool choose_by_ending(struct request *request, struct text path) {
-    bool is_found = false;
+// By --to, or else by the output's name. NULL if neither says.
+static const struct target *choose_target(const struct request *request) {
+    if (request_has(request, "to")) {
+        return &targets[request_choice(request, "to")];
+    }
+    struct text path =
+        text_of(request_has(request, "output") ? request_text(request, "output") : "");
+    const struct target *chosen = NULL;
     take_compression(&path);
-    for (unsigned index = 0; index < COUNT_OF(targets); index++) {
+    for (const struct target *target = targets; target < targets + COUNT_OF(targets); target++) {
         struct text rest = path;
-        if (take_ending(&rest, targets[index].endings[0]) ||
-            take_ending(&rest, targets[index].endings[1])) {
-            request->choices[OPTION_TO] = index;
-            is_found = true;
+        if (take_ending(&rest, target->endings[0]) || take_ending(&rest, target->endings[1])) {
+            chosen = target;
         }
     }
-    return is_found;
+    return chosen;
 }
 
 static bool prepare(struct request *request, struct error *error) {
-    const char *output = request->values[OPTION_OUTPUT];
-    bool is_piped = !output || strcmp(output, "-") == 0;
-    if (!request->values[OPTION_TO] && (is_piped || !choose_by_ending(request, text_of(output)))) {
+    const char *output = request_text(request, "output");
+    const struct target *target = choose_target(request);
+    if (!target) {
         return error_set(error,
                          "convert needs a format: give --to, or -o with a name that ends in .json, "
                          ".pftrace, .speedscope.json, .firefox.json, .folded or .weft.");
     }
-    const struct target *target = &targets[request->choices[OPTION_TO]];
-    if (is_piped && target->is_binary && isatty(STDOUT_FILENO)) {
+    if ((!output || strcmp(output, "-") == 0) && target->is_binary && isatty(STDOUT_FILENO)) {
         return error_set(error, "%s is binary; name a file with -o.", target->title);
     }
     request->reading.arguments.keeps_all = !target->has_only_spans;
@@ -106,28 +110,29 @@ static void say_lines(struct text lines) {
     }
 }
 
-static void write_trace(const struct job *job, const struct target *target,
-                        const struct trace *trace, struct buffer *notes) {
-    const char *output = job->request->values[OPTION_OUTPUT];
+static void write_trace(const struct request *request, FILE *destination,
+                        const struct target *target, const struct trace *trace,
+                        struct buffer *notes) {
+    const char *output = request_text(request, "output");
     struct text path = text_of(output ? output : "");
-    FILE *file = compress_begin(job->file, take_compression(&path));
+    FILE *file = compress_begin(destination, take_compression(&path));
     struct export_account account =
-        target->write(trace, (struct export_target){file, job->jobs, "weft@" WEFT_VERSION});
-    compress_end(file, job->file);
+        target->write(trace, (struct export_target){file, request->jobs, "weft@" WEFT_VERSION});
+    compress_end(file, destination);
     export_account_describe(&account, target->title, notes);
-    if (fflush(job->file) == 0 && !ferror(job->file)) {
+    if (fflush(destination) == 0 && !ferror(destination)) {
         say_lines(buffer_text(notes));
     }
 }
 
-static void run(const struct job *job) {
-    const struct target *target = &targets[job->request->choices[OPTION_TO]];
-    const struct selection *selection = job->selection;
+static bool convert(const struct request *request, const struct selection *selection, FILE *file,
+                    struct error *error) {
+    const struct target *target = choose_target(request);
     const struct trace *whole = selection->trace;
     bool is_cut = selection->is_timed || selection->filter.thread || selection->filter.match;
     if (is_cut && whole->waves.dispatches.count > 0) {
-        error_set(job->error, "a thread trace counts cycles, and cannot be cut by these filters.");
-        return;
+        return error_set(error,
+                         "a thread trace counts cycles, and cannot be cut by these filters.");
     }
     struct trace excerpt = {0};
     struct buffer notes = {0};
@@ -135,27 +140,40 @@ static void run(const struct job *job) {
         excerpt = excerpt_create(selection);
         buffer_printf(&notes, "kept %s of %s spans; the cut starts %s into the trace.\n",
                       units_count(excerpt.spans.count).text, units_count(whole->spans.count).text,
-                      units_exact_time(excerpt.origin_ns - whole->origin_ns).text);
+                      trace_spell_time(whole, excerpt.origin_ns - whole->origin_ns).text);
     }
     const struct trace *kept = is_cut ? &excerpt : whole;
-    if (check_contents(target, kept, is_cut, job->error) && check_depth(target, kept, job->error)) {
-        write_trace(job, target, kept, &notes);
+    if (!check_contents(target, kept, is_cut, error) || !check_depth(target, kept, error)) {
+        return false;
     }
-    buffer_free(&notes);
-    trace_free(&excerpt);
+    write_trace(request, file, target, kept, &notes);
+    return true;
 }
 
+static int run(struct request *request, struct error *error) {
+    bool is_ready = inputs_check(request, error) && prepare(request, error);
+    return is_ready ? (int)command_write_trace(request, NULL, convert, error) : EXIT_UNUSABLE;
+}
+
+static const struct option_type convert_options[] = {
+    FILTER_OPTIONS,
+    CHOICE_OPTION("to", "FORMAT", "what to write, if not what the file's name says", "chrome",
+                  "perfetto", "speedscope", "firefox", "folded", "weft"),
+    PROGRAM_OPTIONS,
+    {0},
+};
+
 const struct command convert_command = {
-    .name = "convert",
-    .purpose = "export, cut and merge",
-    .description =
-        "Writes the traces as one, for another viewer or as a .weft file, and says what "
-        "the format could not hold. The format follows the name given to -o: .json, "
-        ".pftrace, .speedscope.json, .firefox.json, .folded or .weft, and then .gz or "
-        ".zst to compress it. Filters keep whole spans, and kernels with their launches.",
-    .options = OPTION_BIT(OPTION_TO) | FILTER_OPTIONS | COMMON_OPTIONS,
-    .choices = {[OPTION_TO] =
-                    CHOICES("chrome", "perfetto", "speedscope", "firefox", "folded", "weft")},
-    .prepare = prepare,
+    .usage =
+        {
+            .name = "convert",
+            .purpose = "export, cut and merge",
+            .description =
+                "Writes the traces as one, for another viewer or as a .weft file, and says what "
+                "the format could not hold. The format follows the name given to -o: .json, "
+                ".pftrace, .speedscope.json, .firefox.json, .folded or .weft, and then .gz or "
+                ".zst to compress it. Filters keep whole spans, and kernels with their launches.",
+            .options = convert_options,
+        },
     .run = run,
 };

@@ -27,38 +27,35 @@ static void write_entry(const struct terminal *terminal, struct text term, struc
     terminal_wrap(terminal, HELP_COLUMN, meaning);
 }
 
-void help_append_term(struct buffer *term, enum option_id id) {
-    const struct option_type *type = &option_types[id];
+void help_append_term(struct buffer *term, const struct option_type *type) {
     if (type->letter) {
         buffer_printf(term, "-%c, ", type->letter);
     }
     buffer_printf(term, "--%s", type->name);
     if (type->placeholder) {
-        buffer_printf(term, type->value == VALUE_OPTIONAL ? "[=%s]" : " %s", type->placeholder);
+        buffer_printf(term, type->kind == TAKES_ITS_WORD ? "[=%s]" : " %s", type->placeholder);
     }
 }
 
-void help_append_meaning(struct buffer *meaning, const struct command *command, enum option_id id) {
-    buffer_append(meaning, text_of(option_types[id].help));
-    for (size_t index = 0; command->choices[id] && command->choices[id][index]; index++) {
-        buffer_printf(meaning, index == 0 ? ": %s (the default)" : ", %s",
-                      command->choices[id][index]);
+void help_append_meaning(struct buffer *meaning, const struct option_type *type) {
+    buffer_append(meaning, text_of(type->help));
+    for (size_t index = 0; type->choices && type->choices[index]; index++) {
+        buffer_printf(meaning, index == 0 ? ": %s (the default)" : ", %s", type->choices[index]);
     }
-    if (id == OPTION_TOP) {
-        buffer_printf(meaning, " (%zu by default)", command->default_limit);
+    if (type->preset != 0) {
+        buffer_printf(meaning, " (%lld by default)", (long long)type->preset);
     }
 }
 
-const char *help_operands(const struct command *command) {
+const char *help_operands(const struct usage *command) {
     return command->operands ? command->operands : "TRACE...";
 }
 
-static void write_option(const struct terminal *terminal, const struct command *command,
-                         enum option_id id) {
+static void write_option(const struct terminal *terminal, const struct option_type *type) {
     struct buffer term = {0};
     struct buffer meaning = {0};
-    help_append_term(&term, id);
-    help_append_meaning(&meaning, command, id);
+    help_append_term(&term, type);
+    help_append_meaning(&meaning, type);
     write_entry(terminal, buffer_text(&term), buffer_text(&meaning));
     buffer_free(&term);
     buffer_free(&meaning);
@@ -68,8 +65,8 @@ static void write_overview(const struct terminal *terminal) {
     buffer_append(terminal->out, TEXT("Usage: weft " HELP_USAGE "\n\n"));
     terminal_wrap(terminal, 0, text_of(help_introduction));
     buffer_append(terminal->out, TEXT("\nCommands:\n"));
-    for (const struct command *const *command = commands; *command; command++) {
-        write_entry(terminal, text_of((*command)->name), text_of((*command)->purpose));
+    for (const struct command *command = commands_list(); command->run; command++) {
+        write_entry(terminal, text_of(command->usage.name), text_of(command->usage.purpose));
     }
     buffer_append_byte(terminal->out, '\n');
     terminal_wrap(terminal, 0,
@@ -78,7 +75,7 @@ static void write_overview(const struct terminal *terminal) {
     terminal_wrap(terminal, 0, text_of(help_exit_statuses));
 }
 
-void help_write(const struct terminal *terminal, const struct command *command) {
+void help_write(const struct terminal *terminal, const struct usage *command) {
     struct terminal narrow = *terminal;
     narrow.width = narrow.width < MAX_HELP_WIDTH ? narrow.width : MAX_HELP_WIDTH;
     if (!command) {
@@ -89,9 +86,7 @@ void help_write(const struct terminal *terminal, const struct command *command) 
                   help_operands(command));
     terminal_wrap(&narrow, 0, text_of(command->description));
     buffer_append(narrow.out, TEXT("\nOptions:\n"));
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (command->options & OPTION_BIT(id)) {
-            write_option(&narrow, command, id);
-        }
+    for (const struct option_type *type = command->options; type->name; type++) {
+        write_option(&narrow, type);
     }
 }

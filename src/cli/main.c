@@ -3,9 +3,9 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/database_memory.h"
 #include "cli/help.h"
-#include "io/database_memory.h"
-#include "io/output.h"
+#include "session/session.h"
 
 static void stop_on_signal(int number) {
     static const char message[] = "weft: interrupted, so the output file was not written.\n";
@@ -16,24 +16,6 @@ static void stop_on_signal(int number) {
     raise(number);
 }
 
-static void stop_exhausted(enum exhaustion cause) {
-    static const char *const messages[] = {
-        [EXHAUSTED_SYSTEM] = "out of memory; read fewer files at once, or use a larger machine.",
-        [EXHAUSTED_LIMIT] = "this needs more memory than --max-memory allows; raise it, or read "
-                            "fewer files at once.",
-        [EXHAUSTED_ROWS] = "the trace is over the limit of 4,294,967,294 events of one kind; read "
-                           "fewer files at once, or record less.",
-        [EXHAUSTED_TRACKS] = "the trace is over the limit of 10,000,000 tracks; read fewer files "
-                             "at once, or record fewer threads and async ids.",
-    };
-    // Several threads may run out together. The lock is never given back, so only one speaks.
-    flockfile(stderr);
-    output_abandon();
-    progress_end();
-    fprintf(stderr, "weft: %s\n", messages[cause]);
-    _exit(EXIT_UNUSABLE);
-}
-
 static void handle_failures(void) {
     static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t index = 0; index < COUNT_OF(stopping); index++) {
@@ -42,14 +24,12 @@ static void handle_failures(void) {
         }
     }
     signal(SIGXFSZ, SIG_IGN); // so that the write fails, and says why
-    memory_set_exhaustion_handler(stop_exhausted);
-    database_share_allocator();
 }
 
-static void print_help(FILE *file, const struct command *command) {
+static void print_help(FILE *file, const struct usage *usage) {
     struct buffer help = {0};
     struct terminal terminal = console_terminal(file, &help);
-    help_write(&terminal, command);
+    help_write(&terminal, usage);
     fputs(help.bytes, file);
     buffer_free(&help);
 }
@@ -61,37 +41,66 @@ static bool check_first_word(const char *word, struct error *error) {
            error_set(error, "\"%s\" is neither a command nor a file; see `weft --help`.", word);
 }
 
-static int obey(struct request *request, int count, char **arguments, struct error *error) {
-    bool is_parsed = request_parse(request, count, arguments, error);
-    bool is_named = strcmp(arguments[1], request->command->name) == 0;
-    if ((!is_named && !check_first_word(arguments[1], error)) || !is_parsed) {
-        return EXIT_UNUSABLE;
+struct invocation {
+    const char *const *words; // after the program's name
+    struct budget budget;     // of the commands that are not questions
+    struct error error;
+    int status;
+};
+
+static void report_progress(void *context, int64_t read_bytes, int64_t total_bytes) {
+    progress_report(context,
+                    (struct weft_progress){.read_bytes = read_bytes, .total_bytes = total_bytes});
+}
+
+static void obey(void *context) {
+    struct invocation *invocation = context;
+    const char *first_word = invocation->words[0];
+    if (!first_word) {
+        print_help(stderr, NULL);
+        return;
     }
-    memory_set_limit(request->max_memory_bytes);
-    if (request->values[OPTION_HELP]) {
-        print_help(stdout, is_named ? request->command : NULL);
-    } else if (request->values[OPTION_VERSION]) {
+    const struct command *commands = commands_list(), *command = commands;
+    while (command->usage.name && strcmp(command->usage.name, first_word) != 0) {
+        command++;
+    }
+    bool is_named = command->usage.name != NULL;
+    command = is_named ? command : commands;
+    struct request request = {.usage = &command->usage};
+    if ((!is_named && !check_first_word(first_word, &invocation->error)) ||
+        !request_parse(&request, invocation->words + is_named, &invocation->error)) {
+        return;
+    }
+    request.jobs = request.reading.scanning.jobs =
+        session_choose_jobs(request_number(&request, "jobs", 0));
+    invocation->budget.limit_bytes = request_number(&request, "max-memory", 0);
+    invocation->status = EXIT_DONE;
+    if (request_has(&request, "help")) {
+        print_help(stdout, is_named ? request.usage : NULL);
+    } else if (request_has(&request, "version")) {
         puts("weft " WEFT_VERSION);
-    } else if (request->command->take_over) {
-        return request->command->take_over(request, error);
     } else {
-        return (int)request_run(request, error);
+        invocation->status = command->run(&request, &invocation->error);
     }
-    return EXIT_DONE;
 }
 
 int main(int count, char **arguments) {
     handle_failures();
-    if (count < 2) {
-        print_help(stderr, NULL);
-        return EXIT_UNUSABLE;
+    database_count_memory();
+    struct invocation invocation = {.words = (const char *const *)arguments + (count > 0),
+                                    .budget.report_progress = report_progress,
+                                    .status = EXIT_UNUSABLE};
+    struct scope *scope = scope_create(&invocation.budget);
+    if (!scope || !scope_run(scope, obey, &invocation)) {
+        output_abandon();
+        progress_end();
+        invocation.status =
+            command_fail(session_explain_stop(scope ? invocation.budget.stop : STOP_OUT_OF_MEMORY),
+                         &invocation.error);
     }
-    struct request request;
-    struct error error = {0};
-    int status = obey(&request, count, arguments, &error);
-    if (error.message[0]) {
-        console_say(text_of(error.message));
+    scope_destroy(scope);
+    if (invocation.error.message[0]) {
+        console_say(text_of(invocation.error.message));
     }
-    request_free(&request);
-    return status;
+    return invocation.status;
 }

@@ -1,6 +1,6 @@
-// `weft ranks` in one process. mpi/ has its counterpart.
-#include "cli/ranks.h"
+// `weft` answers every question in this one process.
+#include "cli/command.h"
 
-int ranks_take_over(struct request *request, struct error *error) {
-    return ranks_answer(request, ranks_digest_here, error);
+int command_ask(struct request *request, struct error *error) {
+    return command_ask_with(request, NULL, error);
 }

@@ -110,20 +110,14 @@ static void say_what_was_written(const char *program, int status, const struct f
 
 // Standard output is the program's, so the summary goes to standard error.
 static void summarise(const struct file_list *files, struct error *error) {
-    ARRAY(const char *) words = {0};
-    array_push(words, "weft");
-    array_push(words, summary_command.name);
-    array_push(words, "--");
+    const struct command *command = commands_list();
+    struct request summary = {.usage = &command->usage};
     for (size_t index = 0; index < files->files.count; index++) {
-        array_push(words, files->files.items[index].path);
+        array_push(summary.traces, files->files.items[index].path);
     }
-    struct request summary;
-    if (request_parse(&summary, (int)words.count, (char **)words.items, error) &&
-        dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) {
-        request_run(&summary, error);
+    if (dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) {
+        command->run(&summary, error);
     }
-    request_free(&summary);
-    array_free(words);
 }
 
 static int record(struct request *request, struct record_files *output, struct error *error) {
@@ -146,7 +140,7 @@ static int record(struct request *request, struct record_files *output, struct e
     }
     if (files.files.count > 0) {
         summarise(&files, error);
-    } else if (request->values[OPTION_CUDA]) {
+    } else if (request_has(request, "cuda")) {
         error_set(error,
                   "%s recorded nothing; check that it reaches a GPU, and that the disk has room.",
                   program);
@@ -168,11 +162,12 @@ static bool check_words(const struct request *request, const char *path, struct 
            error_set(error, "%s is the program; choose another name with -o.", path);
 }
 
-static int take_over(struct request *request, struct error *error) {
-    const char *path = request->values[OPTION_OUTPUT] ? request->values[OPTION_OUTPUT] : "run.weft";
+static int run(struct request *request, struct error *error) {
+    const char *path =
+        request_text(request, "output") ? request_text(request, "output") : "run.weft";
     struct record_files output;
     if (!check_words(request, path, error) ||
-        (request->values[OPTION_CUDA] && !offer_injection(error)) ||
+        (request_has(request, "cuda") && !offer_injection(error)) ||
         !record_files_prepare(&output, path, error)) {
         return EXIT_UNUSABLE;
     }
@@ -181,14 +176,25 @@ static int take_over(struct request *request, struct error *error) {
     return status;
 }
 
+static const struct option_type record_options[] = {
+    FLAG_OPTION("cuda", "also record the CUDA work of an unmodified program"),
+    OUTPUT_OPTION,
+    HELP_OPTION,
+    {0},
+};
+
 const struct command record_command = {
-    .name = "record",
-    .purpose = "run a program and record it",
-    .description = "Runs a program that is linked with libweft, or with --cuda any CUDA program, "
-                   "and records it to run.weft. Each further process writes run.PID.weft, and "
-                   "the run before is kept as *.old. The "
-                   "summary goes to standard error, and the exit status is the program's.",
-    .operands = "-- PROGRAM [ARGUMENT...]",
-    .options = OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_CUDA) | OPTION_BIT(OPTION_HELP),
-    .take_over = take_over,
+    .usage =
+        {
+            .name = "record",
+            .purpose = "run a program and record it",
+            .description =
+                "Runs a program that is linked with libweft, or with --cuda any CUDA program, "
+                "and records it to run.weft. Each further process writes run.PID.weft, and "
+                "the run before is kept as *.old. The "
+                "summary goes to standard error, and the exit status is the program's.",
+            .operands = "-- PROGRAM [ARGUMENT...]",
+            .options = record_options,
+        },
+    .run = run,
 };

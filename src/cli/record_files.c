@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/platform.h"
-#include "io/output.h"
+#include "cli/output.h"
 #include "record/names.h"
 #include "record/origin.h"
 

@@ -3,6 +3,7 @@
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "questions/inputs.h"
 #include "questions/ranks/aligned.h"
 #include "serve/server.h"
 
@@ -19,7 +20,6 @@ struct edition {
 
 struct publisher {
     struct request *request;
-    struct buffer arguments;
     // The one before the latest stays, for a page that has not yet changed over.
     struct edition *latest, *previous;
     int64_t number, next_reading_ns;
@@ -56,12 +56,10 @@ static void publish(struct publisher *publisher, struct trace trace) {
     struct edition *edition = memory_allocate(1, sizeof *edition);
     edition->trace = trace;
     aligned_ranks_create(&edition->aligned, &edition->trace, request_gpu_filter(request));
-    report_figures_create(&edition->figures, edition->aligned.trace,
-                          (struct report_options){request->framing, request->reading.scanning.jobs,
-                                                  .ranks = edition->aligned.ranks,
-                                                  .arguments = publisher->arguments.bytes,
-                                                  .gpu = request_gpu_filter(request),
-                                                  .is_served = true});
+    struct report_options options = report_options_of(request);
+    options.ranks = edition->aligned.ranks;
+    options.is_served = true;
+    report_figures_create(&edition->figures, edition->aligned.trace, options);
     payload_create(&edition->payload, &edition->figures, (struct detail){FULL_DETAIL, NO_TIME},
                    SIZE_MAX);
     publisher->previous = publisher->latest;
@@ -72,16 +70,14 @@ static void publish(struct publisher *publisher, struct trace trace) {
 static bool read_traces(struct publisher *publisher, struct error *error) {
     struct request *request = publisher->request;
     int64_t began_ns = console_now_ns();
-    struct file_list files = {0};
     struct trace trace = {0};
-    bool is_read = request_list_inputs(request, request->traces, &files, error) &&
-                   request_load(request, &files, &trace, error);
+    bool is_read = inputs_read(request, &trace, error);
+    progress_end();
     if (is_read && (!publisher->latest || has_changed(&trace, &publisher->latest->trace))) {
         publish(publisher, trace);
     } else {
         trace_free(&trace);
     }
-    file_list_free(&files);
     publisher->next_reading_ns =
         console_now_ns() + REST_PER_READING * (console_now_ns() - began_ns);
     return is_read;
@@ -90,7 +86,7 @@ static bool read_traces(struct publisher *publisher, struct error *error) {
 static int64_t refresh(void *context) {
     struct publisher *publisher = context;
     struct error error;
-    if (publisher->request->values[OPTION_FOLLOW] &&
+    if (request_has(publisher->request, "follow") &&
         console_now_ns() >= publisher->next_reading_ns && !read_traces(publisher, &error)) {
         console_say(text_of(error.message));
     }
@@ -107,14 +103,14 @@ static const struct payload *find_edition(void *context, int64_t number) {
 
 static bool check_request(const struct request *request, int64_t *port, struct error *error) {
     for (size_t index = 0; index < request->traces.count; index++) {
-        if (request->values[OPTION_FOLLOW] && strcmp(request->traces.items[index], "-") == 0) {
+        if (request_has(request, "follow") && strcmp(request->traces.items[index], "-") == 0) {
             return error_set(
                 error,
                 "--follow reads a trace again, which standard input cannot be; name a file.");
         }
     }
-    return request_check_traces(request, error) &&
-           request_parse_whole(request, OPTION_PORT, 0, port, error) &&
+    *port = request_number(request, "port", 0);
+    return inputs_check(request, error) &&
            (*port <= UINT16_MAX || error_set(error, "--port takes a number up to 65535."));
 }
 
@@ -132,7 +128,7 @@ static void answer_until_stopped(const struct publisher *publisher, struct serve
     puts(server->address);
     fflush(stdout);
     struct buffer page = {0};
-    if (publisher->request->values[OPTION_OPEN]) {
+    if (request_has(publisher->request, "open")) {
         browser_open_privately(server->address, &page);
     }
     while (!is_stopping) {
@@ -142,17 +138,16 @@ static void answer_until_stopped(const struct publisher *publisher, struct serve
 }
 
 // It listens first, so that a port in use is found before a long read and not after it.
-static int take_over(struct request *request, struct error *error) {
+static int run(struct request *request, struct error *error) {
     struct publisher publisher = {request};
-    struct served_site site = {&publisher, refresh, find_edition, request->values[OPTION_FOLLOW]};
+    struct served_site site = {&publisher, refresh, find_edition, request_has(request, "follow")};
     struct server server;
     int64_t port = 0;
     if (!check_request(request, &port, error) ||
         !server_start(&server, &site, (uint16_t)port, error)) {
         return EXIT_UNUSABLE;
     }
-    request->reading.arguments.keeps_all = true;
-    request_repeat_traces(request, &publisher.arguments);
+    request->reading.arguments.keeps_all = request->compares_ranks = true;
     bool is_read = read_traces(&publisher, error);
     if (is_read) {
         answer_until_stopped(&publisher, &server);
@@ -160,19 +155,31 @@ static int take_over(struct request *request, struct error *error) {
     server_stop(&server);
     free_edition(publisher.latest);
     free_edition(publisher.previous);
-    buffer_free(&publisher.arguments);
     return is_read ? EXIT_DONE : EXIT_UNUSABLE;
 }
 
+static const struct option_type serve_options[] = {
+    GPU_OPTIONS,
+    SOURCE_ROOT_OPTION,
+    SHORT_NAMES_OPTION,
+    BUDGET_OPTION,
+    FRAME_SPAN_OPTION,
+    OPEN_OPTION,
+    VALUED_OPTION("port", TAKES_WHOLE, "N", "listen on this port, instead of any free one"),
+    FLAG_OPTION("follow", "keep showing the trace as it grows"),
+    PROCESS_OPTIONS,
+    {0},
+};
+
 const struct command serve_command = {
-    .name = "serve",
-    .purpose = "the report's page, at full detail, for any size",
-    .description = "Keeps the trace in memory, prints an address, and answers the page there until "
-                   "Ctrl-C. It listens on 127.0.0.1 only, and the address holds a random token.",
-    .options = OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_BUDGET) |
-               OPTION_BIT(OPTION_FRAME_SPAN) | OPTION_BIT(OPTION_SOURCE_ROOT) |
-               OPTION_RANGE(OPTION_OPEN, OPTION_FOLLOW) | GPU_OPTIONS |
-               (COMMON_OPTIONS & ~(OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_STRICT))),
-    .compares_ranks = true,
-    .take_over = take_over,
+    .usage =
+        {
+            .name = "serve",
+            .purpose = "the report's page, at full detail, for any size",
+            .description =
+                "Keeps the trace in memory, prints an address, and answers the page there until "
+                "Ctrl-C. It listens on 127.0.0.1 only, and the address holds a random token.",
+            .options = serve_options,
+        },
+    .run = run,
 };

@@ -4,6 +4,7 @@
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "questions/inputs.h"
 #include "questions/ranks/aligned.h"
 #include "report/report.h"
 
@@ -28,67 +29,69 @@ static struct text stem_of(const char *path) {
     return stem.length == 0 || stem.bytes[0] == '.' || text_is(stem, "-") ? TEXT("trace") : stem;
 }
 
-static bool prepare(struct request *request, struct error *error) {
-    request->reading.arguments.keeps_all = true;
-    if (!request->values[OPTION_OUTPUT]) {
-        buffer_append(&request->default_output, stem_of(request->traces.items[0]));
-        buffer_append(&request->default_output, TEXT(".html"));
-        request->values[OPTION_OUTPUT] = request->default_output.bytes;
-    }
-    return !request->values[OPTION_OPEN] || strcmp(request->values[OPTION_OUTPUT], "-") != 0 ||
-           error_set(error, "--open needs a file, and -o - writes to standard output.");
-}
-
-static void run(const struct job *job) {
-    const struct request *request = job->request;
+static bool write_page(const struct request *request, const struct selection *selection, FILE *file,
+                       struct error *error) {
+    struct report_options options = report_options_of(request);
     struct aligned_ranks aligned;
-    aligned_ranks_create(&aligned, job->selection->trace, request_gpu_filter(request));
-    struct buffer arguments = {0}, note = {0};
-    request_repeat_traces(request, &arguments);
-    struct interval spared = {larger(job->selection->range.start_ns, 0),
-                              smaller(job->selection->range.end_ns, aligned.trace->duration_ns)};
-    struct report_options options = {request->framing,
-                                     job->jobs,
-                                     .ranks = aligned.ranks,
-                                     .arguments = arguments.bytes,
-                                     .gpu = request_gpu_filter(request),
-                                     .max_bytes = request->max_report_bytes,
-                                     .spared = job->selection->is_timed ? &spared : NULL,
-                                     .note = &note};
-    if (report_write(job->terminal.out, aligned.trace, options, job->error) && note.length > 0) {
+    aligned_ranks_create(&aligned, selection->trace, options.gpu);
+    struct buffer page = {0}, note = {0};
+    struct interval spared = {.start_ns = larger(selection->range.start_ns, 0),
+                              .end_ns =
+                                  smaller(selection->range.end_ns, aligned.trace->duration_ns)};
+    options.ranks = aligned.ranks;
+    options.spared = selection->is_timed ? &spared : NULL;
+    options.note = &note;
+    if (!report_write(&page, aligned.trace, options, error)) {
+        return false;
+    }
+    if (note.length > 0) {
         console_say(buffer_text(&note));
     }
-    buffer_free(&note);
-    buffer_free(&arguments);
-    aligned_ranks_free(&aligned);
+    fwrite(page.bytes, 1, page.length, file);
+    return true;
 }
 
-// A whole path cannot be taken for an option or a host's name.
-static void finish(const struct request *request) {
-    char *path =
-        request->values[OPTION_OPEN] ? realpath(request->values[OPTION_OUTPUT], NULL) : NULL;
-    if (path) {
-        browser_open(path);
-        free(path);
+static int run(struct request *request, struct error *error) {
+    if (!inputs_check(request, error)) {
+        return EXIT_UNUSABLE;
     }
+    struct buffer chosen = {0};
+    buffer_append(&chosen, stem_of(request->traces.items[0]));
+    buffer_append(&chosen, TEXT(".html"));
+    const char *path =
+        request_has(request, "output") ? request_text(request, "output") : chosen.bytes;
+    if (request_has(request, "open") && strcmp(path, "-") == 0) {
+        error_set(error, "--open needs a file, and -o - writes to standard output.");
+        return EXIT_UNUSABLE;
+    }
+    request->reading.arguments.keeps_all = request->compares_ranks = true;
+    enum exit_status status = command_write_trace(request, chosen.bytes, write_page, error);
+    // A whole path cannot be taken for an option or a host's name.
+    char whole_path[PATH_MAX];
+    if (status != EXIT_UNUSABLE && request_has(request, "open") && realpath(path, whole_path)) {
+        browser_open(whole_path);
+    }
+    return (int)status;
 }
+
+static const struct option_type view_options[] = {
+    RANGE_OPTIONS,     GPU_OPTIONS,     SOURCE_ROOT_OPTION, SHORT_NAMES_OPTION, BUDGET_OPTION,
+    FRAME_SPAN_OPTION, MAX_SIZE_OPTION, OPEN_OPTION,        PROGRAM_OPTIONS,    {0},
+};
 
 const struct command view_command = {
-    .name = "view",
-    .purpose = "one offline HTML file",
-    .description =
-        "Writes a report that opens in any browser, with no server or network: an "
-        "overview, a timeline, a flame graph, and each other view that the trace has "
-        "evidence for. Without -o, it takes the trace's name, in the current folder, and "
-        "replaces only an earlier report. If "
-        "it would be too large, totals stay "
-        "exact and the timeline gets coarser, except between --since and --until.",
-    .options = OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_BUDGET) |
-               OPTION_BIT(OPTION_FRAME_SPAN) | COMMON_OPTIONS | OPTION_BIT(OPTION_SOURCE_ROOT) |
-               OPTION_BIT(OPTION_MAX_SIZE) | OPTION_BIT(OPTION_OPEN) | OPTION_BIT(OPTION_SINCE) |
-               OPTION_BIT(OPTION_UNTIL) | GPU_OPTIONS,
-    .compares_ranks = true,
-    .prepare = prepare,
+    .usage =
+        {
+            .name = "view",
+            .purpose = "one offline HTML file",
+            .description =
+                "Writes a report that opens in any browser, with no server or network: an "
+                "overview, a timeline, a flame graph, and each other view that the trace has "
+                "evidence for. Without -o, it takes the trace's name, in the current folder, and "
+                "replaces only an earlier report. If "
+                "it would be too large, totals stay "
+                "exact and the timeline gets coarser, except between --since and --until.",
+            .options = view_options,
+        },
     .run = run,
-    .finish = finish,
 };

@@ -32,14 +32,28 @@ static void flush(FILE *file, struct buffer *buffer) {
     buffer->length = 0;
 }
 
+struct assignment {
+    const struct writing *writing;
+    struct export_batch *batch;
+    size_t first, end;
+};
+
+static void spell_items(void *context) {
+    const struct assignment *assignment = context;
+    const struct writing *writing = assignment->writing;
+    for (size_t item = assignment->first; item < assignment->end && !writing->has_failed; item++) {
+        writing->write_item(writing->context, item, assignment->batch);
+    }
+}
+
 static void write_batch(void *context, size_t index, unsigned worker) {
     struct writing *writing = context;
     struct export_batch *batch = &writing->batches[worker].batch;
     size_t first = index * BATCH_ITEMS;
     size_t end = writing->count - first < BATCH_ITEMS ? writing->count : first + BATCH_ITEMS;
-    for (size_t item = writing->has_failed ? end : first; item < end; item++) {
-        writing->write_item(writing->context, item, batch);
-    }
+    // A worker that is stopped still takes its turn, since the next ones wait for it.
+    scope_try(spell_items,
+              &(struct assignment){.writing = writing, .batch = batch, .first = first, .end = end});
     pthread_mutex_lock(&writing->lock);
     while (writing->turn != index) {
         pthread_cond_wait(&writing->turned, &writing->lock);

@@ -31,7 +31,7 @@ static void number_in_order(const value_array *values, struct map *numbers, valu
     array_free(sorted);
 }
 
-static struct text collect_texts(struct block_writer *writer, const struct schema_column *column,
+static struct text collect_texts(struct block_writer *writer, const struct column *column,
                                  value_array *values, bool keeps_order) {
     struct map numbers = {0};
     value_array distinct = {0};
@@ -79,7 +79,7 @@ static void deal_arguments(struct block_writer *writer, value_array *lists) {
 }
 
 static void write_arguments(struct block_writer *writer, struct buffer *out) {
-    static const struct schema_column text = {.holds = HOLDS_TEXT};
+    static const struct column text = {.type = COLUMN_STRING};
     static const enum packed_type types[] = {[ARGUMENT_INTEGER] = PACKED_INTEGER_ARGUMENT,
                                              [ARGUMENT_STRING] = PACKED_TEXT_ARGUMENT,
                                              [ARGUMENT_LITERAL] = PACKED_LITERAL_ARGUMENT};
@@ -98,17 +98,17 @@ static void write_arguments(struct block_writer *writer, struct buffer *out) {
 }
 
 static void write_column(struct block_writer *writer, enum table_id table,
-                         const struct schema_column *column, struct buffer *out) {
-    enum packed_type type = column->holds == HOLDS_REAL ? PACKED_REAL : PACKED_INTEGER;
+                         const struct column *column, struct buffer *out) {
+    enum packed_type type = column->type == COLUMN_REAL ? PACKED_REAL : PACKED_INTEGER;
     struct text texts = TEXT("");
-    if (schema_is_text(column)) {
+    if (column_holds_text(column)) {
         type = PACKED_TEXT;
         texts = collect_texts(writer, column, &writer->values, table == TABLE_TRACKS);
-    } else if (column->holds == HOLDS_ARGUMENTS) {
+    } else if (column->type == COLUMN_ARGUMENTS) {
         deal_arguments(writer, &writer->values);
     }
     pack_column(&writer->packer, text_of(column->name), type, &writer->values, texts, out);
-    if (column->holds == HOLDS_ARGUMENTS) {
+    if (column->type == COLUMN_ARGUMENTS) {
         write_arguments(writer, out);
     }
 }
@@ -124,13 +124,13 @@ void block_writer_pack(struct block_writer *writer, struct block block, struct b
     array_reserve(writer->values, block.row_count);
     writer->values.count = block.row_count;
     for (size_t index = 0; index < table->column_count; index++) {
-        const struct schema_column column = table->columns[index];
+        const struct column column = table->columns[index];
         if (block.part ==
-            (column.holds == HOLDS_ARGUMENTS ? BLOCK_WITHOUT_ARGUMENTS : BLOCK_ONLY_ARGUMENTS)) {
+            (column.type == COLUMN_ARGUMENTS ? BLOCK_WITHOUT_ARGUMENTS : BLOCK_ONLY_ARGUMENTS)) {
             continue;
         }
         for (size_t row = 0; row < block.row_count; row++) {
-            writer->values.items[row] = schema_get(&column, rows + row * table->row_size);
+            writer->values.items[row] = column_get(&column, rows + row * table->row_size);
         }
         write_column(writer, block.table, &table->columns[index], out);
     }

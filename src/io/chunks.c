@@ -38,13 +38,23 @@ struct pipeline {
     int64_t commit_offset; // of the chunk whose turn it is
     int64_t committed_bytes;
     bool is_committing;
+    bool is_abandoned; // a worker was stopped, so its chunk will never be committed
 };
 
-static struct slot *claim_slot(struct pipeline *pipeline, size_t worker) {
-    struct slot *own = &pipeline->slots[worker * SLOTS_PER_WORKER];
+struct worker {
+    struct pipeline *pipeline;
+    struct slot *slots;
+    bool is_reading; // it holds that lock
+};
+
+static struct slot *claim_slot(struct pipeline *pipeline, struct slot *own) {
     pthread_mutex_lock(&pipeline->lock);
-    while (own[0].state != SLOT_FREE && own[1].state != SLOT_FREE) {
+    while (own[0].state != SLOT_FREE && own[1].state != SLOT_FREE && !pipeline->is_abandoned) {
         pthread_cond_wait(&pipeline->slot_freed, &pipeline->lock);
+    }
+    if (pipeline->is_abandoned) {
+        pthread_mutex_unlock(&pipeline->lock);
+        scope_stop(STOP_CANCELLED); // the earlier cause is the one that is reported
     }
     struct slot *slot = own[0].state == SLOT_FREE ? &own[0] : &own[1];
     slot->state = SLOT_BUSY;
@@ -53,7 +63,8 @@ static struct slot *claim_slot(struct pipeline *pipeline, size_t worker) {
 }
 
 // Returns false when the stream has no further chunk.
-static bool read_chunk(struct pipeline *pipeline, struct slot *slot) {
+static bool read_chunk(struct worker *worker, struct slot *slot) {
+    struct pipeline *pipeline = worker->pipeline;
     struct stream *stream = pipeline->stream;
     size_t length = pipeline->chunk_size;
     if (!slot->buffer) {
@@ -61,6 +72,7 @@ static bool read_chunk(struct pipeline *pipeline, struct slot *slot) {
     }
 
     pthread_mutex_lock(&pipeline->reading);
+    worker->is_reading = true;
     int64_t offset = pipeline->next_offset;
     bool has_chunk = !pipeline->has_ended;
     pipeline->next_offset += (int64_t)length;
@@ -70,6 +82,7 @@ static bool read_chunk(struct pipeline *pipeline, struct slot *slot) {
         length = stream_read(stream, slot->buffer, length);
         pipeline->has_ended = length < pipeline->chunk_size;
     }
+    worker->is_reading = false;
     pthread_mutex_unlock(&pipeline->reading);
 
     if (has_chunk && stream->fill_at) {
@@ -109,13 +122,31 @@ static void hand_in(struct pipeline *pipeline, struct slot *prepared) {
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-static void work(void *context, size_t worker, unsigned thread) {
-    (void)thread;
-    struct pipeline *pipeline = context;
-    for (struct slot *slot; read_chunk(pipeline, slot = claim_slot(pipeline, worker));) {
+static void take_chunks(void *context) {
+    struct worker *worker = context;
+    struct pipeline *pipeline = worker->pipeline;
+    for (struct slot *slot; read_chunk(worker, slot = claim_slot(pipeline, worker->slots));) {
         pipeline->handler->prepare(pipeline->handler->context, &slot->chunk);
         hand_in(pipeline, slot);
     }
+}
+
+static void work(void *context, size_t index, unsigned thread) {
+    (void)thread;
+    struct pipeline *pipeline = context;
+    struct worker worker = {.pipeline = pipeline,
+                            .slots = &pipeline->slots[index * SLOTS_PER_WORKER]};
+    if (scope_try(take_chunks, &worker)) {
+        return;
+    }
+    if (worker.is_reading) {
+        pipeline->has_ended = true; // the stream was left in the middle of a read
+        pthread_mutex_unlock(&pipeline->reading);
+    }
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->is_abandoned = true;
+    pthread_cond_broadcast(&pipeline->slot_freed);
+    pthread_mutex_unlock(&pipeline->lock);
 }
 
 int64_t chunks_process(struct stream *stream, size_t chunk_size, unsigned jobs,

@@ -4,40 +4,13 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/numbers.h"
+#include "base/cell.h"
 #include "io/stream.h"
 
 // A database that is not a plain file is held in memory, up to this size.
 #define DATABASE_MAX_UNPACKED_BYTES INT64_C(16000000000)
 
 #define DATABASE_IS_CUT "is an SQLite database that is cut short; copy it again."
-
-enum cell_type {
-    CELL_NULL, // also a blob, or a column that the table lacks
-    CELL_INTEGER,
-    CELL_REAL,
-    CELL_TEXT,
-};
-
-struct cell {
-    union {
-        int64_t integer;
-        double real;
-        const char *bytes;
-    };
-    uint32_t length;
-    enum cell_type type;
-};
-
-// UNKNOWN unless the cell holds an integer.
-static inline int64_t cell_integer(struct cell cell) {
-    return cell.type == CELL_INTEGER ? cell.integer : UNKNOWN;
-}
-
-// Empty unless the cell holds text, which may not be valid UTF-8.
-static inline struct text cell_text(struct cell cell) {
-    return cell.type == CELL_TEXT ? (struct text){cell.bytes, cell.length} : TEXT("");
-}
 
 struct database_facts {
     ARRAY(const char *) tables; // and views, in the order of the file
@@ -63,7 +36,8 @@ bool database_has_table(struct database *database, const char *table);
 bool database_has_column(struct database *database, const char *table, const char *column);
 bool database_has_rows(struct database *database, const char *table);
 
-// The cells last only for the call.
+// The cells last only for the call, and their texts may not be valid UTF-8. A blob, or a column
+// that the table lacks, is null.
 typedef void row_visitor(void *context, const struct cell *row);
 
 struct table_scan {

@@ -21,7 +21,6 @@
 struct file_stream {
     struct stream stream;
     int descriptor;
-    stream_progress *progress;
 };
 
 // Turns the result of read or pread into a length.
@@ -30,9 +29,7 @@ static size_t finish_read(struct file_stream *file, ssize_t result) {
         file->stream.fault = STREAM_READ_FAILED;
         return 0;
     }
-    if (file->progress) {
-        file->progress((size_t)result);
-    }
+    scope_count_input((size_t)result);
     return (size_t)result;
 }
 
@@ -61,7 +58,7 @@ static void release_file(struct stream *stream) {
     close(((struct file_stream *)stream)->descriptor);
 }
 
-struct stream *stream_open(const char *path, stream_progress *progress, struct error *error) {
+struct stream *stream_open(const char *path, struct error *error) {
     bool is_standard_input = strcmp(path, "-") == 0;
     int descriptor = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
@@ -72,7 +69,6 @@ struct stream *stream_open(const char *path, stream_progress *progress, struct e
     file->stream.fill = fill_from_file;
     file->stream.release = release_file;
     file->descriptor = descriptor;
-    file->progress = progress;
 
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
@@ -134,7 +130,7 @@ static bool is_overexpanded(const struct stream *stream) {
 }
 
 // Returns whether the stretch has grown too long.
-static bool extend_stretch(struct stretch *stretch, struct stream *file, size_t length) {
+static bool extend_stretch(struct unpacked_stretch *stretch, struct stream *file, size_t length) {
     stretch->length += (int64_t)length;
     bool has_find = stretch->finds != file->finds;
     if (!has_find && stretch->length < SHORTEST_BARREN_BYTES) {
@@ -143,7 +139,7 @@ static bool extend_stretch(struct stretch *stretch, struct stream *file, size_t 
     file->is_barren =
         !has_find && stretch->length / BARREN_EXPANSION > file->read_bytes - stretch->read_bytes;
     if (!file->is_barren) {
-        *stretch = (struct stretch){.read_bytes = file->read_bytes, .finds = file->finds};
+        *stretch = (struct unpacked_stretch){.read_bytes = file->read_bytes, .finds = file->finds};
     }
     return stretch->length > LONGEST_BARREN_BYTES;
 }

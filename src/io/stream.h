@@ -16,11 +16,8 @@ enum stream_fault {
     STREAM_OVEREXPANDED, // its file unpacks to more than the limit allows
 };
 
-// Told how many bytes were just read from disk or a pipe. Called from any thread.
-typedef void stream_progress(size_t bytes);
-
 // What a layer has unpacked since its file last gave anything, and the file's counts at that time.
-struct stretch {
+struct unpacked_stretch {
     int64_t length, read_bytes;
     unsigned finds;
 };
@@ -39,15 +36,15 @@ struct stream {
     int64_t unpacked_bytes;     // of a file: those of all its layers
     _Atomic unsigned finds;     // of a file: see stream_note_find
     _Atomic bool is_barren;     // of a file: see stream_is_barren
-    struct stretch stretch;
+    struct unpacked_stretch stretch;
     _Atomic enum stream_fault fault;
     struct buffer peeked;
     size_t peeked_used;
     bool has_ended;
 };
 
-// "-" is standard input. `progress` may be NULL. Returns NULL on failure.
-struct stream *stream_open(const char *path, stream_progress *progress, struct error *error);
+// "-" is standard input. Returns NULL on failure.
+struct stream *stream_open(const char *path, struct error *error);
 
 // Borrows the bytes.
 struct stream *stream_from_memory(struct text bytes);

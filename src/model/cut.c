@@ -1,7 +1,7 @@
 // Copies the rows that a cut keeps, with their indices, strings and times made its own.
 #include "model/cut.h"
 
-#include "build/draft.h"
+#include "model/nesting.h"
 #include "model/schema.h"
 
 struct cutting {
@@ -50,8 +50,8 @@ static void cover_table(struct cutting *cutting, enum table_id id) {
         const void *row = schema_rows(cutting->whole, id, index, 1, NULL);
         for (size_t column = 0;
              column < table->column_count && cutting->rows[id][index] != NO_INDEX; column++) {
-            int64_t value = schema_get(&table->columns[column], row);
-            if (table->columns[column].holds == HOLDS_TIME && value != UNKNOWN) {
+            int64_t value = column_get(&table->columns[column], row);
+            if (table->columns[column].unit == UNIT_TIME && value != UNKNOWN) {
                 cover(cutting, value);
             }
         }
@@ -80,16 +80,16 @@ static void find_extent(struct cutting *cutting) {
     }
 }
 
-static int64_t copy_value(struct cutting *cutting, const struct schema_column *column,
-                          int64_t value) {
-    switch (schema_is_none(column, value) ? HOLDS_INTEGER : column->holds) {
-    case HOLDS_TIME:
+static int64_t copy_value(struct cutting *cutting, const struct column *column, int64_t value) {
+    if (column->unit == UNIT_TIME && !column_is_none(column, value)) {
         return value - cutting->first_ns;
-    case HOLDS_TEXT:
+    }
+    switch (column_is_none(column, value) ? COLUMN_INTEGER : column->type) {
+    case COLUMN_STRING:
         return copy_string(cutting, (string_id)value);
-    case HOLDS_ROW:
+    case COLUMN_ROW:
         return cutting->rows[column->target][value];
-    case HOLDS_ARGUMENTS:
+    case COLUMN_ARGUMENTS:
         return copy_arguments(cutting, (uint32_t)value);
     default:
         return value;
@@ -107,9 +107,9 @@ static void copy_table(struct cutting *cutting, enum table_id id) {
         }
         const void *row = schema_rows(cutting->whole, id, index, 1, NULL);
         memset(copy, 0, table->row_size);
-        for (const struct schema_column *column = table->columns;
+        for (const struct column *column = table->columns;
              column < table->columns + table->column_count; column++) {
-            schema_set(column, copy, copy_value(cutting, column, schema_get(column, row)));
+            column_set(column, copy, copy_value(cutting, column, column_get(column, row)));
         }
         schema_append(&cutting->part, id, copy, 1);
     }

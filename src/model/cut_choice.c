@@ -66,10 +66,10 @@ static bool has_ordinary_row(const struct choosing *choosing, const struct schem
     uint32_t source = 0;
     int64_t time_ns = UNKNOWN;
     for (size_t index = 0; index < table->column_count; index++) {
-        const struct schema_column *column = &table->columns[index];
-        int64_t value = schema_get(column, row);
-        time_ns = column->holds == HOLDS_TIME && time_ns == UNKNOWN ? value : time_ns;
-        if (column->holds != HOLDS_ROW || schema_is_none(column, value)) {
+        const struct column *column = &table->columns[index];
+        int64_t value = column_get(column, row);
+        time_ns = column->unit == UNIT_TIME && time_ns == UNKNOWN ? value : time_ns;
+        if (column->type != COLUMN_ROW || column_is_none(column, value)) {
             continue;
         }
         if (column->target == TABLE_SOURCES) {
@@ -119,10 +119,10 @@ static void demand_named_rows(const struct choosing *choosing, enum table_id id,
     for (size_t index = 0;
          index < table->column_count && id != TABLE_GPU_CONTEXTS && id != TABLE_GPU_THREADS;
          index++) {
-        const struct schema_column *column = &table->columns[index];
-        int64_t value = schema_get(column, row);
-        if (column->holds == HOLDS_ROW && is_kept_on_demand(column->target) &&
-            !schema_is_none(column, value)) {
+        const struct column *column = &table->columns[index];
+        int64_t value = column_get(column, row);
+        if (column->type == COLUMN_ROW && is_kept_on_demand(column->target) &&
+            !column_is_none(column, value)) {
             choosing->rows[column->target][value] = KEPT;
         }
     }

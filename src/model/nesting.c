@@ -1,6 +1,6 @@
 // A span's parent is the nearest earlier one that wholly contains it. Kernels, copies and memsets
 // have no children.
-#include "build/draft.h"
+#include "model/nesting.h"
 #include "model/includes.h"
 
 struct ancestor {

@@ -1,11 +1,5 @@
 #include "model/schema_tables.h"
 
-// The layout of every ARRAY.
-struct any_array {
-    char *items;
-    size_t count, capacity;
-};
-
 static struct any_array array_of(const struct trace *trace, const struct schema_table *table) {
     struct any_array array;
     memcpy(&array, (const char *)trace + table->array_offset, sizeof array);
@@ -134,13 +128,12 @@ void schema_append(struct trace *trace, enum table_id table, const void *rows, s
     memcpy((char *)trace + schema->array_offset, &array, sizeof array);
 }
 
-struct text schema_text(const struct trace *trace, const struct schema_column *column,
-                        int64_t value) {
-    if (column->holds == HOLDS_TEXT) {
+struct text schema_text(const struct trace *trace, const struct column *column, int64_t value) {
+    if (column->type == COLUMN_STRING) {
         return trace_text(trace, (string_id)value);
     }
     const char *word = NULL;
-    if (column->holds == HOLDS_WORD) {
+    if (column->type == COLUMN_WORD) {
         memcpy(&word, &value, sizeof word);
     } else if ((uint64_t)value < column->choice_count) {
         word = column->choices[value];

@@ -15,7 +15,7 @@ static const char *const event_kinds[] = {
     [GPU_ANNOTATION] = "annotation",
 };
 
-static const struct schema_column contexts[] = {
+static const struct column contexts[] = {
     {"source", AT(gpu_context, source), ROW_OF(SOURCES)},
     {"process", AT(gpu_context, process), ROW_OF(PROCESSES), OR_NONE},
     {"number", AT(gpu_context, id), UNSIGNED},
@@ -29,18 +29,18 @@ static const struct schema_column contexts[] = {
     {"last_ns", AT(gpu_context, range.last_ns), INTEGER},
 };
 
-static const struct schema_column sites[] = {
+static const struct column sites[] = {
     {"name", AT(gpu_site, name), STRING},
     {"function", AT(gpu_site, function), STRING},
     {"file", AT(gpu_site, file), STRING},
 };
 
-static const struct schema_column threads[] = {
+static const struct column threads[] = {
     {"tid", AT(gpu_thread, id), UNSIGNED},
     {"track", AT(gpu_thread, track), ROW_OF(TRACKS), OR_NONE},
 };
 
-static const struct schema_column zones[] = {
+static const struct column zones[] = {
     {"context", AT(gpu_zone, context), ROW_OF(GPU_CONTEXTS)},
     {"thread", AT(gpu_zone, thread), ROW_OF(GPU_THREADS)},
     {"site", AT(gpu_zone, site), ROW_OF(GPU_SITES)},
@@ -57,7 +57,7 @@ static const struct schema_column zones[] = {
     {"has_second_result", AT(gpu_zone, flags), BIT(GPU_ZONE_HAS_SECOND_RESULT)},
 };
 
-static const struct schema_column series[] = {
+static const struct column series[] = {
     {"context", AT(gpu_series, context), ROW_OF(GPU_CONTEXTS)},
     {"name", AT(gpu_series, label), STRING},
     {"number", AT(gpu_series, id), INTEGER},
@@ -69,7 +69,7 @@ static const struct schema_column series[] = {
     {"last_ns", AT(gpu_series, range.last_ns), INTEGER},
 };
 
-static const struct schema_column events[] = {
+static const struct column events[] = {
     {"source", AT(gpu_event_row, event.source), ROW_OF(SOURCES)},
     {"kind", AT(gpu_event_row, event.kind), ONE_OF(event_kinds)},
     {"time_ns", AT(gpu_event_row, event.time_ns), ON_HOST},

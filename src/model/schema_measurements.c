@@ -21,13 +21,13 @@ static const char *const total_kinds[] = {
     [TOTAL_OF_RANGE] = "range",
 };
 
-static const struct schema_column facts[] = {
+static const struct column facts[] = {
     {"source", AT(fact, source), ROW_OF(SOURCES)},
     {"key", AT(fact, key), STRING},
     {"value", AT(fact, value), STRING},
 };
 
-static const struct schema_column tensors[] = {
+static const struct column tensors[] = {
     {"source", AT(tensor, place.source), ROW_OF(SOURCES)},
     {"track", AT(tensor, place.track), ROW_OF(TRACKS), OR_NONE},
     {"span", AT(tensor, place.span), ROW_OF(SPANS), OR_NONE},
@@ -42,18 +42,18 @@ static const struct schema_column tensors[] = {
     {"requires_gradient", AT(tensor, requires_gradient), BOOLEAN},
 };
 
-static const struct schema_column uses[] = {
+static const struct column uses[] = {
     {"span", AT(tensor_use, span), ROW_OF(SPANS)},
     {"tensor", AT(tensor_use, tensor), ROW_OF(TENSORS)},
     {"is_output", AT(tensor_use, is_output), BOOLEAN},
 };
 
-static const struct schema_column edges[] = {
+static const struct column edges[] = {
     {"from_tensor", AT(tensor_edge, from), ROW_OF(TENSORS)},
     {"to_tensor", AT(tensor_edge, to), ROW_OF(TENSORS)},
 };
 
-static const struct schema_column observations[] = {
+static const struct column observations[] = {
     {"source", AT(observation, place.source), ROW_OF(SOURCES)},
     {"track", AT(observation, place.track), ROW_OF(TRACKS), OR_NONE},
     {"span", AT(observation, place.span), ROW_OF(SPANS), OR_NONE},
@@ -69,7 +69,7 @@ static const struct schema_column observations[] = {
     {"abs_max", AT(observation, abs_max), REAL},
 };
 
-static const struct schema_column gradients[] = {
+static const struct column gradients[] = {
     {"source", AT(gradient, place.source), ROW_OF(SOURCES)},
     {"track", AT(gradient, place.track), ROW_OF(TRACKS), OR_NONE},
     {"span", AT(gradient, place.span), ROW_OF(SPANS), OR_NONE},
@@ -80,20 +80,20 @@ static const struct schema_column gradients[] = {
     {"norm", AT(gradient, norm), REAL},
 };
 
-static const struct schema_column families[] = {
+static const struct column families[] = {
     {"source", AT(gradient_family, source), ROW_OF(SOURCES)},
     {"name", AT(gradient_family, name), STRING},
     {"expectation", AT(gradient_family, expectation), ONE_OF(expectations)},
     {"min_present", AT(gradient_family, min_present), FIGURE},
 };
 
-static const struct schema_column members[] = {
+static const struct column members[] = {
     {"family", AT(family_member, family), ROW_OF(FAMILIES)},
     {"root", AT(family_member, root), STRING},
     {"key", AT(family_member, key), STRING},
 };
 
-static const struct schema_column memory_samples[] = {
+static const struct column memory_samples[] = {
     {"source", AT(memory_sample, source), ROW_OF(SOURCES)},
     {"time_ns", AT(memory_sample, time_ns), TIME},
     {"device", AT(memory_sample, device), STRING},
@@ -103,12 +103,12 @@ static const struct schema_column memory_samples[] = {
     {"capacity_bytes", AT(memory_sample, capacity_bytes), FIGURE},
 };
 
-static const struct schema_column calls[] = {
+static const struct column calls[] = {
     {"caller", AT(call, caller), ROW_OF(SPANS)},
     {"callee", AT(call, callee), ROW_OF(SPANS)},
 };
 
-static const struct schema_column totals[] = {
+static const struct column totals[] = {
     {"kind", AT(reported_total, kind), ONE_OF(total_kinds)},
     {"name", AT(reported_total, name), STRING},
     {"count", AT(reported_total, count), FIGURE},

@@ -13,11 +13,6 @@ static const char *const severities[] = {
     [SEVERITY_ERROR] = "error",
 };
 
-static const char *const sides[] = {
-    [SIDE_HOST] = "host",
-    [SIDE_DEVICE] = "device",
-};
-
 static const char *const track_kinds[] = {
     [TRACK_THREAD] = "thread",
     [TRACK_STREAM] = "stream",
@@ -72,7 +67,7 @@ static const char *const loop_kinds[] = {
     [LOOP_OTHER] = "other",
 };
 
-static const struct schema_column whole[] = {
+static const struct column whole[] = {
     {"origin_ns", AT(trace_row, origin_ns), BETWEEN(EARLIEST_TIME_NS, LATEST_TIME_NS)},
     {"duration_ns", AT(trace_row, duration_ns), DURATION},
     {"counts_instructions", AT(trace_row, counts_instructions), BOOLEAN},
@@ -82,9 +77,9 @@ static const struct schema_column whole[] = {
     {"gpu_duplicate_results", AT(trace_row, gpu_faults.duplicate_results), COUNT},
 };
 
-static const struct schema_column sources[] = {
+static const struct column sources[] = {
     {"path", AT(source, path), STRING},
-    {"format", AT(source, format), HOLDS_WORD},
+    {"format", AT(source, format), COLUMN_WORD},
     {"bytes", AT(source, bytes), COUNT},
     {"rank", AT(source, rank), FIGURE},
     {"world_size", AT(source, world_size), FIGURE},
@@ -131,31 +126,31 @@ static const struct schema_column sources[] = {
     {"flight_partial_event_bytes", AT(source, capture.flight.partial_event_bytes), UNSIGNED},
 };
 
-static const struct schema_column health[] = {
-    {"code", AT(health_row, code), HOLDS_WORD},
+static const struct column health[] = {
+    {"code", AT(health_row, code), COLUMN_WORD},
     {"severity", AT(health_row, severity), ONE_OF(severities)},
     {"count", AT(health_row, tally.count), COUNT},
     {"file", AT(health_row, tally.file), STRING},
     {"first_offset", AT(health_row, tally.first_offset), FIGURE},
 };
 
-static const struct schema_column processes[] = {
+static const struct column processes[] = {
     {"source", AT(process, source), ROW_OF(SOURCES)},
-    {"side", AT(process, side), ONE_OF(sides)},
+    {"side", AT(process, side), AS_SIDE},
     {"pid", AT(process, id), STRING},
     {"name", AT(process, name), STRING},
     {"detail", AT(process, detail), STRING},
     {"has_own_clock", AT(process, has_own_clock), BOOLEAN},
 };
 
-static const struct schema_column tracks[] = {
+static const struct column tracks[] = {
     {"process", AT(track, process), ROW_OF(PROCESSES)},
     {"kind", AT(track, kind), ONE_OF(track_kinds)},
     {"name", AT(track, name), STRING},
     {"tid", AT(track, id), STRING},
 };
 
-static const struct schema_column labels[] = {
+static const struct column labels[] = {
     {"name", AT(label, name), STRING},
     {"category", AT(label, category), STRING},
     {"kind", AT(label, kind), ONE_OF(schema_span_kinds)},
@@ -163,38 +158,38 @@ static const struct schema_column labels[] = {
     {"cache", AT(label, cache), ONE_OF(outcomes)},
 };
 
-static const struct schema_column spans[] = {
+static const struct column spans[] = {
     {"track", AT(span_row, track), ROW_OF(TRACKS)},
     {"label", AT(span_row, label), ROW_OF(LABELS)},
     {"start_ns", AT(span_row, start_ns), INTEGER},
     {"duration_ns", AT(span_row, duration_ns), DURATION},
     {"is_unfinished", AT(span_row, flags), BIT(SPAN_UNFINISHED)},
     {"launch", AT(span_row, launch), ROW_OF(SPANS), OR_NONE},
-    {"arguments", AT(span_row, arguments), HOLDS_ARGUMENTS},
+    {"arguments", AT(span_row, arguments), COLUMN_ARGUMENTS},
 };
 
-static const struct schema_column steps[] = {
+static const struct column steps[] = {
     {"source", AT(step, source), ROW_OF(SOURCES)},
     {"number", AT(step, number), INTEGER},
     {"span", AT(step, span), ROW_OF(SPANS)},
 };
 
-static const struct schema_column instants[] = {
+static const struct column instants[] = {
     {"track", AT(instant, track), ROW_OF(TRACKS)},
     {"label", AT(instant, label), ROW_OF(LABELS)},
     {"time_ns", AT(instant, time_ns), TIME},
-    {"arguments", AT(instant, arguments), HOLDS_ARGUMENTS},
+    {"arguments", AT(instant, arguments), COLUMN_ARGUMENTS},
 };
 
-static const struct schema_column hits[] = {
+static const struct column hits[] = {
     {"track", AT(cache_hits, track), ROW_OF(TRACKS), OR_NONE},
     {"label", AT(cache_hits, label), ROW_OF(LABELS)},
     {"time_ns", AT(cache_hits, time_ns), TIME, OR_NONE},
     {"count", AT(cache_hits, count), COUNT},
-    {"arguments", AT(cache_hits, arguments), HOLDS_ARGUMENTS},
+    {"arguments", AT(cache_hits, arguments), COLUMN_ARGUMENTS},
 };
 
-static const struct schema_column flows[] = {
+static const struct column flows[] = {
     {"label", AT(flow, label), ROW_OF(LABELS)},
     {"from_track", AT(flow, from.track), ROW_OF(TRACKS)},
     {"from_span", AT(flow, from.span), ROW_OF(SPANS), OR_NONE},
@@ -204,19 +199,19 @@ static const struct schema_column flows[] = {
     {"to_ns", AT(flow, to.time_ns), TIME},
 };
 
-static const struct schema_column counters[] = {
+static const struct column counters[] = {
     {"process", AT(counter, process), ROW_OF(PROCESSES)},
     {"name", AT(counter, name), STRING},
     {"unit", AT(counter, unit), ONE_OF(units)},
 };
 
-static const struct schema_column samples[] = {
+static const struct column samples[] = {
     {"counter", AT(sample_row, counter), ROW_OF(COUNTERS)},
     {"time_ns", AT(sample_row, sample.time_ns), TIME},
     {"value", AT(sample_row, sample.value), REAL},
 };
 
-static const struct schema_column allocations[] = {
+static const struct column allocations[] = {
     {"track", AT(allocation, track), ROW_OF(TRACKS)},
     {"time_ns", AT(allocation, time_ns), TIME},
     {"bytes", AT(allocation, bytes), BETWEEN(-INT64_MAX, INT64_MAX)},
@@ -229,7 +224,7 @@ static const struct schema_column allocations[] = {
     {"span", AT(allocation, span), ROW_OF(SPANS), OR_NONE},
 };
 
-static const struct schema_column frames[] = {
+static const struct column frames[] = {
     {"track", AT(frame, track), ROW_OF(TRACKS)},
     {"name", AT(frame, set), STRING},
     {"number", AT(frame, number), INTEGER},
@@ -242,14 +237,14 @@ static const struct schema_column frames[] = {
     {"change", AT(frame, change), ONE_OF(changes)},
 };
 
-static const struct schema_column frame_notes[] = {
+static const struct column frame_notes[] = {
     {"frame", AT(frame_note, frame), ROW_OF(FRAMES)},
     {"kind", AT(frame_note, kind), ONE_OF(note_kinds)},
     {"name", AT(frame_note, name), STRING},
     {"value", AT(frame_note, value), REAL},
 };
 
-static const struct schema_column loop_events[] = {
+static const struct column loop_events[] = {
     {"source", AT(loop_event, source), ROW_OF(SOURCES)},
     {"time_ns", AT(loop_event, time_ns), TIME},
     {"kind", AT(loop_event, kind), ONE_OF(loop_kinds)},

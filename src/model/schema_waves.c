@@ -2,7 +2,7 @@
 #include "model/schema_tables.h"
 
 #define CYCLE BETWEEN(-2 * LATEST_CYCLE, 2 * LATEST_CYCLE)
-#define RUN_OF(table) HOLDS_RUN, .target = TABLE_##table
+#define RUN_OF(table) COLUMN_RUN, .target = TABLE_##table
 
 static const char *const layouts[] = {
     [WAVE_LAYOUT_ROCPROFV3] = "rocprofv3",
@@ -32,7 +32,7 @@ static const char *const roles[] = {
     [LINE_LOAD] = "load",   [LINE_STORE] = "store",
 };
 
-static const struct schema_column instructions[] = {
+static const struct column instructions[] = {
     {"start_cycles", AT(instruction_row, instruction.start), INTEGER},
     {"duration_cycles", AT(instruction_row, instruction.duration), UNSIGNED},
     {"stall_cycles", AT(instruction_row, instruction.stall), UNSIGNED},
@@ -40,17 +40,17 @@ static const struct schema_column instructions[] = {
     {"type", AT(instruction_row, type), ONE_OF(types)},
 };
 
-static const struct schema_column segments[] = {
+static const struct column segments[] = {
     {"state", AT(wave_segment, state), ONE_OF(schema_wave_states)},
     {"cycles", AT(wave_segment, cycles), UNSIGNED},
 };
 
-static const struct schema_column dependencies[] = {
+static const struct column dependencies[] = {
     {"wait_line", AT(wave_dependency, wait_line), UNSIGNED},
     {"memory_line", AT(wave_dependency, memory_line), UNSIGNED},
 };
 
-static const struct schema_column waves[] = {
+static const struct column waves[] = {
     {"engine", AT(wave, engine), UNSIGNED},
     {"simd", AT(wave, simd), UNSIGNED},
     {"slot", AT(wave, slot), UNSIGNED},
@@ -69,12 +69,12 @@ static const struct schema_column waves[] = {
     {"wait_records", AT(wave, wait_records), UNSIGNED},
 };
 
-static const struct schema_column files[] = {
+static const struct column files[] = {
     {"path", AT(wave_source_file, path), STRING},
     {"text", AT(wave_source_file, text), STRING, OR_NONE},
 };
 
-static const struct schema_column lines[] = {
+static const struct column lines[] = {
     {"number", AT(wave_line, id), INTEGER},
     {"text", AT(wave_line, text), STRING},
     {"location", AT(wave_line, location), STRING},
@@ -89,7 +89,7 @@ static const struct schema_column lines[] = {
     {"idle_cycles", AT(wave_line, listed.idle_cycles), FIGURE},
 };
 
-static const struct schema_column residencies[] = {
+static const struct column residencies[] = {
     {"engine", AT(wave_residency, engine), UNSIGNED},
     {"unit", AT(wave_residency, unit), UNSIGNED},
     {"simd", AT(wave_residency, simd), UNSIGNED},
@@ -98,17 +98,17 @@ static const struct schema_column residencies[] = {
     {"end_cycle", AT(wave_residency, end_cycle), CYCLE},
 };
 
-static const struct schema_column counters[] = {
+static const struct column counters[] = {
     {"name", 0, sizeof(string_id), STRING},
 };
 
-static const struct schema_column samples[] = {
+static const struct column samples[] = {
     {"engine", AT(wave_sample, engine), UNSIGNED},   {"unit", AT(wave_sample, unit), UNSIGNED},
     {"counter", AT(wave_sample, counter), UNSIGNED}, {"cycle", AT(wave_sample, cycle), CYCLE},
     {"value", AT(wave_sample, value), INTEGER},
 };
 
-static const struct schema_column dispatches[] = {
+static const struct column dispatches[] = {
     {"source", AT(wave_dispatch, source), ROW_OF(SOURCES)},
     {"layout", AT(wave_dispatch, layout), ONE_OF(layouts)},
     {"kernel", AT(wave_dispatch, kernel), STRING},

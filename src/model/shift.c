@@ -1,7 +1,6 @@
 #include "model/shift.h"
 
 #include "base/sort.h"
-#include "build/builder.h"
 #include "model/schema.h"
 
 // One pass over every time of a trace, which either measures the sources or moves them.
@@ -49,16 +48,16 @@ static void visit_spans_and_samples(const struct pass *pass) {
 static void visit_row(const struct pass *pass, const struct schema_table *table, char *row) {
     uint32_t source = NO_INDEX;
     for (size_t index = 0; index < table->column_count; index++) {
-        const struct schema_column *column = &table->columns[index];
-        int64_t value = schema_get(column, row);
-        if (schema_is_none(column, value)) {
+        const struct column *column = &table->columns[index];
+        int64_t value = column_get(column, row);
+        if (column_is_none(column, value)) {
             continue;
         }
-        if (column->holds == HOLDS_ROW && column->target == TABLE_SOURCES) {
+        if (column->type == COLUMN_ROW && column->target == TABLE_SOURCES) {
             source = (uint32_t)value;
-        } else if (column->holds == HOLDS_ROW && column->target == TABLE_TRACKS) {
+        } else if (column->type == COLUMN_ROW && column->target == TABLE_TRACKS) {
             source = trace_track_process(pass->trace, (uint32_t)value)->source;
-        } else if (column->holds == HOLDS_TIME && source != NO_INDEX) {
+        } else if (column->unit == UNIT_TIME && source != NO_INDEX) {
             visit(pass, source, (void *)(row + column->offset), 0);
         }
     }
@@ -72,7 +71,7 @@ static void visit_times(const struct pass *pass) {
         const struct schema_table *table = schema_table(id);
         bool has_times = false;
         for (size_t index = 0; index < table->column_count && table->array_offset; index++) {
-            has_times |= table->columns[index].holds == HOLDS_TIME;
+            has_times |= table->columns[index].unit == UNIT_TIME;
         }
         size_t count = has_times ? schema_count_rows(pass->trace, id) : 0;
         for (size_t index = 0; index < count; index++) {

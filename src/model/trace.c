@@ -1,7 +1,9 @@
 #include "model/trace.h"
 
+const char *const side_names[] = {[SIDE_HOST] = "host", [SIDE_DEVICE] = "device"};
+
 const char *side_name(enum side side) {
-    return side == SIDE_HOST ? "host" : "device";
+    return side_names[side];
 }
 
 uint32_t trace_span_track(const struct trace *trace, uint32_t span) {

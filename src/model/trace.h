@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 #include "base/strings.h"
+#include "base/units.h"
 #include "model/capture.h"
 #include "model/frames.h"
 #include "model/gpu.h"
@@ -14,6 +15,12 @@
 #include "model/measurements.h"
 #include "model/traits.h"
 #include "model/waves.h"
+
+// Within these limits, no difference of two times can overflow.
+#define EARLIEST_TIME_NS (-(INT64_C(1) << 61))
+#define LATEST_TIME_NS (INT64_C(1) << 62)
+#define MOST_TRACKS 10000000
+#define LONGEST_DURATION_NS (INT64_C(3653) * 24 * 3600 * SECOND)
 
 enum side {
     SIDE_HOST,
@@ -154,16 +161,11 @@ struct sample {
     double value; // finite
 };
 
-enum counter_unit {
-    UNIT_NUMBER,
-    UNIT_BYTES,
-};
-
 // Sorted by process, then name. Each has at least one sample, and its samples are in time order.
 struct counter {
     uint32_t process;
     string_id name;
-    enum counter_unit unit;
+    enum unit unit; // a number, or bytes
     uint32_t first_sample, sample_count;
 };
 
@@ -274,6 +276,24 @@ static inline int64_t trace_span_end_ns(const struct trace *trace, uint32_t span
 static inline const struct process *trace_track_process(const struct trace *trace, uint32_t track) {
     return &trace->processes.items[trace->tracks.items[track].process];
 }
+
+// Of its spans' durations: time, or instructions.
+static inline enum unit trace_duration_unit(const struct trace *trace) {
+    return trace->counts_instructions ? UNIT_INSTRUCTIONS : UNIT_DURATION;
+}
+
+// A duration, and a time from the trace's start, in that unit.
+static inline struct figure trace_spell_duration(const struct trace *trace, int64_t duration) {
+    return units_spell(duration, trace_duration_unit(trace));
+}
+
+static inline struct figure trace_spell_time(const struct trace *trace, int64_t time) {
+    return units_spell(time, units_resolve(UNIT_TIME, trace_duration_unit(trace)));
+}
+
+extern const char *const side_names[SIDE_COUNT];
+
+#define AS_SIDE AS_CHOICE(side_names)
 
 // "host" or "device".
 const char *side_name(enum side side);

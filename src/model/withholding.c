@@ -107,10 +107,9 @@ static void withhold_facts(struct withholding *state) {
     }
 }
 
-static void count_cell(struct withholding *state, const struct schema_column *column,
-                       int64_t value) {
-    if (column->holds == HOLDS_TEXT) {
-        state->uses[schema_is_none(column, value) ? EMPTY_STRING : value]++;
+static void count_cell(struct withholding *state, const struct column *column, int64_t value) {
+    if (column->type == COLUMN_STRING) {
+        state->uses[column_is_none(column, value) ? EMPTY_STRING : value]++;
         return;
     }
     struct argument_list list = trace_arguments(state->trace, (uint32_t)value);
@@ -125,14 +124,14 @@ static void count_uses(struct withholding *state, enum table_id id) {
     size_t total = schema_count_rows(state->trace, id);
     struct buffer scratch = {0};
     for (size_t index = 0; index < table->column_count; index++) {
-        const struct schema_column *column = &table->columns[index];
-        bool has_texts = column->holds == HOLDS_TEXT ||
-                         (column->holds == HOLDS_ARGUMENTS && state->trace->arguments.count > 0);
+        const struct column *column = &table->columns[index];
+        bool has_texts = column->type == COLUMN_STRING ||
+                         (column->type == COLUMN_ARGUMENTS && state->trace->arguments.count > 0);
         for (size_t first = 0; has_texts && first < total; first += ROWS_AT_ONCE) {
             size_t count = total - first < ROWS_AT_ONCE ? total - first : ROWS_AT_ONCE;
             const char *rows = schema_rows(state->trace, id, first, count, &scratch);
             for (size_t row = 0; row < count; row++) {
-                count_cell(state, column, schema_get(column, rows + row * table->row_size));
+                count_cell(state, column, column_get(column, rows + row * table->row_size));
             }
         }
     }

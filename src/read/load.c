@@ -245,7 +245,7 @@ static void load_held_members(struct archive_loader *members) {
     for (size_t index = 0; index < members->held.files.count; index++) {
         const struct capture_file *file = &members->held.files.items[index];
         if (!file->is_used) {
-            load_found_member(members->archive, file->path, capture_file_open(file, NULL));
+            load_found_member(members->archive, file->path, capture_file_open(file));
         }
     }
     capture_files_free(&members->held);
@@ -375,8 +375,7 @@ static struct stream *open_file(struct loader *loader, const struct file_entry *
     if (plan->pipe_of.items[place] != NO_INDEX) {
         return stream_from_memory(strings_text(&plan->pipes, plan->pipe_of.items[place]));
     }
-    struct stream *stream =
-        stream_open(file->path, plan->is_settled ? NULL : loader->options->progress, error);
+    struct stream *stream = stream_open(file->path, error);
     if (stream && (!stream->fill_at || strcmp(file->path, "-") == 0)) {
         struct text bytes = stream_peek(stream, MOST_HELD_PIPE_BYTES);
         if (bytes.length < MOST_HELD_PIPE_BYTES) {

@@ -45,8 +45,7 @@ struct read_options {
     struct json_series_options scanning; // its `jobs` hold for all work
     struct argument_choice arguments;
     bool keeps_gpu_events;
-    const char *source_root;   // of a thread trace, or NULL
-    stream_progress *progress; // may be NULL
+    const char *source_root; // of a thread trace, or NULL
 };
 
 struct reading {

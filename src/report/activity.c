@@ -15,17 +15,17 @@
 #define MINIMAP_BINS 1024
 #define MINIMAP_FULL 255 // the height of a full bin
 
-struct stretch {
+struct activity_stretch {
     int64_t start_ns, end_ns;
     int64_t stray_count;
 };
 
-static bool stretch_holds(struct stretch stretch, int64_t time_ns) {
+static bool stretch_holds(struct activity_stretch stretch, int64_t time_ns) {
     return time_ns >= stretch.start_ns && time_ns <= stretch.end_ns;
 }
 
 // Where nearly all events start, widened by its own length on each side.
-static struct stretch find_bulk(const struct trace *trace, uint32_t event_count) {
+static struct activity_stretch find_bulk(const struct trace *trace, uint32_t event_count) {
     int64_t starts_ns[PROBE_COUNT];
     size_t count = (size_t)smaller(event_count, PROBE_COUNT);
     for (size_t probe = 0; probe < count; probe++) {
@@ -35,16 +35,16 @@ static struct stretch find_bulk(const struct trace *trace, uint32_t event_count)
     int64_t first_ns = starts_ns[count / STRAY_DIVISOR];
     int64_t last_ns = starts_ns[count - 1 - count / STRAY_DIVISOR];
     int64_t length_ns = last_ns - first_ns;
-    return (struct stretch){first_ns - length_ns, add_saturating(last_ns, length_ns), 0};
+    return (struct activity_stretch){first_ns - length_ns, add_saturating(last_ns, length_ns), 0};
 }
 
-static struct stretch find_activity(const struct trace *trace, uint32_t event_count) {
-    struct stretch whole = {0, trace->duration_ns, 0};
+static struct activity_stretch find_activity(const struct trace *trace, uint32_t event_count) {
+    struct activity_stretch whole = {0, trace->duration_ns, 0};
     if (event_count == 0) {
         return whole;
     }
-    struct stretch bulk = find_bulk(trace, event_count);
-    struct stretch near = {INT64_MAX, 0, 0};
+    struct activity_stretch bulk = find_bulk(trace, event_count);
+    struct activity_stretch near = {INT64_MAX, 0, 0};
     for (uint32_t item = 0; item < event_count; item++) {
         int64_t start_ns = item_start_ns(trace, item);
         if (!stretch_holds(bulk, start_ns)) {
@@ -64,7 +64,7 @@ static struct stretch find_activity(const struct trace *trace, uint32_t event_co
 }
 
 struct minimap {
-    struct stretch stretch;
+    struct activity_stretch stretch;
     double bins_per_ns;
     double loads[SIDE_COUNT][MINIMAP_BINS];
 };
@@ -146,7 +146,7 @@ static void write_heights(struct buffer *index, const char *name, const double *
     columns_write_integers(index, name, heights, MINIMAP_BINS);
 }
 
-static void write_minimap(struct payload *payload, struct stretch stretch) {
+static void write_minimap(struct payload *payload, struct activity_stretch stretch) {
     double length_ns = (double)larger(stretch.end_ns - stretch.start_ns, 1);
     struct minimap minimap = {.stretch = stretch, .bins_per_ns = MINIMAP_BINS / length_ns};
     write_heights(&payload->index, "minimap.host", minimap.loads[SIDE_HOST],
@@ -157,7 +157,7 @@ static void write_minimap(struct payload *payload, struct stretch stretch) {
 
 void payload_write_activity(struct payload *payload) {
     const struct trace *trace = payload->trace;
-    struct stretch stretch = find_activity(trace, trace_item_count(trace));
+    struct activity_stretch stretch = find_activity(trace, trace_item_count(trace));
     int64_t zero_seconds = trace->duration_ns > COLUMNS_EXACT_LIMIT ? stretch.start_ns / SECOND : 0;
     int64_t zero_ns = payload->zero_ns = zero_seconds * SECOND;
     struct records time = {.prefix = "time.",

@@ -62,7 +62,7 @@ static void write_rows(const struct payload *payload, struct json_writer *json, 
     for (size_t index = 0; index < rows.rows.count; index++) {
         const struct gpu_row *row = &rows.rows.items[index];
         json_open_object(json, NULL);
-        table_write_json_members(&table, json, row);
+        table_write_json_row(&table, json, row);
         write_histogram(json, &rows, row);
         section_write_event(payload, json, "event",
                             row->owner_span == NO_INDEX ? row->longest_span : row->owner_span);

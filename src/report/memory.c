@@ -68,7 +68,7 @@ static void write_devices(struct payload *payload, const struct memory_replay *m
     json_open_array(&json, "logical");
     for (uint32_t device = 0; device < memory->devices.count; device++) {
         json_open_object(&json, NULL);
-        table_write_json_members(&devices, &json, &memory->devices.items[device]);
+        table_write_json_row(&devices, &json, &memory->devices.items[device]);
         write_curve(&json, memory, device);
         json_close_object(&json);
     }
@@ -76,7 +76,7 @@ static void write_devices(struct payload *payload, const struct memory_replay *m
     json_open_array(&json, "physical");
     for (size_t device = 0; device < physical.devices.count; device++) {
         json_open_object(&json, NULL);
-        table_write_json_members(&sampled, &json, &physical.devices.items[device]);
+        table_write_json_row(&sampled, &json, &physical.devices.items[device]);
         write_samples(&json, payload->trace, &physical.devices.items[device],
                       FEWEST_POINTS + MOST_POINTS / physical.devices.count);
         json_close_object(&json);
@@ -97,7 +97,7 @@ static void write_peak(struct payload *payload, const struct memory_replay *memo
     json_open_array(&json, "rows");
     for (size_t index = 0; index < live.rows.count; index++) {
         json_open_object(&json, NULL);
-        table_write_json_members(&table, &json, &live.rows.items[index]);
+        table_write_json_row(&table, &json, &live.rows.items[index]);
         section_write_event(payload, &json, "event", live.rows.items[index].block->span);
         json_close_object(&json);
     }

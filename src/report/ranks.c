@@ -53,7 +53,7 @@ static void write_path_rows(const struct payload *payload, struct json_writer *j
     for (size_t index = 0; index < rows.count && index < MOST_PATH_ROWS; index++) {
         const struct path_segment *longest = &segments->items[rows.items[index].longest_segment];
         json_open_object(json, NULL);
-        table_write_json_members(&table, json, &rows.items[index]);
+        table_write_json_row(&table, json, &rows.items[index]);
         json_write_integer(json, "longest_start_ns", longest->start_ns);
         json_write_integer(json, "longest_ns", longest->duration_ns);
         section_write_event(payload, json, "event", longest->span);
@@ -88,7 +88,7 @@ static void write_paths(struct payload *payload) {
          index++) {
         path_follow(graph, &steps.items[index], &segments);
         json_open_object(&json, NULL);
-        table_write_json_members(&table, &json, &steps.items[index]);
+        table_write_json_row(&table, &json, &steps.items[index]);
         write_path_rows(payload, &json, &segments);
         runs += write_runs(payload, &json, &segments);
         json_close_object(&json);

@@ -6,6 +6,7 @@
 #include "report/payload.h"
 #include "viewer_page.h"
 
+#define DEFAULT_MAX_BYTES 32000000
 // What is kept of a thinned trace is less regular, so each item of it packs less well.
 #define CAUTION 0.8
 // About 5 MB of the report. docs/waves.md states it.
@@ -95,13 +96,14 @@ static bool refuse(struct report_options options, struct size size, struct error
 static void describe_omissions(const struct payload *payload, struct report_options options) {
     int64_t count = trace_item_count(payload->trace);
     if (options.note && payload->detail.shift != FULL_DETAIL) {
-        buffer_printf(options.note,
-                      "to fit in %s, the timeline keeps %s of %s events, and is coarse below %s; "
-                      "totals are exact. "
-                      "For more, see --since and --until, --max-size, or weft serve.",
-                      units_bytes(options.max_bytes).text,
-                      units_count(payload->layout->event_count).text, units_count(count).text,
-                      units_duration((int64_t)1 << payload->detail.shift).text);
+        buffer_printf(
+            options.note,
+            "to fit in %s, the timeline keeps %s of %s events, and is coarse below %s; "
+            "totals are exact. "
+            "For more, see --since and --until, --max-size, or weft serve.",
+            units_bytes(options.max_bytes).text, units_count(payload->layout->event_count).text,
+            units_count(count).text,
+            trace_spell_duration(payload->trace, (int64_t)1 << payload->detail.shift).text);
     }
 }
 
@@ -141,4 +143,23 @@ bool report_write(struct buffer *page, const struct trace *trace, struct report_
     report_figures_free(&figures);
     page->length = can_fit ? page->length : 0;
     return can_fit || refuse(options, size, error);
+}
+
+struct report_options report_options_of(const struct request *request) {
+    return (struct report_options){.framing = request_framing(request),
+                                   .jobs = request->jobs,
+                                   .arguments = request_repeat_traces(request),
+                                   .gpu = request_gpu_filter(request),
+                                   .max_bytes =
+                                       request_number(request, "max-size", DEFAULT_MAX_BYTES)};
+}
+
+bool report_write_of_answer(FILE *file, const struct answer *answer, struct error *error) {
+    struct report_options options = report_options_of(answer->request);
+    options.diff = answer->result;
+    options.arguments = NULL; // the page is of the last run alone
+    struct buffer page = {0};
+    bool fits = report_write(&page, answer->trace, options, error);
+    fwrite(buffer_text(&page).bytes, 1, page.length, file);
+    return fits;
 }

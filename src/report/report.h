@@ -4,6 +4,7 @@
 
 #include "questions/frames/frames.h"
 #include "questions/gpu/scope.h"
+#include "questions/question.h"
 
 struct diff;
 struct ranks;
@@ -21,7 +22,11 @@ struct report_options {
     struct buffer *note;           // takes a sentence if detail was left out; may be NULL
 };
 
-#define REPORT_DEFAULT_MAX_BYTES 32000000
+// The options that the request gives.
+struct report_options report_options_of(const struct request *request);
+
+// The page for an answer to `diff`.
+bool report_write_of_answer(FILE *file, const struct answer *answer, struct error *error);
 
 // Writes the whole file into the empty `page`, or fails if it cannot be made to fit. The bytes are
 // the same for any number of jobs.

@@ -62,7 +62,7 @@ static void write_table(struct payload *payload, struct json_writer *json, enum 
     for (size_t index = 0; index < source->table.row_count; index++) {
         const void *row = table_row(&source->table, index);
         json_open_object(json, NULL);
-        table_write_json_members(&source->table, json, row);
+        table_write_json_row(&source->table, json, row);
         if (id == TABLE_COUNTERS) {
             write_sketch(json,
                          sketch_counter(payload->trace, ((const struct series_row *)row)->counter));
@@ -86,7 +86,7 @@ static void write_ranges(struct payload *payload, struct json_writer *json) {
     json_open_array(json, "rows");
     for (size_t index = 0; index < count; index++) {
         json_open_object(json, NULL);
-        table_write_json_members(&table, json, &matches.rows.items[index]);
+        table_write_json_row(&table, json, &matches.rows.items[index]);
         section_write_event(payload, json, "event", matches.rows.items[index].span);
         json_close_object(json);
     }

@@ -4,19 +4,20 @@
 
 #include "report/wave_parts.h"
 
-struct listing {
+struct wave_listing_columns {
     const struct trace *trace;
     struct strings strings; // its own, so that other views need not load the sources
     struct buffer block;
 };
 
-static int64_t string_of(struct listing *listing, string_id id) {
+static int64_t string_of(struct wave_listing_columns *listing, string_id id) {
     return id == NO_INDEX
                ? -1
                : (int64_t)strings_intern(&listing->strings, trace_text(listing->trace, id));
 }
 
-static void write_lines(struct listing *listing, const struct dispatch_profile *profile) {
+static void write_lines(struct wave_listing_columns *listing,
+                        const struct dispatch_profile *profile) {
     struct records lines = {
         "line.", "id text location file file_line address type role hits latency stall idle"};
     for (uint32_t index = 0; index < profile->dispatch->lines.count; index++) {
@@ -32,7 +33,8 @@ static void write_lines(struct listing *listing, const struct dispatch_profile *
     records_finish(&lines, &listing->block);
 }
 
-static void write_relations(struct listing *listing, const struct dispatch_profile *profile) {
+static void write_relations(struct wave_listing_columns *listing,
+                            const struct dispatch_profile *profile) {
     const struct wave_tables *tables = &listing->trace->waves;
     const struct wave_dispatch *dispatch = profile->dispatch;
     struct records files = {"file.", "path text"}, counters = {"counter.", "name"},
@@ -59,7 +61,8 @@ static void write_relations(struct listing *listing, const struct dispatch_profi
     records_finish(&loops, &listing->block);
 }
 
-static void write_waves(struct listing *listing, const struct dispatch_blocks *blocks) {
+static void write_waves(struct wave_listing_columns *listing,
+                        const struct dispatch_blocks *blocks) {
     struct records waves = {"wave.", "engine unit simd slot number begin end notes pack hits "
                                      "latency unmatched idle exec wait stall"};
     for (uint32_t index = 0; index < blocks->profile->dispatch->waves.count; index++) {
@@ -84,7 +87,7 @@ static void write_dispatch(struct payload *payload, const struct dispatch_profil
         payload, profile, WAVE_ITEMS(payload->trace->waves.waves, dispatch->waves), index,
         memory_allocate(dispatch->waves.count, sizeof *blocks.pack)};
     wave_packs_write(&blocks, allowance);
-    struct listing listing = {payload->trace};
+    struct wave_listing_columns listing = {payload->trace};
     struct buffer name = {0};
     write_lines(&listing, profile);
     write_relations(&listing, profile);

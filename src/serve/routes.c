@@ -52,7 +52,7 @@ static bool find_block(const struct payload *payload, const char *name,
         }
     }
     struct buffer answer = {0};
-    bool is_answered = question_answer(payload, name, parameters, &answer);
+    bool is_answered = lookup_answer(payload, name, parameters, &answer);
     if (is_answered) {
         *packed = block_pack(name, &answer).packed;
     }

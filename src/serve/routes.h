@@ -1,7 +1,7 @@
 // What weft serve answers, apart from HTTP. Everything comes from memory: no path names a file.
 #pragma once
 
-#include "serve/questions.h"
+#include "serve/lookups.h"
 
 // An edition is the payload of one reading of the trace. They are numbered from 1.
 struct served_site {

@@ -17,10 +17,6 @@ extern const struct sql_table span_tables[SQL_TABLE_END], timeline_tables[SQL_TA
     frame_tables[SQL_TABLE_END], measurement_tables[SQL_TABLE_END], wave_tables[SQL_TABLE_END],
     source_tables[SQL_TABLE_END];
 
-static inline struct cell cell_of_word(const char *word) {
-    return word ? cell_of_text(text_of(word)) : NULL_CELL;
-}
-
 static inline struct cell cell_of_string(const struct trace *trace, string_id string) {
     return cell_of_known_text(trace_text(trace, string));
 }

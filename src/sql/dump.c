@@ -1,6 +1,7 @@
 #include "sql/dump.h"
 
 #include "io/append.h"
+#include "questions/common/health_report.h"
 #include "sql/events.h"
 
 enum {
@@ -129,7 +130,8 @@ void dump_write(struct sql_model *model, const struct selection *selection,
     for (size_t index = 0; index < COUNT_OF(columns); index++) {
         row_stream_add_column(stream, columns[index]);
     }
-    row_stream_begin(stream, "weft.dump/1", model->trace);
+    struct table heading = health_table_of_heading("weft.dump/1", model->trace);
+    row_stream_begin(stream, &heading);
     events_visit(model, selection, write_row, &dump);
     buffer_free(&dump.spelt);
 }

@@ -1,6 +1,7 @@
 #include "sql/listing.h"
 
 #include "base/units.h"
+#include "questions/common/health_report.h"
 
 static void write_table(const struct sql_rows *rows, const struct terminal *terminal) {
     const struct sql_table *table = rows->table;
@@ -43,7 +44,8 @@ void listing_write_rows(struct sql_model *model, struct row_stream *stream) {
     for (size_t index = 0; index < COUNT_OF(names); index++) {
         row_stream_add_column(stream, names[index]);
     }
-    row_stream_begin(stream, "weft.sql_tables/1", model->trace);
+    struct table heading = health_table_of_heading("weft.sql_tables/1", model->trace);
+    row_stream_begin(stream, &heading);
     for (enum sql_table_id id = SQL_FIRST_TABLE; id < SQL_TABLE_END; id++) {
         const struct sql_rows *rows = sql_model_rows(model, id);
         for (size_t index = 0; index < rows->table->column_count; index++) {

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-static const struct schema_column *find_member(enum table_id table, struct text name) {
+static const struct column *find_member(enum table_id table, struct text name) {
     const struct schema_table *schema = schema_table(table);
     size_t index = 0;
     while (!text_is(name, schema->columns[index].name)) {
@@ -17,13 +17,13 @@ static struct member_path find_path(enum table_id table, const char *path) {
     if (!dot) {
         return (struct member_path){.member = find_member(table, text_of(path))};
     }
-    const struct schema_column *reference = find_member(table, text_between(path, dot));
+    const struct column *reference = find_member(table, text_between(path, dot));
     return (struct member_path){reference, find_member(reference->target, text_of(dot + 1))};
 }
 
 static uint32_t checked_count(size_t count) {
     if (count >= NO_INDEX) {
-        memory_exhausted_by(EXHAUSTED_ROWS);
+        scope_stop(STOP_ROW_LIMIT);
     }
     return (uint32_t)count;
 }
@@ -96,26 +96,26 @@ static struct cell read_owner(struct sql_rows *rows, uint32_t row, int column) {
 }
 
 static int64_t get_member(struct sql_model *model, enum table_id table, size_t row,
-                          const struct schema_column *member) {
-    return schema_get(member, schema_rows(model->trace, table, row, 1, &model->scratch));
+                          const struct column *member) {
+    return column_get(member, schema_rows(model->trace, table, row, 1, &model->scratch));
 }
 
 static struct cell read_member(struct sql_rows *rows, uint32_t row, struct member_path path) {
     struct sql_model *model = rows->model;
-    const struct schema_column *member = path.reference ? path.reference : path.member;
+    const struct column *member = path.reference ? path.reference : path.member;
     int64_t value = get_member(model, rows->table->base, row, member);
-    if (path.reference && !schema_is_none(member, value)) {
+    if (path.reference && !column_is_none(member, value)) {
         member = path.member;
         value = get_member(model, path.reference->target, (size_t)value, member);
     }
-    if (schema_is_none(member, value)) {
+    if (column_is_none(member, value)) {
         return NULL_CELL;
     }
-    if (schema_is_text(member)) {
+    if (column_holds_text(member)) {
         return cell_of_known_text(schema_text(model->trace, member, value));
     }
-    return member->holds == HOLDS_REAL   ? cell_of_real(schema_real(value))
-           : member->holds == HOLDS_FLAG ? cell_of_flag(value)
+    return member->type == COLUMN_REAL   ? cell_of_real(real_of_bits(value))
+           : member->type == COLUMN_FLAG ? cell_of_flag(value)
                                          : cell_of_integer(value);
 }
 

@@ -9,7 +9,7 @@
 
 // A member of the schema, and the reference that leads to it if it is in another table.
 struct member_path {
-    const struct schema_column *reference, *member;
+    const struct column *reference, *member;
 };
 
 struct sql_rows {

@@ -1,6 +1,7 @@
 #include "sql/query.h"
 
 #include "base/unicode.h"
+#include "questions/common/health_report.h"
 #include "sql/complaint.h"
 #include "sql/functions.h"
 #include "sql/virtual_table.h"
@@ -155,7 +156,8 @@ bool query_write_rows(sqlite3_stmt *statement, const struct trace *trace, struct
     for (int column = 0; column < count; column++) {
         row_stream_add_column(stream, sqlite3_column_name(statement, column));
     }
-    row_stream_begin(stream, "weft.sql/1", trace);
+    struct table heading = health_table_of_heading("weft.sql/1", trace);
+    row_stream_begin(stream, &heading);
     struct cell *cells = memory_allocate((size_t)count, sizeof *cells);
     struct buffer *spelt = memory_allocate((size_t)count, sizeof *spelt);
     int status;

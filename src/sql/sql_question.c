@@ -1,17 +1,12 @@
 #include <unistd.h>
 
-#include "cli/result.h"
-#include "io/output.h"
+#include "questions/legacy.h"
 #include "sql/listing.h"
 #include "sql/query.h"
 #include "sql/save.h"
 
 static bool is_saving(const struct request *request) {
-    const char *output = request->values[OPTION_OUTPUT];
-    const char *ending = output ? strrchr(output, '.') : NULL;
-    return ending &&
-           (sqlite3_stricmp(ending, ".sqlite") == 0 || sqlite3_stricmp(ending, ".sqlite3") == 0 ||
-            sqlite3_stricmp(ending, ".db") == 0);
+    return request->format == FIRST_OWN_FORMAT;
 }
 
 // One word with a dot or a slash is likelier to be a mistyped file.
@@ -25,25 +20,6 @@ static bool asks_for_tables(const char *operand) {
     return strcmp(operand, ".tables") == 0 || strcmp(operand, ".schema") == 0;
 }
 
-// SQLite would apply the earlier database's journal to the new one, and ruin it.
-static bool check_no_journal(const char *path, struct error *error) {
-    static const char *const endings[] = {"-wal", "-journal"};
-    bool is_clear = true;
-    for (size_t index = 0; index < COUNT_OF(endings) && is_clear; index++) {
-        struct buffer journal = {0};
-        output_follow_links(path, &journal);
-        buffer_append(&journal, text_of(endings[index]));
-        char first = 0;
-        output_read_start(journal.bytes, &first, 1);
-        is_clear = !first || error_set(error,
-                                       "cannot write %s: %s holds changes to it; close the program "
-                                       "that has it open, or choose another name.",
-                                       path, journal.bytes);
-        buffer_free(&journal);
-    }
-    return is_clear;
-}
-
 static bool prepare(struct request *request, struct error *error) {
     word_array *operands = &request->traces;
     if (operands->count > 1 && asks_for_tables(array_last(*operands))) {
@@ -53,13 +29,6 @@ static bool prepare(struct request *request, struct error *error) {
     } else if (sqlite3_strlike("select %", operands->items[0], 0) == 0 &&
                is_query(operands->items[0])) {
         return error_set(error, "the trace comes first: weft sql TRACE 'QUERY'.");
-    }
-    if (is_saving(request) && request->values[OPTION_FORMAT]) {
-        return error_set(error, "%s will be a database, so --format has no meaning.",
-                         request->values[OPTION_OUTPUT]);
-    }
-    if (is_saving(request) && !check_no_journal(request->values[OPTION_OUTPUT], error)) {
-        return false;
     }
     struct query_needs needs = {.has_arguments = true};
     if (request->query && !query_rehearse(request->query, &needs, error)) {
@@ -71,11 +40,10 @@ static bool prepare(struct request *request, struct error *error) {
 }
 
 static void save(const struct job *job, sqlite3 *connection, sqlite3_stmt *statement) {
-    const char *output = job->request->values[OPTION_OUTPUT];
     if (!job->unfinished_path) {
-        error_set(job->error, "cannot write %s: a database must be an ordinary file.", output);
+        error_set(job->error, "cannot write the database: it must be an ordinary file.");
     } else if (!save_tables(connection, job->unfinished_path, statement)) {
-        error_set(job->error, "cannot write %s: %s.", output, sqlite3_errmsg(connection));
+        error_set(job->error, "cannot write the database: %s.", sqlite3_errmsg(connection));
     }
 }
 
@@ -102,7 +70,7 @@ static void print(const struct job *job, struct sql_model *model, sqlite3_stmt *
 
 static void run(const struct job *job) {
     const struct request *request = job->request;
-    struct sql_model model = {job->selection->trace, request->framing};
+    struct sql_model model = {job->selection->trace, request_framing(request)};
     sqlite3 *connection;
     sqlite3_stmt *statement = NULL;
     if (query_connect(&connection, &model, job->error) &&
@@ -118,19 +86,34 @@ static void run(const struct job *job) {
     sql_model_free(&model);
 }
 
-const struct command sql_command = {
-    .name = "sql",
-    .purpose = "ask anything else, in SQL",
-    .description =
-        "Runs a SQLite query on the trace, such as 'select name, side, sum(self_ns) from spans "
-        "group by 1, 2'. Without a query, lists the tables and their columns. arg(span_id, key) "
-        "gives a "
-        "span's argument, and percentile(value, 99) a percentile. -o FILE.sqlite saves the tables "
-        "as a database, with the rows of any query as the table result.",
-    .options = OPTION_BIT(OPTION_FORMAT) | OPTION_BIT(OPTION_SHORT_NAMES) |
-               OPTION_BIT(OPTION_BUDGET) | OPTION_BIT(OPTION_FRAME_SPAN) | COMMON_OPTIONS,
-    .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
+static const struct option_type sql_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS, "sqlite"),
+    SHORT_NAMES_OPTION,
+    BUDGET_OPTION,
+    FRAME_SPAN_OPTION,
+    {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question sql_question = {
+    .usage =
+        {
+            .name = "sql",
+            .purpose = "ask anything else, in SQL",
+            .description = "Runs a SQLite query on the trace, such as 'select name, side, "
+                           "sum(self_ns) from spans "
+                           "group by 1, 2'. Without a query, lists the tables and their columns. "
+                           "arg(span_id, key) "
+                           "gives a "
+                           "span's argument, and percentile(value, 99) a percentile. -o "
+                           "FILE.sqlite saves the tables "
+                           "as a database, with the rows of any query as the table result.",
+            .operands = "TRACE... [QUERY]",
+            .options = sql_options,
+        },
+    .schema = "weft.sql/1",
     .prepare = prepare,
-    .run = run,
-    .operands = "TRACE... [QUERY]",
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/schema.h"
-#include "table/cell.h"
+#include "table/spelling.h"
 
 enum sql_table_id {
     SQL_NO_TABLE,

@@ -14,11 +14,9 @@ enum {
     LEAST_TEXT_WIDTH = 24, // a line that needs more than the terminal has is left to wrap
 };
 
-typedef struct figure unit_speller(int64_t value);
-
 struct grid_column {
     struct text name;
-    unit_speller *spell; // or NULL
+    enum unit unit;
     size_t name_width, number_width, text_width;
     size_t width;
 };
@@ -32,35 +30,32 @@ struct grid {
     struct buffer spelt;
 };
 
-static struct figure spell_time(int64_t time_ns) {
-    return time_ns < 0 ? units_duration(time_ns) : units_exact_time(time_ns);
-}
-
 // An expression such as `count(*) / duration_ns` is in no unit that its last word would tell.
-static unit_speller *find_speller(struct text name) {
+static enum unit find_unit(struct text name) {
     static const char *const times[] = {"start_ns", "end_ns", "time_ns",   "at_ns",
                                         "from_ns",  "to_ns",  "present_ns"};
     for (size_t index = 0; index < name.length; index++) {
         if (!isalnum((unsigned char)name.bytes[index]) && name.bytes[index] != '_') {
-            return NULL;
+            return UNIT_NUMBER;
         }
     }
     for (size_t index = 0; index < COUNT_OF(times); index++) {
         if (text_is(name, times[index])) {
-            return spell_time;
+            return UNIT_TIME;
         }
     }
     if (text_ends_with(name, TEXT("_ns"))) {
-        return text_is(name, "origin_ns") ? NULL : units_duration;
+        return text_is(name, "origin_ns") ? UNIT_NUMBER : UNIT_DURATION;
     }
-    return text_is(name, "bytes") || text_ends_with(name, TEXT("_bytes")) ? units_bytes : NULL;
+    return text_is(name, "bytes") || text_ends_with(name, TEXT("_bytes")) ? UNIT_BYTES
+                                                                          : UNIT_NUMBER;
 }
 
 struct grid *grid_create(struct terminal terminal, const struct text *names, size_t count) {
     struct grid *grid = memory_allocate(1, sizeof *grid);
     grid->terminal = terminal;
     for (size_t index = 0; index < count; index++) {
-        array_push(grid->columns, (struct grid_column){names[index], find_speller(names[index]),
+        array_push(grid->columns, (struct grid_column){names[index], find_unit(names[index]),
                                                        display_width(names[index])});
     }
     return grid;
@@ -69,11 +64,13 @@ struct grid *grid_create(struct terminal terminal, const struct text *names, siz
 // The result is escaped, and good until the next call.
 static struct text spell(struct grid *grid, const struct grid_column *column, struct cell cell) {
     grid->spelt.length = 0;
-    if (column->spell && cell.type == CELL_REAL && fabs(cell.real) < 0x1p62) {
+    if (column->unit != UNIT_NUMBER && cell.type == CELL_REAL && fabs(cell.real) < 0x1p62) {
         cell = cell_of_integer(llround(cell.real));
     }
-    if (column->spell && cell.type == CELL_INTEGER && cell.integer != UNKNOWN) {
-        append_text(&grid->spelt, text_of(column->spell(cell.integer).text));
+    if (column->unit != UNIT_NUMBER && cell.type == CELL_INTEGER && cell.integer != UNKNOWN) {
+        enum unit unit =
+            column->unit == UNIT_TIME && cell.integer < 0 ? UNIT_DURATION : column->unit;
+        append_text(&grid->spelt, text_of(units_spell(cell.integer, unit).text));
     } else if (cell.type == CELL_REAL && fabs(cell.real) < 1e5) {
         buffer_printf(&grid->spelt, "%.6g", cell.real);
     } else {

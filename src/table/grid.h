@@ -2,7 +2,7 @@
 // A column's name decides its unit: one word that ends in _ns or bytes is shown readably.
 #pragma once
 
-#include "table/cell.h"
+#include "table/spelling.h"
 #include "table/terminal.h"
 
 // The names must outlive the grid.

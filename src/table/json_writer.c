@@ -45,8 +45,8 @@ static void append_string(const struct json_writer *json, struct text text) {
 
 static void append_key(const struct json_writer *json, const char *key) {
     struct buffer renamed = {0};
-    if (json->names_units && units_are_instructions()) {
-        units_append_key(&renamed, key);
+    if (json->duration_unit == UNIT_INSTRUCTIONS) {
+        units_append_key(&renamed, key, json->duration_unit);
     }
     append_string(json, renamed.length > 0 ? buffer_text(&renamed) : text_of(key));
     buffer_free(&renamed);

@@ -5,13 +5,13 @@
 
 #include <stdint.h>
 
-#include "base/text.h"
+#include "base/units.h"
 
 struct json_writer {
     struct buffer *out;
     unsigned indented_levels; // items this near the top get a line each; 0 for one line in all
     bool keeps_markup;        // see json_write_text
-    bool names_units;         // keys go through units_append_key
+    enum unit duration_unit;  // see units_append_key
     unsigned depth;
     bool has_items; // in the innermost open object or array
 };

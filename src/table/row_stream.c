@@ -4,7 +4,6 @@
 
 #include "base/units.h"
 #include "io/append.h"
-#include "questions/common/health_report.h"
 #include "table/grid.h"
 
 #define DRAIN_BYTES ((size_t)64 << 10)
@@ -12,7 +11,7 @@
 // The empty string has an id of its own, so an empty name is always taken.
 void row_stream_add_column(struct row_stream *stream, const char *name) {
     struct buffer key = {0};
-    units_append_key(&key, name);
+    units_append_key(&key, name, stream->terminal.duration_unit);
     size_t length = key.length;
     for (size_t number = 2; strings_find(&stream->names, buffer_text(&key)) != NO_INDEX; number++) {
         key.length = length;
@@ -26,9 +25,10 @@ void row_stream_add_column(struct row_stream *stream, const char *name) {
     buffer_free(&key);
 }
 
-static void begin_json(struct row_stream *stream, const char *schema, const struct trace *trace) {
+static void begin_json(struct row_stream *stream, const struct table *heading) {
     struct json_writer json = {stream->terminal.out, .indented_levels = 2};
-    health_open_json(&json, schema, trace);
+    json_open_object(&json, NULL);
+    table_write_json_members(heading, &json, 0);
     json.indented_levels = 1;
     json_open_array(&json, "columns");
     for (size_t column = 0; column < stream->names.texts.count; column++) {
@@ -38,16 +38,17 @@ static void begin_json(struct row_stream *stream, const char *schema, const stru
     json_open_array(&json, "rows");
 }
 
-void row_stream_begin(struct row_stream *stream, const char *schema, const struct trace *trace) {
+void row_stream_begin(struct row_stream *stream, const struct table *heading) {
     const struct text *names = stream->names.texts.items;
     size_t count = stream->names.texts.count;
     if (stream->format == ROWS_AS_TEXT) {
         stream->grid = grid_create(stream->terminal, names, count);
     } else if (stream->format == ROWS_AS_JSON) {
-        begin_json(stream, schema, trace);
+        begin_json(stream, heading);
     } else {
         for (size_t column = 0; column < count; column++) {
-            cell_append_csv(stream->terminal.out, cell_of_text(names[column]), stream->is_shown);
+            cell_append_csv(stream->terminal.out, cell_of_text(names[column]),
+                            stream->terminal.is_shown);
             append_text(stream->terminal.out, column + 1 < count ? TEXT(",") : TEXT("\n"));
         }
     }
@@ -78,7 +79,7 @@ bool row_stream_add(struct row_stream *stream, const struct cell *cells, struct 
         add_json(stream, cells, last_json);
     } else {
         for (size_t column = 0; column < count; column++) {
-            cell_append_csv(stream->terminal.out, cells[column], stream->is_shown);
+            cell_append_csv(stream->terminal.out, cells[column], stream->terminal.is_shown);
             append_text(stream->terminal.out, column + 1 < count ? TEXT(",") : TEXT("\n"));
         }
     }

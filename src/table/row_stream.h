@@ -3,9 +3,8 @@
 
 #include <stdio.h>
 
-#include "model/trace.h"
-#include "table/cell.h"
-#include "table/terminal.h"
+#include "table/spelling.h"
+#include "table/table.h"
 
 enum row_format {
     ROWS_AS_TEXT,
@@ -13,12 +12,11 @@ enum row_format {
     ROWS_AS_CSV,
 };
 
-// Set the first four members, and leave the rest zeroed.
+// Set the first three members, and leave the rest zeroed.
 struct row_stream {
     struct terminal terminal; // its buffer holds what has not reached the file yet
     FILE *file;
     enum row_format format;
-    bool is_shown;  // a terminal is reading
     bool has_ended; // the file takes no more
     size_t row_count;
     struct strings names;    // of the columns, in order
@@ -30,7 +28,8 @@ struct row_stream {
 // A name that is taken gets a number, as in name:2.
 void row_stream_add_column(struct row_stream *stream, const char *name);
 
-void row_stream_begin(struct row_stream *stream, const char *schema, const struct trace *trace);
+// In JSON, the members of the heading's one row come first.
+void row_stream_begin(struct row_stream *stream, const struct table *heading);
 
 // A cell for each column. `last_json`, if it has bytes, is the last cell as JSON should show it.
 // Returns whether more rows are of any use.

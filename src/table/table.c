@@ -1,128 +1,131 @@
-// Tables for programs: JSON and CSV.
 #include "table/table.h"
 
-#include "base/display.h"
-#include "base/units.h"
-#include "model/trace.h"
+#include <assert.h>
 
-struct text table_cell_text(const void *row, const struct column *column) {
-    const void *cell = table_cell(row, column);
-    if (column->type == COLUMN_TEXT) {
-        return *(const struct text *)cell;
-    }
-    const char *word = column->type == COLUMN_SIDE ? side_name(*(const enum side *)cell)
-                                                   : *(const char *const *)cell;
-    return word ? text_of(word) : (struct text){0};
+struct table table_create(const struct table_type *type, const void *rows, size_t row_count) {
+    return (struct table){.columns = type->columns,
+                          .column_count = type->column_count,
+                          .rows = rows,
+                          .row_count = row_count,
+                          .row_size = type->row_size};
 }
 
-static void write_json_cell(struct json_writer *json, const char *key, const void *row,
-                            const struct column *column) {
-    const void *cell = table_cell(row, column);
-    if (column->type == COLUMN_WIDE_DURATION && *(const int64_t *)cell != UNKNOWN) {
-        json_write_unsigned(json, key, *(const uint64_t *)cell);
-    } else if (column->type >= COLUMN_NUMBER) {
-        json_write_integer(json, key, *(const int64_t *)cell);
-    } else if (column->type >= COLUMN_SHARE) {
-        json_write_double(json, key, *(const double *)cell);
-    } else if (column->type == COLUMN_FLAG) {
-        json_write_boolean(json, key, *(const bool *)cell);
-    } else if (table_cell_text(row, column).bytes) {
-        json_write_text(json, key, table_cell_text(row, column));
-    } else {
-        json_write_string(json, key, NULL);
-    }
+struct table table_limited(struct table table, size_t limit) {
+    size_t omitted = table.row_count > limit ? table.row_count - limit : 0;
+    table.row_count -= omitted;
+    table.omitted_rows += omitted;
+    return table;
 }
 
-void table_write_json_members(const struct table *table, struct json_writer *json,
-                              const void *row) {
+const struct column *table_find_column(const struct table *table, const char *name) {
     for (size_t index = 0; index < table->column_count; index++) {
-        const struct column *column = &table->columns[index];
-        if (column->key) {
-            write_json_cell(json, column->key, row, column);
+        if (table->columns[index].name && strcmp(table->columns[index].name, name) == 0) {
+            return &table->columns[index];
         }
     }
+    return NULL;
 }
 
-void table_write_json(const struct table *table, struct json_writer *json, const char *key) {
-    json_open_array(json, key);
-    for (size_t row = 0; row < table->row_count; row++) {
-        json_open_object(json, NULL);
-        table_write_json_members(table, json, table_row(table, row));
-        json_close_object(json);
+struct column *table_edit_column(struct table *table, const char *name) {
+    const struct column *found = table_find_column(table, name);
+    assert(found);
+    ptrdiff_t index = found - table->columns;
+    struct column *copies = memory_copy(table->columns, table->column_count, sizeof *copies);
+    table->columns = copies;
+    return &copies[index];
+}
+
+void table_drop_column(struct table *table, const char *name) {
+    struct column *dropped = table_edit_column(table, name);
+    size_t later_count = --table->column_count - (size_t)(dropped - table->columns);
+    memmove(dropped, dropped + 1, later_count * sizeof *dropped);
+}
+
+struct cell table_cell(const struct table *table, size_t row, const struct column *column) {
+    if (column->compute) {
+        return column->compute(table, row);
     }
-    json_close_array(json);
-}
-
-static bool holds_any(struct text text, const char *bytes) {
-    for (; *bytes; bytes++) {
-        if (memchr(text.bytes, *bytes, text.length)) {
-            return true;
-        }
+    const void *member = (const char *)table_row(table, row) + column->offset;
+    if (column->type == COLUMN_TEXT) {
+        const struct text *text = member;
+        return text->bytes ? cell_of_text(*text) : NULL_CELL;
     }
-    return false;
-}
-
-// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-static bool looks_like_formula(struct text text) {
-    struct text trimmed = text_trim(text);
-    return holds_any((struct text){text.bytes, 1}, "\t\r\n") ||
-           (trimmed.length > 0 && holds_any((struct text){trimmed.bytes, 1}, "=+-@"));
-}
-
-static void write_csv_text(struct buffer *out, struct text text) {
-    if (text.length == 0) {
-        return;
+    if (column->type == COLUMN_CELL) {
+        return *(const struct cell *)member;
     }
-    // Some spreadsheets split at semicolons and tabs too.
-    struct text quote = holds_any(text, "\",;\t\r\n") ? TEXT("\"") : TEXT("");
-    buffer_append(out, quote);
-    buffer_append(out, looks_like_formula(text) ? TEXT("'") : TEXT(""));
-    for (const char *mark; (mark = memchr(text.bytes, '"', text.length));) {
-        buffer_append(out, text_between(text.bytes, mark + 1));
-        buffer_append_byte(out, '"');
-        text = text_between(mark + 1, text_end(text));
+    int64_t value = column_get(column, table_row(table, row));
+    switch (column->type) {
+    case COLUMN_REAL:
+        return cell_of_real(real_of_bits(value));
+    case COLUMN_FLAG:
+        return cell_of_flag(value);
+    case COLUMN_WORD:
+        return cell_of_word(*(const char *const *)member);
+    case COLUMN_STRING:
+        return column->is_optional && value == EMPTY_STRING
+                   ? NULL_CELL
+                   : cell_of_text(strings_text(table->strings, (string_id)value));
+    case COLUMN_CHOICE:
+        return cell_of_word((uint64_t)value < column->choice_count ? column->choices[value] : NULL);
+    case COLUMN_UNSIGNED:
+        return column_is_none(column, value)
+                   ? NULL_CELL
+                   : (struct cell){.type = CELL_UNSIGNED, .integer = value};
+    default:
+        return column_is_none(column, value) ? NULL_CELL : cell_of_figure(value);
     }
-    buffer_append(out, text);
-    buffer_append(out, quote);
 }
 
-void table_write_csv_text(struct buffer *out, struct text text, bool is_shown) {
-    struct buffer escaped = {0};
-    if (is_shown) {
-        display_append(&escaped, text, SIZE_MAX);
+struct table table_inside(const struct table *table, size_t row, const struct column *column) {
+    const void *member = (const char *)table_row(table, row) + column->offset;
+    struct table inner = table_create(column->row_type, member, 1);
+    if (column->type == COLUMN_TABLE) {
+        inner = *(const struct table *)member;
+    } else if (column->type == COLUMN_ARRAY) {
+        struct any_array array;
+        memcpy(&array, member, sizeof array);
+        inner = table_create(column->row_type, array.items, array.count);
+    } else if (column->type == COLUMN_POINTER) {
+        memcpy(&inner.rows, member, sizeof inner.rows);
+        inner.row_count = inner.rows != NULL;
     }
-    write_csv_text(out, is_shown ? buffer_text(&escaped) : text);
-    buffer_free(&escaped);
+    inner.strings = inner.strings ? inner.strings : table->strings;
+    inner.context = inner.context ? inner.context : table->context;
+    return inner;
 }
 
-static void write_csv_cell(struct buffer *out, const void *row, const struct column *column,
-                           bool is_shown) {
-    if (column->type < COLUMN_FLAG) {
-        table_write_csv_text(out, table_cell_text(row, column), is_shown);
-        return;
-    }
-    struct buffer spelt = {0};
-    write_json_cell(&(struct json_writer){.out = &spelt}, NULL, row, column);
-    buffer_append(out, text_is(buffer_text(&spelt), "null") ? TEXT("") : buffer_text(&spelt));
-    buffer_free(&spelt);
-}
-
-void table_write_csv(const struct table *table, struct buffer *out, bool is_shown) {
-    for (size_t line = 0; line <= table->row_count; line++) {
-        struct text separator = TEXT("");
+struct table table_stack(const struct table *tables, const char *const *names, size_t count) {
+    ARRAY(struct column) columns = {0};
+    array_push(columns, (struct column){.name = "table", AS_CELL});
+    struct table stack = {.columns = columns.items, .column_count = 1};
+    for (const struct table *table = tables; table < tables + count; table++) {
+        stack.row_count += table->row_count;
         for (size_t index = 0; index < table->column_count; index++) {
             const struct column *column = &table->columns[index];
-            if (!column->key) {
-                continue;
-            }
-            buffer_append(out, separator);
-            separator = TEXT(",");
-            if (line == 0) {
-                units_append_key(out, column->key);
-            } else {
-                write_csv_cell(out, table_row(table, line - 1), column, is_shown);
+            if (column->name && !table_find_column(&stack, column->name)) {
+                struct column stacked = {.name = column->name,
+                                         .offset = stack.column_count++ * sizeof(struct cell),
+                                         .unit = column->unit,
+                                         AS_CELL};
+                array_push(columns, stacked);
+                stack.columns = columns.items;
             }
         }
-        buffer_append_byte(out, '\n');
     }
+    stack.row_size = stack.column_count * sizeof(struct cell);
+    struct cell *cells = memory_allocate(stack.row_count, stack.row_size);
+    stack.rows = cells;
+    for (const struct table *table = tables; table < tables + count; table++) {
+        for (size_t row = 0; row < table->row_count; row++, cells += stack.column_count) {
+            cells[0] = cell_of_word(names[table - tables]);
+            for (size_t index = 0; index < table->column_count; index++) {
+                const struct column *column = &table->columns[index];
+                if (column->name) {
+                    cells[table_find_column(&stack, column->name) - stack.columns] =
+                        table_cell(table, row, column);
+                }
+            }
+        }
+    }
+    return stack;
 }

@@ -1,74 +1,66 @@
-// An analysis's rows as text, JSON or CSV. Columns point into the analysis's own row type, so
-// nothing is copied.
+// Rows, with their description. A table borrows both.
 #pragma once
 
+#include "base/strings.h"
+#include "table/column.h"
 #include "table/json_writer.h"
 #include "table/terminal.h"
 
-enum column_type {
-    COLUMN_TEXT,     // struct text, with no bytes if unknown; gives way when the terminal is narrow
-    COLUMN_WORD,     // const char *, or NULL
-    COLUMN_SIDE,     // enum side
-    COLUMN_FLAG,     // bool
-    COLUMN_SHARE,    // double, or NaN
-    COLUMN_REAL,     // double, or NaN
-    COLUMN_NUMBER,   // int64_t or UNKNOWN, like the rest
-    COLUMN_COUNT,    // with its digits grouped
-    COLUMN_DURATION, // in nanoseconds
-    COLUMN_WIDE_DURATION, // the same, but read as unsigned
-    COLUMN_TIME,          // in nanoseconds from the trace's start
-    COLUMN_BYTES,
-};
-
-struct column {
-    const char *key;     // in JSON and CSV; NULL to leave it out of them
-    const char *heading; // in text; NULL to leave it out
-    enum column_type type;
-    size_t offset;
-    unsigned dispensability; // a narrow terminal drops the highest first; 0 is never dropped
-};
-
-#define COLUMN(row_type, member, key, heading, type, dispensability)                               \
-    { key, heading, type, offsetof(row_type, member), dispensability }
-
-#define TABLE_MAX_COLUMNS 48
-
 struct table {
-    const struct column *columns;
+    const struct column *columns; // its type's, or an edited copy of them
     size_t column_count;
     const void *rows;
     size_t row_count, row_size;
+    size_t omitted_rows; // left out by a limit
+    // A table inside another has these from its parent, unless it sets its own.
+    const struct strings *strings; // for columns of string ids
+    const void *context;           // for computed columns
     // For text only. Any function may be NULL.
     bool omits_unknown_columns;              // those with no known cell
     bool (*is_lower_bound)(const void *row); // marks the row's durations
-    bool (*is_work)(const void *row);        // the side of any other row says that it is not
+    bool (*is_work)(const void *row);        // any other row has "not work" for its side
     size_t (*depth_of)(const void *row);     // indents its first text
 };
 
-#define TABLE_OF(column_array, row_array)                                                          \
-    ((struct table){.columns = (column_array),                                                     \
-                    .column_count = COUNT_OF(column_array),                                        \
-                    .rows = (row_array).items,                                                     \
-                    .row_count = (row_array).count,                                                \
-                    .row_size = sizeof *(row_array).items})
+struct table table_create(const struct table_type *type, const void *rows, size_t row_count);
+
+#define table_of_array(type, array) table_create(&(type), (array).items, (array).count)
 
 static inline const void *table_row(const struct table *table, size_t row) {
     return (const char *)table->rows + row * table->row_size;
 }
 
-static inline const void *table_cell(const void *row, const struct column *column) {
-    return (const char *)row + column->offset;
-}
+// Shortens the table to the limit, and adds the rest to its omitted rows.
+struct table table_limited(struct table table, size_t limit);
 
-// Shortens the table to the limit, and returns how many rows that left out.
-static inline size_t table_limit(struct table *table, size_t limit) {
-    size_t omitted = table->row_count > limit ? table->row_count - limit : 0;
-    table->row_count -= omitted;
-    return omitted;
-}
+// The column with that name, or NULL.
+const struct column *table_find_column(const struct table *table, const char *name);
 
-// The value of a text, word or side column.
-struct text table_cell_text(const void *row, const struct column *column);
+// Gives the table a copy of its columns, which lasts as long as the scope, and returns the named
+// one. It must exist.
+struct column *table_edit_column(struct table *table, const char *name);
+
+// Takes the named column out of such a copy. Its description should say OR_ABSENT.
+void table_drop_column(struct table *table, const char *name);
+
+// The column must not hold rows.
+struct cell table_cell(const struct table *table, size_t row, const struct column *column);
+
+// The rows that the column holds. A null pointer gives none.
+struct table table_inside(const struct table *table, size_t row, const struct column *column);
+
+// One table with the rows of several and the columns of all, after a first column, "table", that
+// has each row's name.
+struct table table_stack(const struct table *tables, const char *const *names, size_t count);
+
+// An array of objects.
+void table_write_json(const struct table *table, struct json_writer *json, const char *key);
+
+// One row's members, in an object that is open.
+void table_write_json_members(const struct table *table, struct json_writer *json, size_t row);
+
+// Columns that hold rows are left out.
+void table_write_csv(const struct table *table, const struct terminal *terminal);
 
 void table_write_text(const struct table *table, const struct terminal *terminal);
 
@@ -78,14 +70,38 @@ void table_write_apart(const struct table *table, const struct terminal *termina
 // Says how many rows were left out, if any were.
 void table_write_omitted(const struct terminal *terminal, size_t omitted_rows);
 
-// An array of objects.
-void table_write_json(const struct table *table, struct json_writer *json, const char *key);
-
-// One row's members, in an object that is open.
-void table_write_json_members(const struct table *table, struct json_writer *json, const void *row);
-
-// `is_shown` escapes control characters, for when a terminal is reading.
-void table_write_csv(const struct table *table, struct buffer *out, bool is_shown);
-
-// One cell of it.
-void table_write_csv_text(struct buffer *out, struct text text, bool is_shown);
+// TRANSITIONAL: delete these once no file uses them.
+#define TABLE_MAX_COLUMNS 48
+#define AS_COLUMN_TEXT AS_TEXT
+#define AS_COLUMN_WORD AS_WORD
+#define AS_COLUMN_SIDE AS_SIDE
+#define AS_COLUMN_FLAG AS_FLAG
+#define AS_COLUMN_SHARE AS_SHARE
+#define AS_COLUMN_REAL AS_REAL
+#define AS_COLUMN_NUMBER AS_NUMBER
+#define AS_COLUMN_COUNT AS_COUNT
+#define AS_COLUMN_DURATION AS_DURATION
+#define AS_COLUMN_WIDE_DURATION AS_WIDE_DURATION
+#define AS_COLUMN_TIME AS_TIME
+#define AS_COLUMN_BYTES AS_BYTES
+#define COLUMN(row_type, member, key, title, kind, dispensable)                                    \
+    {                                                                                              \
+        .name = (key), .offset = offsetof(row_type, member),                                       \
+        .size = sizeof(((row_type *)0)->member), HEADED(title, dispensable), AS_##kind             \
+    }
+#define TABLE_OF(column_array, row_array)                                                          \
+    ((struct table){.columns = (column_array),                                                     \
+                    .column_count = COUNT_OF(column_array),                                        \
+                    .rows = (row_array).items,                                                     \
+                    .row_count = (row_array).count,                                                \
+                    .row_size = sizeof *(row_array).items})
+static inline size_t table_limit(struct table *table, size_t limit) {
+    *table = table_limited(*table, limit);
+    return table->omitted_rows;
+}
+static inline void table_write_json_row(const struct table *table, struct json_writer *json,
+                                        const void *row) {
+    struct table one = *table;
+    one.rows = row;
+    table_write_json_members(&one, json, 0);
+}

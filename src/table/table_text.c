@@ -1,6 +1,5 @@
 // Tables for people: aligned, in readable units, and no wider than the terminal.
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/display.h"
 #include "base/numbers.h"
@@ -16,74 +15,75 @@ enum {
 struct layout {
     const struct table *table;
     const struct terminal *terminal;
-    size_t widths[TABLE_MAX_COLUMNS]; // 0 for a column that is not shown
+    size_t *widths; // 0 for a column that is not shown
     size_t indented_column;
     struct buffer cell;
 };
 
-static struct figure format_number(int64_t value, enum column_type type) {
-    struct figure figure = {"-"};
-    if (value == UNKNOWN) {
-        return figure;
-    }
-    switch (type) {
-    case COLUMN_COUNT:
-        return units_count(value);
-    case COLUMN_DURATION:
-        return units_duration(value);
-    case COLUMN_WIDE_DURATION:
-        return value < 0 ? (struct figure){"centuries"} : units_duration(value);
-    case COLUMN_TIME:
-        return units_exact_time(value);
-    case COLUMN_BYTES:
-        return units_bytes(value);
-    default:
-        snprintf(figure.text, sizeof figure.text, "%" PRId64, value);
-        return figure;
+// A row of headings, among the rows of a table.
+#define HEADINGS SIZE_MAX
+
+static bool is_figure(const struct column *column) {
+    return !column_holds_text(column) && column->type != COLUMN_FLAG;
+}
+
+static bool is_shortened(const struct column *column) {
+    return column->type == COLUMN_TEXT || column->type == COLUMN_STRING;
+}
+
+static void append_real(struct buffer *out, double value, enum unit unit) {
+    if (unit == UNIT_SHARE) {
+        buffer_printf(out, "%s", units_share(value).text);
+    } else if (fabs(value) >= 1e5 && fabs(value) < 1e15) {
+        buffer_printf(out, "%s", units_count(llround(value)).text);
+    } else {
+        buffer_printf(out, "%.6g", value);
     }
 }
 
-static struct text format_cell(struct layout *layout, const void *row, size_t index) {
+// The result is good until the next call.
+static struct text format_cell(struct layout *layout, size_t row, size_t index) {
     const struct table *table = layout->table;
     const struct column *column = &table->columns[index];
-    const void *cell = table_cell(row, column);
-    layout->cell.length = 0;
-    if (column->type >= COLUMN_NUMBER) {
-        bool is_bound =
-            column->type == COLUMN_DURATION && table->is_lower_bound && table->is_lower_bound(row);
-        buffer_printf(&layout->cell, "%s%s", is_bound ? "≥" : "",
-                      format_number(*(const int64_t *)cell, column->type).text);
-    } else if (column->type == COLUMN_SHARE) {
-        double share = *(const double *)cell;
-        buffer_printf(&layout->cell, "%s", isnan(share) ? "-" : units_share(share).text);
-    } else if (column->type == COLUMN_REAL) {
-        double value = *(const double *)cell;
-        if (fabs(value) >= 1e5 && fabs(value) < 1e15) {
-            buffer_printf(&layout->cell, "%s", units_count(llround(value)).text);
-        } else {
-            buffer_printf(&layout->cell, isnan(value) ? "-" : "%.6g", value);
-        }
-    } else if (column->type == COLUMN_FLAG) {
-        buffer_printf(&layout->cell, "%s", *(const bool *)cell ? "yes" : "no");
-    } else if (column->type == COLUMN_SIDE && table->is_work && !table->is_work(row)) {
+    struct cell cell = table_cell(table, row, column);
+    if (column->type == COLUMN_CHOICE && table->is_work && !table->is_work(table_row(table, row))) {
         return TEXT("not work");
-    } else {
-        return table_cell_text(row, column);
     }
-    return buffer_text(&layout->cell);
+    if (column_holds_text(column) || cell.type == CELL_TEXT) {
+        return cell_text(cell);
+    }
+    struct buffer *out = &layout->cell;
+    out->length = 0;
+    if (column->type == COLUMN_INTEGER && column->unit == UNIT_DURATION && table->is_lower_bound &&
+        table->is_lower_bound(table_row(table, row))) {
+        buffer_append(out, TEXT("≥"));
+    }
+    enum unit unit = units_resolve(column->unit, layout->terminal->duration_unit);
+    if (cell.type == CELL_NULL) {
+        buffer_append(out, TEXT("-"));
+    } else if (cell.type == CELL_FLAG) {
+        buffer_append(out, cell.integer ? TEXT("yes") : TEXT("no"));
+    } else if (cell.type == CELL_REAL) {
+        append_real(out, cell.real, unit);
+    } else if (cell.type == CELL_UNSIGNED && cell.integer < 0) {
+        buffer_printf(out, unit == UNIT_DURATION ? "centuries" : "%" PRIu64,
+                      (uint64_t)cell.integer);
+    } else {
+        buffer_append(out, text_of(units_spell(cell.integer, unit).text));
+    }
+    return buffer_text(out);
 }
 
-static size_t indent_of(const struct layout *layout, const void *row, size_t index) {
+static size_t indent_of(const struct layout *layout, size_t row, size_t index) {
     const struct table *table = layout->table;
-    return table->depth_of && index == layout->indented_column ? table->depth_of(row) : 0;
+    return table->depth_of && index == layout->indented_column
+               ? table->depth_of(table_row(table, row))
+               : 0;
 }
 
-static bool is_known_anywhere(struct layout *layout, size_t index) {
-    const struct table *table = layout->table;
-    bool is_figure = table->columns[index].type >= COLUMN_SHARE;
-    for (size_t line = 0; line < table->row_count; line++) {
-        struct text cell = format_cell(layout, table_row(table, line), index);
-        if (is_figure ? !text_is(cell, "-") : cell.bytes != NULL) {
+static bool is_known_anywhere(const struct table *table, const struct column *column) {
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (table_cell(table, row, column).type != CELL_NULL) {
             return true;
         }
     }
@@ -95,13 +95,12 @@ static void measure_columns(struct layout *layout) {
     for (size_t index = table->column_count; index-- > 0;) {
         const struct column *column = &table->columns[index];
         if (!column->heading ||
-            (table->omits_unknown_columns && !is_known_anywhere(layout, index))) {
+            (table->omits_unknown_columns && !is_known_anywhere(table, column))) {
             continue;
         }
-        layout->indented_column = column->type == COLUMN_TEXT ? index : layout->indented_column;
+        layout->indented_column = is_shortened(column) ? index : layout->indented_column;
         layout->widths[index] = display_width(text_of(column->heading));
-        for (size_t line = 0; line < table->row_count; line++) {
-            const void *row = table_row(table, line);
+        for (size_t row = 0; row < table->row_count; row++) {
             size_t width =
                 display_width(format_cell(layout, row, index)) + indent_of(layout, row, index);
             layout->widths[index] = width > layout->widths[index] ? width : layout->widths[index];
@@ -113,7 +112,7 @@ static size_t width_with_texts_up_to(const struct layout *layout, size_t text_wi
     size_t total = 0;
     for (size_t index = 0; index < layout->table->column_count; index++) {
         size_t width = layout->widths[index];
-        bool is_cut = layout->table->columns[index].type == COLUMN_TEXT && width > text_width;
+        bool is_cut = is_shortened(&layout->table->columns[index]) && width > text_width;
         total += width > 0 ? (is_cut ? text_width : width) + GAP : 0;
     }
     return total - GAP;
@@ -143,8 +142,7 @@ static void fit_columns(struct layout *layout) {
         text_width--;
     }
     for (size_t index = 0; index < layout->table->column_count; index++) {
-        if (layout->table->columns[index].type == COLUMN_TEXT &&
-            layout->widths[index] > text_width) {
+        if (is_shortened(&layout->table->columns[index]) && layout->widths[index] > text_width) {
             layout->widths[index] = text_width;
         }
     }
@@ -161,8 +159,8 @@ static size_t write_indent(struct buffer *out, size_t depth, size_t width) {
     return (size_t)smaller((int64_t)(out->length - before), (int64_t)width);
 }
 
-// Writes the headings if there is no row. Padding is held back, so that no line ends in spaces.
-static void write_line(struct layout *layout, const void *row) {
+// Padding is held back, so that no line ends in spaces.
+static void write_line(struct layout *layout, size_t row) {
     struct buffer *out = layout->terminal->out;
     size_t padding = 0;
     for (size_t index = 0; index < layout->table->column_count; index++) {
@@ -171,32 +169,36 @@ static void write_line(struct layout *layout, const void *row) {
         if (width == 0) {
             continue;
         }
-        struct text text = row ? format_cell(layout, row, index) : text_of(column->heading);
+        struct text text =
+            row != HEADINGS ? format_cell(layout, row, index) : text_of(column->heading);
         if (text.length == 0) {
             padding += width + GAP;
             continue;
         }
-        size_t used = column->type >= COLUMN_SHARE ? width - display_width(text) : 0;
+        size_t used = is_figure(column) ? width - display_width(text) : 0;
         buffer_printf(out, "%*s", (int)(padding + used), "");
-        used += row ? write_indent(out, indent_of(layout, row, index), width) : 0;
+        used += row != HEADINGS ? write_indent(out, indent_of(layout, row, index), width) : 0;
         used += display_append(out, text, width - used);
         padding = width - used + GAP;
     }
 }
 
 void table_write_text(const struct table *table, const struct terminal *terminal) {
-    struct layout layout = {table, .terminal = terminal};
+    struct layout layout = {.table = table,
+                            .terminal = terminal,
+                            .widths = memory_allocate(table->column_count, sizeof(size_t))};
     measure_columns(&layout);
     fit_columns(&layout);
     terminal_style(terminal, STYLE_BOLD);
-    write_line(&layout, NULL);
+    write_line(&layout, HEADINGS);
     terminal_style(terminal, STYLE_PLAIN);
     for (size_t row = 0; row < table->row_count; row++) {
         buffer_append_byte(terminal->out, '\n');
-        write_line(&layout, table_row(table, row));
+        write_line(&layout, row);
     }
     buffer_append_byte(terminal->out, '\n');
     buffer_free(&layout.cell);
+    memory_free(layout.widths);
 }
 
 void table_write_apart(const struct table *table, const struct terminal *terminal) {

@@ -1,12 +1,14 @@
 // Text for a person to read: its width, its few styles, and paragraphs that wrap.
 #pragma once
 
-#include "base/text.h"
+#include "base/units.h"
 
 struct terminal {
     struct buffer *out;
     size_t width;
     bool has_colour;
+    bool is_shown;           // a terminal is reading, so CSV escapes control characters too
+    enum unit duration_unit; // see units_resolve
 };
 
 enum style {

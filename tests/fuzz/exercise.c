@@ -64,8 +64,7 @@ void exercise(struct text bytes) {
     }
     struct buffer out = {0};
     report_write(&out, &trace,
-                 (struct report_options){
-                     {.budget_ns = UNKNOWN}, .jobs = 1, .max_bytes = REPORT_DEFAULT_MAX_BYTES},
+                 (struct report_options){{.budget_ns = UNKNOWN}, .jobs = 1, .max_bytes = INT64_MAX},
                  &(struct error){0});
     list_gpu_events(&trace, &out);
     export_every_way(&trace);

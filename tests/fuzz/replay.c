@@ -47,7 +47,7 @@ int main(int count, char **arguments) {
     size_t tried = 0;
     for (size_t index = 0; index < files.files.count; index++) {
         struct error error;
-        struct stream *stream = stream_open(files.files.items[index].path, NULL, &error);
+        struct stream *stream = stream_open(files.files.items[index].path, &error);
         fprintf(stderr, "%s\n", stream ? files.files.items[index].path : error.message);
         if (!stream) {
             return 1;

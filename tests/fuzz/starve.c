@@ -4,6 +4,7 @@
 // arrive at the same trace. Prints how many allocations there were, and how many stopped a child.
 #include <dlfcn.h>
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -11,7 +12,6 @@
 
 #include "exercise.h"
 #include "export/columns_file.h"
-#include "io/database_memory.h"
 #include "read/whole_file.h"
 
 enum {
@@ -73,6 +73,20 @@ void *__real_platform_map(size_t size);
 void *__wrap_platform_map(size_t size);
 void *__real_platform_remap(void *mapping, size_t old_size, size_t new_size);
 void *__wrap_platform_remap(void *mapping, size_t old_size, size_t new_size);
+locale_t __real_newlocale(int categories, const char *name, locale_t base);
+locale_t __wrap_newlocale(int categories, const char *name, locale_t base);
+
+// It allocates under a lock that a forked child could not release.
+locale_t __wrap_newlocale(int categories, const char *name, locale_t base) {
+    if (is_refused()) {
+        return (locale_t)0;
+    }
+    bool was_forking = is_forking;
+    is_forking = false;
+    locale_t locale = __real_newlocale(categories, name, base);
+    is_forking = was_forking;
+    return locale;
+}
 
 void *malloc(size_t size) {
     return IS_REFUSED() ? NULL : __libc_malloc(size);
@@ -95,35 +109,46 @@ void *__wrap_platform_remap(void *mapping, size_t old_size, size_t new_size) {
 }
 // NOLINTEND
 
-static void stop(enum exhaustion cause) {
-    _exit(cause == EXHAUSTED_SYSTEM ? STATUS_EXHAUSTED : STATUS_DIFFERENT);
+struct loading {
+    struct text input;
+    struct trace trace;
+    struct error error;
+    bool is_loaded;
+};
+
+static void load(void *context) {
+    struct loading *loading = context;
+    loading->is_loaded = load_bytes(loading->input, &loading->trace, &loading->error);
 }
 
 // The whole trace with its health, as a .weft file. Release the bytes with free.
 static struct text read_and_describe(struct text input, bool forks) {
-    struct trace trace;
-    struct error error;
+    struct budget budget = {0};
+    struct scope *scope = scope_create(&budget);
+    struct loading loading = {.input = input};
     is_forking = forks;
-    bool is_loaded = load_bytes(input, &trace, &error);
+    bool has_finished = scope_run(scope, load, &loading);
     is_forking = false;
-    if (!is_loaded) {
-        fprintf(stderr, "%s\n", error.message);
+    if (!has_finished) {
+        scope_destroy(scope);
+        _exit(budget.stop == STOP_OUT_OF_MEMORY ? STATUS_EXHAUSTED : STATUS_DIFFERENT);
+    }
+    if (!loading.is_loaded) {
+        fprintf(stderr, "%s\n", loading.error.message);
         _exit(STATUS_DIFFERENT);
     }
     char *bytes = NULL;
     size_t length = 0;
     FILE *file = open_memstream(&bytes, &length);
-    columns_file_write(file, &trace, 1);
+    columns_file_write(file, &loading.trace, 1);
     fclose(file);
-    trace_free(&trace);
+    scope_destroy(scope);
     return (struct text){bytes, length};
 }
 
 int main(int count, char **arguments) {
-    memory_set_exhaustion_handler(stop);
-    database_share_allocator();
     struct error error;
-    struct stream *stream = stream_open(count > 1 ? arguments[1] : "-", NULL, &error);
+    struct stream *stream = stream_open(count > 1 ? arguments[1] : "-", &error);
     if (!stream) {
         fprintf(stderr, "%s\n", error.message);
         return 1;

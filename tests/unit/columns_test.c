@@ -15,7 +15,7 @@
 
 static struct buffer read_fixture(void) {
     struct error error;
-    struct stream *stream = stream_open(FIXTURE, NULL, &error);
+    struct stream *stream = stream_open(FIXTURE, &error);
     assert_non_null(stream);
     struct buffer bytes = read_whole_stream(stream);
     stream_close(stream);
@@ -134,15 +134,15 @@ static void assert_same_table(const struct trace traces[2], enum table_id table)
     assert_int_equal(schema_count_rows(&traces[1], table), count);
     struct buffer scratch = {0};
     for (size_t cell = 0; cell < count * schema->column_count; cell++) {
-        const struct schema_column *column = &schema->columns[cell / count];
+        const struct column *column = &schema->columns[cell / count];
         int64_t values[2];
         for (size_t side = 0; side < 2; side++) {
             values[side] =
-                schema_get(column, schema_rows(&traces[side], table, cell % count, 1, &scratch));
+                column_get(column, schema_rows(&traces[side], table, cell % count, 1, &scratch));
         }
-        if (schema_is_text(column) && !schema_is_none(column, values[0])) {
+        if (column_holds_text(column) && !column_is_none(column, values[0])) {
             struct text text = schema_text(&traces[0], column, values[0]);
-            assert_true(text.length > 0 || column->holds == HOLDS_TEXT);
+            assert_true(text.length > 0 || column->type == COLUMN_STRING);
             assert_true(text_equal(text, schema_text(&traces[1], column, values[1])));
         } else {
             assert_int_equal(values[0], values[1]);
@@ -229,10 +229,10 @@ static bool is_loss_seen(const struct buffer *file, const struct trace *whole, b
     }
     if (reports) {
         struct buffer page = {0};
-        report_write(&page, &trace,
-                     (struct report_options){
-                         {.budget_ns = UNKNOWN}, .jobs = 1, .max_bytes = REPORT_DEFAULT_MAX_BYTES},
-                     &(struct error){0});
+        report_write(
+            &page, &trace,
+            (struct report_options){{.budget_ns = UNKNOWN}, .jobs = 1, .max_bytes = INT64_MAX},
+            &(struct error){0});
         buffer_free(&page);
     }
     bool is_seen = false;

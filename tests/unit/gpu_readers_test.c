@@ -35,7 +35,7 @@ TEST(only_a_runtime_version_is_taken_from_a_call) {
 // Runs a fixture's SQL in memory, and loads the database with all its arguments.
 static struct trace load_script(const char *path) {
     struct error error;
-    struct stream *script = stream_open(path, NULL, &error);
+    struct stream *script = stream_open(path, &error);
     assert_non_null(script);
     struct buffer sql = {0};
     buffer_append(&sql, stream_peek(script, HEAD_SIZE));

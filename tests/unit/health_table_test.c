@@ -5,7 +5,7 @@
 
 TEST(the_manual_lists_every_issue_as_the_program_has_it) {
     struct error error;
-    struct stream *file = stream_open("docs/health.md", NULL, &error);
+    struct stream *file = stream_open("docs/health.md", &error);
     assert_non_null(file);
     struct buffer rows = {0};
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {

@@ -2,23 +2,12 @@
 #include "build/draft.h"
 #include "support/testing.h"
 
-static jmp_buf escape;
-static enum exhaustion cause;
-
-static void leave(enum exhaustion found) {
-    cause = found;
-    longjmp(escape, 1);
-}
-
-static void assert_exhausts(void (*act)(struct builder *), struct builder *builder,
-                            enum exhaustion expected) {
-    memory_set_exhaustion_handler(leave);
-    if (setjmp(escape) == 0) {
-        act(builder);
-        fail();
-    }
-    memory_set_exhaustion_handler(NULL);
-    assert_int_equal(cause, expected);
+static void assert_exhausts(scope_task *act, struct builder *builder, enum stop_cause expected) {
+    struct budget budget = {0};
+    struct scope *scope = scope_create(&budget);
+    assert_false(scope_run(scope, act, builder));
+    assert_int_equal(budget.stop, expected);
+    scope_destroy(scope);
 }
 
 static struct builder *begin(void) {
@@ -34,7 +23,7 @@ static void end(struct builder *builder) {
     trace_free(&trace);
 }
 
-static void add_third_thread(struct builder *builder) {
+static void add_third_thread(void *builder) {
     builder_thread(builder, 0, 3);
 }
 
@@ -45,18 +34,19 @@ TEST(a_track_past_the_limit_stops_the_reading) {
     assert_int_equal(builder_thread(builder, 0, 1), 0);
     assert_int_equal(builder_thread(builder, 0, 2), 1);
     assert_int_equal(builder_thread(builder, 0, 1), 0);
-    assert_exhausts(add_third_thread, builder, EXHAUSTED_TRACKS);
+    assert_exhausts(add_third_thread, builder, STOP_TRACK_LIMIT);
     end(builder);
 }
 
-static void end_too_many_arguments(struct builder *builder) {
+static void end_too_many_arguments(void *context) {
+    struct builder *builder = context;
     builder->trace.arguments.count = UINT32_MAX;
     builder_end_arguments(builder);
 }
 
 TEST(a_row_without_an_index_stops_the_reading) {
     struct builder *builder = begin();
-    assert_exhausts(end_too_many_arguments, builder, EXHAUSTED_ROWS);
+    assert_exhausts(end_too_many_arguments, builder, STOP_ROW_LIMIT);
     builder->trace.arguments.count = 0;
     end(builder);
 }

@@ -1,20 +1,19 @@
 // Completion for bash. The bash-completion package loads it, and supplies its helpers.
 #include "cli/manual/manual.h"
 
-static void print_value_case(const struct command *command, enum option_id id) {
+static void print_value_case(const struct option_type *type) {
     static const char *const actions[] = {
         [OFFER_NOTHING] = "", [OFFER_FILES] = "_filedir; ", [OFFER_FOLDERS] = "_filedir -d; "};
-    const struct option_type *type = &option_types[id];
     printf("        --%s", type->name);
     if (type->letter) {
         printf("|-%c", type->letter);
     }
     // An optional value must follow an equals sign.
-    printf(") %s", type->value == VALUE_OPTIONAL ? "$split && " : "");
-    enum value_kind kind = manual_value_kind(command, id);
+    printf(") %s", type->kind == TAKES_ITS_WORD ? "$split && " : "");
+    enum value_kind kind = manual_value_kind(type);
     if (kind == OFFER_WORDS) {
         printf("_weft_offer '");
-        manual_print_words(command, id, ":");
+        manual_print_words(type, ":");
         printf("' && ");
     } else {
         printf("%s", actions[kind]);
@@ -22,22 +21,20 @@ static void print_value_case(const struct command *command, enum option_id id) {
     puts("return ;;");
 }
 
-static void print_command(const struct command *command) {
+static void print_command(const struct usage *command) {
     printf("_weft_command_%s() {\n", command->name);
     if (manual_runs_program(command)) {
         puts("    _weft_program && return");
     }
     puts("    case $prev in");
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (manual_has_option(command, id) && option_types[id].value != VALUE_NONE) {
-            print_value_case(command, id);
+    for (const struct option_type *type = command->options; type->name; type++) {
+        if (type->kind != TAKES_NOTHING) {
+            print_value_case(type);
         }
     }
     printf("    esac\n    _weft_option_or_file '");
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (manual_has_option(command, id)) {
-            printf(" --%s", option_types[id].name);
-        }
+    for (const struct option_type *type = command->options; type->name; type++) {
+        printf(" --%s", type->name);
     }
     puts("'\n}\n");
 }
@@ -61,8 +58,8 @@ static const char helpers[] =
 
 void manual_write_bash(void) {
     puts(helpers);
-    for (const struct command *const *command = commands; *command; command++) {
-        print_command(*command);
+    for (const struct command *command = commands_list(); command->run; command++) {
+        print_command(&command->usage);
     }
     printf("_weft() {\n"
            "    local cur prev words cword split\n"
@@ -73,9 +70,9 @@ void manual_write_bash(void) {
            "    fi\n"
            "    _weft_command_%s\n"
            "    ((cword > 1)) || _weft_offer '",
-           commands[0]->name);
-    for (const struct command *const *command = commands; *command; command++) {
-        printf(" %s", (*command)->name);
+           commands_list()->usage.name);
+    for (const struct command *command = commands_list(); command->run; command++) {
+        printf(" %s", command->usage.name);
     }
     puts("'\n}\n\ncomplete -F _weft weft");
 }

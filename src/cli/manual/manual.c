@@ -1,11 +1,10 @@
 #include "cli/manual/manual.h"
 
-enum value_kind manual_value_kind(const struct command *command, enum option_id id) {
-    const struct option_type *type = &option_types[id];
-    if (type->value == VALUE_NONE) {
+enum value_kind manual_value_kind(const struct option_type *type) {
+    if (type->kind == TAKES_NOTHING) {
         return OFFER_NOTHING;
     }
-    if (command->choices[id] || type->value == VALUE_OPTIONAL) {
+    if (type->choices || type->kind == TAKES_ITS_WORD) {
         return OFFER_WORDS;
     }
     if (strcmp(type->placeholder, "FILE") == 0) {
@@ -14,9 +13,9 @@ enum value_kind manual_value_kind(const struct command *command, enum option_id 
     return strcmp(type->placeholder, "DIR") == 0 ? OFFER_FOLDERS : OFFER_NOTHING;
 }
 
-void manual_print_words(const struct command *command, enum option_id id, const char *colon) {
+void manual_print_words(const struct option_type *type, const char *colon) {
     const char *const *choices =
-        command->choices[id] ? command->choices[id] : CHOICES(option_types[id].placeholder);
+        type->choices ? type->choices : (const char *const[]){type->placeholder, NULL};
     for (size_t index = 0; choices[index]; index++) {
         // Of a choice such as "arg:KEY", what follows the colon is the user's to type.
         int length = (int)strcspn(choices[index], ":");

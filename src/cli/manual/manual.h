@@ -16,19 +16,15 @@ enum value_kind {
     OFFER_FOLDERS,
 };
 
-enum value_kind manual_value_kind(const struct command *command, enum option_id id);
+enum value_kind manual_value_kind(const struct option_type *type);
 
 // Prints the words of OFFER_WORDS, with spaces between them. `colon` is how the shell spells one.
-void manual_print_words(const struct command *command, enum option_id id, const char *colon);
+void manual_print_words(const struct option_type *type, const char *colon);
 
 // Puts a backslash before each of the special characters.
 void manual_print_escaped(const char *words, const char *special);
 
-static inline bool manual_has_option(const struct command *command, enum option_id id) {
-    return command->options & OPTION_BIT(id);
-}
-
 // Whether the operands are a command line of their own.
-static inline bool manual_runs_program(const struct command *command) {
+static inline bool manual_runs_program(const struct usage *command) {
     return command->operands && strstr(command->operands, "PROGRAM");
 }

@@ -19,54 +19,51 @@ static void print_line(const char *words) {
     putchar('\n');
 }
 
-static void print_options(const struct command *command, option_set options) {
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (options & OPTION_BIT(id)) {
+static bool is_taken_by_all(const struct option_type *type) {
+    const struct command *command = commands_list();
+    while (command->run && usage_find_option(&command->usage, type->name)) {
+        command++;
+    }
+    return !command->run;
+}
+
+static void print_options(const struct usage *command, bool are_taken_by_all) {
+    for (const struct option_type *type = command->options; type->name; type++) {
+        if (is_taken_by_all(type) == are_taken_by_all) {
             struct buffer term = {0};
             struct buffer meaning = {0};
-            help_append_term(&term, id);
-            help_append_meaning(&meaning, command, id);
+            help_append_term(&term, type);
+            help_append_meaning(&meaning, type);
             puts(".TP\n.B");
             print_line(term.bytes);
             print_line(meaning.bytes);
-            buffer_free(&term);
-            buffer_free(&meaning);
         }
     }
 }
 
-static option_set options_of_every_command(void) {
-    option_set shared = COMMON_OPTIONS;
-    for (const struct command *const *command = commands; *command; command++) {
-        shared &= (*command)->options;
-    }
-    return shared;
-}
-
-static void print_command(const struct command *command, option_set shared) {
+static void print_command(const struct usage *command) {
     printf(".SS weft %s\n.B weft %s\n[OPTION...]\n", command->name, command->name);
     print_line(help_operands(command));
     puts(".PP");
     print_line(command->description);
-    print_options(command, command->options & ~shared);
+    print_options(command, false);
 }
 
 void manual_write_page(void) {
-    option_set shared = options_of_every_command();
     puts(".TH WEFT 1 \"\" \"weft " WEFT_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
          ".SH NAME\nweft \\- a CPU and GPU trace profiler\n"
          ".SH SYNOPSIS\n.B weft\n" HELP_USAGE "\n.SH DESCRIPTION");
     print_line(help_introduction);
-    printf(".PP\nWithout a command, weft runs\n.BR %s .\n", commands[0]->name);
-    for (const struct command *const *command = commands; *command; command++) {
-        printf(".TP 10\n.B %s\n", (*command)->name);
-        print_line((*command)->purpose);
+    printf(".PP\nWithout a command, weft runs\n.BR %s .\n", commands_list()->usage.name);
+    for (const struct command *command = commands_list(); command->run; command++) {
+        printf(".TP 10\n.B %s\n", command->usage.name);
+        print_line(command->usage.purpose);
     }
     puts(".SH OPTIONS\nEvery command takes these.");
-    print_options(commands[0], shared);
+    print_options(&commands_list()->usage, true);
     puts(".SH COMMANDS");
-    for (const struct command *const *command = commands; *command; command++) {
-        print_command(*command, shared);
+    for (const struct command *command = commands_list(); command->run; command++) {
+        print_command(&command->usage);
     }
     puts(".SH EXIT STATUS");
     print_line(help_exit_statuses);

@@ -4,15 +4,14 @@
 // Within double quotes, and then within _arguments' brackets.
 #define SPECIAL "\"$`\\[]"
 
-static void print_value(const struct command *command, enum option_id id) {
+static void print_value(const struct option_type *type) {
     static const char *const actions[] = {
         [OFFER_NOTHING] = " ", [OFFER_FILES] = "_files", [OFFER_FOLDERS] = "_files -/"};
-    const struct option_type *type = &option_types[id];
-    printf("%s%s:", type->value == VALUE_OPTIONAL ? "::" : ":", type->placeholder);
-    enum value_kind kind = manual_value_kind(command, id);
+    printf("%s%s:", type->kind == TAKES_ITS_WORD ? "::" : ":", type->placeholder);
+    enum value_kind kind = manual_value_kind(type);
     if (kind == OFFER_WORDS) {
         putchar('(');
-        manual_print_words(command, id, "\\:");
+        manual_print_words(type, "\\:");
         putchar(')');
     } else {
         printf("%s", actions[kind]);
@@ -20,30 +19,28 @@ static void print_value(const struct command *command, enum option_id id) {
 }
 
 // Any option may be given again, so each starts with a star.
-static void print_option(const struct command *command, enum option_id id) {
-    static const char *const joints[] = {
-        [VALUE_NONE] = "", [VALUE_REQUIRED] = "=", [VALUE_OPTIONAL] = "=-"};
-    const struct option_type *type = &option_types[id];
+static void print_option(const struct option_type *type) {
+    const char *joint = type->kind == TAKES_NOTHING    ? ""
+                        : type->kind == TAKES_ITS_WORD ? "=-"
+                                                       : "=";
     if (type->letter) {
-        printf("        '*'{-%c%s,--%s%s}\"[", type->letter, type->value == VALUE_NONE ? "" : "+",
-               type->name, joints[type->value]);
+        printf("        '*'{-%c%s,--%s%s}\"[", type->letter, type->kind == TAKES_NOTHING ? "" : "+",
+               type->name, joint);
     } else {
-        printf("        \"*--%s%s[", type->name, joints[type->value]);
+        printf("        \"*--%s%s[", type->name, joint);
     }
     manual_print_escaped(type->help, SPECIAL);
     putchar(']');
-    if (type->value != VALUE_NONE) {
-        print_value(command, id);
+    if (type->kind != TAKES_NOTHING) {
+        print_value(type);
     }
     puts("\" \\");
 }
 
-static void print_command(const struct command *command) {
+static void print_command(const struct usage *command) {
     printf("_weft_command_%s() {\n    _arguments -S \\\n", command->name);
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (manual_has_option(command, id)) {
-            print_option(command, id);
-        }
+    for (const struct option_type *type = command->options; type->name; type++) {
+        print_option(type);
     }
     printf("        '%s'\n}\n\n",
            manual_runs_program(command) ? "*::program:_normal" : "*:trace:_files");
@@ -51,13 +48,13 @@ static void print_command(const struct command *command) {
 
 void manual_write_zsh(void) {
     puts("#compdef weft\n");
-    for (const struct command *const *command = commands; *command; command++) {
-        print_command(*command);
+    for (const struct command *command = commands_list(); command->run; command++) {
+        print_command(&command->usage);
     }
     puts("local -a weft_commands=(");
-    for (const struct command *const *command = commands; *command; command++) {
-        printf("    \"%s:", (*command)->name);
-        manual_print_escaped((*command)->purpose, SPECIAL);
+    for (const struct command *command = commands_list(); command->run; command++) {
+        printf("    \"%s:", command->usage.name);
+        manual_print_escaped(command->usage.purpose, SPECIAL);
         puts("\"");
     }
     printf(")\n"
@@ -70,5 +67,5 @@ void manual_write_zsh(void) {
            "    ((CURRENT == 2)) && _describe command weft_commands && described=0\n"
            "    _weft_command_%s || return described\n"
            "fi\n",
-           commands[0]->name);
+           commands_list()->usage.name);
 }

@@ -4,7 +4,8 @@
 #include <mpi.h>
 #include <stdlib.h>
 
-#include "cli/ranks.h"
+#include "cli/command.h"
+#include "questions/ranks/reading.h"
 
 enum {
     FIRST = 0,
@@ -95,7 +96,10 @@ static struct digest *digest_everywhere(const struct request *request,
     return digests;
 }
 
-int ranks_take_over(struct request *request, struct error *error) {
+int command_ask(struct request *request, struct error *error) {
+    if (strcmp(request->usage->name, "ranks") != 0) {
+        return command_ask_with(request, NULL, error);
+    }
     // mpirun gives its processes a terminal, even when its own output goes to a file.
     setenv("NO_COLOR", "1", true);
     int provided, process;
@@ -103,11 +107,11 @@ int ranks_take_over(struct request *request, struct error *error) {
     MPI_Comm_rank(MPI_COMM_WORLD, &process);
     MPI_Comm_size(MPI_COMM_WORLD, &process_count);
     if (provided < MPI_THREAD_FUNNELED) {
-        request->reading.scanning.jobs = 1;
+        request->jobs = request->reading.scanning.jobs = 1;
     }
     int status = EXIT_DONE;
     if (process == FIRST) {
-        status = ranks_answer(request, digest_everywhere, error);
+        status = command_ask_with(request, digest_everywhere, error);
         if (!has_dealt) { // the others still wait for their shares
             memory_free(digest_everywhere(request, &(struct file_list){0}));
         }

@@ -1,5 +1,5 @@
-#include "cli/result.h"
 #include "questions/common/health_report.h"
+#include "questions/legacy.h"
 #include "questions/values/tables.h"
 #include "table/sections.h"
 
@@ -44,7 +44,7 @@ static void run(const struct job *job) {
         section_write_table(&job->terminal, "NVTX ranges, matched to spans by name", ranges, 0);
         section_write_table(&job->terminal, "Identity", TABLE_OF(fact_columns, facts), 0);
     } else if (job->format == FORMAT_CSV) {
-        health_write_csv(job->terminal.out, trace, &coverage, job->is_shown);
+        health_write_csv(&job->terminal, trace, &coverage);
     } else {
         struct json_writer json = result_json(job);
         health_open_json(&json, "weft.check/1", trace);
@@ -57,13 +57,25 @@ static void run(const struct job *job) {
     array_free(facts);
 }
 
-const struct command check_command = {
-    .name = "check",
-    .purpose = "health and coverage",
-    .description = "Lists what was lost, repaired or passed over in the trace, and which kinds of "
-                   "evidence it holds, each with what to do about it.",
-    .options = COMMON_OPTIONS | OPTION_BIT(OPTION_FORMAT),
-    .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
+static const struct option_type check_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS),
+    {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question check_question = {
+    .usage =
+        {
+            .name = "check",
+            .purpose = "health and coverage",
+            .description =
+                "Lists what was lost, repaired or passed over in the trace, and which kinds of "
+                "evidence it holds, each with what to do about it.",
+            .options = check_options,
+        },
+    .schema = "weft.check/1",
     .prepare = prepare,
-    .run = run,
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

@@ -23,10 +23,12 @@ void finding_repeat_times(struct finding_writer *writer) {
     const struct filter *filter = &writer->selection->filter;
     struct buffer *command = &writer->command;
     if (filter->since_ns != UNKNOWN) {
-        buffer_printf(command, " --since %s", units_exact_time(filter->since_ns).text);
+        buffer_printf(command, " --since %s",
+                      trace_spell_time(writer->selection->trace, filter->since_ns).text);
     }
     if (filter->until_ns != UNKNOWN) {
-        buffer_printf(command, " --until %s", units_exact_time(filter->until_ns).text);
+        buffer_printf(command, " --until %s",
+                      trace_spell_time(writer->selection->trace, filter->until_ns).text);
     }
     if (filter->step != UNKNOWN) {
         buffer_printf(command, " --step %" PRId64, filter->step);

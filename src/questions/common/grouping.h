@@ -2,7 +2,7 @@
 // work with those that are not.
 #pragma once
 
-#include "questions/common/selection.h"
+#include "questions/request.h"
 
 enum group_by {
     GROUP_BY_NAME,
@@ -15,6 +15,18 @@ struct group_key {
     enum group_by by;
     const char *argument;
 };
+
+#define SPAN_GROUPS                                                                                \
+    [GROUP_BY_NAME] = "name", [GROUP_BY_CATEGORY] = "category", [GROUP_BY_TRACK] = "track",        \
+    [GROUP_BY_ARGUMENT] = "arg:KEY"
+
+// For a question whose --group takes SPAN_GROUPS.
+static inline struct group_key request_group_key(const struct request *request) {
+    enum group_by by = request_choice(request, "group");
+    const char *text = request_text(request, "group");
+    return (struct group_key){.by = by,
+                              .argument = by == GROUP_BY_ARGUMENT ? text + strlen("arg:") : NULL};
+}
 
 struct group {
     struct text name;

@@ -12,16 +12,50 @@ struct entry {
 
 typedef ARRAY(struct entry) entry_array;
 
+#define ISSUE_COLUMNS                                                                              \
+    COLUMN_OF(entry, code, "its name, which never changes", AS_WORD),                              \
+        COLUMN_OF(entry, severity, "note, loss or error", AS_WORD),                                \
+        COLUMN_OF(entry, count, "how often it was found", AS_COUNT),                               \
+        COLUMN_OF(entry, message, "what it means", AS_WORD),                                       \
+        COLUMN_OF(entry, remedy, "what to do about it", AS_WORD),                                  \
+        COLUMN_OF(entry, first_offset, "where it was first found, after decompression", AS_NUMBER, \
+                  OR_NULL),                                                                        \
+        COLUMN_OF(entry, file, "in which it was first found", AS_TEXT)
+
+static const struct column issue_columns[] = {ISSUE_COLUMNS};
 static const struct column entry_columns[] = {
-    COLUMN(struct entry, code, "code", NULL, COLUMN_WORD, 0),
-    COLUMN(struct entry, severity, "severity", NULL, COLUMN_WORD, 0),
-    COLUMN(struct entry, count, "count", NULL, COLUMN_COUNT, 0),
-    COLUMN(struct entry, message, "message", NULL, COLUMN_WORD, 0),
-    COLUMN(struct entry, remedy, "remedy", NULL, COLUMN_WORD, 0),
-    COLUMN(struct entry, first_offset, "first_offset", NULL, COLUMN_NUMBER, 0),
-    COLUMN(struct entry, file, "file", NULL, COLUMN_TEXT, 0),
-    COLUMN(struct entry, section, "section", NULL, COLUMN_WORD, 0),
+    ISSUE_COLUMNS, COLUMN_OF(entry, section, "issue or coverage", AS_WORD)};
+
+static const struct table_type issue_type =
+    TABLE_TYPE(entry, "issue", issue_columns, "something that was lost, repaired or passed over");
+
+struct health_report {
+    const char *level;
+    struct text sentence;
+    entry_array issues;
 };
+
+static const struct column report_columns[] = {
+    COLUMN_OF(health_report, level, "complete, partial or invalid", AS_WORD),
+    COLUMN_OF(health_report, sentence, "how far the trace can be trusted", AS_TEXT),
+    COLUMN_OF(health_report, issues, "gravest first", AS_ARRAY(issue_type)),
+};
+
+static const struct table_type report_type =
+    TABLE_TYPE(health_report, "health", report_columns, "the state of a trace");
+
+struct heading {
+    const char *schema;
+    struct health_report health;
+};
+
+static const struct column heading_columns[] = {
+    COLUMN_OF(heading, schema, "names the keys that follow, and their version", AS_WORD),
+    COLUMN_OF(heading, health, "how far the answer can be trusted", AS_RECORD(report_type)),
+};
+
+const struct table_type heading_type =
+    TABLE_TYPE(heading, "heading", heading_columns, "what every answer starts with");
 
 static entry_array list_issues(const struct trace *trace) {
     entry_array entries = {0};
@@ -38,22 +72,20 @@ static entry_array list_issues(const struct trace *trace) {
     return entries;
 }
 
-void health_open_json(struct json_writer *json, const char *schema, const struct trace *trace) {
-    json_open_object(json, NULL);
-    json_write_string(json, "schema", schema);
-    json_open_object(json, "health");
-    json_write_string(json, "level", level_name(health_level(&trace->health)));
+struct table health_table_of_heading(const char *schema, const struct trace *trace) {
     struct buffer sentence = {0};
     health_describe(&trace->health, &sentence);
-    json_write_text(json, "sentence", buffer_text(&sentence));
-    buffer_free(&sentence);
+    struct heading heading = {.schema = schema,
+                              .health = {.level = level_name(health_level(&trace->health)),
+                                         .sentence = buffer_text(&sentence),
+                                         .issues = list_issues(trace)}};
+    return table_create(&heading_type, memory_copy(&heading, 1, sizeof heading), 1);
+}
 
-    entry_array issues = list_issues(trace);
-    struct table table = TABLE_OF(entry_columns, issues);
-    table.column_count--; // all are of one section
-    table_write_json(&table, json, "issues");
-    array_free(issues);
-    json_close_object(json);
+void health_open_json(struct json_writer *json, const char *schema, const struct trace *trace) {
+    struct table heading = health_table_of_heading(schema, trace);
+    json_open_object(json, NULL);
+    table_write_json_members(&heading, json, 0);
 }
 
 #define COUNT_COLUMN(member) COLUMN(struct evidence_counts, member, #member, NULL, COLUMN_COUNT, 0)
@@ -65,7 +97,7 @@ static void write_counts(struct json_writer *json, const struct evidence_counts 
         COUNT_COLUMN(observations),      COUNT_COLUMN(gradients),
         COUNT_COLUMN(gradient_families), COUNT_COLUMN(reported_totals)};
     json_open_object(json, "evidence_counts");
-    table_write_json_members(&(struct table){columns, COUNT_OF(columns)}, json, counts);
+    table_write_json_row(&(struct table){columns, COUNT_OF(columns)}, json, counts);
     json_close_object(json);
 }
 
@@ -83,8 +115,8 @@ void health_write_coverage_json(struct json_writer *json, const struct coverage 
     write_counts(json, &coverage->counts);
 }
 
-void health_write_csv(struct buffer *out, const struct trace *trace,
-                      const struct coverage *coverage, bool is_shown) {
+void health_write_csv(const struct terminal *terminal, const struct trace *trace,
+                      const struct coverage *coverage) {
     entry_array entries = list_issues(trace);
     for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {
         const struct evidence_coverage *evidence = &coverage->kinds[kind];
@@ -92,7 +124,7 @@ void health_write_csv(struct buffer *out, const struct trace *trace,
                                            evidence->reason, evidence->remedy, UNKNOWN,
                                            .first_offset = UNKNOWN});
     }
-    table_write_csv(&TABLE_OF(entry_columns, entries), out, is_shown);
+    table_write_csv(&TABLE_OF(entry_columns, entries), terminal);
     array_free(entries);
 }
 

@@ -4,6 +4,11 @@
 #include "questions/common/coverage.h"
 #include "table/table.h"
 
+extern const struct table_type heading_type;
+
+// One row of that type, which lasts as long as the scope.
+struct table health_table_of_heading(const char *schema, const struct trace *trace);
+
 // Opens a command's object, and writes the `schema` and `health` that all of them start with.
 void health_open_json(struct json_writer *json, const char *schema, const struct trace *trace);
 
@@ -17,5 +22,5 @@ void health_write_text(const struct terminal *terminal, const struct trace *trac
                        const struct coverage *coverage);
 
 // A line for each issue and each kind of evidence.
-void health_write_csv(struct buffer *out, const struct trace *trace,
-                      const struct coverage *coverage, bool is_shown);
+void health_write_csv(const struct terminal *terminal, const struct trace *trace,
+                      const struct coverage *coverage);

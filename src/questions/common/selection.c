@@ -90,7 +90,7 @@ bool selection_create(struct selection *selection, const struct trace *trace, st
     }
     if (filter.since_ns > trace->duration_ns) {
         return error_set(error, "--since is after the trace's end; it lasts %s.",
-                         units_duration(trace->duration_ns).text);
+                         trace_spell_duration(trace, trace->duration_ns).text);
     }
     return filter.step == UNKNOWN || select_steps(selection, error);
 }

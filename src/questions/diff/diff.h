@@ -42,6 +42,7 @@ struct diff_row {
     enum total total;    // TOTAL_COUNT for a span name
     enum side side;
     enum diff_scope scope;
+    enum unit unit;
     double *samples; // one for each run: those before, and then those after
     size_t sample_counts[PHASE_COUNT];
     double medians[PHASE_COUNT];

@@ -50,10 +50,14 @@ static void write_markdown_prose(struct buffer *out, struct text prose) {
     buffer_free(&shown);
 }
 
+static struct cell read_line(const struct diff_line *line, size_t column) {
+    return table_cell(&(struct table){.rows = line}, 0, &diff_line_columns[column]);
+}
+
 static void write_markdown_cell(struct buffer *out, const struct diff_line *line, size_t column) {
-    struct text text = table_cell_text(line, &diff_line_columns[column]);
+    struct text text = cell_text(read_line(line, column));
     struct buffer shown = {0};
-    display_append(&shown, text.bytes ? text_trim(text) : TEXT(""), LONGEST_MARKDOWN_NAME);
+    display_append(&shown, text_trim(text), LONGEST_MARKDOWN_NAME);
     if (diff_line_columns[column].type == COLUMN_TEXT && shown.length > 0 &&
         (line->side || column > 0)) {
         write_markdown_code(out, buffer_text(&shown));
@@ -69,9 +73,7 @@ static void write_markdown_table(struct buffer *out, const struct diff_lines *li
     for (uint32_t column = 0; column < DIFF_LINE_COLUMN_COUNT; column++) {
         bool is_known = false;
         for (size_t line = 0; line < lines->lines.count; line++) {
-            is_known |=
-                table_cell_text(&lines->lines.items[line], &diff_line_columns[column]).bytes !=
-                NULL;
+            is_known |= read_line(&lines->lines.items[line], column).type != CELL_NULL;
         }
         if (is_known) {
             array_push(shown, column);

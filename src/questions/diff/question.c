@@ -1,14 +1,10 @@
-#include <unistd.h>
-
 #include "base/decimal.h"
-#include "cli/console.h"
-#include "cli/result.h"
-#include "io/output.h"
 #include "questions/diff/tables.h"
-#include "report/report.h"
+#include "questions/inputs.h"
+#include "questions/legacy.h"
 
 enum {
-    FORMAT_MARKDOWN = FORMAT_CSV + 1,
+    FORMAT_MARKDOWN = FIRST_OWN_FORMAT,
     FORMAT_HTML,
 };
 
@@ -19,9 +15,8 @@ struct input {
 };
 
 struct comparison {
-    struct request *request;
+    const struct request *request;
     struct error *error;
-    unsigned format;
     struct diff_options options;
     ARRAY(struct input) inputs; // those before come first
     struct digests digests;
@@ -53,15 +48,16 @@ static bool parse_threshold(const char *value, double *threshold, struct error *
 
 // PHASE_COUNT if neither flag came before the operand.
 static enum phase phase_of(const struct request *request, size_t operand) {
-    if (!request->values[OPTION_BEFORE] && !request->values[OPTION_AFTER]) {
+    if (!request_has(request, "before") && !request_has(request, "after")) {
         return request->traces.count == PHASE_COUNT ? (enum phase)operand : PHASE_COUNT;
     }
     enum phase phase = PHASE_COUNT;
     for (size_t index = 0; index < request->given.count; index++) {
         struct given_option given = request->given.items[index];
+        bool is_before = strcmp(given.type->name, "before") == 0;
         if (given.traces_before <= operand &&
-            (given.id == OPTION_BEFORE || given.id == OPTION_AFTER)) {
-            phase = given.id == OPTION_BEFORE ? BEFORE : AFTER;
+            (is_before || strcmp(given.type->name, "after") == 0)) {
+            phase = is_before ? BEFORE : AFTER;
         }
     }
     return phase;
@@ -88,8 +84,7 @@ static bool sort_operands(struct comparison *comparison) {
 static bool list_inputs(struct comparison *comparison) {
     for (size_t index = 0; index < comparison->inputs.count; index++) {
         struct input *input = &comparison->inputs.items[index];
-        if (!request_list_inputs(comparison->request, (word_array){&input->path, 1}, &input->files,
-                                 comparison->error)) {
+        if (!inputs_list((word_array){&input->path, 1}, &input->files, comparison->error)) {
             return false;
         }
         for (const struct input *other = comparison->inputs.items; other < input; other++) {
@@ -107,150 +102,144 @@ static bool select_run(struct comparison *comparison, struct error *problem) {
     if (!selection_create(&comparison->selection, trace, request->filter, problem)) {
         return false;
     }
-    if (request->framing.span_name) {
-        struct frames frames = frames_judge(&comparison->selection, request->framing);
+    if (request_framing(request).span_name) {
+        struct frames frames = frames_judge(&comparison->selection, request_framing(request));
         size_t count = frames.rows.count;
         frames_free(&frames);
         return count > 0 ||
-               frames_explain_absence(&comparison->selection, request->framing, problem);
+               frames_explain_absence(&comparison->selection, request_framing(request), problem);
     }
     return trace->spans.count + trace->framing.frames.count + trace->allocations.count > 0 ||
            error_set(problem, "it has no spans, frames or allocations to compare.");
 }
 
 static bool digest_run(struct comparison *comparison, const struct input *input) {
-    struct request *request = comparison->request;
+    struct request *request = &(struct request){0};
+    *request = *comparison->request;
     selection_free(&comparison->selection);
     trace_free(&comparison->trace);
     comparison->selection = (struct selection){0};
     comparison->trace = (struct trace){0};
     request->reading.arguments.keeps_all =
-        comparison->format == FORMAT_HTML && input == &array_last(comparison->inputs);
-    if (!request_load(request, &input->files, &comparison->trace, comparison->error)) {
+        request->format == FORMAT_HTML && input == &array_last(comparison->inputs);
+    if (!inputs_load(request, &input->files, &comparison->trace, comparison->error)) {
         return false;
     }
     struct error problem;
     if (!select_run(comparison, &problem)) {
         return error_set(comparison->error, "%s: %s", input->path, problem.message);
     }
-    struct digest_options options = {.framing = request->framing,
+    struct digest_options options = {.framing = request_framing(request),
                                      .gpu = request_gpu_filter(request)};
     digests_add(&comparison->digests, input->phase, input->path, &comparison->selection, options);
     return true;
 }
 
-static bool write_result(const struct comparison *comparison, const struct diff *diff, FILE *file) {
-    const struct request *request = comparison->request;
-    struct buffer result = {0};
-    bool is_written = true;
-    struct job job = {.terminal = console_terminal(file, &result)};
-    if (comparison->format == FORMAT_TEXT) {
-        diff_write_text(&job.terminal, diff, request->limit);
-    } else if (comparison->format == FORMAT_JSON) {
-        struct json_writer json = result_json(&job);
+// The program writes the page, which is not part of the library.
+static bool write_result(const struct answer *answer, const struct destination *destination,
+                         struct error *error) {
+    const struct request *request = answer->request;
+    const struct terminal *terminal = &destination->terminal;
+    const struct diff *diff = answer->result;
+    if (request->format == FORMAT_TEXT) {
+        diff_write_text(terminal, diff, request->limit);
+    } else if (request->format == FORMAT_JSON) {
+        struct json_writer json = result_json(&(struct job){.terminal = *terminal});
         diff_write_json(&json, diff, request->limit);
-    } else if (comparison->format == FORMAT_CSV) {
-        diff_write_csv(&result, diff, request->limit, isatty(fileno(file)));
-    } else if (comparison->format == FORMAT_MARKDOWN) {
-        diff_write_markdown(&result, diff, request->limit);
+    } else if (request->format == FORMAT_CSV) {
+        diff_write_csv(terminal, diff, request->limit);
+    } else if (request->format == FORMAT_MARKDOWN) {
+        diff_write_markdown(terminal->out, diff, request->limit);
     } else {
-        is_written =
-            report_write(&result, &comparison->trace,
-                         (struct report_options){request->framing, comparison->options.jobs, diff,
-                                                 .max_bytes = request->max_report_bytes},
-                         comparison->error);
+        return error_set(error, "only the weft program writes a page.");
     }
-    fwrite(buffer_text(&result).bytes, 1, result.length, file);
-    buffer_free(&result);
-    return is_written;
+    return true;
 }
 
-// A log must show why a job failed, even if the result went to a file.
-static enum exit_status announce(const struct comparison *comparison, const struct diff *diff) {
-    const struct request *request = comparison->request;
+static struct weft_verdict judge(const struct comparison *comparison, const struct diff *diff) {
+    unsigned format = comparison->request->format;
     const struct health *health = &comparison->digests.health;
     bool is_stopping = diff->gate == GATE_FAILED || diff->gate == GATE_UNDECIDED;
-    if (comparison->format == FORMAT_HTML || (is_stopping && request->values[OPTION_OUTPUT]) ||
-        (comparison->format == FORMAT_CSV && (is_stopping || diff->reasons.count > 0))) {
-        struct buffer words = {0};
-        diff_describe(diff, &words);
-        console_say(buffer_text(&words));
-        buffer_free(&words);
-    }
-    bool is_too_damaged = request_rejects_health(request, health);
-    if (is_too_damaged) {
-        console_say_health("--strict: ", health);
-    }
-    if (is_too_damaged || diff->gate == GATE_FAILED) {
-        return EXIT_CHECK_FAILED;
-    }
-    return diff->gate == GATE_UNDECIDED ? EXIT_UNDECIDED : EXIT_DONE;
+    bool needs_note =
+        format == FORMAT_HTML || (format == FORMAT_CSV && (is_stopping || diff->reasons.count > 0));
+    struct buffer words = {0};
+    diff_describe(diff, &words);
+    struct weft_verdict verdict = {.gate = diff->gate == GATE_FAILED      ? WEFT_GATE_FAILED
+                                           : diff->gate == GATE_UNDECIDED ? WEFT_GATE_UNDECIDED
+                                           : diff->gate == GATE_PASSED    ? WEFT_GATE_PASSED
+                                                                          : WEFT_GATE_NONE,
+                                   .conclusion = words.bytes,
+                                   .note = needs_note ? words.bytes : ""};
+    return verdict_complete(verdict, health, true);
 }
 
-static enum exit_status compare(struct comparison *comparison) {
-    struct output output;
-    if (!output_open(&output, comparison->request->values[OPTION_OUTPUT], comparison->error)) {
-        return EXIT_UNUSABLE;
+static bool begin_comparison(struct comparison *comparison, const struct request *request,
+                             struct error *error) {
+    *comparison =
+        (struct comparison){.request = request, .error = error, .options.jobs = request->jobs};
+    return parse_threshold(request_text(request, "fail-over"), &comparison->options.threshold,
+                           error) &&
+           sort_operands(comparison);
+}
+
+static bool prepare(struct request *request, struct error *error) {
+    return begin_comparison(&(struct comparison){0}, request, error);
+}
+
+static bool answer_diff(struct answer *answer, struct error *error) {
+    struct comparison *comparison = memory_allocate(1, sizeof *comparison);
+    if (!begin_comparison(comparison, answer->request, error) || !list_inputs(comparison)) {
+        return false;
     }
     for (size_t index = 0; index < comparison->inputs.count; index++) {
         if (!digest_run(comparison, &comparison->inputs.items[index])) {
-            output_discard(&output);
-            return EXIT_UNUSABLE;
+            return false;
         }
     }
     comparison->options.selection = &comparison->selection;
-    struct diff diff = diff_compute(&comparison->digests, comparison->options);
-    enum exit_status status = EXIT_UNUSABLE;
-    if (!write_result(comparison, &diff, output.file)) {
-        output_discard(&output);
-    } else if (output_close(&output, comparison->error)) {
-        status = announce(comparison, &diff);
-    }
-    diff_free(&diff);
-    return status;
+    struct diff *diff = memory_allocate(1, sizeof *diff);
+    *diff = diff_compute(&comparison->digests, comparison->options);
+    answer->trace = &comparison->trace;
+    answer->result = diff;
+    answer->verdict = judge(comparison, diff);
+    return true;
 }
 
-static unsigned choose_format(struct request *request) {
-    const char **output = &request->values[OPTION_OUTPUT];
-    if (request->choices[OPTION_FORMAT] == FORMAT_HTML && !*output) {
-        buffer_append(&request->default_output, TEXT("diff.html"));
-        *output = request->default_output.bytes;
-    }
-    bool is_page = *output && text_ends_with(text_of(*output), TEXT(".html"));
-    return is_page && !request->values[OPTION_FORMAT] ? FORMAT_HTML
-                                                      : request->choices[OPTION_FORMAT];
-}
+static const struct option_type diff_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS, "markdown", "html"),
+    LIMIT_OPTIONS(20),
+    RANGE_OPTIONS,
+    THREAD_OPTION,
+    MATCH_OPTIONS,
+    GPU_OPTIONS,
+    SHORT_NAMES_OPTION,
+    FRAME_SPAN_OPTION,
+    MAX_SIZE_OPTION,
+    FLAG_OPTION("before", "the traces that follow are runs before the change"),
+    FLAG_OPTION("after", "the traces that follow are runs after it"),
+    VALUED_OPTION(
+        "fail-over", TAKES_TEXT, "SHARE",
+        "exit with 1 if slower by more than this, such as 5%, or with 3 if that cannot be told"),
+    {0},
+};
 
-static int take_over(struct request *request, struct error *error) {
-    struct comparison comparison = {request, error, choose_format(request),
-                                    .options.jobs = request->reading.scanning.jobs};
-    bool is_ready =
-        parse_threshold(request->values[OPTION_FAIL_OVER], &comparison.options.threshold, error) &&
-        sort_operands(&comparison) && list_inputs(&comparison);
-    enum exit_status status = is_ready ? compare(&comparison) : EXIT_UNUSABLE;
-    for (size_t index = 0; index < comparison.inputs.count; index++) {
-        file_list_free(&comparison.inputs.items[index].files);
-    }
-    array_free(comparison.inputs);
-    selection_free(&comparison.selection);
-    trace_free(&comparison.trace);
-    digests_free(&comparison.digests);
-    return (int)status;
-}
-
-const struct command diff_command = {
-    .name = "diff",
-    .purpose = "compare runs, and gate CI",
-    .description =
-        "Says what became slower or faster, and whether by more than noise. Give two traces, or "
-        "five or more runs on each side, with one trace a run. With --fail-over it is a gate, "
-        "which needs the repeated runs to decide. "
-        "-o diff.html writes a report with a differential flame graph.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | (FILTER_OPTIONS & ~OPTION_BIT(OPTION_STEP)) |
-               GPU_OPTIONS | OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_MAX_SIZE) |
-               OPTION_BIT(OPTION_FRAME_SPAN) | OPTION_RANGE(OPTION_BEFORE, OPTION_FAIL_OVER),
-    .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS, "markdown", "html")},
-    .default_limit = 20,
-    .take_over = take_over,
-    .operands = "A B | --before A... --after B...",
+const struct question diff_question = {
+    .usage =
+        {
+            .name = "diff",
+            .purpose = "compare runs, and gate CI",
+            .description = "Says what became slower or faster, and whether by more than noise. "
+                           "Give two traces, or "
+                           "five or more runs on each side, with one trace a run. With --fail-over "
+                           "it is a gate, "
+                           "which needs the repeated runs to decide. "
+                           "-o diff.html writes a report with a differential flame graph.",
+            .operands = "A B | --before A... --after B...",
+            .options = diff_options,
+        },
+    .schema = "weft.diff/1",
+    .reads_own_inputs = true,
+    .prepare = prepare,
+    .answer = answer_diff,
+    .write = write_result,
 };

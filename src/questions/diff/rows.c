@@ -12,6 +12,11 @@ struct collector {
     double_array amounts, calls;
 };
 
+// Runs of different units are never compared.
+static enum unit duration_unit(const struct diff *diff) {
+    return diff->digests->runs[BEFORE].items[0].counts_instructions ? UNIT_INSTRUCTIONS : UNIT_DURATION;
+}
+
 static double amount_in_scope(const struct compared_run *run, enum diff_scope scope,
                               const int64_t amounts[SLOT_COUNT]) {
     double inside = (double)amounts[INSIDE_STEPS];
@@ -122,7 +127,8 @@ static void add_total(struct collector *collector, enum total total) {
         add_row(collector, &diff->totals,
                 (struct diff_row){text_of(name_of_total(diff, total)), NO_INDEX, total,
                                   is_device ? SIDE_DEVICE : SIDE_HOST,
-                                  is_per_step ? SCOPE_STEP : SCOPE_RUN});
+                                  is_per_step ? SCOPE_STEP : SCOPE_RUN,
+                                  total == TOTAL_PEAK_MEMORY ? UNIT_BYTES : duration_unit(diff)});
     }
 }
 
@@ -153,8 +159,12 @@ void diff_collect_rows(struct diff *diff, const struct selection *selection) {
     }
     for (uint32_t index = 0; index < diff->digests->names.count; index++) {
         struct stable_name name = diff->digests->names.items[index];
-        struct diff_row row = {name.text, index, TOTAL_COUNT, name.side,
-                               diff->step_noun ? SCOPE_STEP : SCOPE_RUN};
+        struct diff_row row = {name.text,
+                               index,
+                               TOTAL_COUNT,
+                               name.side,
+                               diff->step_noun ? SCOPE_STEP : SCOPE_RUN,
+                               duration_unit(diff)};
         if (selection_matches(selection, name.text)) {
             add_row(&collector, &diff->rows, row);
             if (diff->step_noun) {

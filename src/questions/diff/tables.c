@@ -99,7 +99,7 @@ static void write_row(struct json_writer *json, const char *key, const struct di
     static const char *const sample_keys[][PHASE_COUNT] = {
         {"before_samples_ns", "after_samples_ns"}, {"before_samples_bytes", "after_samples_bytes"}};
     json_open_object(json, key);
-    table_write_json_members(&table, json, &record);
+    table_write_json_row(&table, json, &record);
     const double *sample = row->samples;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         json_open_array(json, sample_keys[is_memory][phase]);
@@ -178,7 +178,7 @@ void diff_write_json(struct json_writer *json, const struct diff *diff, size_t l
 }
 
 // Every line is a time, so memory is left out.
-void diff_write_csv(struct buffer *out, const struct diff *diff, size_t limit, bool is_shown) {
+void diff_write_csv(const struct terminal *terminal, const struct diff *diff, size_t limit) {
     ARRAY(struct record) records = {0};
     for (size_t index = 0; index < diff->totals.count; index++) {
         if (diff->totals.items[index].total != TOTAL_PEAK_MEMORY) {
@@ -190,6 +190,6 @@ void diff_write_csv(struct buffer *out, const struct diff *diff, size_t limit, b
             array_push(records, record_of(diff, &diff->rows.items[index]));
         }
     }
-    table_write_csv(&TABLE_OF(time_columns, records), out, is_shown);
+    table_write_csv(&TABLE_OF(time_columns, records), terminal);
     array_free(records);
 }

@@ -15,7 +15,7 @@ static inline bool diff_row_is_shown(const struct diff *diff, size_t index, size
 void diff_write_json_members(struct json_writer *json, const struct diff *diff, size_t limit);
 
 void diff_write_json(struct json_writer *json, const struct diff *diff, size_t limit);
-void diff_write_csv(struct buffer *out, const struct diff *diff, size_t limit, bool is_shown);
+void diff_write_csv(const struct terminal *terminal, const struct diff *diff, size_t limit);
 void diff_write_text(const struct terminal *terminal, const struct diff *diff, size_t limit);
 void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t limit);
 

@@ -20,12 +20,11 @@ struct figure diff_signed_share(double share) {
 }
 
 struct figure diff_amount(const struct diff_row *row, double amount, bool is_signed) {
-    struct figure (*spell)(int64_t) =
-        row->total == TOTAL_PEAK_MEMORY ? units_bytes : units_duration;
     struct figure figure = {"unbounded"};
     if (isfinite(amount)) {
         snprintf(figure.text, sizeof figure.text, "%s%.38s",
-                 is_signed && diff_round(amount) > 0 ? "+" : "", spell(diff_round(amount)).text);
+                 is_signed && diff_round(amount) > 0 ? "+" : "",
+                 units_spell(diff_round(amount), row->unit).text);
     }
     return figure;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "questions/common/selection.h"
+#include "questions/request.h"
 
 enum verdict {
     VERDICT_NONE,
@@ -118,3 +119,8 @@ void frame_describe_notes(const struct trace *trace, const struct frame_row *row
                           enum frame_note_kind kind, struct buffer *list);
 
 void frames_free(struct frames *frames);
+
+static inline struct frame_options request_framing(const struct request *request) {
+    return (struct frame_options){.span_name = request_text(request, "frame-span"),
+                                  .budget_ns = request_number(request, "budget", UNKNOWN)};
+}

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
-#include "cli/result.h"
 #include "questions/common/health_report.h"
 #include "questions/frames/text.h"
+#include "questions/legacy.h"
 
 enum {
     SORT_BY_WORK = 1
@@ -10,8 +10,8 @@ enum {
 
 static bool prepare(struct request *request, struct error *error) {
     request->reading.arguments.key = CPU_TIME_ARGUMENT;
-    int64_t number;
-    return request_parse_whole(request, OPTION_FRAME, 0, &number, error);
+    (void)error;
+    return true;
 }
 
 static void write_json(const struct job *job, const struct frames *frames,
@@ -23,7 +23,7 @@ static void write_json(const struct job *job, const struct frames *frames,
     struct table table = frames_table_of_lines(lines);
     if (explanation) {
         json_open_object(&json, "typical");
-        table_write_json_members(&table, &json, table_row(&table, --table.row_count));
+        table_write_json_row(&table, &json, table_row(&table, --table.row_count));
         json_close_object(&json);
         struct table changes = frames_table_of_changes(explanation);
         result_limit_rows(job, &changes);
@@ -38,7 +38,7 @@ static void write_json(const struct job *job, const struct frames *frames,
 
 static void list_frames(const struct job *job, const struct frames *frames) {
     struct frame_lines worst = frame_lines_of_worst(
-        frames, job->request->limit, job->request->choices[OPTION_SORT] == SORT_BY_WORK);
+        frames, job->request->limit, request_choice(job->request, "sort") == SORT_BY_WORK);
     if (job->format == FORMAT_TEXT) {
         frames_write_text(&job->terminal, frames, &worst);
         result_write_health(job);
@@ -46,14 +46,13 @@ static void list_frames(const struct job *job, const struct frames *frames) {
         write_json(job, frames, &worst, NULL);
     } else {
         struct table table = frames_table_of_lines(&worst);
-        table_write_csv(&table, job->terminal.out, job->is_shown);
+        table_write_csv(&table, &job->terminal);
     }
     frame_lines_free(&worst);
 }
 
 static void explain_frame(const struct job *job, const struct frames *frames) {
-    int64_t number;
-    request_parse_whole(job->request, OPTION_FRAME, 0, &number, job->error);
+    int64_t number = request_number(job->request, "frame", UNKNOWN);
     struct frame_explanation explanation = frame_explain(frames, number, job->jobs);
     if (!explanation.frame) {
         error_set(job->error,
@@ -73,18 +72,18 @@ static void explain_frame(const struct job *job, const struct frames *frames) {
     } else {
         struct table table = frames_table_of_changes(&explanation);
         result_limit_rows(job, &table);
-        table_write_csv(&table, job->terminal.out, job->is_shown);
+        table_write_csv(&table, &job->terminal);
     }
     frame_lines_free(&pair);
     frame_explanation_free(&explanation);
 }
 
 static void run(const struct job *job) {
-    struct frames frames = frames_judge(job->selection, job->request->framing);
+    struct frames frames = frames_judge(job->selection, request_framing(job->request));
     frames_measure(&frames);
     if (frames.rows.count == 0) {
-        frames_explain_absence(job->selection, job->request->framing, job->error);
-    } else if (job->request->values[OPTION_FRAME]) {
+        frames_explain_absence(job->selection, request_framing(job->request), job->error);
+    } else if (request_has(job->request, "frame")) {
         explain_frame(job, &frames);
     } else {
         list_frames(job, &frames);
@@ -92,17 +91,35 @@ static void run(const struct job *job) {
     frames_free(&frames);
 }
 
-const struct command frames_command = {
-    .name = "frames",
-    .purpose = "frames and steps, and why one was slow",
-    .description =
-        "Gives the pacing and work of a program's frames, or of a training run's steps, and "
-        "lists the worst with a verdict and its reason. Work leaves out the wait for the display.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | OPTION_BIT(OPTION_SORT) | OPTION_BIT(OPTION_SINCE) |
-               OPTION_BIT(OPTION_UNTIL) | OPTION_BIT(OPTION_THREAD) |
-               OPTION_BIT(OPTION_IGNORE_CASE) | OPTION_RANGE(OPTION_SHORT_NAMES, OPTION_FRAME_SPAN),
-    .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS), [OPTION_SORT] = CHOICES("time", "work")},
-    .default_limit = 20,
+static const struct option_type frames_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS),
+    LIMIT_OPTIONS(20),
+    SORT_OPTION("time", "work"),
+    RANGE_OPTIONS,
+    THREAD_OPTION,
+    IGNORE_CASE_OPTION,
+    SHORT_NAMES_OPTION,
+    BUDGET_OPTION,
+    VALUED_OPTION("frame", TAKES_WHOLE, "N", "explain this frame against a typical one"),
+    FRAME_SPAN_OPTION,
+    {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question frames_question = {
+    .usage =
+        {
+            .name = "frames",
+            .purpose = "frames and steps, and why one was slow",
+            .description = "Gives the pacing and work of a program's frames, or of a training "
+                           "run's steps, and "
+                           "lists the worst with a verdict and its reason. Work leaves out the "
+                           "wait for the display.",
+            .options = frames_options,
+        },
+    .schema = "weft.frames/1",
     .prepare = prepare,
-    .run = run,
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

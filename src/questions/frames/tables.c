@@ -161,7 +161,7 @@ struct table frames_table_of_counter_changes(const struct frame_explanation *exp
 static void write_spread(struct json_writer *json, const char *key, struct frame_spread spread) {
     json_open_object(json, key);
     struct table table = {spread_columns + 1, COUNT_OF(spread_columns) - 1};
-    table_write_json_members(&table, json, &(struct named_spread){.spread = spread});
+    table_write_json_row(&table, json, &(struct named_spread){.spread = spread});
     json_close_object(json);
 }
 

@@ -1,12 +1,12 @@
 #include "base/decimal.h"
-#include "cli/result.h"
 #include "questions/common/health_report.h"
 #include "questions/gpu/lines.h"
 #include "questions/gpu/tables.h"
 #include "questions/gpu/text.h"
+#include "questions/legacy.h"
 
 enum {
-    FORMAT_LOGFMT = FORMAT_CSV + 1,
+    FORMAT_LOGFMT = FIRST_OWN_FORMAT,
     FORMAT_JSONL,
     DEFAULT_GAPS = 5,
     DEFAULT_LINE_OCCURRENCES = 80,
@@ -18,12 +18,8 @@ struct settings {
     struct gpu_options options;
 };
 
-static bool parse_number(const struct request *request, enum option_id id, uint64_t *number,
-                         struct error *error) {
-    const char *value = request->values[id];
-    return !value || decimal_parse_unsigned(text_of(value), number) ||
-           error_set(error, "--%s takes a whole number, 0 or more, not \"%s\".",
-                     option_types[id].name, value);
+static uint64_t unsigned_option(const struct request *request, const char *name, uint64_t absent) {
+    return (uint64_t)request_number(request, name, (int64_t)absent);
 }
 
 static int64_t clamp(uint64_t number) {
@@ -32,21 +28,18 @@ static int64_t clamp(uint64_t number) {
 
 static bool parse_window(const struct request *request, struct interval *window,
                          struct error *error) {
-    const char *const *values = request->values;
-    uint64_t since = 0, until = UINT64_MAX, centre = 0, width = DEFAULT_WINDOW_NS;
-    if (!parse_number(request, OPTION_SINCE_NS, &since, error) ||
-        !parse_number(request, OPTION_UNTIL_NS, &until, error) ||
-        !parse_number(request, OPTION_AROUND_NS, &centre, error) ||
-        !parse_number(request, OPTION_WINDOW_NS, &width, error)) {
-        return false;
-    }
-    if (values[OPTION_AROUND_NS] && (values[OPTION_SINCE_NS] || values[OPTION_UNTIL_NS])) {
+    uint64_t since = unsigned_option(request, "since-ns", 0);
+    uint64_t until = unsigned_option(request, "until-ns", UINT64_MAX);
+    uint64_t centre = unsigned_option(request, "around-ns", 0);
+    uint64_t width = unsigned_option(request, "window-ns", DEFAULT_WINDOW_NS);
+    if (request_has(request, "around-ns") &&
+        (request_has(request, "since-ns") || request_has(request, "until-ns"))) {
         return error_set(error, "give --around-ns, or --since-ns and --until-ns, not both.");
     }
-    if (values[OPTION_WINDOW_NS] && !values[OPTION_AROUND_NS]) {
+    if (request_has(request, "window-ns") && !request_has(request, "around-ns")) {
         return error_set(error, "--window-ns needs --around-ns.");
     }
-    if (values[OPTION_AROUND_NS]) {
+    if (request_has(request, "around-ns")) {
         since = centre > width / 2 ? centre - width / 2 : 0;
         until = add_unsigned_saturating(centre, width - width / 2);
     }
@@ -56,27 +49,24 @@ static bool parse_window(const struct request *request, struct interval *window,
 
 static bool parse_settings(const struct request *request, struct settings *settings,
                            struct error *error) {
-    bool is_lines = request->choices[OPTION_FORMAT] >= FORMAT_LOGFMT;
-    uint64_t context = 0, gaps = DEFAULT_GAPS,
-             occurrences = is_lines ? DEFAULT_LINE_OCCURRENCES : 0;
+    bool is_lines = request->format >= FORMAT_LOGFMT;
+    uint64_t context = unsigned_option(request, "context", 0);
+    uint64_t gaps = unsigned_option(request, "gaps", DEFAULT_GAPS);
+    uint64_t occurrences =
+        unsigned_option(request, "occurrences", is_lines ? DEFAULT_LINE_OCCURRENCES : 0);
     *settings = (struct settings){
         .filter = request_gpu_filter(request),
-        .options.rows = {(enum gpu_group)request->choices[OPTION_GROUP],
-                         (enum gpu_order)request->choices[OPTION_SORT],
-                         request->values[OPTION_SHAPES], .limit = request->limit},
-        .options.jobs = request->reading.scanning.jobs,
+        .options.rows = {(enum gpu_group)request_choice(request, "group"),
+                         (enum gpu_order)request_choice(request, "sort"),
+                         request_has(request, "shapes"), .limit = request->limit},
+        .options.jobs = request->jobs,
     };
-    bool is_valid =
-        parse_window(request, &settings->filter.window, error) &&
-        parse_number(request, OPTION_CONTEXT, &context, error) &&
-        parse_number(request, OPTION_GAPS, &gaps, error) &&
-        parse_number(request, OPTION_OCCURRENCES, &occurrences, error) &&
-        parse_number(request, OPTION_MIN_GPU_NS, &settings->options.rows.least_gpu_ns, error);
-    settings->filter.thread = request->values[OPTION_THREAD];
-    settings->filter.context = request->values[OPTION_CONTEXT] ? clamp(context) : UNKNOWN;
+    settings->options.rows.least_gpu_ns = unsigned_option(request, "min-gpu-ns", 0);
+    settings->filter.thread = request_text(request, "thread");
+    settings->filter.context = request_has(request, "context") ? clamp(context) : UNKNOWN;
     settings->options.gap_limit = gaps;
     settings->options.occurrence_limit = occurrences;
-    return is_valid;
+    return parse_window(request, &settings->filter.window, error);
 }
 
 static bool prepare(struct request *request, struct error *error) {
@@ -88,7 +78,7 @@ static bool prepare(struct request *request, struct error *error) {
     if (rows.splits_by_shapes && rows.group != GPU_BY_OPERATOR) {
         return error_set(error, "--shapes splits operators, so it needs --group op.");
     }
-    if (rows.limit == 0 && request->choices[OPTION_FORMAT] >= FORMAT_LOGFMT) {
+    if (rows.limit == 0 && request->format >= FORMAT_LOGFMT) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
     request->filter.thread = NULL; // the launching thread counts too, which a selection cannot say
@@ -101,7 +91,7 @@ static bool prepare(struct request *request, struct error *error) {
 static void write_result(const struct job *job, const struct gpu_analysis *analysis) {
     const struct request *request = job->request;
     const struct trace *trace = job->selection->trace;
-    unsigned format = request->choices[OPTION_FORMAT];
+    unsigned format = request->format;
     if (format == FORMAT_TEXT) {
         gpu_write_text(&job->terminal, analysis);
         result_write_health(job);
@@ -112,12 +102,12 @@ static void write_result(const struct job *job, const struct gpu_analysis *analy
         json_close_object(&json);
     } else if (format == FORMAT_CSV) {
         struct table rows = gpu_table_of_rows(&analysis->rows);
-        table_write_csv(&rows, job->terminal.out, job->is_shown);
+        table_write_csv(&rows, &job->terminal);
     } else {
         gpu_write_lines(job->terminal.out, analysis,
                         (struct gpu_lines_options){format == FORMAT_JSONL,
-                                                   request_choice(request, OPTION_GROUP),
-                                                   request_choice(request, OPTION_SORT)});
+                                                   request_chosen_word(request, "group"),
+                                                   request_chosen_word(request, "sort")});
     }
 }
 
@@ -135,22 +125,46 @@ static void run(const struct job *job) {
     gpu_scope_free(&scope);
 }
 
-const struct command gpu_command = {
-    .name = "gpu",
-    .purpose = "devices, kernels and GPU zones",
-    .description = "Says how busy each GPU was and with what, why it was idle, and which kernels, "
-                   "zones or operators took its time. Exposed is communication under no compute.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | FILTER_OPTIONS | OPTION_BIT(OPTION_SORT) |
-               OPTION_BIT(OPTION_GROUP) | OPTION_RANGE(OPTION_SHAPES, OPTION_MIN_GPU_NS),
-    .choices =
+static const struct option_type gpu_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS, "logfmt", "jsonl"),
+    LIMIT_OPTIONS(20),
+    SORT_OPTION("gpu", "gpu-tail", "cpu", "cpu-tail", "count", "annotations", "last", "context",
+                "thread", "label"),
+    GROUP_OPTION("name", "context", "thread", "annotation", "op", "none"),
+    FILTER_OPTIONS,
+    FLAG_OPTION("shapes", "with --group op, split operators by their input shapes"),
+    GPU_OPTIONS,
+    VALUED_OPTION("gaps", TAKES_UNSIGNED, "N", "list the N longest gaps", .preset = DEFAULT_GAPS),
+    VALUED_OPTION("occurrences", TAKES_UNSIGNED, "N",
+                  "list N single events or kernels (80 by default in logfmt and jsonl)"),
+    VALUED_OPTION("context", TAKES_UNSIGNED, "ID",
+                  "only the GPU context or device with this number"),
+    VALUED_OPTION("since-ns", TAKES_UNSIGNED, "NS",
+                  "only work launched from this time on the file's own clock"),
+    VALUED_OPTION("until-ns", TAKES_UNSIGNED, "NS",
+                  "only work launched up to this time on that clock"),
+    VALUED_OPTION("around-ns", TAKES_UNSIGNED, "NS",
+                  "only work launched near this time on that clock"),
+    VALUED_OPTION("window-ns", TAKES_UNSIGNED, "NS", "the width for --around-ns",
+                  .preset = DEFAULT_WINDOW_NS),
+    VALUED_OPTION("min-gpu-ns", TAKES_UNSIGNED, "NS", "make rows only of work at least this long"),
+    {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question gpu_question = {
+    .usage =
         {
-            [OPTION_FORMAT] = CHOICES(TABLE_FORMATS, "logfmt", "jsonl"),
-            // In the order of enum gpu_group, and of enum gpu_order.
-            [OPTION_GROUP] = CHOICES("name", "context", "thread", "annotation", "op", "none"),
-            [OPTION_SORT] = CHOICES("gpu", "gpu-tail", "cpu", "cpu-tail", "count", "annotations",
-                                    "last", "context", "thread", "label"),
+            .name = "gpu",
+            .purpose = "devices, kernels and GPU zones",
+            .description =
+                "Says how busy each GPU was and with what, why it was idle, and which kernels, "
+                "zones or operators took its time. Exposed is communication under no compute.",
+            .options = gpu_options,
         },
-    .default_limit = 20,
+    .schema = "weft.gpu/1",
     .prepare = prepare,
-    .run = run,
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

@@ -222,3 +222,12 @@ void gpu_scope_free(struct gpu_scope *scope) {
     memory_free(scope->class_of_label);
     memory_free(scope->zone_of_span);
 }
+
+struct gpu_filter request_gpu_filter(const struct request *request) {
+    word_array patterns = request_all_texts(request, "comm");
+    struct gpu_filter filter = NO_GPU_FILTER;
+    filter.is_launched_only = request_has(request, "launched-only");
+    filter.communication = patterns.items;
+    filter.communication_count = patterns.count;
+    return filter;
+}

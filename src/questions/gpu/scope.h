@@ -2,6 +2,7 @@
 #pragma once
 
 #include "questions/common/selection.h"
+#include "questions/request.h"
 
 struct gpu_filter {
     bool is_launched_only;
@@ -76,3 +77,6 @@ bool gpu_next_work(struct work_cursor *cursor, struct gpu_work *work);
 int64_t gpu_number_of_id(const struct trace *trace, string_id id);
 
 void gpu_scope_free(struct gpu_scope *scope);
+
+// Lets all work pass but what --launched-only leaves out, and says which kernels communicate.
+struct gpu_filter request_gpu_filter(const struct request *request);

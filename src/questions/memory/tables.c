@@ -197,7 +197,7 @@ static void write_logical(struct json_writer *json, const struct memory_answer *
     json_open_array(json, "devices");
     for (uint32_t device = 0; device < memory->devices.count; device++) {
         json_open_object(json, NULL);
-        table_write_json_members(&devices, json, &memory->devices.items[device]);
+        table_write_json_row(&devices, json, &memory->devices.items[device]);
         write_timeline(json, answer, device);
         json_close_object(json);
     }

@@ -24,7 +24,7 @@ struct walker {
 };
 
 // A time in which a thread's innermost span does not change.
-struct stretch {
+struct path_stretch {
     int64_t start_ns; // UNKNOWN before the thread's first span
     uint32_t span;    // or NO_INDEX
 };
@@ -58,12 +58,12 @@ static uint32_t climb(const struct path_graph *graph, uint32_t span, int64_t tim
 }
 
 // The one that reaches up to the time.
-static struct stretch stretch_before(const struct path_graph *graph, uint32_t track,
-                                     int64_t time_ns) {
+static struct path_stretch stretch_before(const struct path_graph *graph, uint32_t track,
+                                          int64_t time_ns) {
     const struct trace *trace = graph->trace;
     uint32_t after = trace_first_span_from(trace, track, time_ns);
-    struct stretch stretch = {UNKNOWN,
-                              after > trace->tracks.items[track].first_span ? after - 1 : NO_INDEX};
+    struct path_stretch stretch = {
+        UNKNOWN, after > trace->tracks.items[track].first_span ? after - 1 : NO_INDEX};
     for (; stretch.span != NO_INDEX; stretch.span = climb(graph, stretch.span, time_ns)) {
         struct interval time = interval_of_span(trace, stretch.span);
         stretch.start_ns =
@@ -75,7 +75,7 @@ static struct stretch stretch_before(const struct path_graph *graph, uint32_t tr
     return stretch;
 }
 
-static bool leave_for_device(struct walker *walker, struct stretch stretch) {
+static bool leave_for_device(struct walker *walker, struct path_stretch stretch) {
     const struct waits *waits = &walker->graph->waits;
     if (stretch.span == NO_INDEX) {
         return false;
@@ -102,17 +102,17 @@ static bool leave_for_device(struct walker *walker, struct stretch stretch) {
     return work != NULL;
 }
 
-static bool may_be_idle(const struct trace *trace, struct stretch stretch) {
+static bool may_be_idle(const struct trace *trace, struct path_stretch stretch) {
     enum span_kind kind =
         stretch.span == NO_INDEX ? SPAN_PLAIN : trace_span_label(trace, stretch.span)->kind;
     return kind != SPAN_OPERATOR && kind != SPAN_RUNTIME_CALL;
 }
 
 // When the walk's thread, in its stretch, may have stopped waiting for another; or UNKNOWN.
-typedef int64_t handover(const struct walker *walker, struct stretch own, uint32_t thread);
+typedef int64_t handover(const struct walker *walker, struct path_stretch own, uint32_t thread);
 
 // `moments` must hold every time that the handover can give.
-static struct thread_moment search_moments(const struct walker *walker, struct stretch own,
+static struct thread_moment search_moments(const struct walker *walker, struct path_stretch own,
                                            handover *time_of, const thread_moments *moments) {
     size_t low = 0;
     for (size_t high = moments->count; low < high;) {
@@ -133,7 +133,7 @@ static struct thread_moment search_moments(const struct walker *walker, struct s
 }
 
 // The latest within the stretch, whose track is NO_INDEX if there is none. `moments` may be NULL.
-static struct thread_moment find_handover(const struct walker *walker, struct stretch own,
+static struct thread_moment find_handover(const struct walker *walker, struct path_stretch own,
                                           handover *time_of, const thread_moments *moments) {
     if (moments) {
         return search_moments(walker, own, time_of, moments);
@@ -154,9 +154,10 @@ static const struct crowd *crowd_of(const struct walker *walker) {
     return walker->graph->crowd_of_process[walker->trace->tracks.items[walker->track].process];
 }
 
-static int64_t end_of_collective(const struct walker *walker, struct stretch own, uint32_t thread) {
+static int64_t end_of_collective(const struct walker *walker, struct path_stretch own,
+                                 uint32_t thread) {
     (void)own;
-    struct stretch other = stretch_before(walker->graph, thread, walker->time_ns);
+    struct path_stretch other = stretch_before(walker->graph, thread, walker->time_ns);
     int64_t end_ns = other.span == NO_INDEX ? other.start_ns : walker->time_ns;
     uint32_t span = stretch_before(walker->graph, thread, end_ns).span;
     bool is_collective = span != NO_INDEX && trace_span_end_ns(walker->trace, span) == end_ns &&
@@ -166,7 +167,7 @@ static int64_t end_of_collective(const struct walker *walker, struct stretch own
 
 // Gloo makes its collectives on threads of its own. A thread that is in no operator is taken to
 // wait for the last of them to end meanwhile.
-static bool leave_for_collective(struct walker *walker, struct stretch own) {
+static bool leave_for_collective(struct walker *walker, struct path_stretch own) {
     const struct crowd *crowd = crowd_of(walker);
     struct thread_moment end =
         find_handover(walker, own, end_of_collective, crowd ? &crowd->collective_ends : NULL);
@@ -177,8 +178,8 @@ static bool leave_for_collective(struct walker *walker, struct stretch own) {
     return end.track != NO_INDEX;
 }
 
-static int64_t last_at_work(const struct walker *walker, struct stretch own, uint32_t thread) {
-    struct stretch other = stretch_before(walker->graph, thread, walker->time_ns);
+static int64_t last_at_work(const struct walker *walker, struct path_stretch own, uint32_t thread) {
+    struct path_stretch other = stretch_before(walker->graph, thread, walker->time_ns);
     bool may_be_awaited = own.span == NO_INDEX ||
                           (other.span == NO_INDEX && other.start_ns > own.start_ns &&
                            stretch_before(walker->graph, thread, own.start_ns).span == NO_INDEX);
@@ -188,7 +189,7 @@ static int64_t last_at_work(const struct walker *walker, struct stretch own, uin
 // No trace says that one thread waits for another, as PyTorch's main thread does for the backward
 // pass. A thread that is in no operator is taken to wait for one that begins and ends its work
 // meanwhile, and a thread that is in no span at all to have been woken by the one last at work.
-static bool leave_for_thread(struct walker *walker, struct stretch own) {
+static bool leave_for_thread(struct walker *walker, struct path_stretch own) {
     const struct crowd *crowd = crowd_of(walker);
     struct thread_moment latest =
         find_handover(walker, own, last_at_work, crowd ? &crowd->edges : NULL);
@@ -203,7 +204,7 @@ static bool leave_for_thread(struct walker *walker, struct stretch own) {
 }
 
 // A thread's collective transfers only once its last rank has come, as a kernel's does.
-static bool leave_for_rank(struct walker *walker, struct stretch stretch) {
+static bool leave_for_rank(struct walker *walker, struct path_stretch stretch) {
     const struct trace *trace = walker->trace;
     uint32_t last = stretch.span == NO_INDEX
                         ? NO_INDEX
@@ -218,7 +219,7 @@ static bool leave_for_rank(struct walker *walker, struct stretch stretch) {
 }
 
 static void step_on_host(struct walker *walker) {
-    struct stretch stretch = stretch_before(walker->graph, walker->track, walker->time_ns);
+    struct path_stretch stretch = stretch_before(walker->graph, walker->track, walker->time_ns);
     if (leave_for_rank(walker, stretch) || leave_for_device(walker, stretch)) {
         return;
     }

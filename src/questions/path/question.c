@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "cli/result.h"
 #include "questions/common/health_report.h"
+#include "questions/legacy.h"
 #include "questions/ranks/aligned.h"
 #include "questions/ranks/tables.h"
 
-struct answer {
+struct followed_path {
     const struct aligned_ranks *aligned;
     path_steps steps;
     enum path_build build;
@@ -18,15 +18,16 @@ struct answer {
 
 static bool prepare(struct request *request, struct error *error) {
     (void)error;
+    request->compares_ranks = true;
     request->reading.arguments = COLLECTIVE_ARGUMENTS;
     request->reading.arguments.keeps_waits = true;
     request->filter.step = UNKNOWN; // it may be the number of a --frame-span
     return true;
 }
 
-static struct path_step *choose_step(const struct job *job, const struct answer *answer) {
+static struct path_step *choose_step(const struct job *job, const struct followed_path *answer) {
     const path_steps *steps = &answer->steps;
-    const char *span_name = job->request->framing.span_name;
+    const char *span_name = request_framing(job->request).span_name;
     if (steps->count == 0 && span_name) {
         error_set(job->error,
                   "no span on the host is called \"%s\"; `weft top --all` lists the names.",
@@ -42,8 +43,7 @@ static struct path_step *choose_step(const struct job *job, const struct answer 
                       : "the trace has no spans to follow.");
         return NULL;
     }
-    int64_t number = UNKNOWN;
-    request_parse_whole(job->request, OPTION_STEP, 0, &number, job->error);
+    int64_t number = request_number(job->request, "step", UNKNOWN);
     if (number == UNKNOWN) {
         return path_typical_step(steps);
     }
@@ -71,7 +71,8 @@ static void write_table(const struct job *job, struct table table) {
     table_write_omitted(&job->terminal, omitted);
 }
 
-static void write_text(const struct job *job, const struct answer *answer, struct text caveats) {
+static void write_text(const struct job *job, const struct followed_path *answer,
+                       struct text caveats) {
     path_write_overview(&job->terminal, answer->aligned->trace, answer->step, &answer->segments);
     write_table(job, path_table_of_rows(&answer->rows));
     if (answer->steps.count > 1) {
@@ -85,11 +86,12 @@ static void write_text(const struct job *job, const struct answer *answer, struc
     result_write_health(job);
 }
 
-static void write_json(const struct job *job, const struct answer *answer, struct text caveats) {
+static void write_json(const struct job *job, const struct followed_path *answer,
+                       struct text caveats) {
     struct json_writer json = result_json(job);
     health_open_json(&json, "weft.path/1", answer->aligned->trace);
     struct table steps = path_table_of_steps(&answer->steps);
-    table_write_json_members(&steps, &json, answer->step);
+    table_write_json_row(&steps, &json, answer->step);
     json_write_text(&json, "caveats", caveats);
     struct table rows = path_table_of_rows(&answer->rows);
     size_t omitted = result_limit_rows(job, &rows);
@@ -100,7 +102,7 @@ static void write_json(const struct job *job, const struct answer *answer, struc
     json_close_object(&json);
 }
 
-static void write_answer(const struct job *job, const struct answer *answer) {
+static void write_answer(const struct job *job, const struct followed_path *answer) {
     struct buffer caveats = {0};
     if (answer->step->is_build && answer->build == BUILD_CHAIN_INFERRED) {
         buffer_append(&caveats,
@@ -120,7 +122,7 @@ static void write_answer(const struct job *job, const struct answer *answer) {
     } else {
         struct table rows = path_table_of_rows(&answer->rows);
         result_limit_rows(job, &rows);
-        table_write_csv(&rows, job->terminal.out, job->is_shown);
+        table_write_csv(&rows, &job->terminal);
     }
     buffer_free(&caveats);
 }
@@ -130,11 +132,12 @@ static void run(const struct job *job) {
     struct aligned_ranks aligned;
     aligned_ranks_create(&aligned, job->selection->trace, filter);
     struct path_graph *graph = path_graph_create(aligned.trace, aligned.ranks, filter);
-    struct answer answer = {&aligned, path_list_steps(graph, job->request->framing.span_name),
-                            path_build_of(graph)};
+    struct followed_path answer = {&aligned,
+                                   path_list_steps(graph, request_framing(job->request).span_name),
+                                   path_build_of(graph)};
     struct path_step *step = choose_step(job, &answer);
     if (step) {
-        if (job->request->values[OPTION_STEP]) {
+        if (request_has(job->request, "step")) {
             answer.steps.items[0] = *step;
             answer.steps.count = 1;
             step = answer.steps.items;
@@ -154,19 +157,29 @@ static void run(const struct job *job) {
     aligned_ranks_free(&aligned);
 }
 
-const struct command path_command = {
-    .name = "path",
-    .purpose = "the critical path of a step",
-    .description =
-        "Follows a step back from its end, through host spans, launches, streams, syncs and, "
-        "given a trace of each rank, collectives. The path adds up to the step's length, as "
-        "host, kernel, communication and waiting. Without --step, it takes the step of median "
-        "length. Of a build, it gives the chain of commands.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | OPTION_BIT(OPTION_STEP) | GPU_OPTIONS |
-               OPTION_BIT(OPTION_SHORT_NAMES) | OPTION_BIT(OPTION_FRAME_SPAN),
-    .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
-    .default_limit = 20,
-    .compares_ranks = true,
+static const struct option_type path_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(20), STEP_OPTION, GPU_OPTIONS,
+    SHORT_NAMES_OPTION,           FRAME_SPAN_OPTION, {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question path_question = {
+    .usage =
+        {
+            .name = "path",
+            .purpose = "the critical path of a step",
+            .description = "Follows a step back from its end, through host spans, launches, "
+                           "streams, syncs and, "
+                           "given a trace of each rank, collectives. The path adds up to the "
+                           "step's length, as "
+                           "host, kernel, communication and waiting. Without --step, it takes the "
+                           "step of median "
+                           "length. Of a build, it gives the chain of commands.",
+            .options = path_options,
+        },
+    .schema = "weft.path/1",
     .prepare = prepare,
-    .run = run,
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

@@ -1,12 +1,8 @@
-#include "cli/ranks.h"
-
-#include <unistd.h>
-
 #include "base/parallel.h"
-#include "cli/console.h"
-#include "cli/result.h"
-#include "io/output.h"
 #include "questions/common/health_report.h"
+#include "questions/inputs.h"
+#include "questions/legacy.h"
+#include "questions/ranks/reading.h"
 #include "questions/ranks/tables.h"
 #include "read/load.h"
 
@@ -40,14 +36,12 @@ static void digest_file(void *context, size_t index, unsigned worker) {
 // A thread for each file needs no coordination, and inflates in parallel too.
 struct digest *ranks_digest_here(const struct request *request, const struct file_list *files) {
     size_t count = files->files.count;
-    unsigned jobs = request->reading.scanning.jobs;
+    unsigned jobs = request->jobs;
     struct digesting digesting = {files, request->reading, request_gpu_filter(request),
                                   memory_allocate(count, sizeof(struct digest))};
     digesting.reading.scanning.jobs = count > 0 && count < jobs ? jobs / (unsigned)count : 1;
-    digesting.reading.progress = progress_advance;
-    progress_begin(files);
+    inputs_expect(files);
     parallel_for(jobs, count, digest_file, &digesting);
-    progress_end();
     return digesting.digests;
 }
 
@@ -68,45 +62,40 @@ static void explain(const struct request *request, const struct file_list *files
     trace_free(&traces[1]);
 }
 
-static void write_result(const struct request *request, const struct ranks *ranks, FILE *file) {
-    struct buffer result = {0};
-    // No trace is left, but its health is told as for any other command.
-    struct trace remains = {.strings = ranks->strings, .health = ranks->health};
-    struct job job = {request, &(struct selection){&remains}, console_terminal(file, &result)};
-    if (request->choices[OPTION_FORMAT] == FORMAT_TEXT) {
-        ranks_write_text(&job.terminal, ranks, request->limit);
-        result_write_health(&job);
-    } else if (request->choices[OPTION_FORMAT] == FORMAT_JSON) {
-        struct json_writer json = result_json(&job);
-        health_open_json(&json, "weft.ranks/1", &remains);
-        ranks_write_json(&json, ranks, request->limit);
+static bool write_result(const struct answer *answer, const struct destination *destination,
+                         struct error *error) {
+    (void)error;
+    const struct ranks *ranks = answer->result;
+    const struct terminal *terminal = &destination->terminal;
+    if (answer->request->format == FORMAT_TEXT) {
+        ranks_write_text(terminal, ranks, answer->request->limit);
+        answer_write_health(answer, terminal);
+    } else if (answer->request->format == FORMAT_JSON) {
+        struct json_writer json = result_json(&(struct job){.terminal = *terminal});
+        health_open_json(&json, answer->schema, answer->trace);
+        ranks_write_json(&json, ranks, answer->request->limit);
         json_close_object(&json);
     } else {
         struct table table = ranks_table_of_rows(ranks);
-        table_write_csv(&table, &result, isatty(fileno(file)));
+        table_write_csv(&table, terminal);
     }
-    fwrite(buffer_text(&result).bytes, 1, result.length, file);
-    buffer_free(&result);
+    return true;
 }
 
-// A missing rank is lost data too. CSV has no place for what is missing, so it goes beside it.
-static enum exit_status judge(const struct request *request, const struct ranks *ranks) {
-    bool has_loss = health_level(&ranks->health) != LEVEL_COMPLETE || ranks->missing_count > 0;
-    bool has_notes =
-        health_has_issues(&ranks->health) || ranks->unmatched_count + ranks->incomplete_count > 0;
-    bool has_failed = (request->strictness != STRICT_NEVER && has_loss) ||
-                      (request->strictness == STRICT_ON_NOTES && has_notes);
-    if (has_failed || (request->choices[OPTION_FORMAT] == FORMAT_CSV && (has_loss || has_notes))) {
-        struct buffer words = {0};
-        ranks_describe_gaps(ranks, &words);
-        if (health_has_issues(&ranks->health)) {
-            buffer_append(&words, words.length > 0 ? TEXT(" ") : TEXT(""));
-            health_describe(&ranks->health, &words);
-        }
-        console_say(buffer_text(&words));
-        buffer_free(&words);
+// A missing rank is lost data too.
+static struct weft_verdict judge(const struct ranks *ranks) {
+    struct buffer words = {0};
+    ranks_describe_gaps(ranks, &words);
+    words.length = text_trim(buffer_text(&words)).length;
+    if (health_has_issues(&ranks->health)) {
+        buffer_append(&words, words.length > 0 ? TEXT(" ") : TEXT(""));
+        health_describe(&ranks->health, &words);
     }
-    return has_failed ? EXIT_CHECK_FAILED : EXIT_DONE;
+    return (struct weft_verdict){
+        .has_loss = ranks->missing_count > 0,
+        .has_issues = ranks->unmatched_count + ranks->incomplete_count > 0,
+        .health =
+            words.length > 0 ? arena_copy(&(struct arena){0}, buffer_text(&words)).bytes : NULL};
 }
 
 // Replaces the digests of the files that repeat others or are of an earlier run.
@@ -137,61 +126,61 @@ static bool keep_one_run(const struct file_list *files, struct digest *digests,
     return is_clear;
 }
 
-static enum exit_status answer_from(const struct request *request, const struct file_list *files,
-                                    const struct digest *digests, struct output *output,
-                                    struct error *error) {
-    struct ranks ranks = ranks_compare(digests, files->files.count);
-    enum exit_status status = EXIT_UNUSABLE;
-    if (ranks.rows.count == 0) {
-        output_discard(output);
-        error_set(error, "there is no rank to compare: %s",
-                  ranks.left_out.count > 0 ? ranks.left_out.items[0].reason.bytes
-                                           : "no trace has timed events.");
-    } else {
-        if (ranks.straggler.row) {
-            explain(request, files, &ranks);
-        }
-        write_result(request, &ranks, output->file);
-        status = output_close(output, error) ? judge(request, &ranks) : EXIT_UNUSABLE;
-    }
-    ranks_free(&ranks);
-    return status;
+static bool prepare(struct request *request, struct error *error) {
+    return request->traces.count > 0 ||
+           error_set(error, "ranks needs a trace of each rank: a folder, or the files.");
 }
 
-int ranks_answer(struct request *request, file_digester *digest_files, struct error *error) {
-    if (request->traces.count == 0) {
-        error_set(error, "ranks needs a trace of each rank: a folder, or the files.");
-        return EXIT_UNUSABLE;
-    }
+static bool answer_ranks(struct answer *answer, struct error *error) {
+    const struct request *request = answer->request;
     struct file_list files = {0};
-    struct output output;
-    enum exit_status status = EXIT_UNUSABLE;
-    if (request_list_inputs(request, request->traces, &files, error) &&
-        output_open(&output, request->values[OPTION_OUTPUT], error)) {
-        struct digest *digests = digest_files(request, &files);
-        if (keep_one_run(&files, digests, error)) {
-            status = answer_from(request, &files, digests, &output, error);
-        } else {
-            output_discard(&output);
-        }
-        for (size_t index = 0; index < files.files.count; index++) {
-            digest_free(&digests[index]);
-        }
-        memory_free(digests);
+    if (!inputs_list(request->traces, &files, error)) {
+        return false;
     }
-    file_list_free(&files);
-    return (int)status;
+    struct digest *digests =
+        (request->digest_ranks ? request->digest_ranks : ranks_digest_here)(request, &files);
+    if (!keep_one_run(&files, digests, error)) {
+        return false;
+    }
+    struct ranks *ranks = memory_allocate(1, sizeof *ranks);
+    *ranks = ranks_compare(digests, files.files.count);
+    if (ranks->rows.count == 0) {
+        return error_set(error, "there is no rank to compare: %s",
+                         ranks->left_out.count > 0 ? ranks->left_out.items[0].reason.bytes
+                                                   : "no trace has timed events.");
+    }
+    if (ranks->straggler.row) {
+        explain(request, &files, ranks);
+    }
+    // No trace is left, but its health is told as for any other question.
+    struct trace remains = {.strings = ranks->strings, .health = ranks->health};
+    answer->trace = memory_copy(&remains, 1, sizeof remains);
+    answer->result = ranks;
+    answer->verdict = judge(ranks);
+    return true;
 }
 
-const struct command ranks_command = {
-    .name = "ranks",
-    .purpose = "which rank held the others up, and why",
-    .description =
-        "Takes one trace a rank. Matches their collectives, aligns their clocks, splits "
-        "communication into waiting and transferring, and names the straggler and what it "
-        "did differently. Only a few files are in memory at a time.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | GPU_OPTIONS,
-    .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
-    .default_limit = 20,
-    .take_over = ranks_take_over,
+static const struct option_type ranks_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS),
+    LIMIT_OPTIONS(20),
+    GPU_OPTIONS,
+    {0},
+};
+
+const struct question ranks_question = {
+    .usage =
+        {
+            .name = "ranks",
+            .purpose = "which rank held the others up, and why",
+            .description =
+                "Takes one trace a rank. Matches their collectives, aligns their clocks, splits "
+                "communication into waiting and transferring, and names the straggler and what it "
+                "did differently. Only a few files are in memory at a time.",
+            .options = ranks_options,
+        },
+    .schema = "weft.ranks/1",
+    .reads_own_inputs = true,
+    .prepare = prepare,
+    .answer = answer_ranks,
+    .write = write_result,
 };

@@ -143,9 +143,9 @@ static void find_hot_spot(struct finding_writer *writer, enum side side) {
     finding_say_name(writer, row->name);
     buffer_printf(&writer->message, " takes %s of %s %s itself: %s in %s span%s.",
                   units_share(row->self_share).text, side_name(side),
-                  units_are_instructions() ? "instructions" : "time",
-                  units_duration(row->self_ns).text, units_count(row->count).text,
-                  units_plural(row->count));
+                  writer->summary->trace->counts_instructions ? "instructions" : "time",
+                  trace_spell_duration(writer->summary->trace, row->self_ns).text,
+                  units_count(row->count).text, units_plural(row->count));
     finding_begin_command(writer, side == SIDE_HOST ? "tree" : "top");
     buffer_printf(&writer->command, side == SIDE_HOST ? " --inverted" : " --worst");
     finding_match_name(writer, row->name);
@@ -182,7 +182,8 @@ static void find_slow_step(struct finding_writer *writer) {
     double ratio = share_of(duration_ns, summary->median_step_ns);
     if (ratio >= LEAST_SLOW_STEP_RATIO) {
         buffer_printf(&writer->message, "Step %" PRId64 " took %s, %.1f times the median step.",
-                      slowest->step.number, units_duration(duration_ns).text, ratio);
+                      slowest->step.number,
+                      trace_spell_duration(writer->summary->trace, duration_ns).text, ratio);
         finding_begin_command(writer, "top");
         buffer_printf(&writer->command, " --step %" PRId64, slowest->step.number);
         finding_add(writer, "slow_step", RESTS_ON(EVIDENCE_HOST_TIME) | RESTS_ON(EVIDENCE_FRAMES),
@@ -210,8 +211,9 @@ static void find_outlier(struct finding_writer *writer) {
         buffer_append(&writer->message, TEXT("One "));
         finding_say_name(writer, worst->name);
         buffer_printf(&writer->message, " took %s; the median of %s is %s.",
-                      units_duration(worst->spread.max_ns).text, units_count(worst->count).text,
-                      units_duration(worst->spread.p50_ns).text);
+                      trace_spell_duration(writer->summary->trace, worst->spread.max_ns).text,
+                      units_count(worst->count).text,
+                      trace_spell_duration(writer->summary->trace, worst->spread.p50_ns).text);
         finding_begin_command(writer, "top");
         buffer_append(&writer->command, TEXT(" --worst"));
         finding_match_name(writer, worst->name);

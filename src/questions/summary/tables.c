@@ -107,9 +107,9 @@ void summary_open_json(struct json_writer *json, const struct summary *summary,
     health_write_coverage_json(json, &summary->coverage);
 }
 
-void summary_write_csv(struct buffer *out, const struct summary *summary, size_t rows_per_side,
-                       bool is_shown) {
+void summary_write_csv(const struct terminal *terminal, const struct summary *summary,
+                       size_t rows_per_side) {
     top_rows rows = take_both_sides(summary, rows_per_side);
-    table_write_csv(&TABLE_OF(row_columns, rows), out, is_shown);
+    table_write_csv(&TABLE_OF(row_columns, rows), terminal);
     array_free(rows);
 }

@@ -20,7 +20,7 @@ static void write_identity(const struct terminal *terminal, const struct summary
     }
     add_count(&facts, files > 1 ? files : 0, "file");
     if (trace->waves.line_count == 0 || trace->duration_ns > 0) { // a thread trace counts cycles
-        buffer_printf(&facts, ", %s long", units_duration(trace->duration_ns).text);
+        buffer_printf(&facts, ", %s long", trace_spell_duration(trace, trace->duration_ns).text);
     }
     add_count(&facts, (int64_t)trace->waves.wave_count, "wave");
     add_count(&facts, (int64_t)trace->waves.line_count, "listed line");

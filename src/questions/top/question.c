@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/display.h"
-#include "cli/result.h"
+#include "questions/legacy.h"
 #include "questions/top/worst.h"
 
 #define ROW(...) COLUMN(struct top_row, __VA_ARGS__)
@@ -34,7 +34,7 @@ static const struct column row_columns[] = {
 };
 
 enum {
-    FORMAT_COUNTS = FORMAT_CSV + 1,
+    FORMAT_COUNTS = FIRST_OWN_FORMAT,
     CACHE_COLUMNS = 2,
     ROLE_COLUMNS = 3,
 };
@@ -50,16 +50,28 @@ static const struct column occurrence_columns[] = {
     COLUMN(struct occurrence, is_work, "is_work", "work", COLUMN_FLAG, 1),
 };
 
+static void result_write_table(const struct job *job, const char *schema, struct table *table,
+                               size_t omitted_rows) {
+    static const struct table_type unused = {0};
+    static const struct column columns[] = {LISTING_COLUMNS(unused, "")};
+    static const struct table_type type = TABLE_TYPE(listing, "", columns, "");
+    struct answer answer = {job->request, job->selection->trace, .schema = schema, .type = &type};
+    table->omitted_rows = omitted_rows;
+    answer_with_listing(&answer, *table);
+    question_write(&(struct question){.write_text = listing_write_rows_as_text}, &answer,
+                   (struct destination){job->terminal}, job->error);
+}
+
 static bool prepare(struct request *request, struct error *error) {
     request->reading.arguments.key = request_group_key(request).argument;
-    if (request->choices[OPTION_FORMAT] == FORMAT_COUNTS) {
-        request->values[OPTION_SHORT_NAMES] = "";
-        request->limit = request->values[OPTION_TOP] ? request->limit : SIZE_MAX;
-        return !request->values[OPTION_WORST] ||
+    if (request->format == FORMAT_COUNTS) {
+        request->shortens_names = true;
+        request->limit = request_has(request, "top") ? request->limit : SIZE_MAX;
+        return !request_has(request, "worst") ||
                error_set(error, "--format counts has no --worst.");
     }
-    return !request->values[OPTION_WORST] ||
-           (!request->values[OPTION_GROUP] && request->choices[OPTION_SORT] <= TOP_BY_TOTAL) ||
+    return !request_has(request, "worst") ||
+           (!request_has(request, "group") && request_choice(request, "sort") <= TOP_BY_TOTAL) ||
            error_set(error, "--worst lists single spans, so it takes no --group, and sorts only by "
                             "total or self.");
 }
@@ -70,7 +82,8 @@ static bool is_unfinished(const void *occurrence) {
 
 static void list_worst(const struct job *job) {
     const struct request *request = job->request;
-    bool is_by_self = request->values[OPTION_SORT] && request->choices[OPTION_SORT] == TOP_BY_SELF;
+    bool is_by_self =
+        request_has(request, "sort") && request_choice(request, "sort") == TOP_BY_SELF;
     struct worst worst = worst_compute(job->selection, is_by_self, request->limit);
     struct table table = TABLE_OF(occurrence_columns, worst.rows);
     table.is_lower_bound = is_unfinished;
@@ -81,7 +94,7 @@ static void list_worst(const struct job *job) {
 // The column that orders the rows is always shown.
 static void show_sort_column(struct column *columns, const char *sort_key) {
     for (struct column *column = columns; column < columns + COUNT_OF(row_columns); column++) {
-        struct text key = text_of(column->key);
+        struct text key = text_of(column->name);
         if (text_ends_with(key, TEXT("_ns")) &&
             text_is((struct text){key.bytes, key.length - strlen("_ns")}, sort_key)) {
             column->heading = sort_key;
@@ -112,7 +125,7 @@ static bool is_work(const void *row) {
 static void write_groups(const struct job *job, const struct top *top) {
     struct column columns[COUNT_OF(row_columns)];
     memcpy(columns, row_columns, sizeof columns);
-    show_sort_column(columns, request_choice(job->request, OPTION_SORT));
+    show_sort_column(columns, request_chosen_word(job->request, "sort"));
     struct table table = TABLE_OF(columns, top->rows);
     table.column_count -= top->has_roles    ? 0
                           : top->has_caches ? ROLE_COLUMNS
@@ -124,11 +137,11 @@ static void write_groups(const struct job *job, const struct top *top) {
 
 static void list_groups(const struct job *job) {
     const struct request *request = job->request;
-    enum top_order order = (enum top_order)request->choices[OPTION_SORT];
+    enum top_order order = (enum top_order)request_choice(request, "sort");
     struct top top =
         top_compute(job->selection, (struct top_options){request_group_key(request), order,
                                                          request->limit, job->jobs});
-    if (request->choices[OPTION_FORMAT] == FORMAT_COUNTS) {
+    if (request->format == FORMAT_COUNTS) {
         write_counts(job, &top);
     } else {
         write_groups(job, &top);
@@ -137,30 +150,40 @@ static void list_groups(const struct job *job) {
 }
 
 static void run(const struct job *job) {
-    if (job->request->values[OPTION_WORST]) {
+    if (request_has(job->request, "worst")) {
         list_worst(job);
     } else {
         list_groups(job);
     }
 }
 
-const struct command top_command = {
-    .name = "top",
-    .purpose = "spans ranked",
-    .description = "Ranks spans, a row for each name and side. Self is the time outside a span's "
-                   "children. Total is the plain sum, outer counts recursion once, and share is "
-                   "outer over all work on that side. What is not work has no share.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | FILTER_OPTIONS | OPTION_BIT(OPTION_SORT) |
-               OPTION_BIT(OPTION_GROUP) | OPTION_BIT(OPTION_WORST) | OPTION_BIT(OPTION_SHORT_NAMES),
-    .choices =
+static const struct option_type top_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS, "counts"),
+    LIMIT_OPTIONS(20),
+    SORT_OPTION("self", "total", "outer", "count", "mean", "min", "p50", "p90", "p99", "max",
+                "name", "hits"),
+    GROUP_OPTION(SPAN_GROUPS),
+    FLAG_OPTION("worst", "list single spans, longest first, or by --sort self"),
+    FILTER_OPTIONS,
+    SHORT_NAMES_OPTION,
+    {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question top_question = {
+    .usage =
         {
-            [OPTION_FORMAT] = CHOICES(TABLE_FORMATS, "counts"),
-            [OPTION_GROUP] = CHOICES(SPAN_GROUPS),
-            // In the order of enum top_order.
-            [OPTION_SORT] = CHOICES("self", "total", "outer", "count", "mean", "min", "p50", "p90",
-                                    "p99", "max", "name", "hits"),
+            .name = "top",
+            .purpose = "spans ranked",
+            .description =
+                "Ranks spans, a row for each name and side. Self is the time outside a span's "
+                "children. Total is the plain sum, outer counts recursion once, and share is "
+                "outer over all work on that side. What is not work has no share.",
+            .options = top_options,
         },
-    .default_limit = 20,
+    .schema = "weft.top/1",
     .prepare = prepare,
-    .run = run,
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

@@ -1,7 +1,7 @@
 #include "questions/values/tables.h"
 
-#include "cli/result.h"
 #include "questions/common/health_report.h"
+#include "questions/legacy.h"
 #include "table/sections.h"
 
 static void write_text(const struct job *job, const struct values *values,
@@ -45,7 +45,7 @@ static void run(const struct job *job) {
     if (job->format == FORMAT_TEXT) {
         write_text(job, &values, &tables);
     } else if (job->format == FORMAT_CSV) {
-        values_write_csv(job->terminal.out, &tables, job->is_shown);
+        values_write_csv(&job->terminal, &tables);
     } else {
         write_json(job, &tables);
     }
@@ -53,14 +53,24 @@ static void run(const struct job *job) {
     values_free(&values);
 }
 
-const struct command values_command = {
-    .name = "values",
-    .purpose = "counters, losses, tensor statistics and gradients",
-    .description = "Lists what the program measured beside time, and judges gradients against the "
-                   "expectations of their families. A repeated label is another observation. Rows "
-                   "that are non-finite or unexpected are the last that --top leaves out.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | (FILTER_OPTIONS & ~OPTION_BIT(OPTION_THREAD)),
-    .choices = {[OPTION_FORMAT] = CHOICES(TABLE_FORMATS)},
-    .default_limit = 20,
-    .run = run,
+static const struct option_type values_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(20), RANGE_OPTIONS, STEP_OPTION, MATCH_OPTIONS, {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question values_question = {
+    .usage =
+        {
+            .name = "values",
+            .purpose = "counters, losses, tensor statistics and gradients",
+            .description =
+                "Lists what the program measured beside time, and judges gradients against the "
+                "expectations of their families. A repeated label is another observation. Rows "
+                "that are non-finite or unexpected are the last that --top leaves out.",
+            .options = values_options,
+        },
+    .schema = "weft.values/1",
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

@@ -124,75 +124,13 @@ struct value_tables values_tabulate(struct values *values, const total_rows *tot
     return tables;
 }
 
-static size_t find_key(const struct column *columns, size_t count, const char *key) {
-    size_t index = 0;
-    while (index < count && strcmp(columns[index].key, key) != 0) {
-        index++;
+void values_write_csv(const struct terminal *terminal, const struct value_tables *tables) {
+    struct table each[VALUE_TABLE_COUNT];
+    const char *names[VALUE_TABLE_COUNT];
+    for (size_t index = 0; index < VALUE_TABLE_COUNT; index++) {
+        each[index] = tables->of[index].table;
+        names[index] = tables->of[index].key;
     }
-    return index;
-}
-
-// A cell of any type, in a row that has the columns of all the tables.
-union any_cell {
-    struct text text;
-    int64_t integer;
-    double real;
-};
-
-static union any_cell widen(const void *row, const struct column *column) {
-    const void *cell = table_cell(row, column);
-    if (column->type >= COLUMN_NUMBER) {
-        return (union any_cell){.integer = *(const int64_t *)cell};
-    }
-    if (column->type == COLUMN_FLAG) {
-        return (union any_cell){text_of(*(const bool *)cell ? "true" : "false")};
-    }
-    return column->type == COLUMN_REAL ? (union any_cell){.real = *(const double *)cell}
-                                       : (union any_cell){table_cell_text(row, column)};
-}
-
-static size_t merge_columns(const struct value_tables *tables, struct column *merged,
-                            union any_cell *blanks) {
-    size_t count = 1;
-    merged[0] = (struct column){"table", .type = COLUMN_TEXT};
-    for (const struct value_table *source = tables->of; source < tables->of + VALUE_TABLE_COUNT;
-         source++) {
-        for (size_t index = 0; index < source->table.column_count; index++) {
-            struct column column = source->table.columns[index];
-            if (find_key(merged, count, column.key) < count) {
-                continue;
-            }
-            column.type = column.type <= COLUMN_FLAG ? COLUMN_TEXT : column.type;
-            column.offset = count * sizeof(union any_cell);
-            blanks[count] = column.type == COLUMN_TEXT   ? (union any_cell){0}
-                            : column.type == COLUMN_REAL ? (union any_cell){.real = NAN}
-                                                         : (union any_cell){.integer = UNKNOWN};
-            merged[count++] = column;
-        }
-    }
-    return count;
-}
-
-void values_write_csv(struct buffer *out, const struct value_tables *tables, bool is_shown) {
-    struct column columns[TABLE_MAX_COLUMNS];
-    union any_cell blanks[TABLE_MAX_COLUMNS];
-    size_t width = merge_columns(tables, columns, blanks);
-    ARRAY(union any_cell) cells = {0};
-    for (const struct value_table *source = tables->of; source < tables->of + VALUE_TABLE_COUNT;
-         source++) {
-        blanks[0].text = text_of(source->key);
-        for (size_t row = 0; row < source->table.row_count; row++) {
-            array_reserve(cells, cells.count + width);
-            union any_cell *line = memcpy(cells.items + cells.count, blanks, width * sizeof *line);
-            cells.count += width;
-            for (size_t index = 0; index < source->table.column_count; index++) {
-                const struct column *column = &source->table.columns[index];
-                line[find_key(columns, width, column->key)] =
-                    widen(table_row(&source->table, row), column);
-            }
-        }
-    }
-    struct table table = {columns, width, cells.items, cells.count / width, width * sizeof *blanks};
-    table_write_csv(&table, out, is_shown);
-    array_free(cells);
+    struct table stack = table_stack(each, names, VALUE_TABLE_COUNT);
+    table_write_csv(&stack, terminal);
 }

@@ -30,6 +30,6 @@ struct value_tables {
 struct value_tables values_tabulate(struct values *values, const total_rows *totals, size_t limit);
 
 // All rows in one table, with a column that says which each is from.
-void values_write_csv(struct buffer *out, const struct value_tables *tables, bool is_shown);
+void values_write_csv(const struct terminal *terminal, const struct value_tables *tables);
 
 struct table nsight_table_of_matches(const struct range_matches *matches);

@@ -1,20 +1,18 @@
 #include <inttypes.h>
 
-#include "cli/result.h"
 #include "questions/common/health_report.h"
+#include "questions/legacy.h"
 #include "questions/waves/tables.h"
 
 static bool parse_filter(const struct request *request, struct wave_filter *filter,
                          struct error *error) {
-    *filter = NO_WAVE_FILTER;
-    int64_t *fields[] = {&filter->dispatch,   &filter->engine, &filter->simd,
-                         &filter->slot,       &filter->number, &filter->since_cycle,
-                         &filter->until_cycle};
-    for (enum option_id id = OPTION_DISPATCH; id <= OPTION_UNTIL_CYCLE; id++) {
-        if (!request_parse_whole(request, id, 0, fields[id - OPTION_DISPATCH], error)) {
-            return false;
-        }
-    }
+    *filter = (struct wave_filter){.dispatch = request_number(request, "dispatch", UNKNOWN),
+                                   .engine = request_number(request, "se", UNKNOWN),
+                                   .simd = request_number(request, "simd", UNKNOWN),
+                                   .slot = request_number(request, "slot", UNKNOWN),
+                                   .number = request_number(request, "wave", UNKNOWN),
+                                   .since_cycle = request_number(request, "since-cycle", UNKNOWN),
+                                   .until_cycle = request_number(request, "until-cycle", UNKNOWN)};
     return filter->until_cycle == UNKNOWN || larger(filter->since_cycle, 0) < filter->until_cycle ||
            error_set(error, "--since-cycle must be earlier than --until-cycle.");
 }
@@ -71,14 +69,14 @@ static void write_result(const struct job *job, const struct wave_result *result
     } else {
         struct column columns[TABLE_MAX_COLUMNS];
         struct table table = waves_table_of_rows(result, result->rows, columns);
-        table_write_csv(&table, job->terminal.out, job->is_shown);
+        table_write_csv(&table, &job->terminal);
     }
 }
 
 static void run(const struct job *job) {
     const struct request *request = job->request;
-    struct wave_row_options options = {(enum wave_group)request->choices[OPTION_GROUP],
-                                       (enum wave_order)request->choices[OPTION_SORT],
+    struct wave_row_options options = {(enum wave_group)request_choice(request, "group"),
+                                       (enum wave_order)request_choice(request, "sort"),
                                        request->limit};
     struct wave_filter filter;
     parse_filter(request, &filter, job->error);
@@ -96,22 +94,37 @@ static void run(const struct job *job) {
     wave_profile_free(&profile);
 }
 
-const struct command waves_command = {
-    .name = "waves",
-    .purpose = "an AMD GPU thread trace, instruction by instruction",
-    .description = "Ranks the instructions of a kernel by the cycles that its traced waves spent "
-                   "in them, and says what the costliest waits waited for. Latency includes "
-                   "stall; idle is the gap before an instruction.",
-    .options = COMMON_OPTIONS | ROW_OPTIONS | OPTION_BIT(OPTION_SORT) | OPTION_BIT(OPTION_GROUP) |
-               OPTION_RANGE(OPTION_DISPATCH, OPTION_SOURCE_ROOT),
-    .choices =
+static const struct option_type waves_options[] = {
+    FORMAT_OPTION(TABLE_FORMATS),
+    LIMIT_OPTIONS(20),
+    SORT_OPTION("latency", "stall", "idle", "hits", "place"),
+    GROUP_OPTION("instruction", "source", "type", "loop", "wait", "wave"),
+    VALUED_OPTION("dispatch", TAKES_WHOLE, "N", "only this dispatch, of several"),
+    VALUED_OPTION("se", TAKES_WHOLE, "N", "only waves of this shader engine"),
+    VALUED_OPTION("simd", TAKES_WHOLE, "N", "only waves of this SIMD"),
+    VALUED_OPTION("slot", TAKES_WHOLE, "N", "only waves of this slot"),
+    VALUED_OPTION("wave", TAKES_WHOLE, "N", "only waves with this number"),
+    VALUED_OPTION("since-cycle", TAKES_WHOLE, "N", "from this cycle"),
+    VALUED_OPTION("until-cycle", TAKES_WHOLE, "N", "up to this cycle"),
+    SOURCE_ROOT_OPTION,
+    {0},
+};
+
+LEGACY_WRITE(run)
+
+const struct question waves_question = {
+    .usage =
         {
-            [OPTION_FORMAT] = CHOICES(TABLE_FORMATS),
-            // In the order of enum wave_group, and of enum wave_order.
-            [OPTION_GROUP] = CHOICES("instruction", "source", "type", "loop", "wait", "wave"),
-            [OPTION_SORT] = CHOICES("latency", "stall", "idle", "hits", "place"),
+            .name = "waves",
+            .purpose = "an AMD GPU thread trace, instruction by instruction",
+            .description =
+                "Ranks the instructions of a kernel by the cycles that its traced waves spent "
+                "in them, and says what the costliest waits waited for. Latency includes "
+                "stall; idle is the gap before an instruction.",
+            .options = waves_options,
         },
-    .default_limit = 20,
+    .schema = "weft.waves/1",
     .prepare = prepare,
-    .run = run,
+    .answer = legacy_answer,
+    .write = legacy_write,
 };

@@ -92,7 +92,7 @@ static void write_rows(struct json_writer *json, const char *key, const struct w
     json_open_array(json, key);
     for (size_t index = 0; index < rows->rows.count; index++) {
         json_open_object(json, NULL);
-        table_write_json_members(&table, json, &rows->rows.items[index]);
+        table_write_json_row(&table, json, &rows->rows.items[index]);
         if (rows->group == WAVES_BY_WAIT) {
             write_memory_instructions(json, result->profile->trace, &rows->rows.items[index]);
         }

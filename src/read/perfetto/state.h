@@ -39,7 +39,7 @@ enum track_type {
 
 struct counter_state {
     bool is_incremental;
-    enum counter_unit unit;
+    enum unit unit;
     double multiplier, sum;
     uint64_t generation; // of the sequence that the sum is of
     ARRAY(struct sample) samples;

@@ -79,7 +79,7 @@ enum event_type {
 };
 
 // Whose track an event is on.
-enum scope {
+enum instant_scope {
     SCOPE_THREAD,
     SCOPE_PROCESS,
     SCOPE_TRACE,
@@ -108,7 +108,7 @@ struct json_event {
     uint32_t label;          // for a sample or metadata, a string instead
     uint32_t argument_count; // the next in the batch's arguments
     uint8_t type;            // enum event_type
-    uint8_t scope;           // enum scope
+    uint8_t scope;           // enum instant_scope
     uint8_t variety;         // enum flow_phase or enum metadata_kind
     bool binds_to_next, has_local_id; // of a flow
     bool is_unfinished;               // an export says that the span's end is a lower bound

@@ -214,7 +214,7 @@ void draft_decode(struct wave_draft *draft, const struct wave_decoder *decoder) 
 static struct wave_run append_run(void *table, size_t *table_count, const void *added, size_t count,
                                   size_t size) {
     if (*table_count + count >= NO_INDEX) {
-        memory_exhausted_by(EXHAUSTED_ROWS);
+        scope_stop(STOP_ROW_LIMIT);
     }
     if (count > 0) {
         memcpy((char *)table + *table_count * size, added, count * size);

@@ -76,10 +76,10 @@ bool capture_file_is_index(const struct capture_file *file) {
     return text_is(without_compression(text_of(path_base_name(file->path))), "filenames.json");
 }
 
-struct stream *capture_file_open(const struct capture_file *file, stream_progress *progress) {
+struct stream *capture_file_open(const struct capture_file *file) {
     if (!file->is_member) {
         struct error unused;
-        return stream_open(file->path, progress, &unused);
+        return stream_open(file->path, &unused);
     }
     struct stream *stream =
         stream_from_memory((struct text){file->held ? file->held : "", file->held_length});

@@ -42,7 +42,7 @@ struct capture_file *capture_files_find(const struct capture_files *files, struc
 bool capture_file_is_index(const struct capture_file *file);
 
 // The bytes as they are stored. Returns NULL on failure.
-struct stream *capture_file_open(const struct capture_file *file, stream_progress *progress);
+struct stream *capture_file_open(const struct capture_file *file);
 
 // Frees any bytes that are held. The file then reads as empty.
 void capture_file_release(struct capture_file *file);

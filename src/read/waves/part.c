@@ -51,7 +51,7 @@ static enum issue read_part(struct part *part, struct stream *stream) {
 
 void part_open(struct part *part, const struct capture_file *file,
                const struct read_options *options) {
-    struct stream *stream = capture_file_open(file, options->progress);
+    struct stream *stream = capture_file_open(file);
     stream = stream ? stream_decompress(stream) : NULL;
     part->file = file;
     part->health = (struct health){0};

@@ -88,7 +88,7 @@ static string_id find_snapshot(struct capture_reader *reader, const struct snaps
     bool is_unsafe;
     const struct capture_file *copy = capture_find_named(
         reader, builder_text(reader->builder, snapshots->copy.items[id]), &is_unsafe);
-    return copy ? read_text(reader, capture_file_open(copy, NULL)) : NO_INDEX;
+    return copy ? read_text(reader, capture_file_open(copy)) : NO_INDEX;
 }
 
 // The sources were somewhere else when they were compiled, so the longest ending that fits is used.
@@ -103,7 +103,7 @@ static string_id find_under_root(struct capture_reader *reader, struct text norm
             buffer_append(&path, text_of(root));
             buffer_append(&path, text_from(normal, start));
             if (path_is_file_within(path.bytes, root)) {
-                text = read_text(reader, stream_open(path.bytes, NULL, &unused));
+                text = read_text(reader, stream_open(path.bytes, &unused));
             }
         }
     }

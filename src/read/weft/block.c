@@ -26,10 +26,10 @@ static const struct packed_column *find_column(const struct block_reader *reader
 }
 
 // A choice that only a later release knows becomes the first.
-static int64_t find_meaning(struct block_reader *reader, const struct schema_column *column,
+static int64_t find_meaning(struct block_reader *reader, const struct column *column,
                             struct text text) {
     struct builder *builder = reader->restoring.builder;
-    if (column->holds == HOLDS_CHOICE) {
+    if (column->type == COLUMN_CHOICE) {
         for (size_t choice = 0; choice < column->choice_count; choice++) {
             if (column->choices[choice] && text_is(text, column->choices[choice])) {
                 return (int64_t)choice;
@@ -38,11 +38,11 @@ static int64_t find_meaning(struct block_reader *reader, const struct schema_col
         return 0;
     }
     string_id id = intern_repaired(builder, text, UNKNOWN);
-    return column->holds == HOLDS_TEXT ? (int64_t)id : (intptr_t)builder_text(builder, id).bytes;
+    return column->type == COLUMN_STRING ? (int64_t)id : (intptr_t)builder_text(builder, id).bytes;
 }
 
 // Replaces each number of a text with what the model has for that text.
-static bool resolve_texts(struct block_reader *reader, const struct schema_column *column,
+static bool resolve_texts(struct block_reader *reader, const struct column *column,
                           value_array *values) {
     struct byte_reader texts = bytes_of(buffer_text(&reader->texts));
     for (reader->meanings.count = 0; bytes_left(&texts) > 0;) {
@@ -52,7 +52,7 @@ static bool resolve_texts(struct block_reader *reader, const struct schema_colum
     for (int64_t *value = values->items; value < values->items + values->count; value++) {
         if ((uint64_t)*value < reader->meanings.count) {
             *value = reader->meanings.items[*value];
-        } else if (!schema_is_none(column, *value)) {
+        } else if (!column_is_none(column, *value)) {
             return false;
         }
     }
@@ -60,9 +60,9 @@ static bool resolve_texts(struct block_reader *reader, const struct schema_colum
 }
 
 static bool unpack(struct block_reader *reader, const struct packed_column *packed,
-                   const struct schema_column *column, value_array *values) {
+                   const struct column *column, value_array *values) {
     return unpack_column(&reader->packer, packed, values, &reader->texts) &&
-           (!schema_is_text(column) || resolve_texts(reader, column, values));
+           (!column_holds_text(column) || resolve_texts(reader, column, values));
 }
 
 // Fails if a column is unsound. `is_any_wanted` is set if any has values.
@@ -83,8 +83,8 @@ static bool unpack_arguments(struct block_reader *reader, argument_source_array 
         source->argument.type = packed->type == PACKED_INTEGER_ARGUMENT ? ARGUMENT_INTEGER
                                 : packed->type == PACKED_TEXT_ARGUMENT  ? ARGUMENT_STRING
                                                                         : ARGUMENT_LITERAL;
-        struct schema_column column = {
-            .holds = source->argument.type == ARGUMENT_INTEGER ? HOLDS_INTEGER : HOLDS_TEXT};
+        struct column column = {.type = source->argument.type == ARGUMENT_INTEGER ? COLUMN_INTEGER
+                                                                                  : COLUMN_STRING};
         if (packed->count > room || !unpack(reader, packed, &column, &source->values)) {
             return false;
         }
@@ -111,7 +111,7 @@ static bool add_argument(struct block_reader *reader, argument_source_array *sou
 
 // Replaces each row's number of arguments with its list.
 static bool gather_lists(struct block_reader *reader, argument_source_array *sources) {
-    static const struct schema_column integer = {.holds = HOLDS_INTEGER};
+    static const struct column integer = {.type = COLUMN_INTEGER};
     struct builder *builder = reader->restoring.builder;
     const struct packed_column *packed = find_column(reader, ARGUMENT_ORDER_COLUMN);
     value_array order = {0};
@@ -134,7 +134,7 @@ static void fill(value_array *values, size_t count, int64_t value) {
 }
 
 static bool read_lists(struct block_reader *reader, const struct packed_column *packed,
-                       const struct schema_column *column) {
+                       const struct column *column) {
     argument_source_array sources = {0};
     bool is_any_wanted = false;
     bool is_sound = unpack_arguments(reader, &sources, &is_any_wanted);
@@ -151,44 +151,44 @@ static bool read_lists(struct block_reader *reader, const struct packed_column *
     return is_sound;
 }
 
-static int64_t find_default(struct block_reader *reader, const struct schema_column *column) {
+static int64_t find_default(struct block_reader *reader, const struct column *column) {
     static const int64_t not_a_number = INT64_C(0x7FF8) << 48;
-    return column->is_optional           ? schema_none(column)
-           : column->holds == HOLDS_REAL ? not_a_number
-           : schema_is_text(column)      ? find_meaning(reader, column, TEXT(""))
+    return column->is_optional           ? column_none(column)
+           : column->type == COLUMN_REAL ? not_a_number
+           : column_holds_text(column)   ? find_meaning(reader, column, TEXT(""))
                                          : 0;
 }
 
-static void fill_missing(struct block_reader *reader, const struct schema_column *column,
+static void fill_missing(struct block_reader *reader, const struct column *column,
                          const struct stored_block *block) {
     fill(&reader->values, block->row_count, find_default(reader, column));
     if (reader->restoring.table != TABLE_SPANS) {
         return;
     }
     const index_array *lists = &reader->span_arguments;
-    for (size_t row = 0; column->holds == HOLDS_ARGUMENTS && row < block->row_count &&
+    for (size_t row = 0; column->type == COLUMN_ARGUMENTS && row < block->row_count &&
                          block->first_row + row < lists->count;
          row++) {
         reader->values.items[row] = lists->items[block->first_row + row];
     }
-    if (column->holds == HOLDS_FLAG && !find_column(reader, DURATION_COLUMN)) {
+    if (column->type == COLUMN_FLAG && !find_column(reader, DURATION_COLUMN)) {
         reader->restoring.lacks_durations = true;
         fill(&reader->values, block->row_count, true); // their ends are lost, so all are unfinished
     }
 }
 
-static bool read_values(struct block_reader *reader, const struct schema_column *column,
+static bool read_values(struct block_reader *reader, const struct column *column,
                         const struct stored_block *block) {
     const struct packed_column *packed = find_column(reader, column->name);
     if (!packed) {
         fill_missing(reader, column, block);
         return true;
     }
-    enum packed_type type = schema_is_text(column)        ? PACKED_TEXT
-                            : column->holds == HOLDS_REAL ? PACKED_REAL
+    enum packed_type type = column_holds_text(column)     ? PACKED_TEXT
+                            : column->type == COLUMN_REAL ? PACKED_REAL
                                                           : PACKED_INTEGER;
     return packed->type == type && packed->count == block->row_count &&
-           (column->holds == HOLDS_ARGUMENTS ? read_lists(reader, packed, column)
+           (column->type == COLUMN_ARGUMENTS ? read_lists(reader, packed, column)
                                              : unpack(reader, packed, column, &reader->values));
 }
 
@@ -203,10 +203,10 @@ static bool list_columns(struct block_reader *reader, struct text columns) {
 
 // Spans without durations are worth having only if there are no others.
 static bool is_dispensable(const struct stored_block *block, enum table_id table,
-                           const struct schema_column *column) {
-    return column->holds == HOLDS_ARGUMENTS ||
+                           const struct column *column) {
+    return column->type == COLUMN_ARGUMENTS ||
            (table == TABLE_SPANS &&
-            (column->is_optional || column->holds == HOLDS_FLAG ||
+            (column->is_optional || column->type == COLUMN_FLAG ||
              (block->first_row == 0 && strcmp(column->name, DURATION_COLUMN) == 0)));
 }
 
@@ -231,7 +231,7 @@ bool block_salvage(struct stored_block *block, enum table_id id) {
 }
 
 bool block_read_span_arguments(struct block_reader *reader, const struct stored_block *block) {
-    static const struct schema_column column = {.name = "arguments", .holds = HOLDS_ARGUMENTS};
+    static const struct column column = {.name = "arguments", .type = COLUMN_ARGUMENTS};
     reader->is_cut = block->is_cut;
     bool is_sound = block->first_row == reader->span_arguments.count &&
                     list_columns(reader, block->columns) && read_values(reader, &column, block);
@@ -248,7 +248,7 @@ size_t block_read(struct block_reader *reader, const struct stored_block *block)
     size_t size = sound * table->row_size;
     void *rows = memset(buffer_reserve(&reader->rows, size), 0, size);
     for (size_t index = 0; index < table->column_count && sound > 0; index++) {
-        const struct schema_column *column = &table->columns[index];
+        const struct column *column = &table->columns[index];
         sound = read_values(reader, column, block)
                     ? restore_column(&reader->restoring, column, reader->values.items, sound, rows)
                     : 0;

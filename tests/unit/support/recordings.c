@@ -7,7 +7,7 @@
 
 struct buffer read_whole_file(const char *path) {
     struct error error;
-    struct stream *stream = stream_open(path, NULL, &error);
+    struct stream *stream = stream_open(path, &error);
     if (!stream) {
         fail_msg("%s", error.message);
     }

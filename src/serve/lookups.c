@@ -1,4 +1,4 @@
-#include "serve/questions.h"
+#include "serve/lookups.h"
 
 #include "base/decimal.h"
 #include "report/slices.h"
@@ -6,37 +6,37 @@
 // Far more than a screen has pixels, which bounds an answer's size.
 #define MOST_CELLS 100000
 
-struct question {
+struct lookup {
     const struct payload *payload;
     struct parameters parameters;
     struct buffer *block;
 };
 
-static const char *parameter(const struct question *question, const char *name) {
-    return question->parameters.find(question->parameters.context, name);
+static const char *parameter(const struct lookup *lookup, const char *name) {
+    return lookup->parameters.find(lookup->parameters.context, name);
 }
 
-static bool parse_number(const struct question *question, const char *name, int64_t least,
-                         int64_t most, int64_t *number) {
-    const char *value = parameter(question, name);
+static bool parse_number(const struct lookup *lookup, const char *name, int64_t least, int64_t most,
+                         int64_t *number) {
+    const char *value = parameter(lookup, name);
     return value && decimal_parse_integer(text_of(value), number) && *number >= least &&
            *number <= most;
 }
 
 // In the page's time.
-static bool parse_range(const struct question *question, struct interval *range) {
+static bool parse_range(const struct lookup *lookup, struct interval *range) {
     int64_t far_ns = INT64_MAX / 2;
-    return parse_number(question, "start", -far_ns, far_ns, &range->start_ns) &&
-           parse_number(question, "end", range->start_ns, far_ns, &range->end_ns);
+    return parse_number(lookup, "start", -far_ns, far_ns, &range->start_ns) &&
+           parse_number(lookup, "end", range->start_ns, far_ns, &range->end_ns);
 }
 
 // By label, whether it contains `text`, or has the name and side of the label `like`. NULL if
 // neither was given.
-static bool *parse_filter(const struct question *question) {
-    const struct trace *trace = question->payload->trace;
-    const char *text = parameter(question, "text");
+static bool *parse_filter(const struct lookup *lookup) {
+    const struct trace *trace = lookup->payload->trace;
+    const char *text = parameter(lookup, "text");
     int64_t like = 0;
-    if (!text && !parse_number(question, "like", 0, (int64_t)trace->labels.count - 1, &like)) {
+    if (!text && !parse_number(lookup, "like", 0, (int64_t)trace->labels.count - 1, &like)) {
         return NULL;
     }
     bool *passes = memory_allocate(trace->labels.count + 1, sizeof *passes);
@@ -69,15 +69,15 @@ static uint32_t find_event(const struct payload *payload, struct row row, int64_
     return low;
 }
 
-static bool answer_matches(const struct question *question) {
-    const struct payload *payload = question->payload;
+static bool answer_matches(const struct lookup *lookup) {
+    const struct payload *payload = lookup->payload;
     struct interval range;
     int64_t index, shift;
     bool is_valid =
-        parse_number(question, "row", 0, (int64_t)payload->layout->rows.count - 1, &index) &&
-        parse_number(question, "shift", 0, COARSEST_SHIFT, &shift) &&
-        parse_range(question, &range) && (range.end_ns - range.start_ns) >> shift <= MOST_CELLS;
-    bool *passes = is_valid ? parse_filter(question) : NULL;
+        parse_number(lookup, "row", 0, (int64_t)payload->layout->rows.count - 1, &index) &&
+        parse_number(lookup, "shift", 0, COARSEST_SHIFT, &shift) && parse_range(lookup, &range) &&
+        (range.end_ns - range.start_ns) >> shift <= MOST_CELLS;
+    bool *passes = is_valid ? parse_filter(lookup) : NULL;
     if (!passes) {
         return false;
     }
@@ -94,7 +94,7 @@ static bool answer_matches(const struct question *question) {
             }
         }
     }
-    payload_write_slices(payload, slices.items, slices.count, question->block);
+    payload_write_slices(payload, slices.items, slices.count, lookup->block);
     array_free(slices);
     memory_free(passes);
     return true;
@@ -137,14 +137,14 @@ static void search_band(struct search *search, const struct payload *payload, co
     }
 }
 
-static bool answer_search(const struct question *question) {
-    const struct payload *payload = question->payload;
+static bool answer_search(const struct lookup *lookup) {
+    const struct payload *payload = lookup->payload;
     const struct layout *layout = payload->layout;
     struct search search = {.first.event = -1};
     bool is_valid =
-        parse_number(question, "direction", -1, 1, &search.direction) &&
-        parse_number(question, "from", -1, (int64_t)layout->event_count - 1, &search.from.event);
-    bool *passes = is_valid ? parse_filter(question) : NULL;
+        parse_number(lookup, "direction", -1, 1, &search.direction) &&
+        parse_number(lookup, "from", -1, (int64_t)layout->event_count - 1, &search.from.event);
+    bool *passes = is_valid ? parse_filter(lookup) : NULL;
     if (!passes) {
         return false;
     }
@@ -161,14 +161,14 @@ static bool answer_search(const struct question *question) {
     RECORDS_ADD(&answer, search.count,
                 search.direction > 0 && ahead > 0 ? search.count - ahead + 1 : ahead,
                 (search.beyond_count > 0 ? search.nearest : search.first).event);
-    records_finish(&answer, question->block);
+    records_finish(&answer, lookup->block);
     memory_free(passes);
     return true;
 }
 
-static void write_names(const struct question *question, const struct selection *selection) {
+static void write_names(const struct lookup *lookup, const struct selection *selection) {
     struct top top = top_compute(
-        selection, (struct top_options){.limit = SIZE_MAX, .jobs = question->payload->jobs});
+        selection, (struct top_options){.limit = SIZE_MAX, .jobs = lookup->payload->jobs});
     double *shares = memory_allocate(top.rows.count, sizeof *shares);
     size_t share_count = 0;
     struct records rows = {.fields = "label count total self is_work"};
@@ -180,13 +180,13 @@ static void write_names(const struct question *question, const struct selection 
             shares[share_count++] = row->self_share;
         }
     }
-    records_finish(&rows, question->block);
-    columns_write_doubles(question->block, "share", shares, share_count);
+    records_finish(&rows, lookup->block);
+    columns_write_doubles(lookup->block, "share", shares, share_count);
     memory_free(shares);
     top_free(&top);
 }
 
-static void write_devices(const struct question *question, const struct selection *selection) {
+static void write_devices(const struct lookup *lookup, const struct selection *selection) {
     struct gpu_scope scope = gpu_scope_create(selection, NO_GPU_FILTER);
     struct devices devices = devices_compute(&scope, 0);
     struct records rows = {.prefix = "device.", .fields = "process busy"};
@@ -194,15 +194,15 @@ static void write_devices(const struct question *question, const struct selectio
         RECORDS_ADD(&rows, devices.devices.items[index].process,
                     devices.devices.items[index].time.busy_ns);
     }
-    records_finish(&rows, question->block);
+    records_finish(&rows, lookup->block);
     devices_free(&devices);
     gpu_scope_free(&scope);
 }
 
-static bool answer_statistics(const struct question *question) {
-    const struct payload *payload = question->payload;
+static bool answer_statistics(const struct lookup *lookup) {
+    const struct payload *payload = lookup->payload;
     struct interval range;
-    if (!parse_range(question, &range)) {
+    if (!parse_range(lookup, &range)) {
         return false;
     }
     // A drag may begin and end in the margins.
@@ -213,18 +213,18 @@ static bool answer_statistics(const struct question *question) {
     struct selection selection;
     bool is_selected = selection_create(&selection, payload->trace, filter, &(struct error){0});
     if (is_selected) {
-        write_names(question, &selection);
-        write_devices(question, &selection);
+        write_names(lookup, &selection);
+        write_devices(lookup, &selection);
     }
     selection_free(&selection);
     return is_selected;
 }
 
-bool question_answer(const struct payload *payload, const char *name, struct parameters parameters,
-                     struct buffer *block) {
-    struct question question = {payload, parameters, block};
-    return strcmp(name, "matches") == 0 ? answer_matches(&question)
+bool lookup_answer(const struct payload *payload, const char *name, struct parameters parameters,
+                   struct buffer *block) {
+    struct lookup lookup = {payload, parameters, block};
+    return strcmp(name, "matches") == 0 ? answer_matches(&lookup)
            : strcmp(name, "search") == 0
-               ? answer_search(&question)
-               : strcmp(name, "statistics") == 0 && answer_statistics(&question);
+               ? answer_search(&lookup)
+               : strcmp(name, "statistics") == 0 && answer_statistics(&lookup);
 }

@@ -12,5 +12,5 @@ struct parameters {
 
 // Fills the columns of the answer. Returns false if there is no such question, or its parameters
 // are wrong.
-bool question_answer(const struct payload *payload, const char *name, struct parameters parameters,
-                     struct buffer *block);
+bool lookup_answer(const struct payload *payload, const char *name, struct parameters parameters,
+                   struct buffer *block);

@@ -35,3 +35,7 @@ bool output_check_writable(const char *path, struct error *error);
 
 // The first bytes of a regular file that an output might replace, and how many they are.
 size_t output_read_start(const char *path, void *bytes, size_t size);
+
+// Fails if an earlier database's journal lies beside the path, since SQLite would apply it to the
+// new one and ruin it. The path may be NULL.
+bool output_check_database(const char *path, struct error *error);

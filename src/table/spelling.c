@@ -1,8 +1,10 @@
-#include "table/cell.h"
+#include "table/spelling.h"
+
+#include <inttypes.h>
 
 #include "base/display.h"
 #include "io/append.h"
-#include "table/table.h"
+#include "table/json_writer.h"
 
 // Nearly all text is printable ASCII, which needs no decoding. There is no early exit, so that the
 // compiler can test many bytes at once.
@@ -33,6 +35,9 @@ void cell_append_shown(struct buffer *out, struct cell cell) {
         break;
     case CELL_INTEGER:
         append_integer(out, cell.integer);
+        break;
+    case CELL_UNSIGNED:
+        buffer_printf(out, "%" PRIu64, (uint64_t)cell.integer);
         break;
     case CELL_FLAG:
         append_text(out, cell.integer ? TEXT("true") : TEXT("false"));
@@ -71,9 +76,47 @@ void cell_append_json(struct buffer *out, struct cell cell) {
     }
 }
 
+static bool holds_any(struct text text, const char *bytes) {
+    for (; *bytes; bytes++) {
+        if (memchr(text.bytes, *bytes, text.length)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+static bool looks_like_formula(struct text text) {
+    struct text trimmed = text_trim(text);
+    return holds_any((struct text){text.bytes, 1}, "\t\r\n") ||
+           (trimmed.length > 0 && holds_any((struct text){trimmed.bytes, 1}, "=+-@"));
+}
+
+static void write_csv_text(struct buffer *out, struct text text) {
+    if (text.length == 0) {
+        return;
+    }
+    // Some spreadsheets split at semicolons and tabs too.
+    struct text quote = holds_any(text, "\",;\t\r\n") ? TEXT("\"") : TEXT("");
+    buffer_append(out, quote);
+    buffer_append(out, looks_like_formula(text) ? TEXT("'") : TEXT(""));
+    for (const char *mark; (mark = memchr(text.bytes, '"', text.length));) {
+        buffer_append(out, text_between(text.bytes, mark + 1));
+        buffer_append_byte(out, '"');
+        text = text_between(mark + 1, text_end(text));
+    }
+    buffer_append(out, text);
+    buffer_append(out, quote);
+}
+
 void cell_append_csv(struct buffer *out, struct cell cell, bool is_shown) {
-    if (cell.type == CELL_TEXT) {
-        table_write_csv_text(out, cell_text(cell), is_shown);
+    if (cell.type == CELL_TEXT && is_shown) {
+        struct buffer escaped = {0};
+        display_append(&escaped, cell_text(cell), SIZE_MAX);
+        write_csv_text(out, buffer_text(&escaped));
+        buffer_free(&escaped);
+    } else if (cell.type == CELL_TEXT) {
+        write_csv_text(out, cell_text(cell));
     } else if (!is_unknown(cell)) {
         cell_append_shown(out, cell);
     }

@@ -1,4 +1,4 @@
-#include "io/output.h"
+#include "cli/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/array.h"
 
 #include "io/folder.h"
 
@@ -222,4 +224,22 @@ void output_discard(struct output *output) {
     }
     output_abandon();
     release(output);
+}
+
+bool output_check_database(const char *path, struct error *error) {
+    static const char *const endings[] = {"-wal", "-journal"};
+    bool is_clear = true;
+    for (size_t index = 0; path && index < COUNT_OF(endings) && is_clear; index++) {
+        struct buffer journal = {0};
+        output_follow_links(path, &journal);
+        buffer_append(&journal, text_of(endings[index]));
+        char first = 0;
+        output_read_start(journal.bytes, &first, 1);
+        is_clear = !first || error_set(error,
+                                       "cannot write %s: %s holds changes to it; close the program "
+                                       "that has it open, or choose another name.",
+                                       path, journal.bytes);
+        buffer_free(&journal);
+    }
+    return is_clear;
 }

@@ -1,0 +1,150 @@
+#include "base/scope.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include "base/heap.h"
+#include "base/memory.h"
+
+// With more threads than this, some share a heap.
+#define HEAP_COUNT 16
+
+struct scope {
+    struct budget *budget;
+    struct heap heaps[HEAP_COUNT], handles;
+    atomic_uint entry_count;
+};
+
+// A call of scope_run that has not returned yet.
+struct entry {
+    struct scope *scope;
+    struct heap *heap;
+    jmp_buf way_out;
+};
+
+// It lets an allocation find its scope without every function passing that along. It is NULL
+// whenever the thread is outside the library, so no state is left between calls.
+static _Thread_local struct entry *current_entry;
+
+static void create_heap(struct heap *heap, struct budget *budget) {
+    *heap = (struct heap){.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .ring = {.previous = &heap->ring, .next = &heap->ring},
+                          .budget = budget};
+}
+
+struct scope *scope_create(struct budget *budget) {
+    struct scope *scope = calloc(1, sizeof *scope);
+    if (scope) {
+        scope->budget = budget;
+        create_heap(&scope->handles, budget);
+        for (size_t index = 0; index < HEAP_COUNT; index++) {
+            create_heap(&scope->heaps[index], budget);
+        }
+    }
+    return scope;
+}
+
+// NULL if the heap is empty.
+static void *newest_block(struct heap *heap) {
+    return heap->ring.next == &heap->ring ? NULL : heap->ring.next + 1;
+}
+
+void scope_destroy(struct scope *scope) {
+    if (!scope) {
+        return;
+    }
+    for (struct handle *handle; (handle = newest_block(&scope->handles));) {
+        handle_close(handle);
+    }
+    for (size_t index = 0; index < HEAP_COUNT; index++) {
+        for (void *block; (block = newest_block(&scope->heaps[index]));) {
+            memory_free(block);
+        }
+    }
+    free(scope);
+}
+
+bool scope_run(struct scope *scope, scope_task *task, void *context) {
+    struct entry *outer = current_entry;
+    if (!scope) {
+        task(context);
+        return true;
+    }
+    struct entry entry; // not zeroed, since callbacks come here for every row
+    entry.scope = scope;
+    entry.heap = outer && outer->scope == scope
+                     ? outer->heap
+                     : &scope->heaps[atomic_fetch_add(&scope->entry_count, 1) % HEAP_COUNT];
+    if (setjmp(entry.way_out) != 0) {
+        current_entry = outer;
+        return false;
+    }
+    current_entry = &entry;
+    task(context);
+    current_entry = outer;
+    return true;
+}
+
+struct scope *scope_current(void) {
+    return current_entry ? current_entry->scope : NULL;
+}
+
+bool scope_try(scope_task *task, void *context) {
+    return scope_run(scope_current(), task, context);
+}
+
+void scope_stop(enum stop_cause cause) {
+    if (!current_entry) {
+        abort();
+    }
+    enum stop_cause none = STOP_NONE; // the first cause is the one to report
+    atomic_compare_exchange_strong(&current_entry->scope->budget->stop, &none, cause);
+    longjmp(current_entry->way_out, 1);
+}
+
+bool scope_is_stopped(void) {
+    return current_entry && current_entry->scope->budget->stop != STOP_NONE;
+}
+
+void scope_check(void) {
+    if (scope_is_stopped()) {
+        longjmp(current_entry->way_out, 1);
+    }
+}
+
+void scope_expect_input(int64_t total_bytes) {
+    if (current_entry) {
+        current_entry->scope->budget->read_bytes = 0;
+        current_entry->scope->budget->total_bytes = total_bytes;
+    }
+}
+
+void scope_count_input(size_t bytes) {
+    if (!current_entry || bytes == 0) {
+        return;
+    }
+    struct budget *budget = current_entry->scope->budget;
+    int64_t read_bytes = atomic_fetch_add(&budget->read_bytes, (int64_t)bytes) + (int64_t)bytes;
+    if (budget->report_progress) {
+        budget->report_progress(budget->progress_context, read_bytes, budget->total_bytes);
+    }
+    scope_check();
+}
+
+struct heap *scope_heap_for_blocks(void) {
+    return current_entry ? current_entry->heap : NULL;
+}
+
+struct handle *handle_create(void (*close)(void *object)) {
+    struct handle *handle =
+        heap_allocate(current_entry ? &current_entry->scope->handles : NULL, sizeof *handle);
+    handle->close = close;
+    return handle;
+}
+
+void handle_close(struct handle *handle) {
+    if (handle && handle->object) {
+        handle->close(handle->object);
+    }
+    memory_free(handle);
+}
