@@ -86,15 +86,30 @@ void buffer_append_byte(struct buffer *buffer, char byte) {
     buffer->length++;
 }
 
-void buffer_printf(struct buffer *buffer, const char *format, ...) {
-    va_list measuring, printing;
-    va_start(measuring, format);
-    va_copy(printing, measuring);
+__attribute__((format(printf, 2, 0))) static void
+append_formatted(struct buffer *buffer, const char *format, va_list arguments) {
+    va_list measuring;
+    va_copy(measuring, arguments);
     size_t length = (size_t)vsnprintf(NULL, 0, format, measuring);
-    vsnprintf(buffer_reserve(buffer, length), length + 1, format, printing);
-    buffer->length += length;
-    va_end(printing);
     va_end(measuring);
+    vsnprintf(buffer_reserve(buffer, length), length + 1, format, arguments);
+    buffer->length += length;
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append_formatted(buffer, format, arguments);
+    va_end(arguments);
+}
+
+struct text text_printf(const char *format, ...) {
+    struct buffer buffer = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    append_formatted(&buffer, format, arguments);
+    va_end(arguments);
+    return (struct text){buffer.bytes, buffer.length};
 }
 
 void buffer_free(struct buffer *buffer) {

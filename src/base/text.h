@@ -68,6 +68,9 @@ __attribute__((format(printf, 2, 3))) void buffer_printf(struct buffer *buffer, 
                                                          ...);
 void buffer_free(struct buffer *buffer);
 
+// Prints into a block of its own, which lasts as long as the scope. A NUL follows the text.
+__attribute__((format(printf, 1, 2))) struct text text_printf(const char *format, ...);
+
 static inline struct text buffer_text(const struct buffer *buffer) {
     return (struct text){buffer->length ? buffer->bytes : "", buffer->length};
 }

@@ -25,6 +25,15 @@ void health_merge(struct health *health, const struct health *other, string_id f
     }
 }
 
+void health_import(struct health *health, struct strings *strings, const struct health *other,
+                   const struct strings *other_strings) {
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        struct issue_tally tally = other->issues[issue];
+        tally.file = strings_intern(strings, strings_text(other_strings, tally.file));
+        health_add(health, issue, tally);
+    }
+}
+
 static size_t count_kinds(const struct health *health, enum severity severity) {
     size_t kinds = 0;
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {

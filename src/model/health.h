@@ -165,6 +165,10 @@ void health_add(struct health *health, enum issue issue, struct issue_tally tall
 // Adds every issue of `other`, as found in `file`.
 void health_merge(struct health *health, const struct health *other, string_id file);
 
+// Adds every issue of `other`, and copies the names of its files from its strings into ours.
+void health_import(struct health *health, struct strings *strings, const struct health *other,
+                   const struct strings *other_strings);
+
 enum level health_level(const struct health *health);
 bool health_has_issues(const struct health *health);
 

@@ -375,11 +375,7 @@ static void keep_run(struct digests *digests, enum phase phase, struct compared_
             return;
         }
     }
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        struct issue_tally tally = trace->health.issues[issue];
-        tally.file = strings_intern(&digests->strings, trace_text(trace, tally.file));
-        health_add(&digests->health, issue, tally);
-    }
+    health_import(&digests->health, &digests->strings, &trace->health, &trace->strings);
     array_push(digests->runs[phase], run);
 }
 

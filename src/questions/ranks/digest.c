@@ -168,16 +168,14 @@ static void add_source(const struct digester *digester, uint32_t source,
 struct digest digest_of_trace(const struct trace *trace, struct gpu_filter filter) {
     struct selection everything = selection_of_everything(trace);
     struct gpu_scope scope = gpu_scope_create(&everything, filter);
-    struct digest digest = {.health = trace->health};
+    struct digest digest = {0};
     struct digester digester = {trace,
                                 &scope,
                                 &digest,
                                 devices_compute(&scope, 0),
                                 host_collectives_find(trace, &filter),
                                 call_describer_create(trace, &digest.strings)};
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        digest.health.issues[issue].file = keep(&digester, trace->health.issues[issue].file);
-    }
+    health_import(&digest.health, &digest.strings, &trace->health, &trace->strings);
     struct time_extent *extents = trace_source_extents(trace);
     for (uint32_t source = 0; source < trace->sources.count; source++) {
         if (extents[source].first_ns <= extents[source].last_ns) {

@@ -24,11 +24,7 @@ static void leave_out_row(struct ranks *ranks, const struct rank_row *row, struc
 }
 
 static void add_digest(struct ranks *ranks, const struct digest *digest, size_t file) {
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        struct issue_tally tally = digest->health.issues[issue];
-        tally.file = strings_intern(&ranks->strings, strings_text(&digest->strings, tally.file));
-        health_add(&ranks->health, issue, tally);
-    }
+    health_import(&ranks->health, &ranks->strings, &digest->health, &digest->strings);
     if (digest->failure != EMPTY_STRING) {
         leave_out(ranks, strings_text(&digest->strings, digest->failure));
     }
