@@ -8,7 +8,7 @@
 // Any page starts with a doctype, so it takes the policy and the title to tell one of weft's.
 static bool is_earlier_report(const char *path) {
     char bytes[4096];
-    struct text start = {bytes, output_read_start(path, bytes, sizeof bytes)};
+    struct text start = {bytes, path_read_start(path, bytes, sizeof bytes)};
     return text_starts_with(start, TEXT("<!doctype html>\n<html lang=\"en\">\n<head>\n"
                                         "<meta charset=\"utf-8\">\n"
                                         "<meta http-equiv=\"Content-Security-Policy\"")) &&

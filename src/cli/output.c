@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/array.h"
+#include "io/folder.h"
 
 #include "io/folder.h"
 
@@ -70,16 +70,6 @@ bool output_check_writable(const char *path, struct error *error) {
     }
     return (exists ? access(path, W_OK) == 0 : errno == ENOENT) ||
            error_set(error, "cannot write %s: %s.", path, strerror(errno));
-}
-
-size_t output_read_start(const char *path, void *bytes, size_t size) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    size_t count = file ? fread(bytes, 1, size, file) : 0;
-    if (file) {
-        fclose(file);
-    }
-    return count;
 }
 
 // Opening the name again would empty the file behind it, or write at a position of its own. That
@@ -234,7 +224,7 @@ bool output_check_database(const char *path, struct error *error) {
         output_follow_links(path, &journal);
         buffer_append(&journal, text_of(endings[index]));
         char first = 0;
-        output_read_start(journal.bytes, &first, 1);
+        path_read_start(journal.bytes, &first, 1);
         is_clear = !first || error_set(error,
                                        "cannot write %s: %s holds changes to it; close the program "
                                        "that has it open, or choose another name.",

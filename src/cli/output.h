@@ -33,9 +33,6 @@ bool output_follow_links(const char *path, struct buffer *destination);
 // Fails for a file that is write-protected, even if the user has the power to ignore that.
 bool output_check_writable(const char *path, struct error *error);
 
-// The first bytes of a regular file that an output might replace, and how many they are.
-size_t output_read_start(const char *path, void *bytes, size_t size);
-
 // Fails if an earlier database's journal lies beside the path, since SQLite would apply it to the
 // new one and ruin it. The path may be NULL.
 bool output_check_database(const char *path, struct error *error);

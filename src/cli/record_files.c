@@ -1,6 +1,5 @@
 #include "cli/record_files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -11,10 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/platform.h"
 #include "cli/output.h"
+#include "read/weft/run.h"
 #include "record/names.h"
-#include "record/origin.h"
 
 static struct text folder_of(const char *path) {
     return text_between(path, path_base_name(path));
@@ -22,10 +20,6 @@ static struct text folder_of(const char *path) {
 
 static void append_folder(struct buffer *folder, const char *path) {
     buffer_append(folder, folder_of(path).length > 0 ? folder_of(path) : TEXT("."));
-}
-
-static int compare_naturally(const struct dirent **left, const struct dirent **right) {
-    return platform_compare_naturally((*left)->d_name, (*right)->d_name);
 }
 
 static bool check_existing(const char *path, bool is_descriptor, struct error *error) {
@@ -70,11 +64,6 @@ bool record_files_prepare(struct record_files *files, const char *path, struct e
     return true;
 }
 
-static struct origin read_origin(const char *path) {
-    uint8_t head[ORIGIN_HEAD_SIZE];
-    return origin_parse(head, output_read_start(path, head, sizeof head));
-}
-
 // A file that names no run is judged by when it began.
 static bool is_new(const struct record_files *files, struct origin origin) {
     return origin.run ? origin.run == files->run : origin.started_ns >= files->run;
@@ -93,29 +82,22 @@ static bool remove_if_abandoned(const char *path) {
 struct file_list record_files_find_new(const struct record_files *files) {
     const char *path = files->path.bytes;
     struct file_list list = {0};
-    bool has_path = is_new(files, read_origin(path));
+    bool has_path = is_new(files, recording_origin(path));
     if (has_path) {
         file_list_add(&list, path);
     }
-    struct buffer name = {0};
-    append_folder(&name, path);
-    struct dirent **entries = NULL;
-    int count = scandir(name.bytes, &entries, NULL, compare_naturally);
-    for (int index = 0; index < count; index++) {
-        if (path_infix(entries[index]->d_name, path, "")) {
-            name.length = 0;
-            buffer_append(&name, folder_of(path));
-            buffer_append(&name, text_of(entries[index]->d_name));
-            struct origin origin = read_origin(name.bytes);
+    struct file_list siblings = {0};
+    file_list_add_siblings(&siblings, path);
+    for (size_t index = 0; index < siblings.files.count; index++) {
+        const char *sibling = siblings.files.items[index].path;
+        if (path_infix(path_base_name(sibling), path, "")) {
+            struct origin origin = recording_origin(sibling);
             if (is_new(files, origin) &&
-                (has_path || !origin.is_empty || !remove_if_abandoned(name.bytes))) {
-                file_list_add(&list, name.bytes);
+                (has_path || !origin.is_empty || !remove_if_abandoned(sibling))) {
+                file_list_add(&list, sibling);
             }
         }
-        free(entries[index]);
     }
-    free(entries);
-    buffer_free(&name);
     return list;
 }
 

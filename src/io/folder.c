@@ -1,5 +1,7 @@
 #include "io/folder.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -7,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/platform.h"
+#include "base/sort.h"
 
 static bool examine(const char *path, struct stat *status) {
     return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
@@ -99,4 +102,39 @@ void file_list_add(struct file_list *list, const char *path) {
 void file_list_free(struct file_list *list) {
     array_free(list->files);
     arena_free(&list->paths);
+}
+
+size_t path_read_start(const char *path, void *bytes, size_t size) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    size_t count = file ? fread(bytes, 1, size, file) : 0;
+    if (file) {
+        fclose(file);
+    }
+    return count;
+}
+
+static void close_folder(void *folder) {
+    closedir(folder);
+}
+
+static bool is_named_earlier(const void *left, const void *right) {
+    return platform_compare_naturally(((const struct file_entry *)left)->path,
+                                      ((const struct file_entry *)right)->path) < 0;
+}
+
+void file_list_add_siblings(struct file_list *list, const char *path) {
+    struct buffer name = {0};
+    buffer_append(&name, text_between(path, path_base_name(path)));
+    size_t folder_length = name.length;
+    struct handle *folder = handle_create(close_folder);
+    folder->object = opendir(folder_length > 0 ? name.bytes : ".");
+    for (struct dirent *entry; folder->object && (entry = readdir(folder->object));) {
+        name.length = folder_length;
+        buffer_append(&name, text_of(entry->d_name));
+        add_file(list, name.bytes, false);
+    }
+    handle_close(folder);
+    buffer_free(&name);
+    array_sort(list->files, is_named_earlier);
 }

@@ -45,3 +45,9 @@ bool path_is_set_aside(const char *path);
 void file_list_add(struct file_list *list, const char *path);
 
 void file_list_free(struct file_list *list);
+
+// The first bytes of a regular file, and how many they are. Any other file has none.
+size_t path_read_start(const char *path, void *bytes, size_t size);
+
+// Adds everything in the folder that holds the path, in natural order, without entering folders.
+void file_list_add_siblings(struct file_list *list, const char *path);

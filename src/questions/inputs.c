@@ -4,6 +4,7 @@
 
 #include "questions/ranks/aligned.h"
 #include "read/load.h"
+#include "read/weft/run.h"
 
 bool inputs_check(const struct request *request, struct error *error) {
     return request->traces.count > 0 ||
@@ -31,6 +32,9 @@ bool inputs_list(word_array paths, struct file_list *files, struct error *error)
         if (files->files.count == count_before) {
             return error_set(error, "%s holds no usable trace: it is empty.", paths.items[index]);
         }
+    }
+    for (size_t index = 0; index < paths.count; index++) {
+        recording_add_sequels(files, paths.items[index]);
     }
     return true;
 }
@@ -95,8 +99,9 @@ static struct buffer describe_reading(const struct request *request) {
     const struct read_options *reading = &request->reading;
     const struct argument_choice *arguments = &reading->arguments;
     struct buffer words = {0};
-    buffer_printf(&words, "%d%d%d%d%d%d%d%d", arguments->keeps_all, arguments->keeps_build_details,
-                  arguments->keeps_collectives, arguments->keeps_waits, reading->keeps_gpu_events,
+    buffer_printf(&words, "%d%d%d%d%d%d%d%d%d", arguments->keeps_all,
+                  arguments->keeps_build_details, arguments->keeps_collectives,
+                  arguments->keeps_waits, arguments->keeps_secrets, reading->keeps_gpu_events,
                   request->shortens_names, request->compares_ranks,
                   request_has(request, "launched-only"));
     const char *texts[] = {arguments->key, reading->source_root};

@@ -215,7 +215,8 @@ bool gpu_wants(const struct gpu_importer *importer, const char *key) {
 }
 
 void gpu_add_integer(struct gpu_importer *importer, const char *key, int64_t value) {
-    if (value != UNKNOWN && gpu_wants(importer, key)) {
+    if (value != UNKNOWN && gpu_wants(importer, key) &&
+        !importer->reading->options->arguments.keeps_secrets) {
         add_argument(importer, key, ARGUMENT_INTEGER, value);
     }
 }

@@ -1,7 +1,7 @@
 // Which run a .weft recording belongs to.
 #pragma once
 
-#include "base/text.h"
+#include "io/folder.h"
 #include "record/origin.h"
 
 // `head` is the file's first ORIGIN_HEAD_SIZE bytes, or all that it has.
@@ -12,3 +12,10 @@
 static inline struct origin weft_file_origin(struct text head) {
     return origin_parse((const uint8_t *)head.bytes, head.length);
 }
+
+// The same for a file on disk.
+struct origin recording_origin(const char *path);
+
+// If the path is a recording whose process went on after an exec, adds the later parts beside it
+// that the list lacks.
+void recording_add_sequels(struct file_list *list, const char *path);
