@@ -10,6 +10,15 @@ struct table answer_as_table(const struct answer *answer) {
     return table;
 }
 
+struct trace *answer_with_health(struct answer *answer, const struct health *health,
+                                 const struct strings *strings) {
+    struct trace *trace = memory_allocate(1, sizeof *trace);
+    trace->health = *health;
+    trace->strings = *strings;
+    answer->trace = trace;
+    return trace;
+}
+
 bool question_prepare(const struct question *question, struct request *request,
                       struct error *error) {
     return (question->reads_own_inputs || inputs_check(request, error)) &&

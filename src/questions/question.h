@@ -14,7 +14,8 @@
 struct answer {
     const struct request *request;
     // Its health, strings and unit are those of the answer. A question that reads its own inputs
-    // sets it; otherwise it is the selection's.
+    // sets it; otherwise it is the selection's. Failing while it is NULL means that the input was
+    // bad, and failing later that the input lacks what was asked about.
     const struct trace *trace;
     const struct selection *selection;
 
@@ -54,6 +55,11 @@ struct question {
 // Makes a copy of the struct the answer's result, and returns that copy.
 #define answer_keep(answer, ...)                                                                   \
     (void *)((answer)->result = memory_copy(__VA_ARGS__, 1, sizeof *(__VA_ARGS__)))
+
+// For a question that read several traces in turn: makes the answer's trace one that holds only
+// their joint health, and returns it.
+struct trace *answer_with_health(struct answer *answer, const struct health *health,
+                                 const struct strings *strings);
 
 // The result, as a table with one row.
 struct table answer_as_table(const struct answer *answer);

@@ -1,5 +1,5 @@
 // The section "diff": the JSON of `weft diff`, and the call tree of both sides.
-#include "questions/diff/tables.h"
+#include "questions/diff/diff.h"
 
 #include "base/sort.h"
 #include "report/payload.h"
@@ -63,7 +63,10 @@ void payload_write_diff(struct payload *payload) {
     }
     struct buffer text = {0};
     struct json_writer json = section_begin(&text);
-    diff_write_json_members(&json, payload->diff, MOST_ROWS);
+    struct diff diff = *payload->diff;
+    diff_tabulate(&diff, MOST_ROWS);
+    struct table result = table_create(&diff_type, &diff, 1);
+    table_write_json_members(&result, &json, 0);
     write_paths(&json, payload->diff);
     section_finish(payload, "diff", &json);
 }

@@ -159,7 +159,7 @@ bool report_write_of_answer(FILE *file, const struct answer *answer, struct erro
     options.diff = answer->result;
     options.arguments = NULL; // the page is of the last run alone
     struct buffer page = {0};
-    bool fits = report_write(&page, answer->trace, options, error);
+    bool fits = report_write(&page, answer->selection->trace, options, error);
     fwrite(buffer_text(&page).bytes, 1, page.length, file);
     return fits;
 }

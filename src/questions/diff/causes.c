@@ -1,7 +1,6 @@
 // The deepest span that explains a change.
 #include "base/sort.h"
 #include "questions/diff/parts.h"
-#include "questions/diff/statistics.h"
 
 // More than half, so that two spans side by side cannot both explain one change.
 #define LEAST_CAUSE_SHARE 0.6
@@ -25,23 +24,19 @@ static double path_amount(const struct diff *diff, const struct compared_run *ru
     struct path_tally tally =
         path < run->paths.count ? run->paths.items[path] : (struct path_tally){0};
     double inside_ns = (double)tally.total_ns[INSIDE_STEPS];
-    return diff->step_noun ? inside_ns / fmax((double)run->steps_of_all_sources, 1)
-                           : inside_ns + (double)tally.total_ns[OUTSIDE_STEPS];
+    return diff->steps != NO_STEPS ? inside_ns / fmax((double)run->steps_of_all_sources, 1)
+                                   : inside_ns + (double)tally.total_ns[OUTSIDE_STEPS];
 }
 
 static void measure_paths(struct diff *diff) {
     const struct digests *digests = diff->digests;
     diff->path_ns = memory_allocate(digests->paths.count, sizeof *diff->path_ns);
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        size_t count = digests->runs[phase].count;
-        double *amounts = memory_allocate(count, sizeof *amounts);
-        for (size_t path = 0; path < digests->paths.count; path++) {
-            for (size_t run = 0; run < count; run++) {
-                amounts[run] = path_amount(diff, &digests->runs[phase].items[run], path);
-            }
-            diff->path_ns[path][phase] = median_of(amounts, count);
+    double *amounts = memory_allocate(digests->runs.count, sizeof *amounts);
+    for (size_t path = 0; path < digests->paths.count; path++) {
+        for (size_t run = 0; run < digests->runs.count; run++) {
+            amounts[run] = path_amount(diff, &digests->runs.items[run], path);
         }
-        memory_free(amounts);
+        diff_find_medians(diff, amounts, diff->path_ns[path]);
     }
 }
 
@@ -66,7 +61,7 @@ static struct suspect *list_suspects(const struct diff *diff, const struct diff_
     bool *is_under = find_under(diff, row);
     double direction = diff_row_change(row) > 0 ? 1 : -1;
     for (uint32_t index = 0; index < digests->paths.count; index++) {
-        const struct call_path *path = &digests->paths.items[index];
+        const struct diff_path *path = &digests->paths.items[index];
         if (is_under[index] && !path->is_recursive) {
             struct suspect *suspect = &suspects[path->name];
             double change =
@@ -131,7 +126,6 @@ void diff_find_causes(struct diff *diff) {
     }
     find_causes(diff, &diff->totals, is_noise);
     find_causes(diff, &diff->rows, is_noise);
-    memory_free(is_noise);
 }
 
 static bool is_larger_part(const void *left, const void *right) {
@@ -143,7 +137,7 @@ diff_parts diff_split_change(const struct diff *diff, const struct diff_row *row
     bool *is_under = find_under(diff, row);
     double *self_change = memory_allocate(digests->names.count, sizeof *self_change);
     for (uint32_t index = 0; index < digests->paths.count; index++) {
-        const struct call_path *path = &digests->paths.items[index];
+        const struct diff_path *path = &digests->paths.items[index];
         double change = diff->path_ns[index][AFTER] - diff->path_ns[index][BEFORE];
         if (is_under[index] || path->name == row->name_index) {
             self_change[path->name] += change;
@@ -160,7 +154,5 @@ diff_parts diff_split_change(const struct diff *diff, const struct diff_row *row
         }
     }
     array_keep_first(parts, MOST_PARTS, is_larger_part);
-    memory_free(self_change);
-    memory_free(is_under);
     return parts;
 }

@@ -4,131 +4,84 @@
 #include "questions/diff/parts.h"
 #include "questions/diff/statistics.h"
 
-void diff_add_reason(struct diff *diff, const char *code, struct buffer *message,
-                     struct buffer *remedy) {
-    struct diff_reason reason = {code, diff_keep(diff, message), diff_keep(diff, remedy)};
-    array_push(diff->reasons, reason);
-}
-
-static void add_reason(struct diff *diff, const char *code, struct buffer *message,
-                       const char *remedy) {
-    struct buffer copy = {0};
-    buffer_append(&copy, text_of(remedy));
-    diff_add_reason(diff, code, message, &copy);
-}
-
-static size_t count_runs(const struct digests *digests) {
-    return digests->runs[BEFORE].count + digests->runs[AFTER].count;
-}
-
-static const struct compared_run *run_at(const struct digests *digests, size_t index) {
-    size_t before = digests->runs[BEFORE].count;
-    return index < before ? &digests->runs[BEFORE].items[index]
-                          : &digests->runs[AFTER].items[index - before];
-}
+#define REPEAT_REMEDY TEXT("Give each run once.")
 
 static bool are_at_odds(struct text one, struct text other) {
     return one.length > 0 && other.length > 0 && !text_equal(one, other);
 }
 
-// Appends how the two differ, if they do.
-static void describe_mismatch(const struct compared_run *one, const struct compared_run *other,
-                              struct buffer *out) {
+// How the two differ; empty if they do not.
+static struct text describe_mismatch(const struct compared_run *one,
+                                     const struct compared_run *other) {
     const char *path = one->path.bytes;
     const char *other_path = other->path.bytes;
     if (one->counts_instructions != other->counts_instructions) {
-        buffer_printf(out, "Only one of %s and %s counts instructions in place of time.", path,
-                      other_path);
-    } else if (!text_equal(one->format, other->format)) {
-        buffer_printf(out, "The format of %s is %s, and that of %s is %s.", path, one->format.bytes,
-                      other_path, other->format.bytes);
-    } else if (!one->step_noun != !other->step_noun) {
-        buffer_printf(out, "%s has %ss and %s has none.", one->step_noun ? path : other_path,
-                      one->step_noun ? one->step_noun : other->step_noun,
-                      one->step_noun ? other_path : path);
-    } else if (are_at_odds(one->device_model, other->device_model)) {
-        buffer_printf(out, "%s ran on %s, and %s on %s.", path, one->device_model.bytes, other_path,
-                      other->device_model.bytes);
-    } else if (one->world_size != UNKNOWN && other->world_size != UNKNOWN &&
-               one->world_size != other->world_size) {
-        buffer_printf(out, "%s is from a job of %" PRId64 " ranks, and %s from one of %" PRId64 ".",
-                      path, one->world_size, other_path, other->world_size);
+        return text_printf("Only one of %s and %s counts instructions in place of time.", path,
+                           other_path);
     }
-    for (size_t index = 0; index < CONDITION_COUNT && out->length == 0; index++) {
+    if (!text_equal(one->format, other->format)) {
+        return text_printf("The format of %s is %s, and that of %s is %s.", path, one->format.bytes,
+                           other_path, other->format.bytes);
+    }
+    if ((one->steps == NO_STEPS) != (other->steps == NO_STEPS)) {
+        const struct compared_run *with = one->steps == NO_STEPS ? other : one;
+        return text_printf("%s has %ss and %s has none.", with->path.bytes, step_noun(with->steps),
+                           with == one ? other_path : path);
+    }
+    if (are_at_odds(one->device_model, other->device_model)) {
+        return text_printf("%s ran on %s, and %s on %s.", path, one->device_model.bytes, other_path,
+                           other->device_model.bytes);
+    }
+    if (one->world_size != UNKNOWN && other->world_size != UNKNOWN &&
+        one->world_size != other->world_size) {
+        return text_printf("%s is from a job of %" PRId64 " ranks, and %s from one of %" PRId64 ".",
+                           path, one->world_size, other_path, other->world_size);
+    }
+    for (size_t index = 0; index < CONDITION_COUNT; index++) {
         if (are_at_odds(one->conditions[index], other->conditions[index])) {
-            buffer_printf(out, "The %s is %s in %s, and %s in %s.", condition_keys[index],
-                          one->conditions[index].bytes, path, other->conditions[index].bytes,
-                          other_path);
+            return text_printf("The %s is %s in %s, and %s in %s.", condition_keys[index],
+                               one->conditions[index].bytes, path, other->conditions[index].bytes,
+                               other_path);
         }
     }
+    return TEXT("");
 }
 
-// A copy of an earlier run on its side, by the id that it states; or NULL.
-static const char *find_copy(const struct digests *digests) {
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        const struct compared_run *runs = digests->runs[phase].items;
-        for (const struct compared_run *run = runs; run < runs + digests->runs[phase].count;
-             run++) {
-            for (const struct compared_run *other = runs; other < run && run->id.length > 0;
-                 other++) {
-                if (text_equal(run->id, other->id)) {
-                    return run->path.bytes;
-                }
-            }
-        }
-    }
-    return NULL;
+static struct text describe_repeat(struct text path) {
+    return text_printf("The run in %s is given twice on one side, and is still only one run.",
+                       path.bytes);
 }
 
-static void check_loss(struct diff *diff) {
-    const struct digests *digests = diff->digests;
-    const struct compared_run *first = NULL;
-    int64_t others = -1;
-    for (size_t index = 0; index < count_runs(digests); index++) {
-        if (run_at(digests, index)->level != LEVEL_COMPLETE) {
-            first = first ? first : run_at(digests, index);
-            others++;
-        }
-    }
-    if (first) {
-        struct buffer message = {0};
-        buffer_append(&message, first->path);
-        if (others > 0) {
-            buffer_printf(&message, " and %" PRId64 " other run%s", others, units_plural(others));
-        }
-        buffer_printf(&message, " %s not whole. ", others > 0 ? "are" : "is");
-        health_describe(&digests->health, &message);
-        add_reason(
-            diff, "data_lost", &message,
-            "Record again, or leave such runs out. The command weft check says what each lacks.");
-    }
-}
-
-static void report_repeat(struct diff *diff, const char *path) {
-    struct buffer message = {0};
-    buffer_printf(&message, "The run in %s is given twice on one side, and is still only one run.",
-                  path);
-    add_reason(diff, "repeated_run", &message, "Give each run once.");
+static struct text describe_same_id(const struct compared_run *one,
+                                    const struct compared_run *other) {
+    return one->phase == other->phase && one->id.length > 0 && text_equal(one->id, other->id)
+               ? describe_repeat(other->path)
+               : TEXT("");
 }
 
 // Ranks wait for one another, so they share their job's noise and cannot show it.
-static bool check_ranks(struct diff *diff) {
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        const struct compared_run *first = NULL;
-        for (size_t index = 0; index < diff->digests->runs[phase].count; index++) {
-            const struct compared_run *run = &diff->digests->runs[phase].items[index];
-            if (run->lone_rank == UNKNOWN) {
-                continue;
-            }
-            first = first ? first : run;
-            if (run->lone_rank != first->lone_rank) {
-                struct buffer message = {0};
-                buffer_printf(&message,
-                              "%s is rank %" PRId64 " and %s is rank %" PRId64
-                              ". The ranks of one job are not runs.",
-                              first->path.bytes, first->lone_rank, run->path.bytes, run->lone_rank);
-                add_reason(diff, "ranks_as_runs", &message,
-                           "Repeat the job, and give the folder of each as one run.");
+static struct text describe_ranks(const struct compared_run *one,
+                                  const struct compared_run *other) {
+    if (one->phase != other->phase || one->lone_rank == UNKNOWN || other->lone_rank == UNKNOWN ||
+        one->lone_rank == other->lone_rank) {
+        return TEXT("");
+    }
+    return text_printf("%s is rank %" PRId64 " and %s is rank %" PRId64
+                       ". The ranks of one job are not runs.",
+                       one->path.bytes, one->lone_rank, other->path.bytes, other->lone_rank);
+}
+
+// Gives a reason for the first pair of runs in which `describe` finds a fault, and returns whether
+// there is none. Every pair is tried, since the first run may not state what two others differ in.
+static bool check_pairs(struct diff *diff, const char *code, struct text remedy,
+                        struct text (*describe)(const struct compared_run *earlier,
+                                                const struct compared_run *later)) {
+    const struct compared_run *runs = diff->digests->runs.items;
+    for (size_t later = 1; later < diff->digests->runs.count; later++) {
+        for (size_t earlier = 0; earlier < later; earlier++) {
+            struct text fault = describe(&runs[earlier], &runs[later]);
+            if (fault.length > 0) {
+                diff_add_reason(diff, code, fault, remedy);
                 return false;
             }
         }
@@ -136,57 +89,68 @@ static bool check_ranks(struct diff *diff) {
     return true;
 }
 
+static void check_loss(struct diff *diff) {
+    const struct digests *digests = diff->digests;
+    struct buffer message = {0};
+    int64_t others = -1;
+    for (size_t index = 0; index < digests->runs.count; index++) {
+        if (digests->runs.items[index].level != LEVEL_COMPLETE && ++others == 0) {
+            buffer_append(&message, digests->runs.items[index].path);
+        }
+    }
+    if (others < 0) {
+        return;
+    }
+    if (others > 0) {
+        buffer_printf(&message, " and %" PRId64 " other run%s", others, units_plural(others));
+    }
+    buffer_printf(&message, " %s not whole. ", others > 0 ? "are" : "is");
+    health_describe(&digests->health, &message);
+    diff_add_reason(
+        diff, "data_lost", buffer_text(&message),
+        TEXT("Record again, or leave such runs out. The command weft check says what each lacks."));
+}
+
 // The steps of a run share whatever made that run slow or fast, so they are no stand-in for runs.
 static bool check_count(struct diff *diff) {
-    size_t before = diff->digests->runs[BEFORE].count;
-    size_t after = diff->digests->runs[AFTER].count;
-    if (before >= LEAST_SAMPLES && after >= LEAST_SAMPLES) {
+    const size_t *counts = diff->digests->run_counts;
+    if (counts[BEFORE] >= LEAST_SAMPLES && counts[AFTER] >= LEAST_SAMPLES) {
         return true;
     }
     if (diff->digests->repeated_path.length > 0) {
-        report_repeat(diff, diff->digests->repeated_path.bytes);
+        diff_add_reason(diff, "repeated_run", describe_repeat(diff->digests->repeated_path),
+                        REPEAT_REMEDY);
     }
-    struct buffer message = {0};
-    struct buffer remedy = {0};
-    buffer_printf(
-        &message,
-        "%zu run%s before and %zu after cannot tell a change from the noise between runs.", before,
-        units_plural((int64_t)before), after);
-    buffer_printf(&remedy,
-                  "Give %d or more runs a side with --before and --after; a folder is one run.",
-                  LEAST_SAMPLES);
-    diff_add_reason(diff, "too_few_runs", &message, &remedy);
+    diff_add_reason(
+        diff, "too_few_runs",
+        text_printf(
+            "%zu run%s before and %zu after cannot tell a change from the noise between runs.",
+            counts[BEFORE], units_plural((int64_t)counts[BEFORE]), counts[AFTER]),
+        text_printf("Give %d or more runs a side with --before and --after; a folder is one run.",
+                    LEAST_SAMPLES));
     return false;
 }
 
 bool diff_check_runs(struct diff *diff) {
-    const struct compared_run *first = run_at(diff->digests, 0);
-    struct buffer message = {0};
+    const struct compared_run *runs = diff->digests->runs.items;
     bool has_one_unit = true;
-    diff->step_noun = first->step_noun;
+    diff->steps = runs[0].steps;
     diff->has_equal_steps = true;
-    for (size_t index = 1; index < count_runs(diff->digests); index++) {
-        const struct compared_run *run = run_at(diff->digests, index);
-        diff->step_noun = run->step_noun ? diff->step_noun : NULL;
-        diff->has_equal_steps &= run->step_count == first->step_count;
-        has_one_unit &= run->counts_instructions == first->counts_instructions;
-        // The first run alone will not do, since it may not state what two others differ in.
-        for (size_t earlier = 0; earlier < index && message.length == 0; earlier++) {
-            describe_mismatch(run_at(diff->digests, earlier), run, &message);
-        }
+    for (size_t index = 1; index < diff->digests->runs.count; index++) {
+        diff->steps = runs[index].steps == NO_STEPS ? NO_STEPS : diff->steps;
+        diff->has_equal_steps &= runs[index].step_count == runs[0].step_count;
+        has_one_unit &= runs[index].counts_instructions == runs[0].counts_instructions;
     }
-    diff->has_equal_steps |= !diff->step_noun;
-    if (message.length > 0) {
-        add_reason(diff, "not_comparable", &message,
-                   "Record both sides in the same way, on the same hardware.");
-    }
+    diff->has_equal_steps |= diff->steps == NO_STEPS;
+    check_pairs(diff, "not_comparable",
+                TEXT("Record both sides in the same way, on the same hardware."),
+                describe_mismatch);
     check_loss(diff);
-    bool are_runs = check_ranks(diff);
-    const char *copy = are_runs ? find_copy(diff->digests) : NULL;
-    if (copy) {
-        report_repeat(diff, copy);
-    }
-    diff->has_enough_runs = are_runs && !copy && check_count(diff);
+    diff->has_enough_runs =
+        check_pairs(diff, "ranks_as_runs",
+                    TEXT("Repeat the job, and give the folder of each as one run."),
+                    describe_ranks) &&
+        check_pairs(diff, "repeated_run", REPEAT_REMEDY, describe_same_id) && check_count(diff);
     return has_one_unit;
 }
 
@@ -194,11 +158,11 @@ bool diff_check_runs(struct diff *diff) {
 void diff_check_names(struct diff *diff) {
     const struct digests *digests = diff->digests;
     double(*name_ns)[PHASE_COUNT] = memory_allocate(digests->names.count, sizeof *name_ns);
-    for (size_t index = 0; index < count_runs(digests); index++) {
-        const struct compared_run *run = run_at(digests, index);
+    for (size_t index = 0; index < digests->runs.count; index++) {
+        const struct compared_run *run = &digests->runs.items[index];
         for (size_t name = 0; name < run->names.count; name++) {
             const int64_t *total_ns = run->names.items[name].total_ns;
-            name_ns[name][index >= digests->runs[BEFORE].count] +=
+            name_ns[name][run->phase] +=
                 (double)total_ns[OUTSIDE_STEPS] + (double)total_ns[INSIDE_STEPS];
         }
     }
@@ -212,12 +176,10 @@ void diff_check_names(struct diff *diff) {
         }
         is_foreign &= shared_ns < all_ns / 4;
     }
-    memory_free(name_ns);
     if (is_foreign) {
-        struct buffer message = {0};
-        buffer_append(&message, TEXT("Less than a quarter of each side's time is in spans that the "
-                                     "other has, so these look like different programs."));
-        add_reason(diff, "not_comparable", &message,
-                   "Check the paths; if the names hold arguments, try --short-names.");
+        diff_add_reason(diff, "not_comparable",
+                        TEXT("Less than a quarter of each side's time is in spans that the other "
+                             "has, so these look like different programs."),
+                        TEXT("Check the paths; if the names hold arguments, try --short-names."));
     }
 }

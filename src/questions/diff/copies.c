@@ -1,6 +1,6 @@
-#include "questions/diff/copies.h"
-
+// Whether two operands hold one run.
 #include "io/folder.h"
+#include "questions/diff/digest.h"
 
 // Two measurements do not agree by chance in this many different durations.
 #define LEAST_TELLING_VARIETY 24

@@ -12,7 +12,9 @@ enum family {
 };
 
 // Five runs a side have 252 deals, in mirrored pairs, so no test of theirs can risk under 0.8%.
-static const double risks[FAMILY_COUNT] = {0.010, 0.032, 0.008};
+static const double risks[FAMILY_COUNT] = {
+    [FAMILY_WHOLE] = 0.010, [FAMILY_LARGE] = 0.032, [FAMILY_SMALL] = 0.008};
+#define CONFIDENCE 0.95 // what those three leave
 
 // A smaller change would be shown as 0.0%, however sure it is.
 #define LEAST_CHANGE 0.0005
@@ -66,7 +68,7 @@ static void test_family(struct diff *diff, enum family family, struct design des
     for (uint32_t index = 0; index < diff->totals.count + diff->rows.count; index++) {
         const struct diff_row *row = row_at(diff, index);
         if (can_test(diff, row) && family_of(diff, row) == family) {
-            array_push(shifts, (struct shift){row->samples});
+            array_push(shifts, (struct shift){.samples = row->samples});
             array_push(members, index);
         }
     }
@@ -77,17 +79,17 @@ static void test_family(struct diff *diff, enum family family, struct design des
         row->high = shifts.items[index].high;
         row->verdict = judge_row(diff, row);
     }
-    array_free(shifts);
-    array_free(members);
 }
 
 static void test_rows(struct diff *diff, unsigned jobs) {
     const struct diff_row *whole = diff->totals.items;
-    struct design design = {whole->sample_counts[BEFORE], whole->sample_counts[AFTER], jobs};
+    struct design design = {.before_count = whole->sample_counts[BEFORE],
+                            .after_count = whole->sample_counts[AFTER],
+                            .jobs = jobs};
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         test_family(diff, family, design);
     }
-    struct shift shift = {whole->samples};
+    struct shift shift = {.samples = whole->samples};
     shifts_estimate(&shift, 1, design, CEILING_RISK);
     diff->whole_ceiling = shift.high;
 }
@@ -97,37 +99,26 @@ static bool row_precedes(const void *left_item, const void *right_item) {
     const struct diff_row *left = left_item;
     const struct diff_row *right = right_item;
     int order = COMPARE(diff_row_has_changed(right), diff_row_has_changed(left));
-    order = order ? order : COMPARE(left->scope, right->scope);
+    order = order
+                ? order
+                : COMPARE(left->scope == SCOPE_OUTSIDE_STEPS, right->scope == SCOPE_OUTSIDE_STEPS);
     order = order ? order : COMPARE(fabs(diff_row_change(right)), fabs(diff_row_change(left)));
     order = order ? order : COMPARE(right->weight, left->weight);
     return (order ? order : text_compare(left->name, right->name)) < 0;
 }
 
-struct diff diff_compute(const struct digests *digests, struct diff_options options) {
-    struct diff diff = {digests, options.threshold, .whole_ceiling = (double)NAN};
-    if (diff_check_runs(&diff)) {
-        diff_collect_rows(&diff, options.selection);
-        if (diff.has_enough_runs) {
-            test_rows(&diff, options.jobs);
+void diff_compute(struct diff *diff, const struct selection *selection, unsigned jobs) {
+    bool has_one_unit = diff_check_runs(diff);
+    diff->confidence = diff->has_enough_runs ? CONFIDENCE : (double)NAN;
+    diff->whole_ceiling = (double)NAN;
+    if (has_one_unit) {
+        diff_collect_rows(diff, selection);
+        if (diff->has_enough_runs) {
+            test_rows(diff, jobs);
         }
-        array_sort(diff.rows, row_precedes);
-        diff_check_names(&diff);
-        diff_find_causes(&diff);
+        array_sort(diff->rows, row_precedes);
+        diff_check_names(diff);
+        diff_find_causes(diff);
     }
-    diff_conclude(&diff);
-    return diff;
-}
-
-struct text diff_keep(struct diff *diff, struct buffer *text) {
-    struct text kept = arena_copy(&diff->arena, buffer_text(text));
-    buffer_free(text);
-    return kept;
-}
-
-void diff_free(struct diff *diff) {
-    array_free(diff->totals);
-    array_free(diff->rows);
-    array_free(diff->reasons);
-    memory_free(diff->path_ns);
-    arena_free(&diff->arena);
+    diff_conclude(diff);
 }

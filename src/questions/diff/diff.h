@@ -1,17 +1,16 @@
 // What changed between runs before and runs after, and whether it is more than noise.
 #pragma once
 
-#include "base/units.h"
 #include "questions/diff/digest.h"
-
-// All intervals hold together with this confidence.
-#define DIFF_CONFIDENCE 0.95
+#include "table/table.h"
+#include "weft/analysis.h"
 
 enum diff_verdict {
     DIFF_INCONCLUSIVE, // not tested, or too noisy to tell
     DIFF_SAME,         // a change that would matter is ruled out
     DIFF_SLOWER,
     DIFF_FASTER,
+    DIFF_VERDICT_COUNT,
 };
 
 enum diff_scope {
@@ -26,13 +25,6 @@ enum diff_calls {
     CALLS_GONE,
     CALLS_MORE,
     CALLS_FEWER,
-};
-
-enum diff_gate {
-    GATE_ABSENT,
-    GATE_PASSED,
-    GATE_FAILED,
-    GATE_UNDECIDED,
 };
 
 // A span name on one side, or a total. Figures are in nanoseconds, or in bytes for memory.
@@ -64,32 +56,53 @@ struct diff_reason {
     struct text message, remedy;
 };
 
-struct diff_options {
-    double threshold;                  // a share, or NaN for no gate
-    const struct selection *selection; // whose text chooses the span names
-    unsigned jobs;
+// The verdict comes from all rows, and these are the ones within a limit.
+struct diff_tables {
+    struct table runs[PHASE_COUNT];
+    struct table totals, rows;
+    const struct diff_figures *memory; // or NULL
 };
 
 struct diff {
     const struct digests *digests;
-    double threshold;
-    bool has_enough_runs;  // to tell a change from noise
-    const char *step_noun; // NULL unless every run has steps or frames
-    bool has_equal_steps;  // in number, so that whole runs can be compared
-    diff_rows totals;      // the first is the whole; empty if the runs are in different units
-    diff_rows rows;        // those beyond noise first, and then by the size of the change
-    double whole_ceiling;  // a one-sided 95% bound on the whole's change, or NaN
+    double threshold;     // of the gate, as a share; NaN for no gate
+    bool has_enough_runs; // to tell a change from noise
+    double confidence;    // with which all intervals hold together; NaN without enough runs
+    enum step_kind steps; // NO_STEPS unless every run has steps or frames
+    bool has_equal_steps; // in number, so that whole runs can be compared
+    diff_rows totals;     // the first is the whole; empty if the runs are in different units
+    diff_rows rows;       // those beyond noise first, and then by the size of the change
+    double whole_ceiling; // a one-sided 95% bound on the whole's change, or NaN
     double (*path_ns)[PHASE_COUNT]; // medians for each call path; per step, where there are steps
     enum diff_verdict verdict;
-    enum diff_gate gate;
+    enum weft_gate gate;
     ARRAY(struct diff_reason) reasons;
     struct text headline, explanation, method; // sentences; the explanation may be empty
-    struct arena arena;
+    struct diff_tables shown;
 };
 
-// There must be a run on each side. The digests must outlive the result.
-struct diff diff_compute(const struct digests *digests, struct diff_options options);
-void diff_free(struct diff *diff);
+extern const struct table_type diff_type;
+
+// Takes a comparison that has its threshold and its digests, with a run on each side. The
+// selection's text chooses the span names.
+void diff_compute(struct diff *diff, const struct selection *selection, unsigned jobs);
+
+// Sets what is shown, and returns its totals and rows as one table.
+struct table diff_tabulate(struct diff *diff, size_t limit);
+
+void diff_write_text(const struct terminal *terminal, const struct diff *diff, size_t limit);
+void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t limit);
+
+// The verdict, the gate's decision and any reasons, as one paragraph.
+const char *diff_describe(const struct diff *diff);
+
+// "slower", "faster", "same" or "inconclusive". Memory is "larger" or "smaller" instead.
+const char *diff_row_verdict_name(const struct diff_row *row);
+
+// A limit never hides a row that fails the gate.
+static inline bool diff_row_is_shown(const struct diff *diff, size_t index, size_t limit) {
+    return index < limit || diff->rows.items[index].fails_gate;
+}
 
 static inline double diff_row_change(const struct diff_row *row) {
     return row->medians[AFTER] - row->medians[BEFORE];
@@ -112,10 +125,18 @@ static inline const struct stable_name *diff_path_name(const struct diff *diff, 
     return &diff->digests->names.items[diff->digests->paths.items[path].name];
 }
 
+// It has no bytes if nothing explains the row.
+static inline struct text diff_cause_name(const struct diff *diff, const struct diff_row *row) {
+    return row->cause == NO_INDEX ? (struct text){0} : diff_path_name(diff, row->cause)->text;
+}
+
 // UNKNOWN for what is not finite.
 static inline int64_t diff_round(double amount) {
     return isfinite(amount) ? llround(fmax(fmin(amount, 9e18), -9e18)) : UNKNOWN;
 }
+
+// An amount as a share of the row's median before: "+12.5%".
+struct figure diff_spell_share(const struct diff_row *row, double amount);
 
 // "+12.5%".
 struct figure diff_signed_share(double share);

@@ -1,48 +1,49 @@
 #include "questions/diff/digest.h"
 
 #include "base/decimal.h"
+#include "base/search.h"
 #include "base/sort.h"
 #include "io/folder.h"
 #include "questions/common/steps.h"
 #include "questions/common/sums.h"
 #include "questions/common/walk.h"
-#include "questions/diff/copies.h"
-#include "questions/diff/names.h"
 #include "questions/gpu/devices.h"
 #include "questions/memory/replay.h"
 
-const char *const condition_keys[CONDITION_COUNT] = {"entrypoint",
-                                                     "phase",
-                                                     "device",
-                                                     "timing mode",
-                                                     "measured region device synchronized",
-                                                     "measurement scope",
-                                                     "warmup steps",
-                                                     "capture step",
-                                                     "workload id",
-                                                     "model id",
-                                                     "config id",
-                                                     "data id",
-                                                     "seed policy",
-                                                     "physical batch",
-                                                     "accumulation steps",
-                                                     "precision",
-                                                     "device state",
-                                                     "platform"};
+const char *const condition_keys[CONDITION_COUNT] = {
+    "entrypoint",
+    "phase",
+    "device",
+    "timing mode",
+    "measured region device synchronized",
+    "measurement scope",
+    "warmup steps",
+    "capture step",
+    "workload id",
+    "model id",
+    "config id",
+    "data id",
+    "seed policy",
+    "physical batch",
+    "accumulation steps",
+    "precision",
+    "device state",
+    "platform",
+};
 
 // A step with the gap after it.
-struct window {
+struct step_window {
     struct interval time;
     uint32_t source;
     struct interval all_steps; // of its source, if there are several
 };
 
-struct digester {
+struct run_digester {
     struct digests *digests;
     struct compared_run *run;
     const struct selection *selection;
     const struct trace *trace;
-    ARRAY(struct window) windows;
+    ARRAY(struct step_window) windows;
     size_t latest_window;
     bool is_launched_only;
     int64_t *backlogs_ns;      // by track
@@ -55,7 +56,7 @@ static struct text keep_text(struct digests *digests, struct text text) {
     return strings_text(&digests->strings, strings_intern(&digests->strings, text));
 }
 
-static void match_names(struct digester *digester) {
+static void match_names(struct run_digester *digester) {
     struct digests *digests = digester->digests;
     const struct trace *trace = digester->trace;
     struct buffer name = {0};
@@ -90,7 +91,7 @@ static struct interval time_on_host(const struct trace *trace, const struct fram
                                  : interval_of_span(trace, row->span);
 }
 
-static void add_windows(struct digester *digester, const struct frame_row *rows, size_t count) {
+static void add_windows(struct run_digester *digester, const struct frame_row *rows, size_t count) {
     const struct trace *trace = digester->trace;
     struct interval last = time_on_host(trace, &rows[count - 1]);
     int64_t end_ns = larger(last.start_ns, larger(last.end_ns, rows[count - 1].present_ns));
@@ -102,7 +103,9 @@ static void add_windows(struct digester *digester, const struct frame_row *rows,
                                 index + 1 < count ? time_on_host(trace, row + 1).start_ns : end_ns};
         if (row->work_ns != UNKNOWN) {
             *map_at(&digester->measured_steps, row->source, (uint64_t)row->number) = 0;
-            array_push(digester->windows, (struct window){time, row->source, all_steps});
+            array_push(
+                digester->windows,
+                (struct step_window){.time = time, .source = row->source, .all_steps = all_steps});
         }
     }
 }
@@ -114,8 +117,9 @@ static size_t count_finished(const struct frames *frames, size_t first) {
 }
 
 // The steps are summed, so that a few long ones count for as long as they take.
-static void time_steps(struct digester *digester, const struct frames *frames, bool are_steps) {
+static void time_steps(struct run_digester *digester, const struct frames *frames) {
     struct compared_run *run = digester->run;
+    bool are_steps = run->steps == LOOP_STEPS;
     step_time_array times = are_steps ? step_times(digester->trace) : (step_time_array){0};
     struct map time_of_span = {0};
     for (uint32_t index = 0; index < times.count; index++) {
@@ -155,7 +159,7 @@ static void time_steps(struct digester *digester, const struct frames *frames, b
     array_free(times);
 }
 
-static void measure_steps(struct digester *digester, const struct frames *frames) {
+static void measure_steps(struct run_digester *digester, const struct frames *frames) {
     struct compared_run *run = digester->run;
     for (size_t first = 0; first < frames->rows.count; first += count_in_source(frames, first)) {
         size_t count = count_finished(frames, first);
@@ -165,39 +169,32 @@ static void measure_steps(struct digester *digester, const struct frames *frames
         }
     }
     if (run->step_count > 0) {
-        bool are_steps = strcmp(frames->origin, "steps") == 0;
-        run->step_noun = are_steps ? "step" : "frame";
-        time_steps(digester, frames, are_steps);
+        run->steps = strcmp(frames->origin, "steps") == 0 ? LOOP_STEPS : FRAME_STEPS;
+        time_steps(digester, frames);
     }
 }
 
-static bool window_holds(const struct window *window, uint32_t source, int64_t time_ns) {
+static bool window_holds(const struct step_window *window, uint32_t source, int64_t time_ns) {
     return window->source == source && time_ns >= window->time.start_ns &&
            time_ns < window->time.end_ns;
 }
 
-static const struct window *find_window(struct digester *digester, uint32_t source,
-                                        int64_t time_ns) {
-    const struct window *windows = digester->windows.items;
+static const struct step_window *find_window(struct run_digester *digester, uint32_t source,
+                                             int64_t time_ns) {
+    const struct step_window *windows = digester->windows.items;
     if (!window_holds(&windows[digester->latest_window], source, time_ns)) {
-        size_t low = 0;
-        for (size_t high = digester->windows.count - 1; low < high;) {
-            const struct window *middle = &windows[(low + high) / 2];
-            if (middle->source != source ? middle->source < source
-                                         : middle->time.end_ns <= time_ns) {
-                low = (low + high) / 2 + 1;
-            } else {
-                high = (low + high) / 2;
-            }
-        }
-        digester->latest_window = low;
+        size_t found;
+        SEARCH_FIRST(found, 0, digester->windows.count - 1,
+                     windows[found].source != source ? windows[found].source > source
+                                                     : windows[found].time.end_ns > time_ns);
+        digester->latest_window = found;
     }
-    const struct window *window = &windows[digester->latest_window];
+    const struct step_window *window = &windows[digester->latest_window];
     return window_holds(window, source, time_ns) ? window : NULL;
 }
 
 // A span belongs to the step in which it starts or was launched, unless it encloses them all.
-static enum slot find_slot(struct digester *digester, uint32_t track, uint32_t span) {
+static enum slot find_slot(struct run_digester *digester, uint32_t track, uint32_t span) {
     const struct trace *trace = digester->trace;
     const struct process *process = trace_track_process(trace, track);
     if (digester->windows.count == 0 || process->has_own_clock) {
@@ -209,33 +206,36 @@ static enum slot find_slot(struct digester *digester, uint32_t track, uint32_t s
         steps_launch_time(trace, span, digester->backlogs_ns[track]) == UNKNOWN) {
         return OUTSIDE_STEPS;
     }
-    const struct window *window = find_window(digester, process->source, time.start_ns);
+    const struct step_window *window = find_window(digester, process->source, time.start_ns);
     bool is_outside = !window || (time.start_ns <= window->all_steps.start_ns &&
                                   time.end_ns >= window->all_steps.end_ns);
     return is_outside ? OUTSIDE_STEPS : INSIDE_STEPS;
 }
 
-static uint32_t find_path(struct digester *digester, uint32_t parent, uint32_t name) {
+static uint32_t find_path(struct run_digester *digester, uint32_t parent, uint32_t name) {
     struct digests *digests = digester->digests;
     uint32_t *path = map_at(&digests->path_indices, parent, name);
     if (*path == NO_INDEX) {
         *path = (uint32_t)digests->paths.count;
         uint32_t depth = parent == NO_INDEX ? 0 : digests->paths.items[parent].depth + 1;
         array_push(digests->paths,
-                   (struct call_path){parent, name, depth, digester->open_spans[name] > 0});
+                   (struct diff_path){.parent = parent,
+                                      .name = name,
+                                      .depth = depth,
+                                      .is_recursive = digester->open_spans[name] > 0});
     }
     array_extend(digester->run->paths, (size_t)*path + 1, (struct path_tally){0});
     return *path;
 }
 
-static bool is_compared(const struct digester *digester, uint32_t span) {
+static bool is_compared(const struct run_digester *digester, uint32_t span) {
     const struct label *label = trace_span_label(digester->trace, span);
     return label_is_work(label) && !(digester->is_launched_only && span_kind_is_leaf(label->kind) &&
                                      digester->trace->spans.launch[span] == NO_INDEX);
 }
 
 static void enter_span(void *context, uint32_t track, struct visit *visit) {
-    struct digester *digester = context;
+    struct run_digester *digester = context;
     if (!is_compared(digester, visit->span)) {
         return;
     }
@@ -262,12 +262,12 @@ static void enter_span(void *context, uint32_t track, struct visit *visit) {
 
 static void leave_span(void *context, uint32_t track, struct visit *visit) {
     (void)track;
-    struct digester *digester = context;
+    struct run_digester *digester = context;
     digester->open_spans[digester->name_of_label[digester->trace->spans.label[visit->span]]] -=
         is_compared(digester, visit->span);
 }
 
-static void measure_spans(struct digester *digester) {
+static void measure_spans(struct run_digester *digester) {
     size_t name_count = digester->digests->names.count;
     array_extend(digester->run->names, name_count, (struct name_tally){0});
     digester->backlogs_ns = steps_find_backlogs(digester->trace);
@@ -281,7 +281,7 @@ static void measure_spans(struct digester *digester) {
     memory_free(digester->backlogs_ns);
 }
 
-static void measure_devices(struct digester *digester, struct gpu_filter filter, bool has_steps) {
+static void measure_devices(struct run_digester *digester, struct gpu_filter filter) {
     struct gpu_scope scope = gpu_scope_create(digester->selection, filter);
     struct devices devices = devices_compute(&scope, 0);
     struct run_total *busy = &digester->run->totals[TOTAL_GPU_BUSY];
@@ -292,7 +292,8 @@ static void measure_devices(struct digester *digester, struct gpu_filter filter,
         accumulate(&exposed->of_run, device->time.exposed_comm_ns);
         digester->run->device_model = keep_text(digester->digests, device->model);
     }
-    for (size_t index = 0; index < devices.steps.count && has_steps; index++) {
+    for (size_t index = 0; index < devices.steps.count && digester->run->steps == LOOP_STEPS;
+         index++) {
         const struct device_step *step = &devices.steps.items[index];
         uint32_t source = digester->trace->processes.items[step->process].source;
         if (map_get(&digester->measured_steps, source, (uint64_t)step->number) != NO_INDEX) {
@@ -362,57 +363,43 @@ static struct compared_run describe_run(struct digests *digests, const char *pat
     return run;
 }
 
-static void keep_run(struct digests *digests, enum phase phase, struct compared_run run,
-                     const struct trace *trace) {
-    for (size_t index = 0; index < digests->runs[phase].count; index++) {
-        if (runs_are_copies(&digests->runs[phase].items[index], &run)) {
+static void keep_run(struct digests *digests, struct compared_run run, const struct trace *trace) {
+    for (size_t index = 0; index < digests->runs.count; index++) {
+        const struct compared_run *earlier = &digests->runs.items[index];
+        if (earlier->phase == run.phase && runs_are_copies(earlier, &run)) {
             string_id file = strings_intern(&digests->strings, run.path);
             health_add(&digests->health, ISSUE_REPEATED_RUN,
                        (struct issue_tally){.count = 1, .file = file, .first_offset = UNKNOWN});
             digests->repeated_path = run.path;
-            array_free(run.names);
-            array_free(run.paths);
             return;
         }
     }
     health_import(&digests->health, &digests->strings, &trace->health, &trace->strings);
-    array_push(digests->runs[phase], run);
+    array_push(digests->runs, run);
+    digests->run_counts[run.phase]++;
 }
 
 void digests_add(struct digests *digests, enum phase phase, const char *path,
-                 const struct selection *selection, struct digest_options options) {
+                 const struct selection *selection, const struct request *request) {
     struct compared_run run = describe_run(digests, path, selection);
-    struct digester digester = {.digests = digests,
-                                .run = &run,
-                                .selection = selection,
-                                .trace = selection->trace,
-                                .is_launched_only = options.gpu.is_launched_only};
-    struct frames frames = frames_judge(selection, options.framing);
+    run.phase = phase;
+    struct gpu_filter filter = request_gpu_filter(request);
+    struct run_digester digester = {.digests = digests,
+                                    .run = &run,
+                                    .selection = selection,
+                                    .trace = selection->trace,
+                                    .is_launched_only = filter.is_launched_only};
+    struct frames frames = frames_judge(selection, request_framing(request));
     measure_steps(&digester, &frames);
     match_names(&digester);
     measure_spans(&digester);
-    measure_devices(&digester, options.gpu, run.step_noun && strcmp(run.step_noun, "step") == 0);
+    measure_devices(&digester, filter);
     for (size_t index = 0; index < digester.windows.count; index++) {
         likeness_add(&run.likeness, digester.windows.items[index].time);
     }
-    keep_run(digests, phase, run, selection->trace);
+    keep_run(digests, run, selection->trace);
     frames_free(&frames);
     array_free(digester.windows);
     map_free(&digester.measured_steps);
     memory_free(digester.name_of_label);
-}
-
-void digests_free(struct digests *digests) {
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        for (size_t index = 0; index < digests->runs[phase].count; index++) {
-            array_free(digests->runs[phase].items[index].names);
-            array_free(digests->runs[phase].items[index].paths);
-        }
-        array_free(digests->runs[phase]);
-    }
-    array_free(digests->names);
-    array_free(digests->paths);
-    strings_free(&digests->strings);
-    map_free(&digests->name_indices);
-    map_free(&digests->path_indices);
 }

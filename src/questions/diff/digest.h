@@ -18,6 +18,16 @@ enum phase {
     PHASE_COUNT,
 };
 
+enum step_kind {
+    NO_STEPS,
+    LOOP_STEPS,
+    FRAME_STEPS,
+};
+
+static inline const char *step_noun(enum step_kind kind) {
+    return kind == FRAME_STEPS ? "frame" : "step";
+}
+
 enum total {
     TOTAL_STEP,
     TOTAL_SLOW_STEP,
@@ -53,8 +63,17 @@ struct likeness {
     uint64_t variety; // each duration sets one bit, by its hash
 };
 
+// The order in which times are added does not matter, since a conversion may change it.
+static inline void likeness_add(struct likeness *likeness, struct interval time) {
+    uint64_t duration = (uint64_t)(time.end_ns - time.start_ns) * 0x9E3779B97F4A7C15U;
+    uint64_t mixed = (duration ^ (uint64_t)time.start_ns) * 0xD6E8FEB86659FD93U;
+    likeness->hash += mixed ^ mixed >> 32;
+    likeness->variety |= UINT64_C(1) << (duration >> 58);
+}
+
 // A text that is not known is empty.
 struct compared_run {
+    enum phase phase;
     struct text path, format, device_model, id;
     struct text conditions[CONDITION_COUNT];
     int64_t world_size; // or UNKNOWN
@@ -62,8 +81,8 @@ struct compared_run {
     struct likeness likeness;
     enum level level;
     bool counts_instructions;
-    const char *step_noun; // "step" or "frame"; NULL if it has neither
-    int64_t step_count;    // of the source with the most
+    enum step_kind steps;
+    int64_t step_count; // of the source with the most
     int64_t steps_of_all_sources;
     struct run_total totals[TOTAL_COUNT];
     // Both end early if later runs brought further names or paths.
@@ -77,29 +96,31 @@ struct stable_name {
 };
 
 // A node of the call tree of all runs. Its parent comes earlier.
-struct call_path {
+struct diff_path {
     uint32_t parent, name, depth;
     bool is_recursive; // its name is further up too
 };
 
-// A zeroed one is empty.
+// A zeroed one is empty. The runs before come first.
 struct digests {
-    ARRAY(struct compared_run) runs[PHASE_COUNT];
+    ARRAY(struct compared_run) runs;
+    size_t run_counts[PHASE_COUNT];
     ARRAY(struct stable_name) names;
-    ARRAY(struct call_path) paths;
+    ARRAY(struct diff_path) paths;
     struct health health;      // of all runs
     struct text repeated_path; // of a run that was left out because its side had it; or empty
     struct strings strings;
     struct map name_indices, path_indices;
 };
 
-struct digest_options {
-    struct frame_options framing;
-    struct gpu_filter gpu;
-};
-
-// A copy of a run that the side already has is left out, with a note.
+// Add the runs before first. A copy of a run that the side already has is left out, with a note.
 void digests_add(struct digests *digests, enum phase phase, const char *path,
-                 const struct selection *selection, struct digest_options options);
+                 const struct selection *selection, const struct request *request);
 
-void digests_free(struct digests *digests);
+// Counted twice, a run would make its side look free of noise.
+bool runs_are_copies(const struct compared_run *one, const struct compared_run *other);
+
+// Appends the name without what differs between runs of one program: "step#12" becomes "step#N",
+// "epoch 3" becomes "epoch N", and an address becomes "0xN". Other digits, as in "layer2" or
+// "gemm_128x64", tell code apart, and stay.
+void diff_append_stable_name(struct buffer *out, struct text name);

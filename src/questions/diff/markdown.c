@@ -47,56 +47,49 @@ static void write_markdown_prose(struct buffer *out, struct text prose) {
         buffer_append(out, text_between(text_end(word), rest.bytes + length));
         rest = text_from(rest, length);
     }
-    buffer_free(&shown);
 }
 
-static struct cell read_line(const struct diff_line *line, size_t column) {
-    return table_cell(&(struct table){.rows = line}, 0, &diff_line_columns[column]);
-}
-
-static void write_markdown_cell(struct buffer *out, const struct diff_line *line, size_t column) {
-    struct text text = cell_text(read_line(line, column));
+// The names of spans are set as code.
+static void write_markdown_cell(struct buffer *out, struct text text, bool is_span_name) {
     struct buffer shown = {0};
     display_append(&shown, text_trim(text), LONGEST_MARKDOWN_NAME);
-    if (diff_line_columns[column].type == COLUMN_TEXT && shown.length > 0 &&
-        (line->side || column > 0)) {
+    if (is_span_name && shown.length > 0) {
         write_markdown_code(out, buffer_text(&shown));
     } else {
-        buffer_printf(out, text_is(buffer_text(&shown), DIFF_FAILING_VERDICT) ? "**%s**" : "%s",
+        buffer_printf(out, text_is(text, DIFF_FAILING_VERDICT) ? "**%s**" : "%s",
                       buffer_text(&shown).bytes);
     }
     buffer_free(&shown);
 }
 
-static void write_markdown_table(struct buffer *out, const struct diff_lines *lines) {
-    index_array shown = {0};
-    for (uint32_t column = 0; column < DIFF_LINE_COLUMN_COUNT; column++) {
+static void write_markdown_table(struct buffer *out, const struct table *table, bool has_totals) {
+    ARRAY(const struct column *) shown = {0};
+    for (size_t index = 0; index < table->column_count; index++) {
         bool is_known = false;
-        for (size_t line = 0; line < lines->lines.count; line++) {
-            is_known |= read_line(&lines->lines.items[line], column).type != CELL_NULL;
+        for (size_t row = 0; row < table->row_count; row++) {
+            is_known |= table_cell(table, row, &table->columns[index]).type != CELL_NULL;
         }
         if (is_known) {
-            array_push(shown, column);
+            array_push(shown, &table->columns[index]);
         }
     }
-    for (size_t line = 0; line < lines->lines.count + 2 && shown.count > 0; line++) {
+    for (size_t line = 0; line < table->row_count + 2 && shown.count > 0; line++) {
         buffer_append(out, line == 0 ? TEXT("\n|") : TEXT("|"));
         for (size_t index = 0; index < shown.count; index++) {
-            const char *title =
-                index == 0 ? lines->heading : diff_line_columns[shown.items[index]].heading;
+            const struct column *column = shown.items[index];
             buffer_append_byte(out, ' ');
             if (line == 0) {
-                buffer_append(out, text_trim(text_of(title)));
+                buffer_append(out, text_trim(text_of(column->heading)));
             } else if (line == 1) {
-                buffer_append(out, title[0] == ' ' ? TEXT("--:") : TEXT("---"));
+                buffer_append(out, column->heading[0] == ' ' ? TEXT("--:") : TEXT("---"));
             } else {
-                write_markdown_cell(out, &lines->lines.items[line - 2], shown.items[index]);
+                write_markdown_cell(out, cell_text(table_cell(table, line - 2, column)),
+                                    column->type == COLUMN_TEXT && (index > 0 || !has_totals));
             }
             buffer_append(out, TEXT(" |"));
         }
         buffer_append_byte(out, '\n');
     }
-    array_free(shown);
 }
 
 static void write_markdown_paragraph(struct buffer *out, struct text one, struct text other) {
@@ -108,28 +101,24 @@ static void write_markdown_paragraph(struct buffer *out, struct text one, struct
 }
 
 void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t limit) {
-    buffer_append(out, TEXT("### "));
-    diff_append_title(diff, out);
-    buffer_append_byte(out, '\n');
+    buffer_printf(out, "### %s\n", diff_title(diff).bytes);
     write_markdown_paragraph(out, diff->headline, diff->explanation);
     for (size_t index = 0; index < diff->reasons.count; index++) {
         write_markdown_paragraph(out, diff->reasons.items[index].message,
                                  diff->reasons.items[index].remedy);
     }
-    struct diff_tables listed = diff_tables_list(diff, limit);
-    for (enum diff_table table = 0; table < DIFF_TABLE_COUNT; table++) {
-        write_markdown_table(out, &listed.tables[table]);
+    struct table tables[DIFF_LISTING_COUNT];
+    int64_t omitted_rows = (int64_t)diff_list_lines(diff, limit, tables);
+    for (enum diff_listing listing = 0; listing < DIFF_LISTING_COUNT; listing++) {
+        write_markdown_table(out, &tables[listing], listing == DIFF_TOTALS);
     }
-    if (listed.omitted_rows > 0) {
-        buffer_printf(out, "\n%s more row%s not shown.\n",
-                      units_count((int64_t)listed.omitted_rows).text,
-                      listed.omitted_rows == 1 ? " is" : "s are");
+    if (omitted_rows > 0) {
+        buffer_printf(out, "\n%s more row%s not shown.\n", units_count(omitted_rows).text,
+                      omitted_rows == 1 ? " is" : "s are");
     }
-    diff_tables_free(&listed);
     struct buffer health = {0};
     if (health_has_issues(&diff->digests->health)) {
         health_describe(&diff->digests->health, &health);
     }
     write_markdown_paragraph(out, diff->method, buffer_text(&health));
-    buffer_free(&health);
 }

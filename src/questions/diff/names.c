@@ -1,9 +1,8 @@
-#include "questions/diff/names.h"
-
+// Names as they are matched from run to run.
 #include <ctype.h>
 #include <strings.h>
 
-#include "base/array.h"
+#include "questions/diff/digest.h"
 
 enum {
     LEAST_ADDRESS_DIGITS = 4

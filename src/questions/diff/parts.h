@@ -28,6 +28,9 @@ bool diff_check_runs(struct diff *diff);
 // The totals and rows, with their samples and medians.
 void diff_collect_rows(struct diff *diff, const struct selection *selection);
 
+// Of each side, from a value for each run.
+void diff_find_medians(const struct diff *diff, const double *values, double medians[PHASE_COUNT]);
+
 void diff_check_names(struct diff *diff);
 
 // The medians of the call paths, and the causes of the totals and the first rows.
@@ -41,7 +44,7 @@ struct diff_part {
 
 typedef ARRAY(struct diff_part) diff_parts;
 
-// The largest few, in order. The row must have changed. Release with array_free.
+// The largest few, in order. The row must have changed.
 diff_parts diff_split_change(const struct diff *diff, const struct diff_row *row);
 
 // Whether the call paths are in the row's unit, and can add up to it.
@@ -53,9 +56,8 @@ void diff_conclude(struct diff *diff);
 // `lead` is the row that the verdict rests on, or NULL if there are no rows.
 void diff_write_sentences(struct diff *diff, const struct diff_row *lead);
 
-// Takes the two buffers' texts, and frees them.
-void diff_add_reason(struct diff *diff, const char *code, struct buffer *message,
-                     struct buffer *remedy);
-
-// Moves the buffer's text into the comparison.
-struct text diff_keep(struct diff *diff, struct buffer *text);
+static inline void diff_add_reason(struct diff *diff, const char *code, struct text message,
+                                   struct text remedy) {
+    array_push(diff->reasons,
+               (struct diff_reason){.code = code, .message = message, .remedy = remedy});
+}

@@ -5,16 +5,17 @@
 // Calls that differ by less than this share are alike.
 #define LEAST_CALL_CHANGE 0.01
 
-typedef ARRAY(double) double_array;
-
-struct collector {
+struct row_collector {
     struct diff *diff;
-    double_array amounts, calls;
+    enum unit unit;          // of durations; runs in different units are never compared
+    double *amounts, *calls; // of one row, in each run
+    struct arena samples;
 };
 
-// Runs of different units are never compared.
-static enum unit duration_unit(const struct diff *diff) {
-    return diff->digests->runs[BEFORE].items[0].counts_instructions ? UNIT_INSTRUCTIONS : UNIT_DURATION;
+void diff_find_medians(const struct diff *diff, const double *values, double medians[PHASE_COUNT]) {
+    const size_t *counts = diff->digests->run_counts;
+    medians[BEFORE] = median_of(values, counts[BEFORE]);
+    medians[AFTER] = median_of(values + counts[BEFORE], counts[AFTER]);
 }
 
 static double amount_in_scope(const struct compared_run *run, enum diff_scope scope,
@@ -24,8 +25,7 @@ static double amount_in_scope(const struct compared_run *run, enum diff_scope sc
                                : (double)amounts[OUTSIDE_STEPS] + (scope == SCOPE_RUN ? inside : 0);
 }
 
-static void add_sample(struct collector *collector, const struct compared_run *run,
-                       const struct diff_row *row) {
+static struct name_tally tally_of(const struct compared_run *run, const struct diff_row *row) {
     struct name_tally tally = {0};
     if (row->name_index == NO_INDEX) {
         const struct run_total *total = &run->totals[row->total];
@@ -33,8 +33,7 @@ static void add_sample(struct collector *collector, const struct compared_run *r
     } else if (row->name_index < run->names.count) {
         tally = run->names.items[row->name_index];
     }
-    array_push(collector->amounts, amount_in_scope(run, row->scope, tally.total_ns));
-    array_push(collector->calls, amount_in_scope(run, row->scope, tally.count));
+    return tally;
 }
 
 static size_t count_above(const double *values, size_t count, double level) {
@@ -69,66 +68,66 @@ static enum diff_calls compare_calls(const struct diff_row *row, const double *c
 }
 
 // Leaves the row out if it is nothing in every run, unless it is the whole.
-static void add_row(struct collector *collector, diff_rows *rows, struct diff_row row) {
+static void add_row(struct row_collector *collector, diff_rows *rows, struct diff_row row) {
     struct diff *diff = collector->diff;
-    collector->amounts.count = collector->calls.count = 0;
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        size_t first = collector->amounts.count;
-        for (size_t index = 0; index < diff->digests->runs[phase].count; index++) {
-            add_sample(collector, &diff->digests->runs[phase].items[index], &row);
-        }
-        size_t count = row.sample_counts[phase] = collector->amounts.count - first;
-        row.medians[phase] = median_of(collector->amounts.items + first, count);
-        row.calls[phase] = row.name_index == NO_INDEX
-                               ? (double)NAN
-                               : median_of(collector->calls.items + first, count);
+    size_t count = diff->digests->runs.count;
+    for (size_t index = 0; index < count; index++) {
+        const struct compared_run *run = &diff->digests->runs.items[index];
+        struct name_tally tally = tally_of(run, &row);
+        collector->amounts[index] = amount_in_scope(run, row.scope, tally.total_ns);
+        collector->calls[index] = amount_in_scope(run, row.scope, tally.count);
     }
-    size_t count = collector->amounts.count;
-    if (diff->totals.count > 0 && count_above(collector->amounts.items, count, 0) == 0 &&
-        count_above(collector->calls.items, count, 0) == 0) {
+    if (diff->totals.count > 0 && count_above(collector->amounts, count, 0) == 0 &&
+        count_above(collector->calls, count, 0) == 0) {
         return;
     }
-    row.samples = arena_allocate(&diff->arena, count * sizeof(double));
-    for (size_t index = 0; index < count; index++) {
-        row.samples[index] = collector->amounts.items[index];
-    }
-    row.low = row.high = row.cause_share = (double)NAN;
+    row.samples = arena_allocate(&collector->samples, count * sizeof *row.samples);
+    memcpy(row.samples, collector->amounts, count * sizeof *row.samples);
+    memcpy(row.sample_counts, diff->digests->run_counts, sizeof row.sample_counts);
+    diff_find_medians(diff, row.samples, row.medians);
+    row.low = row.high = row.cause_share = row.calls[BEFORE] = row.calls[AFTER] = (double)NAN;
     row.cause = NO_INDEX;
     if (row.name_index != NO_INDEX) {
-        row.call_change = compare_calls(&row, collector->calls.items);
+        diff_find_medians(diff, collector->calls, row.calls);
+        row.call_change = compare_calls(&row, collector->calls);
     }
     array_push(*rows, row);
 }
 
-static const char *name_of_total(const struct diff *diff, enum total total) {
-    static const char *const names[TOTAL_COUNT] = {
-        "step time", "step time p95", "step to step",          "wall time",
-        "GPU busy",  "kernel time",   "exposed communication", "peak memory"};
-    if (total <= TOTAL_SLOW_STEP && diff->step_noun && strcmp(diff->step_noun, "frame") == 0) {
-        return total == TOTAL_STEP ? "frame work" : "frame work p95";
-    }
-    return names[total];
-}
+static const struct {
+    const char *name, *name_for_frames;
+    enum side side;
+} total_types[TOTAL_COUNT] = {
+    [TOTAL_STEP] = {"step time", "frame work", SIDE_HOST},
+    [TOTAL_SLOW_STEP] = {"step time p95", "frame work p95", SIDE_HOST},
+    [TOTAL_STEP_PERIOD] = {"step to step", NULL, SIDE_HOST},
+    [TOTAL_WALL] = {"wall time", NULL, SIDE_HOST},
+    [TOTAL_GPU_BUSY] = {"GPU busy", NULL, SIDE_DEVICE},
+    [TOTAL_KERNELS] = {"kernel time", NULL, SIDE_DEVICE},
+    [TOTAL_EXPOSED_COMM] = {"exposed communication", NULL, SIDE_DEVICE},
+    [TOTAL_PEAK_MEMORY] = {"peak memory", NULL, SIDE_HOST},
+};
 
 // A total that any run lacks is unknown, and has no row.
-static void add_total(struct collector *collector, enum total total) {
+static void add_total(struct row_collector *collector, enum total total) {
     struct diff *diff = collector->diff;
-    bool is_per_step = diff->step_noun != NULL;
+    bool is_per_step = diff->steps != NO_STEPS;
     bool is_per_run = true;
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        for (size_t index = 0; index < diff->digests->runs[phase].count; index++) {
-            const struct run_total *figure = &diff->digests->runs[phase].items[index].totals[total];
-            is_per_step &= figure->of_steps != UNKNOWN;
-            is_per_run &= figure->of_run != UNKNOWN;
-        }
+    for (size_t index = 0; index < diff->digests->runs.count; index++) {
+        const struct run_total *figure = &diff->digests->runs.items[index].totals[total];
+        is_per_step &= figure->of_steps != UNKNOWN;
+        is_per_run &= figure->of_run != UNKNOWN;
     }
+    const char *name = diff->steps == FRAME_STEPS ? total_types[total].name_for_frames : NULL;
     if (is_per_step || is_per_run) {
-        bool is_device = total >= TOTAL_GPU_BUSY && total <= TOTAL_EXPOSED_COMM;
-        add_row(collector, &diff->totals,
-                (struct diff_row){text_of(name_of_total(diff, total)), NO_INDEX, total,
-                                  is_device ? SIDE_DEVICE : SIDE_HOST,
-                                  is_per_step ? SCOPE_STEP : SCOPE_RUN,
-                                  total == TOTAL_PEAK_MEMORY ? UNIT_BYTES : duration_unit(diff)});
+        add_row(
+            collector, &diff->totals,
+            (struct diff_row){.name = text_of(name ? name : total_types[total].name),
+                              .name_index = NO_INDEX,
+                              .total = total,
+                              .side = total_types[total].side,
+                              .scope = is_per_step ? SCOPE_STEP : SCOPE_RUN,
+                              .unit = total == TOTAL_PEAK_MEMORY ? UNIT_BYTES : collector->unit});
     }
 }
 
@@ -150,24 +149,29 @@ static void weigh_rows(const struct diff *diff, diff_rows *rows) {
 }
 
 void diff_collect_rows(struct diff *diff, const struct selection *selection) {
-    struct collector collector = {diff};
+    const struct digests *digests = diff->digests;
+    struct row_collector collector = {
+        .diff = diff,
+        .unit = digests->runs.items[0].counts_instructions ? UNIT_INSTRUCTIONS : UNIT_DURATION,
+        .amounts = memory_allocate(digests->runs.count, sizeof(double)),
+        .calls = memory_allocate(digests->runs.count, sizeof(double))};
     for (enum total total = 0; total < TOTAL_COUNT; total++) {
         // Pauses between steps show in the wall time, unless the numbers of steps differ.
         if (total != TOTAL_STEP_PERIOD || !diff->has_equal_steps) {
             add_total(&collector, total);
         }
     }
-    for (uint32_t index = 0; index < diff->digests->names.count; index++) {
-        struct stable_name name = diff->digests->names.items[index];
-        struct diff_row row = {name.text,
-                               index,
-                               TOTAL_COUNT,
-                               name.side,
-                               diff->step_noun ? SCOPE_STEP : SCOPE_RUN,
-                               duration_unit(diff)};
+    for (uint32_t index = 0; index < digests->names.count; index++) {
+        struct stable_name name = digests->names.items[index];
+        struct diff_row row = {.name = name.text,
+                               .name_index = index,
+                               .total = TOTAL_COUNT,
+                               .side = name.side,
+                               .scope = diff->steps == NO_STEPS ? SCOPE_RUN : SCOPE_STEP,
+                               .unit = collector.unit};
         if (selection_matches(selection, name.text)) {
             add_row(&collector, &diff->rows, row);
-            if (diff->step_noun) {
+            if (diff->steps != NO_STEPS) {
                 row.scope = SCOPE_OUTSIDE_STEPS;
                 add_row(&collector, &diff->rows, row);
             }
@@ -175,6 +179,4 @@ void diff_collect_rows(struct diff *diff, const struct selection *selection) {
     }
     weigh_rows(diff, &diff->totals);
     weigh_rows(diff, &diff->rows);
-    array_free(collector.amounts);
-    array_free(collector.calls);
 }

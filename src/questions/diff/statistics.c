@@ -14,7 +14,7 @@ enum {
 #define SEED UINT64_C(0x7765667464696666)
 #define TIE_MARGIN (1 + 1e-6) // statistics that differ only by rounding are equal
 
-struct test {
+struct permutation_test {
     struct design design;
     size_t size; // samples in a row
     struct shift *shifts;
@@ -46,7 +46,7 @@ double median_of(const double *values, size_t count) {
     return median;
 }
 
-static bool has_few_deals(const struct test *test) {
+static bool has_few_deals(const struct permutation_test *test) {
     double count = 1;
     for (size_t taken = 1; taken <= test->design.before_count; taken++) {
         count *= (double)(test->design.after_count + taken) / (double)taken;
@@ -55,7 +55,7 @@ static bool has_few_deals(const struct test *test) {
 }
 
 // The next combination in lexical order. Returns false after the last.
-static bool advance_deal(const struct test *test, uint32_t *order) {
+static bool advance_deal(const struct permutation_test *test, uint32_t *order) {
     size_t place = test->design.before_count;
     while (place > 0 && order[place - 1] == test->design.after_count + place - 1) {
         place--;
@@ -69,7 +69,7 @@ static bool advance_deal(const struct test *test, uint32_t *order) {
     return true;
 }
 
-static bool shuffle_deal(const struct test *test, uint32_t *order, uint64_t *state) {
+static bool shuffle_deal(const struct permutation_test *test, uint32_t *order, uint64_t *state) {
     for (size_t place = 0; place < test->design.before_count; place++) {
         *state = *state * UINT64_C(6364136223846793005) + 1;
         size_t other = place + (size_t)((*state >> 32) * (test->size - place) >> 32);
@@ -80,7 +80,7 @@ static bool shuffle_deal(const struct test *test, uint32_t *order, uint64_t *sta
     return test->deal_count < MOST_DEALS;
 }
 
-static void list_deals(struct test *test) {
+static void list_deals(struct permutation_test *test) {
     uint32_t *order = memory_allocate(test->size, sizeof *order);
     for (uint32_t sample = 0; sample < test->size; sample++) {
         order[sample] = sample;
@@ -93,12 +93,12 @@ static void list_deals(struct test *test) {
         }
         test->deal_count++;
     } while (lists_all ? advance_deal(test, order) : shuffle_deal(test, order, &state));
-    memory_free(order);
 }
 
 // Takes the shift from the samples after, winsorises, and scales so that the sum is 0 and the sum
 // of squares 1. Returns false if all are then equal. `row` has room for two.
-static bool prepare_row(const struct test *test, const double *samples, double shift, double *row) {
+static bool prepare_row(const struct permutation_test *test, const double *samples, double shift,
+                        double *row) {
     size_t size = test->size;
     for (size_t index = 0; index < size; index++) {
         row[index] = samples[index] - (index < test->design.before_count ? 0 : shift);
@@ -126,7 +126,8 @@ static bool prepare_row(const struct test *test, const double *samples, double s
 }
 
 // Welch's t, squared. The floor under its variance serves rows with no noise at all.
-static inline double statistic_of(const struct test *test, const double *row, size_t deal) {
+static inline double statistic_of(const struct permutation_test *test, const double *row,
+                                  size_t deal) {
     const uint32_t *members = test->deals.items + deal * test->design.before_count;
     double sum = 0;
     double squares = 0;
@@ -142,13 +143,13 @@ static inline double statistic_of(const struct test *test, const double *row, si
     return difference * difference / (variance + 1e-9);
 }
 
-static double estimate_of(const struct test *test, const struct shift *shift) {
+static double estimate_of(const struct permutation_test *test, const struct shift *shift) {
     return median_of(shift->samples + test->design.before_count, test->design.after_count) -
            median_of(shift->samples, test->design.before_count);
 }
 
 static void deal_row(void *context, size_t index, unsigned worker) {
-    const struct test test = *(const struct test *)context;
+    const struct permutation_test test = *(const struct permutation_test *)context;
     const struct shift *shift = &test.shifts[index];
     double *row = test.scratch + 2 * test.size * worker;
     double *largest = test.largest + test.deal_count * worker;
@@ -161,7 +162,7 @@ static void deal_row(void *context, size_t index, unsigned worker) {
 }
 
 // What the largest statistic exceeds in no more than `risk` of the deals.
-static double find_critical(struct test *test, size_t count, double risk) {
+static double find_critical(struct permutation_test *test, size_t count, double risk) {
     double *largest = memory_allocate(test->deal_count * test->design.jobs, sizeof *largest);
     test->largest = largest;
     parallel_for(test->design.jobs, count, deal_row, test);
@@ -169,18 +170,17 @@ static double find_critical(struct test *test, size_t count, double risk) {
         largest[index % test->deal_count] = fmax(largest[index % test->deal_count], largest[index]);
     }
     sort_stable(largest, test->deal_count, sizeof *largest, is_less);
-    double critical = largest[test->deal_count - 1 - (size_t)(risk * (double)test->deal_count)];
-    memory_free(largest);
-    return critical;
+    return largest[test->deal_count - 1 - (size_t)(risk * (double)test->deal_count)];
 }
 
-static bool rejects(const struct test *test, const double *samples, double shift, double *row) {
+static bool rejects(const struct permutation_test *test, const double *samples, double shift,
+                    double *row) {
     return prepare_row(test, samples, shift, row) &&
            statistic_of(test, row, 0) > test->critical * TIE_MARGIN;
 }
 
 // Goes out from `inside` in growing strides until the test rejects, and closes in on that place.
-static double find_bound(const struct test *test, const double *samples, double inside,
+static double find_bound(const struct permutation_test *test, const double *samples, double inside,
                          double stride, double *row) {
     for (int doublings = 0; !rejects(test, samples, inside + stride, row); doublings++) {
         if (doublings == MOST_DOUBLINGS) {
@@ -197,7 +197,7 @@ static double find_bound(const struct test *test, const double *samples, double 
 }
 
 static void bound_row(void *context, size_t index, unsigned worker) {
-    const struct test *test = context;
+    const struct permutation_test *test = context;
     struct shift *shift = &test->shifts[index];
     double *row = test->scratch + 2 * test->size * worker;
     double estimate = estimate_of(test, shift);
@@ -212,7 +212,8 @@ static void bound_row(void *context, size_t index, unsigned worker) {
 }
 
 void shifts_estimate(struct shift *shifts, size_t count, struct design design, double risk) {
-    struct test test = {design, design.before_count + design.after_count, shifts};
+    struct permutation_test test = {
+        .design = design, .size = design.before_count + design.after_count, .shifts = shifts};
     test.scratch = memory_allocate(2 * test.size * design.jobs, sizeof *test.scratch);
     list_deals(&test);
     double exact = find_critical(&test, count, risk);
@@ -221,6 +222,4 @@ void shifts_estimate(struct shift *shifts, size_t count, struct design design, d
     test.is_aligned = true;
     test.critical = fmax(exact, find_critical(&test, count, risk));
     parallel_for(design.jobs, count, bound_row, &test);
-    array_free(test.deals);
-    memory_free(test.scratch);
 }

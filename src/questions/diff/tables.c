@@ -1,195 +1,205 @@
-// A comparison for programs: JSON and CSV.
-#include "questions/diff/tables.h"
-#include "questions/common/health_report.h"
+// The tables of a comparison.
+#include "questions/diff/diff.h"
+#include "questions/question.h"
 
-struct record {
-    struct text name, cause;
-    const char *kind, *side, *per, *verdict, *calls;
-    int64_t before, after, change, low, high;
-    double change_share, weight, before_count, after_count, cause_share;
-    bool fails_gate;
+struct diff_sample {
+    int64_t amount;
 };
 
-#define FIELD(member, key, type) COLUMN(struct record, member, key, NULL, type, 0)
+enum diff_period {
+    PER_RUN,
+    PER_STEP,
+    PER_FRAME,
+    PER_RUN_OUTSIDE_STEPS,
+};
+
+// A row as programs get it, in whole nanoseconds or bytes.
+struct diff_figures {
+    struct diff_row row;
+    struct text cause;
+    bool is_total;
+    enum diff_period period;
+    uint32_t call_change; // NO_INDEX for a total
+    int64_t medians[PHASE_COUNT], change, low, high;
+    double change_share;
+    ARRAY(struct diff_sample) samples[PHASE_COUNT];
+};
+
+static const char *const time_verdicts[DIFF_VERDICT_COUNT] = {[DIFF_INCONCLUSIVE] = "inconclusive",
+                                                              [DIFF_SAME] = "same",
+                                                              [DIFF_SLOWER] = "slower",
+                                                              [DIFF_FASTER] = "faster"};
+static const char *const memory_verdicts[DIFF_VERDICT_COUNT] = {[DIFF_INCONCLUSIVE] =
+                                                                    "inconclusive",
+                                                                [DIFF_SAME] = "same",
+                                                                [DIFF_SLOWER] = "larger",
+                                                                [DIFF_FASTER] = "smaller"};
+static const char *const periods[] = {[PER_RUN] = "run",
+                                      [PER_STEP] = "step",
+                                      [PER_FRAME] = "frame",
+                                      [PER_RUN_OUTSIDE_STEPS] = "run_outside_steps"};
+static const char *const call_changes[] = {[CALLS_ALIKE] = "same",
+                                           [CALLS_NEW] = "new",
+                                           [CALLS_GONE] = "gone",
+                                           [CALLS_MORE] = "more",
+                                           [CALLS_FEWER] = "fewer"};
+static const char *const gates[] = {[WEFT_GATE_PASSED] = "passed",
+                                    [WEFT_GATE_FAILED] = "failed",
+                                    [WEFT_GATE_UNDECIDED] = "undecided"};
+static const char *const kinds[] = {[false] = "span", [true] = "total"};
+static const char *const sample_kinds[] = {[false] = "none", [true] = "runs"};
+
+#define FIGURE(key, ...) NAMED_COLUMN(key, diff_figures, __VA_ARGS__)
+
+// These differ between time and memory only in their unit.
+#define CHANGE_COLUMNS(ending, kind)                                                               \
+    FIGURE("before" ending, medians[BEFORE], "the median of the runs before", kind),               \
+        FIGURE("after" ending, medians[AFTER], "the median of the runs after", kind),              \
+        FIGURE("change" ending, change, "after less before", kind),                                \
+        FIGURE("change_low" ending, low, "the least that the change may be", kind, OR_NULL),       \
+        FIGURE("change_high" ending, high, "the most that it may be", kind, OR_NULL),              \
+        FIGURE("change_share", change_share, "of the median before", AS_SHARE, OR_NULL)
+#define SAMPLE_COLUMNS(ending, type)                                                               \
+    FIGURE("before_samples" ending, samples[BEFORE], "one for each run before", AS_ARRAY(type)),   \
+        FIGURE("after_samples" ending, samples[AFTER], "one for each run after", AS_ARRAY(type))
+
+static const struct column time_sample_columns[] = {
+    NAMED_COLUMN(NULL, diff_sample, amount, "in one run", AS_DURATION)};
+static const struct column memory_sample_columns[] = {
+    NAMED_COLUMN(NULL, diff_sample, amount, "in one run", AS_BYTES)};
+static const struct table_type time_sample_type =
+    TABLE_TYPE(diff_sample, "diff_time_sample", time_sample_columns, "a row's time in one run");
+static const struct table_type memory_sample_type =
+    TABLE_TYPE(diff_sample, "diff_memory_sample", memory_sample_columns, "the peak of one run");
 
 static const struct column time_columns[] = {
-    FIELD(name, "name", COLUMN_TEXT),
-    FIELD(kind, "kind", COLUMN_WORD),
-    FIELD(side, "side", COLUMN_WORD),
-    FIELD(per, "per", COLUMN_WORD),
-    FIELD(before, "before_ns", COLUMN_DURATION),
-    FIELD(after, "after_ns", COLUMN_DURATION),
-    FIELD(change, "change_ns", COLUMN_DURATION),
-    FIELD(low, "change_low_ns", COLUMN_DURATION),
-    FIELD(high, "change_high_ns", COLUMN_DURATION),
-    FIELD(change_share, "change_share", COLUMN_SHARE),
-    FIELD(verdict, "verdict", COLUMN_WORD),
-    FIELD(weight, "share_of_whole", COLUMN_SHARE),
-    FIELD(fails_gate, "fails_gate", COLUMN_FLAG),
-    FIELD(before_count, "before_count", COLUMN_REAL),
-    FIELD(after_count, "after_count", COLUMN_REAL),
-    FIELD(calls, "calls", COLUMN_WORD),
-    FIELD(cause, "explained_by", COLUMN_TEXT),
-    FIELD(cause_share, "explained_share", COLUMN_SHARE),
+    FIGURE("name", row.name, "of the total, or of the spans less their counters", AS_TEXT),
+    FIGURE("kind", is_total, "what the name is of", AS_CHOICE(kinds)),
+    FIGURE("side", row.side, "where it ran", AS_SIDE),
+    FIGURE("per", period, "what the figures are for each of", AS_CHOICE(periods)),
+    CHANGE_COLUMNS("_ns", AS_DURATION),
+    FIGURE("verdict", row.verdict, "on this row alone", AS_CHOICE(time_verdicts)),
+    FIGURE("share_of_whole", row.weight, "its larger median over the whole before", AS_SHARE),
+    FIGURE("fails_gate", row.fails_gate, "it is slower by more than --fail-over", AS_FLAG),
+    FIGURE("before_count", row.calls[BEFORE], "the median number of calls", AS_REAL, OR_NULL),
+    FIGURE("after_count", row.calls[AFTER], "the same after", AS_REAL, OR_NULL),
+    FIGURE("calls", call_change, "how their number changed", AS_CHOICE(call_changes), OR_NULL),
+    FIGURE("explained_by", cause, "the deepest span that explains the change", AS_TEXT, OR_NULL),
+    FIGURE("explained_share", row.cause_share, "how much of the change", AS_SHARE, OR_NULL),
+    SAMPLE_COLUMNS("_ns", time_sample_type),
 };
+
+static const struct table_type time_type =
+    TABLE_TYPE(diff_figures, "diff_row", time_columns, "a total or a span name, before and after");
 
 static const struct column memory_columns[] = {
-    FIELD(name, "name", COLUMN_TEXT),
-    FIELD(before, "before_bytes", COLUMN_BYTES),
-    FIELD(after, "after_bytes", COLUMN_BYTES),
-    FIELD(change, "change_bytes", COLUMN_BYTES),
-    FIELD(low, "change_low_bytes", COLUMN_BYTES),
-    FIELD(high, "change_high_bytes", COLUMN_BYTES),
-    FIELD(change_share, "change_share", COLUMN_SHARE),
-    FIELD(verdict, "verdict", COLUMN_WORD),
+    FIGURE("name", row.name, "of the total", AS_TEXT),
+    CHANGE_COLUMNS("_bytes", AS_BYTES),
+    FIGURE("verdict", row.verdict, "it never fails the gate", AS_CHOICE(memory_verdicts)),
+    SAMPLE_COLUMNS("_bytes", memory_sample_type),
 };
+
+static const struct table_type memory_type =
+    TABLE_TYPE(diff_figures, "diff_memory", memory_columns, "peak memory, before and after");
 
 static const struct column reason_columns[] = {
-    COLUMN(struct diff_reason, code, "code", NULL, COLUMN_WORD, 0),
-    COLUMN(struct diff_reason, message, "message", NULL, COLUMN_TEXT, 0),
-    COLUMN(struct diff_reason, remedy, "remedy", NULL, COLUMN_TEXT, 0),
+    COLUMN_OF(diff_reason, code, "its name, which never changes", AS_WORD),
+    COLUMN_OF(diff_reason, message, "what stands in the way", AS_TEXT),
+    COLUMN_OF(diff_reason, remedy, "what to do about it", AS_TEXT),
 };
 
-static const char *const phase_names[PHASE_COUNT] = {"before", "after"};
+static const struct table_type reason_type =
+    TABLE_TYPE(diff_reason, "diff_reason", reason_columns, "why there is no verdict");
 
-const char *diff_verdict_name(enum diff_verdict verdict, bool is_memory) {
-    static const char *const names[][4] = {{"inconclusive", "same", "slower", "faster"},
-                                           {"inconclusive", "same", "larger", "smaller"}};
-    return names[is_memory][verdict];
+static struct cell level_of_run(const struct table *runs, size_t row) {
+    return cell_of_word(level_name(((const struct compared_run *)table_row(runs, row))->level));
 }
 
-// "passed", "failed" or "undecided"; NULL without a gate.
-static const char *diff_gate_name(enum diff_gate gate) {
-    static const char *const names[] = {NULL, "passed", "failed", "undecided"};
-    return names[gate];
+static const struct column run_columns[] = {
+    COLUMN_OF(compared_run, path, "as it was given", AS_TEXT),
+    COLUMN_OF(compared_run, format, "of its first source", AS_TEXT),
+    COMPUTED_COLUMN("level", level_of_run, "complete, partial or invalid", AS_WORD),
+    COLUMN_OF(compared_run, step_count, "of steps or frames that were measured", AS_COUNT),
+};
+
+static const struct table_type run_type =
+    TABLE_TYPE(compared_run, "diff_run", run_columns, "a run that was compared");
+
+#define PART(key, ...) NAMED_COLUMN(key, diff, __VA_ARGS__)
+
+static const struct column diff_columns[] = {
+    COLUMN_OF(diff, verdict, "on all the rows together", AS_CHOICE(time_verdicts)),
+    COLUMN_OF(diff, gate, "its decision, with --fail-over", AS_CHOICE(gates), OR_NULL),
+    PART("fail_over_share", threshold, "the slowdown that the gate allows", AS_SHARE, OR_NULL),
+    COLUMN_OF(diff, headline, "the change that the verdict rests on", AS_TEXT),
+    COLUMN_OF(diff, explanation, "the spans behind it; may be empty", AS_TEXT),
+    COLUMN_OF(diff, reasons, "why there is no verdict, if there is none", AS_ARRAY(reason_type)),
+    PART("samples", has_enough_runs, "what the noise is known from", AS_CHOICE(sample_kinds)),
+    COLUMN_OF(diff, confidence, "with which all intervals hold together", AS_SHARE, OR_NULL),
+    COLUMN_OF(diff, method, "how the figures were found", AS_TEXT),
+    PART("before", shown.runs[BEFORE], "the runs before the change", AS_TABLE(run_type)),
+    PART("after", shown.runs[AFTER], "the runs after it", AS_TABLE(run_type)),
+    PART("totals", shown.totals, "the first is the whole", AS_TABLE(time_type)),
+    PART("memory", shown.memory, "if every run records it", AS_POINTER(memory_type), OR_NULL),
+    PART("rows", shown.rows, "those beyond noise first, then by change", AS_TABLE(time_type)),
+    OMITTED_ROWS_COLUMN(diff, shown.rows),
+};
+
+const struct table_type diff_type = TABLE_TYPE(diff, "diff", diff_columns, "what changed");
+
+const char *diff_row_verdict_name(const struct diff_row *row) {
+    return (row->total == TOTAL_PEAK_MEMORY ? memory_verdicts : time_verdicts)[row->verdict];
 }
 
-static struct record record_of(const struct diff *diff, const struct diff_row *row) {
-    static const char *const calls[] = {"same", "new", "gone", "more", "fewer"};
-    const char *const scopes[] = {"run", diff->step_noun, "run_outside_steps"};
-    bool is_total = row->name_index == NO_INDEX;
-    return (struct record){
-        .name = row->name,
-        .cause = row->cause == NO_INDEX ? (struct text){0} : diff_path_name(diff, row->cause)->text,
-        .kind = is_total ? "total" : "span",
-        .side = side_name(row->side),
-        .per = scopes[row->scope],
-        .verdict = diff_verdict_name(row->verdict, row->total == TOTAL_PEAK_MEMORY),
-        .calls = is_total ? NULL : calls[row->call_change],
-        .before = diff_round(row->medians[BEFORE]),
-        .after = diff_round(row->medians[AFTER]),
+static struct diff_figures figures_of(const struct diff *diff, const struct diff_row *row) {
+    const enum diff_period period_of_scope[] = {
+        [SCOPE_RUN] = PER_RUN,
+        [SCOPE_STEP] = diff->steps == FRAME_STEPS ? PER_FRAME : PER_STEP,
+        [SCOPE_OUTSIDE_STEPS] = PER_RUN_OUTSIDE_STEPS};
+    struct diff_figures figures = {
+        .row = *row,
+        .cause = diff_cause_name(diff, row),
+        .is_total = row->name_index == NO_INDEX,
+        .period = period_of_scope[row->scope],
+        .call_change = row->name_index == NO_INDEX ? NO_INDEX : row->call_change,
+        .medians = {diff_round(row->medians[BEFORE]), diff_round(row->medians[AFTER])},
         .change = diff_round(row->medians[AFTER]) - diff_round(row->medians[BEFORE]),
         .low = diff_round(row->low),
         .high = diff_round(row->high),
         .change_share = diff_row_share(row, diff_row_change(row)),
-        .weight = row->weight,
-        .before_count = row->calls[BEFORE],
-        .after_count = row->calls[AFTER],
-        .cause_share = row->cause_share,
-        .fails_gate = row->fails_gate,
     };
-}
-
-static void write_row(struct json_writer *json, const char *key, const struct diff *diff,
-                      const struct diff_row *row) {
-    bool is_memory = row->total == TOTAL_PEAK_MEMORY;
-    struct record record = record_of(diff, row);
-    struct table table = {is_memory ? memory_columns : time_columns,
-                          is_memory ? COUNT_OF(memory_columns) : COUNT_OF(time_columns)};
-    static const char *const sample_keys[][PHASE_COUNT] = {
-        {"before_samples_ns", "after_samples_ns"}, {"before_samples_bytes", "after_samples_bytes"}};
-    json_open_object(json, key);
-    table_write_json_row(&table, json, &record);
-    const double *sample = row->samples;
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        json_open_array(json, sample_keys[is_memory][phase]);
-        for (size_t index = 0; index < row->sample_counts[phase]; index++) {
-            json_write_integer(json, NULL, diff_round(*sample++));
-        }
-        json_close_array(json);
+    for (size_t run = 0; run < diff->digests->runs.count; run++) {
+        array_push(figures.samples[diff->digests->runs.items[run].phase],
+                   (struct diff_sample){.amount = diff_round(row->samples[run])});
     }
-    json_close_object(json);
+    return figures;
 }
 
-static void write_runs(struct json_writer *json, const struct diff *diff) {
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        json_open_array(json, phase_names[phase]);
-        for (size_t index = 0; index < diff->digests->runs[phase].count; index++) {
-            const struct compared_run *run = &diff->digests->runs[phase].items[index];
-            json_open_object(json, NULL);
-            json_write_text(json, "path", run->path);
-            json_write_text(json, "format", run->format);
-            json_write_string(json, "level", level_name(run->level));
-            json_write_integer(json, "step_count", run->step_count);
-            json_close_object(json);
-        }
-        json_close_array(json);
-    }
-}
-
-static void write_totals(struct json_writer *json, const struct diff *diff) {
-    const struct diff_row *memory = NULL;
-    json_open_array(json, "totals");
+// The table that it returns is all times, so memory is not in it.
+struct table diff_tabulate(struct diff *diff, size_t limit) {
+    struct diff_tables *shown = &diff->shown;
+    ARRAY(struct diff_figures) times = {0};
     for (size_t index = 0; index < diff->totals.count; index++) {
-        if (diff->totals.items[index].total == TOTAL_PEAK_MEMORY) {
-            memory = &diff->totals.items[index];
+        struct diff_figures total = figures_of(diff, &diff->totals.items[index]);
+        if (total.row.total == TOTAL_PEAK_MEMORY) {
+            shown->memory = memory_copy(&total, 1, sizeof total);
         } else {
-            write_row(json, NULL, diff, &diff->totals.items[index]);
+            array_push(times, total);
         }
     }
-    json_close_array(json);
-    if (memory) {
-        write_row(json, "memory", diff, memory);
-    } else {
-        json_write_string(json, "memory", NULL);
-    }
-}
-
-void diff_write_json_members(struct json_writer *json, const struct diff *diff, size_t limit) {
-    json_write_string(json, "verdict", diff_verdict_name(diff->verdict, false));
-    json_write_string(json, "gate", diff_gate_name(diff->gate));
-    json_write_double(json, "fail_over_share", diff->threshold);
-    json_write_text(json, "headline", diff->headline);
-    json_write_text(json, "explanation", diff->explanation);
-    table_write_json(&TABLE_OF(reason_columns, diff->reasons), json, "reasons");
-    json_write_string(json, "samples", diff->has_enough_runs ? "runs" : "none");
-    json_write_double(json, "confidence", diff->has_enough_runs ? DIFF_CONFIDENCE : (double)NAN);
-    json_write_text(json, "method", diff->method);
-    write_runs(json, diff);
-    write_totals(json, diff);
-    int64_t omitted = 0;
-    json_open_array(json, "rows");
+    size_t total_count = times.count;
     for (size_t index = 0; index < diff->rows.count; index++) {
         if (diff_row_is_shown(diff, index, limit)) {
-            write_row(json, NULL, diff, &diff->rows.items[index]);
-        } else {
-            omitted++;
+            array_push(times, figures_of(diff, &diff->rows.items[index]));
         }
     }
-    json_close_array(json);
-    json_write_integer(json, "omitted_rows", omitted);
-}
-
-void diff_write_json(struct json_writer *json, const struct diff *diff, size_t limit) {
-    struct trace all_runs = {.strings = diff->digests->strings, .health = diff->digests->health};
-    health_open_json(json, "weft.diff/1", &all_runs);
-    diff_write_json_members(json, diff, limit);
-    json_close_object(json);
-}
-
-// Every line is a time, so memory is left out.
-void diff_write_csv(const struct terminal *terminal, const struct diff *diff, size_t limit) {
-    ARRAY(struct record) records = {0};
-    for (size_t index = 0; index < diff->totals.count; index++) {
-        if (diff->totals.items[index].total != TOTAL_PEAK_MEMORY) {
-            array_push(records, record_of(diff, &diff->totals.items[index]));
-        }
-    }
-    for (size_t index = 0; index < diff->rows.count; index++) {
-        if (diff_row_is_shown(diff, index, limit)) {
-            array_push(records, record_of(diff, &diff->rows.items[index]));
-        }
-    }
-    table_write_csv(&TABLE_OF(time_columns, records), terminal);
-    array_free(records);
+    const struct compared_run *runs = diff->digests->runs.items;
+    const size_t *counts = diff->digests->run_counts;
+    shown->runs[BEFORE] = table_create(&run_type, runs, counts[BEFORE]);
+    shown->runs[AFTER] = table_create(&run_type, runs + counts[BEFORE], counts[AFTER]);
+    shown->totals = table_create(&time_type, times.items, total_count);
+    shown->rows = table_create(&time_type, times.items ? times.items + total_count : NULL,
+                               times.count - total_count);
+    shown->rows.omitted_rows = diff->rows.count - shown->rows.row_count;
+    return table_of_array(time_type, times);
 }

@@ -9,7 +9,7 @@ enum {
 // whole, since they say more.
 static const struct diff_row *find_row(const struct diff *diff, enum diff_verdict verdict,
                                        bool must_fail) {
-    const diff_rows lists[] = {{diff->totals.items, 1}, diff->rows, diff->totals};
+    const diff_rows lists[] = {{.items = diff->totals.items, .count = 1}, diff->rows, diff->totals};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (size_t index = 0; index < lists[list].count; index++) {
             const struct diff_row *row = &lists[list].items[index];
@@ -31,17 +31,15 @@ static void apply_gate(const struct diff *diff, diff_rows *rows) {
 }
 
 // An interval narrows with the square root of the number of samples.
-static void advise_on_noise(const struct diff *diff, double room, struct buffer *remedy) {
+static struct text advise_on_noise(const struct diff *diff, double room) {
     const struct diff_row *whole = diff->totals.items;
     double excess = (diff->whole_ceiling - diff_row_change(whole)) / room;
     double fewer = fmin((double)whole->sample_counts[BEFORE], (double)whole->sample_counts[AFTER]);
     double needed = ceil(fewer * excess * excess);
-    if (room > 0 && needed <= MOST_ADVISED_RUNS) {
-        buffer_printf(remedy, "About %.0f runs a side should settle it, or a quieter machine.",
-                      needed);
-    } else {
-        buffer_append(remedy, TEXT("It would take a quieter machine, or many more runs."));
-    }
+    return room > 0 && needed <= MOST_ADVISED_RUNS
+               ? text_printf("About %.0f runs a side should settle it, or a quieter machine.",
+                             needed)
+               : TEXT("It would take a quieter machine, or many more runs.");
 }
 
 // One slow run may be the machine's doing, so the slowest is left out.
@@ -62,14 +60,12 @@ static void check_slow_runs(struct diff *diff, double tolerance) {
     double before = mean_without_slowest(whole->samples, counts[BEFORE]);
     double after = mean_without_slowest(whole->samples + counts[BEFORE], counts[AFTER]);
     if (after > before * (1 + tolerance)) {
-        struct buffer message = {0};
-        struct buffer remedy = {0};
-        buffer_printf(&message,
-                      "Some runs after are much slower than the rest: the mean %s changed by %s, "
-                      "even without each side's slowest run.",
-                      whole->name.bytes, diff_signed_share(after / before - 1).text);
-        buffer_append(&remedy, TEXT("Look at the slow runs, or repeat them on a quieter machine."));
-        diff_add_reason(diff, "too_noisy", &message, &remedy);
+        diff_add_reason(
+            diff, "too_noisy",
+            text_printf("Some runs after are much slower than the rest: the mean %s changed by %s, "
+                        "even without each side's slowest run.",
+                        whole->name.bytes, diff_signed_share(after / before - 1).text),
+            TEXT("Look at the slow runs, or repeat them on a quieter machine."));
     }
 }
 
@@ -81,16 +77,14 @@ static void check_noise(struct diff *diff) {
         check_slow_runs(diff, tolerance);
         return;
     }
-    struct buffer message = {0};
-    struct buffer remedy = {0};
-    buffer_printf(&message,
-                  "The %s is too noisy to rule out a slowdown of %g%%: it changed by %s, and the "
-                  "true change may be as much as %s.",
-                  whole->name.bytes, tolerance * 100,
-                  diff_signed_share(diff_row_share(whole, diff_row_change(whole))).text,
-                  diff_signed_share(diff_row_share(whole, diff->whole_ceiling)).text);
-    advise_on_noise(diff, allowed - diff_row_change(whole), &remedy);
-    diff_add_reason(diff, "too_noisy", &message, &remedy);
+    diff_add_reason(
+        diff, "too_noisy",
+        text_printf("The %s is too noisy to rule out a slowdown of %g%%: it changed by %s, and the "
+                    "true change may be as much as %s.",
+                    whole->name.bytes, tolerance * 100,
+                    diff_spell_share(whole, diff_row_change(whole)).text,
+                    diff_spell_share(whole, diff->whole_ceiling).text),
+        advise_on_noise(diff, allowed - diff_row_change(whole)));
 }
 
 // Returns the row that the verdict rests on.
@@ -100,22 +94,22 @@ static const struct diff_row *decide(struct diff *diff) {
     apply_gate(diff, &diff->rows);
     const struct diff_row *lead = find_row(diff, DIFF_SLOWER, true);
     if (lead) {
-        diff->gate = GATE_FAILED;
+        diff->gate = WEFT_GATE_FAILED;
         return lead;
     }
     lead = diff_row_has_changed(whole) ? whole : find_row(diff, DIFF_SLOWER, false);
     lead = lead ? lead : find_row(diff, DIFF_FASTER, false);
-    if (diff->gate != GATE_ABSENT || !lead) {
+    if (diff->gate != WEFT_GATE_NONE || !lead) {
         check_noise(diff);
     }
     return lead ? lead : whole;
 }
 
 void diff_conclude(struct diff *diff) {
-    diff->gate = isnan(diff->threshold) ? GATE_ABSENT : GATE_PASSED;
+    diff->gate = isnan(diff->threshold) ? WEFT_GATE_NONE : WEFT_GATE_PASSED;
     const struct diff_row *lead = diff->reasons.count == 0 ? decide(diff) : NULL;
     if (diff->reasons.count > 0 || !lead) {
-        diff->gate = diff->gate == GATE_ABSENT ? GATE_ABSENT : GATE_UNDECIDED;
+        diff->gate = diff->gate == WEFT_GATE_NONE ? WEFT_GATE_NONE : WEFT_GATE_UNDECIDED;
         lead = diff->totals.items;
     } else {
         diff->verdict = diff_row_has_changed(lead) ? lead->verdict : DIFF_SAME;

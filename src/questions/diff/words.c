@@ -19,6 +19,10 @@ struct figure diff_signed_share(double share) {
     return figure;
 }
 
+struct figure diff_spell_share(const struct diff_row *row, double amount) {
+    return diff_signed_share(diff_row_share(row, amount));
+}
+
 struct figure diff_amount(const struct diff_row *row, double amount, bool is_signed) {
     struct figure figure = {"unbounded"};
     if (isfinite(amount)) {
@@ -30,7 +34,7 @@ struct figure diff_amount(const struct diff_row *row, double amount, bool is_sig
 }
 
 // Appends the names down to a call path, or the last few of them: "step > forward > matmul".
-static void diff_describe_path(const struct diff *diff, uint32_t path, struct buffer *out) {
+static void describe_path(const struct diff *diff, uint32_t path, struct buffer *out) {
     uint32_t levels[MOST_SHOWN_LEVELS];
     size_t count = 0;
     for (; path != NO_INDEX && count < MOST_SHOWN_LEVELS;
@@ -58,20 +62,19 @@ static void describe_change(const struct diff *diff, const struct diff_row *row,
     }
     if (row->scope != SCOPE_RUN && row->total != TOTAL_STEP && row->total != TOTAL_STEP_PERIOD) {
         buffer_printf(out, row->scope == SCOPE_STEP ? " a %s" : " outside the %ss",
-                      diff->step_noun);
+                      step_noun(diff->steps));
     }
     if (row->medians[BEFORE] > 0) {
-        buffer_printf(out, ", %s",
-                      diff_signed_share(diff_row_share(row, diff_row_change(row))).text);
+        buffer_printf(out, ", %s", diff_spell_share(row, diff_row_change(row)).text);
     }
     if (row->medians[BEFORE] > 0 && diff_row_is_tested(row)) {
-        buffer_printf(out, " (%s to %s)", diff_signed_share(diff_row_share(row, row->low)).text,
-                      diff_signed_share(diff_row_share(row, row->high)).text);
+        buffer_printf(out, " (%s to %s)", diff_spell_share(row, row->low).text,
+                      diff_spell_share(row, row->high).text);
     }
     buffer_append_byte(out, '.');
 }
 
-static struct text write_headline(struct diff *diff, const struct diff_row *lead) {
+static struct text write_headline(const struct diff *diff, const struct diff_row *lead) {
     struct buffer text = {0};
     if (diff->verdict == DIFF_SAME) {
         buffer_append(&text, TEXT("Nothing that is 1% of the whole changed beyond noise. "));
@@ -79,20 +82,20 @@ static struct text write_headline(struct diff *diff, const struct diff_row *lead
     if (lead) {
         describe_change(diff, lead, &text);
     }
-    return diff_keep(diff, &text);
+    return buffer_text(&text);
 }
 
 static void describe_cause(const struct diff *diff, const struct diff_row *row, const char *opening,
                            struct buffer *out) {
     if (row->cause != NO_INDEX) {
         buffer_printf(out, "%s%s ", out->length > 0 ? " " : "", opening);
-        display_append(out, diff_path_name(diff, row->cause)->text, LONGEST_SHOWN_NAME);
+        display_append(out, diff_cause_name(diff, row), LONGEST_SHOWN_NAME);
         buffer_printf(out, " (%s)",
                       diff_amount(row, row->cause_share * diff_row_change(row), true).text);
         uint32_t parent = diff->digests->paths.items[row->cause].parent;
         if (parent != NO_INDEX) {
             buffer_append(out, TEXT(", under "));
-            diff_describe_path(diff, parent, out);
+            describe_path(diff, parent, out);
         }
         buffer_append_byte(out, '.');
     }
@@ -113,7 +116,6 @@ static void describe_parts(const struct diff *diff, const struct diff_row *row,
                       diff_amount(row, parts.items[index].share * diff_row_change(row), true).text,
                       index + 1 == parts.count ? "." : "");
     }
-    array_free(parts);
 }
 
 // A pass must not hide a row that looks much slower, and is only too noisy to be called so.
@@ -132,7 +134,7 @@ static void describe_doubt(const struct diff *diff, struct buffer *out) {
 }
 
 // The host often only waits for the device, so the device's part is told too.
-static struct text write_explanation(struct diff *diff, const struct diff_row *lead) {
+static struct text write_explanation(const struct diff *diff, const struct diff_row *lead) {
     struct buffer text = {0};
     if (lead) {
         describe_cause(diff, lead, "The deepest span that explains it is", &text);
@@ -148,24 +150,23 @@ static struct text write_explanation(struct diff *diff, const struct diff_row *l
             describe_cause(diff, row, "Most of the change on the GPU is in", &text);
         }
     }
-    if (diff->verdict != DIFF_INCONCLUSIVE && diff->gate != GATE_FAILED) {
+    if (diff->verdict != DIFF_INCONCLUSIVE && diff->gate != WEFT_GATE_FAILED) {
         describe_doubt(diff, &text);
     }
-    return diff_keep(diff, &text);
+    return buffer_text(&text);
 }
 
-static struct text write_method(struct diff *diff) {
-    const struct digests *digests = diff->digests;
-    const char *noun = diff->step_noun;
+static struct text write_method(const struct diff *diff) {
+    const size_t *counts = diff->digests->run_counts;
+    const char *noun = step_noun(diff->steps);
     struct buffer text = {0};
-    if (digests->runs[BEFORE].count + digests->runs[AFTER].count > 2) {
-        buffer_printf(
-            &text, "Medians of %zu run%s before and %zu after.", digests->runs[BEFORE].count,
-            units_plural((int64_t)digests->runs[BEFORE].count), digests->runs[AFTER].count);
+    if (counts[BEFORE] + counts[AFTER] > 2) {
+        buffer_printf(&text, "Medians of %zu run%s before and %zu after.", counts[BEFORE],
+                      units_plural((int64_t)counts[BEFORE]), counts[AFTER]);
     } else {
         buffer_append(&text, TEXT("One run a side."));
     }
-    if (noun) {
+    if (diff->steps != NO_STEPS) {
         buffer_printf(&text, " A figure for each %s is the mean over a run's %ss.", noun, noun);
     }
     buffer_append(&text, !diff->has_enough_runs
@@ -177,7 +178,7 @@ static struct text write_method(struct diff *diff) {
                       "tested.",
                       noun);
     }
-    return diff_keep(diff, &text);
+    return buffer_text(&text);
 }
 
 void diff_write_sentences(struct diff *diff, const struct diff_row *lead) {
