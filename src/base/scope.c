@@ -148,3 +148,18 @@ void handle_close(struct handle *handle) {
     }
     memory_free(handle);
 }
+
+static void destroy_scope(void *scope) {
+    scope_destroy(scope);
+}
+
+struct handle *scope_run_inner(scope_task *task, void *context) {
+    struct handle *handle = handle_create(destroy_scope);
+    if (current_entry && !(handle->object = scope_create(current_entry->scope->budget))) {
+        scope_stop(STOP_OUT_OF_MEMORY);
+    }
+    if (!scope_run(handle->object, task, context)) {
+        longjmp(current_entry->way_out, 1);
+    }
+    return handle;
+}

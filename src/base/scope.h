@@ -73,3 +73,7 @@ struct handle *handle_create(void (*close)(void *object));
 
 // Closes the object and frees the handle. NULL is ignored.
 void handle_close(struct handle *handle);
+
+// Runs the task in a new scope with the current one's budget, and continues any stop. What the task
+// made lasts until the returned handle is closed.
+struct handle *scope_run_inner(scope_task *task, void *context);

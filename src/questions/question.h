@@ -6,8 +6,7 @@
 
 #include <stdio.h>
 
-#include "questions/request.h"
-#include "table/table.h"
+#include "questions/page.h"
 #include "weft/analysis.h"
 
 // Every way out renders this one result, so they cannot disagree.
@@ -50,6 +49,7 @@ struct question {
                   struct error *error);
     // For a question whose rows are made only as they are written: makes them all, as its result.
     bool (*tabulate)(struct answer *answer, struct error *error);
+    const struct page_section *page_sections; // up to one without a name; may be NULL
 };
 
 // Makes a copy of the struct the answer's result, and returns that copy.

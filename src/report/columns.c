@@ -112,6 +112,32 @@ void columns_write_strings(struct buffer *block, const char *name, const struct 
     write_column(block, name, ENCODING_STRINGS, strings_count(strings), &encoded);
 }
 
+static int64_t integer_of(const struct table *table, size_t row, const struct column *column,
+                          struct strings *strings) {
+    struct cell cell = table_cell(table, row, column);
+    if (column_holds_text(column)) {
+        return cell.type == CELL_NULL ? EMPTY_STRING : strings_intern(strings, cell_text(cell));
+    }
+    return cell.type != CELL_NULL ? cell.integer : column->type == COLUMN_EVENT ? -1 : UNKNOWN;
+}
+
+void columns_write_table(struct buffer *block, const struct table *table) {
+    size_t count = table->row_count;
+    int64_t *values = memory_allocate(count * table->column_count, sizeof *values);
+    struct strings strings = {0};
+    for (size_t row = 0; row < count; row++) {
+        for (size_t index = 0; index < table->column_count; index++) {
+            values[index * count + row] = integer_of(table, row, &table->columns[index], &strings);
+        }
+    }
+    for (size_t index = 0; index < table->column_count; index++) {
+        columns_write_integers(block, table->columns[index].name, values + index * count, count);
+    }
+    columns_write_strings(block, "strings", &strings);
+    strings_free(&strings);
+    memory_free(values);
+}
+
 void records_add(struct records *records, const int64_t *values, size_t count) {
     array_reserve(records->values, records->values.count + count);
     memcpy(records->values.items + records->values.count, values, count * sizeof *values);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/numbers.h"
-#include "base/strings.h"
+#include "table/table.h"
 
 typedef ARRAY(int64_t) integer_array;
 
@@ -17,6 +17,9 @@ void columns_write_doubles(struct buffer *block, const char *name, const double 
 
 // Writes every string in the order of its id, the empty one first.
 void columns_write_strings(struct buffer *block, const char *name, const struct strings *strings);
+
+// Integers, flags and events as they are, and texts as indices into a last column, "strings".
+void columns_write_table(struct buffer *block, const struct table *table);
 
 // Collects integers a record at a time, to be written a column at a time.
 struct records {

@@ -1,8 +1,72 @@
 #include "report/payload.h"
 
 #include "questions/summary/tables.h"
+#include "report/measurements.h"
 
 #define OVERVIEW_ROWS_PER_SIDE 10
+
+static uint32_t *list_drawn_events(const struct payload *payload) {
+    const struct trace *trace = payload->trace;
+    uint32_t *events =
+        memory_copy(payload->layout->event_of_item, trace->spans.count, sizeof *events);
+    for (uint32_t index = 0; index < trace->tracks.count; index++) {
+        const struct track *track = &trace->tracks.items[index];
+        if (trace_track_process(trace, index)->has_own_clock) {
+            memset(events + track->first_span, 0xFF,
+                   track->span_count * sizeof *events); // NO_INDEX
+        }
+    }
+    return events;
+}
+
+static uint32_t *list_first_rows(const struct payload *payload) {
+    const struct layout *layout = payload->layout;
+    uint32_t *rows = memory_allocate(payload->trace->tracks.count, sizeof *rows);
+    for (size_t track = 0; track < payload->trace->tracks.count; track++) {
+        uint32_t band = layout->band_of_track[track];
+        rows[track] = band < layout->bands.count ? layout->bands.items[band].first_row : NO_INDEX;
+    }
+    return rows;
+}
+
+// Naming a section here only fixes its place in the file.
+static void write_views(struct payload *payload) {
+    const struct report_figures *figures = payload->figures;
+    struct memory_replay memory = memory_replay_compute(&figures->everything, NULL);
+    payload->page = (struct page){.request = figures->options.request,
+                                  .trace = payload->trace,
+                                  .everything = &figures->everything,
+                                  .summary = &figures->summary,
+                                  .frames = &figures->frames,
+                                  .memory = &memory,
+                                  .diff = figures->options.diff,
+                                  .ranks = figures->options.ranks,
+                                  .first_row_of_track = list_first_rows(payload)};
+    payload->event_of_span = list_drawn_events(payload);
+    payload_write_gpu(payload);
+    payload_write_sections(payload, "gpu");
+    payload_write_frames(payload);
+    payload_write_sections(payload, "frames");
+    payload_write_build(payload);
+    payload_write_sections(payload, "build");
+    payload_write_memory(payload, &memory);
+    payload_write_sections(payload, "memory");
+    payload_write_sections(payload, "peak");
+    payload_write_sections(payload, "allocations");
+    payload_write_values(payload, &figures->everything);
+    payload_write_sections(payload, "values");
+    if (payload_has_graph(payload)) {
+        payload_write_graph(payload, &memory);
+    }
+    payload_write_sections(payload, "waves");
+    payload_write_waves(payload);
+    payload_write_diff(payload);
+    payload_write_sections(payload, "diff");
+    payload_write_ranks(payload);
+    payload_write_sections(payload, NULL);
+    memory_free(payload->event_of_span);
+    memory_replay_free(&memory);
+}
 
 void payload_create(struct payload *payload, const struct report_figures *figures,
                     struct detail detail, size_t wave_instructions) {
@@ -27,13 +91,7 @@ void payload_create(struct payload *payload, const struct report_figures *figure
     payload_write_catalog(payload);
     payload_write_timings(payload);
     payload_write_trees(payload);
-    payload_write_gpu(payload);
-    payload_write_frames(payload);
-    payload_write_build(payload);
-    payload_write_measurements(payload);
-    payload_write_waves(payload);
-    payload_write_diff(payload);
-    payload_write_ranks(payload);
+    write_views(payload);
     payload_write_coarse(payload);
     payload_write_samples(payload);
     payload_write_events(payload);
@@ -82,6 +140,14 @@ void payload_open_summary(struct json_writer *json, const struct payload *payloa
     json_write_boolean(json, "has_diff", payload->diff);
     json_write_boolean(json, "has_ranks", payload->ranks);
     json_write_boolean(json, "has_path", payload_has_path(payload->trace, payload->ranks));
+    for (size_t index = 0; index < payload->offers.count; index++) {
+        struct offer offer = payload->offers.items[index];
+        if (offer.section->may_be_absent) {
+            struct buffer key = {0};
+            buffer_printf(&key, "has_%s", offer.section->name);
+            json_write_boolean(json, key.bytes, offer.is_written);
+        }
+    }
     json_write_boolean(json, "has_graph", payload_has_graph(payload));
     write_omissions(json, payload);
 }

@@ -8,6 +8,12 @@
 #include "table/json_writer.h"
 #include "timeline/thinning.h"
 
+// A section of a question, once it has been tried.
+struct offer {
+    const struct page_section *section;
+    bool is_written;
+};
+
 // It points into itself, so it must stay where it is made.
 struct payload {
     const struct trace *trace;
@@ -30,6 +36,10 @@ struct payload {
     struct buffer index;
     block_array blocks;
     ARRAY(struct series) series;
+    ARRAY(struct offer) offers;
+    // Only while it is being made.
+    struct page page;
+    uint32_t *event_of_span; // those that the timeline draws at their time
 };
 
 void payload_create(struct payload *payload, const struct report_figures *figures,
@@ -57,6 +67,9 @@ void section_finish(struct payload *payload, const char *name, struct json_write
 void section_write_event(const struct payload *payload, struct json_writer *json, const char *key,
                          uint32_t span);
 
+// Adds the questions' sections with this name, or with NULL all that have not been tried yet.
+void payload_write_sections(struct payload *payload, const char *name);
+
 // Sets zero_ns, so it comes before any part that writes a time.
 void payload_write_activity(struct payload *payload);
 
@@ -72,7 +85,6 @@ void payload_write_trees(struct payload *payload);
 void payload_write_gpu(struct payload *payload);
 void payload_write_frames(struct payload *payload);
 void payload_write_build(struct payload *payload);
-void payload_write_measurements(struct payload *payload);
 void payload_write_waves(struct payload *payload);
 void payload_write_diff(struct payload *payload);
 void payload_write_ranks(struct payload *payload);

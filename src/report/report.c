@@ -146,7 +146,8 @@ bool report_write(struct buffer *page, const struct trace *trace, struct report_
 }
 
 struct report_options report_options_of(const struct request *request) {
-    return (struct report_options){.framing = request_framing(request),
+    return (struct report_options){.request = request,
+                                   .framing = request_framing(request),
                                    .jobs = request->jobs,
                                    .arguments = request_repeat_traces(request),
                                    .gpu = request_gpu_filter(request),

@@ -10,6 +10,7 @@ struct diff;
 struct ranks;
 
 struct report_options {
+    const struct request *request;
     struct frame_options framing;
     unsigned jobs;
     const struct diff *diff;   // of which the trace is a run after the change; or NULL

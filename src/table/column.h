@@ -21,6 +21,7 @@ enum column_type {
     COLUMN_ROW,       // an index into the model's table `target`
     COLUMN_RUN,       // the same, but it may also be that table's end
     COLUMN_ARGUMENTS, // one of the model's lists of arguments
+    COLUMN_EVENT,     // a span's 32-bit index, written as the report's page numbers that span
     // These hold rows that `row_type` describes.
     COLUMN_RECORD,  // one row, as a struct
     COLUMN_POINTER, // one row, as a pointer that may be NULL
@@ -103,6 +104,7 @@ struct table_type {
 #define AS_STRING .type = COLUMN_STRING
 #define AS_CHOICE(words) .type = COLUMN_CHOICE, .choices = (words), .choice_count = COUNT_OF(words)
 #define AS_CELL .type = COLUMN_CELL
+#define AS_EVENT .type = COLUMN_EVENT, .is_optional = true
 #define AS_RECORD(rows) .type = COLUMN_RECORD, .row_type = &(rows)
 #define AS_POINTER(rows) .type = COLUMN_POINTER, .row_type = &(rows)
 #define AS_ARRAY(rows) .type = COLUMN_ARRAY, .row_type = &(rows)

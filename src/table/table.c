@@ -67,6 +67,10 @@ struct cell table_cell(const struct table *table, size_t row, const struct colum
                    : cell_of_text(strings_text(table->strings, (string_id)value));
     case COLUMN_CHOICE:
         return cell_of_word((uint64_t)value < column->choice_count ? column->choices[value] : NULL);
+    case COLUMN_EVENT:
+        return value < 0 || table->event_of_span[value] == NO_INDEX
+                   ? NULL_CELL
+                   : cell_of_figure(table->event_of_span[value]);
     case COLUMN_UNSIGNED:
         return column_is_none(column, value)
                    ? NULL_CELL
@@ -91,6 +95,7 @@ struct table table_inside(const struct table *table, size_t row, const struct co
     }
     inner.strings = inner.strings ? inner.strings : table->strings;
     inner.context = inner.context ? inner.context : table->context;
+    inner.event_of_span = table->event_of_span;
     return inner;
 }
 

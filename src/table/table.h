@@ -15,6 +15,7 @@ struct table {
     // A table inside another has these from its parent, unless it sets its own.
     const struct strings *strings; // for columns of string ids
     const void *context;           // for computed columns
+    const uint32_t *event_of_span; // for columns of events; NO_INDEX if a span is not drawn
     // For text only. Any function may be NULL.
     bool omits_unknown_columns;              // those with no known cell
     bool (*is_lower_bound)(const void *row); // marks the row's durations

@@ -64,7 +64,10 @@ void exercise(struct text bytes) {
     }
     struct buffer out = {0};
     report_write(&out, &trace,
-                 (struct report_options){{.budget_ns = UNKNOWN}, .jobs = 1, .max_bytes = INT64_MAX},
+                 (struct report_options){.request = &(struct request){.jobs = 1},
+                                         .framing = {.budget_ns = UNKNOWN},
+                                         .jobs = 1,
+                                         .max_bytes = INT64_MAX},
                  &(struct error){0});
     list_gpu_events(&trace, &out);
     export_every_way(&trace);
