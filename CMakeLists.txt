@@ -8,6 +8,7 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
 endif()
 
 option(WEFT_RECORDER_ONLY "Build libweft alone, which needs no other library and no Node" OFF)
+option(WEFT_LIBRARIES_ONLY "Build libweft and libweft-analysis alone, which need no Node" OFF)
 option(WEFT_TESTS "Build the unit tests" OFF)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -42,21 +43,24 @@ if(WEFT_RECORDER_ONLY)
   return()
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  libisal libzstd libarchive libutf8proc libxxhash sqlite3 libmd libmicrohttpd)
-find_library(CSV_LIBRARY csv REQUIRED)
+include(cmake/analysis.cmake)
+add_subdirectory(examples)
+if(WEFT_TESTS)
+  enable_testing()
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  add_subdirectory(tests/library)
+endif()
+if(WEFT_LIBRARIES_ONLY)
+  return()
+endif()
 
+pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd)
 add_subdirectory(viewer)
 
-# Every layer but the command line, so that tests can link them.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     src/base/*.c src/io/*.c src/model/*.c src/read/*.c src/table/*.c src/build/*.c src/questions/*.c src/timeline/*.c src/export/*.c src/report/*.c src/session/*.c src/sql/*.c
-     src/serve/*.c)
-add_library(weft_core STATIC ${core_sources})
-target_include_directories(weft_core PUBLIC src include)
-target_link_libraries(weft_core PUBLIC weft_viewer PkgConfig::LIBRARIES ${CSV_LIBRARY} Threads::Threads m
-                      supc++) # for its demangler
+# Every layer but the command line, with its inner names visible, so that tests can link them.
+file(GLOB_RECURSE page_layers CONFIGURE_DEPENDS src/timeline/*.c src/report/*.c src/serve/*.c)
+add_library(weft_core STATIC ${page_layers})
+target_link_libraries(weft_core PUBLIC weft_layers weft_viewer PkgConfig::HTTP)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/(main|ranks_alone)\\.c$")
@@ -71,7 +75,6 @@ target_link_libraries(weft_program PRIVATE weft_commands)
 include(cmake/manual.cmake)
 include(cmake/mpi.cmake)
 include(cmake/inject.cmake)
-add_subdirectory(examples)
 
 install(TARGETS weft_program COMPONENT program)
 install(FILES LICENSE README.md TYPE DOC)
@@ -79,7 +82,6 @@ install(DIRECTORY docs TYPE DOC)
 include(cmake/package.cmake)
 
 if(WEFT_TESTS)
-  enable_testing()
   add_subdirectory(tests/unit)
   add_subdirectory(tests/record)
 endif()

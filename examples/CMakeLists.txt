@@ -8,6 +8,7 @@ endfunction()
 weft_add_example(particles)
 weft_add_example(flight)
 weft_add_example(train)
+weft_add_example(slowest weft::analysis)
 
 find_package(Vulkan QUIET)
 if(Vulkan_FOUND)

@@ -1,6 +1,4 @@
 # Each NAME_test.c is a program of its own.
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(weft_test_support STATIC ${support_sources})
 target_include_directories(weft_test_support PUBLIC .)
