@@ -16,7 +16,7 @@ const struct bytes *weft_catalog(void) {
 static void publish(void) {
     struct session *session = weft_open_session();
     if (session) {
-        weft_session_write_definitions(session);
+        weft_recording_write_definitions(session);
     }
 }
 

@@ -16,7 +16,7 @@ enum {
     MOST_RING_SLOTS = 1 << 20,
 };
 
-uint32_t weft_session_;
+uint32_t weft_recording_;
 
 static struct {
     struct session *session;
@@ -33,13 +33,13 @@ static struct {
 // Ids are never 0, nor that of a thread which has not recorded.
 static void announce_next_id(void) {
     recorder.latest_id = recorder.latest_id % (NO_SESSION - 1) + 1;
-    __atomic_store_n(&weft_session_, recorder.latest_id, __ATOMIC_RELAXED);
+    __atomic_store_n(&weft_recording_, recorder.latest_id, __ATOMIC_RELAXED);
 }
 
 static void announce_stop(void) {
     recorder.session = NULL;
     recorder.is_child_waiting = recorder.is_from_environment = false;
-    __atomic_store_n(&weft_session_, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&weft_recording_, 0, __ATOMIC_RELAXED);
 }
 
 struct session *weft_open_session(void) {
@@ -49,7 +49,7 @@ struct session *weft_open_session(void) {
 struct session *weft_current_session(void) {
     if (recorder.is_child_waiting) {
         recorder.is_child_waiting = false;
-        if (weft_session_open(recorder.path, recorder.options, &recorder.session) == 0) {
+        if (weft_recording_open(recorder.path, recorder.options, &recorder.session) == 0) {
             recorder.session->id = recorder.latest_id;
         } else {
             announce_stop();
@@ -64,7 +64,7 @@ static int start(const char *path, struct session_options options) {
     }
     int error = recorder.is_from_environment ? 0 : EALREADY;
     if (!recorder.session && !recorder.is_from_environment) {
-        error = weft_session_open(path ? path : "", options, &recorder.session);
+        error = weft_recording_open(path ? path : "", options, &recorder.session);
     }
     if (!error && !recorder.is_from_environment) {
         weft_frames_reset();
@@ -100,7 +100,7 @@ int weft_stop(void) {
     }
     struct session *session = recorder.session;
     announce_stop();
-    int error = session ? weft_session_close(session) : 0;
+    int error = session ? weft_recording_close(session) : 0;
     weft_writer_detach();
     weft_leave();
     return error;
@@ -114,7 +114,7 @@ int weft_snapshot(const char *path) {
     int error = ENOTSUP;
     if (session && session->mode != MODE_STREAM) {
         struct bytes image = {0};
-        weft_session_copy(session, &image);
+        weft_recording_copy(session, &image);
         struct stat ring = session->file.identity;
         weft_unlock();
         error = weft_write_image(&image, path ? path : "", &ring, true);
@@ -151,7 +151,7 @@ static void resume_child(void) {
     weft_frames_reset();
     if (recorder.session) {
         recorder.options.is_latecomer = !recorder.session->file.is_waiting;
-        weft_session_disown(recorder.session);
+        weft_recording_disown(recorder.session);
         recorder.session = NULL;
         recorder.is_child_waiting = true;
         announce_next_id();

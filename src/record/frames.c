@@ -35,7 +35,7 @@ static void snapshot_frame(int64_t number) {
     if (snapshot) {
         frames.snapshots_left--;
         *snapshot = (struct snapshot){session->snapshots, .frame = number};
-        weft_session_copy(session, &snapshot->bytes);
+        weft_recording_copy(session, &snapshot->bytes);
         session->snapshots = snapshot;
         pthread_cond_signal(&session->packer_needed);
     }

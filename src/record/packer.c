@@ -91,7 +91,7 @@ static void *run_packer(void *context) {
     weft_lock();
     while (!(session->is_stopping || is_alone) || session->snapshots) {
         int64_t now_ns = renew_latest_moment(session);
-        weft_session_write_definitions(session);
+        weft_recording_write_definitions(session);
         if (session->snapshots) {
             write_snapshot(session);
             continue;

@@ -69,7 +69,7 @@ static int create_file(struct session *session, const char *path, struct session
     return error;
 }
 
-int weft_session_open(const char *path, struct session_options options, struct session **result) {
+int weft_recording_open(const char *path, struct session_options options, struct session **result) {
     char resolved[PATH_MAX];
     int error = weft_path_resolve(resolved, path);
     struct session *session = error ? NULL : weft_pages_take(sizeof *session);
@@ -85,7 +85,7 @@ int weft_session_open(const char *path, struct session_options options, struct s
     error = error ? error : weft_packer_start(session);
     if (error) {
         weft_file_close(&session->file);
-        weft_session_release(session);
+        weft_recording_release(session);
     }
     *result = error ? NULL : session;
     return error;
@@ -104,12 +104,12 @@ static void stop_waiting(struct session *session, bool has_events) {
     weft_family_unlock(folder);
 }
 
-void weft_session_note_event(struct session *session) {
+void weft_recording_note_event(struct session *session) {
     session->opening->status.kept = 1;
     stop_waiting(session, true);
 }
 
-void weft_session_write_definitions(struct session *session) {
+void weft_recording_write_definitions(struct session *session) {
     const struct bytes *records = weft_catalog();
     size_t written = session->written_definitions;
     if (written == records->size) {
@@ -142,7 +142,7 @@ static void append_ending(const struct session *session, uint64_t kept, struct b
     weft_append_chunk(bytes, CHUNK_END, &status, sizeof status);
 }
 
-void weft_session_copy(struct session *session, struct bytes *image) {
+void weft_recording_copy(struct session *session, struct bytes *image) {
     weft_append_opening(image, final_status(session, 1));
     append_all_definitions(session, image);
     uint64_t kept = 0;
@@ -188,7 +188,7 @@ static void rewrite_without_slots(const struct session *session) {
     weft_file_close(&compact);
 }
 
-int weft_session_close(struct session *session) {
+int weft_recording_close(struct session *session) {
     weft_packer_stop(session);
     stop_waiting(session, __atomic_load_n(&session->opening->status.dropped, __ATOMIC_RELAXED) > 0);
     int error = write_ending(session);
@@ -198,7 +198,7 @@ int weft_session_close(struct session *session) {
     }
     error = session->error ? session->error : error;
     weft_file_close(&session->file);
-    weft_session_release(session);
+    weft_recording_release(session);
     return error;
 }
 
@@ -209,7 +209,7 @@ static void free_session(struct session *session) {
     weft_pages_give_back(session, sizeof *session);
 }
 
-void weft_session_release(struct session *session) {
+void weft_recording_release(struct session *session) {
     if (--session->users == 0) {
         pthread_cond_destroy(&session->slot_freed);
         pthread_cond_destroy(&session->packer_needed);
@@ -217,7 +217,7 @@ void weft_session_release(struct session *session) {
     }
 }
 
-void weft_session_disown(struct session *session) {
+void weft_recording_disown(struct session *session) {
     weft_file_disown(&session->file);
     free_session(session);
 }

@@ -74,25 +74,25 @@ struct session_options {
 
 // session.c
 
-int weft_session_open(const char *path, struct session_options options, struct session **result);
+int weft_recording_open(const char *path, struct session_options options, struct session **result);
 
 // Says that the recording has an event, and so is worth the place of an earlier one.
-void weft_session_note_event(struct session *session);
+void weft_recording_note_event(struct session *session);
 
 // Finishes the file. Gives up the lock for a while, and releases the session.
-int weft_session_close(struct session *session);
+int weft_recording_close(struct session *session);
 
 // A thread may still be writing to its slot after the stop, so the last user unmaps the file.
-void weft_session_release(struct session *session);
+void weft_recording_release(struct session *session);
 
 // In a forked child: forgets the session, and leaves its file alone.
-void weft_session_disown(struct session *session);
+void weft_recording_disown(struct session *session);
 
 // Brings the file up to date with the catalog.
-void weft_session_write_definitions(struct session *session);
+void weft_recording_write_definitions(struct session *session);
 
 // Appends a finished file with all that the slots hold.
-void weft_session_copy(struct session *session, struct bytes *image);
+void weft_recording_copy(struct session *session, struct bytes *image);
 
 // slots.c
 

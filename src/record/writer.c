@@ -50,7 +50,7 @@ void weft_writer_detach(void) {
         if (!writer->session->is_stopping) {
             seal_slot(writer);
         }
-        weft_session_release(writer->session);
+        weft_recording_release(writer->session);
         weft_writer_disown();
     }
 }
@@ -99,7 +99,7 @@ static struct writer *find_or_create_writer(void) {
 
 static void attach(struct writer *writer, struct session *session) {
     session->users++;
-    weft_session_note_event(session);
+    weft_recording_note_event(session);
     writer->session = session;
     writer->session_id = session->id;
     writer->has_counter = session->has_counter;
