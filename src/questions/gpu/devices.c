@@ -254,7 +254,7 @@ struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit) 
             result.gaps,
             (struct gap_row){gap, trace_text(trace, trace->processes.items[gap.process].name),
                              name_of_span(trace, gap.next_span), name_of_span(trace, gap.host_span),
-                             idle_cause_name(idle_main_cause(gap.cause_ns))});
+                             idle_main_cause(gap.cause_ns)});
     }
     array_free(sweep.gaps);
     array_free(sweep.work);

@@ -3,6 +3,7 @@
 
 #include "questions/common/spread.h"
 #include "questions/gpu/idle.h"
+#include "table/column.h"
 
 // Every figure is the length of a union. Compute, the two exposed parts and idle add up to the
 // span.
@@ -54,7 +55,7 @@ struct gap_row {
     struct gap gap;
     struct text device, next_work;
     struct text host_activity; // with no bytes if unknown
-    const char *cause;
+    enum idle_cause cause;
 };
 
 // What the host was in while a device waited for it. Activities may lie inside one another.
@@ -71,6 +72,10 @@ struct devices {
     ARRAY(struct activity_row) activities; // by device, the chief first
     int64_t unlaunched_count, unlaunched_ns;
 };
+
+// These describe the rows of the four tables, and then `struct devices`.
+extern const struct table_type device_time_type, device_step_type, device_gap_type,
+    host_activity_type, devices_type;
 
 struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit);
 

@@ -117,8 +117,3 @@ enum idle_cause idle_main_cause(const int64_t cause_ns[IDLE_CAUSE_COUNT]) {
     }
     return largest;
 }
-
-const char *idle_cause_name(enum idle_cause cause) {
-    static const char *const names[] = {"host", "stream", "queue", "unknown"};
-    return names[cause];
-}

@@ -42,6 +42,3 @@ struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *pre
 
 // The cause with the largest part.
 enum idle_cause idle_main_cause(const int64_t cause_ns[IDLE_CAUSE_COUNT]);
-
-// "host", "stream", "queue" or "unknown".
-const char *idle_cause_name(enum idle_cause cause);

@@ -3,6 +3,7 @@
 
 #include "questions/common/spread.h"
 #include "questions/gpu/items.h"
+#include "table/column.h"
 
 enum gpu_group {
     GPU_BY_NAME,
@@ -63,6 +64,8 @@ struct gpu_row {
     } values;            // of that series, or NaN
     size_t first_sample; // in `samples_ns[ON_GPU]`, where its own are sorted
 };
+
+extern const struct table_type gpu_row_type;
 
 struct gpu_rows {
     ARRAY(struct gpu_row) rows;

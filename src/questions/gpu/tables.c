@@ -2,100 +2,148 @@
 
 #include "questions/gpu/lines.h"
 
-#define BREAKDOWN(row_type)                                                                        \
-    COLUMN(row_type, time.start_ns, "start_ns", NULL, COLUMN_TIME, 0),                             \
-        COLUMN(row_type, time.span_ns, "span_ns", "span", COLUMN_DURATION, 0),                     \
-        COLUMN(row_type, time.busy_ns, "busy_ns", "busy", COLUMN_DURATION, 1),                     \
-        COLUMN(row_type, time.busy_share, "busy_share", "busy%", COLUMN_SHARE, 1),                 \
-        COLUMN(row_type, time.idle_ns, "idle_ns", "idle", COLUMN_DURATION, 0),                     \
-        COLUMN(row_type, time.compute_ns, "compute_ns", "compute", COLUMN_DURATION, 0),            \
-        COLUMN(row_type, time.comm_ns, "comm_ns", "comm", COLUMN_DURATION, 3),                     \
-        COLUMN(row_type, time.exposed_comm_ns, "exposed_comm_ns", "exposed", COLUMN_DURATION, 0),  \
-        COLUMN(row_type, time.copy_ns, "copy_ns", "copies", COLUMN_DURATION, 2),                   \
-        COLUMN(row_type, time.exposed_copy_ns, "exposed_copy_ns", NULL, COLUMN_DURATION, 0)
+#define BREAKDOWN(key, tag, ...) NAMED_COLUMN(#key, tag, time.key, __VA_ARGS__)
+#define BREAKDOWN_COLUMNS(tag)                                                                     \
+    BREAKDOWN(start_ns, tag, "of the first work", AS_TIME),                                        \
+        BREAKDOWN(span_ns, tag, "to the end of the last work", AS_DURATION, HEADED("span", 0)),    \
+        BREAKDOWN(busy_ns, tag, "with any work running", AS_DURATION, HEADED("busy", 1)),          \
+        BREAKDOWN(busy_share, tag, "of the span", AS_SHARE, OR_NULL, HEADED("busy%", 1)),          \
+        BREAKDOWN(idle_ns, tag, "the rest of the span", AS_DURATION, HEADED("idle", 0)),           \
+        BREAKDOWN(compute_ns, tag, "in computing kernels", AS_DURATION, HEADED("compute", 0)),     \
+        BREAKDOWN(comm_ns, tag, "in communication", AS_DURATION, HEADED("comm", 3)),               \
+        BREAKDOWN(exposed_comm_ns, tag, "under no compute", AS_DURATION, HEADED("exposed", 0)),    \
+        BREAKDOWN(copy_ns, tag, "in copies and memsets", AS_DURATION, HEADED("copies", 2)),        \
+        BREAKDOWN(exposed_copy_ns, tag, "under no other work", AS_DURATION)
 
-#define DEVICE(member, key, type) COLUMN(struct device_time, member, key, NULL, type, 0)
+#define DEVICE(key, ...) NAMED_COLUMN(key, device_time, __VA_ARGS__)
+#define IDLE(key, cause, meaning) DEVICE(key, idle_cause_ns[cause], meaning, AS_DURATION)
+#define DELAY(key)                                                                                 \
+    DEVICE("launch_delay_" #key, launch_delay.key, "from a launch to its work", AS_DURATION,       \
+           OR_NULL)
 
 static const struct column device_columns[] = {
-    COLUMN(struct device_time, device, "device", "device", COLUMN_TEXT, 0),
-    DEVICE(model, "model", COLUMN_TEXT),
-    DEVICE(has_own_clock, "own_clock", COLUMN_FLAG),
-    COLUMN(struct device_time, steps.length_ns, "steps_ns", "steps", COLUMN_DURATION, 4),
-    DEVICE(steps.busy_ns, "steps_busy_ns", COLUMN_DURATION),
-    COLUMN(struct device_time, steps.busy_share, "steps_busy_share", "busy% of steps", COLUMN_SHARE,
-           0),
-    BREAKDOWN(struct device_time),
-    DEVICE(idle_cause_ns[IDLE_HOST], "idle_host_ns", COLUMN_DURATION),
-    DEVICE(idle_cause_ns[IDLE_STREAM], "idle_stream_ns", COLUMN_DURATION),
-    DEVICE(idle_cause_ns[IDLE_QUEUE], "idle_queue_ns", COLUMN_DURATION),
-    DEVICE(idle_cause_ns[IDLE_UNKNOWN], "idle_unknown_ns", COLUMN_DURATION),
-    DEVICE(host_activity, "host_activity", COLUMN_TEXT),
-    DEVICE(host_activity_ns, "host_activity_ns", COLUMN_DURATION),
-    DEVICE(work_count, "count", COLUMN_COUNT),
-    DEVICE(unlaunched_count, "unlaunched_count", COLUMN_COUNT),
-    DEVICE(unlaunched_ns, "unlaunched_ns", COLUMN_DURATION),
-    DEVICE(launch_delay.mean_ns, "launch_delay_mean_ns", COLUMN_DURATION),
-    DEVICE(launch_delay.min_ns, "launch_delay_min_ns", COLUMN_DURATION),
-    DEVICE(launch_delay.p50_ns, "launch_delay_p50_ns", COLUMN_DURATION),
-    DEVICE(launch_delay.p90_ns, "launch_delay_p90_ns", COLUMN_DURATION),
-    DEVICE(launch_delay.p99_ns, "launch_delay_p99_ns", COLUMN_DURATION),
-    DEVICE(launch_delay.max_ns, "launch_delay_max_ns", COLUMN_DURATION),
-    DEVICE(early_count, "before_launch_count", COLUMN_COUNT),
+    COLUMN_OF(device_time, device, "its name", AS_TEXT, HEADED("device", 0)),
+    COLUMN_OF(device_time, model, "empty if the file does not say", AS_TEXT),
+    DEVICE("own_clock", has_own_clock, "nothing ties its clock to the host's", AS_FLAG),
+    DEVICE("steps_ns", steps.length_ns, "the length of the selected steps", AS_DURATION, OR_NULL,
+           HEADED("steps", 4)),
+    DEVICE("steps_busy_ns", steps.busy_ns, "with their work running", AS_DURATION, OR_NULL),
+    DEVICE("steps_busy_share", steps.busy_share, "of their length", AS_SHARE, OR_NULL,
+           HEADED("busy% of steps", 0)),
+    BREAKDOWN_COLUMNS(device_time),
+    IDLE("idle_host_ns", IDLE_HOST, "the next work had not been launched"),
+    IDLE("idle_stream_ns", IDLE_STREAM, "the next work waited for another stream"),
+    IDLE("idle_queue_ns", IDLE_QUEUE, "the next work was already queued"),
+    IDLE("idle_unknown_ns", IDLE_UNKNOWN, "the trace does not show why"),
+    COLUMN_OF(device_time, host_activity, "the span that it mostly waited for", AS_TEXT, OR_NULL),
+    COLUMN_OF(device_time, host_activity_ns, "idle while the host was in that", AS_DURATION),
+    DEVICE("count", work_count, "of kernels, copies, memsets and zones", AS_COUNT),
+    COLUMN_OF(device_time, unlaunched_count, "work whose launch is not in the file", AS_COUNT),
+    COLUMN_OF(device_time, unlaunched_ns, "the time of that work", AS_DURATION),
+    DELAY(mean_ns),
+    DELAY(min_ns),
+    DELAY(p50_ns),
+    DELAY(p90_ns),
+    DELAY(p99_ns),
+    DELAY(max_ns),
+    DEVICE("before_launch_count", early_count, "work that starts before its launch", AS_COUNT),
 };
+
+const struct table_type device_time_type =
+    TABLE_TYPE(device_time, "device_time", device_columns, "what one device did with its time");
 
 static const struct column step_columns[] = {
-    COLUMN(struct device_step, device, "device", "device", COLUMN_TEXT, 0),
-    COLUMN(struct device_step, number, "step", "step", COLUMN_NUMBER, 0),
-    COLUMN(struct device_step, step_ns, "step_ns", "took", COLUMN_DURATION, 0),
-    COLUMN(struct device_step, step_busy_share, "step_busy_share", "busy% of it", COLUMN_SHARE, 0),
-    COLUMN(struct device_step, idle_before_ns, "idle_before_ns", "idle before", COLUMN_DURATION, 0),
-    BREAKDOWN(struct device_step),
+    COLUMN_OF(device_step, device, "its name", AS_TEXT, HEADED("device", 0)),
+    NAMED_COLUMN("step", device_step, number, "its number", AS_NUMBER, HEADED("step", 0)),
+    COLUMN_OF(device_step, step_ns, "as a stopwatch would give", AS_DURATION, HEADED("took", 0)),
+    COLUMN_OF(device_step, step_busy_share, "of that time", AS_SHARE, OR_NULL,
+              HEADED("busy% of it", 0)),
+    COLUMN_OF(device_step, idle_before_ns, "since the work before its first", AS_DURATION, OR_NULL,
+              HEADED("idle before", 0)),
+    BREAKDOWN_COLUMNS(device_step),
 };
+
+const struct table_type device_step_type =
+    TABLE_TYPE(device_step, "device_step", step_columns, "the work of one step on one device");
+
+static const char *const cause_names[] = {[IDLE_HOST] = "host",
+                                          [IDLE_STREAM] = "stream",
+                                          [IDLE_QUEUE] = "queue",
+                                          [IDLE_UNKNOWN] = "unknown"};
 
 static const struct column gap_columns[] = {
-    COLUMN(struct gap_row, gap.duration_ns, "duration_ns", "gap", COLUMN_DURATION, 0),
-    COLUMN(struct gap_row, gap.start_ns, "start_ns", "at", COLUMN_TIME, 0),
-    COLUMN(struct gap_row, device, "device", "device", COLUMN_TEXT, 1),
-    COLUMN(struct gap_row, cause, "cause", "cause", COLUMN_WORD, 0),
-    COLUMN(struct gap_row, host_activity, "host_activity", "the host was in", COLUMN_TEXT, 0),
-    COLUMN(struct gap_row, next_work, "next_work", "ended by", COLUMN_TEXT, 2),
+    NAMED_COLUMN("duration_ns", gap_row, gap.duration_ns, "of the gap", AS_DURATION,
+                 HEADED("gap", 0)),
+    NAMED_COLUMN("start_ns", gap_row, gap.start_ns, "of the gap", AS_TIME, HEADED("at", 0)),
+    COLUMN_OF(gap_row, device, "its name", AS_TEXT, HEADED("device", 1)),
+    COLUMN_OF(gap_row, cause, "of its largest part", AS_CHOICE(cause_names), HEADED("cause", 0)),
+    COLUMN_OF(gap_row, host_activity, "the innermost span over half of it", AS_TEXT, OR_NULL,
+              HEADED("the host was in", 0)),
+    COLUMN_OF(gap_row, next_work, "the work that ended it", AS_TEXT, HEADED("ended by", 2)),
 };
+
+const struct table_type device_gap_type =
+    TABLE_TYPE(gap_row, "device_gap", gap_columns, "a time when a device had no work");
 
 static const struct column activity_columns[] = {
-    COLUMN(struct activity_row, device, "device", "device", COLUMN_TEXT, 0),
-    COLUMN(struct activity_row, name, "name", "idle while the host was in", COLUMN_TEXT, 0),
-    COLUMN(struct activity_row, idle_ns, "idle_ns", "idle", COLUMN_DURATION, 0),
-    COLUMN(struct activity_row, idle_share, "idle_share", "of all idle", COLUMN_SHARE, 0),
+    COLUMN_OF(activity_row, device, "its name", AS_TEXT, HEADED("device", 0)),
+    COLUMN_OF(activity_row, name, "of the spans", AS_TEXT, HEADED("idle while the host was in", 0)),
+    COLUMN_OF(activity_row, idle_ns, "while one of them ran", AS_DURATION, HEADED("idle", 0)),
+    COLUMN_OF(activity_row, idle_share, "of all its idle time", AS_SHARE, HEADED("of all idle", 0)),
 };
 
-#define ROW(...) COLUMN(struct gpu_row, __VA_ARGS__)
+const struct table_type host_activity_type = TABLE_TYPE(
+    activity_row, "host_activity", activity_columns, "what the host did while a device waited");
+
+static const struct column devices_columns[] = {
+    COLUMN_OF(devices, devices, "those with selected work", AS_ARRAY(device_time_type)),
+    COLUMN_OF(devices, steps, "by device, then time", AS_ARRAY(device_step_type)),
+    COLUMN_OF(devices, gaps, "the longest first", AS_ARRAY(device_gap_type)),
+    NAMED_COLUMN("host_activities", devices, activities, "by device, the chief first",
+                 AS_ARRAY(host_activity_type)),
+};
+
+const struct table_type devices_type =
+    TABLE_TYPE(devices, "devices", devices_columns, "how busy the devices were, and why not");
+
+#define ROW(key, ...) NAMED_COLUMN(key, gpu_row, __VA_ARGS__)
+#define GPU_SPREAD(key, ...)                                                                       \
+    ROW("gpu_" #key, clocks[ON_GPU].spread.key, "on the device", AS_WIDE_DURATION, __VA_ARGS__)
+#define CPU_SPREAD(key, ...)                                                                       \
+    ROW("cpu_" #key, clocks[ON_CPU].spread.key, "on the host", AS_WIDE_DURATION, __VA_ARGS__)
+#define ANNOTATION(key, heading)                                                                   \
+    ROW("annotation_" #key, values.key, "of a series' values", AS_REAL, OR_NULL, HEADED(heading, 0))
 
 static const struct column row_columns[] = {
-    ROW(label, "label", "name", COLUMN_TEXT, 0),
-    ROW(shapes, "shapes", "shapes", COLUMN_TEXT, 0),
-    ROW(count, "count", "count", COLUMN_COUNT, 0),
-    ROW(completed, "completed", "completed", COLUMN_COUNT, 0),
-    ROW(clocks[ON_GPU].sum_ns, "gpu_ns", "gpu", COLUMN_WIDE_DURATION, 0),
-    ROW(gpu_share, "gpu_share", "share", COLUMN_SHARE, 1),
-    ROW(clocks[ON_GPU].spread.mean_ns, "gpu_mean_ns", "mean", COLUMN_WIDE_DURATION, 6),
-    ROW(clocks[ON_GPU].spread.min_ns, "gpu_min_ns", NULL, COLUMN_WIDE_DURATION, 0),
-    ROW(clocks[ON_GPU].spread.p50_ns, "gpu_p50_ns", "p50", COLUMN_WIDE_DURATION, 3),
-    ROW(clocks[ON_GPU].spread.p90_ns, "gpu_p90_ns", NULL, COLUMN_WIDE_DURATION, 0),
-    ROW(clocks[ON_GPU].spread.p99_ns, "gpu_p99_ns", "p99", COLUMN_WIDE_DURATION, 4),
-    ROW(clocks[ON_GPU].spread.max_ns, "gpu_max_ns", "max", COLUMN_WIDE_DURATION, 5),
-    ROW(clocks[ON_CPU].sum_ns, "cpu_ns", "cpu", COLUMN_WIDE_DURATION, 2),
-    ROW(clocks[ON_CPU].spread.mean_ns, "cpu_mean_ns", NULL, COLUMN_WIDE_DURATION, 0),
-    ROW(clocks[ON_CPU].spread.min_ns, "cpu_min_ns", NULL, COLUMN_WIDE_DURATION, 0),
-    ROW(clocks[ON_CPU].spread.p50_ns, "cpu_p50_ns", NULL, COLUMN_WIDE_DURATION, 0),
-    ROW(clocks[ON_CPU].spread.p90_ns, "cpu_p90_ns", NULL, COLUMN_WIDE_DURATION, 0),
-    ROW(clocks[ON_CPU].spread.p99_ns, "cpu_p99_ns", "cpu p99", COLUMN_WIDE_DURATION, 7),
-    ROW(clocks[ON_CPU].spread.max_ns, "cpu_max_ns", NULL, COLUMN_WIDE_DURATION, 0),
-    ROW(items, "work_count", NULL, COLUMN_COUNT, 0),
-    ROW(annotations, "annotations", NULL, COLUMN_COUNT, 0),
-    ROW(values.min, "annotation_min", "least", COLUMN_REAL, 0),
-    ROW(values.max, "annotation_max", "most", COLUMN_REAL, 0),
-    ROW(values.last, "annotation_last", "last", COLUMN_REAL, 0),
+    COLUMN_OF(gpu_row, label, "what the group has in common", AS_TEXT, HEADED("name", 0)),
+    COLUMN_OF(gpu_row, shapes, "of an operator's inputs", AS_TEXT, OR_NULL, HEADED("shapes", 0)),
+    COLUMN_OF(gpu_row, count, "of work, operators or values", AS_COUNT, HEADED("count", 0)),
+    COLUMN_OF(gpu_row, completed, "of those, with an end", AS_COUNT, HEADED("completed", 0)),
+    ROW("gpu_ns", clocks[ON_GPU].sum_ns, "in all, on the device", AS_WIDE_DURATION,
+        HEADED("gpu", 0)),
+    COLUMN_OF(gpu_row, gpu_share, "of all rows' time", AS_SHARE, OR_NULL, HEADED("share", 1)),
+    GPU_SPREAD(mean_ns, HEADED("mean", 6)),
+    GPU_SPREAD(min_ns, HEADED(NULL, 0)),
+    GPU_SPREAD(p50_ns, HEADED("p50", 3)),
+    GPU_SPREAD(p90_ns, HEADED(NULL, 0)),
+    GPU_SPREAD(p99_ns, HEADED("p99", 4)),
+    GPU_SPREAD(max_ns, HEADED("max", 5)),
+    ROW("cpu_ns", clocks[ON_CPU].sum_ns, "in all, on the host", AS_WIDE_DURATION, HEADED("cpu", 2)),
+    CPU_SPREAD(mean_ns, HEADED(NULL, 0)),
+    CPU_SPREAD(min_ns, HEADED(NULL, 0)),
+    CPU_SPREAD(p50_ns, HEADED(NULL, 0)),
+    CPU_SPREAD(p90_ns, HEADED(NULL, 0)),
+    CPU_SPREAD(p99_ns, HEADED("cpu p99", 7)),
+    CPU_SPREAD(max_ns, HEADED(NULL, 0)),
+    ROW("work_count", items, "of kernels, copies, memsets and zones", AS_COUNT),
+    COLUMN_OF(gpu_row, annotations, "values that its zones recorded", AS_COUNT),
+    ANNOTATION(min, "least"),
+    ANNOTATION(max, "most"),
+    ANNOTATION(last, "last"),
 };
+
+const struct table_type gpu_row_type =
+    TABLE_TYPE(gpu_row, "gpu_row", row_columns, "a group of GPU work");
 
 struct table gpu_table_of_devices(const struct devices *devices) {
     return TABLE_OF(device_columns, devices->devices);
