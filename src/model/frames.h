@@ -31,7 +31,8 @@ struct frame_note {
     uint32_t frame; // an index
     enum frame_note_kind kind;
     string_id name;
-    double value; // of a counter
+    bool is_input; // a cause that came from the user; set on loading and not stored
+    double value;  // of a counter
 };
 
 enum loop_event_kind {

@@ -94,6 +94,7 @@ struct process {
     // Nothing ties the times of its spans to the host's. They count from its own first span, and
     // may be compared only with one another.
     bool has_own_clock;
+    int64_t number; // in its id, or UNKNOWN. Like traits, it is set on loading and not stored.
 };
 
 enum track_kind {
@@ -110,6 +111,7 @@ struct track {
     string_id name; // never empty; for an async lane, its category
     uint32_t first_span, span_count;
     uint32_t first_instant, instant_count;
+    int64_t number; // as for a process
 };
 
 enum span_flag {
@@ -210,6 +212,7 @@ struct argument_list {
 
 // Names that readers and analyses agree on.
 #define CPU_TIME_ARGUMENT "cpu_time_ns"
+#define SHAPES_ARGUMENT "Input Dims" // of an operator's inputs
 #define BUILD_DETAIL_ARGUMENT "detail"
 #define BUILD_COMMAND_CATEGORY "build command"
 

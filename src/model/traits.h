@@ -16,6 +16,10 @@ enum trait {
     // An operator of the backward pass, which a thread runs for another that waits.
     TRAIT_RUNS_BACKWARD = 1 << 24,
 
+    // Of an interactive program's spans.
+    TRAIT_HANDLES_EVENT = 1 << 25, // the program's own callback
+    TRAIT_TOOLKIT_PHASE = 1 << 26, // a part of a frame that the toolkit itself marks
+
     // Of calls into a GPU's runtime or driver.
     TRAIT_LAUNCHES_KERNEL = 1 << 5,
     TRAIT_LAUNCHES_GRAPH = 1 << 6,

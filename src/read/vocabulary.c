@@ -193,11 +193,56 @@ uint32_t vocabulary_traits(struct text name, enum span_kind kind) {
     }
 }
 
+static bool is_any_of(struct text name, const char *const *words) {
+    while (*words && (name.bytes[0] != **words || !text_is(name, *words))) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+static uint32_t toolkit_traits(struct text name, struct text category) {
+    static const char *const phases[] = {"build", "layout", "emit", "devtools", NULL};
+    if (text_is(category, "kui") && is_any_of(name, phases)) {
+        return TRAIT_TOOLKIT_PHASE;
+    }
+    return text_is(name, "handler") ? TRAIT_HANDLES_EVENT : NO_TRAITS;
+}
+
+static void mark_inputs(struct trace *trace) {
+    static const char *const inputs[] = {
+        "input", "pointerMove", "pointerLeave", "button",   "wheel", "key",  "modifiers",
+        "text",  "preedit",     "access",       "fileDrag", "files", "menu", NULL};
+    for (size_t index = 0; index < trace->framing.notes.count; index++) {
+        struct frame_note *note = &trace->framing.notes.items[index];
+        note->is_input =
+            note->kind == FRAME_CAUSE && is_any_of(trace_text(trace, note->name), inputs);
+    }
+}
+
+// Files spell ids as "7", "GPU 7" or "stream 7".
+static int64_t number_in_id(struct text id) {
+    const char *space = text_find_last(id, ' ');
+    struct text digits = space ? text_between(space + 1, text_end(id)) : id;
+    int64_t number;
+    return decimal_parse_integer(digits, &number) && number >= 0 ? number : UNKNOWN;
+}
+
 void vocabulary_mark_labels(struct trace *trace) {
     for (size_t index = 0; index < trace->labels.count; index++) {
         struct label *label = &trace->labels.items[index];
-        label->traits = vocabulary_traits(trace_text(trace, label->name), label->kind);
+        struct text name = trace_text(trace, label->name);
+        label->traits = vocabulary_traits(name, label->kind) |
+                        toolkit_traits(name, trace_text(trace, label->category));
     }
+    for (size_t index = 0; index < trace->processes.count; index++) {
+        struct process *process = &trace->processes.items[index];
+        process->number = number_in_id(trace_text(trace, process->id));
+    }
+    for (size_t index = 0; index < trace->tracks.count; index++) {
+        struct track *track = &trace->tracks.items[index];
+        track->number = number_in_id(trace_text(trace, track->id));
+    }
+    mark_inputs(trace);
 }
 
 enum operation vocabulary_operation(struct text name) {

@@ -7,7 +7,7 @@
 // A set of enum trait.
 uint32_t vocabulary_traits(struct text name, enum span_kind kind);
 
-// Gives every label of a finished trace its traits.
+// Gives every label of a finished trace its traits, and marks what ids and frames' causes mean.
 void vocabulary_mark_labels(struct trace *trace);
 
 // What a collective's recorded name, a kernel's, or that of a span around a launch says it does.

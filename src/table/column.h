@@ -42,7 +42,7 @@ struct column {
     const char *meaning; // a line of documentation
     // It may be null: UNKNOWN, NaN, NULL, a text with no bytes, or NO_INDEX if it has 32 bits.
     bool is_optional;
-    bool may_be_absent; // some tables of this type do not have the column
+    bool may_be_absent; // some tables lack it; and unless it is optional, JSON omits its nulls
 
     const char *heading;     // in text; NULL leaves it out
     unsigned dispensability; // a narrow terminal drops the highest first, and never 0
@@ -68,6 +68,14 @@ struct table_type {
     {                                                                                              \
         .name = (type_name), .meaning = (type_meaning), .columns = (column_array),                 \
         .column_count = COUNT_OF(column_array), .row_size = sizeof(struct tag)                     \
+    }
+
+// The type of an array whose items are bare values. After its meaning comes an AS_ macro.
+#define VALUE_TYPE(c_type, type_name, type_meaning, ...)                                           \
+    {                                                                                              \
+        .name = (type_name), .meaning = (type_meaning),                                            \
+        .columns = &(const struct column){.size = sizeof(c_type), __VA_ARGS__}, .column_count = 1, \
+        .row_size = sizeof(c_type)                                                                 \
     }
 
 // A column for a member of `struct tag`. After its meaning come one AS_ macro and any other fields:

@@ -41,7 +41,10 @@ static void write_json_row(const struct table *table, struct json_writer *json, 
 static void write_json_value(const struct table *table, struct json_writer *json, size_t row,
                              const struct column *column) {
     if (!column_holds_rows(column)) {
-        write_json_cell(json, column->name, table_cell(table, row, column));
+        struct cell cell = table_cell(table, row, column);
+        if (cell.type != CELL_NULL || column->is_optional || !column->may_be_absent) {
+            write_json_cell(json, column->name, cell);
+        }
         return;
     }
     struct table inner = table_inside(table, row, column);

@@ -32,19 +32,11 @@ struct note_range frame_notes(const struct trace *trace, const struct frame_row 
     return count == 0 ? (struct note_range){0} : (struct note_range){notes + first, notes + end};
 }
 
-bool frame_span_is_handler(const struct trace *trace, uint32_t span) {
-    return text_equal(trace_text(trace, trace_span_label(trace, span)->name), TEXT("handler"));
-}
-
 bool frame_span_is_phase(const struct trace *trace, const struct frame_row *row, uint32_t span,
                          struct span_range range) {
     if (!trace->sources.items[row->source].has_toolkit_phases || row->span != NO_INDEX) {
         return trace->spans.start_ns[span] >= row->start_ns &&
                frame_span_is_outermost(trace, row, span, range);
     }
-    const struct label *label = trace_span_label(trace, span);
-    struct text name = trace_text(trace, label->name);
-    return text_equal(trace_text(trace, label->category), TEXT("kui")) &&
-           (text_equal(name, TEXT("build")) || text_equal(name, TEXT("layout")) ||
-            text_equal(name, TEXT("emit")) || text_equal(name, TEXT("devtools")));
+    return trace_span_label(trace, span)->traits & TRAIT_TOOLKIT_PHASE;
 }

@@ -89,7 +89,8 @@ static int64_t measure_spans(struct measuring *measuring, const struct frame_row
     uint32_t input_handler = NO_INDEX;
     for (uint32_t span = range.first; span < range.end; span++) {
         int64_t start_ns = trace->spans.start_ns[span];
-        bool is_handler = start_ns < row->start_ns && frame_span_is_handler(trace, span);
+        bool is_handler =
+            start_ns < row->start_ns && trace_span_label(trace, span)->traits & TRAIT_HANDLES_EVENT;
         if (is_handler) {
             handlers_ns = add_saturating(
                 handlers_ns, smaller(trace_span_end_ns(trace, span), row->start_ns) - start_ns);

@@ -39,13 +39,10 @@ struct note_range {
 
 struct note_range frame_notes(const struct trace *trace, const struct frame_row *row);
 
-// Whether the span is one of the phases of a frame: the toolkit's own in a kui trace, and otherwise
-// any outermost span.
+// Whether the span is one of the phases of a frame: those that the toolkit marks, if it marks any,
+// and otherwise any outermost span.
 bool frame_span_is_phase(const struct trace *trace, const struct frame_row *row, uint32_t span,
                          struct span_range range);
-
-// The app's event callbacks.
-bool frame_span_is_handler(const struct trace *trace, uint32_t span);
 
 // Fills in the causes, holders and counters.
 void frames_count_notes(struct frames *frames);

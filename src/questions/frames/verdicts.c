@@ -68,22 +68,10 @@ static void read_cpu_time(const struct trace *trace, struct frame_row *row, stri
     }
 }
 
-static bool is_input_cause(struct text cause) {
-    static const char *const inputs[] = {
-        "input", "pointerMove", "pointerLeave", "button",   "wheel", "key", "modifiers",
-        "text",  "preedit",     "access",       "fileDrag", "files", "menu"};
-    for (size_t index = 0; index < COUNT_OF(inputs); index++) {
-        if (cause.bytes[0] == inputs[index][0] && text_is(cause, inputs[index])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool was_asked_for(const struct trace *trace, const struct frame_row *row) {
     struct note_range notes = frame_notes(trace, row);
     for (const struct frame_note *note = notes.first; note != notes.end; note++) {
-        if (note->kind == FRAME_CAUSE && is_input_cause(trace_text(trace, note->name))) {
+        if (note->is_input) {
             return true;
         }
     }

@@ -1,7 +1,6 @@
 #include "questions/gpu/items.h"
 
-static bool read_id(const struct trace *trace, string_id text, uint64_t *id) {
-    int64_t number = gpu_number_of_id(trace, text);
+static bool read_id(int64_t number, uint64_t *id) {
     *id = number == UNKNOWN ? 0 : (uint64_t)number;
     return number != UNKNOWN;
 }
@@ -11,7 +10,7 @@ bool gpu_item_context(const struct trace *trace, const struct gpu_item *item, ui
         *id = trace->gpu.contexts.items[item->zone->context].id;
         return true;
     }
-    return read_id(trace, trace->processes.items[item->process].id, id);
+    return read_id(trace->processes.items[item->process].number, id);
 }
 
 bool gpu_item_thread(const struct trace *trace, const struct gpu_item *item, uint64_t *id) {
@@ -20,7 +19,7 @@ bool gpu_item_thread(const struct trace *trace, const struct gpu_item *item, uin
         return true;
     }
     return item->host_track != NO_INDEX &&
-           read_id(trace, trace->tracks.items[item->host_track].id, id);
+           read_id(trace->tracks.items[item->host_track].number, id);
 }
 
 bool gpu_item_matches(const struct gpu_scope *scope, const struct gpu_item *item) {

@@ -27,9 +27,6 @@ enum gpu_order {
     GPU_ORDER_LABEL,
 };
 
-// The argument that splits operators.
-#define SHAPES_ARGUMENT "Input Dims"
-
 struct gpu_row_options {
     enum gpu_group group;
     enum gpu_order order;

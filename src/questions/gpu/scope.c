@@ -114,16 +114,6 @@ bool gpu_scope_has_zone(const struct gpu_scope *scope, const struct gpu_zone *zo
            gpu_scope_has_range(scope, range);
 }
 
-int64_t gpu_number_of_id(const struct trace *trace, string_id id) {
-    struct text text = trace_text(trace, id);
-    const char *space = text_find_last(text, ' '); // as in "GPU 0"
-    int64_t number;
-    return decimal_parse_integer(space ? text_between(space + 1, text_end(text)) : text, &number) &&
-                   number >= 0
-               ? number
-               : UNKNOWN;
-}
-
 static bool take_zone(const struct gpu_scope *scope, struct gpu_work *work) {
     const struct trace *trace = scope->trace;
     const struct gpu_zone *zone = &trace->gpu.zones.items[scope->zone_of_span[work->span]];
@@ -152,8 +142,7 @@ static bool passes_filters(const struct gpu_scope *scope, const struct gpu_work 
     int64_t origin_ns = trace->sources.items[device->source].origin_ns;
     return (!is_chosen || is_chosen[work->track] ||
             (work->host_track != NO_INDEX && is_chosen[work->host_track])) &&
-           (scope->filter.context == UNKNOWN ||
-            scope->filter.context == gpu_number_of_id(trace, device->id)) &&
+           (scope->filter.context == UNKNOWN || scope->filter.context == device->number) &&
            add_saturating(when.end_ns, origin_ns) >= scope->filter.window.start_ns &&
            add_saturating(when.start_ns, origin_ns) <= scope->filter.window.end_ns;
 }

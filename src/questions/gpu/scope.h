@@ -73,9 +73,6 @@ struct work_cursor {
 
 bool gpu_next_work(struct work_cursor *cursor, struct gpu_work *work);
 
-// The number that a process or track has in its file, or UNKNOWN.
-int64_t gpu_number_of_id(const struct trace *trace, string_id id);
-
 void gpu_scope_free(struct gpu_scope *scope);
 
 // Lets all work pass but what --launched-only leaves out, and says which kernels communicate.

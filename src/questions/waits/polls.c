@@ -4,6 +4,12 @@
 // An allocator asks about a few events in one go, and waits for none of them.
 #define SHORTEST_POLLING_NS (50 * MICROSECOND)
 
+// A thread that does any of these is getting on with its work.
+#define TRAITS_THAT_END_POLLING                                                                    \
+    (TRAIT_COMMUNICATES | TRAIT_COPIES | TRAIT_SENDS | TRAIT_RECEIVES | TRAIT_HOST_COLLECTIVE |    \
+     TRAIT_LAUNCHES_KERNEL | TRAIT_LAUNCHES_GRAPH | TRAIT_BEGINS_CAPTURE | TRAIT_ENDS_CAPTURE |    \
+     TRAIT_REQUESTS_COPY | TRAIT_WAITS_FOR_DEVICE)
+
 enum {
     FEWEST_POLLS = 3,
     // The end of work may be seen a poll late.
@@ -43,7 +49,7 @@ static void index_thread(struct waits *waits, uint32_t track) {
         if (label->traits & TRAIT_POLLS_DEVICE) {
             poller.run.first = poller.run.count == 0 ? span : poller.run.first;
             poller.latest[poller.run.count++ % TRAILING_POLLS] = poller.run.last = span;
-        } else if (label->kind == SPAN_OPERATOR || label->traits != 0) {
+        } else if (label->kind == SPAN_OPERATOR || label->traits & TRAITS_THAT_END_POLLING) {
             close_run(waits, track, &poller);
         }
     }

@@ -29,7 +29,7 @@ static int64_t find_id(const struct indexer *indexer, uint32_t span, enum wait_k
 }
 
 static void add_stream(struct indexer *indexer, uint32_t process, uint32_t track) {
-    int64_t number = gpu_number_of_id(indexer->trace, indexer->trace->tracks.items[track].id);
+    int64_t number = indexer->trace->tracks.items[track].number;
     if (process != NO_INDEX && number != UNKNOWN) {
         *map_at(&indexer->streams, process, (uint64_t)number) = track;
     }

@@ -77,7 +77,7 @@ static void add_argument(struct gpu_importer *importer, const char *key, enum ar
 
 static void add_range_fields(struct gpu_importer *importer, struct text fields) {
     for (struct text name, value; next_range_field(&fields, &name, &value);) {
-        const char *key = text_is(name, "sizes")   ? "Input Dims"
+        const char *key = text_is(name, "sizes")   ? SHAPES_ARGUMENT
                           : text_is(name, "seq")   ? "seq"
                           : text_is(name, "op_id") ? "op_id"
                                                    : "input_op_ids";

@@ -272,7 +272,7 @@ static enum issue read_counter(struct kui_recording *recording) {
         return ISSUE_DANGLING_REFERENCE;
     }
     builder_add_frame_note(recording->builder,
-                           (struct frame_note){frame, FRAME_COUNTER, name, value});
+                           (struct frame_note){frame, FRAME_COUNTER, name, .value = value});
     // A counter holds its last value on the timeline, so this one goes back to 0 after its frame.
     struct frame counted = *builder_frame(recording->builder, frame);
     uint32_t counter = builder_counter(recording->builder, recording->process, name, UNIT_NUMBER);

@@ -100,7 +100,7 @@ enum key_meaning {
 
 static enum key_meaning find_meaning(struct perfetto_reader *reader, string_id key) {
     static const char *const keys[] = {[KEY_CORRELATION] = CORRELATION_ARGUMENT,
-                                       [KEY_SHAPES] = "Input Dims",
+                                       [KEY_SHAPES] = SHAPES_ARGUMENT,
                                        [KEY_KIND] = KIND_ARGUMENT,
                                        [KEY_ROLE] = ROLE_ARGUMENT,
                                        [KEY_CACHE] = CACHE_ARGUMENT,
