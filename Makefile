@@ -55,6 +55,7 @@ lint: needs-build-test-lint
 
 format: needs-build-lint
 	$(call build)
+	cmake --build $(BUILD) --target described
 	scripts/list-c-files | xargs clang-format -i
 	npm run format
 

@@ -22,3 +22,15 @@ install(FILES ${manual}/_weft DESTINATION ${share}/zsh/site-functions COMPONENT 
 # Under /usr, Debian's zsh looks only here.
 install(FILES ${manual}/_weft DESTINATION ${share}/zsh/vendor-completions
         COMPONENT debian EXCLUDE_FROM_ALL)
+
+# The page's types and the manual's lists of keys. They are committed; this target rewrites them.
+file(GLOB keys_sources CONFIGURE_DEPENDS src/cli/keys/*.c)
+add_executable(weft_keys ${keys_sources})
+set_target_properties(weft_keys PROPERTIES OUTPUT_NAME weft-keys RUNTIME_OUTPUT_DIRECTORY manual)
+target_link_libraries(weft_keys PRIVATE weft_core)
+add_custom_target(described
+  COMMAND weft_keys described.ts > ${manual}/described.ts
+  COMMAND weft_keys keys.md > ${manual}/keys.md
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${manual}/described.ts viewer/src/data
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${manual}/keys.md docs
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)

@@ -1,8 +1,9 @@
 // How a question gives the report's page what its view shows.
 //
 // A question lists its sections in `page_sections`. The report writes each as one JSON object, by
-// its description, and a view gets it from `useSection(name)`, with the type that is generated from
-// that description. The shortest declaration gives the question's own answer, with default options:
+// its description, and a view gets it from `useSection(name)`. Its type is generated into
+// viewer/src/data/described.ts by the build's target `described`, which `make format` runs.
+// The shortest declaration gives the question's own answer, with default options:
 //
 //     .page_sections = PAGE_SECTIONS({.name = "tree"}),
 //

@@ -38,6 +38,8 @@ struct question {
     struct usage usage;
     const char *schema;            // the first key of its JSON, such as "weft.top/1"
     const struct table_type *type; // describes the keys that follow the schema and the health
+    // Any others that options make it answer with, up to a NULL. May be NULL.
+    const struct table_type *const *other_types;
     bool reads_own_inputs; // as a question must if its traces need not fit in memory at once
 
     // Checks the request before anything is read, and says which arguments to keep. May be NULL.
