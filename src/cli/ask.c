@@ -121,7 +121,8 @@ static int ask(struct errand *errand, weft_session *session, const struct usage 
                : EXIT_UNUSABLE;
 }
 
-int command_ask_with(struct request *request, rank_digester *digest_ranks, struct error *error) {
+int command_ask_with(struct request *request, const struct rank_digester *digest_ranks,
+                     struct error *error) {
     const struct usage *own = &questions_find(request->usage->name)->usage;
     const char *implied = implied_format(request), *given = request_text(request, "format");
     struct errand errand = {.request = request, .format = given ? given : implied};

@@ -42,7 +42,8 @@ extern const struct command view_command, serve_command, convert_command, record
 const struct command *commands_list(void);
 
 // Runs a question's command, through a session. The digester may be NULL.
-int command_ask_with(struct request *request, rank_digester *digest_ranks, struct error *error);
+int command_ask_with(struct request *request, const struct rank_digester *digest_ranks,
+                     struct error *error);
 
 // `weft` and `weft-mpi` each have their own, which calls the function above.
 int command_ask(struct request *request, struct error *error);

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "questions/inputs.h"
-#include "questions/ranks/aligned.h"
+#include "questions/ranks/ranks.h"
 #include "serve/server.h"
 
 // Following takes at most about a third of the time, however large the trace has become.
@@ -13,7 +13,7 @@
 // It points into itself, so it must stay where it is made.
 struct edition {
     struct trace trace;
-    struct aligned_ranks aligned;
+    struct ranks *ranks; // or NULL
     struct report_figures figures;
     struct payload payload;
 };
@@ -36,7 +36,7 @@ static void free_edition(struct edition *edition) {
     if (edition) {
         payload_free(&edition->payload);
         report_figures_free(&edition->figures);
-        aligned_ranks_free(&edition->aligned);
+        ranks_free(edition->ranks);
         trace_free(&edition->trace);
         memory_free(edition);
     }
@@ -55,11 +55,11 @@ static void publish(struct publisher *publisher, struct trace trace) {
     free_edition(publisher->previous);
     struct edition *edition = memory_allocate(1, sizeof *edition);
     edition->trace = trace;
-    aligned_ranks_create(&edition->aligned, &edition->trace, request_gpu_filter(request));
+    edition->ranks = ranks_of_trace(&edition->trace, request_gpu_filter(request));
     struct report_options options = report_options_of(request);
-    options.ranks = edition->aligned.ranks;
+    options.ranks = edition->ranks;
     options.is_served = true;
-    report_figures_create(&edition->figures, edition->aligned.trace, options);
+    report_figures_create(&edition->figures, &edition->trace, options);
     payload_create(&edition->payload, &edition->figures, (struct detail){FULL_DETAIL, NO_TIME},
                    SIZE_MAX);
     publisher->previous = publisher->latest;

@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "questions/inputs.h"
-#include "questions/ranks/aligned.h"
+#include "questions/ranks/ranks.h"
 #include "report/report.h"
 
 // "runs/step.trace.json.gz" gives "step.trace".
@@ -32,16 +32,14 @@ static struct text stem_of(const char *path) {
 static bool write_page(const struct request *request, const struct selection *selection, FILE *file,
                        struct error *error) {
     struct report_options options = report_options_of(request);
-    struct aligned_ranks aligned;
-    aligned_ranks_create(&aligned, selection->trace, options.gpu);
     struct buffer page = {0}, note = {0};
     struct interval spared = {.start_ns = larger(selection->range.start_ns, 0),
                               .end_ns =
-                                  smaller(selection->range.end_ns, aligned.trace->duration_ns)};
-    options.ranks = aligned.ranks;
+                                  smaller(selection->range.end_ns, selection->trace->duration_ns)};
+    options.ranks = ranks_of_trace(selection->trace, options.gpu);
     options.spared = selection->is_timed ? &spared : NULL;
     options.note = &note;
-    if (!report_write(&page, aligned.trace, options, error)) {
+    if (!report_write(&page, selection->trace, options, error)) {
         return false;
     }
     if (note.length > 0) {

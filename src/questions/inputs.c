@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "questions/ranks/aligned.h"
+#include "questions/ranks/ranks.h"
 #include "read/load.h"
 #include "read/weft/run.h"
 

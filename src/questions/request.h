@@ -18,7 +18,11 @@ struct file_list;
 struct request;
 
 // Reduces each file of a job's ranks to a digest. See questions/ranks/reading.h.
-typedef struct digest *rank_digester(const struct request *request, const struct file_list *files);
+struct rank_digester {
+    struct digest *(*digest)(void *context, const struct request *request,
+                             const struct file_list *files);
+    void *context;
+};
 
 // It borrows the words, and its arrays last as long as the scope.
 struct request {
@@ -26,7 +30,7 @@ struct request {
     word_array traces;
     ARRAY(struct given_option) given;
     unsigned jobs;
-    rank_digester *digest_ranks; // spreads that work over other machines; or NULL
+    const struct rank_digester *digest_ranks; // spreads that work over other machines; or NULL
     // These follow from the shared options. A question's `prepare` may change them.
     unsigned format; // an enum output_format, or one of the question's own
     size_t limit;    // of rows

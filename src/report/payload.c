@@ -60,9 +60,9 @@ static void write_views(struct payload *payload) {
     }
     payload_write_sections(payload, "waves");
     payload_write_waves(payload);
-    payload_write_diff(payload);
     payload_write_sections(payload, "diff");
-    payload_write_ranks(payload);
+    payload_write_sections(payload, "ranks");
+    payload_write_sections(payload, "path");
     payload_write_sections(payload, NULL);
     memory_free(payload->event_of_span);
     memory_replay_free(&memory);
@@ -72,8 +72,6 @@ void payload_create(struct payload *payload, const struct report_figures *figure
                     struct detail detail, size_t wave_instructions) {
     *payload = (struct payload){.trace = figures->everything.trace,
                                 .jobs = figures->options.jobs,
-                                .diff = figures->options.diff,
-                                .ranks = figures->options.ranks,
                                 .figures = figures,
                                 .summary = &figures->summary,
                                 .frames = &figures->frames,
@@ -137,9 +135,6 @@ static void write_omissions(struct json_writer *json, const struct payload *payl
 
 void payload_open_summary(struct json_writer *json, const struct payload *payload) {
     summary_open_json(json, payload->summary, OVERVIEW_ROWS_PER_SIDE);
-    json_write_boolean(json, "has_diff", payload->diff);
-    json_write_boolean(json, "has_ranks", payload->ranks);
-    json_write_boolean(json, "has_path", payload_has_path(payload->trace, payload->ranks));
     for (size_t index = 0; index < payload->offers.count; index++) {
         struct offer offer = payload->offers.items[index];
         if (offer.section->may_be_absent) {

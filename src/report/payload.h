@@ -21,8 +21,6 @@ struct payload {
     const struct report_figures *figures;
     const struct summary *summary;
     const struct frames *frames;
-    const struct diff *diff;   // or NULL
-    const struct ranks *ranks; // or NULL
     struct detail detail;
     size_t wave_instructions;    // how many it may embed
     const struct layout *layout; // the subject's, or the next
@@ -76,9 +74,6 @@ void payload_write_activity(struct payload *payload);
 // The page builds the graph from all the spans, so it needs them all, and room for them.
 bool payload_has_graph(const struct payload *payload);
 
-// Whether there will be a section "path".
-bool payload_has_path(const struct trace *trace, const struct ranks *ranks);
-
 void payload_write_catalog(struct payload *payload);
 void payload_write_timings(struct payload *payload);
 void payload_write_trees(struct payload *payload);
@@ -86,8 +81,6 @@ void payload_write_gpu(struct payload *payload);
 void payload_write_frames(struct payload *payload);
 void payload_write_build(struct payload *payload);
 void payload_write_waves(struct payload *payload);
-void payload_write_diff(struct payload *payload);
-void payload_write_ranks(struct payload *payload);
 void payload_write_coarse(struct payload *payload);
 void payload_write_events(struct payload *payload);
 void payload_write_arguments(struct payload *payload);

@@ -28,8 +28,8 @@ struct weft_session {
     struct weft_settings settings;
     struct scope *scope; // owns the paths
     word_array paths;
-    rank_digester *digest_ranks; // see struct request
-    struct loaded_trace *latest; // or NULL
+    const struct rank_digester *digest_ranks; // see struct request
+    struct loaded_trace *latest;              // or NULL
     struct weft_answer *answers;
 };
 

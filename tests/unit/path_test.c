@@ -47,32 +47,33 @@ static void describe_path(const struct path_graph *graph, struct buffer *out) {
         buffer_printf(out, "%lld %d %u %u\n", (long long)segment->start_ns, segment->part,
                       segment->track, segment->span);
     }
-    array_free(segments);
-    array_free(steps);
+}
+
+static void compare_paths(void *seed) {
+    struct random random = {*(uint64_t *)seed};
+    struct trace trace = make_trace(&random);
+    struct path_graph *graph = path_graph_create(&trace, NULL, NO_GPU_FILTER);
+    for (uint32_t span = 0; span < trace.spans.count; span += 17) {
+        *map_at(&graph->last_arrival, span, 0) = span; // as if it were a collective
+    }
+    struct buffer plain = {0}, quick = {0};
+    assert_null(graph->far_ancestor);
+    describe_path(graph, &plain);
+    path_graph_index_ancestors(graph);
+    for (uint32_t process = 0; process < trace.processes.count; process++) {
+        assert_null(graph->crowd_of_process[process]);
+        path_graph_index_crowd(graph, process);
+    }
+    describe_path(graph, &quick);
+    assert_string_equal(plain.bytes, quick.bytes);
 }
 
 TEST(shortcuts_change_no_path) {
     for (uint64_t seed = 1; seed <= 200; seed++) {
-        struct random random = {seed};
-        struct trace trace = make_trace(&random);
-        struct path_graph *graph = path_graph_create(&trace, NULL, NO_GPU_FILTER);
-        for (uint32_t span = 0; span < trace.spans.count; span += 17) {
-            *map_at(&graph->last_arrival, span, 0) = span; // as if it were a collective
-        }
-        struct buffer plain = {0}, quick = {0};
-        assert_null(graph->far_ancestor);
-        describe_path(graph, &plain);
-        path_graph_index_ancestors(graph);
-        for (uint32_t process = 0; process < trace.processes.count; process++) {
-            assert_null(graph->crowd_of_process[process]);
-            path_graph_index_crowd(graph, process);
-        }
-        describe_path(graph, &quick);
-        assert_string_equal(plain.bytes, quick.bytes);
-        buffer_free(&plain);
-        buffer_free(&quick);
-        path_graph_free(graph);
-        trace_free(&trace);
+        struct budget budget = {0};
+        struct scope *scope = scope_create(&budget);
+        assert_true(scope_run(scope, compare_paths, &seed));
+        scope_destroy(scope);
     }
 }
 

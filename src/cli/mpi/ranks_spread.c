@@ -9,23 +9,27 @@
 
 enum {
     FIRST = 0,
-    PIECE_SIZE = 1 << 30, // MPI counts bytes in an int
+    MOST_BYTES_SENT = 1 << 30, // MPI counts bytes in an int
 };
 
-static int process_count;
-static bool has_dealt;
+static int count_processes(void) {
+    int count;
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    return count;
+}
 
-// Each piece is followed by another, until one is not full.
+// A message that is full is followed by another.
 static void send_bytes(struct text bytes, int process) {
-    for (int size = PIECE_SIZE; size == PIECE_SIZE; bytes = text_from(bytes, (size_t)size)) {
-        size = (int)smaller((int64_t)bytes.length, PIECE_SIZE);
+    for (int size = MOST_BYTES_SENT; size == MOST_BYTES_SENT;
+         bytes = text_from(bytes, (size_t)size)) {
+        size = (int)smaller((int64_t)bytes.length, MOST_BYTES_SENT);
         MPI_Send(bytes.bytes, size, MPI_BYTE, process, 0, MPI_COMM_WORLD);
     }
 }
 
 static struct buffer receive_bytes(int process) {
     struct buffer bytes = {0};
-    for (int size = PIECE_SIZE; size == PIECE_SIZE; bytes.length += (size_t)size) {
+    for (int size = MOST_BYTES_SENT; size == MOST_BYTES_SENT; bytes.length += (size_t)size) {
         MPI_Status status;
         MPI_Probe(process, 0, MPI_COMM_WORLD, &status);
         MPI_Get_count(&status, MPI_BYTE, &size);
@@ -37,8 +41,8 @@ static struct buffer receive_bytes(int process) {
 
 // Standard input reaches only the first process.
 static int process_of_file(const struct file_list *files, size_t index) {
-    return strcmp(files->files.items[index].path, "-") == 0 ? FIRST
-                                                            : (int)(index % (size_t)process_count);
+    bool is_piped = strcmp(files->files.items[index].path, "-") == 0;
+    return is_piped ? FIRST : (int)(index % (size_t)count_processes());
 }
 
 // A share is each file's path and its NUL, after a byte that says whether the user named it.
@@ -54,35 +58,30 @@ static struct buffer list_share(const struct file_list *files, int process) {
     return share;
 }
 
-// Frees the share, and returns its digests, packed.
+// Returns the share's digests, packed.
 static struct buffer digest_share(const struct request *request, struct buffer share) {
     struct file_list files = {0};
     for (size_t at = 0; at < share.length; at += strlen(share.bytes + at + 1) + 2) {
         array_push(files.files,
-                   (struct file_entry){share.bytes + at + 1, .is_named = share.bytes[at]});
+                   (struct file_entry){.path = share.bytes + at + 1, .is_named = share.bytes[at]});
     }
     struct digest *digests = ranks_digest_here(request, &files);
     struct buffer packed = {0};
     for (size_t index = 0; index < files.files.count; index++) {
         digest_pack(&digests[index], &packed);
-        digest_free(&digests[index]);
     }
-    memory_free(digests);
-    file_list_free(&files);
-    buffer_free(&share);
     return packed;
 }
 
-static struct digest *digest_everywhere(const struct request *request,
+static struct digest *digest_everywhere(void *has_dealt, const struct request *request,
                                         const struct file_list *files) {
-    has_dealt = true;
-    for (int process = FIRST + 1; process < process_count; process++) {
+    *(bool *)has_dealt = true;
+    for (int process = FIRST + 1; process < count_processes(); process++) {
         struct buffer share = list_share(files, process);
         send_bytes(buffer_text(&share), process);
-        buffer_free(&share);
     }
     struct digest *digests = memory_allocate(files->files.count, sizeof *digests);
-    for (int process = FIRST; process < process_count; process++) {
+    for (int process = FIRST; process < count_processes(); process++) {
         struct buffer packed = process == FIRST ? digest_share(request, list_share(files, FIRST))
                                                 : receive_bytes(process);
         struct text rest = buffer_text(&packed);
@@ -105,21 +104,21 @@ int command_ask(struct request *request, struct error *error) {
     int provided, process;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &process);
-    MPI_Comm_size(MPI_COMM_WORLD, &process_count);
     if (provided < MPI_THREAD_FUNNELED) {
         request->jobs = request->reading.scanning.jobs = 1;
     }
     int status = EXIT_DONE;
     if (process == FIRST) {
-        status = command_ask_with(request, digest_everywhere, error);
+        bool has_dealt = false;
+        struct rank_digester spread = {.digest = digest_everywhere, .context = &has_dealt};
+        status = command_ask_with(request, &spread, error);
         if (!has_dealt) { // the others still wait for their shares
-            memory_free(digest_everywhere(request, &(struct file_list){0}));
+            digest_everywhere(&has_dealt, request, &(struct file_list){0});
         }
         fflush(stdout);
     } else {
         struct buffer packed = digest_share(request, receive_bytes(FIRST));
         send_bytes(buffer_text(&packed), FIRST);
-        buffer_free(&packed);
     }
     MPI_Finalize();
     return status;

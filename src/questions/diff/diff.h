@@ -2,8 +2,7 @@
 #pragma once
 
 #include "questions/diff/digest.h"
-#include "table/table.h"
-#include "weft/analysis.h"
+#include "questions/question.h"
 
 enum diff_verdict {
     DIFF_INCONCLUSIVE, // not tested, or too noisy to tell
@@ -81,7 +80,7 @@ struct diff {
     struct diff_tables shown;
 };
 
-extern const struct table_type diff_type;
+extern const struct table_type diff_type, diff_section_type;
 
 // Takes a comparison that has its threshold and its digests, with a run on each side. The
 // selection's text chooses the span names.
@@ -89,6 +88,8 @@ void diff_compute(struct diff *diff, const struct selection *selection, unsigned
 
 // Sets what is shown, and returns its totals and rows as one table.
 struct table diff_tabulate(struct diff *diff, size_t limit);
+
+struct table diff_make_section(const struct page *page);
 
 void diff_write_text(const struct terminal *terminal, const struct diff *diff, size_t limit);
 void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t limit);

@@ -113,4 +113,8 @@ const struct question diff_question = {
     .answer = answer_diff,
     .write_text = write_text,
     .write = write_markdown,
+    .page_sections = PAGE_SECTIONS({.name = "diff",
+                                    .type = &diff_section_type,
+                                    .make = diff_make_section,
+                                    .may_be_absent = true}),
 };

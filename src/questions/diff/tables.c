@@ -1,10 +1,5 @@
 // The tables of a comparison.
 #include "questions/diff/diff.h"
-#include "questions/question.h"
-
-struct diff_sample {
-    int64_t amount;
-};
 
 enum diff_period {
     PER_RUN,
@@ -22,7 +17,7 @@ struct diff_figures {
     uint32_t call_change; // NO_INDEX for a total
     int64_t medians[PHASE_COUNT], change, low, high;
     double change_share;
-    ARRAY(struct diff_sample) samples[PHASE_COUNT];
+    ARRAY(int64_t) samples[PHASE_COUNT];
 };
 
 static const char *const time_verdicts[DIFF_VERDICT_COUNT] = {[DIFF_INCONCLUSIVE] = "inconclusive",
@@ -63,14 +58,10 @@ static const char *const sample_kinds[] = {[false] = "none", [true] = "runs"};
     FIGURE("before_samples" ending, samples[BEFORE], "one for each run before", AS_ARRAY(type)),   \
         FIGURE("after_samples" ending, samples[AFTER], "one for each run after", AS_ARRAY(type))
 
-static const struct column time_sample_columns[] = {
-    NAMED_COLUMN(NULL, diff_sample, amount, "in one run", AS_DURATION)};
-static const struct column memory_sample_columns[] = {
-    NAMED_COLUMN(NULL, diff_sample, amount, "in one run", AS_BYTES)};
 static const struct table_type time_sample_type =
-    TABLE_TYPE(diff_sample, "diff_time_sample", time_sample_columns, "a row's time in one run");
+    VALUE_TYPE(int64_t, "diff_time_sample", "a row's time in one run", AS_DURATION);
 static const struct table_type memory_sample_type =
-    TABLE_TYPE(diff_sample, "diff_memory_sample", memory_sample_columns, "the peak of one run");
+    VALUE_TYPE(int64_t, "diff_memory_sample", "the peak of one run", AS_BYTES);
 
 static const struct column time_columns[] = {
     FIGURE("name", row.name, "of the total, or of the spans less their counters", AS_TEXT),
@@ -170,7 +161,7 @@ static struct diff_figures figures_of(const struct diff *diff, const struct diff
     };
     for (size_t run = 0; run < diff->digests->runs.count; run++) {
         array_push(figures.samples[diff->digests->runs.items[run].phase],
-                   (struct diff_sample){.amount = diff_round(row->samples[run])});
+                   diff_round(row->samples[run]));
     }
     return figures;
 }

@@ -37,7 +37,7 @@ static void infer_chain(build_links *links) {
     memmove(links->items, links->items + first, links->count * sizeof *links->items);
 }
 
-void path_finder_index_build(struct path_graph *graph) {
+void path_graph_index_chain(struct path_graph *graph) {
     const struct trace *trace = graph->trace;
     static const char *const categories[] = {BUILD_CHAIN_CATEGORY, BUILD_COMMAND_CATEGORY,
                                              BUILD_ACTION_CATEGORY};
@@ -56,10 +56,6 @@ void path_finder_index_build(struct path_graph *graph) {
     }
 }
 
-enum path_build path_build_of(const struct path_graph *graph) {
-    return graph->build;
-}
-
 static void add_segment(struct path_step *step, path_segments *segments,
                         struct path_segment segment) {
     if (segment.duration_ns > 0) {
@@ -76,11 +72,18 @@ void path_follow_chain(const struct path_graph *graph, struct path_step *step,
         uint32_t track = trace_span_track(graph->trace, link->span);
         int64_t start_ns = larger(link->time.start_ns, time_ns);
         add_segment(step, segments,
-                    (struct path_segment){time_ns, start_ns - time_ns, PATH_WAITING, track,
-                                          NO_INDEX, BETWEEN_COMMANDS});
+                    (struct path_segment){.start_ns = time_ns,
+                                          .duration_ns = start_ns - time_ns,
+                                          .part = PATH_WAITING,
+                                          .track = track,
+                                          .span = NO_INDEX,
+                                          .cause = BETWEEN_COMMANDS});
         add_segment(step, segments,
-                    (struct path_segment){start_ns, link->time.end_ns - start_ns, PATH_HOST, track,
-                                          link->span, NULL});
+                    (struct path_segment){.start_ns = start_ns,
+                                          .duration_ns = link->time.end_ns - start_ns,
+                                          .part = PATH_HOST,
+                                          .track = track,
+                                          .span = link->span});
         time_ns = link->time.end_ns;
     }
 }

@@ -1,5 +1,6 @@
-// Walks back through a step. The walk is always on one thread or in one piece of a device's work,
+// Walks back through a step. The walk is always on one thread or in one kernel or copy,
 // and each move either takes it to an earlier time or to earlier work on the same stream.
+#include "base/search.h"
 #include "questions/common/steps.h"
 #include "questions/path/graph.h"
 
@@ -13,7 +14,7 @@ static const char POLL_LATENCY[] = "(until the next poll)";
 static const char UNRECORDED_WORK[] = "(work that was not recorded)";
 static const char UNKNOWN_CAUSE[] = "(cause unknown)";
 
-struct walker {
+struct path_walker {
     const struct path_graph *graph;
     const struct trace *trace;
     struct path_step *step;
@@ -29,22 +30,26 @@ struct path_stretch {
     uint32_t span;    // or NO_INDEX
 };
 
-static void go_back(struct walker *walker, int64_t to_ns, enum path_part part, uint32_t span,
+static void go_back(struct path_walker *walker, int64_t to_ns, enum path_part part, uint32_t span,
                     const char *cause) {
     to_ns = larger(to_ns, walker->step->start_ns);
     if (to_ns < walker->time_ns) {
-        array_push(*walker->segments, (struct path_segment){to_ns, walker->time_ns - to_ns, part,
-                                                            walker->track, span, cause});
+        array_push(*walker->segments, (struct path_segment){.start_ns = to_ns,
+                                                            .duration_ns = walker->time_ns - to_ns,
+                                                            .part = part,
+                                                            .track = walker->track,
+                                                            .span = span,
+                                                            .cause = cause});
         walker->step->part_ns[part] += walker->time_ns - to_ns;
         walker->time_ns = to_ns;
     }
 }
 
-static void wait_back(struct walker *walker, int64_t to_ns, const char *cause) {
+static void wait_back(struct path_walker *walker, int64_t to_ns, const char *cause) {
     go_back(walker, to_ns, PATH_WAITING, NO_INDEX, cause);
 }
 
-static void move_to(struct walker *walker, uint32_t track, uint32_t work) {
+static void move_to(struct path_walker *walker, uint32_t track, uint32_t work) {
     walker->track = track;
     walker->work = work;
 }
@@ -57,7 +62,7 @@ static uint32_t climb(const struct path_graph *graph, uint32_t span, int64_t tim
                : graph->trace->spans.parent[span];
 }
 
-// The one that reaches up to the time.
+// The track's stretch that reaches up to the time.
 static struct path_stretch stretch_before(const struct path_graph *graph, uint32_t track,
                                           int64_t time_ns) {
     const struct trace *trace = graph->trace;
@@ -75,7 +80,7 @@ static struct path_stretch stretch_before(const struct path_graph *graph, uint32
     return stretch;
 }
 
-static bool leave_for_device(struct walker *walker, struct path_stretch stretch) {
+static bool leave_for_device(struct path_walker *walker, struct path_stretch stretch) {
     const struct waits *waits = &walker->graph->waits;
     if (stretch.span == NO_INDEX) {
         return false;
@@ -109,22 +114,17 @@ static bool may_be_idle(const struct trace *trace, struct path_stretch stretch) 
 }
 
 // When the walk's thread, in its stretch, may have stopped waiting for another; or UNKNOWN.
-typedef int64_t handover(const struct walker *walker, struct path_stretch own, uint32_t thread);
+typedef int64_t handover(const struct path_walker *walker, struct path_stretch own,
+                         uint32_t thread);
 
 // `moments` must hold every time that the handover can give.
-static struct thread_moment search_moments(const struct walker *walker, struct path_stretch own,
-                                           handover *time_of, const thread_moments *moments) {
-    size_t low = 0;
-    for (size_t high = moments->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (moments->items[middle].time_ns <= walker->time_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    for (; low > 0 && moments->items[low - 1].time_ns > own.start_ns; low--) {
-        struct thread_moment moment = moments->items[low - 1];
+static struct thread_moment search_moments(const struct path_walker *walker,
+                                           struct path_stretch own, handover *time_of,
+                                           const thread_moments *moments) {
+    size_t end;
+    SEARCH_FIRST(end, 0, moments->count, moments->items[end].time_ns > walker->time_ns);
+    for (; end > 0 && moments->items[end - 1].time_ns > own.start_ns; end--) {
+        struct thread_moment moment = moments->items[end - 1];
         if (time_of(walker, own, moment.track) == moment.time_ns) {
             return moment;
         }
@@ -133,7 +133,7 @@ static struct thread_moment search_moments(const struct walker *walker, struct p
 }
 
 // The latest within the stretch, whose track is NO_INDEX if there is none. `moments` may be NULL.
-static struct thread_moment find_handover(const struct walker *walker, struct path_stretch own,
+static struct thread_moment find_handover(const struct path_walker *walker, struct path_stretch own,
                                           handover *time_of, const thread_moments *moments) {
     if (moments) {
         return search_moments(walker, own, time_of, moments);
@@ -150,11 +150,11 @@ static struct thread_moment find_handover(const struct walker *walker, struct pa
     return latest;
 }
 
-static const struct crowd *crowd_of(const struct walker *walker) {
+static const struct crowd *crowd_of(const struct path_walker *walker) {
     return walker->graph->crowd_of_process[walker->trace->tracks.items[walker->track].process];
 }
 
-static int64_t end_of_collective(const struct walker *walker, struct path_stretch own,
+static int64_t end_of_collective(const struct path_walker *walker, struct path_stretch own,
                                  uint32_t thread) {
     (void)own;
     struct path_stretch other = stretch_before(walker->graph, thread, walker->time_ns);
@@ -167,7 +167,7 @@ static int64_t end_of_collective(const struct walker *walker, struct path_stretc
 
 // Gloo makes its collectives on threads of its own. A thread that is in no operator is taken to
 // wait for the last of them to end meanwhile.
-static bool leave_for_collective(struct walker *walker, struct path_stretch own) {
+static bool leave_for_collective(struct path_walker *walker, struct path_stretch own) {
     const struct crowd *crowd = crowd_of(walker);
     struct thread_moment end =
         find_handover(walker, own, end_of_collective, crowd ? &crowd->collective_ends : NULL);
@@ -178,7 +178,8 @@ static bool leave_for_collective(struct walker *walker, struct path_stretch own)
     return end.track != NO_INDEX;
 }
 
-static int64_t last_at_work(const struct walker *walker, struct path_stretch own, uint32_t thread) {
+static int64_t last_at_work(const struct path_walker *walker, struct path_stretch own,
+                            uint32_t thread) {
     struct path_stretch other = stretch_before(walker->graph, thread, walker->time_ns);
     bool may_be_awaited = own.span == NO_INDEX ||
                           (other.span == NO_INDEX && other.start_ns > own.start_ns &&
@@ -189,7 +190,7 @@ static int64_t last_at_work(const struct walker *walker, struct path_stretch own
 // No trace says that one thread waits for another, as PyTorch's main thread does for the backward
 // pass. A thread that is in no operator is taken to wait for one that begins and ends its work
 // meanwhile, and a thread that is in no span at all to have been woken by the one last at work.
-static bool leave_for_thread(struct walker *walker, struct path_stretch own) {
+static bool leave_for_thread(struct path_walker *walker, struct path_stretch own) {
     const struct crowd *crowd = crowd_of(walker);
     struct thread_moment latest =
         find_handover(walker, own, last_at_work, crowd ? &crowd->edges : NULL);
@@ -204,7 +205,7 @@ static bool leave_for_thread(struct walker *walker, struct path_stretch own) {
 }
 
 // A thread's collective transfers only once its last rank has come, as a kernel's does.
-static bool leave_for_rank(struct walker *walker, struct path_stretch stretch) {
+static bool leave_for_rank(struct path_walker *walker, struct path_stretch stretch) {
     const struct trace *trace = walker->trace;
     uint32_t last = stretch.span == NO_INDEX
                         ? NO_INDEX
@@ -218,7 +219,7 @@ static bool leave_for_rank(struct walker *walker, struct path_stretch stretch) {
     return true;
 }
 
-static void step_on_host(struct walker *walker) {
+static void step_on_host(struct path_walker *walker) {
     struct path_stretch stretch = stretch_before(walker->graph, walker->track, walker->time_ns);
     if (leave_for_rank(walker, stretch) || leave_for_device(walker, stretch)) {
         return;
@@ -249,7 +250,7 @@ static uint32_t previous_on_stream(const struct path_graph *graph, uint32_t trac
 
 // A device that is free to start work does so at once, so a long gap is not the usual latency.
 // Where work is missing from the trace, any gap may hold some.
-static void wait_for_start(struct walker *walker, int64_t since_ns, const char *usual_cause) {
+static void wait_for_start(struct path_walker *walker, int64_t since_ns, const char *usual_cause) {
     bool lacks_work = walker->trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0;
     int64_t gap_ns = walker->time_ns - larger(since_ns, walker->step->start_ns);
     bool is_long = usual_cause != NOT_RECORDED &&
@@ -259,7 +260,7 @@ static void wait_for_start(struct walker *walker, int64_t since_ns, const char *
 
 // Work can start once it is launched, its stream is free, and any stream that it waits for has got
 // far enough. The last of these held it up.
-static void leave_work(struct walker *walker) {
+static void leave_work(struct path_walker *walker) {
     const struct trace *trace = walker->trace;
     uint32_t launch = trace->spans.launch[walker->work];
     uint32_t previous = previous_on_stream(walker->graph, walker->track, walker->work);
@@ -286,7 +287,7 @@ static void leave_work(struct walker *walker) {
 }
 
 // A collective transfers only once its last rank has come, and before that the path is that rank's.
-static void step_on_device(struct walker *walker) {
+static void step_on_device(struct path_walker *walker) {
     const struct trace *trace = walker->trace;
     uint32_t work = walker->work;
     bool communicates =
@@ -304,17 +305,17 @@ static void step_on_device(struct walker *walker) {
 void path_follow(const struct path_graph *graph, struct path_step *step, path_segments *segments) {
     segments->count = 0;
     memset(step->part_ns, 0, sizeof step->part_ns);
-    if (step->is_build) {
+    if (step->build != NOT_A_BUILD) {
         path_follow_chain(graph, step, segments);
         return;
     }
-    struct walker walker = {graph,
-                            graph->trace,
-                            step,
-                            segments,
-                            step->start_ns + step->length_ns,
-                            step->last_track,
-                            step->last_work};
+    struct path_walker walker = {.graph = graph,
+                                 .trace = graph->trace,
+                                 .step = step,
+                                 .segments = segments,
+                                 .time_ns = step->start_ns + step->length_ns,
+                                 .track = step->last_track,
+                                 .work = step->last_work};
     while (walker.time_ns > step->start_ns) {
         if (walker.work == NO_INDEX) {
             step_on_host(&walker);

@@ -62,22 +62,7 @@ struct path_graph *path_graph_create(const struct trace *trace, const struct ran
     if (ranks) {
         index_arrivals(graph, ranks);
     }
-    path_finder_index_build(graph);
+    path_graph_index_chain(graph);
     add_shortcuts(graph);
     return graph;
-}
-
-void path_graph_free(struct path_graph *graph) {
-    for (size_t process = 0; process < graph->trace->processes.count; process++) {
-        array_free(graph->launchers_of_process[process]);
-    }
-    path_graph_free_shortcuts(graph);
-    waits_free(&graph->waits);
-    array_free(graph->chain);
-    memory_free(graph->launchers_of_process);
-    memory_free(graph->is_launcher);
-    map_free(&graph->last_arrival);
-    gpu_scope_free(&graph->scope);
-    selection_free(&graph->everything);
-    memory_free(graph);
 }

@@ -18,7 +18,7 @@ struct thread_moment {
 
 typedef ARRAY(struct thread_moment) thread_moments;
 
-// What happens on a process's launchers, in order of time.
+// For a process with many launchers: what happens on them, in order of time.
 struct crowd {
     thread_moments edges; // where spans start and end
     thread_moments collective_ends;
@@ -45,10 +45,9 @@ static inline bool path_takes_work(const struct path_graph *graph, uint32_t span
             graph->trace->spans.launch[span] != NO_INDEX);
 }
 
-void path_finder_index_build(struct path_graph *graph);
+void path_graph_index_chain(struct path_graph *graph);
 void path_follow_chain(const struct path_graph *graph, struct path_step *step,
                        path_segments *segments);
 
 void path_graph_index_ancestors(struct path_graph *graph);
 void path_graph_index_crowd(struct path_graph *graph, uint32_t process);
-void path_graph_free_shortcuts(struct path_graph *graph);

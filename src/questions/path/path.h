@@ -12,6 +12,15 @@ enum path_part {
     PATH_PART_COUNT,
 };
 
+extern const char *const path_part_names[PATH_PART_COUNT];
+
+enum path_build {
+    NOT_A_BUILD, // or one run of a compiler, which is followed like any program
+    BUILD_CHAIN_RECORDED,
+    BUILD_CHAIN_INFERRED,
+    BUILD_CHAIN_UNKNOWN, // compilers' traces alone, which have no path
+};
+
 struct path_segment {
     int64_t start_ns, duration_ns;
     enum path_part part;
@@ -30,7 +39,7 @@ struct path_step {
     int64_t part_ns[PATH_PART_COUNT]; // set by following it
     uint32_t last_track;
     uint32_t last_work; // or NO_INDEX if it ends on the host
-    bool is_build;
+    enum path_build build;
 };
 
 typedef ARRAY(struct path_segment) path_segments;
@@ -42,19 +51,9 @@ struct path_graph;
 // With `ranks`, which may be NULL, the trace must be on their aligned clock.
 struct path_graph *path_graph_create(const struct trace *trace, const struct ranks *ranks,
                                      struct gpu_filter filter);
-void path_graph_free(struct path_graph *graph);
-
-enum path_build {
-    NOT_A_BUILD, // or one run of a compiler, which is followed like any program
-    BUILD_CHAIN_RECORDED,
-    BUILD_CHAIN_INFERRED,
-    BUILD_CHAIN_UNKNOWN, // compilers' traces alone, which have no path
-};
-
-enum path_build path_build_of(const struct path_graph *graph);
 
 // In order of time. With a name, the host's spans of that name are the steps, numbered from 1.
-// Without one, a trace that has no steps is one. Release with array_free.
+// Without one, a trace that has no steps is one.
 path_steps path_list_steps(const struct path_graph *graph, const char *span_name);
 
 // Replaces the segments with the step's, in order of time.
@@ -66,8 +65,8 @@ struct path_step *path_typical_step(const path_steps *steps);
 // The path's time by name and part, longest first.
 struct path_row {
     struct text name;
-    const char *part;
-    int64_t count, time_ns; // of segments
+    enum path_part part;
+    int64_t segment_count, time_ns;
     double share;
     uint32_t longest_segment;
 };
@@ -77,6 +76,3 @@ typedef ARRAY(struct path_row) path_rows;
 path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments);
 
 struct text path_segment_name(const struct trace *trace, const struct path_segment *segment);
-
-// "host", "kernel", "communication" or "waiting".
-const char *path_part_name(enum path_part part);

@@ -1,20 +1,7 @@
-#include "questions/path/tables.h"
-
 #include <inttypes.h>
 
-#include "questions/common/health_report.h"
-#include "questions/legacy.h"
-#include "questions/ranks/aligned.h"
-#include "questions/ranks/tables.h"
-
-struct followed_path {
-    const struct aligned_ranks *aligned;
-    path_steps steps;
-    enum path_build build;
-    const struct path_step *step;
-    path_segments segments;
-    path_rows rows;
-};
+#include "questions/path/graph.h"
+#include "questions/path/result.h"
 
 static bool prepare(struct request *request, struct error *error) {
     (void)error;
@@ -25,136 +12,89 @@ static bool prepare(struct request *request, struct error *error) {
     return true;
 }
 
-static struct path_step *choose_step(const struct job *job, const struct followed_path *answer) {
-    const path_steps *steps = &answer->steps;
-    const char *span_name = request_framing(job->request).span_name;
-    if (steps->count == 0 && span_name) {
-        error_set(job->error,
-                  "no span on the host is called \"%s\"; `weft top --all` lists the names.",
-                  span_name);
-        return NULL;
+static bool check_steps(const struct path_graph *graph, const path_steps *steps,
+                        const char *span_name, struct error *error) {
+    if (steps->count > 0) {
+        return true;
     }
-    if (steps->count == 0) {
-        error_set(job->error, "%s",
-                  answer->build == BUILD_CHAIN_UNKNOWN
-                      ? "cannot give this build's critical path, because compilers' traces do not "
-                        "say which unit waited for which; add the build's .ninja_log, or give one "
-                        "unit's trace."
-                      : "the trace has no spans to follow.");
-        return NULL;
+    if (span_name) {
+        return error_set(error,
+                         "no span on the host is called \"%s\"; `weft top --all` lists the names.",
+                         span_name);
     }
-    int64_t number = request_number(job->request, "step", UNKNOWN);
-    if (number == UNKNOWN) {
-        return path_typical_step(steps);
+    if (graph->build == BUILD_CHAIN_UNKNOWN) {
+        return error_set(error, "cannot give this build's critical path, because compilers' traces "
+                                "do not say which unit waited for which; add the build's "
+                                ".ninja_log, or give one unit's trace.");
     }
+    return error_set(error, "the trace has no spans to follow.");
+}
+
+static bool keep_only_step(path_steps *steps, int64_t number, struct error *error) {
     for (size_t index = 0; index < steps->count; index++) {
         if (steps->items[index].number == number) {
-            return &steps->items[index];
+            steps->items[0] = steps->items[index];
+            steps->count = 1;
+            return true;
         }
     }
     if (steps->items[0].number == UNKNOWN) {
-        error_set(job->error,
-                  "the trace has no steps; name the span that is one with --frame-span.");
-    } else {
-        error_set(job->error,
-                  "there is no step %" PRId64 "; the first is %" PRId64 " and the last %" PRId64
-                  ".",
-                  number, steps->items[0].number, array_last(*steps).number);
+        return error_set(error,
+                         "the trace has no steps; name the span that is one with --frame-span.");
     }
-    return NULL;
+    return error_set(
+        error, "there is no step %" PRId64 "; the first is %" PRId64 " and the last %" PRId64 ".",
+        number, steps->items[0].number, array_last(*steps).number);
 }
 
-static void write_table(const struct job *job, struct table table) {
-    size_t omitted = result_limit_rows(job, &table);
-    buffer_append_byte(job->terminal.out, '\n');
-    table_write_text(&table, &job->terminal);
-    table_write_omitted(&job->terminal, omitted);
+struct graph_making {
+    const struct trace *trace;
+    struct gpu_filter filter;
+    const struct ranks *ranks;
+    const struct path_graph *graph;
+};
+
+static void make_graph(void *context) {
+    struct graph_making *making = context;
+    making->ranks = ranks_of_trace(making->trace, making->filter);
+    making->graph = path_graph_create(making->trace, making->ranks, making->filter);
 }
 
-static void write_text(const struct job *job, const struct followed_path *answer,
-                       struct text caveats) {
-    path_write_overview(&job->terminal, answer->aligned->trace, answer->step, &answer->segments);
-    write_table(job, path_table_of_rows(&answer->rows));
-    if (answer->steps.count > 1) {
-        write_table(job, path_table_of_steps(&answer->steps));
-        terminal_wrap(&job->terminal, 0,
-                      TEXT("The step above is that of median length; --step chooses another."));
+static bool answer_path(struct answer *answer, struct error *error) {
+    const struct request *request = answer->request;
+    const struct trace *trace = answer->trace;
+    const char *span_name = request_text(request, "frame-span");
+    int64_t number = request_number(request, "step", UNKNOWN);
+    // The graph is as large as the trace, and the answer does not need it.
+    struct graph_making made = {.trace = trace, .filter = request_gpu_filter(request)};
+    struct handle *graph_memory = scope_run_inner(make_graph, &made);
+    const struct path_graph *graph = made.graph;
+    path_steps steps = path_list_steps(graph, span_name);
+    if (!check_steps(graph, &steps, span_name, error) ||
+        (number != UNKNOWN && !keep_only_step(&steps, number, error))) {
+        return false;
     }
-    if (caveats.length > 0) {
-        terminal_wrap(&job->terminal, 0, caveats);
-    }
-    result_write_health(job);
-}
-
-static void write_json(const struct job *job, const struct followed_path *answer,
-                       struct text caveats) {
-    struct json_writer json = result_json(job);
-    health_open_json(&json, "weft.path/1", answer->aligned->trace);
-    struct table steps = path_table_of_steps(&answer->steps);
-    table_write_json_row(&steps, &json, answer->step);
-    json_write_text(&json, "caveats", caveats);
-    struct table rows = path_table_of_rows(&answer->rows);
-    size_t omitted = result_limit_rows(job, &rows);
-    table_write_json(&rows, &json, "rows");
-    json_write_integer(&json, "omitted_rows", (int64_t)omitted);
-    table_write_json(&steps, &json, "steps");
-    path_write_segments_json(&json, answer->aligned->trace, &answer->segments);
-    json_close_object(&json);
-}
-
-static void write_answer(const struct job *job, const struct followed_path *answer) {
-    struct buffer caveats = {0};
-    if (answer->step->is_build && answer->build == BUILD_CHAIN_INFERRED) {
-        buffer_append(&caveats,
-                      TEXT("The log has no dependencies, so each command is taken to have "
-                           "waited for the last to end before it: for its output, or for "
-                           "a free job."));
-    } else if (answer->aligned->ranks) {
-        ranks_describe_gaps(answer->aligned->ranks, &caveats);
-    } else if (answer->step->part_ns[PATH_COMMUNICATION] > 0) {
-        buffer_append(&caveats, TEXT("Communication includes waiting for other ranks; give a trace "
-                                     "of each to follow the path through them."));
-    }
-    if (job->format == FORMAT_TEXT) {
-        write_text(job, answer, buffer_text(&caveats));
-    } else if (job->format == FORMAT_JSON) {
-        write_json(job, answer, buffer_text(&caveats));
-    } else {
-        struct table rows = path_table_of_rows(&answer->rows);
-        result_limit_rows(job, &rows);
-        table_write_csv(&rows, &job->terminal);
-    }
-    buffer_free(&caveats);
-}
-
-static void run(const struct job *job) {
-    struct gpu_filter filter = request_gpu_filter(job->request);
-    struct aligned_ranks aligned;
-    aligned_ranks_create(&aligned, job->selection->trace, filter);
-    struct path_graph *graph = path_graph_create(aligned.trace, aligned.ranks, filter);
-    struct followed_path answer = {&aligned,
-                                   path_list_steps(graph, request_framing(job->request).span_name),
-                                   path_build_of(graph)};
-    struct path_step *step = choose_step(job, &answer);
-    if (step) {
-        if (request_has(job->request, "step")) {
-            answer.steps.items[0] = *step;
-            answer.steps.count = 1;
-            step = answer.steps.items;
+    struct followed_path *path = answer_keep(answer, &(struct followed_path){0});
+    // Every step is followed for its parts, and the typical one last, so that its segments remain.
+    struct path_step *typical = path_typical_step(&steps);
+    for (struct path_step *step = steps.items; step < steps.items + steps.count; step++) {
+        if (step != typical) {
+            path_follow(graph, step, &path->segments);
         }
-        for (size_t index = 0; index < answer.steps.count; index++) {
-            path_follow(graph, &answer.steps.items[index], &answer.segments);
-        }
-        path_follow(graph, step, &answer.segments);
-        answer.step = step;
-        answer.rows = path_sum_by_name(aligned.trace, &answer.segments);
-        write_answer(job, &answer);
     }
-    array_free(answer.rows);
-    array_free(answer.segments);
-    array_free(answer.steps);
-    path_graph_free(graph);
-    aligned_ranks_free(&aligned);
+    path_follow(graph, typical, &path->segments);
+    path->caveats = path_describe_caveats(typical, made.ranks);
+    handle_close(graph_memory);
+
+    path_rows rows = path_sum_by_name(trace, &path->segments);
+    path->step = *typical;
+    path->overview = path_describe(typical, &path->segments);
+    path->rows = table_limited(table_of_array(path_row_type, rows), request->limit);
+    path->steps = table_of_array(path_step_type, steps);
+    path->described_segments = path_table_of_segments(trace, &path->segments);
+    answer->main_table = path->rows;
+    answer->verdict.conclusion = path->overview.bytes;
+    return true;
 }
 
 static const struct option_type path_options[] = {
@@ -162,24 +102,25 @@ static const struct option_type path_options[] = {
     SHORT_NAMES_OPTION,           FRAME_SPAN_OPTION, {0},
 };
 
-LEGACY_WRITE(run)
-
 const struct question path_question = {
     .usage =
         {
             .name = "path",
             .purpose = "the critical path of a step",
-            .description = "Follows a step back from its end, through host spans, launches, "
-                           "streams, syncs and, "
-                           "given a trace of each rank, collectives. The path adds up to the "
-                           "step's length, as "
-                           "host, kernel, communication and waiting. Without --step, it takes the "
-                           "step of median "
-                           "length. Of a build, it gives the chain of commands.",
+            .description =
+                "Follows a step back from its end, through host spans, launches, streams, syncs "
+                "and, given a trace of each rank, collectives. The path adds up to the step's "
+                "length, as host, kernel, communication and waiting. Without --step, it takes the "
+                "step of median length. Of a build, it gives the chain of commands.",
             .options = path_options,
         },
     .schema = "weft.path/1",
+    .type = &path_type,
     .prepare = prepare,
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .answer = answer_path,
+    .write_text = path_write_text,
+    .page_sections = PAGE_SECTIONS({.name = "path",
+                                    .type = &path_section_type,
+                                    .make = path_make_section,
+                                    .may_be_absent = true}),
 };

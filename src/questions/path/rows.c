@@ -2,11 +2,6 @@
 #include "base/sort.h"
 #include "questions/path/path.h"
 
-const char *path_part_name(enum path_part part) {
-    static const char *const names[] = {"host", "kernel", "communication", "waiting"};
-    return names[part];
-}
-
 struct text path_segment_name(const struct trace *trace, const struct path_segment *segment) {
     return segment->span == NO_INDEX
                ? text_of(segment->cause)
@@ -28,11 +23,11 @@ path_rows path_sum_by_name(const struct trace *trace, const path_segments *segme
         uint32_t *index = map_at(&indices, (uintptr_t)name.bytes, segment->part);
         if (*index == NO_INDEX) {
             *index = (uint32_t)rows.count;
-            array_push(rows, (struct path_row){name, path_part_name(segment->part),
-                                               .longest_segment = at});
+            array_push(rows, (struct path_row){
+                                 .name = name, .part = segment->part, .longest_segment = at});
         }
         struct path_row *row = &rows.items[*index];
-        row->count++;
+        row->segment_count++;
         row->time_ns += segment->duration_ns;
         length_ns += segment->duration_ns;
         if (segment->duration_ns > segments->items[row->longest_segment].duration_ns) {

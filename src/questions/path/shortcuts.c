@@ -50,16 +50,3 @@ void path_graph_index_crowd(struct path_graph *graph, uint32_t process) {
     array_sort(crowd->edges, is_earlier);
     array_sort(crowd->collective_ends, is_earlier);
 }
-
-void path_graph_free_shortcuts(struct path_graph *graph) {
-    for (size_t process = 0; process < graph->trace->processes.count; process++) {
-        struct crowd *crowd = graph->crowd_of_process[process];
-        if (crowd) {
-            array_free(crowd->edges);
-            array_free(crowd->collective_ends);
-            memory_free(crowd);
-        }
-    }
-    memory_free(graph->crowd_of_process);
-    memory_free(graph->far_ancestor);
-}

@@ -1,28 +1,34 @@
 // Where each path starts and ends.
 #include "questions/common/steps.h"
+#include "base/search.h"
 #include "base/sort.h"
 #include "questions/path/graph.h"
 
 // One rank's part of a step.
-struct member {
+struct step_member {
     int64_t number;
     struct interval host;
     int64_t start_ns, end_ns; // on whichever side sets the pace
     uint32_t process, track, last_work;
 };
 
-typedef ARRAY(struct member) member_array;
+typedef ARRAY(struct step_member) member_array;
 
 static void add_member(member_array *members, const struct trace *trace, uint32_t span,
                        int64_t number) {
     uint32_t track = trace_span_track(trace, span);
     struct interval host = interval_of_span(trace, span);
-    array_push(*members, (struct member){number, host, host.start_ns, host.end_ns,
-                                         trace->tracks.items[track].process, track, NO_INDEX});
+    array_push(*members, (struct step_member){.number = number,
+                                              .host = host,
+                                              .start_ns = host.start_ns,
+                                              .end_ns = host.end_ns,
+                                              .process = trace->tracks.items[track].process,
+                                              .track = track,
+                                              .last_work = NO_INDEX});
 }
 
 static bool member_precedes(const void *left_item, const void *right_item) {
-    const struct member *left = left_item, *right = right_item;
+    const struct step_member *left = left_item, *right = right_item;
     return left->process != right->process ? left->process < right->process
                                            : left->host.start_ns < right->host.start_ns;
 }
@@ -44,7 +50,7 @@ static member_array list_members(const struct trace *trace, const char *span_nam
     }
     array_sort(members, member_precedes);
     for (size_t index = 1; index < members.count && span_name; index++) {
-        struct member *member = &members.items[index];
+        struct step_member *member = &members.items[index];
         member->number = member[-1].process == member->process ? member[-1].number + 1 : 1;
     }
     return members;
@@ -54,18 +60,11 @@ static member_array list_members(const struct trace *trace, const char *span_nam
 // ended.
 static void add_work(const struct trace *trace, const member_array *members,
                      const struct ended_work *work) {
-    struct member launch = {.process = work->host_process,
-                            .host = interval_of_span(trace, trace->spans.launch[work->span])};
-    size_t low = 0;
-    for (size_t high = members->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (member_precedes(&launch, &members->items[middle])) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    struct member *member = low > 0 ? &members->items[low - 1] : NULL;
+    struct step_member launch = {.process = work->host_process,
+                                 .host = interval_of_span(trace, trace->spans.launch[work->span])};
+    size_t next;
+    SEARCH_FIRST(next, 0, members->count, member_precedes(&launch, &members->items[next]));
+    struct step_member *member = next > 0 ? &members->items[next - 1] : NULL;
     if (member && member->process == launch.process && launch.host.start_ns < member->host.end_ns &&
         work->end_ns > member->end_ns) {
         member->end_ns = work->end_ns;
@@ -74,7 +73,7 @@ static void add_work(const struct trace *trace, const member_array *members,
 }
 
 static bool has_lower_number(const void *left_item, const void *right_item) {
-    const struct member *left = left_item, *right = right_item;
+    const struct step_member *left = left_item, *right = right_item;
     return left->number != right->number ? left->number < right->number
                                          : left->start_ns < right->start_ns;
 }
@@ -89,10 +88,12 @@ static path_steps join_members(const struct trace *trace, member_array *members)
     size_t *step_of_process = memory_allocate(trace->processes.count, sizeof *step_of_process);
     array_sort(*members, has_lower_number);
     for (size_t index = 0; index < members->count; index++) {
-        const struct member *member = &members->items[index];
+        const struct step_member *member = &members->items[index];
         if (index == 0 || member[-1].number != member->number ||
             step_of_process[member->process] == steps.count) {
-            array_push(steps, (struct path_step){member->number, member->start_ns, -1});
+            array_push(steps, (struct path_step){.number = member->number,
+                                                 .start_ns = member->start_ns,
+                                                 .length_ns = -1});
         }
         step_of_process[member->process] = steps.count;
         struct path_step *step = &array_last(steps);
@@ -114,7 +115,7 @@ static path_steps join_members(const struct trace *trace, member_array *members)
 static void add_whole_trace(const struct path_graph *graph, path_steps *steps) {
     const struct trace *trace = graph->trace;
     bool has_launchers = memchr(graph->is_launcher, true, trace->tracks.count) != NULL;
-    struct path_step step = {UNKNOWN, INT64_MAX};
+    struct path_step step = {.number = UNKNOWN, .start_ns = INT64_MAX};
     int64_t end_ns = UNKNOWN;
     for (uint32_t index = 0; index < trace->tracks.count; index++) {
         const struct track *track = &trace->tracks.items[index];
@@ -153,7 +154,7 @@ static path_steps list_build(const struct path_graph *graph) {
                                       .start_ns = start_ns,
                                       .length_ns = array_last(graph->chain).time.end_ns - start_ns,
                                       .host_length_ns = UNKNOWN,
-                                      .is_build = true});
+                                      .build = graph->build});
     }
     return steps;
 }

@@ -1,9 +1,8 @@
-#include "questions/ranks/aligned.h"
-
+// Several ranks that are in memory together, and their one clock.
 #include <stdlib.h>
 
 #include "model/shift.h"
-#include "questions/ranks/host_collectives.h"
+#include "questions/ranks/ranks.h"
 
 bool ranks_may_be_in(const struct trace *trace, const struct gpu_filter *filter) {
     size_t device_count = 0;
@@ -11,22 +10,54 @@ bool ranks_may_be_in(const struct trace *trace, const struct gpu_filter *filter)
         const struct process *process = &trace->processes.items[index];
         device_count += process->side == SIDE_DEVICE && process->track_count > 0;
     }
-    bool *is_collective = trace->sources.count > 1 ? host_collectives_find(trace, filter) : NULL;
-    bool has_host_collectives = is_collective != NULL;
-    memory_free(is_collective);
-    return device_count > 1 || has_host_collectives;
+    bool has_host_calls = false;
+    for (size_t index = 0; index < trace->labels.count && trace->sources.count > 1; index++) {
+        has_host_calls |= label_is_host_call(trace, &trace->labels.items[index], filter);
+    }
+    return device_count > 1 || has_host_calls;
+}
+
+struct trace_comparison {
+    const struct trace *trace;
+    struct gpu_filter filter;
+    struct ranks *ranks;
+};
+
+static void compare_trace(void *context) {
+    struct trace_comparison *comparison = context;
+    struct digest *digest = memory_allocate(1, sizeof *digest);
+    *digest = digest_of_trace(comparison->trace, comparison->filter);
+    comparison->ranks = memory_allocate(1, sizeof *comparison->ranks);
+    *comparison->ranks = ranks_compare(digest, 1);
+}
+
+struct ranks *ranks_of_trace(const struct trace *trace, struct gpu_filter filter) {
+    if (!ranks_may_be_in(trace, &filter)) {
+        return NULL;
+    }
+    struct trace_comparison comparison = {.trace = trace, .filter = filter};
+    struct handle *memory = scope_run_inner(compare_trace, &comparison);
+    if (comparison.ranks->collectives.count == 0) {
+        handle_close(memory);
+        return NULL;
+    }
+    comparison.ranks->memory = memory;
+    return comparison.ranks;
+}
+
+void ranks_free(struct ranks *ranks) {
+    handle_close(ranks ? ranks->memory : NULL);
 }
 
 void ranks_align_clocks(struct trace *trace, struct gpu_filter filter, bool is_exact) {
-    if (trace->sources.count < 2 || !ranks_may_be_in(trace, &filter)) {
+    struct ranks *ranks = trace->sources.count > 1 ? ranks_of_trace(trace, filter) : NULL;
+    if (!ranks) {
         return;
     }
-    struct digest digest = digest_of_trace(trace, filter);
-    struct ranks ranks = ranks_compare(&digest, 1);
     int64_t *offsets_ns = memory_allocate(trace->sources.count, sizeof *offsets_ns);
     bool has_to_move = false;
-    for (size_t index = 0; index < ranks.rows.count; index++) {
-        const struct rank_row *row = &ranks.rows.items[index];
+    for (size_t index = 0; index < ranks->rows.count; index++) {
+        const struct rank_row *row = &ranks->rows.items[index];
         if (row->clock_offset_ns != UNKNOWN && row->clock_offset_ns != 0) {
             offsets_ns[row->own->source] = row->clock_offset_ns;
             has_to_move |= is_exact || llabs(row->clock_offset_ns) > row->clock_uncertainty_ns;
@@ -36,29 +67,5 @@ void ranks_align_clocks(struct trace *trace, struct gpu_filter filter, bool is_e
         trace_shift(trace, offsets_ns);
     }
     memory_free(offsets_ns);
-    ranks_free(&ranks);
-    digest_free(&digest);
-}
-
-void aligned_ranks_create(struct aligned_ranks *aligned, const struct trace *trace,
-                          struct gpu_filter filter) {
-    *aligned = (struct aligned_ranks){trace};
-    if (!ranks_may_be_in(trace, &filter)) {
-        return;
-    }
-    aligned->digest = digest_of_trace(trace, filter);
-    aligned->comparison = ranks_compare(&aligned->digest, 1);
-    struct ranks *ranks = &aligned->comparison;
-    if (ranks->collectives.count == 0) {
-        return;
-    }
-    if (ranks->straggler.row) {
-        ranks_explain(ranks, trace, trace, filter);
-    }
-    aligned->ranks = ranks;
-}
-
-void aligned_ranks_free(struct aligned_ranks *aligned) {
-    ranks_free(&aligned->comparison);
-    digest_free(&aligned->digest);
+    ranks_free(ranks);
 }

@@ -10,7 +10,7 @@ enum {
 };
 
 struct call_describer call_describer_create(const struct trace *trace, struct strings *strings) {
-    struct call_describer describer = {trace, strings};
+    struct call_describer describer = {.trace = trace, .strings = strings};
     for (enum collective_key key = 0; key < COLLECTIVE_KEY_COUNT; key++) {
         describer.keys[key] = strings_find(&trace->strings, text_of(collective_key_name(key)));
     }

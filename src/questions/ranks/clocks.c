@@ -9,7 +9,7 @@
 
 // A collective's end on the lowest rank's clock, by the first of its members whose offset was
 // known.
-struct anchor {
+struct clock_anchor {
     int64_t end_ns, uncertainty_ns, duration_ns;
     bool is_set;
 };
@@ -24,14 +24,15 @@ static bool is_less(const void *left, const void *right) {
     return *(const int64_t *)left < *(const int64_t *)right;
 }
 
-static void set_anchors(struct anchor *anchors, const struct rank_row *row) {
+static void set_anchors(struct clock_anchor *anchors, const struct rank_row *row) {
     for (uint32_t call = 0; call < row->own->call_count; call++) {
         uint32_t collective = row->collective_of_call[call];
         if (collective != NO_INDEX && !anchors[collective].is_set) {
-            anchors[collective] = (struct anchor){
-                time_between(row->clock_offset_ns, rank_call(row, call)->end_ns),
-                row->clock_uncertainty_ns,
-                rank_call(row, call)->end_ns - rank_call(row, call)->start_ns, true};
+            anchors[collective] = (struct clock_anchor){
+                .end_ns = time_between(row->clock_offset_ns, rank_call(row, call)->end_ns),
+                .uncertainty_ns = row->clock_uncertainty_ns,
+                .duration_ns = rank_call(row, call)->end_ns - rank_call(row, call)->start_ns,
+                .is_set = true};
         }
     }
 }
@@ -53,13 +54,13 @@ static int64_t measure_uncertainty(time_array *sorted, int64_t median_ns) {
 
 // A small message is buffered, and may be received long after its send has ended. The two surely
 // end together only if one of them waited for the other.
-static bool has_blocked(const struct anchor *anchor, const struct collective_call *call) {
+static bool has_blocked(const struct clock_anchor *anchor, const struct collective_call *call) {
     int64_t duration_ns = call->end_ns - call->start_ns;
     return larger(duration_ns, anchor->duration_ns) / LEAST_BLOCKED_RATIO >
            smaller(duration_ns, anchor->duration_ns);
 }
 
-static void estimate(struct rank_row *row, const struct anchor *anchors, bool uses_messages,
+static void estimate(struct rank_row *row, const struct clock_anchor *anchors, bool uses_messages,
                      time_array *differences) {
     differences->count = 0;
     int64_t inherited_ns = 0;
@@ -68,7 +69,7 @@ static void estimate(struct rank_row *row, const struct anchor *anchors, bool us
         if (collective != NO_INDEX && anchors[collective].is_set &&
             (!rank_call_is_message(row, call) ||
              (uses_messages && has_blocked(&anchors[collective], rank_call(row, call))))) {
-            const struct anchor *anchor = &anchors[collective];
+            const struct clock_anchor *anchor = &anchors[collective];
             array_push(*differences, time_between(anchor->end_ns, rank_call(row, call)->end_ns));
             inherited_ns = inherited_ns == UNKNOWN || anchor->uncertainty_ns == UNKNOWN
                                ? UNKNOWN
@@ -102,7 +103,7 @@ void ranks_estimate_clocks(struct ranks *ranks) {
         lowest = rows[index].own->call_count > 0 ? index : lowest;
     }
     rows[lowest].clock_offset_ns = rows[lowest].clock_uncertainty_ns = 0;
-    struct anchor *anchors = memory_allocate(ranks->collectives.count, sizeof *anchors);
+    struct clock_anchor *anchors = memory_allocate(ranks->collectives.count, sizeof *anchors);
     time_array differences = {0};
     index_array reached = {0};
     array_push(reached, (uint32_t)lowest);
@@ -128,7 +129,5 @@ void ranks_estimate_clocks(struct ranks *ranks) {
             }
         }
     }
-    array_free(reached);
-    array_free(differences);
     memory_free(anchors);
 }

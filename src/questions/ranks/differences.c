@@ -3,6 +3,7 @@
 // that is from launch to launch, and on the device from start to start. Self times there are
 // compared. The stages of a pipeline run different parts of it, and are compared throughout.
 #include "base/map.h"
+#include "base/search.h"
 #include "base/sort.h"
 #include "questions/ranks/parts.h"
 
@@ -12,35 +13,36 @@
 
 typedef ARRAY(struct interval) interval_array;
 
-struct comparison {
-    struct ranks *ranks;
+struct explainer {
+    const struct ranks *ranks;
     struct gpu_filter filter;
     bool *is_compared; // of each collective
+    rank_differences differences;
+    struct strings names; // which outlive the traces
     struct map indices;
 };
 
-static void add_time(struct comparison *comparison, const struct rank_row *row, struct text name,
+static void add_time(struct explainer *explainer, const struct rank_row *row, struct text name,
                      enum side side, int64_t time_ns) {
-    struct ranks *ranks = comparison->ranks;
-    string_id id = strings_intern(&ranks->strings, name);
-    uint32_t *index = map_at(&comparison->indices, id, side);
+    string_id id = strings_intern(&explainer->names, name);
+    uint32_t *index = map_at(&explainer->indices, id, side);
     if (*index == NO_INDEX) {
-        *index = (uint32_t)ranks->straggler.differences.count;
-        array_push(ranks->straggler.differences,
-                   (struct rank_difference){strings_text(&ranks->strings, id), side});
+        *index = (uint32_t)explainer->differences.count;
+        array_push(
+            explainer->differences,
+            (struct rank_difference){.name = strings_text(&explainer->names, id), .side = side});
     }
-    struct rank_difference *difference = &ranks->straggler.differences.items[*index];
+    struct rank_difference *difference = &explainer->differences.items[*index];
     int64_t *sum_ns =
-        row == ranks->straggler.row ? &difference->straggler_ns : &difference->median_ns;
+        row == explainer->ranks->straggler.row ? &difference->straggler_ns : &difference->median_ns;
     *sum_ns = add_saturating(*sum_ns, time_ns);
     difference->extra_ns = difference->straggler_ns - difference->median_ns;
 }
 
 // In the trace's own times, in order and apart.
-static interval_array list_stretches(const struct comparison *comparison,
-                                     const struct rank_row *row, const struct trace *trace,
-                                     enum side side) {
-    const struct ranks *ranks = comparison->ranks;
+static interval_array list_stretches(const struct explainer *explainer, const struct rank_row *row,
+                                     const struct trace *trace, enum side side) {
+    const struct ranks *ranks = explainer->ranks;
     bool is_stage = ranks->straggler.is_stage;
     interval_array stretches = {0};
     int64_t origin_ns = digest_origin_ns(trace, row->own->source);
@@ -52,7 +54,7 @@ static interval_array list_stretches(const struct comparison *comparison,
                             ? call->launch_ns
                             : call->start_ns;
         if (to_ns > from_ns &&
-            (is_stage || (collective != NO_INDEX && comparison->is_compared[collective]))) {
+            (is_stage || (collective != NO_INDEX && explainer->is_compared[collective]))) {
             array_push(stretches, (struct interval){from_ns - origin_ns, to_ns - origin_ns});
         }
         // A thread's own wait in the call before is an effect, not a cause.
@@ -69,19 +71,12 @@ static interval_array list_stretches(const struct comparison *comparison,
 }
 
 static int64_t time_within(const interval_array *stretches, struct interval time) {
-    size_t low = 0;
-    for (size_t high = stretches->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (stretches->items[middle].end_ns <= time.start_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    size_t index;
+    SEARCH_FIRST(index, 0, stretches->count, stretches->items[index].end_ns > time.start_ns);
     int64_t within_ns = 0;
-    for (; low < stretches->count && stretches->items[low].start_ns < time.end_ns; low++) {
-        within_ns += smaller(time.end_ns, stretches->items[low].end_ns) -
-                     larger(time.start_ns, stretches->items[low].start_ns);
+    for (; index < stretches->count && stretches->items[index].start_ns < time.end_ns; index++) {
+        within_ns += smaller(time.end_ns, stretches->items[index].end_ns) -
+                     larger(time.start_ns, stretches->items[index].start_ns);
     }
     return within_ns;
 }
@@ -120,32 +115,33 @@ static int64_t sum_track(const struct gpu_scope *scope, const struct track *trac
     return covered_ns;
 }
 
-static void add_self_times(struct comparison *comparison, const struct rank_row *row,
+static void add_self_times(struct explainer *explainer, const struct rank_row *row,
                            const struct trace *trace, int64_t *self_ns) {
     // Each step has a name of its own.
     for (size_t index = 0; index < trace->steps.count; index++) {
         int64_t *step_ns = &self_ns[trace->spans.label[trace->steps.items[index].span]];
-        add_time(comparison, row, STEP_ITSELF, SIDE_HOST, larger(*step_ns, 0));
+        add_time(explainer, row, STEP_ITSELF, SIDE_HOST, larger(*step_ns, 0));
         *step_ns = 0;
     }
     for (size_t index = 0; index < trace->labels.count; index++) {
         const struct label *label = &trace->labels.items[index];
         if (self_ns[index] > 0) {
-            add_time(comparison, row, trace_text(trace, label->name), span_kind_side(label->kind),
+            add_time(explainer, row, trace_text(trace, label->name), span_kind_side(label->kind),
                      self_ns[index]);
         }
     }
 }
 
-static void add_rank(struct comparison *comparison, const struct rank_row *row,
+static void add_rank(struct explainer *explainer, const struct rank_row *row,
                      const struct trace *trace) {
     struct selection everything = selection_of_everything(trace);
-    struct gpu_scope scope = gpu_scope_create(&everything, comparison->filter);
-    interval_array stretches[] = {list_stretches(comparison, row, trace, SIDE_HOST),
-                                  list_stretches(comparison, row, trace, SIDE_DEVICE)};
-    uint32_t processes[] = {find_host(row, trace), row->own->device};
+    struct gpu_scope scope = gpu_scope_create(&everything, explainer->filter);
+    interval_array stretches[] = {[SIDE_HOST] = list_stretches(explainer, row, trace, SIDE_HOST),
+                                  [SIDE_DEVICE] =
+                                      list_stretches(explainer, row, trace, SIDE_DEVICE)};
+    uint32_t processes[] = {[SIDE_HOST] = find_host(row, trace), [SIDE_DEVICE] = row->own->device};
     int64_t *self_ns = memory_allocate(trace->labels.count, sizeof *self_ns);
-    int64_t covered_ns[] = {0, 0}; // on the busiest track of each side
+    int64_t covered_ns[SIDE_COUNT] = {0}; // on the busiest track of each side
     for (uint32_t index = 0; index < trace->tracks.count; index++) {
         const struct track *track = &trace->tracks.items[index];
         const struct process *process = trace_track_process(trace, index);
@@ -161,22 +157,18 @@ static void add_rank(struct comparison *comparison, const struct rank_row *row,
         int64_t all_ns =
             time_within(&stretches[SIDE_HOST], (struct interval){INT64_MIN, INT64_MAX});
         // A stage's host has nothing to do while its GPU works.
-        int64_t explained_ns = comparison->ranks->straggler.is_stage
+        int64_t explained_ns = explainer->ranks->straggler.is_stage
                                    ? larger(covered_ns[SIDE_HOST], covered_ns[SIDE_DEVICE])
                                    : covered_ns[SIDE_HOST];
-        add_time(comparison, row, OUTSIDE_SPANS, SIDE_HOST, larger(all_ns - explained_ns, 0));
+        add_time(explainer, row, OUTSIDE_SPANS, SIDE_HOST, larger(all_ns - explained_ns, 0));
     }
-    add_self_times(comparison, row, trace, self_ns);
+    add_self_times(explainer, row, trace, self_ns);
     if (row->collective_of_call[0] != NO_INDEX &&
-        comparison->is_compared[row->collective_of_call[0]]) {
-        add_time(comparison, row, BEFORE_TRACE, SIDE_HOST,
-                 ranks_align(comparison->ranks, row, row->own->first_ns));
+        explainer->is_compared[row->collective_of_call[0]]) {
+        add_time(explainer, row, BEFORE_TRACE, SIDE_HOST,
+                 ranks_align(explainer->ranks, row, row->own->first_ns));
     }
-    memory_free(self_ns);
-    array_free(stretches[SIDE_HOST]);
-    array_free(stretches[SIDE_DEVICE]);
     gpu_scope_free(&scope);
-    selection_free(&everything);
 }
 
 static bool is_larger(const void *left_item, const void *right_item) {
@@ -185,29 +177,30 @@ static bool is_larger(const void *left_item, const void *right_item) {
                                              : text_compare(left->name, right->name) < 0;
 }
 
-void ranks_explain(struct ranks *ranks, const struct trace *of_straggler,
-                   const struct trace *of_median, struct gpu_filter filter) {
-    struct straggler *straggler = &ranks->straggler;
-    struct comparison comparison = {ranks, filter,
-                                    memory_allocate(ranks->collectives.count, sizeof(bool))};
+rank_differences ranks_explain(const struct ranks *ranks, const struct trace *of_straggler,
+                               const struct trace *of_median, struct gpu_filter filter) {
+    const struct straggler *straggler = &ranks->straggler;
+    struct explainer explainer = {.ranks = ranks,
+                                  .filter = filter,
+                                  .is_compared =
+                                      memory_allocate(ranks->collectives.count, sizeof(bool))};
     for (uint32_t call = 0; call < straggler->median->own->call_count && !straggler->is_stage;
          call++) {
         uint32_t collective = straggler->median->collective_of_call[call];
         if (collective != NO_INDEX) {
-            comparison.is_compared[collective] =
+            explainer.is_compared[collective] =
                 !ranks->collectives.items[collective].is_message &&
                 !ranks->collectives.items[collective].is_late_start &&
                 ranks->collectives.items[collective].last_rank == straggler->row->rank;
         }
     }
-    add_rank(&comparison, straggler->row, of_straggler);
-    add_rank(&comparison, straggler->median, of_median);
-    array_sort(straggler->differences, is_larger);
+    add_rank(&explainer, straggler->row, of_straggler);
+    add_rank(&explainer, straggler->median, of_median);
+    array_sort(explainer.differences, is_larger);
     // What explains less than a hundredth of the delay is noise.
-    while (straggler->differences.count > 0 &&
-           array_last(straggler->differences).extra_ns <= straggler->delay_ns / 100) {
-        straggler->differences.count--;
+    while (explainer.differences.count > 0 &&
+           array_last(explainer.differences).extra_ns <= straggler->delay_ns / 100) {
+        explainer.differences.count--;
     }
-    map_free(&comparison.indices);
-    memory_free(comparison.is_compared);
+    return explainer.differences;
 }

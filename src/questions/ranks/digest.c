@@ -5,27 +5,39 @@
 #include "model/shift.h"
 #include "questions/common/sums.h"
 #include "questions/ranks/call.h"
-#include "questions/ranks/host_collectives.h"
 
-struct digester {
+struct trace_digester {
     const struct trace *trace;
     const struct gpu_scope *scope;
     struct digest *digest;
     struct devices devices;
-    bool *is_host_collective; // by label, or NULL
+    bool *is_host_call; // by label
+    bool has_host_calls;
     struct call_describer describer;
 };
 
-static const struct breakdown NO_BREAKDOWN = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
-                                              UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NAN};
+static const struct breakdown NO_BREAKDOWN = {.start_ns = UNKNOWN,
+                                              .span_ns = UNKNOWN,
+                                              .busy_ns = UNKNOWN,
+                                              .idle_ns = UNKNOWN,
+                                              .compute_ns = UNKNOWN,
+                                              .comm_ns = UNKNOWN,
+                                              .copy_ns = UNKNOWN,
+                                              .exposed_comm_ns = UNKNOWN,
+                                              .exposed_copy_ns = UNKNOWN,
+                                              .busy_share = NAN};
 
-static string_id keep(const struct digester *digester, string_id id) {
-    return strings_intern(&digester->digest->strings, trace_text(digester->trace, id));
+bool label_is_host_call(const struct trace *trace, const struct label *label,
+                        const struct gpu_filter *filter) {
+    return span_kind_side(label->kind) == SIDE_HOST &&
+           (label->traits & (TRAIT_HOST_COLLECTIVE | TRAIT_SENDS | TRAIT_RECEIVES) ||
+            gpu_filter_names_communication(filter, trace_text(trace, label->name)));
 }
 
-static void add_calls(const struct digester *digester, struct rank_digest *rank, uint32_t device) {
+static void add_calls(const struct trace_digester *digester, struct rank_digest *rank,
+                      uint32_t device) {
     struct digest *digest = digester->digest;
-    struct work_cursor cursor = {digester->scope, device};
+    struct work_cursor cursor = {.scope = digester->scope, .process = device};
     uint32_t counted_track = NO_INDEX;
     for (struct gpu_work work; gpu_next_work(&cursor, &work);) {
         if (work.class != WORK_COMMUNICATION || work.is_nested ||
@@ -46,8 +58,8 @@ static void add_calls(const struct digester *digester, struct rank_digest *rank,
     }
 }
 
-// A library hands them to any of its threads, so all the threads' calls form one sequence.
-static void add_calls_of_thread(const struct digester *digester, struct rank_digest *rank,
+// A library hands collectives to any of its threads, so all the threads' calls form one sequence.
+static void add_calls_of_thread(const struct trace_digester *digester, struct rank_digest *rank,
                                 uint32_t track) {
     const struct trace *trace = digester->trace;
     const struct track *thread = &trace->tracks.items[track];
@@ -55,20 +67,20 @@ static void add_calls_of_thread(const struct digester *digester, struct rank_dig
     for (uint32_t span = thread->first_span; span < thread->first_span + thread->span_count;
          span++) {
         struct interval time = interval_of_span(trace, span);
-        if (!digester->is_host_collective[trace->spans.label[span]] || time.end_ns <= free_ns ||
+        if (!digester->is_host_call[trace->spans.label[span]] || time.end_ns <= free_ns ||
             (trace->spans.flags[span] & SPAN_UNFINISHED)) {
             continue;
         }
         bool is_message = trace_span_label(trace, span)->traits & (TRAIT_SENDS | TRAIT_RECEIVES);
         free_ns = is_message ? free_ns : time.end_ns; // several may be under way at once
-        struct gpu_work work = {time, time, span, track};
+        struct gpu_work work = {.device = time, .host = time, .span = span, .track = track};
         array_push(digester->digest->calls,
                    call_describe(&digester->describer, rank->source, &work));
         rank->call_count++;
     }
 }
 
-static void add_host_calls(const struct digester *digester, struct rank_digest *rank) {
+static void add_host_calls(const struct trace_digester *digester, struct rank_digest *rank) {
     const struct trace *trace = digester->trace;
     rank->has_host_calls = true;
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
@@ -100,7 +112,7 @@ static bool starts_earlier(const void *left, const void *right) {
            ((const struct collective_call *)right)->start_ns;
 }
 
-static void add_rank(const struct digester *digester, uint32_t source, uint32_t device,
+static void add_rank(const struct trace_digester *digester, uint32_t source, uint32_t device,
                      struct time_extent extent) {
     const struct trace *trace = digester->trace;
     const struct source *file = &trace->sources.items[source];
@@ -112,7 +124,7 @@ static void add_rank(const struct digester *digester, uint32_t source, uint32_t 
         .first_ns = extent.first_ns + origin_ns,
         .last_ns = add_saturating(extent.last_ns, origin_ns),
         .gpu = NO_BREAKDOWN,
-        .path = keep(digester, file->path),
+        .path = strings_intern(&digest->strings, trace_text(trace, file->path)),
         .source = source,
         .device = device,
         .first_call = (uint32_t)digest->calls.count,
@@ -126,7 +138,7 @@ static void add_rank(const struct digester *digester, uint32_t source, uint32_t 
             add_calls(digester, &rank, time->process);
         }
     }
-    if (rank.call_count == 0 && device == NO_INDEX && digester->is_host_collective) {
+    if (rank.call_count == 0 && device == NO_INDEX && digester->has_host_calls) {
         add_host_calls(digester, &rank);
     }
     if (rank.call_count > 0) {
@@ -137,15 +149,16 @@ static void add_rank(const struct digester *digester, uint32_t source, uint32_t 
          index < trace->steps.count && trace->steps.items[index].source == source; index++) {
         struct interval time = interval_of_span(trace, trace->steps.items[index].span);
         array_push(digest->steps,
-                   (struct rank_step){trace->steps.items[index].number, time.start_ns + origin_ns,
-                                      add_saturating(time.end_ns, origin_ns)});
+                   (struct rank_step){.number = trace->steps.items[index].number,
+                                      .start_ns = time.start_ns + origin_ns,
+                                      .end_ns = add_saturating(time.end_ns, origin_ns)});
         rank.step_count++;
     }
     array_push(digest->ranks, rank);
 }
 
 // Nsight Systems records all the processes of a machine in one file.
-static void add_source(const struct digester *digester, uint32_t source,
+static void add_source(const struct trace_digester *digester, uint32_t source,
                        struct time_extent extent) {
     index_array communicating = {0};
     for (size_t index = 0; index < digester->devices.devices.count; index++) {
@@ -169,12 +182,18 @@ struct digest digest_of_trace(const struct trace *trace, struct gpu_filter filte
     struct selection everything = selection_of_everything(trace);
     struct gpu_scope scope = gpu_scope_create(&everything, filter);
     struct digest digest = {0};
-    struct digester digester = {trace,
-                                &scope,
-                                &digest,
-                                devices_compute(&scope, 0),
-                                host_collectives_find(trace, &filter),
-                                call_describer_create(trace, &digest.strings)};
+    struct trace_digester digester = {.trace = trace,
+                                      .scope = &scope,
+                                      .digest = &digest,
+                                      .devices = devices_compute(&scope, 0),
+                                      .is_host_call =
+                                          memory_allocate(trace->labels.count, sizeof(bool)),
+                                      .describer = call_describer_create(trace, &digest.strings)};
+    for (size_t index = 0; index < trace->labels.count; index++) {
+        digester.is_host_call[index] =
+            label_is_host_call(trace, &trace->labels.items[index], &filter);
+        digester.has_host_calls |= digester.is_host_call[index];
+    }
     health_import(&digest.health, &digest.strings, &trace->health, &trace->strings);
     struct time_extent *extents = trace_source_extents(trace);
     for (uint32_t source = 0; source < trace->sources.count; source++) {
@@ -183,7 +202,7 @@ struct digest digest_of_trace(const struct trace *trace, struct gpu_filter filte
         }
     }
     memory_free(extents);
-    memory_free(digester.is_host_collective);
+    memory_free(digester.is_host_call);
     devices_free(&digester.devices);
     gpu_scope_free(&scope);
     selection_free(&everything);
@@ -202,14 +221,8 @@ struct digest digest_of_failure(const char *path, enum issue issue, const char *
     struct digest digest = {0};
     digest.failure = intern_repaired(&digest.strings, reason);
     health_add(&digest.health, issue,
-               (struct issue_tally){1, intern_repaired(&digest.strings, path), UNKNOWN});
+               (struct issue_tally){.count = 1,
+                                    .file = intern_repaired(&digest.strings, path),
+                                    .first_offset = UNKNOWN});
     return digest;
-}
-
-void digest_free(struct digest *digest) {
-    array_free(digest->ranks);
-    array_free(digest->calls);
-    array_free(digest->steps);
-    strings_free(&digest->strings);
-    array_free(digest->identities);
 }

@@ -52,6 +52,11 @@ struct digest {
     string_id failure;         // why the file could not be read, or empty
 };
 
+// Whether its spans are collectives or messages that a thread makes and waits for itself, as in a
+// job without GPUs.
+bool label_is_host_call(const struct trace *trace, const struct label *label,
+                        const struct gpu_filter *filter);
+
 // The filter says which kernels communicate.
 struct digest digest_of_trace(const struct trace *trace, struct gpu_filter filter);
 
@@ -70,5 +75,3 @@ struct digest digest_of_failure(const char *path, enum issue issue, const char *
 // For another process of the same program. Unpacking consumes one digest from the bytes.
 void digest_pack(const struct digest *digest, struct buffer *out);
 struct digest digest_unpack(struct text *bytes);
-
-void digest_free(struct digest *digest);

@@ -17,48 +17,50 @@ enum {
     FEWEST_TO_FIT = 3,
 };
 
-struct entry {
+struct call_entry {
     int64_t step;
     string_id group;
     uint32_t call;
 };
 
 // The calls of one rank in one group and step.
-struct sequence {
+struct call_sequence {
     int64_t step;
     string_id group;
     uint32_t row, count;
     size_t first_entry;
-    const struct sequence *model; // the one that it is matched against
-    uint32_t first_collective;    // of a model
+    const struct call_sequence *model; // the one that it is matched against
+    uint32_t first_collective;         // of a model
     bool is_matched;
 };
 
-struct matcher {
+struct call_matcher {
     struct ranks *ranks;
-    ARRAY(struct entry) entries;
-    ARRAY(struct sequence) sequences;
+    ARRAY(struct call_entry) entries;
+    ARRAY(struct call_sequence) sequences;
     struct map group_sizes; // how many ranks have each
     bool has_one_pair;      // only two ranks make unlabelled exchanges, so each is the other's peer
 };
 
-static struct rank_row *row_of(const struct matcher *matcher, const struct sequence *sequence) {
+static struct rank_row *row_of(const struct call_matcher *matcher,
+                               const struct call_sequence *sequence) {
     return &matcher->ranks->rows.items[sequence->row];
 }
 
-static const struct collective_call *call_at(const struct matcher *matcher,
-                                             const struct sequence *sequence, uint32_t position) {
+static const struct collective_call *call_at(const struct call_matcher *matcher,
+                                             const struct call_sequence *sequence,
+                                             uint32_t position) {
     return rank_call(row_of(matcher, sequence),
                      matcher->entries.items[sequence->first_entry + position].call);
 }
 
-static bool is_message_at(const struct matcher *matcher, const struct sequence *sequence,
+static bool is_message_at(const struct call_matcher *matcher, const struct call_sequence *sequence,
                           uint32_t position) {
     return rank_call_is_message(row_of(matcher, sequence),
                                 matcher->entries.items[sequence->first_entry + position].call);
 }
 
-static struct text name_at(const struct matcher *matcher, const struct sequence *sequence,
+static struct text name_at(const struct call_matcher *matcher, const struct call_sequence *sequence,
                            uint32_t position) {
     const struct collective_call *call = call_at(matcher, sequence, position);
     return is_message_at(matcher, sequence, position)
@@ -66,8 +68,8 @@ static struct text name_at(const struct matcher *matcher, const struct sequence 
                : strings_text(&row_of(matcher, sequence)->digest->strings, call->name);
 }
 
-static void join(const struct matcher *matcher, const struct sequence *sequence, uint32_t position,
-                 uint32_t place) {
+static void join(const struct call_matcher *matcher, const struct call_sequence *sequence,
+                 uint32_t position, uint32_t place) {
     uint32_t collective = sequence->model->first_collective + place;
     row_of(matcher, sequence)
         ->collective_of_call[matcher->entries.items[sequence->first_entry + position].call] =
@@ -76,12 +78,12 @@ static void join(const struct matcher *matcher, const struct sequence *sequence,
 }
 
 static bool entry_precedes(const void *left_item, const void *right_item) {
-    const struct entry *left = left_item, *right = right_item;
+    const struct call_entry *left = left_item, *right = right_item;
     return left->group != right->group ? left->group < right->group : left->step < right->step;
 }
 
 static bool sequence_precedes(const void *left_item, const void *right_item) {
-    const struct sequence *left = left_item, *right = right_item;
+    const struct call_sequence *left = left_item, *right = right_item;
     return left->group != right->group ? left->group < right->group
            : left->step != right->step ? left->step < right->step
                                        : left->count > right->count;
@@ -112,7 +114,7 @@ static string_id name_group(struct ranks *ranks, const struct rank_row *row,
     return strings_intern(&ranks->strings, buffer_text(name));
 }
 
-static void add_sequences(struct matcher *matcher, uint32_t index, bool uses_steps,
+static void add_sequences(struct call_matcher *matcher, uint32_t index, bool uses_steps,
                           const struct text *peer_streams) {
     struct rank_row *row = &matcher->ranks->rows.items[index];
     row->collective_of_call = memory_allocate(row->own->call_count, sizeof(uint32_t));
@@ -125,32 +127,35 @@ static void add_sequences(struct matcher *matcher, uint32_t index, bool uses_ste
         if (rank_call_is_message(row, call) && !has_peer) {
             continue;
         }
-        array_push(matcher->entries,
-                   (struct entry){
-                       uses_steps ? rank_call(row, call)->step : UNKNOWN,
-                       name_group(matcher->ranks, row, rank_call(row, call), peer_streams, &name),
-                       call});
+        array_push(
+            matcher->entries,
+            (struct call_entry){
+                .step = uses_steps ? rank_call(row, call)->step : UNKNOWN,
+                .group = name_group(matcher->ranks, row, rank_call(row, call), peer_streams, &name),
+                .call = call});
     }
     buffer_free(&name);
     if (matcher->entries.count > first) {
         sort_stable(&matcher->entries.items[first], matcher->entries.count - first,
-                    sizeof(struct entry), entry_precedes);
+                    sizeof(struct call_entry), entry_precedes);
     }
     for (size_t at = first; at < matcher->entries.count; at++) {
-        const struct entry *entry = &matcher->entries.items[at];
+        const struct call_entry *entry = &matcher->entries.items[at];
         if (at == first || entry[-1].group != entry->group) {
             uint32_t *size = map_at(&matcher->group_sizes, entry->group, 0);
             *size = *size == NO_INDEX ? 1 : *size + 1;
         }
         if (at == first || entry_precedes(entry - 1, entry)) {
-            array_push(matcher->sequences,
-                       (struct sequence){entry->step, entry->group, index, 0, at});
+            array_push(matcher->sequences, (struct call_sequence){.step = entry->step,
+                                                                  .group = entry->group,
+                                                                  .row = index,
+                                                                  .first_entry = at});
         }
         array_last(matcher->sequences).count++;
     }
 }
 
-static void list_sequences(struct matcher *matcher) {
+static void list_sequences(struct call_matcher *matcher) {
     const struct ranks *ranks = matcher->ranks;
     const struct rank_row *peer = ranks->rows.items;
     bool uses_steps = true;
@@ -170,21 +175,21 @@ static void list_sequences(struct matcher *matcher) {
         bool pairs_up = ranks->rows.items[index].own->stream_count == peer->own->stream_count;
         add_sequences(matcher, index, uses_steps, pairs_up ? streams : NULL);
     }
-    memory_free(streams);
     array_sort(matcher->sequences, sequence_precedes);
 }
 
 // How far a call's end lies after the end of one of the model's.
-static int64_t end_difference(const struct matcher *matcher, const struct sequence *sequence,
-                              uint32_t position, uint32_t place) {
+static int64_t end_difference(const struct call_matcher *matcher,
+                              const struct call_sequence *sequence, uint32_t position,
+                              uint32_t place) {
     return time_between(call_at(matcher, sequence->model, place)->end_ns,
                         call_at(matcher, sequence, position)->end_ns);
 }
 
 // Pairs each call with the model's that ends nearest to it, and returns how many found one.
-static uint32_t pair_by_time(const struct matcher *matcher, const struct sequence *sequence,
-                             int64_t offset_ns, bool joins) {
-    const struct sequence *model = sequence->model;
+static uint32_t pair_by_time(const struct call_matcher *matcher,
+                             const struct call_sequence *sequence, int64_t offset_ns, bool joins) {
+    const struct call_sequence *model = sequence->model;
     uint32_t paired = 0;
     for (uint32_t position = 0, place = 0; position < sequence->count && place < model->count;
          position++) {
@@ -214,7 +219,8 @@ static uint32_t pair_by_time(const struct matcher *matcher, const struct sequenc
 }
 
 // The offset from the model's clock under which most calls end with one of its, or UNKNOWN.
-static int64_t fit_offset(const struct matcher *matcher, const struct sequence *sequence) {
+static int64_t fit_offset(const struct call_matcher *matcher,
+                          const struct call_sequence *sequence) {
     uint32_t model_count = sequence->model->count;
     uint32_t most =
         (uint32_t)larger(FEWEST_TO_FIT, smaller(sequence->count, model_count) * 3 / 4) - 1;
@@ -234,7 +240,7 @@ static int64_t fit_offset(const struct matcher *matcher, const struct sequence *
     return best_ns;
 }
 
-static bool is_in_order(const struct matcher *matcher, const struct sequence *sequence) {
+static bool is_in_order(const struct call_matcher *matcher, const struct call_sequence *sequence) {
     bool is_alike = sequence->count == sequence->model->count;
     for (uint32_t position = 0; position < sequence->count && is_alike; position++) {
         is_alike = text_equal(name_at(matcher, sequence, position),
@@ -250,9 +256,11 @@ static bool is_in_order(const struct matcher *matcher, const struct sequence *se
            fit_offset(matcher, sequence) == UNKNOWN;
 }
 
-// They are sorted by length. The model is one of the commonest length, and of two the longer.
-static void match_by_order(struct matcher *matcher, struct sequence *sequences, size_t count) {
-    struct sequence *model = sequences;
+// The sequences come longest first. The model is one of the commonest length, and of two the
+// longer.
+static void match_by_order(struct call_matcher *matcher, struct call_sequence *sequences,
+                           size_t count) {
+    struct call_sequence *model = sequences;
     for (size_t index = 0, run = 0, longest_run = 0; index < count; index++) {
         run = index > 0 && sequences[index].count == sequences[index - 1].count ? run + 1 : 1;
         if (run > longest_run) {
@@ -263,15 +271,16 @@ static void match_by_order(struct matcher *matcher, struct sequence *sequences, 
     struct ranks *ranks = matcher->ranks;
     model->first_collective = (uint32_t)ranks->collectives.count;
     for (uint32_t place = 0; place < model->count; place++) {
-        array_push(ranks->collectives,
-                   (struct collective){
-                       strings_text(&ranks->strings, model->group), name_at(matcher, model, place),
-                       call_at(matcher, model, place)->step,
-                       .expected_count = map_get(&matcher->group_sizes, model->group, 0),
-                       .operation = call_at(matcher, model, place)->operation,
-                       .is_message = is_message_at(matcher, model, place)});
+        array_push(
+            ranks->collectives,
+            (struct collective){.group = strings_text(&ranks->strings, model->group),
+                                .name = name_at(matcher, model, place),
+                                .step = call_at(matcher, model, place)->step,
+                                .expected_count = map_get(&matcher->group_sizes, model->group, 0),
+                                .operation = call_at(matcher, model, place)->operation,
+                                .is_message = is_message_at(matcher, model, place)});
     }
-    for (struct sequence *sequence = sequences; sequence < sequences + count; sequence++) {
+    for (struct call_sequence *sequence = sequences; sequence < sequences + count; sequence++) {
         sequence->model = model;
         sequence->is_matched = sequence == model || is_in_order(matcher, sequence);
         for (uint32_t position = 0; position < sequence->count && sequence->is_matched;
@@ -281,7 +290,8 @@ static void match_by_order(struct matcher *matcher, struct sequence *sequences, 
     }
 }
 
-static void match_by_time(const struct matcher *matcher, const struct sequence *sequence) {
+static void match_by_time(const struct call_matcher *matcher,
+                          const struct call_sequence *sequence) {
     int64_t own_ns = row_of(matcher, sequence)->clock_offset_ns;
     int64_t model_ns = row_of(matcher, sequence->model)->clock_offset_ns;
     int64_t offset_ns = own_ns != UNKNOWN && model_ns != UNKNOWN ? time_between(model_ns, own_ns)
@@ -294,7 +304,7 @@ static void match_by_time(const struct matcher *matcher, const struct sequence *
 // Exchanges that nothing explains may be an all-to-all's, or a pipeline's. Every rank has as many
 // of the first, while the ends of a pipeline have half as many as its middle. Between two ranks
 // they are messages either way, unless there is only one, which makes no pipeline.
-static void classify_exchanges(struct matcher *matcher) {
+static void classify_exchanges(struct call_matcher *matcher) {
     struct ranks *ranks = matcher->ranks;
     int64_t fewest = INT64_MAX, most = 0, exchanging_count = 0;
     for (size_t index = 0; index < ranks->rows.count; index++) {
@@ -328,10 +338,10 @@ static void release_lone_calls(struct ranks *ranks) {
 }
 
 void ranks_match(struct ranks *ranks) {
-    struct matcher matcher = {ranks};
+    struct call_matcher matcher = {.ranks = ranks};
     classify_exchanges(&matcher);
     list_sequences(&matcher);
-    struct sequence *sequences = matcher.sequences.items;
+    struct call_sequence *sequences = matcher.sequences.items;
     for (size_t first = 0, end = 0; first < matcher.sequences.count; first = end) {
         while (end < matcher.sequences.count && sequences[end].group == sequences[first].group &&
                sequences[end].step == sequences[first].step) {
@@ -354,5 +364,4 @@ void ranks_match(struct ranks *ranks) {
     ranks_pair_messages(ranks);
     array_free(matcher.entries);
     array_free(matcher.sequences);
-    map_free(&matcher.group_sizes);
 }

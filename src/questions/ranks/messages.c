@@ -13,31 +13,33 @@ enum {
     MOST_NEIGHBOURS = 8
 };
 
-struct half {
+struct message_half {
     int64_t start_ns, end_ns;
     uint32_t row, call;
 };
 
 struct pairing {
     int64_t miss_ns;
-    const struct half *halves[2];
+    const struct message_half *halves[2];
 };
 
 static bool ends_earlier(const void *left, const void *right) {
-    return ((const struct half *)left)->end_ns < ((const struct half *)right)->end_ns;
+    return ((const struct message_half *)left)->end_ns <
+           ((const struct message_half *)right)->end_ns;
 }
 
 static bool is_closer(const void *left, const void *right) {
     return ((const struct pairing *)left)->miss_ns < ((const struct pairing *)right)->miss_ns;
 }
 
-static const struct collective_call *call_of(const struct ranks *ranks, const struct half *half) {
+static const struct collective_call *call_of(const struct ranks *ranks,
+                                             const struct message_half *half) {
     return rank_call(&ranks->rows.items[half->row], half->call);
 }
 
 // The second ends later.
-static bool may_pair(const struct ranks *ranks, const struct half *first,
-                     const struct half *second) {
+static bool may_pair(const struct ranks *ranks, const struct message_half *first,
+                     const struct message_half *second) {
     const struct collective_call *calls[] = {call_of(ranks, first), call_of(ranks, second)};
     int64_t tolerance_ns = ranks->rows.items[first->row].own->has_host_calls ? THREAD_TOLERANCE_NS
                                                                              : KERNEL_TOLERANCE_NS;
@@ -50,7 +52,8 @@ static bool may_pair(const struct ranks *ranks, const struct half *first,
 static void join(struct ranks *ranks, const struct pairing *pairing) {
     bool is_reversed = call_of(ranks, pairing->halves[0])->operation == OPERATION_RECEIVE ||
                        call_of(ranks, pairing->halves[1])->operation == OPERATION_SEND;
-    const struct half *from = pairing->halves[is_reversed], *to = pairing->halves[!is_reversed];
+    const struct message_half *from = pairing->halves[is_reversed],
+                              *to = pairing->halves[!is_reversed];
     struct rank_row *sender = &ranks->rows.items[from->row],
                     *receiver = &ranks->rows.items[to->row];
     if (sender->collective_of_call[from->call] != NO_INDEX ||
@@ -77,14 +80,17 @@ static void join(struct ranks *ranks, const struct pairing *pairing) {
 }
 
 void ranks_pair_messages(struct ranks *ranks) {
-    ARRAY(struct half) halves = {0};
+    ARRAY(struct message_half) halves = {0};
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         const struct rank_row *row = &ranks->rows.items[index];
         for (uint32_t at = 0; at < row->own->call_count; at++) {
             const struct collective_call *call = rank_call(row, at);
             if (row->collective_of_call[at] == NO_INDEX && rank_call_is_message(row, at)) {
-                array_push(halves, (struct half){ranks_align(ranks, row, call->start_ns),
-                                                 ranks_align(ranks, row, call->end_ns), index, at});
+                array_push(halves, (struct message_half){
+                                       .start_ns = ranks_align(ranks, row, call->start_ns),
+                                       .end_ns = ranks_align(ranks, row, call->end_ns),
+                                       .row = index,
+                                       .call = at});
             }
         }
     }
@@ -93,7 +99,7 @@ void ranks_pair_messages(struct ranks *ranks) {
     for (size_t index = 0; index < halves.count; index++) {
         for (size_t next = index + 1; next < halves.count && next <= index + MOST_NEIGHBOURS;
              next++) {
-            const struct half *first = &halves.items[index], *second = &halves.items[next];
+            const struct message_half *first = &halves.items[index], *second = &halves.items[next];
             if (may_pair(ranks, first, second)) {
                 array_push(pairings, (struct pairing){time_between(first->end_ns, second->end_ns),
                                                       {first, second}});

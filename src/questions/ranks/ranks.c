@@ -11,28 +11,27 @@ enum {
     MOST_MISSING_LISTED = 4096
 };
 
-static void leave_out(struct ranks *ranks, struct text reason) {
-    array_push(ranks->left_out, (struct left_out){strings_text(
-                                    &ranks->strings, strings_intern(&ranks->strings, reason))});
-}
-
-static void leave_out_row(struct ranks *ranks, const struct rank_row *row, struct buffer *reason) {
-    leave_out(ranks, buffer_text(reason));
-    buffer_free(reason);
+static void leave_out(struct ranks *ranks, const struct rank_row *row, struct text reason) {
+    array_push(ranks->left_out, reason);
     health_add(&ranks->health, ISSUE_SKIPPED_FILE,
-               (struct issue_tally){1, strings_intern(&ranks->strings, row->path), UNKNOWN});
+               (struct issue_tally){.count = 1,
+                                    .file = strings_intern(&ranks->strings, row->path),
+                                    .first_offset = UNKNOWN});
 }
 
 static void add_digest(struct ranks *ranks, const struct digest *digest, size_t file) {
     health_import(&ranks->health, &ranks->strings, &digest->health, &digest->strings);
     if (digest->failure != EMPTY_STRING) {
-        leave_out(ranks, strings_text(&digest->strings, digest->failure));
+        array_push(ranks->left_out, strings_text(&digest->strings, digest->failure));
     }
     for (size_t index = 0; index < digest->ranks.count; index++) {
         const struct rank_digest *own = &digest->ranks.items[index];
-        array_push(ranks->rows,
-                   (struct rank_row){own->rank, strings_text(&digest->strings, own->path), file,
-                                     digest, own, .gpu = own->gpu});
+        array_push(ranks->rows, (struct rank_row){.rank = own->rank,
+                                                  .path = strings_text(&digest->strings, own->path),
+                                                  .file = file,
+                                                  .digest = digest,
+                                                  .own = own,
+                                                  .gpu = own->gpu});
     }
 }
 
@@ -70,17 +69,16 @@ static void number_rows(struct ranks *ranks) {
     size_t kept = 0;
     for (size_t index = 0; index < ranks->rows.count; index++) {
         struct rank_row row = ranks->rows.items[index];
-        struct buffer reason = {0};
         if (row.rank == UNKNOWN) {
-            buffer_printf(&reason, "%s does not say which rank it is, as the others do.",
-                          row.path.bytes);
-            leave_out_row(ranks, &row, &reason);
+            leave_out(
+                ranks, &row,
+                text_printf("%s does not say which rank it is, as the others do.", row.path.bytes));
         } else if (kept > 0 && ranks->rows.items[kept - 1].rank == row.rank) {
-            buffer_printf(&reason,
-                          "%s is a second trace of rank %" PRId64
-                          ", after %s; give one recording of each rank.",
-                          row.path.bytes, row.rank, ranks->rows.items[kept - 1].path.bytes);
-            leave_out_row(ranks, &row, &reason);
+            leave_out(ranks, &row,
+                      text_printf("%s is a second trace of rank %" PRId64
+                                  ", after %s; give one recording of each rank.",
+                                  row.path.bytes, row.rank,
+                                  ranks->rows.items[kept - 1].path.bytes));
         } else {
             ranks->rows.items[kept++] = row;
         }
@@ -131,19 +129,4 @@ struct ranks ranks_compare(const struct digest *digests, size_t count) {
         ranks_find_straggler(&ranks);
     }
     return ranks;
-}
-
-void ranks_free(struct ranks *ranks) {
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        memory_free(ranks->rows.items[index].collective_of_call);
-    }
-    array_free(ranks->rows);
-    array_free(ranks->collectives);
-    array_free(ranks->kinds);
-    array_free(ranks->cells);
-    map_free(&ranks->cell_of_step);
-    array_free(ranks->left_out);
-    array_free(ranks->missing);
-    array_free(ranks->straggler.differences);
-    strings_free(&ranks->strings);
 }

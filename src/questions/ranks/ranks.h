@@ -49,6 +49,7 @@ struct collective_kind {
     int64_t count, wait_ns, transfer_ns;
     int64_t bytes, sized_transfer_ns, group_size;
     enum operation operation;
+    bool is_message;
     double gigabytes_per_second, bus_gigabytes_per_second;
 };
 
@@ -65,6 +66,8 @@ struct rank_difference {
     enum side side;
     int64_t straggler_ns, median_ns, extra_ns;
 };
+
+typedef ARRAY(struct rank_difference) rank_differences;
 
 // Why it cannot be told whether there is a straggler.
 enum doubt {
@@ -87,11 +90,6 @@ struct straggler {
     double wait_share;                // of all waiting, but for late starts
     bool is_stage;                    // of a pipeline, and found by how long it works
     int64_t typical_work_ns;          // of the median stage
-    ARRAY(struct rank_difference) differences; // largest first
-};
-
-struct left_out {
-    struct text reason;
 };
 
 struct ranks {
@@ -100,8 +98,8 @@ struct ranks {
     ARRAY(struct collective_kind) kinds;
     ARRAY(struct rank_cell) cells; // by rank, then time
     struct map cell_of_step;       // from a row and a step's number
-    ARRAY(struct left_out) left_out;
-    ARRAY(int64_t) missing; // the first of them
+    ARRAY(struct text) left_out;   // a sentence for each file
+    ARRAY(int64_t) missing;        // the first of them
     int64_t missing_count, world_size;
     int64_t unmatched_count, incomplete_count, point_to_point_count;
     int64_t collective_count, message_count; // the two kinds of meeting
@@ -113,17 +111,35 @@ struct ranks {
     struct straggler straggler;
     struct health health;
     struct strings strings;
+    struct handle *memory; // of one from ranks_of_trace
 };
 
 // Borrows the digests.
 struct ranks ranks_compare(const struct digest *digests, size_t count);
 
-// Fills in the straggler's differences. It takes the two traces that its digest and the median
-// rank's were made from, which may be one.
-void ranks_explain(struct ranks *ranks, const struct trace *of_straggler,
-                   const struct trace *of_median, struct gpu_filter filter);
+// Where the straggler, which must exist, spent longer than the median rank, largest first. It takes
+// the traces that their digests were made from, which may be one.
+rank_differences ranks_explain(const struct ranks *ranks, const struct trace *of_straggler,
+                               const struct trace *of_median, struct gpu_filter filter);
 
+// Sentences on what could not be compared; or empty.
+struct text ranks_describe_gaps(const struct ranks *ranks);
+
+// The rest is for ranks that are in memory together, in one trace.
+
+// Whether it has several devices, or several sources whose threads communicate.
+bool ranks_may_be_in(const struct trace *trace, const struct gpu_filter *filter);
+
+// NULL if no ranks meet in it. Its times are the trace's own only if ranks_align_clocks has made
+// them exact, with the same filter.
+struct ranks *ranks_of_trace(const struct trace *trace, struct gpu_filter filter);
+
+// Frees one of those before its scope does. NULL is ignored.
 void ranks_free(struct ranks *ranks);
+
+// Moves a newly loaded trace's ranks onto one clock. Clocks that all agree within their uncertainty
+// keep their recorded times, unless `is_exact` asks for the very clock on which ranks are compared.
+void ranks_align_clocks(struct trace *trace, struct gpu_filter filter, bool is_exact);
 
 static inline const struct collective_call *rank_call(const struct rank_row *row, uint32_t call) {
     return &row->digest->calls.items[row->own->first_call + call];

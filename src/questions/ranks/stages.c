@@ -27,35 +27,37 @@ static int64_t work_of(const struct rank_row *row) {
     return work_ns + larger(whole.end_ns - free_ns, 0);
 }
 
-struct stage {
+struct pipeline_stage {
     int64_t work_ns;
     struct rank_row *row;
 };
 
 static bool works_less(const void *left, const void *right) {
-    return ((const struct stage *)left)->work_ns < ((const struct stage *)right)->work_ns;
+    return ((const struct pipeline_stage *)left)->work_ns <
+           ((const struct pipeline_stage *)right)->work_ns;
 }
 
 void ranks_find_slow_stage(struct ranks *ranks, int64_t least_delay_ns) {
     struct straggler *straggler = &ranks->straggler;
-    ARRAY(struct stage) stages = {0};
+    ARRAY(struct pipeline_stage) stages = {0};
     int64_t longest_wait_ns = 0, message_wait_ns = 0;
     for (size_t index = 0; index < ranks->kinds.count; index++) {
         const struct collective_kind *kind = &ranks->kinds.items[index];
-        if (text_equal(kind->name, MESSAGE_NAME)) {
+        if (kind->is_message) {
             message_wait_ns = add_saturating(message_wait_ns, kind->wait_ns);
         }
     }
     for (size_t index = 0; index < ranks->rows.count; index++) {
         struct rank_row *row = &ranks->rows.items[index];
         if (row->message_count > 0) {
-            array_push(stages, (struct stage){work_of(row), row});
+            array_push(stages, (struct pipeline_stage){work_of(row), row});
             longest_wait_ns = larger(longest_wait_ns, row->wait_ns);
         }
     }
     array_sort(stages, works_less);
     for (size_t index = stages.count; index-- > 0;) {
-        struct stage stage = stages.items[index], median = stages.items[(stages.count - 1) / 2];
+        struct pipeline_stage stage = stages.items[index],
+                              median = stages.items[(stages.count - 1) / 2];
         stage.row->extra_work_ns = stage.work_ns - median.work_ns;
         int64_t delay_ns = smaller(stage.row->extra_work_ns, longest_wait_ns - stage.row->wait_ns);
         // A few messages beside a job's collectives do not make it a pipeline.
@@ -73,5 +75,4 @@ void ranks_find_slow_stage(struct ranks *ranks, int64_t least_delay_ns) {
             straggler->runner_up = stage.row;
         }
     }
-    array_free(stages);
 }

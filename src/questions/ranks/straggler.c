@@ -13,7 +13,7 @@
 #define MOST_HIDDEN_SHARE_OF_RUN 0.05 // by the clocks' uncertainty, over all of a rank's calls
 
 // Over the collectives that one rank takes part in, each weighed by its mean wait.
-struct record {
+struct lateness {
     double all_ns, caused_ns, squares;
     double expected_ns; // what it would cause, were the last rank drawn by lot
     double worst_ns, worst_of_others_ns;
@@ -31,9 +31,9 @@ static double wait_without_last(const struct collective *collective) {
     return others > 1 ? ((double)collective->wait_ns - margin_ns) * others / (others - 1) : 0;
 }
 
-static struct record review(const struct ranks *ranks, uint32_t index) {
+static struct lateness review(const struct ranks *ranks, uint32_t index) {
     const struct rank_row *row = &ranks->rows.items[index];
-    struct record record = {0};
+    struct lateness lateness = {0};
     for (uint32_t call = 0; call < row->own->call_count; call++) {
         if (row->collective_of_call[call] == NO_INDEX) {
             continue;
@@ -45,23 +45,23 @@ static struct record review(const struct ranks *ranks, uint32_t index) {
         }
         double wait_ns = (double)collective->wait_ns;
         bool is_last = collective->last_row == index;
-        record.count++;
-        record.expected_count += 1 / (double)collective->member_count;
-        record.all_ns += wait_ns;
-        record.squares += wait_ns * wait_ns;
-        record.expected_ns += wait_ns / (double)collective->member_count;
-        record.usual_count += collective->member_count - 1 - is_last;
-        record.worst_usual_ns =
-            fmax(record.worst_usual_ns, is_last ? wait_without_last(collective) : wait_ns);
+        lateness.count++;
+        lateness.expected_count += 1 / (double)collective->member_count;
+        lateness.all_ns += wait_ns;
+        lateness.squares += wait_ns * wait_ns;
+        lateness.expected_ns += wait_ns / (double)collective->member_count;
+        lateness.usual_count += collective->member_count - 1 - is_last;
+        lateness.worst_usual_ns =
+            fmax(lateness.worst_usual_ns, is_last ? wait_without_last(collective) : wait_ns);
         if (is_last) {
-            record.last_count++;
-            record.caused_ns += wait_ns;
-            record.worst_ns = fmax(record.worst_ns, wait_ns);
+            lateness.last_count++;
+            lateness.caused_ns += wait_ns;
+            lateness.worst_ns = fmax(lateness.worst_ns, wait_ns);
         } else {
-            record.worst_of_others_ns = fmax(record.worst_of_others_ns, wait_ns);
+            lateness.worst_of_others_ns = fmax(lateness.worst_of_others_ns, wait_ns);
         }
     }
-    return record;
+    return lateness;
 }
 
 // Chernoff's bound on drawing so large a share by lot.
@@ -72,32 +72,33 @@ static double chance_of(double share, double fair, double draws) {
 }
 
 // Unequal waits count as fewer draws.
-static bool is_habit(struct record record) {
-    double fair = record.expected_ns / record.all_ns;
-    return chance_of(record.caused_ns / record.all_ns, fair,
-                     record.all_ns * record.all_ns / record.squares) <= RISK_OF_HABIT * fair;
+static bool is_habit(struct lateness lateness) {
+    double fair = lateness.expected_ns / lateness.all_ns;
+    return chance_of(lateness.caused_ns / lateness.all_ns, fair,
+                     lateness.all_ns * lateness.all_ns / lateness.squares) <= RISK_OF_HABIT * fair;
 }
 
-static double excess_share(struct record record) {
-    return (record.caused_ns - record.expected_ns) / (record.all_ns - record.expected_ns);
+static double excess_share(struct lateness lateness) {
+    return (lateness.caused_ns - lateness.expected_ns) / (lateness.all_ns - lateness.expected_ns);
 }
 
-static bool is_outlier(struct record record) {
-    return record.usual_count >= LEAST_USUAL_WAITS &&
-           record.worst_ns >= LEAST_OUTLIER_RATIO * record.worst_usual_ns;
+static bool is_outlier(struct lateness lateness) {
+    return lateness.usual_count >= LEAST_USUAL_WAITS &&
+           lateness.worst_ns >= LEAST_OUTLIER_RATIO * lateness.worst_usual_ns;
 }
 
 // A short trace proves nothing, but a rank that costs this much of it is still worth naming.
-static bool dominates(struct record record, double run_ns) {
-    bool causes_most = excess_share(record) >= 0.5 && record.caused_ns >= 3 * record.expected_ns;
-    return record.caused_ns > LARGE_SHARE_OF_RUN * run_ns &&
-           (causes_most || record.worst_ns >= LEAST_OUTLIER_RATIO * record.worst_of_others_ns);
+static bool dominates(struct lateness lateness, double run_ns) {
+    bool causes_most =
+        excess_share(lateness) >= 0.5 && lateness.caused_ns >= 3 * lateness.expected_ns;
+    return lateness.caused_ns > LARGE_SHARE_OF_RUN * run_ns &&
+           (causes_most || lateness.worst_ns >= LEAST_OUTLIER_RATIO * lateness.worst_of_others_ns);
 }
 
-static bool stands_out(struct record record, double run_ns) {
-    return record.caused_ns > LEAST_SHARE_OF_RUN * run_ns &&
-           excess_share(record) >= LEAST_EXCESS_SHARE &&
-           (is_habit(record) || is_outlier(record) || dominates(record, run_ns));
+static bool stands_out(struct lateness lateness, double run_ns) {
+    return lateness.caused_ns > LEAST_SHARE_OF_RUN * run_ns &&
+           excess_share(lateness) >= LEAST_EXCESS_SHARE &&
+           (is_habit(lateness) || is_outlier(lateness) || dominates(lateness, run_ns));
 }
 
 static void nominate(struct straggler *straggler, const struct rank_row *row) {
@@ -110,23 +111,23 @@ static void nominate(struct straggler *straggler, const struct rank_row *row) {
     }
 }
 
-struct peer {
+struct rank_peer {
     int64_t shared_count, lead_ns;
     uint32_t row;
 };
 
 static bool is_closer_peer(const void *left_item, const void *right_item) {
-    const struct peer *left = left_item, *right = right_item;
+    const struct rank_peer *left = left_item, *right = right_item;
     return left->shared_count != right->shared_count ? left->shared_count > right->shared_count
                                                      : left->lead_ns < right->lead_ns;
 }
 
 // Of the ranks that share the most of the collectives that it held up.
 static const struct rank_row *find_median(const struct ranks *ranks, uint32_t straggler) {
-    ARRAY(struct peer) peers = {0};
+    ARRAY(struct rank_peer) peers = {0};
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         const struct rank_row *row = &ranks->rows.items[index];
-        struct peer peer = {.row = index};
+        struct rank_peer peer = {.row = index};
         for (uint32_t call = 0; call < row->own->call_count && index != straggler; call++) {
             uint32_t collective = row->collective_of_call[call];
             if (collective != NO_INDEX &&
@@ -145,9 +146,7 @@ static const struct rank_row *find_median(const struct ranks *ranks, uint32_t st
     while (count < peers.count && peers.items[count].shared_count == peers.items[0].shared_count) {
         count++;
     }
-    const struct rank_row *median = &ranks->rows.items[peers.items[count / 2].row];
-    array_free(peers);
-    return median;
+    return &ranks->rows.items[peers.items[count / 2].row];
 }
 
 // From when all the ranks that are compared were being recorded.
@@ -169,13 +168,13 @@ static void withdraw_excuses(struct ranks *ranks, double run_ns) {
         // Behind a slow stage, the others begin their steps one after another.
         collective->is_late_start &= !(collective->is_message && ranks->straggler.is_stage);
         if (collective->is_late_start) {
-            struct record record = review(ranks, collective->last_row);
-            double count = (double)record.count;
+            struct lateness lateness = review(ranks, collective->last_row);
+            double count = (double)lateness.count;
             collective->is_late_start =
-                record.caused_ns <= LEAST_SHARE_OF_RUN * run_ns ||
-                excess_share(record) < LEAST_EXCESS_SHARE ||
-                chance_of((double)record.last_count / count, record.expected_count / count, count) >
-                    RISK_OF_BLAMING_LATE_START;
+                lateness.caused_ns <= LEAST_SHARE_OF_RUN * run_ns ||
+                excess_share(lateness) < LEAST_EXCESS_SHARE ||
+                chance_of((double)lateness.last_count / count, lateness.expected_count / count,
+                          count) > RISK_OF_BLAMING_LATE_START;
         }
     }
 }
@@ -194,15 +193,15 @@ static bool review_collectives(struct ranks *ranks, double run_ns) {
     ranks->clock_uncertainty_ns = is_uncertain ? UNKNOWN : widest_ns;
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         const struct rank_row *row = &ranks->rows.items[index];
-        struct record record = review(ranks, index);
+        struct lateness lateness = review(ranks, index);
         is_uncertain |= (double)widest_ns * (double)(row->matched_count - row->message_count) >
                         MOST_HIDDEN_SHARE_OF_RUN * run_ns;
         // A pipeline's first stage ends its step last by design, and works no longer for that.
-        if (!stands_out(record, run_ns) ||
+        if (!stands_out(lateness, run_ns) ||
             (row->message_count > 0 && (double)row->extra_work_ns <= LEAST_SHARE_OF_RUN * run_ns)) {
             continue;
         }
-        if (record.caused_ns > (double)widest_ns * (double)record.last_count) {
+        if (lateness.caused_ns > (double)widest_ns * (double)lateness.last_count) {
             nominate(&ranks->straggler, row);
         } else {
             is_uncertain = true;

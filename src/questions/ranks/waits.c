@@ -44,13 +44,14 @@ static void find_arrivals(struct ranks *ranks) {
     }
 }
 
-struct placed {
+struct placed_collective {
     int64_t start_ns;
     uint32_t collective;
 };
 
 static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct placed *)left)->start_ns < ((const struct placed *)right)->start_ns;
+    return ((const struct placed_collective *)left)->start_ns <
+           ((const struct placed_collective *)right)->start_ns;
 }
 
 // Drops those that only one rank has.
@@ -58,11 +59,11 @@ static void order_collectives(struct ranks *ranks) {
     size_t count = ranks->collectives.count;
     struct collective *unordered = ranks->collectives.items;
     uint32_t *places = memory_allocate(count, sizeof *places);
-    ARRAY(struct placed) order = {0};
+    ARRAY(struct placed_collective) order = {0};
     for (uint32_t index = 0; index < count; index++) {
         places[index] = NO_INDEX;
         if (unordered[index].member_count > 1) {
-            array_push(order, (struct placed){unordered[index].start_ns, index});
+            array_push(order, (struct placed_collective){unordered[index].start_ns, index});
         }
     }
     array_sort(order, starts_earlier);
@@ -99,9 +100,14 @@ static void lay_out_cells(struct ranks *ranks) {
             int64_t start_ns = ranks_align(ranks, row, step->start_ns);
             bool is_aligned = row->clock_offset_ns != UNKNOWN;
             array_push(ranks->cells,
-                       (struct rank_cell){row->rank, step->number, start_ns,
-                                          step->end_ns - step->start_ns, is_aligned ? 0 : UNKNOWN,
-                                          UNKNOWN, UNKNOWN, UNKNOWN});
+                       (struct rank_cell){.rank = row->rank,
+                                          .step = step->number,
+                                          .start_ns = start_ns,
+                                          .duration_ns = step->end_ns - step->start_ns,
+                                          .late_ns = is_aligned ? 0 : UNKNOWN,
+                                          .first_rank = UNKNOWN,
+                                          .wait_ns = UNKNOWN,
+                                          .caused_wait_ns = UNKNOWN});
             uint32_t *first = map_at(&first_entries, (uint64_t)step->number, 0);
             if (is_aligned &&
                 (*first == NO_INDEX || start_ns < ranks->cells.items[*first].start_ns)) {
@@ -118,7 +124,6 @@ static void lay_out_cells(struct ranks *ranks) {
             cell->first_rank = first->rank;
         }
     }
-    map_free(&first_entries);
 }
 
 // The root of a broadcast may be gone before the last rank comes, and so may a sender.
@@ -223,7 +228,9 @@ static void sum_kinds(struct ranks *ranks) {
             map_at(&indices, strings_intern(&ranks->strings, collective->group), name);
         if (*index == NO_INDEX) {
             *index = (uint32_t)ranks->kinds.count;
-            array_push(ranks->kinds, (struct collective_kind){collective->group, collective->name,
+            array_push(ranks->kinds, (struct collective_kind){.group = collective->group,
+                                                              .name = collective->name,
+                                                              .is_message = collective->is_message,
                                                               .bytes = UNKNOWN,
                                                               .group_size = collective->group_size,
                                                               .operation = collective->operation});
@@ -243,7 +250,6 @@ static void sum_kinds(struct ranks *ranks) {
         kind->bus_gigabytes_per_second =
             kind->gigabytes_per_second * bus_factor(kind->operation, kind->group_size);
     }
-    map_free(&indices);
 }
 
 void ranks_measure_waits(struct ranks *ranks) {

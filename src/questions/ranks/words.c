@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/units.h"
-#include "questions/ranks/tables.h"
+#include "questions/ranks/result.h"
 
 enum {
     MOST_RUNS_NAMED = 8
@@ -104,7 +104,8 @@ static void describe_balance(const struct ranks *ranks, struct buffer *words) {
                   units_duration(ranks->duration_ns).text);
 }
 
-void ranks_describe_verdict(const struct ranks *ranks, struct buffer *words) {
+struct text ranks_describe_verdict(const struct ranks *ranks) {
+    struct buffer *words = &(struct buffer){0};
     if (ranks->straggler.is_stage) {
         describe_stage(&ranks->straggler, words);
     } else if (ranks->straggler.row) {
@@ -114,9 +115,10 @@ void ranks_describe_verdict(const struct ranks *ranks, struct buffer *words) {
     } else {
         describe_balance(ranks, words);
     }
+    return buffer_text(words);
 }
 
-// "2, 5-9".
+// Appends them in runs, as "2, 5-9".
 static void list_missing(const struct ranks *ranks, struct buffer *words) {
     const int64_t *missing = ranks->missing.items;
     size_t first = 0;
@@ -140,7 +142,7 @@ static void describe_count(struct buffer *words, const char *what, int64_t count
     }
 }
 
-// Such as one whose file was cut before its kernels.
+// Lists the ranks that met no other, such as one whose file was cut before its kernels.
 static void describe_uncompared(const struct ranks *ranks, struct buffer *words) {
     int64_t count = 0;
     for (size_t index = 0; index < ranks->rows.count && ranks->collectives.count > 0; index++) {
@@ -157,7 +159,8 @@ static void describe_uncompared(const struct ranks *ranks, struct buffer *words)
     }
 }
 
-void ranks_describe_gaps(const struct ranks *ranks, struct buffer *words) {
+struct text ranks_describe_gaps(const struct ranks *ranks) {
+    struct buffer *words = &(struct buffer){0};
     if (ranks->missing_count > 0) {
         buffer_printf(words, "Missing rank%s: ", units_plural(ranks->missing_count));
         list_missing(ranks, words);
@@ -178,9 +181,9 @@ void ranks_describe_gaps(const struct ranks *ranks, struct buffer *words) {
                                   "by the order of files and GPUs. "));
     }
     for (size_t index = 0; index < ranks->left_out.count && index < MOST_RUNS_NAMED; index++) {
-        buffer_printf(words, "Left out: %s ", ranks->left_out.items[index].reason.bytes);
+        buffer_printf(words, "Left out: %s ", ranks->left_out.items[index].bytes);
     }
     describe_count(words, "Further files left out",
                    (int64_t)ranks->left_out.count - MOST_RUNS_NAMED);
-    words->length -= words->length > 0; // the last space
+    return text_trim(buffer_text(words));
 }
