@@ -95,12 +95,13 @@ void health_describe(const struct health *health, struct buffer *sentence) {
     buffer_append_byte(sentence, '.');
 }
 
+const char *const level_names[] = {"complete", "partial", "invalid", "unavailable"};
+
 const char *severity_name(enum severity severity) {
     static const char *const names[] = {"note", "loss", "error"};
     return names[severity];
 }
 
 const char *level_name(enum level level) {
-    static const char *const names[] = {"complete", "partial", "invalid", "unavailable"};
-    return names[level];
+    return level_names[level];
 }

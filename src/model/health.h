@@ -179,5 +179,7 @@ void health_describe_issue(const struct health *health, enum issue issue, struct
 // Appends one sentence on how far the trace can be trusted.
 void health_describe(const struct health *health, struct buffer *sentence);
 
+extern const char *const level_names[LEVEL_UNAVAILABLE + 1];
+
 const char *severity_name(enum severity severity);
 const char *level_name(enum level level);

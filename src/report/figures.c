@@ -6,6 +6,7 @@
 // The boxes read only as much of the tree as they draw. The flame graph takes its largest nodes.
 #define MOST_NODES 1000000
 #define MOST_INVERTED_NODES 50000
+#define OVERVIEW_ROWS 10
 
 static void compute_trees(struct report_figures *figures) {
     tree_compute_both(&figures->everything,
@@ -25,9 +26,11 @@ static void compute_figures(struct report_figures *figures) {
     struct report_options options = figures->options;
     figures->frames = frames_judge(&figures->everything, options.framing);
     frames_measure(&figures->frames);
-    figures->summary =
-        summary_compute(&figures->everything,
-                        (struct summary_options){options.arguments, options.jobs, options.gpu});
+    figures->summary = summary_compute(&figures->everything,
+                                       (struct summary_options){.arguments = options.arguments,
+                                                                .limit = OVERVIEW_ROWS,
+                                                                .jobs = options.jobs,
+                                                                .gpu = options.gpu});
     figures->summary.frame_count = (int64_t)figures->frames.rows.count;
     figures->top = &figures->summary.top;
     if (count_spans(figures->top) < figures->everything.trace->spans.count) {
@@ -101,7 +104,7 @@ void report_figures_free(struct report_figures *figures) {
     tree_free(&figures->tree);
     tree_free(&figures->inverted_tree);
     top_free(&figures->own_top);
-    summary_free(&figures->summary);
+    top_free(&figures->summary.top);
     frames_free(&figures->frames);
     selection_free(&figures->everything);
 }

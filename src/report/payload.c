@@ -1,9 +1,7 @@
 #include "report/payload.h"
 
-#include "questions/summary/tables.h"
+#include "questions/common/health_report.h"
 #include "report/measurements.h"
-
-#define OVERVIEW_ROWS_PER_SIDE 10
 
 static uint32_t *list_drawn_events(const struct payload *payload) {
     const struct trace *trace = payload->trace;
@@ -134,7 +132,10 @@ static void write_omissions(struct json_writer *json, const struct payload *payl
 }
 
 void payload_open_summary(struct json_writer *json, const struct payload *payload) {
-    summary_open_json(json, payload->summary, OVERVIEW_ROWS_PER_SIDE);
+    struct table summary = table_create(&summary_type, payload->summary, 1);
+    summary.strings = &payload->trace->strings;
+    health_open_json(json, SUMMARY_SCHEMA, payload->trace);
+    table_write_json_members(&summary, json, 0);
     for (size_t index = 0; index < payload->offers.count; index++) {
         struct offer offer = payload->offers.items[index];
         if (offer.section->may_be_absent) {

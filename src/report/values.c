@@ -2,6 +2,7 @@
 // row's span, and how NVTX ranges matched.
 #include "questions/values/tables.h"
 
+#include "questions/check/ranges.h"
 #include "report/measurements.h"
 
 enum {
@@ -78,8 +79,8 @@ static void write_table(struct payload *payload, struct json_writer *json, enum 
 }
 
 static void write_ranges(struct payload *payload, struct json_writer *json) {
-    struct range_matches matches = nsight_match_ranges(payload->trace);
-    struct table table = nsight_table_of_matches(&matches);
+    struct range_matches matches = ranges_match(payload->trace);
+    struct table table = table_of_array(range_match_type, matches.rows);
     size_t count = (size_t)smaller((int64_t)matches.rows.count, MOST_ROWS);
     json_open_object(json, "nvtx_ranges");
     json_write_integer(json, "omitted", (int64_t)(matches.rows.count - count));
@@ -97,7 +98,7 @@ static void write_ranges(struct payload *payload, struct json_writer *json) {
 
 void payload_write_values(struct payload *payload, const struct selection *everything) {
     struct values values = values_compute(everything);
-    total_rows totals = nsight_list_totals(everything);
+    total_rows totals = totals_list(everything);
     struct sketch *sketches = sketch_scalars(&values);
     struct value_tables tables = values_tabulate(&values, &totals, MOST_ROWS);
     struct buffer text = {0};

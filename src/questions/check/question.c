@@ -1,30 +1,29 @@
+#include <inttypes.h>
+
+#include "questions/check/ranges.h"
 #include "questions/common/health_report.h"
-#include "questions/legacy.h"
-#include "questions/values/tables.h"
+#include "questions/question.h"
 #include "table/sections.h"
 
-struct fact_row {
-    int64_t source;
-    struct text key, value;
+enum {
+    INDENT = 7,
+    KIND_WIDTH = 17,
+    LEVEL_WIDTH = 13,
 };
 
-typedef ARRAY(struct fact_row) fact_rows;
-
-static const struct column fact_columns[] = {
-    COLUMN(struct fact_row, source, "source", NULL, COLUMN_NUMBER, 0),
-    COLUMN(struct fact_row, key, "key", "key", COLUMN_TEXT, 0),
-    COLUMN(struct fact_row, value, "value", "value", COLUMN_TEXT, 0),
+struct check {
+    struct coverage coverage;
+    struct table nvtx_ranges, identity;
 };
 
-static fact_rows list_facts(const struct trace *trace) {
-    fact_rows rows = {0};
-    for (size_t index = 0; index < trace->measurements.facts.count; index++) {
-        const struct fact *fact = &trace->measurements.facts.items[index];
-        array_push(rows, (struct fact_row){fact->source, trace_text(trace, fact->key),
-                                           trace_text(trace, fact->value)});
-    }
-    return rows;
-}
+static const struct column result_columns[] = {
+    COLUMNS_OF(check, coverage, AS_RECORD(coverage_type)),
+    COLUMN_OF(check, nvtx_ranges, "those that do not match first", AS_TABLE(range_match_type)),
+    COLUMN_OF(check, identity, "what the run says of itself", AS_TABLE(identity_type)),
+};
+
+static const struct table_type result_type =
+    TABLE_TYPE(check, "check", result_columns, "how far a trace can be trusted");
 
 // It says how many secrets a report would withhold.
 static bool prepare(struct request *request, struct error *error) {
@@ -33,36 +32,65 @@ static bool prepare(struct request *request, struct error *error) {
     return true;
 }
 
-static void run(const struct job *job) {
-    const struct trace *trace = job->selection->trace;
-    struct coverage coverage = coverage_compute(trace);
-    fact_rows facts = list_facts(trace);
-    struct range_matches matches = nsight_match_ranges(trace);
-    struct table ranges = nsight_table_of_matches(&matches);
-    if (job->format == FORMAT_TEXT) {
-        health_write_text(&job->terminal, trace, &coverage);
-        section_write_table(&job->terminal, "NVTX ranges, matched to spans by name", ranges, 0);
-        section_write_table(&job->terminal, "Identity", TABLE_OF(fact_columns, facts), 0);
-    } else if (job->format == FORMAT_CSV) {
-        health_write_csv(&job->terminal, trace, &coverage);
-    } else {
-        struct json_writer json = result_json(job);
-        health_open_json(&json, "weft.check/1", trace);
-        health_write_coverage_json(&json, &coverage);
-        table_write_json(&ranges, &json, "nvtx_ranges");
-        table_write_json(&TABLE_OF(fact_columns, facts), &json, "identity");
-        json_close_object(&json);
-    }
-    array_free(matches.rows);
-    array_free(facts);
+static bool answer_check(struct answer *answer, struct error *error) {
+    (void)error;
+    const struct trace *trace = answer->trace;
+    struct range_matches matches = ranges_match(trace);
+    struct check check = {.coverage = coverage_compute(trace),
+                          .nvtx_ranges = table_of_array(range_match_type, matches.rows),
+                          .identity = table_of_array(identity_type, trace->measurements.facts)};
+    check.identity.strings = &trace->strings;
+    answer_keep(answer, &check);
+    answer->main_table = health_table_with_coverage(trace, &check.coverage);
+    return true;
 }
 
-static const struct option_type check_options[] = {
-    FORMAT_OPTION(TABLE_FORMATS),
-    {0},
-};
+static void write_issue(const struct terminal *terminal, const struct trace *trace,
+                        const struct health_entry *entry) {
+    static const enum style styles[] = {[SEVERITY_NOTE] = STYLE_PLAIN,
+                                        [SEVERITY_LOSS] = STYLE_WARNING,
+                                        [SEVERITY_ERROR] = STYLE_BAD};
+    buffer_append_byte(terminal->out, '\n');
+    size_t width = terminal_write(terminal, styles[issue_types[entry->issue].severity],
+                                  text_of(entry->severity));
+    buffer_printf(terminal->out, "%*s", (int)(INDENT - width), "");
+    struct buffer words = {0};
+    health_describe_issue(&trace->health, entry->issue, &words);
+    buffer_printf(&words, " (%s), %sin %s", entry->code, entry->count > 1 ? "first " : "",
+                  entry->file.bytes);
+    if (entry->first_offset != UNKNOWN) {
+        buffer_printf(&words, " at byte %" PRId64, entry->first_offset);
+    }
+    terminal_write_paragraph(terminal, INDENT, &words);
+    buffer_printf(terminal->out, "%*s", INDENT, "");
+    buffer_printf(&words, "%s %s", entry->message, entry->remedy);
+    terminal_write_paragraph(terminal, INDENT, &words);
+}
 
-LEGACY_WRITE(run)
+static void write_evidence(const struct terminal *terminal, enum evidence kind,
+                           const struct evidence_coverage *evidence) {
+    buffer_printf(terminal->out, "%-*s", KIND_WIDTH, evidence_name(kind));
+    size_t width = health_write_level(terminal, evidence->level);
+    buffer_printf(terminal->out, "%*s", (int)(LEVEL_WIDTH - width), "");
+    struct buffer words = {0};
+    buffer_printf(&words, "%s %s", evidence->reason, evidence->remedy ? evidence->remedy : "");
+    terminal_write_paragraph(terminal, KIND_WIDTH + LEVEL_WIDTH, &words);
+}
+
+static void write_text(const struct answer *answer, const struct terminal *terminal) {
+    const struct check *check = answer->result;
+    health_write_verdict(terminal, &answer->trace->health);
+    health_entries issues = health_list_issues(answer->trace);
+    for (size_t index = 0; index < issues.count; index++) {
+        write_issue(terminal, answer->trace, &issues.items[index]);
+    }
+    section_write_title(terminal, "Coverage");
+    for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {
+        write_evidence(terminal, kind, &check->coverage.kinds[kind]);
+    }
+    section_write_table(terminal, "NVTX ranges, matched to spans by name", check->nvtx_ranges, 0);
+    section_write_table(terminal, "Identity", check->identity, 0);
+}
 
 const struct question check_question = {
     .usage =
@@ -72,10 +100,11 @@ const struct question check_question = {
             .description =
                 "Lists what was lost, repaired or passed over in the trace, and which kinds of "
                 "evidence it holds, each with what to do about it.",
-            .options = check_options,
+            .options = OPTIONS(FORMAT_OPTION(TABLE_FORMATS)),
         },
     .schema = "weft.check/1",
+    .type = &result_type,
     .prepare = prepare,
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .answer = answer_check,
+    .write_text = write_text,
 };

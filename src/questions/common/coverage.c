@@ -18,18 +18,15 @@ enum recorder {
 #define RECORD_EVENTS(kind) "Have candle-graph record " kind " events."
 
 static const struct evidence_type {
-    const char *kind;
     const char *if_present, *if_absent;
     const char *remedies[RECORDER_COUNT];
     bool needs_promise; // without one, nothing shows that some was not left out
 } evidence_types[EVIDENCE_COUNT] = {
-    [EVIDENCE_HOST_TIME] = {"host_time",
-                            "Spans were recorded on the host.",
+    [EVIDENCE_HOST_TIME] = {"Spans were recorded on the host.",
                             "The trace has no spans on the host.",
                             {IN_PYTORCH_CPU, "With libweft, use WEFT_ZONE.",
                              RECORD_EVENTS("span_start and span_end")}},
-    [EVIDENCE_DEVICE_TIME] = {"device_time",
-                              "Work was timed on the device.",
+    [EVIDENCE_DEVICE_TIME] = {"Work was timed on the device.",
                               "The trace has no kernels, copies or GPU zones.",
                               {"In PyTorch, add ProfilerActivity.CUDA to the activities.",
                                "With libweft, record GPU zones, or use weft record --cuda.",
@@ -37,37 +34,31 @@ static const struct evidence_type {
                                "Give rocprofv3 --kernel-trace.",
                                "Turn on GPU tracing in the profiler that wrote it, or use weft "
                                "record --cuda."}},
-    [EVIDENCE_OPERATIONS] = {"operations",
-                             "A framework's operators were recorded.",
+    [EVIDENCE_OPERATIONS] = {"A framework's operators were recorded.",
                              "The trace has no framework operators.",
                              {IN_PYTORCH_CPU, "With libweft, use WEFT_OPERATION.",
                               RECORD_EVENTS("op")}},
-    [EVIDENCE_TENSORS] = {"tensors",
-                          "Tensors were recorded, with their shapes and identities.",
+    [EVIDENCE_TENSORS] = {"Tensors were recorded, with their shapes and identities.",
                           "The trace describes no tensors.",
                           {"In PyTorch, pass record_shapes=True.",
                            "With libweft, use WEFT_READS and WEFT_WRITES.",
                            RECORD_EVENTS("tensor")},
                           true},
-    [EVIDENCE_LOGICAL_MEMORY] = {"logical_memory",
-                                 "Allocations and frees were recorded.",
+    [EVIDENCE_LOGICAL_MEMORY] = {"Allocations and frees were recorded.",
                                  "The trace has no allocations.",
                                  {"In PyTorch, pass profile_memory=True.",
                                   "With libweft, use WEFT_ALLOCATE and WEFT_FREE.",
                                   RECORD_EVENTS("memory")}},
-    [EVIDENCE_PHYSICAL_MEMORY] = {"physical_memory",
-                                  "Physical memory was sampled.",
+    [EVIDENCE_PHYSICAL_MEMORY] = {"Physical memory was sampled.",
                                   "The trace has no samples of physical memory.",
                                   {NULL, "With libweft, use WEFT_PHYSICAL_MEMORY.",
                                    RECORD_EVENTS("device_memory")},
                                   true},
-    [EVIDENCE_GRADIENTS] = {"gradients",
-                            "The state of each gradient was recorded.",
+    [EVIDENCE_GRADIENTS] = {"The state of each gradient was recorded.",
                             "The trace has no gradient states.",
                             {NULL, "With libweft, use WEFT_GRADIENT.", RECORD_EVENTS("gradient")},
                             true},
-    [EVIDENCE_FRAMES] = {"frames",
-                         "Frames or steps were marked.",
+    [EVIDENCE_FRAMES] = {"Frames or steps were marked.",
                          "The trace has no frames or steps.",
                          {"In PyTorch, give the profiler a schedule and call its step().",
                           "With libweft, use WEFT_FRAME_BEGIN.", "Mark one span as measured."}},
@@ -122,8 +113,6 @@ static void find_allocations(const struct trace *trace, struct holdings *sources
         sums.items[*first] = add_saturating(sums.items[*first], event->bytes);
         source->has_unseen_allocations |= event->allocated_bytes > sums.items[*first];
     }
-    array_free(sums);
-    map_free(&seen);
 }
 
 static struct holdings *find_holdings(const struct trace *trace) {
@@ -168,7 +157,11 @@ static enum recorder find_recorder(const struct trace *trace) {
 }
 
 static struct evidence_coverage partial(const char *reason, const char *remedy) {
-    return (struct evidence_coverage){NULL, LEVEL_PARTIAL, reason, remedy};
+    return (struct evidence_coverage){.level = LEVEL_PARTIAL, .reason = reason, .remedy = remedy};
+}
+
+static struct evidence_coverage invalid(const char *reason, const char *remedy) {
+    return (struct evidence_coverage){.level = LEVEL_INVALID, .reason = reason, .remedy = remedy};
 }
 
 static struct evidence_coverage judge_present(const struct holdings *source, enum evidence kind,
@@ -197,7 +190,7 @@ static struct evidence_coverage judge_present(const struct holdings *source, enu
         return partial("Some was recorded, but the program does not promise that it is all.",
                        how_to_promise);
     }
-    return (struct evidence_coverage){NULL, LEVEL_COMPLETE, type->if_present};
+    return (struct evidence_coverage){.level = LEVEL_COMPLETE, .reason = type->if_present};
 }
 
 static bool has_issue_between(const struct health *health, enum issue first, enum issue last) {
@@ -214,7 +207,8 @@ static struct evidence_coverage judge_sources(const struct trace *trace,
     const struct evidence_type *type = &evidence_types[kind];
     enum recorder recorder = find_recorder(trace);
     const char *remedy = type->remedies[type->remedies[recorder] ? recorder : LIBWEFT];
-    struct evidence_coverage weakest = {NULL, LEVEL_UNAVAILABLE, type->if_absent, remedy};
+    struct evidence_coverage weakest = {
+        .level = LEVEL_UNAVAILABLE, .reason = type->if_absent, .remedy = remedy};
     for (size_t index = 0; index < trace->sources.count; index++) {
         enum promise promise = trace->sources.items[index].promises[kind];
         if (!sources[index].has[kind] && promise != PROMISE_COMPLETE) {
@@ -223,9 +217,7 @@ static struct evidence_coverage judge_sources(const struct trace *trace,
         struct evidence_coverage own =
             sources[index].has[kind]
                 ? judge_present(&sources[index], kind, promise, recorder)
-                : (struct evidence_coverage){
-                      NULL, LEVEL_INVALID, "The program promised all of it, but none was recorded.",
-                      remedy};
+                : invalid("The program promised all of it, but none was recorded.", remedy);
         if (weakest.level == LEVEL_UNAVAILABLE ||
             level_weaker(weakest.level, own.level) != weakest.level) {
             weakest = own;
@@ -261,7 +253,7 @@ static struct evidence_coverage apply_health(const struct health *health, enum e
         fault = "It was recorded, but the run breaks the rules of its format.";
     }
     if (fault) {
-        return (struct evidence_coverage){NULL, LEVEL_INVALID, fault, remedy};
+        return invalid(fault, remedy);
     }
     if (has_issue_between(health, ISSUE_CAPTURE_FAILED, ISSUE_KERNEL_ENCLOSES_KERNEL - 1)) {
         return partial(health->issues[ISSUE_CAPTURE_FAILED].count > 0
@@ -274,17 +266,18 @@ static struct evidence_coverage apply_health(const struct health *health, enum e
 
 struct coverage coverage_compute(const struct trace *trace) {
     const struct measurement_tables *tables = &trace->measurements;
-    struct coverage coverage = {
-        .counts = {(int64_t)tables->tensors.count, (int64_t)tables->tensor_uses.count,
-                   (int64_t)trace->allocations.count, (int64_t)tables->memory_samples.count,
-                   (int64_t)tables->observations.count, (int64_t)tables->gradients.count,
-                   (int64_t)tables->families.count, (int64_t)tables->totals.count}};
+    struct coverage coverage = {.counts = {.tensors = tables->tensors.count,
+                                           .tensor_uses = tables->tensor_uses.count,
+                                           .allocation_events = trace->allocations.count,
+                                           .memory_samples = tables->memory_samples.count,
+                                           .observations = tables->observations.count,
+                                           .gradients = tables->gradients.count,
+                                           .gradient_families = tables->families.count,
+                                           .reported_totals = tables->totals.count}};
     struct holdings *sources = find_holdings(trace);
     for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {
         coverage.kinds[kind] =
             apply_health(&trace->health, kind, judge_sources(trace, sources, kind));
-        coverage.kinds[kind].kind = evidence_types[kind].kind;
     }
-    memory_free(sources);
     return coverage;
 }

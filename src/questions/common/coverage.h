@@ -2,17 +2,17 @@
 #pragma once
 
 #include "model/trace.h"
+#include "table/column.h"
 
 struct evidence_coverage {
-    const char *kind;
     enum level level;
     const char *reason;
     const char *remedy; // NULL if there is nothing to do
 };
 
 struct evidence_counts {
-    int64_t tensors, tensor_uses, allocation_events, memory_samples;
-    int64_t observations, gradients, gradient_families, reported_totals;
+    size_t tensors, tensor_uses, allocation_events, memory_samples;
+    size_t observations, gradients, gradient_families, reported_totals;
 };
 
 struct coverage {
@@ -20,7 +20,13 @@ struct coverage {
     struct evidence_counts counts;
 };
 
+// Has the keys `coverage` and `evidence_counts`.
+extern const struct table_type coverage_type;
+
 struct coverage coverage_compute(const struct trace *trace);
+
+// Its key in `coverage`, such as "host_time".
+const char *evidence_name(enum evidence kind);
 
 // In the order invalid, unavailable, partial, complete.
 enum level level_weaker(enum level left, enum level right);

@@ -1,26 +1,36 @@
-// A trace's health and coverage, as every command shows them.
+// A trace's health and identity, as every question shows them.
 #pragma once
 
 #include "questions/common/coverage.h"
 #include "table/table.h"
 
-extern const struct table_type heading_type;
+// An issue, or in the CSV of `weft check` also a kind of evidence.
+struct health_entry {
+    const char *section, *code, *severity, *message, *remedy;
+    int64_t count, first_offset;
+    struct text file;
+    enum issue issue;
+};
 
-// One row of that type, which lasts as long as the scope.
+typedef ARRAY(struct health_entry) health_entries;
+
+extern const struct table_type heading_type;
+extern const struct table_type identity_type; // of the model's facts
+
+// Gravest first.
+health_entries health_list_issues(const struct trace *trace);
+
+// A row for each issue and each kind of evidence.
+struct table health_table_with_coverage(const struct trace *trace, const struct coverage *coverage);
+
+// One row of heading_type, which lasts as long as the scope.
 struct table health_table_of_heading(const char *schema, const struct trace *trace);
 
-// Opens a command's object, and writes the `schema` and `health` that all of them start with.
+// Opens an answer's object, and writes the `schema` and `health` that all of them start with.
 void health_open_json(struct json_writer *json, const char *schema, const struct trace *trace);
 
-void health_write_coverage_json(struct json_writer *json, const struct coverage *coverage);
+// Returns its width.
+size_t health_write_level(const struct terminal *terminal, enum level level);
 
 // The level and the sentence, as a paragraph.
 void health_write_verdict(const struct terminal *terminal, const struct health *health);
-
-// The verdict, then each issue and each kind of evidence with what to do about it.
-void health_write_text(const struct terminal *terminal, const struct trace *trace,
-                       const struct coverage *coverage);
-
-// A line for each issue and each kind of evidence.
-void health_write_csv(const struct terminal *terminal, const struct trace *trace,
-                      const struct coverage *coverage);

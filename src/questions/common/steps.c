@@ -1,5 +1,7 @@
 #include "questions/common/steps.h"
 
+#include "questions/common/spread.h"
+
 static uint32_t find_first_launched(const struct trace *trace, const struct track *stream) {
     for (uint32_t span = stream->first_span; span < stream->first_span + stream->span_count;
          span++) {
@@ -163,4 +165,18 @@ step_time_array step_times(const struct trace *trace) {
     memory_free(lead_ins);
     memory_free(backlogs_ns);
     return times;
+}
+
+struct step_figures steps_measure(const struct trace *trace) {
+    struct step_figures steps = {.times = step_times(trace)};
+    int64_t *durations_ns = memory_allocate(steps.times.count, sizeof *durations_ns);
+    int64_t in_source = 0;
+    for (size_t index = 0; index < steps.times.count; index++) {
+        const struct step_time *time = &steps.times.items[index];
+        durations_ns[index] = time->duration_ns;
+        in_source = index > 0 && time[-1].step.source == time->step.source ? in_source + 1 : 1;
+        steps.count = larger(steps.count, in_source);
+    }
+    steps.median_ns = spread_measure(durations_ns, steps.times.count).p50_ns;
+    return steps;
 }

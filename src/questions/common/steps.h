@@ -21,6 +21,14 @@ typedef ARRAY(struct step_time) step_time_array;
 // One for each of trace->steps, in the same order: by source, then time. Release with array_free.
 step_time_array step_times(const struct trace *trace);
 
+struct step_figures {
+    step_time_array times;
+    int64_t count;     // of the source with the most, since ranks take the same steps
+    int64_t median_ns; // or UNKNOWN
+};
+
+struct step_figures steps_measure(const struct trace *trace);
+
 // For each track, the time before which work without a launch in the file must have been launched
 // before the recording began. Release with memory_free.
 int64_t *steps_find_backlogs(const struct trace *trace);

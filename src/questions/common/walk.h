@@ -20,6 +20,10 @@ struct visit {
 
 typedef void walk_visitor(void *context, uint32_t track, struct visit *visit);
 
+static inline void walk_ignore(void *context, uint32_t track, struct visit *visit) {
+    (void)context, (void)track, (void)visit;
+}
+
 // Working memory, reusable from track to track. Release with array_free.
 typedef ARRAY(struct visit) walk_stack;
 

@@ -1,8 +1,8 @@
-// What the summary says of an interactive program's frames.
+#include "questions/frames/findings.h"
+
 #include <inttypes.h>
 
 #include "base/units.h"
-#include "questions/common/finding_writer.h"
 #include "questions/frames/frames.h"
 
 #define LEAST_NEEDLESS_SHARE 0.25
@@ -34,10 +34,9 @@ static void find_missed_frames(struct finding_writer *writer, const struct frame
     buffer_append_byte(&writer->message, '.');
     finding_begin_command(writer, "frames");
     buffer_printf(&writer->command, " --frame %" PRId64, worst->number);
-    finding_add(
-        writer, "missed_frames", RESTS_ON(EVIDENCE_FRAMES), NULL,
+    finding_add(writer, "missed_frames", RESTS_ON(EVIDENCE_FRAMES))->when =
         (struct interval){worst->verdict == VERDICT_SLOW ? worst->start_ns : worst->gap_start_ns,
-                          larger(worst->end_ns, worst->start_ns)});
+                          larger(worst->end_ns, worst->start_ns)};
 }
 
 static void find_needless_frames(struct finding_writer *writer, const struct frames *frames) {
@@ -49,11 +48,11 @@ static void find_needless_frames(struct finding_writer *writer, const struct fra
     buffer_printf(&writer->message, "%s of the frames drew nothing new, or ran on without input.",
                   units_share(share).text);
     finding_begin_command(writer, "frames");
-    finding_add(writer, "needless_frames", RESTS_ON(EVIDENCE_FRAMES), NULL, WHOLE_TRACE);
+    finding_add(writer, "needless_frames", RESTS_ON(EVIDENCE_FRAMES));
 }
 
 void find_bad_frames(struct finding_writer *writer) {
-    if (writer->summary->trace->framing.frames.count == 0) {
+    if (writer->trace->framing.frames.count == 0) {
         return;
     }
     struct frames frames =

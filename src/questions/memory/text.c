@@ -122,7 +122,7 @@ static void write_logical(const struct terminal *terminal, const struct memory_a
 }
 
 static void write_absence(const struct terminal *terminal, const char *title,
-                          const struct evidence_coverage *evidence, int64_t count) {
+                          const struct evidence_coverage *evidence, size_t count) {
     section_write_title(terminal, title);
     if (count > 0) {
         buffer_append(terminal->out, TEXT("None is selected.\n"));

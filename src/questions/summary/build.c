@@ -4,8 +4,8 @@
 #include "base/map.h"
 #include "base/sort.h"
 #include "io/folder.h"
-#include "questions/common/headers.h"
 #include "questions/common/sums.h"
+#include "questions/summary/headers.h"
 
 // What a label's spans are to a build, beside being one of its parts.
 enum {
@@ -22,6 +22,9 @@ struct track_cover {
 struct builds {
     const struct trace *trace;
     struct build result;
+    ARRAY(struct build_unit) units;
+    ARRAY(struct build_cost) costs[BUILD_PART_COUNT];
+    struct strings names;
     uint8_t *meanings; // by label
     string_id detail_key;
     struct map cost_of_detail, cost_of_name;
@@ -83,13 +86,13 @@ static size_t measure_operator(struct text name) {
 // "std::vector<int>::push_back" gives "std::vector<>::push_back".
 static void append_template(struct buffer *out, struct text name) {
     for (size_t depth = 0; name.length > 0;) {
-        struct text piece = {name.bytes, (size_t)larger((int64_t)measure_operator(name), 1)};
-        depth -= piece.bytes[0] == '>' && depth > 0;
+        struct text token = {name.bytes, (size_t)larger((int64_t)measure_operator(name), 1)};
+        depth -= token.bytes[0] == '>' && depth > 0;
         if (depth == 0) {
-            buffer_append(out, piece);
+            buffer_append(out, token);
         }
-        depth += piece.bytes[0] == '<';
-        name = text_from(name, piece.length);
+        depth += token.bytes[0] == '<';
+        name = text_from(name, token.length);
     }
 }
 
@@ -109,13 +112,13 @@ static uint32_t find_cost(struct builds *builds, enum build_part part, string_id
     } else {
         buffer_append(&builds->name, text);
     }
-    string_id name = strings_intern(&builds->result.names, buffer_text(&builds->name));
+    string_id name = strings_intern(&builds->names, buffer_text(&builds->name));
     uint32_t *cost = map_at(&builds->cost_of_name, name, part);
     if (*cost == NO_INDEX) {
-        *cost = (uint32_t)builds->result.costs[part].count;
-        array_push(builds->result.costs[part],
-                   (struct build_cost){strings_text(&builds->result.names, name)});
-        array_push(builds->covers[part], (struct track_cover){NO_INDEX});
+        *cost = (uint32_t)builds->costs[part].count;
+        array_push(builds->costs[part],
+                   (struct build_cost){.name = strings_text(&builds->names, name)});
+        array_push(builds->covers[part], (struct track_cover){.track = NO_INDEX});
     }
     return *known = *cost;
 }
@@ -153,10 +156,10 @@ static void add_cost(struct builds *builds, enum build_part part, uint32_t track
         return;
     }
     uint32_t index = find_cost(builds, part, detail);
-    struct build_cost *cost = &builds->result.costs[part].items[index];
+    struct build_cost *cost = &builds->costs[part].items[index];
     struct track_cover *latest = &builds->covers[part].items[index];
     if (latest->track != track) {
-        *latest = (struct track_cover){track};
+        *latest = (struct track_cover){.track = track};
     }
     cost->count++;
     accumulate(&cost->total_ns, cover_add(&latest->cover, interval_of_span(builds->trace, span)));
@@ -224,13 +227,13 @@ static void add_process(struct builds *builds, const struct process *process) {
     if (builds->has_commands) {
         accumulate(&build->elapsed_ns, extent.end_ns - extent.start_ns);
     } else if (extent.start_ns <= extent.end_ns) {
-        struct build_unit unit = {name_unit(builds->trace, process),
-                                  extent.end_ns - extent.start_ns,
+        struct build_unit unit = {.name = name_unit(builds->trace, process),
+                                  .total_ns = extent.end_ns - extent.start_ns,
                                   .back_end_ns = measure_back_end(builds)};
         unit.front_end_ns = unit.total_ns - unit.back_end_ns;
-        array_push(build->units, unit);
-        build->total_ns = add_saturating(build->total_ns, unit.total_ns);
-        build->back_end_ns = add_saturating(build->back_end_ns, unit.back_end_ns);
+        array_push(builds->units, unit);
+        accumulate(&build->total_ns, unit.total_ns);
+        accumulate(&build->back_end_ns, unit.back_end_ns);
         build->front_end_ns = build->total_ns - build->back_end_ns;
     }
 }
@@ -245,11 +248,28 @@ static bool costs_more(const void *left, const void *right) {
            ((const struct build_cost *)right)->total_ns;
 }
 
-struct build build_compute(const struct trace *trace) {
-    struct builds builds = {trace,
-                            {.elapsed_ns = UNKNOWN},
-                            memory_allocate(trace->labels.count, 1),
-                            strings_find(&trace->strings, TEXT(BUILD_DETAIL_ARGUMENT))};
+static const struct build *finish(struct builds *builds) {
+    struct build *build = &builds->result;
+    array_sort(builds->units, unit_takes_longer);
+    build->units = table_of_array(build_unit_type, builds->units);
+    build->unit_count = (int64_t)builds->units.count;
+    for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
+        array_sort(builds->costs[part], costs_more);
+        build->costs[part] = table_of_array(build_cost_type, builds->costs[part]);
+    }
+    bool is_build = builds->units.count + builds->costs[BUILD_COMMANDS].count > 0;
+    return is_build ? memory_copy(build, 1, sizeof *build) : NULL;
+}
+
+const struct build *build_compute(const struct trace *trace) {
+    struct builds builds = {.trace = trace,
+                            .result = {.total_ns = UNKNOWN,
+                                       .front_end_ns = UNKNOWN,
+                                       .back_end_ns = UNKNOWN,
+                                       .elapsed_ns = UNKNOWN},
+                            .meanings = memory_allocate(trace->labels.count, 1),
+                            .detail_key =
+                                strings_find(&trace->strings, TEXT(BUILD_DETAIL_ARGUMENT))};
     for (size_t index = 0; index < trace->labels.count; index++) {
         const struct label *label = &trace->labels.items[index];
         builds.meanings[index] =
@@ -264,24 +284,5 @@ struct build build_compute(const struct trace *trace) {
             add_process(&builds, process);
         }
     }
-    array_sort(builds.result.units, unit_takes_longer);
-    for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
-        array_sort(builds.result.costs[part], costs_more);
-        array_free(builds.covers[part]);
-    }
-    headers_free(&builds.headers);
-    memory_free(builds.meanings);
-    map_free(&builds.cost_of_detail);
-    map_free(&builds.cost_of_name);
-    array_free(builds.back_end);
-    buffer_free(&builds.name);
-    return builds.result;
-}
-
-void build_free(struct build *build) {
-    array_free(build->units);
-    for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
-        array_free(build->costs[part]);
-    }
-    strings_free(&build->names);
+    return finish(&builds);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "questions/common/selection.h"
+#include "table/table.h"
 
 // A translation unit or a crate. Its time is elapsed time, of which the back end has the part in
 // which any thread was generating code or linking.
@@ -25,21 +26,23 @@ struct build_cost {
     int64_t total_ns, count, mean_ns;
 };
 
-typedef ARRAY(struct build_cost) build_costs;
-
-// Everything is sorted by total time. It is all empty for a trace that is not of a build.
+// Each table is sorted by total time.
 struct build {
-    ARRAY(struct build_unit) units;
-    int64_t total_ns, front_end_ns, back_end_ns; // over all units
+    int64_t unit_count;
+    int64_t total_ns, front_end_ns, back_end_ns; // over all units, or UNKNOWN
     int64_t elapsed_ns;                          // summed over the Ninja logs, or UNKNOWN
-    build_costs costs[BUILD_PART_COUNT];
-    struct strings names;
+    struct table units, costs[BUILD_PART_COUNT];
 };
 
-struct build build_compute(const struct trace *trace);
+extern const struct table_type build_type, build_unit_type, build_cost_type;
 
-static inline bool build_is_present(const struct build *build) {
-    return build->units.count + build->costs[BUILD_COMMANDS].count > 0;
-}
+// NULL for a trace that is not of a build.
+const struct build *build_compute(const struct trace *trace);
 
-void build_free(struct build *build);
+// A copy whose tables have at most `limit` rows, even if they had fewer before. NULL gives NULL.
+const struct build *build_limited(const struct build *build, size_t limit);
+
+// Whether its headers or commands say more than the names of the compiler's phases would.
+bool build_explains_host(const struct build *build);
+
+void build_write_text(const struct build *build, const struct terminal *terminal);

@@ -1,66 +1,77 @@
-#include "questions/summary/build_tables.h"
-
-#include "base/units.h"
+// The keys and the text of a build's summary.
+#include "questions/summary/build.h"
 
 static const struct column unit_columns[] = {
-    COLUMN(struct build_unit, total_ns, "total_ns", "  total", COLUMN_DURATION, 0),
-    COLUMN(struct build_unit, front_end_ns, "front_end_ns", "  front", COLUMN_DURATION, 0),
-    COLUMN(struct build_unit, back_end_ns, "back_end_ns", "   back", COLUMN_DURATION, 0),
-    COLUMN(struct build_unit, name, "name", "units", COLUMN_TEXT, 0),
+    COLUMN_OF(build_unit, total_ns, "elapsed", AS_DURATION, HEADED("  total", 0)),
+    COLUMN_OF(build_unit, front_end_ns, "outside the back end", AS_DURATION, HEADED("  front", 0)),
+    COLUMN_OF(build_unit, back_end_ns, "making code or linking", AS_DURATION, HEADED("   back", 0)),
+    COLUMN_OF(build_unit, name, "of the object file or the crate", AS_TEXT, HEADED("units", 0)),
 };
 
-static const char *const part_names[BUILD_PART_COUNT] = {"headers", "templates", "functions",
-                                                         "commands"};
+const struct table_type build_unit_type =
+    TABLE_TYPE(build_unit, "build_unit", unit_columns, "a translation unit or a crate");
 
-enum {
-    COST_COLUMNS = 4
+static const struct column cost_columns[] = {
+    COLUMN_OF(build_cost, total_ns, "with all that it brings in", AS_DURATION,
+              HEADED("  total", 0)),
+    COLUMN_OF(build_cost, count, "over all units", AS_COUNT, HEADED("  count", 0)),
+    COLUMN_OF(build_cost, mean_ns, "rounded down", AS_DURATION, HEADED("   mean", 1)),
+    COLUMN_OF(build_cost, name, "without any arguments or parameters", AS_TEXT),
 };
 
-static struct table table_of_units(const struct build *build, size_t limit) {
-    struct table table = TABLE_OF(unit_columns, build->units);
-    table_limit(&table, limit);
-    return table;
+const struct table_type build_cost_type =
+    TABLE_TYPE(build_cost, "build_cost", cost_columns, "a header, template, function or command");
+
+#define COSTS(key, part, meaning)                                                                  \
+    NAMED_COLUMN(key, build, costs[part], meaning, AS_TABLE(build_cost_type))
+
+static const struct column build_columns[] = {
+    COLUMN_OF(build, unit_count, "translation units and crates", AS_COUNT),
+    COLUMN_OF(build, total_ns, "summed over the units", AS_DURATION, OR_NULL),
+    COLUMN_OF(build, front_end_ns, "of that, in the front end", AS_DURATION, OR_NULL),
+    COLUMN_OF(build, back_end_ns, "of that, in the back end", AS_DURATION, OR_NULL),
+    COLUMN_OF(build, elapsed_ns, "summed over the Ninja logs", AS_DURATION, OR_NULL),
+    COLUMN_OF(build, units, "the slowest first, as in the next four", AS_TABLE(build_unit_type)),
+    COSTS("headers", BUILD_HEADERS, "that were parsed"),
+    COSTS("templates", BUILD_TEMPLATES, "that were instantiated"),
+    COSTS("functions", BUILD_FUNCTIONS, "that were generated and optimised"),
+    COSTS("commands", BUILD_COMMANDS, "that Ninja ran"),
+};
+
+const struct table_type build_type =
+    TABLE_TYPE(build, "build", build_columns, "why a build is slow");
+
+static size_t count_all_rows(const struct table *table) {
+    return table->row_count + table->omitted_rows;
 }
 
-static struct table table_of_costs(const struct build *build, enum build_part part, size_t limit,
-                                   struct column columns[COST_COLUMNS]) {
-    const struct column made[COST_COLUMNS] = {
-        COLUMN(struct build_cost, total_ns, "total_ns", "  total", COLUMN_DURATION, 0),
-        COLUMN(struct build_cost, count, "count", "  count", COLUMN_COUNT, 0),
-        COLUMN(struct build_cost, mean_ns, "mean_ns", "   mean", COLUMN_DURATION, 1),
-        COLUMN(struct build_cost, name, "name", part_names[part], COLUMN_TEXT, 0),
-    };
-    struct table table = TABLE_OF(made, build->costs[part]);
-    table.columns = memcpy(columns, made, sizeof made);
-    table_limit(&table, limit);
-    return table;
+static void set_limit(struct table *table, size_t limit) {
+    table->row_count = count_all_rows(table);
+    table->omitted_rows = 0;
+    *table = table_limited(*table, limit);
 }
 
-void build_write_json(struct json_writer *json, const struct build *build, size_t limit) {
-    if (!build_is_present(build)) {
-        json_write_string(json, "build", NULL);
-        return;
+const struct build *build_limited(const struct build *build, size_t limit) {
+    if (!build) {
+        return NULL;
     }
-    bool has_units = build->units.count > 0;
-    json_open_object(json, "build");
-    json_write_integer(json, "unit_count", (int64_t)build->units.count);
-    json_write_integer(json, "total_ns", has_units ? build->total_ns : UNKNOWN);
-    json_write_integer(json, "front_end_ns", has_units ? build->front_end_ns : UNKNOWN);
-    json_write_integer(json, "back_end_ns", has_units ? build->back_end_ns : UNKNOWN);
-    json_write_integer(json, "elapsed_ns", build->elapsed_ns);
-    struct table table = table_of_units(build, limit);
-    table_write_json(&table, json, "units");
+    struct build *copy = memory_copy(build, 1, sizeof *build);
+    set_limit(&copy->units, limit);
     for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
-        struct column columns[COST_COLUMNS];
-        table = table_of_costs(build, part, limit, columns);
-        table_write_json(&table, json, part_names[part]);
+        set_limit(&copy->costs[part], limit);
     }
-    json_close_object(json);
+    return copy;
+}
+
+bool build_explains_host(const struct build *build) {
+    return build->unit_count != 1 && count_all_rows(&build->costs[BUILD_HEADERS]) +
+                                             count_all_rows(&build->costs[BUILD_COMMANDS]) >
+                                         0;
 }
 
 static void write_headline(const struct terminal *terminal, const struct build *build) {
     struct buffer words = {0};
-    int64_t units = (int64_t)build->units.count;
+    int64_t units = build->unit_count;
     if (units > 0) {
         buffer_printf(
             &words, "Compiling %s unit%s took %s: %s in the front end and %s in the back end. ",
@@ -69,20 +80,25 @@ static void write_headline(const struct terminal *terminal, const struct build *
             units_share(share_of(build->back_end_ns, build->total_ns)).text);
     }
     if (build->elapsed_ns != UNKNOWN) {
-        int64_t commands = (int64_t)build->costs[BUILD_COMMANDS].count;
+        int64_t commands = (int64_t)count_all_rows(&build->costs[BUILD_COMMANDS]);
         buffer_printf(&words, "Ninja ran %s command%s in %s.", units_count(commands).text,
                       units_plural(commands), units_duration(build->elapsed_ns).text);
     }
     terminal_write_paragraph(terminal, 0, &words);
 }
 
-void build_write_text(const struct terminal *terminal, const struct build *build, size_t limit) {
+void build_write_text(const struct build *build, const struct terminal *terminal) {
     write_headline(terminal, build);
-    struct table table = table_of_units(build, build->units.count > 1 ? limit : 0);
-    table_write_apart(&table, terminal);
-    for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
-        struct column columns[COST_COLUMNS];
-        table = table_of_costs(build, part, limit, columns);
-        table_write_apart(&table, terminal);
+    if (build->unit_count > 1) {
+        table_write_apart(&build->units, terminal);
+    }
+    struct table whole = table_create(&build_type, build, 1);
+    for (size_t index = 0; index < COUNT_OF(build_columns); index++) {
+        const struct column *column = &build_columns[index];
+        if (column->row_type == &build_cost_type) {
+            struct table costs = table_inside(&whole, 0, column);
+            table_edit_column(&costs, "name")->heading = column->name;
+            table_write_apart(&costs, terminal);
+        }
     }
 }

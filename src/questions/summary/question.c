@@ -1,6 +1,5 @@
-#include "questions/legacy.h"
-#include "questions/summary/tables.h"
-#include "questions/summary/text.h"
+#include "questions/question.h"
+#include "questions/summary/summary.h"
 
 static bool prepare(struct request *request, struct error *error) {
     (void)error;
@@ -8,21 +7,21 @@ static bool prepare(struct request *request, struct error *error) {
     return true;
 }
 
-static void run(const struct job *job) {
+static bool answer_summary(struct answer *answer, struct error *error) {
+    (void)error;
+    const struct request *request = answer->request;
     struct summary summary = summary_compute(
-        job->selection, (struct summary_options){request_repeat_traces(job->request), job->jobs,
-                                                 request_gpu_filter(job->request)});
-    size_t limit = job->request->limit;
-    if (job->format == FORMAT_TEXT) {
-        summary_write_text(&job->terminal, &summary, limit);
-    } else if (job->format == FORMAT_CSV) {
-        summary_write_csv(&job->terminal, &summary, limit);
-    } else {
-        struct json_writer json = result_json(job);
-        summary_open_json(&json, &summary, limit);
-        json_close_object(&json);
-    }
-    summary_free(&summary);
+        answer->selection, (struct summary_options){.arguments = request_repeat_traces(request),
+                                                    .limit = request->limit,
+                                                    .jobs = request->jobs,
+                                                    .gpu = request_gpu_filter(request)});
+    answer_keep(answer, &summary);
+    answer->main_table = summary.rows;
+    return true;
+}
+
+static void write_text(const struct answer *answer, const struct terminal *terminal) {
+    summary_write_text(answer->result, terminal);
 }
 
 static const struct option_type summary_options[] = {
@@ -34,8 +33,6 @@ static const struct option_type summary_options[] = {
     {0},
 };
 
-LEGACY_WRITE(run)
-
 const struct question summary_question = {
     .usage =
         {
@@ -46,8 +43,9 @@ const struct question summary_question = {
                 "self time on the host and on the device, and what to look at next.",
             .options = summary_options,
         },
-    .schema = "weft.summary/1",
+    .schema = SUMMARY_SCHEMA,
+    .type = &summary_type,
     .prepare = prepare,
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .answer = answer_summary,
+    .write_text = write_text,
 };

@@ -2,20 +2,20 @@
 
 #include "base/display.h"
 #include "io/folder.h"
-#include "questions/summary/findings.h"
 
 // The one file's name, or else the folder that holds them all.
-static struct text find_title(const struct trace *trace, struct arena *texts) {
+static struct text find_title(const struct trace *trace) {
     struct text shared = trace_text(trace, trace->sources.items[0].path);
     for (size_t index = 1; index < trace->sources.count; index++) {
         struct text path = trace_text(trace, trace->sources.items[index].path);
         while (shared.length > 0 && !text_equal(path, shared) &&
                !(text_starts_with(path, shared) && path.bytes[shared.length] == '/')) {
-            const char *slash = text_find_last(shared, '/');
-            shared.length = slash ? (size_t)(slash - shared.bytes) : 0;
+            const char *end = text_find_last(shared, '/');
+            shared.length = end ? (size_t)(end - shared.bytes) : 0;
         }
     }
-    struct text name = text_of(path_base_name(arena_copy(texts, shared).bytes));
+    const char *slash = text_find_last(shared, '/');
+    struct text name = slash ? text_between(slash + 1, text_end(shared)) : shared;
     if (trace->sources.count == 1 || (name.length > 0 && name.bytes[0] != '.')) {
         return name;
     }
@@ -23,36 +23,17 @@ static struct text find_title(const struct trace *trace, struct arena *texts) {
     buffer_printf(&title, "%s and %zu more",
                   path_base_name(trace_text(trace, trace->sources.items[0].path).bytes),
                   trace->sources.count - 1);
-    name = arena_copy(texts, buffer_text(&title));
-    buffer_free(&title);
-    return name;
+    return buffer_text(&title);
 }
 
-static void describe_sources(struct summary *summary) {
-    const struct trace *trace = summary->trace;
-    summary->title = find_title(trace, &summary->texts);
-    summary->format = text_of(trace->sources.items[0].format);
+static void describe_sources(struct summary *summary, const struct trace *trace) {
+    summary->format = trace->sources.items[0].format;
     for (size_t index = 0; index < trace->sources.count; index++) {
         summary->bytes += trace->sources.items[index].bytes;
-        if (!text_is(summary->format, trace->sources.items[index].format)) {
-            summary->format = TEXT("several formats");
+        if (strcmp(summary->format, trace->sources.items[index].format) != 0) {
+            summary->format = "several formats";
         }
     }
-}
-
-// Ranks take the same steps, so the count is that of the source with the most.
-static void measure_steps(struct summary *summary) {
-    const struct trace *trace = summary->trace;
-    int64_t *durations_ns = memory_allocate(trace->steps.count, sizeof *durations_ns);
-    int64_t in_source = 0;
-    for (size_t index = 0; index < trace->steps.count; index++) {
-        const struct step *step = &trace->steps.items[index];
-        durations_ns[index] = summary->steps.items[index].duration_ns;
-        in_source = index > 0 && step[-1].source == step->source ? in_source + 1 : 1;
-        summary->step_count = larger(summary->step_count, in_source);
-    }
-    summary->median_step_ns = spread_measure(durations_ns, trace->steps.count).p50_ns;
-    memory_free(durations_ns);
 }
 
 // Async spans mostly wait and markers are not work, so neither says where the time went.
@@ -65,12 +46,7 @@ static struct top rank_work(const struct selection *selection, unsigned jobs) {
     struct error unused;
     selection_create(&work, selection->trace, filter, &unused);
     struct top top = top_compute(&work, options);
-    selection_free(&work);
-    if (top.rows.count == 0) {
-        top_free(&top);
-        top = top_compute(selection, options);
-    }
-    return top;
+    return top.rows.count > 0 ? top : top_compute(selection, options);
 }
 
 static struct devices measure_devices(const struct selection *selection) {
@@ -80,55 +56,46 @@ static struct devices measure_devices(const struct selection *selection) {
     return devices;
 }
 
-static void append_source_paths(const struct trace *trace, struct buffer *arguments) {
+static const char *quote_source_paths(const struct trace *trace) {
+    struct buffer arguments = {0};
     for (size_t index = 0; index < trace->sources.count; index++) {
         string_id path = trace->sources.items[index].path;
         if (index == 0 || path != trace->sources.items[index - 1].path) {
-            buffer_append(arguments, index == 0 ? TEXT("") : TEXT(" "));
-            display_append_shell_word(arguments, trace_text(trace, path));
+            buffer_append(&arguments, index == 0 ? TEXT("") : TEXT(" "));
+            display_append_shell_word(&arguments, trace_text(trace, path));
         }
     }
+    return arguments.bytes;
 }
 
 struct summary summary_compute(const struct selection *selection, struct summary_options options) {
+    const struct trace *trace = selection->trace;
     struct summary summary = {
-        .trace = selection->trace,
-        .gpu_filter = options.gpu,
+        .trace = *trace,
+        .title = find_title(trace),
+        .unit = trace->counts_instructions ? "instructions" : "ns",
+        .frame_count = (int64_t)trace->framing.frames.count,
+        .steps = steps_measure(trace),
         .top = rank_work(selection, options.jobs),
-        .steps = step_times(selection->trace),
+        .limit = options.limit,
         .gpu = measure_devices(selection),
-        .build = build_compute(selection->trace),
-        .frame_count = (int64_t)selection->trace->framing.frames.count,
-        .coverage = coverage_compute(selection->trace),
+        .build = build_limited(build_compute(trace), options.limit),
+        .coverage = coverage_compute(trace),
     };
-    describe_sources(&summary);
-    measure_steps(&summary);
-    struct buffer arguments = {0};
-    if (options.arguments) {
-        buffer_append(&arguments, text_of(options.arguments));
-    } else {
-        append_source_paths(summary.trace, &arguments);
-    }
-    findings_add(&summary, selection, buffer_text(&arguments));
-    buffer_free(&arguments);
+    describe_sources(&summary, trace);
+    top_rows rows = {0};
+    top_take_side(&summary.top, SIDE_HOST, options.limit, &rows);
+    top_take_side(&summary.top, SIDE_DEVICE, options.limit, &rows);
+    summary.rows = table_of_array(summary_row_type, rows);
+    summary.findings = summary_diagnose((struct finding_writer){
+        .trace = trace,
+        .selection = selection,
+        .arguments = options.arguments ? options.arguments : quote_source_paths(trace),
+        .coverage = &summary.coverage,
+        .steps = &summary.steps,
+        .top = &summary.top,
+        .devices = &summary.gpu,
+        .gpu_filter = &options.gpu,
+    });
     return summary;
-}
-
-void summary_take_rows(const struct summary *summary, enum side side, size_t limit,
-                       top_rows *rows) {
-    for (size_t index = 0; index < summary->top.rows.count && limit > 0; index++) {
-        if (summary->top.rows.items[index].side == side) {
-            array_push(*rows, summary->top.rows.items[index]);
-            limit--;
-        }
-    }
-}
-
-void summary_free(struct summary *summary) {
-    top_free(&summary->top);
-    build_free(&summary->build);
-    array_free(summary->steps);
-    devices_free(&summary->gpu);
-    array_free(summary->findings);
-    arena_free(&summary->texts);
 }

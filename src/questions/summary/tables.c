@@ -1,115 +1,64 @@
-#include "questions/summary/tables.h"
-
+// The keys of the summary, which the page's Overview reads too.
 #include "questions/common/health_report.h"
-#include "questions/gpu/tables.h"
-#include "questions/summary/build_tables.h"
+#include "questions/summary/summary.h"
 
-static const struct column row_columns[] = {
-    COLUMN(struct top_row, name, "name", NULL, COLUMN_TEXT, 0),
-    COLUMN(struct top_row, side, "side", NULL, COLUMN_SIDE, 0),
-    COLUMN(struct top_row, count, "count", NULL, COLUMN_COUNT, 0),
-    COLUMN(struct top_row, self_ns, "self_ns", NULL, COLUMN_DURATION, 0),
-    COLUMN(struct top_row, total_ns, "total_ns", NULL, COLUMN_DURATION, 0),
-    COLUMN(struct top_row, outer_ns, "outer_ns", NULL, COLUMN_DURATION, 0),
-    COLUMN(struct top_row, self_share, "self_share", NULL, COLUMN_SHARE, 0),
+static const struct column source_columns[] = {
+    COLUMN_OF(source, path, "as it was given or found", AS_STRING),
+    COLUMN_OF(source, format, "found from its content", AS_WORD),
+    COLUMN_OF(source, bytes, "after decompression", AS_BYTES),
+    COLUMN_OF(source, rank, "in a distributed job", AS_NUMBER, OR_NULL),
+    COLUMN_OF(source, world_size, "how many ranks that job has", AS_COUNT, OR_NULL),
 };
 
-static top_rows take_both_sides(const struct summary *summary, size_t rows_per_side) {
-    top_rows rows = {0};
-    summary_take_rows(summary, SIDE_HOST, rows_per_side, &rows);
-    summary_take_rows(summary, SIDE_DEVICE, rows_per_side, &rows);
-    return rows;
-}
+static const struct table_type source_type =
+    TABLE_TYPE(source, "summary_source", source_columns, "a file that was read");
 
-static void write_counts(struct json_writer *json, const struct summary *summary) {
-    const struct trace *trace = summary->trace;
-    json_write_integer(json, "bytes", summary->bytes);
-    json_write_string(json, "unit", trace->counts_instructions ? "instructions" : "ns");
-    json_write_integer(json, "duration_ns", trace->duration_ns);
-    json_write_integer(json, "span_count", trace->spans.count);
-    json_write_integer(json, "instant_count", (int64_t)trace->instants.count);
-    json_write_integer(json, "counter_count", (int64_t)trace->counters.count);
-    json_write_integer(json, "flow_count", (int64_t)trace->flows.count);
-    json_write_integer(json, "gpu_context_count", (int64_t)trace->gpu.contexts.count);
-    json_write_integer(json, "wave_count", (int64_t)trace->waves.wave_count);
-    json_write_integer(json, "listing_line_count", (int64_t)trace->waves.line_count);
-    json_write_integer(json, "frame_count", summary->frame_count);
-    json_write_integer(json, "process_count", (int64_t)trace->processes.count);
-    json_write_integer(json, "track_count", (int64_t)trace->tracks.count);
-    json_write_integer(json, "step_count", summary->step_count);
-    json_write_integer(json, "median_step_ns", summary->median_step_ns);
-}
+static const struct column row_columns[] = {
+    COLUMN_OF(top_row, name, "of the spans", AS_TEXT),
+    COLUMN_OF(top_row, side, "where they ran", AS_SIDE),
+    COLUMN_OF(top_row, count, "of spans", AS_COUNT),
+    COLUMN_OF(top_row, self_ns, "outside their children", AS_DURATION),
+    COLUMN_OF(top_row, total_ns, "the plain sum", AS_DURATION),
+    COLUMN_OF(top_row, outer_ns, "the sum with recursion counted once", AS_DURATION),
+    COLUMN_OF(top_row, self_share, "self time over all work on its side", AS_SHARE, OR_NULL),
+};
 
-static void write_sources(struct json_writer *json, const struct trace *trace) {
-    json_open_array(json, "sources");
-    for (size_t index = 0; index < trace->sources.count; index++) {
-        const struct source *source = &trace->sources.items[index];
-        json_open_object(json, NULL);
-        json_write_text(json, "path", trace_text(trace, source->path));
-        json_write_string(json, "format", source->format);
-        json_write_integer(json, "bytes", source->bytes);
-        json_write_integer(json, "rank", source->rank);
-        json_write_integer(json, "world_size", source->world_size);
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
+const struct table_type summary_row_type =
+    TABLE_TYPE(top_row, "summary_row", row_columns, "the spans of one name on one side");
 
-static void write_facts(struct json_writer *json, const struct trace *trace) {
-    json_open_array(json, "identity");
-    for (size_t index = 0; index < trace->measurements.facts.count; index++) {
-        const struct fact *fact = &trace->measurements.facts.items[index];
-        json_open_object(json, NULL);
-        json_write_integer(json, "source", fact->source);
-        json_write_text(json, "key", trace_text(trace, fact->key));
-        json_write_text(json, "value", trace_text(trace, fact->value));
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
+#define COUNT(key, member, meaning)                                                                \
+    NAMED_COLUMN(key, summary, member, meaning, AS_UNSIGNED, .unit = UNIT_ITEMS)
 
-static void write_finding(struct json_writer *json, const struct finding *finding) {
-    json_open_object(json, NULL);
-    json_write_string(json, "code", finding->code);
-    json_write_string(json, "level", level_name(finding->level));
-    json_write_text(json, "message", finding->message);
-    json_write_text(json, "command", finding->command);
-    if (finding->row) {
-        json_write_text(json, "name", finding->row->name);
-    } else {
-        json_write_string(json, "name", NULL);
-    }
-    json_write_string(json, "side", finding->row ? side_name(finding->row->side) : NULL);
-    json_write_integer(json, "start_ns", finding->when.start_ns);
-    json_write_integer(json, "end_ns", finding->when.end_ns);
-    json_close_object(json);
-}
+static const struct column summary_columns[] = {
+    COLUMN_OF(summary, title, "the file's name, or that of the files' folder", AS_TEXT),
+    COLUMN_OF(summary, format, "of the sources, or `several formats`", AS_WORD),
+    COLUMN_OF(summary, bytes, "of all sources, after decompression", AS_BYTES),
+    COLUMN_OF(summary, unit, "of times and durations: ns or instructions", AS_WORD),
+    NAMED_COLUMN("duration_ns", summary, trace.duration_ns, "of the whole trace", AS_DURATION),
+    COUNT("span_count", trace.spans.count, "in the whole trace, as are the next counts"),
+    COUNT("instant_count", trace.instants.count, "events without a duration"),
+    COUNT("counter_count", trace.counters.count, "counters and gauges"),
+    COUNT("flow_count", trace.flows.count, "arrows between events"),
+    COUNT("gpu_context_count", trace.gpu.contexts.count, "contexts that record GPU zones"),
+    COUNT("wave_count", trace.waves.wave_count, "in a thread trace"),
+    COUNT("listing_line_count", trace.waves.line_count, "lines of its disassembly"),
+    COUNT("frame_count", frame_count, "of an interactive program"),
+    COUNT("process_count", trace.processes.count, "processes and devices"),
+    COUNT("track_count", trace.tracks.count, "threads, streams and lanes"),
+    COUNT("step_count", steps.count, "of the source with the most"),
+    NAMED_COLUMN("median_step_ns", summary, steps.median_ns, "over all sources", AS_DURATION,
+                 OR_NULL),
+    NAMED_COLUMN("sources", summary, trace.sources, "in the order read", AS_ARRAY(source_type)),
+    NAMED_COLUMN("identity", summary, trace.measurements.facts, "what the run says of itself",
+                 AS_ARRAY(identity_type)),
+    NAMED_COLUMN("devices", summary, gpu.devices, "as `weft gpu` gives them",
+                 AS_ARRAY(device_time_type)),
+    COLUMN_OF(summary, rows, "the most self time: the host's, then the device's",
+              AS_TABLE(summary_row_type)),
+    COLUMN_OF(summary, build, "for the traces of a build", AS_POINTER(build_type), OR_NULL),
+    COLUMN_OF(summary, findings, "the most pressing first", AS_ARRAY(finding_type)),
+    COLUMNS_OF(summary, coverage, AS_RECORD(coverage_type)),
+};
 
-void summary_open_json(struct json_writer *json, const struct summary *summary,
-                       size_t rows_per_side) {
-    health_open_json(json, "weft.summary/1", summary->trace);
-    json_write_text(json, "title", summary->title);
-    json_write_text(json, "format", summary->format);
-    write_counts(json, summary);
-    write_sources(json, summary->trace);
-    write_facts(json, summary->trace);
-    struct table devices = gpu_table_of_devices(&summary->gpu);
-    table_write_json(&devices, json, "devices");
-    top_rows rows = take_both_sides(summary, rows_per_side);
-    table_write_json(&TABLE_OF(row_columns, rows), json, "rows");
-    array_free(rows);
-    build_write_json(json, &summary->build, rows_per_side);
-    json_open_array(json, "findings");
-    for (size_t index = 0; index < summary->findings.count; index++) {
-        write_finding(json, &summary->findings.items[index]);
-    }
-    json_close_array(json);
-    health_write_coverage_json(json, &summary->coverage);
-}
-
-void summary_write_csv(const struct terminal *terminal, const struct summary *summary,
-                       size_t rows_per_side) {
-    top_rows rows = take_both_sides(summary, rows_per_side);
-    table_write_csv(&TABLE_OF(row_columns, rows), terminal);
-    array_free(rows);
-}
+const struct table_type summary_type =
+    TABLE_TYPE(summary, "summary", summary_columns, "what a trace is, and where its time went");

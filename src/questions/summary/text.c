@@ -1,8 +1,7 @@
-#include "questions/summary/text.h"
-
+// The summary on one screen.
 #include "base/units.h"
 #include "questions/common/health_report.h"
-#include "questions/summary/build_tables.h"
+#include "questions/summary/summary.h"
 
 static void add_count(struct buffer *facts, int64_t count, const char *noun) {
     if (count > 0) {
@@ -11,9 +10,9 @@ static void add_count(struct buffer *facts, int64_t count, const char *noun) {
 }
 
 static void write_identity(const struct terminal *terminal, const struct summary *summary) {
-    const struct trace *trace = summary->trace;
+    const struct trace *trace = &summary->trace;
     struct buffer facts = {0};
-    buffer_printf(&facts, "%s, %s", summary->format.bytes, units_bytes(summary->bytes).text);
+    buffer_printf(&facts, "%s, %s", summary->format, units_bytes(summary->bytes).text);
     int64_t files = 1; // one may hold several sources
     for (size_t index = 1; index < trace->sources.count; index++) {
         files += trace->sources.items[index].path != trace->sources.items[index - 1].path;
@@ -27,9 +26,9 @@ static void write_identity(const struct terminal *terminal, const struct summary
     add_count(&facts, trace->spans.count, "span");
     add_count(&facts, (int64_t)trace->tracks.count, "track");
     add_count(&facts, (int64_t)trace->counters.count, "counter");
-    add_count(&facts, summary->step_count, "step");
-    if (summary->step_count > 0) {
-        buffer_printf(&facts, " (median %s)", units_duration(summary->median_step_ns).text);
+    add_count(&facts, summary->steps.count, "step");
+    if (summary->steps.count > 0) {
+        buffer_printf(&facts, " (median %s)", units_duration(summary->steps.median_ns).text);
     }
     add_count(&facts, (int64_t)trace->framing.frames.count, "frame");
     terminal_write(terminal, STYLE_BOLD, summary->title);
@@ -68,20 +67,20 @@ static void write_devices(const struct terminal *terminal, const struct devices 
 }
 
 static void write_side(const struct terminal *terminal, const struct summary *summary,
-                       enum side side, size_t limit) {
+                       enum side side) {
+    const char *place = side == SIDE_HOST ? "on the host" : "on the device";
     const struct column columns[] = {
-        COLUMN(struct top_row, self_ns, NULL, "   self", COLUMN_DURATION, 0),
-        COLUMN(struct top_row, self_share, NULL, " share", COLUMN_SHARE, 0),
-        COLUMN(struct top_row, count, NULL, "  count", COLUMN_COUNT, 1),
-        COLUMN(struct top_row, name, NULL, side == SIDE_HOST ? "on the host" : "on the device",
-               COLUMN_TEXT, 0),
+        NAMED_COLUMN(NULL, top_row, self_ns, NULL, AS_DURATION, HEADED("   self", 0)),
+        NAMED_COLUMN(NULL, top_row, self_share, NULL, AS_SHARE, HEADED(" share", 0)),
+        NAMED_COLUMN(NULL, top_row, count, NULL, AS_COUNT, HEADED("  count", 1)),
+        NAMED_COLUMN(NULL, top_row, name, NULL, AS_TEXT, HEADED(place, 0)),
     };
+    const struct table_type type = TABLE_TYPE(top_row, NULL, columns, NULL);
     top_rows rows = {0};
-    summary_take_rows(summary, side, limit, &rows);
-    struct table table = TABLE_OF(columns, rows);
+    top_take_side(&summary->top, side, summary->limit, &rows);
+    struct table table = table_of_array(type, rows);
     table.is_lower_bound = top_row_is_lower_bound;
     table_write_apart(&table, terminal);
-    array_free(rows);
 }
 
 static void write_findings(const struct terminal *terminal, const struct summary *summary) {
@@ -100,24 +99,20 @@ static void write_findings(const struct terminal *terminal, const struct summary
     }
 }
 
-void summary_write_text(const struct terminal *terminal, const struct summary *summary,
-                        size_t rows_per_side) {
+void summary_write_text(const struct summary *summary, const struct terminal *terminal) {
     write_identity(terminal, summary);
-    health_write_verdict(terminal, &summary->trace->health);
+    health_write_verdict(terminal, &summary->trace.health);
     if (summary->gpu.devices.count > 0) {
         write_devices(terminal, &summary->gpu);
     }
-    const struct build *build = &summary->build;
-    if (build_is_present(build)) {
-        build_write_text(terminal, build, rows_per_side);
+    if (summary->build) {
+        build_write_text(summary->build, terminal);
     }
-    // Headers and commands say more of a build than the names of the compiler's phases do.
-    if (build->costs[BUILD_HEADERS].count + build->costs[BUILD_COMMANDS].count == 0 ||
-        build->units.count == 1) {
-        write_side(terminal, summary, SIDE_HOST, rows_per_side);
+    if (!summary->build || !build_explains_host(summary->build)) {
+        write_side(terminal, summary, SIDE_HOST);
     }
-    write_side(terminal, summary, SIDE_DEVICE, rows_per_side);
-    if (summary->top.rows.count == 0 && summary->trace->waves.line_count == 0) {
+    write_side(terminal, summary, SIDE_DEVICE);
+    if (summary->top.rows.count == 0 && summary->trace.waves.line_count == 0) {
         buffer_append(terminal->out, TEXT("\nThere are no spans to show.\n"));
     }
     write_findings(terminal, summary);

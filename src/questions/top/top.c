@@ -315,6 +315,15 @@ struct top top_compute(const struct selection *selection, struct top_options opt
     return top;
 }
 
+void top_take_side(const struct top *top, enum side side, size_t limit, top_rows *rows) {
+    for (size_t index = 0; index < top->rows.count && limit > 0; index++) {
+        if (top->rows.items[index].side == side) {
+            array_push(*rows, top->rows.items[index]);
+            limit--;
+        }
+    }
+}
+
 void top_free(struct top *top) {
     array_free(top->rows);
     grouping_free(&top->grouping);

@@ -57,5 +57,8 @@ struct top {
 struct top top_compute(const struct selection *selection, struct top_options options);
 void top_free(struct top *top);
 
+// Appends the side's first rows.
+void top_take_side(const struct top *top, enum side side, size_t limit, top_rows *rows);
+
 // Whether a span of the row has no recorded end.
 bool top_row_is_lower_bound(const void *row);

@@ -1,21 +1,8 @@
-// The single spans that took longest.
+// The single spans that took longest: `weft top --worst`.
 #pragma once
 
-#include "questions/common/selection.h"
+#include "questions/question.h"
 
-struct occurrence {
-    struct text name, track;
-    enum side side;
-    uint32_t span;
-    int64_t start_ns, duration_ns, self_ns; // the last two of the selected part
-    bool is_unfinished, is_work;
-};
+extern const struct table_type worst_type; // a listing of the rows below
 
-struct worst {
-    ARRAY(struct occurrence) rows;
-    size_t omitted_rows;
-    struct strings tracks;
-};
-
-struct worst worst_compute(const struct selection *selection, bool is_by_self, size_t limit);
-void worst_free(struct worst *worst);
+struct table worst_list(const struct selection *selection, bool is_by_self, size_t limit);

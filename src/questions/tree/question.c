@@ -56,8 +56,8 @@ static bool answer_tree(struct answer *answer, struct error *error) {
 static const struct option_type tree_options[] = {
     FORMAT_OPTION(TABLE_FORMATS),
     LIMIT_OPTIONS(20),
-    // In the order of enum tree_order.
-    SORT_OPTION("share", "total", "self", "count", "name"),
+    SORT_OPTION([TREE_BY_SHARE] = "share", [TREE_BY_TOTAL] = "total", [TREE_BY_SELF] = "self",
+                [TREE_BY_COUNT] = "count", [TREE_BY_NAME] = "name"),
     GROUP_OPTION(SPAN_GROUPS),
     FLAG_OPTION("inverted", "start from self time, and go up to the callers"),
     VALUED_OPTION("depth", TAKES_WHOLE, "N", "show N levels", .least = 1),

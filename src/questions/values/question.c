@@ -40,7 +40,7 @@ static void write_json(const struct job *job, const struct value_tables *tables)
 
 static void run(const struct job *job) {
     struct values values = values_compute(job->selection);
-    total_rows totals = nsight_list_totals(job->selection);
+    total_rows totals = totals_list(job->selection);
     struct value_tables tables = values_tabulate(&values, &totals, job->request->limit);
     if (job->format == FORMAT_TEXT) {
         write_text(job, &values, &tables);

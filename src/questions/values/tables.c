@@ -85,23 +85,6 @@ static const struct column total_columns[] = {
     TOTAL(name, "name", COLUMN_TEXT, 0),
 };
 
-#define MATCH(member, heading, type, rank)                                                         \
-    COLUMN(struct match_row, member, #member, heading, type, rank)
-
-static const struct column match_columns[] = {
-    MATCH(name, "name", COLUMN_TEXT, 0),
-    MATCH(verdict, "verdict", COLUMN_WORD, 0),
-    MATCH(range_count, "ranges", COLUMN_COUNT, 0),
-    MATCH(span_count, "spans", COLUMN_COUNT, 0),
-    MATCH(gpu_operations, "GPU operations", COLUMN_COUNT, 2),
-    MATCH(projected_ns, "on the GPU", COLUMN_DURATION, 1),
-    MATCH(host_ns, "on the host", COLUMN_DURATION, 3),
-};
-
-struct table nsight_table_of_matches(const struct range_matches *matches) {
-    return TABLE_OF(match_columns, matches->rows);
-}
-
 struct value_tables values_tabulate(struct values *values, const total_rows *totals, size_t limit) {
     size_t omitted[] = {value_rows_limit(&values->scalars, limit),
                         value_rows_limit(&values->statistics, limit),

@@ -1,7 +1,6 @@
 // The tables of `weft values`, and those of Nsight's reports.
 #pragma once
 
-#include "questions/values/nsight.h"
 #include "questions/values/values.h"
 #include "table/table.h"
 
@@ -31,5 +30,3 @@ struct value_tables values_tabulate(struct values *values, const total_rows *tot
 
 // All rows in one table, with a column that says which each is from.
 void values_write_csv(const struct terminal *terminal, const struct value_tables *tables);
-
-struct table nsight_table_of_matches(const struct range_matches *matches);

@@ -44,6 +44,17 @@ struct family_row {
     int64_t round, rounds, failed_rounds;
 };
 
+struct total_row {
+    struct text name;
+    const char *kind;
+    int64_t count, total_ns, mean_ns, median_ns, min_ns, max_ns;
+};
+
+typedef ARRAY(struct total_row) total_rows;
+
+// Kernels, then calls, then transfers, each by total.
+total_rows totals_list(const struct selection *selection);
+
 struct values {
     series_rows counters, scalar_series;
     value_rows scalars, statistics, gradients;

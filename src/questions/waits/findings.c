@@ -1,7 +1,8 @@
-// The finding that the host spent its time waiting for a device.
+#include "questions/waits/findings.h"
+
 #include "base/units.h"
-#include "questions/common/finding_writer.h"
 #include "questions/common/sums.h"
+#include "questions/top/top.h"
 #include "questions/waits/waits.h"
 
 // Less is not worth a reader's attention. docs/commands.md states this.
@@ -89,8 +90,7 @@ static void report(struct finding_writer *writer, const struct waiting *most, in
     if (strcmp(units_duration(most->time_ns).text, units_duration(all_ns).text) != 0) {
         buffer_printf(&writer->message, "%s of it ", units_duration(most->time_ns).text);
     }
-    bool polls =
-        !label_may_block(trace_span_label(writer->summary->trace, most->row->longest_span));
+    bool polls = !label_may_block(trace_span_label(writer->trace, most->row->longest_span));
     buffer_printf(&writer->message, "%s %s call%s of ", polls ? "polling with" : "in",
                   units_count(most->count).text, units_plural(most->count));
     finding_say_name(writer, most->row->name);
@@ -98,16 +98,18 @@ static void report(struct finding_writer *writer, const struct waiting *most, in
     finding_begin_command(writer, "tree");
     buffer_append(&writer->command, TEXT(" --inverted"));
     finding_match_name(writer, most->row->name);
-    finding_add(writer, "host_waits", RESTS_ON(EVIDENCE_HOST_TIME), most->row, most->longest);
-    writer->waiting_row = most->row;
+    struct finding *finding = finding_add(writer, "host_waits", RESTS_ON(EVIDENCE_HOST_TIME));
+    finding->name = most->row->name;
+    finding->side = most->row->side;
+    finding->when = most->longest;
 }
 
 void find_host_waits(struct finding_writer *writer) {
-    const struct top *top = &writer->summary->top;
+    const struct top *top = writer->top;
     struct tally tally = {.selection = writer->selection, .first_track = NO_INDEX};
     if (list_names(&tally, top)) {
         // A call may wait for work outside the selected time and threads.
-        struct selection everything = selection_of_everything(writer->summary->trace);
+        struct selection everything = selection_of_everything(writer->trace);
         struct gpu_scope scope = gpu_scope_create(&everything, NO_GPU_FILTER);
         struct waits waits = waits_create(&scope);
         add_waits(&tally, &waits);

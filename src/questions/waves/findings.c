@@ -1,9 +1,9 @@
-// What bounds a kernel, in plain words.
+#include "questions/waves/findings.h"
+
 #include <inttypes.h>
 
 #include "base/sort.h"
 #include "base/units.h"
-#include "questions/common/finding_writer.h"
 #include "questions/waves/rows.h"
 
 // What is too small to be worth a reader's attention. docs/waves.md states it.
@@ -36,7 +36,7 @@ static void add(const struct subject *subject, const char *code, const char *opt
         buffer_printf(&writer->command, " --dispatch %" PRId64, subject->dispatch->number);
     }
     buffer_append(&writer->command, text_of(options));
-    finding_add(writer, code, 0, NULL, WHOLE_TRACE);
+    finding_add(writer, code, 0);
 }
 
 static struct wave_rows rank(const struct subject *subject, enum wave_group group,
@@ -192,7 +192,7 @@ static bool costlier_precedes(const void *left, const void *right) {
 
 // Of several dispatches, each of the costliest gets its first finding.
 void find_wave_limits(struct finding_writer *writer) {
-    struct wave_profile profile = wave_profile_compute(writer->summary->trace, NO_WAVE_FILTER);
+    struct wave_profile profile = wave_profile_compute(writer->trace, NO_WAVE_FILTER);
     _Static_assert(sizeof(struct dispatch_profile) <= SORT_MAX_ITEM_SIZE, "sorted in place");
     array_sort(profile.dispatches, costlier_precedes);
     struct subject subject = {writer, profile, .is_one_of_several = profile.dispatches.count > 1};

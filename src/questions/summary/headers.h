@@ -19,5 +19,3 @@ void headers_add(struct headers *headers, struct text spelling);
 
 // `unit` is the path of a trace that has the spelling. The name lasts as long as `headers` does.
 struct text headers_name(struct headers *headers, struct text unit, struct text spelling);
-
-void headers_free(struct headers *headers);

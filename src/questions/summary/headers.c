@@ -1,4 +1,4 @@
-#include "questions/common/headers.h"
+#include "questions/summary/headers.h"
 
 #include "base/paths.h"
 
@@ -70,12 +70,4 @@ struct text headers_name(struct headers *headers, struct text unit, struct text 
     string_id path = identify(headers, unit, spelling);
     string_id plain = map_get(&headers->spelling_of_path, path, 0);
     return strings_text(&headers->paths, plain == NO_INDEX ? path : plain);
-}
-
-void headers_free(struct headers *headers) {
-    strings_free(&headers->paths);
-    map_free(&headers->absolute_of_ending);
-    map_free(&headers->name_of_place);
-    map_free(&headers->spelling_of_path);
-    buffer_free(&headers->scratch);
 }

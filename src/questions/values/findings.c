@@ -1,15 +1,12 @@
-// Findings about a model's values, its memory, and the reports of Nsight Systems.
+#include "questions/values/findings.h"
+
 #include "base/units.h"
-#include "questions/common/finding_writer.h"
-#include "questions/memory/replay.h"
-#include "questions/values/nsight.h"
 #include "questions/values/values.h"
 
-static void add(struct finding_writer *writer, const char *code, const char *command,
-                unsigned evidence) {
-    finding_begin_command(writer, command);
+static void add(struct finding_writer *writer, const char *code, unsigned evidence) {
+    finding_begin_command(writer, "values");
     finding_repeat_times(writer);
-    finding_add(writer, code, evidence, NULL, WHOLE_TRACE);
+    finding_add(writer, code, evidence);
 }
 
 static void find_failed_family(struct finding_writer *writer, const struct values *values) {
@@ -34,7 +31,7 @@ static void find_failed_family(struct finding_writer *writer, const struct value
                           units_count(row->failed_rounds).text, units_count(row->rounds).text);
         }
         buffer_append_byte(&writer->message, '.');
-        add(writer, "unexpected_gradients", "values", RESTS_ON(EVIDENCE_GRADIENTS));
+        add(writer, "unexpected_gradients", RESTS_ON(EVIDENCE_GRADIENTS));
         return;
     }
 }
@@ -58,7 +55,7 @@ static void find_non_finite(struct finding_writer *writer, const struct values *
                       first->state ? "the gradient of " : "");
         finding_say_name(writer, first->label);
         buffer_append_byte(&writer->message, '.');
-        add(writer, "non_finite_values", "values", first->state ? RESTS_ON(EVIDENCE_GRADIENTS) : 0);
+        add(writer, "non_finite_values", first->state ? RESTS_ON(EVIDENCE_GRADIENTS) : 0);
     }
 }
 
@@ -66,56 +63,15 @@ void find_unhealthy_values(struct finding_writer *writer) {
     struct values values = values_of_model(writer->selection);
     find_non_finite(writer, &values);
     find_failed_family(writer, &values);
-    values_free(&values);
-}
-
-void find_unmatched_ranges(struct finding_writer *writer) {
-    struct range_matches matches = nsight_match_ranges(writer->summary->trace);
-    if (matches.has_spans && matches.unmatched_count > 0) {
-        buffer_printf(&writer->message, "NVTX ranges do not match the spans for %s name%s%s ",
-                      units_count(matches.unmatched_count).text,
-                      units_plural(matches.unmatched_count),
-                      matches.unmatched_count > 1 ? ", such as" : ":");
-        finding_say_name(writer, matches.rows.items[0].name);
-        buffer_append_byte(&writer->message, '.');
-        finding_begin_command(writer, "check");
-        finding_add(writer, "unmatched_ranges", RESTS_ON(EVIDENCE_HOST_TIME), NULL, WHOLE_TRACE);
-    }
-    array_free(matches.rows);
-}
-
-void find_memory_peak(struct finding_writer *writer) {
-    if (findings_are_full(writer)) {
-        return;
-    }
-    struct memory_replay memory = memory_replay_compute(writer->selection, NULL);
-    const struct memory_device *highest = memory.devices.items;
-    for (size_t index = 1; index < memory.devices.count; index++) {
-        const struct memory_device *device = &memory.devices.items[index];
-        highest = device->peak.bytes > highest->peak.bytes ? device : highest;
-    }
-    if (highest && highest->peak.bytes > 0) {
-        buffer_append(&writer->message, TEXT("Logical memory on "));
-        finding_say_name(writer, highest->device);
-        buffer_printf(&writer->message, " peaked at %s", units_bytes(highest->peak.bytes).text);
-        if (highest->before_bytes > 0) {
-            buffer_printf(&writer->message, "; %s had been allocated before the recording began",
-                          units_bytes(highest->before_bytes).text);
-        }
-        buffer_append_byte(&writer->message, '.');
-        add(writer, "memory_peak", "memory", RESTS_ON(EVIDENCE_LOGICAL_MEMORY));
-    }
-    memory_replay_free(&memory);
 }
 
 void find_largest_total(struct finding_writer *writer) {
-    total_rows rows = nsight_list_totals(writer->selection);
+    total_rows rows = totals_list(writer->selection);
     if (rows.count > 0) {
         buffer_printf(&writer->message, "The %s with the largest total in Nsight's reports is ",
                       rows.items[0].kind);
         finding_say_name(writer, rows.items[0].name);
         buffer_printf(&writer->message, ", with %s.", units_duration(rows.items[0].total_ns).text);
-        add(writer, "largest_nsight_total", "values", 0);
+        add(writer, "largest_nsight_total", 0);
     }
-    array_free(rows);
 }

@@ -1,36 +1,33 @@
-#include "questions/values/nsight.h"
+#include "questions/check/ranges.h"
 
 #include "base/sort.h"
 #include "questions/common/sums.h"
 
-static bool takes_longer(const void *left, const void *right) {
-    return ((const struct total_row *)left)->total_ns > ((const struct total_row *)right)->total_ns;
-}
+static const char *const verdict_names[] = {
+    [RANGE_MATCHED] = "matched",         [RANGE_NO_RANGE] = "no_range",
+    [RANGE_NO_SPAN] = "no_span",         [RANGE_CPU_ONLY] = "cpu_only",
+    [RANGE_UNEXPECTED] = "unexpected",   [RANGE_COUNTS_DIFFER] = "counts_differ",
+    [RANGE_NO_GPU_WORK] = "no_gpu_work",
+};
 
-total_rows nsight_list_totals(const struct selection *selection) {
-    static const char *const kinds[] = {"kernel", "call", "transfer"};
-    const struct trace *trace = selection->trace;
-    total_rows rows = {0};
-    for (enum total_kind kind = 0; kind < COUNT_OF(kinds); kind++) {
-        size_t first = rows.count;
-        for (size_t index = 0; index < trace->measurements.totals.count; index++) {
-            const struct reported_total *total = &trace->measurements.totals.items[index];
-            struct text name = trace_text(trace, total->name);
-            if (total->kind == kind && selection_matches(selection, name)) {
-                int64_t mean_ns = total->count > 0 ? total->total_ns / total->count : UNKNOWN;
-                array_push(rows, (struct total_row){name, kinds[kind], total->count,
-                                                    total->total_ns, mean_ns, total->median_ns,
-                                                    total->min_ns, total->max_ns});
-            }
-        }
-        if (rows.count > first) {
-            sort_stable(rows.items + first, rows.count - first, sizeof *rows.items, takes_longer);
-        }
-    }
-    return rows;
-}
+static const struct column match_columns[] = {
+    COLUMN_OF(match_row, name, "of the ranges and the spans", AS_TEXT, HEADED("name", 0)),
+    COLUMN_OF(match_row, verdict, "whether they match, or why not", AS_CHOICE(verdict_names),
+              HEADED("verdict", 0)),
+    COLUMN_OF(match_row, range_count, "in the report", AS_COUNT, HEADED("ranges", 0)),
+    COLUMN_OF(match_row, span_count, "on the host", AS_COUNT, HEADED("spans", 0)),
+    COLUMN_OF(match_row, gpu_operations, "that the ranges launched", AS_COUNT, OR_NULL,
+              HEADED("GPU operations", 2)),
+    COLUMN_OF(match_row, projected_ns, "the ranges' time on the GPU", AS_DURATION, OR_NULL,
+              HEADED("on the GPU", 1)),
+    COLUMN_OF(match_row, host_ns, "their time on the host", AS_DURATION, OR_NULL,
+              HEADED("on the host", 3)),
+};
 
-enum expectation {
+const struct table_type range_match_type =
+    TABLE_TYPE(match_row, "range_match", match_columns, "a name that has ranges, or should have");
+
+enum range_expectation {
     UNSTATED,
     ON_THE_GPU,
     ON_THE_CPU_ONLY,
@@ -38,8 +35,8 @@ enum expectation {
 
 struct name_use {
     uint32_t span_count, first_span;
-    uint32_t row; // from 1
-    enum expectation expectation;
+    uint32_t row; // one more than its index, or 0
+    enum range_expectation expectation;
 };
 
 struct matcher {
@@ -66,9 +63,11 @@ static struct match_row *find_row(struct matcher *matcher, string_id name) {
     struct name_use *use = &matcher->uses[name];
     if (use->row == 0) {
         array_push(matcher->matches.rows,
-                   (struct match_row){trace_text(matcher->trace, name),
-                                      .span_count = use->span_count, .gpu_operations = UNKNOWN,
-                                      .projected_ns = UNKNOWN, .host_ns = UNKNOWN,
+                   (struct match_row){.name = trace_text(matcher->trace, name),
+                                      .span_count = use->span_count,
+                                      .gpu_operations = UNKNOWN,
+                                      .projected_ns = UNKNOWN,
+                                      .host_ns = UNKNOWN,
                                       .span = use->span_count > 0 ? use->first_span : NO_INDEX});
         array_push(matcher->names, name);
         use->row = (uint32_t)matcher->names.count;
@@ -102,29 +101,30 @@ static string_id span_name_of(const struct matcher *matcher, string_id name) {
     return rest != NO_INDEX && matcher->uses[rest].span_count > 0 ? rest : name;
 }
 
-static const char *judge(const struct matcher *matcher, const struct match_row *row,
-                         enum expectation expectation) {
+static enum range_verdict judge(const struct matcher *matcher, const struct match_row *row,
+                                enum range_expectation expectation) {
     if (row->range_count == 0) {
-        return "no_range";
+        return RANGE_NO_RANGE;
     }
     if (row->span_count == 0) {
-        return "no_span";
+        return RANGE_NO_SPAN;
     }
     if (expectation == ON_THE_CPU_ONLY) {
-        return "cpu_only";
+        return RANGE_CPU_ONLY;
     }
     if (expectation == UNSTATED && matcher->has_expectations) {
-        return "unexpected";
+        return RANGE_UNEXPECTED;
     }
     if (row->range_count != row->span_count) {
-        return "counts_differ";
+        return RANGE_COUNTS_DIFFER;
     }
-    return expectation == ON_THE_GPU && row->gpu_operations == 0 ? "no_gpu_work" : "matched";
+    return expectation == ON_THE_GPU && row->gpu_operations == 0 ? RANGE_NO_GPU_WORK
+                                                                 : RANGE_MATCHED;
 }
 
 static bool is_worse(const void *left, const void *right) {
-    return ((const struct match_row *)left)->is_matched <
-           ((const struct match_row *)right)->is_matched;
+    return ((const struct match_row *)left)->verdict != RANGE_MATCHED &&
+           ((const struct match_row *)right)->verdict == RANGE_MATCHED;
 }
 
 static bool has_ranges(const struct trace *trace) {
@@ -136,12 +136,13 @@ static bool has_ranges(const struct trace *trace) {
     return false;
 }
 
-struct range_matches nsight_match_ranges(const struct trace *trace) {
+struct range_matches ranges_match(const struct trace *trace) {
     if (!has_ranges(trace)) {
         return (struct range_matches){0};
     }
     struct matcher matcher = {
-        trace, memory_allocate(strings_count(&trace->strings), sizeof(struct name_use))};
+        .trace = trace,
+        .uses = memory_allocate(strings_count(&trace->strings), sizeof(struct name_use))};
     count_spans(&matcher);
     read_expectations(&matcher);
     for (size_t index = 0; index < trace->measurements.totals.count; index++) {
@@ -157,11 +158,9 @@ struct range_matches nsight_match_ranges(const struct trace *trace) {
     for (size_t index = 0; index < matcher.names.count; index++) {
         struct match_row *row = &matcher.matches.rows.items[index];
         row->verdict = judge(&matcher, row, matcher.uses[matcher.names.items[index]].expectation);
-        row->is_matched = strcmp(row->verdict, "matched") == 0;
-        matcher.matches.unmatched_count += !row->is_matched;
+        matcher.matches.unmatched_count += row->verdict != RANGE_MATCHED;
     }
     array_sort(matcher.matches.rows, is_worse);
     memory_free(matcher.uses);
-    array_free(matcher.names);
     return matcher.matches;
 }

@@ -1,0 +1,123 @@
+#include "questions/top/findings.h"
+
+#include <inttypes.h>
+
+#include "questions/top/top.h"
+
+// Less is not worth a reader's attention. docs/commands.md states these.
+#define LEAST_HOT_SHARE 0.05
+#define LEAST_SLOW_STEP_RATIO 1.5
+#define LEAST_OUTLIER_SHARE 0.02
+#define LEAST_OUTLIER_RATIO 10
+#define FEWEST_FOR_OUTLIER 5
+#define FEWEST_FOR_SLOW_STEP 3
+
+static struct finding *add_about_row(struct finding_writer *writer, const char *code,
+                                     const struct top_row *row) {
+    finding_match_name(writer, row->name);
+    struct finding *finding = finding_add(
+        writer, code, RESTS_ON(row->side == SIDE_HOST ? EVIDENCE_HOST_TIME : EVIDENCE_DEVICE_TIME));
+    finding->name = row->name;
+    finding->side = row->side;
+    return finding;
+}
+
+static bool is_explained(const struct finding_writer *writer, const struct top_row *row) {
+    for (size_t index = 0; index < writer->findings.count; index++) {
+        const struct finding *earlier = &writer->findings.items[index];
+        if (earlier->side == row->side && text_equal(earlier->name, row->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void find_hot_spot(struct finding_writer *writer, enum side side) {
+    top_rows highest = {0};
+    top_take_side(writer->top, side, 1, &highest);
+    const struct top_row *row = highest.items;
+    if (!row || is_explained(writer, row) || !(row->self_share >= LEAST_HOT_SHARE)) {
+        return;
+    }
+    finding_say_name(writer, row->name);
+    buffer_printf(&writer->message, " takes %s of %s %s itself: %s in %s span%s.",
+                  units_share(row->self_share).text, side_name(side),
+                  writer->trace->counts_instructions ? "instructions" : "time",
+                  trace_spell_duration(writer->trace, row->self_ns).text,
+                  units_count(row->count).text, units_plural(row->count));
+    finding_begin_command(writer, side == SIDE_HOST ? "tree" : "top");
+    buffer_printf(&writer->command, side == SIDE_HOST ? " --inverted" : " --worst");
+    add_about_row(writer, "hot_spot", row);
+}
+
+void find_hot_spots(struct finding_writer *writer) {
+    find_hot_spot(writer, SIDE_DEVICE);
+    find_hot_spot(writer, SIDE_HOST);
+}
+
+// The slowest of the steps that the selected time touches, or NULL.
+static const struct step_time *find_slowest_step(const struct finding_writer *writer) {
+    const struct step_time *slowest = NULL;
+    for (size_t index = 0; index < writer->steps->times.count; index++) {
+        const struct step_time *time = &writer->steps->times.items[index];
+        uint32_t span = time->step.span;
+        struct interval part;
+        if ((!slowest || time->duration_ns > slowest->duration_ns) &&
+            selection_clip(writer->selection, trace_span_track(writer->trace, span), span, &part)) {
+            slowest = time;
+        }
+    }
+    return slowest;
+}
+
+void find_slow_step(struct finding_writer *writer) {
+    if (writer->steps->count < FEWEST_FOR_SLOW_STEP || writer->selection->filter.step != UNKNOWN) {
+        return;
+    }
+    const struct step_time *slowest = find_slowest_step(writer);
+    if (!slowest) {
+        return;
+    }
+    int64_t duration_ns = slowest->duration_ns;
+    double ratio = share_of(duration_ns, writer->steps->median_ns);
+    if (ratio >= LEAST_SLOW_STEP_RATIO) {
+        buffer_printf(&writer->message, "Step %" PRId64 " took %s, %.1f times the median step.",
+                      slowest->step.number, trace_spell_duration(writer->trace, duration_ns).text,
+                      ratio);
+        finding_begin_command(writer, "top");
+        buffer_printf(&writer->command, " --step %" PRId64, slowest->step.number);
+        finding_add(writer, "slow_step", RESTS_ON(EVIDENCE_HOST_TIME) | RESTS_ON(EVIDENCE_FRAMES))
+            ->when = slowest->paced;
+    }
+}
+
+// A name that mostly wraps others varies with what it wraps, which is no news.
+static bool has_outlier(const struct top_row *row, int64_t wall_ns) {
+    return row->count >= FEWEST_FOR_OUTLIER && row->self_ns >= row->total_ns / 2 &&
+           row->unfinished == 0 && row->spread.max_ns / LEAST_OUTLIER_RATIO >= row->spread.p50_ns &&
+           share_of(row->spread.max_ns, wall_ns) >= LEAST_OUTLIER_SHARE;
+}
+
+void find_outlier(struct finding_writer *writer) {
+    const struct top *top = writer->top;
+    int64_t wall_ns = selection_duration_ns(writer->selection);
+    const struct top_row *worst = NULL;
+    for (size_t index = 0; index < top->rows.count; index++) {
+        const struct top_row *row = &top->rows.items[index];
+        if (has_outlier(row, wall_ns) && (!worst || row->spread.max_ns > worst->spread.max_ns)) {
+            worst = row;
+        }
+    }
+    if (worst) {
+        buffer_append(&writer->message, TEXT("One "));
+        finding_say_name(writer, worst->name);
+        buffer_printf(&writer->message, " took %s; the median of %s is %s.",
+                      trace_spell_duration(writer->trace, worst->spread.max_ns).text,
+                      units_count(worst->count).text,
+                      trace_spell_duration(writer->trace, worst->spread.p50_ns).text);
+        finding_begin_command(writer, "top");
+        buffer_append(&writer->command, TEXT(" --worst"));
+        add_about_row(writer, "outlier", worst)->when =
+            interval_of_span(writer->trace, worst->longest_span);
+    }
+}
