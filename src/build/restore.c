@@ -91,8 +91,7 @@ static uint32_t find_source(const struct builder *builder, enum table_id target,
 
 // A row's references come before its times, and must agree on its source. Only a flow may lead from
 // one source to another.
-static bool restore_times(struct restoring *restoring, const struct schema_table *table,
-                          void *row) {
+static bool restore_times(struct restoring *restoring, const struct table_type *table, void *row) {
     uint32_t source = NO_INDEX;
     for (size_t index = 0; index < table->column_count; index++) {
         const struct column *column = &table->columns[index];
@@ -120,7 +119,7 @@ static bool restore_times(struct restoring *restoring, const struct schema_table
 }
 
 size_t restore_rows(struct restoring *restoring, void *rows, size_t count) {
-    const struct schema_table *table = schema_table(restoring->table);
+    const struct table_type *table = schema_table(restoring->table);
     uint32_t *taken = &restoring->counts[restoring->table];
     if (count >= NO_INDEX - restoring->bases[restoring->table] - *taken) {
         scope_stop(STOP_ROW_LIMIT);

@@ -114,7 +114,7 @@ static void write_column(struct block_writer *writer, enum table_id table,
 }
 
 void block_writer_pack(struct block_writer *writer, struct block block, struct buffer *out) {
-    const struct schema_table *table = schema_table(block.table);
+    const struct table_type *table = schema_table(block.table);
     const char *rows =
         schema_rows(writer->trace, block.table, block.first_row, block.row_count, &writer->rows);
     pack_text(out,

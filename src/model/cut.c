@@ -44,8 +44,8 @@ static void cover(struct cutting *cutting, int64_t time_ns) {
 }
 
 static void cover_table(struct cutting *cutting, enum table_id id) {
-    const struct schema_table *table = schema_table(id);
-    size_t count = table->array_offset ? schema_count_rows(cutting->whole, id) : 0;
+    const struct table_type *table = schema_table(id);
+    size_t count = schema_has_array(id) ? schema_count_rows(cutting->whole, id) : 0;
     for (size_t index = 0; index < count; index++) {
         const void *row = schema_rows(cutting->whole, id, index, 1, NULL);
         for (size_t column = 0;
@@ -98,8 +98,8 @@ static int64_t copy_value(struct cutting *cutting, const struct column *column, 
 
 // What the schema leaves out of a row, such as a track's range of spans, starts as 0.
 static void copy_table(struct cutting *cutting, enum table_id id) {
-    const struct schema_table *table = schema_table(id);
-    size_t count = table->array_offset ? schema_count_rows(cutting->whole, id) : 0;
+    const struct table_type *table = schema_table(id);
+    size_t count = schema_has_array(id) ? schema_count_rows(cutting->whole, id) : 0;
     void *copy = memory_allocate(1, table->row_size);
     for (size_t index = 0; index < count; index++) {
         if (cutting->rows[id][index] == NO_INDEX) {

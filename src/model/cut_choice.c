@@ -61,7 +61,7 @@ static bool has_zone(const struct choosing *choosing, const struct gpu_zone *zon
 }
 
 // Everything that the row names must be kept, and its first time must be in the cut.
-static bool has_ordinary_row(const struct choosing *choosing, const struct schema_table *table,
+static bool has_ordinary_row(const struct choosing *choosing, const struct table_type *table,
                              const void *row) {
     uint32_t source = 0;
     int64_t time_ns = UNKNOWN;
@@ -115,7 +115,7 @@ static bool has_row(const struct choosing *choosing, enum table_id table, const 
 
 // The GPU's contexts and threads may do without their processes and tracks.
 static void demand_named_rows(const struct choosing *choosing, enum table_id id, const void *row) {
-    const struct schema_table *table = schema_table(id);
+    const struct table_type *table = schema_table(id);
     for (size_t index = 0;
          index < table->column_count && id != TABLE_GPU_CONTEXTS && id != TABLE_GPU_THREADS;
          index++) {

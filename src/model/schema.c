@@ -1,16 +1,24 @@
 #include "model/schema_tables.h"
 
-static struct any_array array_of(const struct trace *trace, const struct schema_table *table) {
+static struct any_array array_of(const struct trace *trace, const struct model_table *table) {
     struct any_array array;
     memcpy(&array, (const char *)trace + table->array_offset, sizeof array);
     return array;
 }
 
-const struct schema_table *schema_table(enum table_id table) {
+static const struct model_table *model_table(enum table_id table) {
     return table < TABLE_FACTS               ? &timeline_schema[table]
            : table < TABLE_GPU_CONTEXTS      ? &measurement_schema[table]
            : table < TABLE_WAVE_INSTRUCTIONS ? &gpu_schema[table]
                                              : &wave_schema[table];
+}
+
+const struct table_type *schema_table(enum table_id table) {
+    return &model_table(table)->type;
+}
+
+bool schema_has_array(enum table_id table) {
+    return model_table(table)->array_offset != 0;
 }
 
 static size_t list_issues(const struct health *health, struct health_row rows[ISSUE_COUNT]) {
@@ -40,7 +48,7 @@ size_t schema_count_rows(const struct trace *trace, enum table_id table) {
     case TABLE_WAVE_INSTRUCTIONS:
         return trace->waves.instructions.count;
     default:
-        return array_of(trace, schema_table(table)).count;
+        return array_of(trace, model_table(table)).count;
     }
 }
 
@@ -101,29 +109,29 @@ static void make_row(const struct trace *trace, enum table_id table, size_t inde
 
 const void *schema_rows(const struct trace *trace, enum table_id table, size_t first, size_t count,
                         struct buffer *scratch) {
-    const struct schema_table *schema = schema_table(table);
+    const struct model_table *schema = model_table(table);
     if (schema->array_offset != 0) {
-        return array_of(trace, schema).items + first * schema->row_size;
+        return array_of(trace, schema).items + first * schema->type.row_size;
     }
-    char *rows = buffer_reserve(scratch, count * schema->row_size);
+    char *rows = buffer_reserve(scratch, count * schema->type.row_size);
     if (table == TABLE_SPANS) {
         make_spans(trace, (uint32_t)first, count, (void *)rows);
         return rows;
     }
     for (size_t index = 0; index < count; index++) {
-        make_row(trace, table, first + index, rows + index * schema->row_size);
+        make_row(trace, table, first + index, rows + index * schema->type.row_size);
     }
     return rows;
 }
 
 void schema_append(struct trace *trace, enum table_id table, const void *rows, size_t count) {
-    const struct schema_table *schema = schema_table(table);
+    const struct model_table *schema = model_table(table);
     struct any_array array = array_of(trace, schema);
     if (array.count + count > array.capacity) {
         array.items =
-            array_grow(array.items, &array.capacity, array.count + count, schema->row_size);
+            array_grow(array.items, &array.capacity, array.count + count, schema->type.row_size);
     }
-    memcpy(array.items + array.count * schema->row_size, rows, count * schema->row_size);
+    memcpy(array.items + array.count * schema->type.row_size, rows, count * schema->type.row_size);
     array.count += count;
     memcpy((char *)trace + schema->array_offset, &array, sizeof array);
 }

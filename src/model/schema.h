@@ -55,10 +55,8 @@ enum table_id {
     TABLE_COUNT,
 };
 
-struct schema_table {
-    const char *name;
-    const struct column *columns;
-    size_t column_count, row_size;
+struct model_table {
+    struct table_type type;
     size_t array_offset; // of its rows in a struct trace; 0 if they are made on demand
 };
 
@@ -101,7 +99,11 @@ struct instruction_row {
 extern const char *const schema_span_kinds[], *const schema_span_roles[],
                                                   *const schema_wave_states[];
 
-const struct schema_table *schema_table(enum table_id table);
+const struct table_type *schema_table(enum table_id table);
+
+// Whether the trace holds the table as an array of the described rows. Other rows are made on
+// demand.
+bool schema_has_array(enum table_id table);
 
 size_t schema_count_rows(const struct trace *trace, enum table_id table);
 

@@ -90,7 +90,7 @@ static const struct column events[] = {
     {"is_duplicate_result", AT(gpu_event_row, event.flags), BIT(GPU_DUPLICATE_RESULT)},
 };
 
-const struct schema_table gpu_schema[TABLE_COUNT] = {
+const struct model_table gpu_schema[TABLE_COUNT] = {
     [TABLE_GPU_CONTEXTS] = KEPT("gpu_contexts", contexts, gpu.contexts),
     [TABLE_GPU_SITES] = KEPT("gpu_sites", sites, gpu.sites),
     [TABLE_GPU_THREADS] = KEPT("gpu_threads", threads, gpu.threads),

@@ -119,7 +119,7 @@ static const struct column totals[] = {
     {"host_ns", AT(reported_total, host_ns), FIGURE},
 };
 
-const struct schema_table measurement_schema[TABLE_COUNT] = {
+const struct model_table measurement_schema[TABLE_COUNT] = {
     [TABLE_FACTS] = KEPT("facts", facts, measurements.facts),
     [TABLE_TENSORS] = KEPT("tensors", tensors, measurements.tensors),
     [TABLE_TENSOR_USES] = KEPT("tensor_uses", uses, measurements.tensor_uses),

@@ -21,13 +21,15 @@
 #define ROW_OF(table) COLUMN_ROW, .target = TABLE_##table
 
 #define MADE(name, columns, tag)                                                                   \
-    { name, columns, COUNT_OF(columns), sizeof(struct tag) }
+    {                                                                                              \
+        { name, NULL, columns, COUNT_OF(columns), sizeof(struct tag) }                             \
+    }
 #define KEPT(name, columns, array)                                                                 \
     {                                                                                              \
-        name, columns, COUNT_OF(columns), sizeof *((struct trace *)0)->array.items,                \
+        {name, NULL, columns, COUNT_OF(columns), sizeof *((struct trace *)0)->array.items},        \
             offsetof(struct trace, array)                                                          \
     }
 
 // Each has its own part of the tables, by their ids.
-extern const struct schema_table timeline_schema[TABLE_COUNT], measurement_schema[TABLE_COUNT],
+extern const struct model_table timeline_schema[TABLE_COUNT], measurement_schema[TABLE_COUNT],
     gpu_schema[TABLE_COUNT], wave_schema[TABLE_COUNT];

@@ -251,7 +251,7 @@ static const struct column loop_events[] = {
     {"name", AT(loop_event, name), STRING},
 };
 
-const struct schema_table timeline_schema[TABLE_COUNT] = {
+const struct model_table timeline_schema[TABLE_COUNT] = {
     [TABLE_TRACE] = MADE("trace", whole, trace_row),
     [TABLE_SOURCES] = KEPT("sources", sources, sources),
     [TABLE_HEALTH] = MADE("health", health, health_row),

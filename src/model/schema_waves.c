@@ -129,7 +129,7 @@ static const struct column dispatches[] = {
     {"sample_count", AT(wave_dispatch, samples.count), UNSIGNED},
 };
 
-const struct schema_table wave_schema[TABLE_COUNT] = {
+const struct model_table wave_schema[TABLE_COUNT] = {
     [TABLE_WAVE_INSTRUCTIONS] = MADE("wave_instructions", instructions, instruction_row),
     [TABLE_WAVE_SEGMENTS] = KEPT("wave_segments", segments, waves.segments),
     [TABLE_WAVE_DEPENDENCIES] = KEPT("wave_dependencies", dependencies, waves.dependencies),

@@ -45,7 +45,7 @@ static void visit_spans_and_samples(const struct pass *pass) {
 
 // A time belongs to the source or track that its row names last before it, so the two ends of a
 // flow each go with their own.
-static void visit_row(const struct pass *pass, const struct schema_table *table, char *row) {
+static void visit_row(const struct pass *pass, const struct table_type *table, char *row) {
     uint32_t source = NO_INDEX;
     for (size_t index = 0; index < table->column_count; index++) {
         const struct column *column = &table->columns[index];
@@ -68,9 +68,9 @@ static void visit_row(const struct pass *pass, const struct schema_table *table,
 static void visit_times(const struct pass *pass) {
     visit_spans_and_samples(pass);
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        const struct schema_table *table = schema_table(id);
+        const struct table_type *table = schema_table(id);
         bool has_times = false;
-        for (size_t index = 0; index < table->column_count && table->array_offset; index++) {
+        for (size_t index = 0; index < table->column_count && schema_has_array(id); index++) {
             has_times |= table->columns[index].unit == UNIT_TIME;
         }
         size_t count = has_times ? schema_count_rows(pass->trace, id) : 0;

@@ -144,7 +144,7 @@ static void count_cell(struct withholding *state, const struct column *column, i
 }
 
 static void count_uses(struct withholding *state, enum table_id id) {
-    const struct schema_table *table = schema_table(id);
+    const struct table_type *table = schema_table(id);
     size_t total = schema_count_rows(state->trace, id);
     struct buffer scratch = {0};
     for (size_t index = 0; index < table->column_count; index++) {

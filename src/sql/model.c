@@ -3,7 +3,7 @@
 #include <assert.h>
 
 static const struct column *find_member(enum table_id table, struct text name) {
-    const struct schema_table *schema = schema_table(table);
+    const struct table_type *schema = schema_table(table);
     size_t index = 0;
     while (!text_is(name, schema->columns[index].name)) {
         index++;

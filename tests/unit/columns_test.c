@@ -129,7 +129,7 @@ TEST(columns_give_back_any_values) {
 }
 
 static void assert_same_table(const struct trace traces[2], enum table_id table) {
-    const struct schema_table *schema = schema_table(table);
+    const struct table_type *schema = schema_table(table);
     size_t count = schema_count_rows(&traces[0], table);
     assert_int_equal(schema_count_rows(&traces[1], table), count);
     struct buffer scratch = {0};

@@ -225,7 +225,7 @@ bool block_salvage(struct stored_block *block, enum table_id id) {
     if (id == TABLE_COUNT) {
         return text_is(block->table, SPAN_ARGUMENTS_TABLE) && whole_count > 0;
     }
-    const struct schema_table *table = schema_table(id);
+    const struct table_type *table = schema_table(id);
     while (whole_count < table->column_count &&
            is_dispensable(block, id, &table->columns[whole_count])) {
         whole_count++;
@@ -245,7 +245,7 @@ bool block_read_span_arguments(struct block_reader *reader, const struct stored_
 }
 
 size_t block_read(struct block_reader *reader, const struct stored_block *block) {
-    const struct schema_table *table = schema_table(reader->restoring.table);
+    const struct table_type *table = schema_table(reader->restoring.table);
     reader->is_cut = block->is_cut;
     size_t sound = list_columns(reader, block->columns) ? block->row_count : 0;
     size_t size = sound * table->row_size;
