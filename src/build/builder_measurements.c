@@ -226,15 +226,6 @@ static void place_calls(struct builder *builder) {
     trace->measurements.calls.count = kept;
 }
 
-static void *move_to_arena(struct builder *builder, void *items, size_t bytes) {
-    void *moved = NULL;
-    if (bytes > 0) {
-        moved = memcpy(arena_allocate(&builder->trace.strings.arena, bytes), items, bytes);
-    }
-    memory_free(items);
-    return moved;
-}
-
 static bool is_sampled_earlier(const void *left, const void *right) {
     return ((const struct memory_sample *)left)->time_ns <
            ((const struct memory_sample *)right)->time_ns;
@@ -253,10 +244,6 @@ void place_measurements(struct builder *builder) {
     }
     place_tensor_uses(builder);
     place_calls(builder);
-    tables->calls.items =
-        move_to_arena(builder, tables->calls.items, tables->calls.count * sizeof(struct call));
-    tables->totals.items = move_to_arena(builder, tables->totals.items,
-                                         tables->totals.count * sizeof(struct reported_total));
     for (size_t index = 0; index < tables->memory_samples.count; index++) {
         struct memory_sample *sample = &tables->memory_samples.items[index];
         sample->time_ns += builder->sources.items[sample->source].shift_ns;

@@ -10,6 +10,7 @@ struct cutting {
     uint32_t *rows[TABLE_COUNT];
     string_id *strings; // by the whole's id; 0 until first needed
     int64_t first_ns, last_ns;
+    struct buffer scratch;
 };
 
 static string_id copy_string(struct cutting *cutting, string_id id) {
@@ -45,11 +46,13 @@ static void cover(struct cutting *cutting, int64_t time_ns) {
 
 static void cover_table(struct cutting *cutting, enum table_id id) {
     const struct table_type *table = schema_table(id);
-    size_t count = schema_has_array(id) ? schema_count_rows(cutting->whole, id) : 0;
+    size_t count = id == TABLE_SPANS ? 0 : schema_count_rows(cutting->whole, id);
     for (size_t index = 0; index < count; index++) {
-        const void *row = schema_rows(cutting->whole, id, index, 1, NULL);
-        for (size_t column = 0;
-             column < table->column_count && cutting->rows[id][index] != NO_INDEX; column++) {
+        if (cutting->rows[id][index] == NO_INDEX) {
+            continue;
+        }
+        const void *row = schema_rows(cutting->whole, id, index, 1, &cutting->scratch);
+        for (size_t column = 0; column < table->column_count; column++) {
             int64_t value = column_get(&table->columns[column], row);
             if (table->columns[column].unit == UNIT_TIME && value != UNKNOWN) {
                 cover(cutting, value);
@@ -65,11 +68,6 @@ static void find_extent(struct cutting *cutting) {
             !trace_span_has_own_clock(whole, span)) {
             cover(cutting, whole->spans.start_ns[span]);
             cover(cutting, trace_span_end_ns(whole, span));
-        }
-    }
-    for (size_t sample = 0; sample < whole->samples.count; sample++) {
-        if (cutting->rows[TABLE_SAMPLES][sample] != NO_INDEX) {
-            cover(cutting, whole->samples.items[sample].time_ns);
         }
     }
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
@@ -99,13 +97,13 @@ static int64_t copy_value(struct cutting *cutting, const struct column *column, 
 // What the schema leaves out of a row, such as a track's range of spans, starts as 0.
 static void copy_table(struct cutting *cutting, enum table_id id) {
     const struct table_type *table = schema_table(id);
-    size_t count = schema_has_array(id) ? schema_count_rows(cutting->whole, id) : 0;
+    size_t count = id == TABLE_SPANS ? 0 : schema_count_rows(cutting->whole, id);
     void *copy = memory_allocate(1, table->row_size);
     for (size_t index = 0; index < count; index++) {
         if (cutting->rows[id][index] == NO_INDEX) {
             continue;
         }
-        const void *row = schema_rows(cutting->whole, id, index, 1, NULL);
+        const void *row = schema_rows(cutting->whole, id, index, 1, &cutting->scratch);
         memset(copy, 0, table->row_size);
         for (const struct column *column = table->columns;
              column < table->columns + table->column_count; column++) {
@@ -168,24 +166,6 @@ static void copy_spans(struct cutting *cutting) {
     }
 }
 
-static void copy_samples(struct cutting *cutting) {
-    const struct trace *whole = cutting->whole;
-    struct trace *part = &cutting->part;
-    for (size_t index = 0; index < whole->counters.count; index++) {
-        const struct counter *from = &whole->counters.items[index];
-        for (uint32_t row = from->first_sample; row < from->first_sample + from->sample_count;
-             row++) {
-            if (cutting->rows[TABLE_SAMPLES][row] != NO_INDEX) {
-                struct counter *to = &part->counters.items[cutting->rows[TABLE_COUNTERS][index]];
-                to->first_sample = (uint32_t)part->samples.count - to->sample_count++;
-                struct sample sample = whole->samples.items[row];
-                array_push(part->samples,
-                           (struct sample){sample.time_ns - cutting->first_ns, sample.value});
-            }
-        }
-    }
-}
-
 static void find_ranges(struct trace *part) {
     for (size_t index = 0; index < part->instants.count; index++) {
         part->tracks.items[part->instants.items[index].track].instant_count++;
@@ -197,13 +177,6 @@ static void find_ranges(struct trace *part) {
         track->first_instant = instants;
         instants += track->instant_count;
     }
-}
-
-// evidence.h keeps two of its tables there.
-static void *move_to_arena(struct trace *part, void *items, size_t size) {
-    void *moved = size > 0 ? memcpy(arena_allocate(&part->strings.arena, size), items, size) : NULL;
-    memory_free(items);
-    return moved;
 }
 
 static void copy_the_rest(struct cutting *cutting) {
@@ -218,29 +191,18 @@ static void copy_the_rest(struct cutting *cutting) {
         copy->origin_ns += cutting->first_ns;
         copy->format = arena_copy(&part->strings.arena, text_of(copy->format)).bytes;
     }
-    struct measurement_tables *measurements = &part->measurements;
-    measurements->calls.items = move_to_arena(part, measurements->calls.items,
-                                              measurements->calls.count * sizeof(struct call));
-    measurements->totals.items =
-        move_to_arena(part, measurements->totals.items,
-                      measurements->totals.count * sizeof(struct reported_total));
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
         part->health.issues[issue] = whole->health.issues[issue];
         part->health.issues[issue].file = copy_string(cutting, whole->health.issues[issue].file);
-    }
-    for (size_t index = 0; index < whole->gpu.events.count; index++) {
-        if (cutting->rows[TABLE_GPU_EVENTS][index] != NO_INDEX) {
-            struct gpu_event event = whole->gpu.events.items[index];
-            event.name = copy_string(cutting, event.name);
-            array_push(part->gpu.events, event);
-        }
     }
 }
 
 struct trace trace_cut(const struct trace *trace, const struct cut_choice *choice) {
     struct cutting cutting = {
-        trace, .strings = memory_allocate(strings_count(&trace->strings), sizeof(string_id)),
-        .first_ns = INT64_MAX, .last_ns = INT64_MIN};
+        .whole = trace,
+        .strings = memory_allocate(strings_count(&trace->strings), sizeof(string_id)),
+        .first_ns = INT64_MAX,
+        .last_ns = INT64_MIN};
     array_push(cutting.part.argument_list_ends, 0);
     cut_choose_rows(trace, choice, cutting.rows);
     find_extent(&cutting);
@@ -248,12 +210,12 @@ struct trace trace_cut(const struct trace *trace, const struct cut_choice *choic
         copy_table(&cutting, table);
     }
     copy_spans(&cutting);
-    copy_samples(&cutting);
     find_ranges(&cutting.part);
     copy_the_rest(&cutting);
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         memory_free(cutting.rows[table]);
     }
     memory_free(cutting.strings);
+    buffer_free(&cutting.scratch);
     return cutting.part;
 }

@@ -27,7 +27,7 @@ enum promise {
 struct place {
     int64_t time_ns; // or UNKNOWN
     uint32_t track;  // or NO_INDEX
-    uint32_t span;   // or NO_INDEX; see builder_evidence.h for what a reader gives
+    uint32_t span;   // or NO_INDEX; see builder_measurements.h for what a reader gives
     uint32_t source;
 };
 
@@ -163,7 +163,6 @@ struct measurement_tables {
     ARRAY(struct gradient_family) families;
     ARRAY(struct family_member) family_members;
     ARRAY(struct memory_sample) memory_samples;
-    // In a finished trace, these two live in the arena of its strings.
     ARRAY(struct call) calls;
     ARRAY(struct reported_total) totals;
 };

@@ -1,6 +1,8 @@
 // A span's parent is the nearest earlier one that wholly contains it. Kernels, copies and memsets
 // have no children.
 #include "model/nesting.h"
+
+#include "base/search.h"
 #include "model/includes.h"
 
 struct ancestor {
@@ -43,15 +45,9 @@ static void check_leaf(struct nesting *nesting, int64_t start_ns, int64_t end_ns
 
 // A leaf replaces nobody, since it cannot be a parent itself.
 static uint32_t nest_leaf(const struct nesting *nesting, int64_t end_ns) {
-    size_t containing = 0;
-    for (size_t high = nesting->stack.count; containing < high;) {
-        size_t middle = (containing + high) / 2;
-        if (nesting->stack.items[middle].end_ns >= end_ns) {
-            containing = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    size_t containing;
+    SEARCH_FIRST(containing, 0, nesting->stack.count,
+                 nesting->stack.items[containing].end_ns < end_ns);
     return containing > 0 ? nesting->stack.items[containing - 1].span : NO_INDEX;
 }
 

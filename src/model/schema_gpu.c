@@ -1,7 +1,145 @@
-// The schema of gpu.h. Its times are on the clocks of their files, and so are plain integers.
-#include "model/schema_tables.h"
+// The schema of gpu.h. Its times are on the clocks of their files, and so are plain numbers.
+#include "model/cut.h"
+#include "model/schema.h"
 
-#define ON_HOST BETWEEN(EARLIEST_TIME_NS, LATEST_TIME_NS)
+#define AS_HOST_TIME AS_NUMBER, BETWEEN(EARLIEST_TIME_NS, LATEST_TIME_NS)
+
+static bool has_file_time(const struct trace *trace, const struct cut_choice *choice,
+                          uint32_t source, int64_t time_ns) {
+    return choice->has_time(choice->context, source,
+                            time_ns - trace->sources.items[source].origin_ns);
+}
+
+static const struct column contexts[] = {
+    SOURCE_COLUMN(gpu_context),
+    COLUMN_OF(gpu_context, process, "the device that shows it", AS_ROW(TABLE_PROCESSES), OR_NULL),
+    NAMED_COLUMN("number", gpu_context, id, "as the program gives it", AS_UNSIGNED),
+    COLUMN_OF(gpu_context, name, "as the program calls it", AS_STRING),
+    COLUMN_OF(gpu_context, api, "such as Vulkan", AS_STRING),
+    COLUMN_OF(gpu_context, results, "timestamps that came back", AS_COUNT, NOT_NEGATIVE),
+    COLUMN_OF(gpu_context, calibrations, "calibrations of its clock", AS_COUNT, NOT_NEGATIVE),
+    COLUMN_OF(gpu_context, syncs, "fresh starts of its clock", AS_COUNT, NOT_NEGATIVE),
+    COLUMN_OF(gpu_context, annotations, "values given for its zones", AS_COUNT, NOT_NEGATIVE),
+    NAMED_COLUMN("first_ns", gpu_context, range.first_ns, "its first event", AS_NUMBER),
+    NAMED_COLUMN("last_ns", gpu_context, range.last_ns, "its last event", AS_NUMBER),
+};
+
+const struct model_table gpu_contexts_schema = {
+    .type =
+        TABLE_TYPE(gpu_context, "gpu_contexts", contexts, "a device's queues, each with its clock"),
+    STORED_IN(gpu.contexts),
+    .has_weak_references = true,
+    .is_internal = true};
+
+static const struct column sites[] = {
+    COLUMN_OF(gpu_site, name, "the zone's name", AS_STRING),
+    COLUMN_OF(gpu_site, function, "the function that recorded it", AS_STRING),
+    COLUMN_OF(gpu_site, file, "that function's source file", AS_STRING),
+};
+
+const struct model_table gpu_sites_schema = {
+    .type = TABLE_TYPE(gpu_site, "gpu_sites", sites, "where in the program zones were recorded"),
+    STORED_IN(gpu.sites),
+    .cut_rule = CUT_IF_USED,
+    .is_internal = true};
+
+static const struct column threads[] = {
+    NAMED_COLUMN("tid", gpu_thread, id, "as the file gives it", AS_UNSIGNED),
+    COLUMN_OF(gpu_thread, track, "the track that shows it", AS_ROW(TABLE_TRACKS), OR_NULL),
+};
+
+const struct model_table gpu_threads_schema = {
+    .type = TABLE_TYPE(gpu_thread, "gpu_threads", threads, "the threads that recorded zones"),
+    STORED_IN(gpu.threads),
+    .has_weak_references = true,
+    .is_internal = true};
+
+static const struct column zones[] = {
+    COLUMN_OF(gpu_zone, context, "the queue that it ran on", AS_ROW(TABLE_GPU_CONTEXTS)),
+    COLUMN_OF(gpu_zone, thread, "the thread that began it", AS_ROW(TABLE_GPU_THREADS)),
+    COLUMN_OF(gpu_zone, site, "where in the program", AS_ROW(TABLE_GPU_SITES)),
+    COLUMN_OF(gpu_zone, span, "on the device; null if it failed", AS_ROW(TABLE_SPANS), OR_NULL),
+    NAMED_COLUMN("cpu_start_ns", gpu_zone, cpu_ns[0], "its start on the host", AS_HOST_TIME),
+    NAMED_COLUMN("cpu_end_ns", gpu_zone, cpu_ns[1], "its end on the host", AS_HOST_TIME),
+    NAMED_COLUMN("gpu_start_ns", gpu_zone, gpu_ns[0], "its start on the device", AS_NUMBER),
+    NAMED_COLUMN("gpu_end_ns", gpu_zone, gpu_ns[1], "its end on the device", AS_NUMBER),
+    NAMED_COLUMN("first_query", gpu_zone, queries[0], "that timed its start", AS_UNSIGNED),
+    NAMED_COLUMN("second_query", gpu_zone, queries[1], "that timed its end", AS_UNSIGNED),
+    COLUMN_OF(gpu_zone, annotations, "how many it has", AS_UNSIGNED),
+    NAMED_COLUMN("has_end", gpu_zone, flags, "the host ended it", AS_BIT(GPU_ZONE_HAS_END)),
+    NAMED_COLUMN("has_first_result", gpu_zone, flags, "its start came back",
+                 AS_BIT(GPU_ZONE_HAS_FIRST_RESULT)),
+    NAMED_COLUMN("has_second_result", gpu_zone, flags, "its end came back",
+                 AS_BIT(GPU_ZONE_HAS_SECOND_RESULT)),
+};
+
+static bool is_zone_in_cut(const struct trace *trace, const struct cut_choice *choice,
+                           const void *row) {
+    const struct gpu_zone *zone = row;
+    if (zone->span != NO_INDEX) {
+        return choice->has_span[zone->span];
+    }
+    uint32_t track = trace->gpu.threads.items[zone->thread].track;
+    return (track == NO_INDEX ? choice->has_all_tracks : choice->has_track[track]) &&
+           choice->has_name(choice->context,
+                            trace_text(trace, trace->gpu.sites.items[zone->site].name)) &&
+           has_file_time(trace, choice, trace->gpu.contexts.items[zone->context].source,
+                         zone->cpu_ns[0]);
+}
+
+// On a file's clock, 0 is no time.
+static struct cell give_host_start(const struct table *table, size_t row) {
+    const struct trace *trace = table->context;
+    const struct gpu_zone *zone = table_row(table, row);
+    int64_t origin_ns =
+        trace->sources.items[trace->gpu.contexts.items[zone->context].source].origin_ns;
+    return zone->cpu_ns[0] == 0 ? NULL_CELL
+                                : cell_of_integer(add_saturating(zone->cpu_ns[0], -origin_ns));
+}
+
+static struct cell give_host_duration(const struct table *table, size_t row) {
+    const struct gpu_zone *zone = table_row(table, row);
+    bool is_timed = zone->cpu_ns[0] != 0 && (zone->flags & GPU_ZONE_HAS_END) &&
+                    zone->cpu_ns[1] >= zone->cpu_ns[0];
+    return is_timed ? cell_of_integer(zone->cpu_ns[1] - zone->cpu_ns[0]) : NULL_CELL;
+}
+
+static const struct column zones_view[] = {
+    SHOWN("site.name"),
+    SHOWN("site.function"),
+    SHOWN("site.file"),
+    SHOWN_AS("context", "context.number"),
+    COMPUTED_COLUMN("start_ns", give_host_start, "when the host began it", AS_TIME),
+    COMPUTED_COLUMN("cpu_ns", give_host_duration, "its time on the host", AS_DURATION),
+    SHOWN_AS("gpu_ns", "span.duration_ns"),
+    SHOWN("span"),
+    SHOWN("thread.track"),
+    SHOWN("context.source")};
+
+const struct model_table gpu_zones_schema = {
+    .type = TABLE_TYPE(gpu_zone, "gpu_zones", zones,
+                       "GPU zones as the host began them, failed ones too"),
+    STORED_IN(gpu.zones),
+    .is_in_cut = is_zone_in_cut,
+    VIEW(zones_view)};
+
+static const struct column series[] = {
+    COLUMN_OF(gpu_series, context, "the queue that it is of", AS_ROW(TABLE_GPU_CONTEXTS)),
+    NAMED_COLUMN("name", gpu_series, label, "as the program calls it", AS_STRING),
+    NAMED_COLUMN("number", gpu_series, id, "as the program gives it", AS_NUMBER),
+    COLUMN_OF(gpu_series, count, "how many values it had", AS_COUNT, NOT_NEGATIVE),
+    COLUMN_OF(gpu_series, min, "the smallest", AS_REAL),
+    COLUMN_OF(gpu_series, max, "the largest", AS_REAL),
+    COLUMN_OF(gpu_series, last, "the last", AS_REAL),
+    NAMED_COLUMN("first_ns", gpu_series, range.first_ns, "when the first came", AS_NUMBER),
+    NAMED_COLUMN("last_ns", gpu_series, range.last_ns, "when the last came", AS_NUMBER),
+};
+
+const struct model_table gpu_series_schema = {
+    .type = TABLE_TYPE(gpu_series, "gpu_series", series,
+                       "the values of each of a context's annotations"),
+    STORED_IN(gpu.series),
+    .is_internal = true};
 
 static const char *const event_kinds[] = {
     [GPU_CONTEXT] = "context",
@@ -15,86 +153,72 @@ static const char *const event_kinds[] = {
     [GPU_ANNOTATION] = "annotation",
 };
 
-static const struct column contexts[] = {
-    {"source", AT(gpu_context, source), ROW_OF(SOURCES)},
-    {"process", AT(gpu_context, process), ROW_OF(PROCESSES), OR_NONE},
-    {"number", AT(gpu_context, id), UNSIGNED},
-    {"name", AT(gpu_context, name), STRING},
-    {"api", AT(gpu_context, api), STRING},
-    {"results", AT(gpu_context, results), COUNT},
-    {"calibrations", AT(gpu_context, calibrations), COUNT},
-    {"syncs", AT(gpu_context, syncs), COUNT},
-    {"annotations", AT(gpu_context, annotations), COUNT},
-    {"first_ns", AT(gpu_context, range.first_ns), INTEGER},
-    {"last_ns", AT(gpu_context, range.last_ns), INTEGER},
-};
-
-static const struct column sites[] = {
-    {"name", AT(gpu_site, name), STRING},
-    {"function", AT(gpu_site, function), STRING},
-    {"file", AT(gpu_site, file), STRING},
-};
-
-static const struct column threads[] = {
-    {"tid", AT(gpu_thread, id), UNSIGNED},
-    {"track", AT(gpu_thread, track), ROW_OF(TRACKS), OR_NONE},
-};
-
-static const struct column zones[] = {
-    {"context", AT(gpu_zone, context), ROW_OF(GPU_CONTEXTS)},
-    {"thread", AT(gpu_zone, thread), ROW_OF(GPU_THREADS)},
-    {"site", AT(gpu_zone, site), ROW_OF(GPU_SITES)},
-    {"span", AT(gpu_zone, span), ROW_OF(SPANS), OR_NONE},
-    {"cpu_start_ns", AT(gpu_zone, cpu_ns[0]), ON_HOST},
-    {"cpu_end_ns", AT(gpu_zone, cpu_ns[1]), ON_HOST},
-    {"gpu_start_ns", AT(gpu_zone, gpu_ns[0]), INTEGER},
-    {"gpu_end_ns", AT(gpu_zone, gpu_ns[1]), INTEGER},
-    {"first_query", AT(gpu_zone, queries[0]), UNSIGNED},
-    {"second_query", AT(gpu_zone, queries[1]), UNSIGNED},
-    {"annotations", AT(gpu_zone, annotations), UNSIGNED},
-    {"has_end", AT(gpu_zone, flags), BIT(GPU_ZONE_HAS_END)},
-    {"has_first_result", AT(gpu_zone, flags), BIT(GPU_ZONE_HAS_FIRST_RESULT)},
-    {"has_second_result", AT(gpu_zone, flags), BIT(GPU_ZONE_HAS_SECOND_RESULT)},
-};
-
-static const struct column series[] = {
-    {"context", AT(gpu_series, context), ROW_OF(GPU_CONTEXTS)},
-    {"name", AT(gpu_series, label), STRING},
-    {"number", AT(gpu_series, id), INTEGER},
-    {"count", AT(gpu_series, count), COUNT},
-    {"min", AT(gpu_series, min), REAL},
-    {"max", AT(gpu_series, max), REAL},
-    {"last", AT(gpu_series, last), REAL},
-    {"first_ns", AT(gpu_series, range.first_ns), INTEGER},
-    {"last_ns", AT(gpu_series, range.last_ns), INTEGER},
-};
+#define EVENT_FLAG_COLUMN(key, bit, meaning)                                                       \
+    NAMED_COLUMN(key, gpu_event_row, event.flags, meaning, AS_BIT(bit))
 
 static const struct column events[] = {
-    {"source", AT(gpu_event_row, event.source), ROW_OF(SOURCES)},
-    {"kind", AT(gpu_event_row, event.kind), ONE_OF(event_kinds)},
-    {"time_ns", AT(gpu_event_row, event.time_ns), ON_HOST},
-    {"sequence", AT(gpu_event_row, event.sequence), UNSIGNED},
-    {"tid", AT(gpu_event_row, event.thread), UNSIGNED},
-    {"context_number", AT(gpu_event_row, event.context), UNSIGNED},
-    {"query_number", AT(gpu_event_row, event.query), UNSIGNED},
-    {"name", AT(gpu_event_row, event.name), STRING},
-    {"ticks", AT(gpu_event_row, ticks), FIGURE},
-    {"converted_ns", AT(gpu_event_row, converted_ns), FIGURE},
-    {"annotation", AT(gpu_event_row, annotation), FIGURE},
-    {"value", AT(gpu_event_row, value), REAL},
-    {"has_name", AT(gpu_event_row, event.flags), BIT(GPU_HAS_NAME)},
-    {"has_query", AT(gpu_event_row, event.flags), BIT(GPU_HAS_QUERY)},
-    {"has_ticks", AT(gpu_event_row, event.flags), BIT(GPU_HAS_TICKS)},
-    {"is_unmatched", AT(gpu_event_row, event.flags), BIT(GPU_UNMATCHED)},
-    {"is_duplicate_query", AT(gpu_event_row, event.flags), BIT(GPU_DUPLICATE_QUERY)},
-    {"is_duplicate_result", AT(gpu_event_row, event.flags), BIT(GPU_DUPLICATE_RESULT)},
+    NAMED_COLUMN("source", gpu_event_row, event.source, "the file that it is from",
+                 AS_ROW(TABLE_SOURCES)),
+    NAMED_COLUMN("kind", gpu_event_row, event.kind, "what it records", AS_CHOICE(event_kinds)),
+    NAMED_COLUMN("time_ns", gpu_event_row, event.time_ns, "on the host", AS_HOST_TIME),
+    NAMED_COLUMN("sequence", gpu_event_row, event.sequence, "its number in the file", AS_UNSIGNED),
+    NAMED_COLUMN("tid", gpu_event_row, event.thread, "the thread that recorded it", AS_UNSIGNED),
+    NAMED_COLUMN("context_number", gpu_event_row, event.context, "its queue", AS_UNSIGNED),
+    NAMED_COLUMN("query_number", gpu_event_row, event.query, "its query", AS_UNSIGNED),
+    NAMED_COLUMN("name", gpu_event_row, event.name, "the name that it gives", AS_STRING),
+    COLUMN_OF(gpu_event_row, ticks, "of the device's clock", AS_NUMBER, OR_NULL),
+    COLUMN_OF(gpu_event_row, converted_ns, "those ticks as a time", AS_NUMBER, OR_NULL),
+    COLUMN_OF(gpu_event_row, annotation, "the annotation's number", AS_NUMBER, OR_NULL),
+    COLUMN_OF(gpu_event_row, value, "the annotation's value", AS_REAL),
+    EVENT_FLAG_COLUMN("has_name", GPU_HAS_NAME, "it gives a name"),
+    EVENT_FLAG_COLUMN("has_query", GPU_HAS_QUERY, "it gives a query"),
+    EVENT_FLAG_COLUMN("has_ticks", GPU_HAS_TICKS, "it gives ticks"),
+    EVENT_FLAG_COLUMN("is_unmatched", GPU_UNMATCHED, "no zone goes with it"),
+    EVENT_FLAG_COLUMN("is_duplicate_query", GPU_DUPLICATE_QUERY, "its query was still in use"),
+    EVENT_FLAG_COLUMN("is_duplicate_result", GPU_DUPLICATE_RESULT, "its result had come already"),
 };
 
-const struct model_table gpu_schema[TABLE_COUNT] = {
-    [TABLE_GPU_CONTEXTS] = KEPT("gpu_contexts", contexts, gpu.contexts),
-    [TABLE_GPU_SITES] = KEPT("gpu_sites", sites, gpu.sites),
-    [TABLE_GPU_THREADS] = KEPT("gpu_threads", threads, gpu.threads),
-    [TABLE_GPU_ZONES] = KEPT("gpu_zones", zones, gpu.zones),
-    [TABLE_GPU_SERIES] = KEPT("gpu_series", series, gpu.series),
-    [TABLE_GPU_EVENTS] = MADE("gpu_events", events, gpu_event_row),
-};
+static bool is_annotation(const struct gpu_event *event) {
+    return event->kind == GPU_ANNOTATION || event->kind == GPU_ANNOTATION_NAME;
+}
+
+static void make_events(const struct trace *trace, size_t first, size_t count, void *rows) {
+    for (size_t index = 0; index < count; index++) {
+        const struct gpu_event *event = &trace->gpu.events.items[first + index];
+        ((struct gpu_event_row *)rows)[index] = (struct gpu_event_row){
+            .event = *event,
+            .ticks = is_annotation(event) ? UNKNOWN : event->ticks,
+            .converted_ns = is_annotation(event) ? UNKNOWN : event->converted_ns,
+            .annotation = is_annotation(event) ? event->annotation : UNKNOWN,
+            .value = is_annotation(event) ? event->value : NAN};
+    }
+}
+
+static void append_event(struct trace *trace, const void *row) {
+    const struct gpu_event_row *added = row;
+    struct gpu_event event = added->event;
+    if (is_annotation(&event)) {
+        event.annotation = added->annotation;
+        event.value = added->value;
+    } else {
+        event.ticks = added->ticks;
+        event.converted_ns = added->converted_ns;
+    }
+    array_push(trace->gpu.events, event);
+}
+
+// The events that introduce a context are needed by any part of the trace.
+static bool is_event_in_cut(const struct trace *trace, const struct cut_choice *choice,
+                            const void *row) {
+    const struct gpu_event *event = &((const struct gpu_event_row *)row)->event;
+    return event->kind == GPU_CONTEXT || event->kind == GPU_CONTEXT_NAME ||
+           has_file_time(trace, choice, event->source, event->time_ns);
+}
+
+const struct model_table gpu_events_schema = {
+    .type = TABLE_TYPE(gpu_event_row, "gpu_events", events, "GPU events as they were recorded"),
+    STORED_IN(gpu.events),
+    .make_rows = make_events,
+    .append_row = append_event,
+    .is_in_cut = is_event_in_cut,
+    .is_internal = true};

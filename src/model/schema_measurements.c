@@ -1,18 +1,203 @@
-// The schema of evidence.h.
-#include "model/schema_tables.h"
+// The schema of memory, and of measurements.h.
+#include "model/schema.h"
 
-static const char *const states[] = {
-    [GRADIENT_PRESENT] = "present",
-    [GRADIENT_MISSING] = "missing",
-    [GRADIENT_ZERO] = "zero",
-    [GRADIENT_NON_FINITE] = "non_finite",
+static const struct column allocations[] = {
+    COLUMN_OF(allocation, track, "the thread that asked", AS_ROW(TABLE_TRACKS)),
+    COLUMN_OF(allocation, time_ns, "when it happened", AS_TIME),
+    COLUMN_OF(allocation, bytes, "negative for a free", AS_BYTES, BETWEEN(-INT64_MAX, INT64_MAX)),
+    COLUMN_OF(allocation, allocated_bytes, "the allocator's total afterwards", AS_BYTES, OR_NULL),
+    COLUMN_OF(allocation, reserved_bytes, "what it held afterwards", AS_BYTES, OR_NULL),
+    COLUMN_OF(allocation, address, "or a number for the block; 0 if unknown", AS_UNSIGNED),
+    COLUMN_OF(allocation, device, "such as CPU or GPU 0", AS_STRING),
+    COLUMN_OF(allocation, category, "such as activation", AS_STRING),
+    COLUMN_OF(allocation, name, "of its tensor or pool", AS_STRING),
+    COLUMN_OF(allocation, span, "the span that the file names", AS_ROW(TABLE_SPANS), OR_NULL),
 };
 
-static const char *const expectations[] = {
-    [EXPECT_ACTIVE] = "active",
-    [EXPECT_INACTIVE] = "inactive",
-    [EXPECT_DATA_CONDITIONAL] = "data_conditional",
+static bool allocation_precedes(const void *left, const void *right) {
+    return ((const struct allocation *)left)->time_ns < ((const struct allocation *)right)->time_ns;
+}
+
+static struct cell give_address(const struct table *table, size_t row) {
+    const struct allocation *allocation = table_row(table, row);
+    return allocation->address ? cell_of_integer((int64_t)allocation->address) : NULL_CELL;
+}
+
+static struct cell find_allocating_span(const struct table *table, size_t row) {
+    const struct allocation *allocation = table_row(table, row);
+    return cell_of_index(
+        allocation->span != NO_INDEX
+            ? allocation->span
+            : trace_span_at(table->context, allocation->track, allocation->time_ns));
+}
+
+static const struct column allocations_view[] = {
+    SHOWN("time_ns"),
+    SHOWN("bytes"),
+    SHOWN("device"),
+    SHOWN("name"),
+    SHOWN("category"),
+    COMPUTED_COLUMN("address", give_address, "or a number for the block", AS_NUMBER),
+    SHOWN("allocated_bytes"),
+    SHOWN("reserved_bytes"),
+    COMPUTED_COLUMN("span_id", find_allocating_span, "that the file names, or else the innermost",
+                    AS_ROW(TABLE_SPANS)),
+    SHOWN("track")};
+
+const struct model_table allocations_schema = {
+    .type = TABLE_TYPE(allocation, "allocations", allocations,
+                       "blocks taken from an allocator, or returned"),
+    STORED_IN(allocations),
+    .precedes = allocation_precedes,
+    VIEW(allocations_view)};
+
+static const struct column memory_samples[] = {
+    SOURCE_COLUMN(memory_sample),
+    COLUMN_OF(memory_sample, time_ns, "when it was asked", AS_TIME),
+    COLUMN_OF(memory_sample, device, "such as CPU or GPU 0", AS_STRING),
+    COLUMN_OF(memory_sample, used_bytes, "memory in use", AS_BYTES, OR_NULL),
+    COLUMN_OF(memory_sample, free_bytes, "memory that is free", AS_BYTES, OR_NULL),
+    COLUMN_OF(memory_sample, reserved_bytes, "memory that is set aside", AS_BYTES, OR_NULL),
+    COLUMN_OF(memory_sample, capacity_bytes, "all that the device has", AS_BYTES, OR_NULL),
 };
+
+static bool memory_sample_precedes(const void *left, const void *right) {
+    return ((const struct memory_sample *)left)->time_ns <
+           ((const struct memory_sample *)right)->time_ns;
+}
+
+const struct model_table memory_samples_schema = {
+    .type = TABLE_TYPE(memory_sample, "memory_samples", memory_samples,
+                       "what the system or a driver said was in use"),
+    STORED_IN(measurements.memory_samples),
+    .precedes = memory_sample_precedes};
+
+#define PLACE_COLUMNS(tag)                                                                         \
+    NAMED_COLUMN("source", tag, place.source, "the file that it is from", AS_ROW(TABLE_SOURCES)),  \
+        NAMED_COLUMN("track", tag, place.track, "its thread", AS_ROW(TABLE_TRACKS), OR_NULL),      \
+        NAMED_COLUMN("span", tag, place.span, "the span around it", AS_ROW(TABLE_SPANS), OR_NULL), \
+        NAMED_COLUMN("time_ns", tag, place.time_ns, "when it was recorded", AS_TIME, OR_NULL)
+#define SHOWN_PLACE SHOWN("time_ns"), SHOWN("span"), SHOWN("track"), SHOWN("source")
+
+static const struct column tensors[] = {
+    PLACE_COLUMNS(tensor),
+    NAMED_COLUMN("tensor_id", tensor, id, "its id in the file", AS_STRING),
+    NAMED_COLUMN("name", tensor, label, "as the program calls it", AS_STRING),
+    COLUMN_OF(tensor, shape, "such as [4, 128]", AS_STRING),
+    COLUMN_OF(tensor, type, "of its elements", AS_STRING),
+    COLUMN_OF(tensor, device, "where it is", AS_STRING),
+    COLUMN_OF(tensor, category, "such as activation", AS_STRING),
+    COLUMN_OF(tensor, dense_bytes, "the size of its elements", AS_BYTES, NOT_NEGATIVE, OR_NULL),
+    COLUMN_OF(tensor, requires_gradient, "a gradient is computed for it", AS_FLAG),
+};
+
+static const struct column tensors_view[] = {SHOWN("name"),        SHOWN_AS("key", "tensor_id"),
+                                             SHOWN("shape"),       SHOWN("type"),
+                                             SHOWN("device"),      SHOWN("category"),
+                                             SHOWN("dense_bytes"), SHOWN("requires_gradient"),
+                                             SHOWN_PLACE};
+
+const struct model_table tensors_schema = {
+    .type = TABLE_TYPE(tensor, "tensors", tensors, "tensors, with their shapes"),
+    STORED_IN(measurements.tensors),
+    VIEW(tensors_view)};
+
+static const struct column uses[] = {
+    COLUMN_OF(tensor_use, span, "the operation", AS_ROW(TABLE_SPANS)),
+    COLUMN_OF(tensor_use, tensor, "what it read or wrote", AS_ROW(TABLE_TENSORS)),
+    COLUMN_OF(tensor_use, is_output, "it was written", AS_FLAG),
+};
+
+static const struct column uses_view[] = {SHOWN("span"), SHOWN("tensor"), SHOWN("is_output")};
+
+const struct model_table tensor_uses_schema = {
+    .type = TABLE_TYPE(tensor_use, "tensor_uses", uses, "which span read or wrote which tensor"),
+    STORED_IN(measurements.tensor_uses),
+    VIEW(uses_view)};
+
+static const struct column edges[] = {
+    NAMED_COLUMN("from_tensor", tensor_edge, from, "the input", AS_ROW(TABLE_TENSORS)),
+    NAMED_COLUMN("to_tensor", tensor_edge, to, "the result", AS_ROW(TABLE_TENSORS)),
+};
+
+const struct model_table tensor_edges_schema = {
+    .type = TABLE_TYPE(tensor_edge, "tensor_edges", edges, "which tensor was computed from which"),
+    STORED_IN(measurements.tensor_edges)};
+
+static const struct column observations[] = {
+    PLACE_COLUMNS(observation),
+    NAMED_COLUMN("name", observation, label, "as the program calls it", AS_STRING),
+    COLUMN_OF(observation, shape, "such as [4, 128]", AS_STRING),
+    COLUMN_OF(observation, type, "of its elements", AS_STRING),
+    COLUMN_OF(observation, is_scalar, "its value is its mean", AS_FLAG),
+    COLUMN_OF(observation, elements, "how many it has", AS_COUNT, OR_NULL),
+    COLUMN_OF(observation, non_finite, "those that are NaN or infinite", AS_COUNT, OR_NULL),
+    COLUMN_OF(observation, mean, "of its elements", AS_REAL),
+    COLUMN_OF(observation, rms, "their root mean square", AS_REAL),
+    COLUMN_OF(observation, abs_max, "their largest magnitude", AS_REAL),
+};
+
+static const struct column observations_view[] = {
+    SHOWN("name"),     SHOWN("is_scalar"),  SHOWN("mean"),  SHOWN("rms"),  SHOWN("abs_max"),
+    SHOWN("elements"), SHOWN("non_finite"), SHOWN("shape"), SHOWN("type"), SHOWN_PLACE};
+
+const struct model_table observations_schema = {
+    .type = TABLE_TYPE(observation, "observations", observations,
+                       "scalars such as a loss, and tensors' statistics"),
+    STORED_IN(measurements.observations),
+    VIEW(observations_view)};
+
+static const struct column gradients[] = {
+    PLACE_COLUMNS(gradient),
+    COLUMN_OF(gradient, root, "the module that holds the parameter", AS_STRING),
+    COLUMN_OF(gradient, key, "the parameter", AS_STRING),
+    COLUMN_OF(gradient, state, "present, missing, zero or non_finite",
+              AS_CHOICE(gradient_state_names)),
+    COLUMN_OF(gradient, norm, "the gradient's norm", AS_REAL),
+};
+
+static const struct column gradients_view[] = {SHOWN_AS("name", "key"), SHOWN("root"),
+                                               SHOWN("state"), SHOWN("norm"), SHOWN_PLACE};
+
+const struct model_table gradients_schema = {
+    .type = TABLE_TYPE(gradient, "gradients", gradients, "each parameter's gradient"),
+    STORED_IN(measurements.gradients),
+    VIEW(gradients_view)};
+
+static const struct column families[] = {
+    SOURCE_COLUMN(gradient_family),
+    COLUMN_OF(gradient_family, name, "as the program calls it", AS_STRING),
+    COLUMN_OF(gradient_family, expectation, "whether they should have gradients",
+              AS_CHOICE(gradient_expectation_names)),
+    COLUMN_OF(gradient_family, min_present, "how many at least", AS_COUNT, OR_NULL),
+};
+
+const struct model_table families_schema = {
+    .type = TABLE_TYPE(gradient_family, "gradient_families", families,
+                       "parameters that are judged together"),
+    STORED_IN(measurements.families),
+    .is_internal = true};
+
+static const struct column members[] = {
+    COLUMN_OF(family_member, family, "the family that it is in", AS_ROW(TABLE_FAMILIES)),
+    COLUMN_OF(family_member, root, "the module that holds the parameter", AS_STRING),
+    COLUMN_OF(family_member, key, "the parameter", AS_STRING),
+};
+
+const struct model_table family_members_schema = {
+    .type = TABLE_TYPE(family_member, "family_members", members, "the parameters of each family"),
+    STORED_IN(measurements.family_members),
+    .is_internal = true};
+
+static const struct column calls[] = {
+    COLUMN_OF(call, caller, "the span that called", AS_ROW(TABLE_SPANS)),
+    COLUMN_OF(call, callee, "the span that was called", AS_ROW(TABLE_SPANS)),
+};
+
+const struct model_table calls_schema = {
+    .type = TABLE_TYPE(call, "calls", calls, "calls from one track to another"),
+    STORED_IN(measurements.calls),
+    .is_internal = true};
 
 static const char *const total_kinds[] = {
     [TOTAL_OF_KERNELS] = "kernels",
@@ -21,114 +206,24 @@ static const char *const total_kinds[] = {
     [TOTAL_OF_RANGE] = "range",
 };
 
-static const struct column facts[] = {
-    {"source", AT(fact, source), ROW_OF(SOURCES)},
-    {"key", AT(fact, key), STRING},
-    {"value", AT(fact, value), STRING},
-};
-
-static const struct column tensors[] = {
-    {"source", AT(tensor, place.source), ROW_OF(SOURCES)},
-    {"track", AT(tensor, place.track), ROW_OF(TRACKS), OR_NONE},
-    {"span", AT(tensor, place.span), ROW_OF(SPANS), OR_NONE},
-    {"time_ns", AT(tensor, place.time_ns), TIME, OR_NONE},
-    {"tensor_id", AT(tensor, id), STRING},
-    {"name", AT(tensor, label), STRING},
-    {"shape", AT(tensor, shape), STRING},
-    {"type", AT(tensor, type), STRING},
-    {"device", AT(tensor, device), STRING},
-    {"category", AT(tensor, category), STRING},
-    {"dense_bytes", AT(tensor, dense_bytes), COUNT, OR_NONE},
-    {"requires_gradient", AT(tensor, requires_gradient), BOOLEAN},
-};
-
-static const struct column uses[] = {
-    {"span", AT(tensor_use, span), ROW_OF(SPANS)},
-    {"tensor", AT(tensor_use, tensor), ROW_OF(TENSORS)},
-    {"is_output", AT(tensor_use, is_output), BOOLEAN},
-};
-
-static const struct column edges[] = {
-    {"from_tensor", AT(tensor_edge, from), ROW_OF(TENSORS)},
-    {"to_tensor", AT(tensor_edge, to), ROW_OF(TENSORS)},
-};
-
-static const struct column observations[] = {
-    {"source", AT(observation, place.source), ROW_OF(SOURCES)},
-    {"track", AT(observation, place.track), ROW_OF(TRACKS), OR_NONE},
-    {"span", AT(observation, place.span), ROW_OF(SPANS), OR_NONE},
-    {"time_ns", AT(observation, place.time_ns), TIME, OR_NONE},
-    {"name", AT(observation, label), STRING},
-    {"shape", AT(observation, shape), STRING},
-    {"type", AT(observation, type), STRING},
-    {"is_scalar", AT(observation, is_scalar), BOOLEAN},
-    {"elements", AT(observation, elements), FIGURE},
-    {"non_finite", AT(observation, non_finite), FIGURE},
-    {"mean", AT(observation, mean), REAL},
-    {"rms", AT(observation, rms), REAL},
-    {"abs_max", AT(observation, abs_max), REAL},
-};
-
-static const struct column gradients[] = {
-    {"source", AT(gradient, place.source), ROW_OF(SOURCES)},
-    {"track", AT(gradient, place.track), ROW_OF(TRACKS), OR_NONE},
-    {"span", AT(gradient, place.span), ROW_OF(SPANS), OR_NONE},
-    {"time_ns", AT(gradient, place.time_ns), TIME, OR_NONE},
-    {"root", AT(gradient, root), STRING},
-    {"key", AT(gradient, key), STRING},
-    {"state", AT(gradient, state), ONE_OF(states)},
-    {"norm", AT(gradient, norm), REAL},
-};
-
-static const struct column families[] = {
-    {"source", AT(gradient_family, source), ROW_OF(SOURCES)},
-    {"name", AT(gradient_family, name), STRING},
-    {"expectation", AT(gradient_family, expectation), ONE_OF(expectations)},
-    {"min_present", AT(gradient_family, min_present), FIGURE},
-};
-
-static const struct column members[] = {
-    {"family", AT(family_member, family), ROW_OF(FAMILIES)},
-    {"root", AT(family_member, root), STRING},
-    {"key", AT(family_member, key), STRING},
-};
-
-static const struct column memory_samples[] = {
-    {"source", AT(memory_sample, source), ROW_OF(SOURCES)},
-    {"time_ns", AT(memory_sample, time_ns), TIME},
-    {"device", AT(memory_sample, device), STRING},
-    {"used_bytes", AT(memory_sample, used_bytes), FIGURE},
-    {"free_bytes", AT(memory_sample, free_bytes), FIGURE},
-    {"reserved_bytes", AT(memory_sample, reserved_bytes), FIGURE},
-    {"capacity_bytes", AT(memory_sample, capacity_bytes), FIGURE},
-};
-
-static const struct column calls[] = {
-    {"caller", AT(call, caller), ROW_OF(SPANS)},
-    {"callee", AT(call, callee), ROW_OF(SPANS)},
-};
-
 static const struct column totals[] = {
-    {"kind", AT(reported_total, kind), ONE_OF(total_kinds)},
-    {"name", AT(reported_total, name), STRING},
-    {"count", AT(reported_total, count), FIGURE},
-    {"total_ns", AT(reported_total, total_ns), FIGURE},
-    {"median_ns", AT(reported_total, median_ns), FIGURE},
-    {"min_ns", AT(reported_total, min_ns), FIGURE},
-    {"max_ns", AT(reported_total, max_ns), FIGURE},
-    {"host_ns", AT(reported_total, host_ns), FIGURE},
+    COLUMN_OF(reported_total, kind, "kernels, calls, transfers or range", AS_CHOICE(total_kinds)),
+    COLUMN_OF(reported_total, name, "of what was added up", AS_STRING),
+    COLUMN_OF(reported_total, count, "how many; of a range, its GPU operations", AS_COUNT, OR_NULL),
+    COLUMN_OF(reported_total, total_ns, "their sum", AS_DURATION, OR_NULL),
+    COLUMN_OF(reported_total, median_ns, "their median", AS_DURATION, OR_NULL),
+    COLUMN_OF(reported_total, min_ns, "the shortest", AS_DURATION, OR_NULL),
+    COLUMN_OF(reported_total, max_ns, "the longest", AS_DURATION, OR_NULL),
+    COLUMN_OF(reported_total, host_ns, "a range's time on the host", AS_DURATION, OR_NULL),
 };
 
-const struct model_table measurement_schema[TABLE_COUNT] = {
-    [TABLE_FACTS] = KEPT("facts", facts, measurements.facts),
-    [TABLE_TENSORS] = KEPT("tensors", tensors, measurements.tensors),
-    [TABLE_TENSOR_USES] = KEPT("tensor_uses", uses, measurements.tensor_uses),
-    [TABLE_TENSOR_EDGES] = KEPT("tensor_edges", edges, measurements.tensor_edges),
-    [TABLE_OBSERVATIONS] = KEPT("observations", observations, measurements.observations),
-    [TABLE_GRADIENTS] = KEPT("gradients", gradients, measurements.gradients),
-    [TABLE_FAMILIES] = KEPT("gradient_families", families, measurements.families),
-    [TABLE_FAMILY_MEMBERS] = KEPT("family_members", members, measurements.family_members),
-    [TABLE_MEMORY_SAMPLES] = KEPT("memory_samples", memory_samples, measurements.memory_samples),
-    [TABLE_CALLS] = KEPT("calls", calls, measurements.calls),
-    [TABLE_REPORTED_TOTALS] = KEPT("reported_totals", totals, measurements.totals),
-};
+static const struct column totals_view[] = {SHOWN("name"),     SHOWN("kind"),      SHOWN("count"),
+                                            SHOWN("total_ns"), SHOWN("median_ns"), SHOWN("min_ns"),
+                                            SHOWN("max_ns"),   SHOWN("host_ns")};
+
+const struct model_table reported_totals_schema = {
+    .type = TABLE_TYPE(reported_total, "reported_totals", totals, "what another profiler added up"),
+    STORED_IN(measurements.totals),
+    .matched_column = "name",
+    .has_totals = true,
+    VIEW(totals_view)};

@@ -1,17 +1,27 @@
-// The schema of what is drawn on a timeline, and of where it came from.
-#include "model/schema_tables.h"
+// The schema of what is drawn on a timeline.
+#include "base/search.h"
+#include "model/cut.h"
+#include "model/schema.h"
 
-static const char *const promises[] = {
-    [PROMISE_UNSTATED] = "unstated",
-    [PROMISE_PARTIAL] = "partial",
-    [PROMISE_COMPLETE] = "complete",
+static const struct column processes[] = {
+    SOURCE_COLUMN(process),
+    COLUMN_OF(process, side, "host or device", AS_SIDE),
+    NAMED_COLUMN("pid", process, id, "as the file gives it", AS_STRING),
+    COLUMN_OF(process, name, "with its rank or file, if there are several", AS_STRING),
+    COLUMN_OF(process, detail, "a process's labels, or a device's model", AS_STRING),
+    COLUMN_OF(process, has_own_clock, "its times compare only with one another", AS_FLAG),
 };
 
-static const char *const severities[] = {
-    [SEVERITY_NOTE] = "note",
-    [SEVERITY_LOSS] = "loss",
-    [SEVERITY_ERROR] = "error",
-};
+static const struct column processes_view[] = {
+    SHOWN("name"),          SHOWN("side"),        SHOWN("pid"),   SHOWN("detail"),
+    SHOWN("has_own_clock"), SHOWN("source.rank"), SHOWN("source")};
+
+const struct model_table processes_schema = {
+    .type = TABLE_TYPE(process, "processes", processes, "host processes and devices"),
+    STORED_IN(processes),
+    .is_derived = true,
+    .cut_rule = CUT_IF_USED,
+    VIEW(processes_view)};
 
 static const char *const track_kinds[] = {
     [TRACK_THREAD] = "thread",
@@ -20,7 +30,29 @@ static const char *const track_kinds[] = {
     [TRACK_MARKS] = "marks",
 };
 
-const char *const schema_span_kinds[] = {
+static const struct column tracks[] = {
+    COLUMN_OF(track, process, "the process or device that it is in", AS_ROW(TABLE_PROCESSES)),
+    COLUMN_OF(track, kind, "thread, stream, async or marks", AS_CHOICE(track_kinds)),
+    COLUMN_OF(track, name, "for an async lane, its category", AS_STRING),
+    NAMED_COLUMN("tid", track, id, "as the file gives it", AS_STRING),
+};
+
+static const struct column tracks_view[] = {SHOWN("name"),
+                                            SHOWN("kind"),
+                                            SHOWN("process.side"),
+                                            SHOWN("tid"),
+                                            SHOWN_AS("process_name", "process.name"),
+                                            SHOWN("process"),
+                                            SHOWN("process.source")};
+
+const struct model_table tracks_schema = {
+    .type = TABLE_TYPE(track, "tracks", tracks, "threads, GPU streams and async lanes"),
+    STORED_IN(tracks),
+    .is_derived = true,
+    .cut_rule = CUT_IF_USED,
+    VIEW(tracks_view)};
+
+static const char *const span_kinds[] = {
     [SPAN_PLAIN] = "plain",
     [SPAN_OPERATOR] = "operator",
     [SPAN_ANNOTATION] = "annotation",
@@ -32,241 +64,214 @@ const char *const schema_span_kinds[] = {
     [SPAN_DEVICE_MARKER] = "device_marker",
 };
 
+static const char *const span_roles[] = {
+    [ROLE_ORDINARY] = "ordinary", [ROLE_BLOCKED] = "blocked", [ROLE_CACHE_LOAD] = "cache_load",
+    [ROLE_HASHING] = "hashing",   [ROLE_REPEAT] = "repeat",
+};
+
 static const char *const outcomes[] = {
     [CACHE_UNRECORDED] = "unrecorded",
     [CACHE_HIT] = "hit",
     [CACHE_MISS] = "miss",
 };
 
-const char *const schema_span_roles[] = {
-    [ROLE_ORDINARY] = "ordinary", [ROLE_BLOCKED] = "blocked", [ROLE_CACHE_LOAD] = "cache_load",
-    [ROLE_HASHING] = "hashing",   [ROLE_REPEAT] = "repeat",
+static const struct column labels[] = {
+    COLUMN_OF(label, name, "as the file gives it", AS_STRING),
+    COLUMN_OF(label, category, "as the file gives it", AS_STRING),
+    COLUMN_OF(label, kind, "what sort of work it is", AS_CHOICE(span_kinds)),
+    COLUMN_OF(label, role, "which sums it enters", AS_CHOICE(span_roles)),
+    COLUMN_OF(label, cache, "whether its result came from a cache", AS_CHOICE(outcomes)),
 };
+
+const struct model_table labels_schema = {
+    .type = TABLE_TYPE(label, "labels", labels, "what events are called"),
+    STORED_IN(labels),
+    .is_derived = true,
+    .cut_rule = CUT_IF_USED,
+    .is_internal = true};
+
+static const struct column spans[] = {
+    COLUMN_OF(span_row, track, "where it ran", AS_ROW(TABLE_TRACKS)),
+    COLUMN_OF(span_row, label, "what it is called", AS_ROW(TABLE_LABELS)),
+    COLUMN_OF(span_row, start_ns, "when it began", AS_TIME),
+    COLUMN_OF(span_row, duration_ns, "how long it took", AS_DURATION, NOT_NEGATIVE),
+    NAMED_COLUMN("is_unfinished", span_row, flags, "its end was not recorded",
+                 AS_BIT(SPAN_UNFINISHED)),
+    COLUMN_OF(span_row, launch, "the host's span that queued it", AS_ROW(TABLE_SPANS), OR_NULL),
+    COLUMN_OF(span_row, arguments, "what it carries", AS_ARGUMENTS),
+};
+
+static size_t count_spans(const struct trace *trace) {
+    return trace->spans.count;
+}
+
+static void make_spans(const struct trace *trace, size_t first, size_t count, void *rows) {
+    const struct spans *columns = &trace->spans;
+    const struct track *track = &trace->tracks.items[trace_span_track(trace, (uint32_t)first)];
+    for (size_t span = first; span < first + count; span++) {
+        while (span >= track->first_span + track->span_count) {
+            track++;
+        }
+        ((struct span_row *)rows)[span - first] = (struct span_row){
+            .start_ns = columns->start_ns[span],
+            .duration_ns = columns->duration_ns[span],
+            .track = (uint32_t)(track - trace->tracks.items),
+            .label = columns->label[span],
+            .launch = columns->launch[span],
+            .arguments = columns->arguments ? columns->arguments[span] : NO_ARGUMENTS,
+            .flags = columns->flags[span]};
+    }
+}
+
+const struct model_table spans_schema = {
+    .type =
+        TABLE_TYPE(span_row, "spans", spans, "everything that took time, on the host or a device"),
+    .count_rows = count_spans,
+    .make_rows = make_spans};
+
+static const struct column steps[] = {
+    SOURCE_COLUMN(step),
+    COLUMN_OF(step, number, "as the program counts them", AS_NUMBER),
+    COLUMN_OF(step, span, "the span that marks it", AS_ROW(TABLE_SPANS)),
+};
+
+const struct model_table steps_schema = {
+    .type = TABLE_TYPE(step, "steps", steps, "steps of a training or inference loop"),
+    STORED_IN(steps),
+    .is_derived = true};
+
+static const struct column instants[] = {
+    COLUMN_OF(instant, track, "where it happened", AS_ROW(TABLE_TRACKS)),
+    COLUMN_OF(instant, label, "what it is called", AS_ROW(TABLE_LABELS)),
+    COLUMN_OF(instant, time_ns, "when it happened", AS_TIME),
+    COLUMN_OF(instant, arguments, "what it carries", AS_ARGUMENTS),
+};
+
+static const struct column instants_view[] = {
+    SHOWN("label.name"), SHOWN("label.category"), SHOWN_IN_ORDER("time_ns"),
+    OWNER_COLUMN("track_id", TABLE_TRACKS, track, first_instant)};
+
+const struct model_table instants_schema = {
+    .type = TABLE_TYPE(instant, "instants", instants, "events that took no time"),
+    STORED_IN(instants),
+    .matched_column = "label",
+    VIEW(instants_view)};
+
+static const struct column cache_hits[] = {
+    COLUMN_OF(cache_hits, track, "where it happened; null for a total", AS_ROW(TABLE_TRACKS),
+              OR_NULL),
+    COLUMN_OF(cache_hits, label, "what was looked up", AS_ROW(TABLE_LABELS)),
+    COLUMN_OF(cache_hits, time_ns, "when it happened; null for a total", AS_TIME, OR_NULL),
+    COLUMN_OF(cache_hits, count, "how many results", AS_COUNT, NOT_NEGATIVE),
+    COLUMN_OF(cache_hits, arguments, "what it carries", AS_ARGUMENTS),
+};
+
+static bool are_sound_hits(const void *row) {
+    const struct cache_hits *hits = row;
+    return (hits->track == NO_INDEX) == (hits->time_ns == UNKNOWN);
+}
+
+const struct model_table cache_hits_schema = {
+    .type = TABLE_TYPE(cache_hits, "cache_hits", cache_hits,
+                       "results that came from a cache, and took no time"),
+    STORED_IN(hits),
+    .is_sound = are_sound_hits,
+    .matched_column = "label",
+    .has_totals = true};
+
+static const struct column flows[] = {
+    COLUMN_OF(flow, label, "what it is called", AS_ROW(TABLE_LABELS)),
+    NAMED_COLUMN("from_track", flow, from.track, "where it starts", AS_ROW(TABLE_TRACKS)),
+    NAMED_COLUMN("from_span", flow, from.span, "the span there", AS_ROW(TABLE_SPANS), OR_NULL),
+    NAMED_COLUMN("from_ns", flow, from.time_ns, "when it starts", AS_TIME),
+    NAMED_COLUMN("to_track", flow, to.track, "where it ends", AS_ROW(TABLE_TRACKS)),
+    NAMED_COLUMN("to_span", flow, to.span, "the span there", AS_ROW(TABLE_SPANS), OR_NULL),
+    NAMED_COLUMN("to_ns", flow, to.time_ns, "when it ends", AS_TIME),
+};
+
+static bool is_end_in_cut(const struct trace *trace, const struct cut_choice *choice,
+                          struct flow_end end) {
+    if (end.span != NO_INDEX) {
+        return choice->has_span[end.span];
+    }
+    return choice->has_track[end.track] &&
+           choice->has_time(choice->context, trace_track_process(trace, end.track)->source,
+                            end.time_ns);
+}
+
+static bool is_flow_in_cut(const struct trace *trace, const struct cut_choice *choice,
+                           const void *row) {
+    const struct flow *flow = row;
+    return is_end_in_cut(trace, choice, flow->from) && is_end_in_cut(trace, choice, flow->to);
+}
+
+static const struct column flows_view[] = {
+    SHOWN("label.name"), SHOWN("label.category"), SHOWN("from_ns"),    SHOWN("to_ns"),
+    SHOWN("from_span"),  SHOWN("to_span"),        SHOWN("from_track"), SHOWN("to_track")};
+
+const struct model_table flows_schema = {
+    .type = TABLE_TYPE(flow, "flows", flows, "arrows from one place to another"),
+    STORED_IN(flows),
+    .is_in_cut = is_flow_in_cut,
+    VIEW(flows_view)};
 
 static const char *const units[] = {
     [UNIT_NUMBER] = "number",
     [UNIT_BYTES] = "bytes",
 };
 
-static const char *const changes[] = {
-    [FRAME_CHANGE_UNKNOWN] = "unknown",
-    [FRAME_CHANGED] = "changed",
-    [FRAME_UNCHANGED] = "unchanged",
-};
-
-static const char *const note_kinds[] = {
-    [FRAME_CAUSE] = "cause",
-    [FRAME_HOLDER] = "holder",
-    [FRAME_COUNTER] = "counter",
-};
-
-static const char *const loop_kinds[] = {
-    [LOOP_INPUT] = "input",
-    [LOOP_SLEEP] = "sleep",
-    [LOOP_WAKE] = "wake",
-    [LOOP_OTHER] = "other",
-};
-
-static const struct column whole[] = {
-    {"origin_ns", AT(trace_row, origin_ns), BETWEEN(EARLIEST_TIME_NS, LATEST_TIME_NS)},
-    {"duration_ns", AT(trace_row, duration_ns), DURATION},
-    {"counts_instructions", AT(trace_row, counts_instructions), BOOLEAN},
-    {"gpu_unmatched_ends", AT(trace_row, gpu_faults.unmatched_ends), COUNT},
-    {"gpu_unmatched_results", AT(trace_row, gpu_faults.unmatched_results), COUNT},
-    {"gpu_duplicate_queries", AT(trace_row, gpu_faults.duplicate_queries), COUNT},
-    {"gpu_duplicate_results", AT(trace_row, gpu_faults.duplicate_results), COUNT},
-};
-
-static const struct column sources[] = {
-    {"path", AT(source, path), STRING},
-    {"format", AT(source, format), COLUMN_WORD},
-    {"bytes", AT(source, bytes), COUNT},
-    {"rank", AT(source, rank), FIGURE},
-    {"world_size", AT(source, world_size), FIGURE},
-    {"origin_ns", AT(source, origin_ns), INTEGER},
-    {"has_tensor_shapes", AT(source, has_tensor_shapes), BOOLEAN},
-    {"is_build_unit", AT(source, is_build_unit), BOOLEAN},
-    {"has_toolkit_phases", AT(source, has_toolkit_phases), BOOLEAN},
-    {"promised_host_time", AT(source, promises[EVIDENCE_HOST_TIME]), ONE_OF(promises)},
-    {"promised_device_time", AT(source, promises[EVIDENCE_DEVICE_TIME]), ONE_OF(promises)},
-    {"promised_operations", AT(source, promises[EVIDENCE_OPERATIONS]), ONE_OF(promises)},
-    {"promised_tensors", AT(source, promises[EVIDENCE_TENSORS]), ONE_OF(promises)},
-    {"promised_logical_memory", AT(source, promises[EVIDENCE_LOGICAL_MEMORY]), ONE_OF(promises)},
-    {"promised_physical_memory", AT(source, promises[EVIDENCE_PHYSICAL_MEMORY]), ONE_OF(promises)},
-    {"promised_gradients", AT(source, promises[EVIDENCE_GRADIENTS]), ONE_OF(promises)},
-    {"promised_frames", AT(source, promises[EVIDENCE_FRAMES]), ONE_OF(promises)},
-    {"capture_events", AT(source, capture.events), UNSIGNED},
-    {"capture_unsequenced", AT(source, capture.unsequenced), UNSIGNED},
-    {"capture_gaps", AT(source, capture.gaps), UNSIGNED},
-    {"capture_missing", AT(source, capture.missing), UNSIGNED},
-    {"capture_regressions", AT(source, capture.regressions), UNSIGNED},
-    {"capture_starts", AT(source, capture.starts), UNSIGNED},
-    {"capture_stops", AT(source, capture.stops), UNSIGNED},
-    {"capture_first_sequence", AT(source, capture.first_sequence), UNSIGNED},
-    {"capture_last_sequence", AT(source, capture.last_sequence), UNSIGNED},
-    {"capture_start_sequence", AT(source, capture.start_sequence), UNSIGNED},
-    {"capture_stop_sequence", AT(source, capture.stop_sequence), UNSIGNED},
-    {"capture_unbalanced", AT(source, capture.unbalanced), UNSIGNED},
-    {"capture_start_ns", AT(source, capture.start_ns), INTEGER},
-    {"capture_last_ns", AT(source, capture.last_ns), INTEGER},
-    {"flight_is_present", AT(source, capture.flight.is_present), BOOLEAN},
-    {"flight_stops_when_full", AT(source, capture.flight.stops_when_full), BOOLEAN},
-    {"flight_is_full", AT(source, capture.flight.is_full), BOOLEAN},
-    {"flight_is_discarding", AT(source, capture.flight.is_discarding), BOOLEAN},
-    {"flight_capacity_bytes", AT(source, capture.flight.capacity_bytes), UNSIGNED},
-    {"flight_retained_bytes", AT(source, capture.flight.retained_bytes), UNSIGNED},
-    {"flight_event_capacity_bytes", AT(source, capture.flight.event_capacity_bytes), UNSIGNED},
-    {"flight_writer_capacity_bytes", AT(source, capture.flight.writer_capacity_bytes), UNSIGNED},
-    {"flight_observed", AT(source, capture.flight.observed), UNSIGNED},
-    {"flight_stored", AT(source, capture.flight.stored), UNSIGNED},
-    {"flight_retained", AT(source, capture.flight.retained), UNSIGNED},
-    {"flight_overwritten", AT(source, capture.flight.overwritten), UNSIGNED},
-    {"flight_dropped", AT(source, capture.flight.dropped), UNSIGNED},
-    {"flight_oversized", AT(source, capture.flight.oversized), UNSIGNED},
-    {"flight_partial_event_bytes", AT(source, capture.flight.partial_event_bytes), UNSIGNED},
-};
-
-static const struct column health[] = {
-    {"code", AT(health_row, code), COLUMN_WORD},
-    {"severity", AT(health_row, severity), ONE_OF(severities)},
-    {"count", AT(health_row, tally.count), COUNT},
-    {"file", AT(health_row, tally.file), STRING},
-    {"first_offset", AT(health_row, tally.first_offset), FIGURE},
-};
-
-static const struct column processes[] = {
-    {"source", AT(process, source), ROW_OF(SOURCES)},
-    {"side", AT(process, side), AS_SIDE},
-    {"pid", AT(process, id), STRING},
-    {"name", AT(process, name), STRING},
-    {"detail", AT(process, detail), STRING},
-    {"has_own_clock", AT(process, has_own_clock), BOOLEAN},
-};
-
-static const struct column tracks[] = {
-    {"process", AT(track, process), ROW_OF(PROCESSES)},
-    {"kind", AT(track, kind), ONE_OF(track_kinds)},
-    {"name", AT(track, name), STRING},
-    {"tid", AT(track, id), STRING},
-};
-
-static const struct column labels[] = {
-    {"name", AT(label, name), STRING},
-    {"category", AT(label, category), STRING},
-    {"kind", AT(label, kind), ONE_OF(schema_span_kinds)},
-    {"role", AT(label, role), ONE_OF(schema_span_roles)},
-    {"cache", AT(label, cache), ONE_OF(outcomes)},
-};
-
-static const struct column spans[] = {
-    {"track", AT(span_row, track), ROW_OF(TRACKS)},
-    {"label", AT(span_row, label), ROW_OF(LABELS)},
-    {"start_ns", AT(span_row, start_ns), INTEGER},
-    {"duration_ns", AT(span_row, duration_ns), DURATION},
-    {"is_unfinished", AT(span_row, flags), BIT(SPAN_UNFINISHED)},
-    {"launch", AT(span_row, launch), ROW_OF(SPANS), OR_NONE},
-    {"arguments", AT(span_row, arguments), COLUMN_ARGUMENTS},
-};
-
-static const struct column steps[] = {
-    {"source", AT(step, source), ROW_OF(SOURCES)},
-    {"number", AT(step, number), INTEGER},
-    {"span", AT(step, span), ROW_OF(SPANS)},
-};
-
-static const struct column instants[] = {
-    {"track", AT(instant, track), ROW_OF(TRACKS)},
-    {"label", AT(instant, label), ROW_OF(LABELS)},
-    {"time_ns", AT(instant, time_ns), TIME},
-    {"arguments", AT(instant, arguments), COLUMN_ARGUMENTS},
-};
-
-static const struct column hits[] = {
-    {"track", AT(cache_hits, track), ROW_OF(TRACKS), OR_NONE},
-    {"label", AT(cache_hits, label), ROW_OF(LABELS)},
-    {"time_ns", AT(cache_hits, time_ns), TIME, OR_NONE},
-    {"count", AT(cache_hits, count), COUNT},
-    {"arguments", AT(cache_hits, arguments), COLUMN_ARGUMENTS},
-};
-
-static const struct column flows[] = {
-    {"label", AT(flow, label), ROW_OF(LABELS)},
-    {"from_track", AT(flow, from.track), ROW_OF(TRACKS)},
-    {"from_span", AT(flow, from.span), ROW_OF(SPANS), OR_NONE},
-    {"from_ns", AT(flow, from.time_ns), TIME},
-    {"to_track", AT(flow, to.track), ROW_OF(TRACKS)},
-    {"to_span", AT(flow, to.span), ROW_OF(SPANS), OR_NONE},
-    {"to_ns", AT(flow, to.time_ns), TIME},
-};
-
 static const struct column counters[] = {
-    {"process", AT(counter, process), ROW_OF(PROCESSES)},
-    {"name", AT(counter, name), STRING},
-    {"unit", AT(counter, unit), ONE_OF(units)},
+    COLUMN_OF(counter, process, "the process or device that it is of", AS_ROW(TABLE_PROCESSES)),
+    COLUMN_OF(counter, name, "what it counts", AS_STRING),
+    COLUMN_OF(counter, unit, "number or bytes", AS_CHOICE(units)),
 };
+
+const struct model_table counters_schema = {
+    .type = TABLE_TYPE(counter, "counters", counters, "the counters themselves"),
+    STORED_IN(counters),
+    .is_derived = true,
+    .cut_rule = CUT_IF_USED,
+    .view.name = "counter_series"};
 
 static const struct column samples[] = {
-    {"counter", AT(sample_row, counter), ROW_OF(COUNTERS)},
-    {"time_ns", AT(sample_row, sample.time_ns), TIME},
-    {"value", AT(sample_row, sample.value), REAL},
+    COLUMN_OF(sample_row, counter, "the counter that it is of", AS_ROW(TABLE_COUNTERS)),
+    NAMED_COLUMN("time_ns", sample_row, sample.time_ns, "when it was taken", AS_TIME),
+    NAMED_COLUMN("value", sample_row, sample.value, "in the counter's unit", AS_REAL),
 };
 
-static const struct column allocations[] = {
-    {"track", AT(allocation, track), ROW_OF(TRACKS)},
-    {"time_ns", AT(allocation, time_ns), TIME},
-    {"bytes", AT(allocation, bytes), BETWEEN(-INT64_MAX, INT64_MAX)},
-    {"allocated_bytes", AT(allocation, allocated_bytes), FIGURE},
-    {"reserved_bytes", AT(allocation, reserved_bytes), FIGURE},
-    {"address", AT(allocation, address), UNSIGNED},
-    {"device", AT(allocation, device), STRING},
-    {"category", AT(allocation, category), STRING},
-    {"name", AT(allocation, name), STRING},
-    {"span", AT(allocation, span), ROW_OF(SPANS), OR_NONE},
-};
+static void make_samples(const struct trace *trace, size_t first, size_t count, void *rows) {
+    const struct counter *all = trace->counters.items;
+    uint32_t counter;
+    SEARCH_FIRST(counter, 0, trace->counters.count,
+                 all[counter].first_sample + all[counter].sample_count > first);
+    for (size_t sample = first; sample < first + count; sample++) {
+        counter += sample == all[counter].first_sample + all[counter].sample_count;
+        ((struct sample_row *)rows)[sample - first] =
+            (struct sample_row){.sample = trace->samples.items[sample], .counter = counter};
+    }
+}
 
-static const struct column frames[] = {
-    {"track", AT(frame, track), ROW_OF(TRACKS)},
-    {"name", AT(frame, set), STRING},
-    {"number", AT(frame, number), INTEGER},
-    {"start_ns", AT(frame, start_ns), TIME},
-    {"end_ns", AT(frame, end_ns), TIME, OR_NONE},
-    {"present_ns", AT(frame, present_ns), TIME, OR_NONE},
-    {"render_ns", AT(frame, render_ns), DURATION, OR_NONE},
-    {"wait_ns", AT(frame, wait_ns), DURATION, OR_NONE},
-    {"budget_ns", AT(frame, budget_ns), DURATION, OR_NONE},
-    {"change", AT(frame, change), ONE_OF(changes)},
-};
+// A counter's samples must come together.
+static void append_sample(struct trace *trace, const void *row) {
+    const struct sample_row *added = row;
+    struct counter *counter = &trace->counters.items[added->counter];
+    counter->first_sample = (uint32_t)trace->samples.count - counter->sample_count++;
+    array_push(trace->samples, added->sample);
+}
 
-static const struct column frame_notes[] = {
-    {"frame", AT(frame_note, frame), ROW_OF(FRAMES)},
-    {"kind", AT(frame_note, kind), ONE_OF(note_kinds)},
-    {"name", AT(frame_note, name), STRING},
-    {"value", AT(frame_note, value), REAL},
-};
+static bool is_sound_sample(const void *row) {
+    return isfinite(((const struct sample_row *)row)->sample.value);
+}
 
-static const struct column loop_events[] = {
-    {"source", AT(loop_event, source), ROW_OF(SOURCES)},
-    {"time_ns", AT(loop_event, time_ns), TIME},
-    {"kind", AT(loop_event, kind), ONE_OF(loop_kinds)},
-    {"name", AT(loop_event, name), STRING},
-};
+static const struct column samples_view[] = {
+    SHOWN("counter.name"), SHOWN_IN_ORDER("time_ns"), SHOWN("value"),
+    OWNER_COLUMN("series_id", TABLE_COUNTERS, counter, first_sample), SHOWN("counter.process")};
 
-const struct model_table timeline_schema[TABLE_COUNT] = {
-    [TABLE_TRACE] = MADE("trace", whole, trace_row),
-    [TABLE_SOURCES] = KEPT("sources", sources, sources),
-    [TABLE_HEALTH] = MADE("health", health, health_row),
-    [TABLE_PROCESSES] = KEPT("processes", processes, processes),
-    [TABLE_TRACKS] = KEPT("tracks", tracks, tracks),
-    [TABLE_LABELS] = KEPT("labels", labels, labels),
-    [TABLE_SPANS] = MADE("spans", spans, span_row),
-    [TABLE_STEPS] = KEPT("steps", steps, steps),
-    [TABLE_INSTANTS] = KEPT("instants", instants, instants),
-    [TABLE_CACHE_HITS] = KEPT("cache_hits", hits, hits),
-    [TABLE_FLOWS] = KEPT("flows", flows, flows),
-    [TABLE_COUNTERS] = KEPT("counters", counters, counters),
-    [TABLE_SAMPLES] = MADE("samples", samples, sample_row),
-    [TABLE_ALLOCATIONS] = KEPT("allocations", allocations, allocations),
-    [TABLE_FRAMES] = KEPT("frames", frames, framing.frames),
-    [TABLE_FRAME_NOTES] = KEPT("frame_notes", frame_notes, framing.notes),
-    [TABLE_LOOP_EVENTS] = KEPT("loop_events", loop_events, framing.loop_events),
-};
+const struct model_table samples_schema = {
+    .type = TABLE_TYPE(sample_row, "samples", samples, "every sample of every counter"),
+    STORED_IN(samples),
+    .make_rows = make_samples,
+    .append_row = append_sample,
+    .is_sound = is_sound_sample,
+    .view.name = "counters",
+    VIEW(samples_view)};

@@ -1,15 +1,16 @@
-// The schema of waves.h.
-#include "model/schema_tables.h"
+// The schema of waves.h. A cut is in time, and these count cycles, so it keeps none of them. The
+// views of lines, instructions, states and samples need their owners' rows, and are in sql/.
+#include "model/schema.h"
 
-#define CYCLE BETWEEN(-2 * LATEST_CYCLE, 2 * LATEST_CYCLE)
-#define RUN_OF(table) COLUMN_RUN, .target = TABLE_##table
+#define AS_CYCLE AS_CYCLES, BETWEEN(-2 * LATEST_CYCLE, 2 * LATEST_CYCLE)
+#define AS_FEW_CYCLES AS_UNSIGNED, .unit = UNIT_CYCLES
+#define IN_CYCLES .cut_rule = CUT_NOTHING
 
-static const char *const layouts[] = {
-    [WAVE_LAYOUT_ROCPROFV3] = "rocprofv3",
-    [WAVE_LAYOUT_ROCPROFV2] = "rocprofv2",
-    [WAVE_LAYOUT_LEGACY] = "legacy",
-    [WAVE_LAYOUT_STATS] = "stats",
-};
+// A struct wave_run. `word` is what one of its rows is called.
+#define RUN_COLUMNS(word, tag, run, table)                                                         \
+    NAMED_COLUMN("first_" word, tag, run.first, "the row of its first " word, .type = COLUMN_RUN,  \
+                 .target = (table)),                                                               \
+        NAMED_COLUMN(word "_count", tag, run.count, "how many such rows it has", AS_UNSIGNED)
 
 static const char *const types[] = {
     [INSTRUCTION_NONE] = "none",       [INSTRUCTION_SMEM] = "smem",
@@ -21,10 +22,106 @@ static const char *const types[] = {
     [INSTRUCTION_BVH] = "bvh",         [INSTRUCTION_BRANCH] = "branch",
 };
 
-const char *const schema_wave_states[] = {
+static const struct column instructions[] = {
+    NAMED_COLUMN("start_cycles", instruction_row, instruction.start, "from its wave's origin",
+                 AS_CYCLES),
+    NAMED_COLUMN("duration_cycles", instruction_row, instruction.duration, "its latency",
+                 AS_FEW_CYCLES),
+    NAMED_COLUMN("stall_cycles", instruction_row, instruction.stall, "the stalled part",
+                 AS_FEW_CYCLES),
+    NAMED_COLUMN("line", instruction_row, instruction.line, "among its dispatch's", AS_UNSIGNED,
+                 OR_NULL),
+    COLUMN_OF(instruction_row, type, "the unit that ran it", AS_CHOICE(types)),
+};
+
+static void make_instructions(const struct trace *trace, size_t first, size_t count, void *rows) {
+    for (size_t index = 0; index < count; index++) {
+        ((struct instruction_row *)rows)[index] =
+            (struct instruction_row){.instruction = trace->waves.instructions.items[first + index],
+                                     .type = trace->waves.types.items[first + index]};
+    }
+}
+
+static void append_instruction(struct trace *trace, const void *row) {
+    const struct instruction_row *added = row;
+    array_push(trace->waves.instructions, added->instruction);
+    array_push(trace->waves.types, added->type);
+}
+
+const struct model_table wave_instructions_schema = {
+    .type = TABLE_TYPE(instruction_row, "wave_instructions", instructions,
+                       "every instruction that a wave ran"),
+    STORED_IN(waves.instructions),
+    .make_rows = make_instructions,
+    .append_row = append_instruction,
+    IN_CYCLES};
+
+static const char *const wave_states[] = {
     [WAVE_EMPTY] = "empty", [WAVE_IDLE] = "idle",   [WAVE_EXEC] = "exec",
     [WAVE_WAIT] = "wait",   [WAVE_STALL] = "stall",
 };
+
+static const struct column segments[] = {
+    COLUMN_OF(wave_segment, state, "idle, exec, wait, stall or empty", AS_CHOICE(wave_states)),
+    COLUMN_OF(wave_segment, cycles, "how long it lasted", AS_FEW_CYCLES),
+};
+
+const struct model_table wave_segments_schema = {
+    .type = TABLE_TYPE(wave_segment, "wave_segments", segments,
+                       "when each wave ran, waited, stalled or idled"),
+    STORED_IN(waves.segments),
+    IN_CYCLES};
+
+static const struct column dependencies[] = {
+    COLUMN_OF(wave_dependency, wait_line, "the line that waited", AS_UNSIGNED),
+    COLUMN_OF(wave_dependency, memory_line, "the line that it waited for", AS_UNSIGNED),
+};
+
+const struct model_table wave_dependencies_schema = {
+    .type = TABLE_TYPE(wave_dependency, "wave_dependencies", dependencies,
+                       "which wait was for which access"),
+    STORED_IN(waves.dependencies),
+    IN_CYCLES,
+    .is_internal = true};
+
+static const struct column waves[] = {
+    COLUMN_OF(wave, engine, "its shader engine", AS_UNSIGNED),
+    COLUMN_OF(wave, simd, "its SIMD in the compute unit", AS_UNSIGNED),
+    COLUMN_OF(wave, slot, "its slot in the SIMD", AS_UNSIGNED),
+    COLUMN_OF(wave, number, "among the waves that used the slot", AS_UNSIGNED),
+    COLUMN_OF(wave, unit, "its compute unit", AS_UNSIGNED, OR_NULL),
+    COLUMN_OF(wave, notes, "the profiler's own figures, a line each", AS_STRING),
+    COLUMN_OF(wave, begin_cycle, "when it began", AS_CYCLE),
+    COLUMN_OF(wave, end_cycle, "when it ended", AS_CYCLE),
+    COLUMN_OF(wave, origin_cycle, "what its instructions' starts count from", AS_CYCLE),
+    RUN_COLUMNS("instruction", wave, instructions, TABLE_WAVE_INSTRUCTIONS),
+    RUN_COLUMNS("segment", wave, segments, TABLE_WAVE_SEGMENTS),
+    RUN_COLUMNS("dependency", wave, dependencies, TABLE_WAVE_DEPENDENCIES),
+    COLUMN_OF(wave, wait_records, "how many the file had", AS_UNSIGNED),
+};
+
+static const struct column waves_view[] = {
+    SHOWN("engine"),    SHOWN("unit"),
+    SHOWN("simd"),      SHOWN("slot"),
+    SHOWN("number"),    SHOWN_AS("start_cycle", "begin_cycle"),
+    SHOWN("end_cycle"), OWNER_COLUMN("dispatch_id", TABLE_WAVE_DISPATCHES, wave_dispatch, waves)};
+
+const struct model_table waves_schema = {
+    .type = TABLE_TYPE(wave, "waves", waves, "the waves that were traced"),
+    STORED_IN(waves.waves),
+    IN_CYCLES,
+    VIEW(waves_view)};
+
+static const struct column files[] = {
+    COLUMN_OF(wave_source_file, path, "as the listing gives it", AS_STRING),
+    COLUMN_OF(wave_source_file, text, "null if it was not found", AS_STRING, OR_NULL),
+};
+
+const struct model_table wave_files_schema = {
+    .type = TABLE_TYPE(wave_source_file, "wave_files", files, "a kernel's source files"),
+    STORED_IN(waves.files),
+    IN_CYCLES,
+    .is_internal = true};
 
 static const char *const roles[] = {
     [LINE_PLAIN] = "plain", [LINE_FUNCTION] = "function", [LINE_LABEL] = "label",
@@ -32,112 +129,107 @@ static const char *const roles[] = {
     [LINE_LOAD] = "load",   [LINE_STORE] = "store",
 };
 
-static const struct column instructions[] = {
-    {"start_cycles", AT(instruction_row, instruction.start), INTEGER},
-    {"duration_cycles", AT(instruction_row, instruction.duration), UNSIGNED},
-    {"stall_cycles", AT(instruction_row, instruction.stall), UNSIGNED},
-    {"line", AT(instruction_row, instruction.line), UNSIGNED, OR_NONE},
-    {"type", AT(instruction_row, type), ONE_OF(types)},
-};
-
-static const struct column segments[] = {
-    {"state", AT(wave_segment, state), ONE_OF(schema_wave_states)},
-    {"cycles", AT(wave_segment, cycles), UNSIGNED},
-};
-
-static const struct column dependencies[] = {
-    {"wait_line", AT(wave_dependency, wait_line), UNSIGNED},
-    {"memory_line", AT(wave_dependency, memory_line), UNSIGNED},
-};
-
-static const struct column waves[] = {
-    {"engine", AT(wave, engine), UNSIGNED},
-    {"simd", AT(wave, simd), UNSIGNED},
-    {"slot", AT(wave, slot), UNSIGNED},
-    {"number", AT(wave, number), UNSIGNED},
-    {"unit", AT(wave, unit), UNSIGNED, OR_NONE},
-    {"notes", AT(wave, notes), STRING},
-    {"begin_cycle", AT(wave, begin_cycle), CYCLE},
-    {"end_cycle", AT(wave, end_cycle), CYCLE},
-    {"origin_cycle", AT(wave, origin_cycle), CYCLE},
-    {"first_instruction", AT(wave, instructions.first), RUN_OF(WAVE_INSTRUCTIONS)},
-    {"instruction_count", AT(wave, instructions.count), UNSIGNED},
-    {"first_segment", AT(wave, segments.first), RUN_OF(WAVE_SEGMENTS)},
-    {"segment_count", AT(wave, segments.count), UNSIGNED},
-    {"first_dependency", AT(wave, dependencies.first), RUN_OF(WAVE_DEPENDENCIES)},
-    {"dependency_count", AT(wave, dependencies.count), UNSIGNED},
-    {"wait_records", AT(wave, wait_records), UNSIGNED},
-};
-
-static const struct column files[] = {
-    {"path", AT(wave_source_file, path), STRING},
-    {"text", AT(wave_source_file, text), STRING, OR_NONE},
-};
+#define LISTED_COLUMN(member, ...)                                                                 \
+    NAMED_COLUMN(#member, wave_line, listed.member, __VA_ARGS__, OR_NULL)
 
 static const struct column lines[] = {
-    {"number", AT(wave_line, id), INTEGER},
-    {"text", AT(wave_line, text), STRING},
-    {"location", AT(wave_line, location), STRING},
-    {"file", AT(wave_line, file), UNSIGNED, OR_NONE},
-    {"file_line", AT(wave_line, file_line), UNSIGNED},
-    {"address", AT(wave_line, address), FIGURE},
-    {"type", AT(wave_line, type), ONE_OF(types)},
-    {"role", AT(wave_line, role), ONE_OF(roles)},
-    {"hits", AT(wave_line, listed.hits), FIGURE},
-    {"latency_cycles", AT(wave_line, listed.latency_cycles), FIGURE},
-    {"stall_cycles", AT(wave_line, listed.stall_cycles), FIGURE},
-    {"idle_cycles", AT(wave_line, listed.idle_cycles), FIGURE},
+    NAMED_COLUMN("number", wave_line, id, "as the files call it", AS_NUMBER),
+    COLUMN_OF(wave_line, text, "the instruction", AS_STRING),
+    COLUMN_OF(wave_line, location, "in the source", AS_STRING),
+    COLUMN_OF(wave_line, file, "among its dispatch's", AS_UNSIGNED, OR_NULL),
+    COLUMN_OF(wave_line, file_line, "the line in that file", AS_UNSIGNED),
+    COLUMN_OF(wave_line, address, "in the code object", AS_NUMBER, OR_NULL),
+    COLUMN_OF(wave_line, type, "the unit that runs it", AS_CHOICE(types)),
+    COLUMN_OF(wave_line, role, "what it is for", AS_CHOICE(roles)),
+    LISTED_COLUMN(hits, "how often the listing says that it ran", AS_COUNT),
+    LISTED_COLUMN(latency_cycles, "the listing's total latency", AS_CYCLES),
+    LISTED_COLUMN(stall_cycles, "the stalled part of that", AS_CYCLES),
+    LISTED_COLUMN(idle_cycles, "the listing's total of the gaps before it", AS_CYCLES),
 };
 
+const struct model_table wave_lines_schema = {
+    .type =
+        TABLE_TYPE(wave_line, "wave_lines", lines, "a kernel's listing, with what each line cost"),
+    STORED_IN(waves.lines),
+    IN_CYCLES};
+
 static const struct column residencies[] = {
-    {"engine", AT(wave_residency, engine), UNSIGNED},
-    {"unit", AT(wave_residency, unit), UNSIGNED},
-    {"simd", AT(wave_residency, simd), UNSIGNED},
-    {"slot", AT(wave_residency, slot), UNSIGNED},
-    {"begin_cycle", AT(wave_residency, begin_cycle), CYCLE},
-    {"end_cycle", AT(wave_residency, end_cycle), CYCLE},
+    COLUMN_OF(wave_residency, engine, "its shader engine", AS_UNSIGNED),
+    COLUMN_OF(wave_residency, unit, "its compute unit", AS_UNSIGNED),
+    COLUMN_OF(wave_residency, simd, "its SIMD in the compute unit", AS_UNSIGNED),
+    COLUMN_OF(wave_residency, slot, "its slot in the SIMD", AS_UNSIGNED),
+    COLUMN_OF(wave_residency, begin_cycle, "when it came", AS_CYCLE),
+    COLUMN_OF(wave_residency, end_cycle, "when it left", AS_CYCLE),
+};
+
+const struct model_table wave_residencies_schema = {
+    .type = TABLE_TYPE(wave_residency, "wave_residencies", residencies,
+                       "the stays of all waves, traced or not"),
+    STORED_IN(waves.residencies),
+    IN_CYCLES,
+    .is_internal = true};
+
+// The model keeps each of these as a bare string id.
+struct counter_name {
+    string_id name;
 };
 
 static const struct column counters[] = {
-    {"name", 0, sizeof(string_id), STRING},
+    COLUMN_OF(counter_name, name, "as the profiler gives it", AS_STRING),
 };
+
+const struct model_table wave_counters_schema = {
+    .type = TABLE_TYPE(counter_name, "wave_counters", counters, "the names of hardware counters"),
+    STORED_IN(waves.counters),
+    IN_CYCLES,
+    .is_internal = true};
 
 static const struct column samples[] = {
-    {"engine", AT(wave_sample, engine), UNSIGNED},   {"unit", AT(wave_sample, unit), UNSIGNED},
-    {"counter", AT(wave_sample, counter), UNSIGNED}, {"cycle", AT(wave_sample, cycle), CYCLE},
-    {"value", AT(wave_sample, value), INTEGER},
+    COLUMN_OF(wave_sample, engine, "its shader engine", AS_UNSIGNED),
+    COLUMN_OF(wave_sample, unit, "its compute unit", AS_UNSIGNED),
+    COLUMN_OF(wave_sample, counter, "among its dispatch's", AS_UNSIGNED),
+    COLUMN_OF(wave_sample, cycle, "the end of its interval", AS_CYCLE),
+    COLUMN_OF(wave_sample, value, "what was counted in the interval", AS_NUMBER),
 };
+
+const struct model_table wave_samples_schema = {
+    .type = TABLE_TYPE(wave_sample, "wave_samples", samples, "hardware counters of a thread trace"),
+    STORED_IN(waves.samples),
+    IN_CYCLES};
+
+static const char *const layouts[] = {
+    [WAVE_LAYOUT_ROCPROFV3] = "rocprofv3",
+    [WAVE_LAYOUT_ROCPROFV2] = "rocprofv2",
+    [WAVE_LAYOUT_LEGACY] = "legacy",
+    [WAVE_LAYOUT_STATS] = "stats",
+};
+
+const char *wave_layout_name(enum wave_layout layout) {
+    return layouts[layout];
+}
 
 static const struct column dispatches[] = {
-    {"source", AT(wave_dispatch, source), ROW_OF(SOURCES)},
-    {"layout", AT(wave_dispatch, layout), ONE_OF(layouts)},
-    {"kernel", AT(wave_dispatch, kernel), STRING},
-    {"generation", AT(wave_dispatch, generation), UNSIGNED},
-    {"number", AT(wave_dispatch, id), FIGURE},
-    {"clock_hz", AT(wave_dispatch, clock_hz), FIGURE},
-    {"first_line", AT(wave_dispatch, lines.first), RUN_OF(WAVE_LINES)},
-    {"line_count", AT(wave_dispatch, lines.count), UNSIGNED},
-    {"first_wave", AT(wave_dispatch, waves.first), RUN_OF(WAVES)},
-    {"wave_count", AT(wave_dispatch, waves.count), UNSIGNED},
-    {"first_file", AT(wave_dispatch, files.first), RUN_OF(WAVE_FILES)},
-    {"file_count", AT(wave_dispatch, files.count), UNSIGNED},
-    {"first_residency", AT(wave_dispatch, residencies.first), RUN_OF(WAVE_RESIDENCIES)},
-    {"residency_count", AT(wave_dispatch, residencies.count), UNSIGNED},
-    {"first_counter", AT(wave_dispatch, counters.first), RUN_OF(WAVE_COUNTERS)},
-    {"counter_count", AT(wave_dispatch, counters.count), UNSIGNED},
-    {"first_sample", AT(wave_dispatch, samples.first), RUN_OF(WAVE_SAMPLES)},
-    {"sample_count", AT(wave_dispatch, samples.count), UNSIGNED},
+    SOURCE_COLUMN(wave_dispatch),
+    COLUMN_OF(wave_dispatch, layout, "how its files were laid out", AS_CHOICE(layouts)),
+    COLUMN_OF(wave_dispatch, kernel, "the kernel's name", AS_STRING),
+    COLUMN_OF(wave_dispatch, generation, "9 for gfx9; 0 if unknown", AS_UNSIGNED),
+    NAMED_COLUMN("number", wave_dispatch, id, "from the capture's name", AS_NUMBER, OR_NULL),
+    COLUMN_OF(wave_dispatch, clock_hz, "cycles a second", AS_NUMBER, OR_NULL),
+    RUN_COLUMNS("line", wave_dispatch, lines, TABLE_WAVE_LINES),
+    RUN_COLUMNS("wave", wave_dispatch, waves, TABLE_WAVES),
+    RUN_COLUMNS("file", wave_dispatch, files, TABLE_WAVE_FILES),
+    RUN_COLUMNS("residency", wave_dispatch, residencies, TABLE_WAVE_RESIDENCIES),
+    RUN_COLUMNS("counter", wave_dispatch, counters, TABLE_WAVE_COUNTERS),
+    RUN_COLUMNS("sample", wave_dispatch, samples, TABLE_WAVE_SAMPLES),
 };
 
-const struct model_table wave_schema[TABLE_COUNT] = {
-    [TABLE_WAVE_INSTRUCTIONS] = MADE("wave_instructions", instructions, instruction_row),
-    [TABLE_WAVE_SEGMENTS] = KEPT("wave_segments", segments, waves.segments),
-    [TABLE_WAVE_DEPENDENCIES] = KEPT("wave_dependencies", dependencies, waves.dependencies),
-    [TABLE_WAVES] = KEPT("waves", waves, waves.waves),
-    [TABLE_WAVE_FILES] = KEPT("wave_files", files, waves.files),
-    [TABLE_WAVE_LINES] = KEPT("wave_lines", lines, waves.lines),
-    [TABLE_WAVE_RESIDENCIES] = KEPT("wave_residencies", residencies, waves.residencies),
-    [TABLE_WAVE_COUNTERS] = KEPT("wave_counters", counters, waves.counters),
-    [TABLE_WAVE_SAMPLES] = KEPT("wave_samples", samples, waves.samples),
-    [TABLE_WAVE_DISPATCHES] = KEPT("wave_dispatches", dispatches, waves.dispatches),
-};
+static const struct column dispatches_view[] = {SHOWN("kernel"), SHOWN("number"), SHOWN("clock_hz"),
+                                                SHOWN("source")};
+
+const struct model_table wave_dispatches_schema = {
+    .type =
+        TABLE_TYPE(wave_dispatch, "wave_dispatches", dispatches, "the kernels of a thread trace"),
+    STORED_IN(waves.dispatches),
+    IN_CYCLES,
+    .view.name = "dispatches",
+    VIEW(dispatches_view)};

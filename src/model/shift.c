@@ -1,6 +1,5 @@
 #include "model/shift.h"
 
-#include "base/sort.h"
 #include "model/schema.h"
 
 // One pass over every time of a trace, which either measures the sources or moves them.
@@ -102,15 +101,6 @@ static struct time_extent extent_after_shift(const struct trace *trace, const in
     return whole;
 }
 
-static bool is_allocated_earlier(const void *left, const void *right) {
-    return ((const struct allocation *)left)->time_ns < ((const struct allocation *)right)->time_ns;
-}
-
-static bool is_sampled_earlier(const void *left, const void *right) {
-    return ((const struct memory_sample *)left)->time_ns <
-           ((const struct memory_sample *)right)->time_ns;
-}
-
 void trace_shift(struct trace *trace, const int64_t *offsets_ns) {
     struct time_extent whole = extent_after_shift(trace, offsets_ns);
     if (whole.first_ns > whole.last_ns || whole.first_ns < -LATEST_TIME_NS) {
@@ -127,8 +117,9 @@ void trace_shift(struct trace *trace, const int64_t *offsets_ns) {
     }
     if (origin_ns >= EARLIEST_TIME_NS && duration_ns <= LATEST_TIME_NS - origin_ns) {
         visit_times(&(struct pass){.trace = trace, .by_ns = by_ns});
-        array_sort(trace->allocations, is_allocated_earlier);
-        array_sort(trace->measurements.memory_samples, is_sampled_earlier);
+        for (enum table_id table = 0; table < TABLE_COUNT; table++) {
+            schema_sort(trace, table);
+        }
         for (size_t index = 0; index < trace->sources.count; index++) {
             struct source *source = &trace->sources.items[index];
             source->origin_ns = add_saturating(source->origin_ns, -by_ns[index]);

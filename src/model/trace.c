@@ -1,5 +1,8 @@
 #include "model/trace.h"
 
+#include "base/search.h"
+#include "model/schema.h"
+
 const char *const side_names[] = {[SIDE_HOST] = "host", [SIDE_DEVICE] = "device"};
 
 const char *side_name(enum side side) {
@@ -7,30 +10,19 @@ const char *side_name(enum side side) {
 }
 
 uint32_t trace_span_track(const struct trace *trace, uint32_t span) {
-    size_t low = 0;
-    for (size_t high = trace->tracks.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        const struct track *track = &trace->tracks.items[middle];
-        if (track->first_span + track->span_count <= span) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return (uint32_t)low;
+    const struct track *tracks = trace->tracks.items;
+    uint32_t track;
+    SEARCH_FIRST(track, 0, trace->tracks.count,
+                 tracks[track].first_span + tracks[track].span_count > span);
+    return track;
 }
 
 uint32_t trace_first_span_from(const struct trace *trace, uint32_t track, int64_t time_ns) {
-    uint32_t low = trace->tracks.items[track].first_span;
-    for (uint32_t high = low + trace->tracks.items[track].span_count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (trace->spans.start_ns[middle] < time_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const struct track *own = &trace->tracks.items[track];
+    uint32_t span;
+    SEARCH_FIRST(span, own->first_span, own->first_span + own->span_count,
+                 trace->spans.start_ns[span] >= time_ns);
+    return span;
 }
 
 uint32_t trace_span_at(const struct trace *trace, uint32_t track, int64_t time_ns) {
@@ -44,18 +36,13 @@ uint32_t trace_span_at(const struct trace *trace, uint32_t track, int64_t time_n
 
 size_t trace_first_step_after(const struct trace *trace, const step_array *steps, uint32_t source,
                               int64_t time_ns) {
-    size_t low = 0;
-    for (size_t high = steps->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        const struct step *step = &steps->items[middle];
-        if (step->source < source ||
-            (step->source == source && trace_span_end_ns(trace, step->span) <= time_ns)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const struct step *items = steps->items;
+    size_t step;
+    SEARCH_FIRST(step, 0, steps->count,
+                 items[step].source != source
+                     ? items[step].source > source
+                     : trace_span_end_ns(trace, items[step].span) > time_ns);
+    return step;
 }
 
 struct argument_list trace_arguments(const struct trace *trace, uint32_t list) {
@@ -104,33 +91,6 @@ static void free_spans(struct spans *spans) {
     memory_free(spans->flags);
 }
 
-static void free_gpu_tables(struct gpu_tables *tables) {
-    array_free(tables->contexts);
-    array_free(tables->zones);
-    array_free(tables->sites);
-    array_free(tables->threads);
-    array_free(tables->series);
-    array_free(tables->events);
-}
-
-static void free_frame_tables(struct frame_tables *tables) {
-    array_free(tables->frames);
-    array_free(tables->notes);
-    array_free(tables->loop_events);
-}
-
-static void free_measurement_tables(struct measurement_tables *tables) {
-    array_free(tables->facts);
-    array_free(tables->tensors);
-    array_free(tables->tensor_uses);
-    array_free(tables->tensor_edges);
-    array_free(tables->observations);
-    array_free(tables->gradients);
-    array_free(tables->families);
-    array_free(tables->family_members);
-    array_free(tables->memory_samples);
-}
-
 size_t trace_count_levels(const struct trace *trace) {
     index_array open = {0};
     size_t levels = 0;
@@ -146,24 +106,15 @@ size_t trace_count_levels(const struct trace *trace) {
 }
 
 void trace_free(struct trace *trace) {
-    wave_tables_free(&trace->waves);
-    free_gpu_tables(&trace->gpu);
-    free_frame_tables(&trace->framing);
-    free_measurement_tables(&trace->measurements);
-    strings_free(&trace->strings);
-    array_free(trace->sources);
-    array_free(trace->processes);
-    array_free(trace->tracks);
-    array_free(trace->labels);
+    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
+        if (schema_storage(table).row_size > 0) {
+            memory_free(schema_array(trace, table).items);
+        }
+    }
     free_spans(&trace->spans);
-    array_free(trace->instants);
-    array_free(trace->hits);
-    array_free(trace->flows);
-    array_free(trace->counters);
-    array_free(trace->samples);
-    array_free(trace->allocations);
-    array_free(trace->steps);
+    array_free(trace->waves.types);
     array_free(trace->arguments);
     array_free(trace->argument_list_ends);
+    strings_free(&trace->strings);
     *trace = (struct trace){0};
 }

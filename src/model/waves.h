@@ -183,5 +183,3 @@ const char *instruction_type_name(enum instruction_type type);
 
 // "rocprofv3", "rocprofv2", "legacy" or "stats".
 const char *wave_layout_name(enum wave_layout layout);
-
-void wave_tables_free(struct wave_tables *tables);

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "sql/table.h"
-
 static bool continues_character(char byte) {
     return (byte & 0xC0) == 0x80;
 }
@@ -47,50 +45,41 @@ static const char *find_place(sqlite3 *connection, const char *statement) {
     return found ? found : statement;
 }
 
-static void list_columns_of_named_tables(const char *statement, struct buffer *cause) {
-    enum {
-        ROOM = 600
-    }; // of an error's message
-    for (enum sql_table_id id = SQL_FIRST_TABLE; id < SQL_TABLE_END && cause->length < ROOM; id++) {
-        const struct sql_table *table = sql_table(id);
-        if (find_word(statement, table->name)) {
-            buffer_printf(cause, "; %s has", table->name);
-            for (size_t index = 0; index < table->column_count; index++) {
-                buffer_printf(cause, "%s %s", index > 0 ? "," : "", table->columns[index].name);
-            }
+static void list_columns_of_named_tables(const struct sql_model *model, const char *statement,
+                                         struct buffer *cause) {
+    const size_t room = 600; // of an error's message
+    for (size_t table = 0; table < model->shown.count && cause->length < room; table++) {
+        const struct sql_rows *rows = model->shown.items[table];
+        if (find_word(statement, rows->name)) {
+            buffer_printf(cause, "; %s has ", rows->name);
+            sql_append_column_names(rows, cause);
         }
     }
 }
 
-static void describe_cause(sqlite3 *connection, const char *statement, struct buffer *cause) {
-    struct text message = text_of(sqlite3_errmsg(connection));
-    if (sqlite3_errcode(connection) == SQLITE_AUTH) {
-        buffer_append(cause, TEXT("a query may not open or write a file; to work with other "
-                                  "databases, save the tables with -o FILE.sqlite"));
-        return;
+static const char *describe_cause(const struct query *query, const char *statement) {
+    scope_check(); // an interrupted query is no fault of its own
+    if (sqlite3_errcode(query->connection) == SQLITE_AUTH) {
+        return "a query may not open or write a file; to work with other databases, save the "
+               "tables with -o FILE.sqlite";
     }
-    buffer_append(cause, message);
+    struct text message = text_of(sqlite3_errmsg(query->connection));
+    struct buffer cause = {0};
+    buffer_append(&cause, message);
     if (text_starts_with(message, TEXT("no such column"))) {
-        list_columns_of_named_tables(statement, cause);
+        list_columns_of_named_tables(query->model, statement, &cause);
     } else if (text_starts_with(message, TEXT("no such table"))) {
-        buffer_append(cause, TEXT("; `weft sql TRACE` lists the tables"));
+        buffer_append(&cause, TEXT("; `weft sql TRACE` lists the tables"));
     }
+    return cause.bytes;
 }
 
-bool complain_of_statement(sqlite3 *connection, const char *script, const char *statement,
-                           struct error *error) {
-    struct buffer cause = {0};
-    describe_cause(connection, statement, &cause);
-    complain_at(script, find_place(connection, statement), cause.bytes, error);
-    buffer_free(&cause);
-    return false;
+bool complain_of_statement(const struct query *query, const char *statement, struct error *error) {
+    return complain_at(query->script, find_place(query->connection, statement),
+                       describe_cause(query, statement), error);
 }
 
-bool complain_of_row(sqlite3 *connection, size_t rows_before, struct error *error) {
-    struct buffer cause = {0};
-    describe_cause(connection, "", &cause);
-    error_set(error, "the query failed at row %zu of its result: %s.", rows_before + 1,
-              cause.bytes);
-    buffer_free(&cause);
-    return false;
+bool complain_of_row(const struct query *query, size_t rows_before, struct error *error) {
+    return error_set(error, "the query failed at row %zu of its result: %s.", rows_before + 1,
+                     describe_cause(query, ""));
 }

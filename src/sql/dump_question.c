@@ -1,6 +1,153 @@
-#include "sql/dump.h"
+// The question `dump`: every selected event, a line each.
+#include "io/append.h"
+#include "sql/events.h"
+#include "sql/output.h"
 
-#include "questions/legacy.h"
+enum {
+    TIME_WIDTH = 14,
+    DURATION_WIDTH = 14,
+    TYPE_WIDTH = 12,
+};
+
+struct dump {
+    const struct trace *trace;
+    struct row_output output;
+    struct buffer spelt;
+};
+
+// Exact, and with a fixed number of decimals, so that a column of them lines up.
+static void append_time(struct buffer *out, int64_t value, size_t decimals, struct text unit,
+                        size_t width) {
+    char figure[40];
+    char *end = figure + sizeof figure;
+    char *at = memcpy(end - unit.length, unit.bytes, unit.length);
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    for (size_t digits = 0; rest > 0 || digits <= decimals; digits++, rest /= 10) {
+        if (digits == decimals && decimals > 0) {
+            *--at = '.';
+        }
+        *--at = (char)('0' + rest % 10);
+    }
+    if (value < 0) {
+        *--at = '-';
+    }
+    if (value == UNKNOWN) {
+        *(at = end - 1) = '-';
+    }
+    while (at > end - width) {
+        *--at = ' ';
+    }
+    append_text(out, text_between(at, end));
+}
+
+static struct cell name_process(const struct trace *trace, uint32_t process) {
+    return process == NO_INDEX
+               ? NULL_CELL
+               : cell_of_text(trace_text(trace, trace->processes.items[process].name));
+}
+
+static struct cell name_track(const struct trace *trace, uint32_t track) {
+    return track == NO_INDEX ? NULL_CELL
+                             : cell_of_text(trace_text(trace, trace->tracks.items[track].name));
+}
+
+static void append_known(struct buffer *out, struct text before, struct cell cell,
+                         struct text after) {
+    if (cell.type != CELL_NULL) {
+        append_text(out, before);
+        cell_append_shown(out, cell);
+        append_text(out, after);
+    }
+}
+
+static bool write_line(void *context, const struct dumped_event *event,
+                       const event_arguments *arguments) {
+    struct dump *dump = context;
+    struct buffer *out = dump->output.stream.terminal.out;
+    bool is_counted = dump->trace->counts_instructions;
+    append_time(out, event->time_ns, is_counted ? 0 : 9, is_counted ? TEXT("") : TEXT("s"),
+                TIME_WIDTH);
+    APPEND(out, " ");
+    append_time(out, event->duration_ns, is_counted ? 0 : 3, is_counted ? TEXT("") : TEXT("us"),
+                DURATION_WIDTH);
+    append_text(out, event->is_unfinished ? TEXT("+ ") : TEXT("  "));
+    append_text(out, text_of(event->type));
+    append_text(out, text_from(TEXT("            "),
+                               (size_t)smaller((int64_t)strlen(event->type), TYPE_WIDTH)));
+    append_known(out, TEXT(" "), name_process(dump->trace, event->process), TEXT(""));
+    append_known(out, TEXT(" / "), name_track(dump->trace, event->track), TEXT(""));
+    append_known(out, event->process == NO_INDEX ? TEXT(" ") : TEXT(": "), event->name, TEXT(""));
+    append_known(out, TEXT(" ["), event->category, TEXT("]"));
+    for (size_t index = 0; index < arguments->count; index++) {
+        const struct event_argument *argument = &arguments->items[index];
+        append_known(out, TEXT("  "), cell_of_text(argument->key), TEXT("="));
+        cell_append_shown(out, argument->value);
+    }
+    APPEND(out, "\n");
+    dump->output.stream.row_count++;
+    return row_stream_drain(&dump->output.stream);
+}
+
+static const char *const columns[] = {"time_ns",    "duration_ns", "type",    "id",
+                                      "name",       "category",    "process", "track",
+                                      "unfinished", "arguments"};
+
+static bool write_row(void *context, const struct dumped_event *event,
+                      const event_arguments *arguments) {
+    struct dump *dump = context;
+    struct buffer *object = &dump->spelt;
+    object->length = 0;
+    APPEND(object, "{");
+    for (size_t index = 0; index < arguments->count; index++) {
+        append_text(object, index > 0 ? TEXT(", ") : TEXT(""));
+        cell_append_json(object, cell_of_text(arguments->items[index].key));
+        APPEND(object, ": ");
+        cell_append_json(object, arguments->items[index].value);
+    }
+    APPEND(object, "}");
+    const struct cell cells[COUNT_OF(columns)] = {
+        cell_of_figure(event->time_ns),
+        cell_of_figure(event->duration_ns),
+        cell_of_text(text_of(event->type)),
+        cell_of_integer(event->id),
+        event->name,
+        event->category,
+        name_process(dump->trace, event->process),
+        name_track(dump->trace, event->track),
+        cell_of_flag(event->is_unfinished),
+        cell_of_text(buffer_text(object)),
+    };
+    return output_add(&dump->output, cells, buffer_text(object));
+}
+
+// Text has no headings, and is never cut to fit. With a NULL destination, the rows are kept.
+static struct row_output dump_events(const struct answer *answer,
+                                     const struct destination *destination) {
+    struct dump dump = {.trace = answer->trace, .output = output_create(answer, destination)};
+    bool is_text = destination && answer->request->format == FORMAT_TEXT;
+    if (!is_text) {
+        output_begin(&dump.output, columns, COUNT_OF(columns));
+    }
+    events_visit(sql_model_create(answer->trace, request_framing(answer->request)),
+                 answer->selection, is_text ? write_line : write_row, &dump);
+    return dump.output;
+}
+
+static bool write_dump(const struct answer *answer, const struct destination *destination,
+                       struct error *error) {
+    (void)error;
+    struct row_output output = dump_events(answer, destination);
+    row_stream_end(&output.stream);
+    row_stream_flush(&output.stream);
+    return true;
+}
+
+static bool tabulate(struct answer *answer, struct error *error) {
+    (void)error;
+    struct row_output output = dump_events(answer, NULL);
+    output_tabulate(&output, answer);
+    return true;
+}
 
 static bool prepare(struct request *request, struct error *error) {
     (void)error;
@@ -16,25 +163,12 @@ static bool answer_dump(struct answer *answer, struct error *error) {
     return true;
 }
 
-static void run(const struct job *job) {
-    const struct trace *trace = job->selection->trace;
-    struct sql_model model = {trace, request_framing(job->request)};
-    struct row_stream stream = result_stream(job);
-    dump_write(&model, job->selection, &stream);
-    row_stream_end(&stream);
-    row_stream_flush(&stream);
-    row_stream_free(&stream);
-    sql_model_free(&model);
-}
-
 static const struct option_type dump_options[] = {
     FORMAT_OPTION(TABLE_FORMATS),
     FILTER_OPTIONS,
     SHORT_NAMES_OPTION,
     {0},
 };
-
-LEGACY_WRITE(run)
 
 const struct question dump_question = {
     .usage =
@@ -50,5 +184,6 @@ const struct question dump_question = {
     .schema = "weft.dump/1",
     .prepare = prepare,
     .answer = answer_dump,
-    .write = legacy_write,
+    .write = write_dump,
+    .tabulate = tabulate,
 };

@@ -5,32 +5,33 @@
 // An event's other columns, where they are known, are shown as its arguments.
 static const struct event_type {
     const char *word;
-    enum sql_table_id table;
+    enum table_id table;
     const char *time, *name, *duration, *track;
 } types[] = {
-    {"frame", SQL_FRAMES, "start_ns", "name", "work_ns", "track_id"},
-    {"span", SQL_SPANS, "start_ns", "name", "duration_ns", "track_id"},
-    {"instant", SQL_INSTANTS, "time_ns", "name", "", "track_id"},
-    {"counter", SQL_COUNTERS, "time_ns", "name", "", ""},
-    {"flow", SQL_FLOWS, "from_ns", "name", "", "from_track_id"},
-    {"gpu_zone", SQL_GPU_ZONES, "start_ns", "name", "cpu_ns", "track_id"},
-    {"loop", SQL_LOOP_EVENTS, "time_ns", "name", "", ""},
-    {"cache_hit", SQL_CACHE_HITS, "time_ns", "name", "", "track_id"},
-    {"allocation", SQL_ALLOCATIONS, "time_ns", "name", "", "track_id"},
-    {"memory", SQL_MEMORY_SAMPLES, "time_ns", "device", "", ""},
-    {"tensor", SQL_TENSORS, "time_ns", "name", "", "track_id"},
-    {"observation", SQL_OBSERVATIONS, "time_ns", "name", "", "track_id"},
-    {"gradient", SQL_GRADIENTS, "time_ns", "name", "", "track_id"},
-    {"total", SQL_REPORTED_TOTALS, "", "name", "", ""},
-    {"wave", SQL_WAVES, "", "", "", ""},
-    {"instruction", SQL_WAVE_INSTRUCTIONS, "", "text", "", ""},
-    {"wave_counter", SQL_WAVE_COUNTERS, "", "name", "", ""},
+    {"frame", TABLE_FRAMES, "start_ns", "name", "work_ns", "track_id"},
+    {"span", TABLE_SPANS, "start_ns", "name", "duration_ns", "track_id"},
+    {"instant", TABLE_INSTANTS, "time_ns", "name", "", "track_id"},
+    {"counter", TABLE_SAMPLES, "time_ns", "name", "", ""},
+    {"flow", TABLE_FLOWS, "from_ns", "name", "", "from_track_id"},
+    {"gpu_zone", TABLE_GPU_ZONES, "start_ns", "name", "cpu_ns", "track_id"},
+    {"loop", TABLE_LOOP_EVENTS, "time_ns", "name", "", ""},
+    {"cache_hit", TABLE_CACHE_HITS, "time_ns", "name", "", "track_id"},
+    {"allocation", TABLE_ALLOCATIONS, "time_ns", "name", "", "track_id"},
+    {"memory", TABLE_MEMORY_SAMPLES, "time_ns", "device", "", ""},
+    {"tensor", TABLE_TENSORS, "time_ns", "name", "", "track_id"},
+    {"observation", TABLE_OBSERVATIONS, "time_ns", "name", "", "track_id"},
+    {"gradient", TABLE_GRADIENTS, "time_ns", "name", "", "track_id"},
+    {"total", TABLE_REPORTED_TOTALS, "", "name", "", ""},
+    {"wave", TABLE_WAVES, "", "", "", ""},
+    {"instruction", TABLE_WAVE_INSTRUCTIONS, "", "text", "", ""},
+    {"wave_counter", TABLE_WAVE_SAMPLES, "", "name", "", ""},
 };
 
 // A type's table and columns. One that it lacks is -1.
 struct event_table {
-    const struct event_type *type;
+    const char *word;
     struct sql_rows *rows;
+    const struct column *arguments; // in the model's table, or NULL
     int time, name, duration, track, category, process, source, series, span;
     index_array others;
     ARRAY(struct timed_row) order; // of a table that has times, but not in order
@@ -42,39 +43,45 @@ struct timed_row {
 };
 
 // Rows in order of time, or places in a table's order.
-struct run {
+struct event_run {
     int64_t time_ns; // of the next; the latest there is if it has none
     uint32_t table;
-    struct row_range range;
+    struct sql_range range;
 };
 
-struct merge {
+struct event_merge {
     const struct selection *selection;
-    struct event_table tables[COUNT_OF(types)];
-    ARRAY(struct run) heap;
+    struct event_table tables[TABLE_COUNT];
+    ARRAY(struct event_run) heap;
     event_arguments arguments;
 };
 
-static struct event_table open_table(struct sql_model *model, const struct event_type *type) {
-    struct sql_rows *rows = sql_model_rows(model, type->table);
-    const struct sql_table *declared = rows->table;
-    struct event_table table = {type, rows};
+static int find_column(const struct sql_rows *rows, const char *name) {
+    const struct column *column = table_find_column(&rows->table, name);
+    return column ? (int)(column - rows->table.columns) : -1;
+}
+
+static struct event_table open_table(struct sql_model *model, struct event_type type) {
+    struct sql_rows *rows = sql_model_rows(model, type.table);
+    struct event_table table = {.word = type.word,
+                                .rows = rows,
+                                .span = find_column(rows, "span_id"),
+                                .arguments = schema_column_of_type(type.table, COLUMN_ARGUMENTS)};
     const struct {
         int *column;
         const char *name;
     } roles[] = {
-        {&table.time, type->time},         {&table.name, type->name},
-        {&table.duration, type->duration}, {&table.track, type->track},
-        {&table.category, "category"},     {&table.process, "process_id"},
-        {&table.source, "source_id"},      {&table.series, "series_id"},
+        {&table.time, type.time},         {&table.name, type.name},
+        {&table.duration, type.duration}, {&table.track, type.track},
+        {&table.category, "category"},    {&table.process, "process_id"},
+        {&table.source, "source_id"},     {&table.series, "series_id"},
     };
-    bool is_taken[SQL_MAX_COLUMNS] = {true};
+    bool is_taken[SQL_MAX_COLUMNS] = {[ID_COLUMN] = true};
     for (size_t index = 0; index < COUNT_OF(roles); index++) {
-        int column = *roles[index].column = sql_find_column(declared, roles[index].name);
-        is_taken[column < 0 ? 0 : column] = true;
+        int column = *roles[index].column = find_column(rows, roles[index].name);
+        is_taken[column < 0 ? ID_COLUMN : column] = true;
     }
-    table.span = sql_find_column(declared, "span_id");
-    for (uint32_t column = 0; column < declared->column_count && type->table != SQL_SPANS;
+    for (uint32_t column = 0; column < rows->table.column_count && type.table != TABLE_SPANS;
          column++) {
         if (!is_taken[column]) {
             array_push(table.others, column);
@@ -105,21 +112,23 @@ static bool row_precedes(const void *left, const void *right) {
     return ((const struct timed_row *)left)->time_ns < ((const struct timed_row *)right)->time_ns;
 }
 
-static void add_run(struct merge *merge, uint32_t table, struct row_range range) {
+static void add_run(struct event_merge *merge, uint32_t table, struct sql_range range) {
     if (range.first < range.end) {
         array_push(merge->heap,
-                   (struct run){time_at(&merge->tables[table], range.first), table, range});
+                   (struct event_run){.time_ns = time_at(&merge->tables[table], range.first),
+                                      .table = table,
+                                      .range = range});
     }
 }
 
-static void add_runs(struct merge *merge, uint32_t index) {
+static void add_runs(struct event_merge *merge, uint32_t index) {
     struct event_table *table = &merge->tables[index];
     const struct sql_rows *rows = table->rows;
-    if (table->time >= 0 && rows->table->columns[table->time].is_ordered) {
+    if (table->time >= 0 && rows->table.columns[table->time].is_ordered) {
         for (size_t owner = 0; owner + 1 < rows->starts.count; owner++) {
             if (table->track < 0 || merge->selection->has_track[owner]) {
                 const uint32_t *starts = &rows->starts.items[owner];
-                add_run(merge, index, (struct row_range){starts[0], starts[1]});
+                add_run(merge, index, (struct sql_range){starts[0], starts[1]});
             }
         }
         return;
@@ -129,30 +138,30 @@ static void add_runs(struct merge *merge, uint32_t index) {
                    (struct timed_row){read_integer(table, row, table->time, INT64_MAX), row});
     }
     array_sort(table->order, row_precedes);
-    add_run(merge, index, (struct row_range){0, rows->count});
+    add_run(merge, index, (struct sql_range){0, rows->count});
 }
 
-static bool run_precedes(const struct run *left, const struct run *right) {
+static bool run_precedes(const struct event_run *left, const struct event_run *right) {
     return left->time_ns != right->time_ns ? left->time_ns < right->time_ns
            : left->table != right->table   ? left->table < right->table
                                            : left->range.first < right->range.first;
 }
 
-static void sift_down(struct merge *merge, size_t place) {
-    struct run *heap = merge->heap.items;
+static void sift_down(struct event_merge *merge, size_t place) {
+    struct event_run *heap = merge->heap.items;
     for (size_t child; (child = 2 * place + 1) < merge->heap.count; place = child) {
         child += child + 1 < merge->heap.count && run_precedes(&heap[child + 1], &heap[child]);
         if (!run_precedes(&heap[child], &heap[place])) {
             return;
         }
-        struct run lower = heap[place];
+        struct event_run lower = heap[place];
         heap[place] = heap[child];
         heap[child] = lower;
     }
 }
 
-static void advance(struct merge *merge) {
-    struct run *run = &merge->heap.items[0];
+static void advance(struct event_merge *merge) {
+    struct event_run *run = &merge->heap.items[0];
     if (++run->range.first < run->range.end) {
         run->time_ns = time_at(&merge->tables[run->table], run->range.first);
     } else {
@@ -165,12 +174,12 @@ static struct dumped_event read_event(const struct trace *trace, const struct ev
                                       uint32_t row) {
     uint32_t track = (uint32_t)read_integer(table, row, table->track, NO_INDEX);
     return (struct dumped_event){
-        .type = table->type->word,
+        .type = table->word,
         .id = row,
         .time_ns = read_integer(table, row, table->time, UNKNOWN),
         .duration_ns = read_integer(table, row, table->duration, UNKNOWN),
         .is_unfinished =
-            table->type->table == SQL_SPANS && (trace->spans.flags[row] & SPAN_UNFINISHED),
+            table->rows->id == TABLE_SPANS && (trace->spans.flags[row] & SPAN_UNFINISHED),
         .name = read_cell(table, row, table->name),
         .category = read_cell(table, row, table->category),
         .process = track != NO_INDEX ? trace->tracks.items[track].process
@@ -182,13 +191,13 @@ static struct dumped_event read_event(const struct trace *trace, const struct ev
 static bool is_selected(const struct selection *selection, const struct event_table *table,
                         const struct dumped_event *event) {
     const struct trace *trace = selection->trace;
-    if (table->type->table == SQL_SPANS) {
+    if (table->rows->id == TABLE_SPANS) {
         struct interval part;
         return selection->has_label[trace->spans.label[event->id]] &&
                selection_clip(selection, event->track, event->id, &part);
     }
     // A step that stands for a frame is there already, as a span.
-    if (table->type->table == SQL_FRAMES && read_cell(table, event->id, table->span).type) {
+    if (table->rows->id == TABLE_FRAMES && read_cell(table, event->id, table->span).type) {
         return false;
     }
     int64_t source = event->process != NO_INDEX ? trace->processes.items[event->process].source
@@ -201,19 +210,20 @@ static bool is_selected(const struct selection *selection, const struct event_ta
              selection_has_time(selection, (uint32_t)source, event->time_ns)));
 }
 
-static void collect_arguments(struct merge *merge, const struct event_table *table, uint32_t row) {
+static void collect_arguments(struct event_merge *merge, const struct event_table *table,
+                              uint32_t row) {
     const struct trace *trace = merge->selection->trace;
     merge->arguments.count = 0;
     for (size_t index = 0; index < table->others.count; index++) {
         uint32_t column = table->others.items[index];
-        struct event_argument argument = {text_of(table->rows->table->columns[column].name),
+        struct event_argument argument = {text_of(table->rows->table.columns[column].name),
                                           read_cell(table, row, (int)column)};
         if (argument.value.type != CELL_NULL) {
             array_push(merge->arguments, argument);
         }
     }
     struct argument_list list =
-        trace_arguments(trace, sql_argument_list(trace, table->type->table, row));
+        trace_arguments(trace, schema_arguments(trace, table->rows->id, table->arguments, row));
     for (size_t index = 0; index < list.count; index++) {
         array_push(merge->arguments,
                    (struct event_argument){trace_text(trace, list.items[index].key),
@@ -223,16 +233,30 @@ static void collect_arguments(struct merge *merge, const struct event_table *tab
 
 void events_visit(struct sql_model *model, const struct selection *selection, event_visitor *visit,
                   void *context) {
-    struct merge merge = {selection};
+    struct event_merge merge = {.selection = selection};
     for (uint32_t index = 0; index < COUNT_OF(types); index++) {
-        merge.tables[index] = open_table(model, &types[index]);
+        merge.tables[index] = open_table(model, types[index]);
         add_runs(&merge, index);
+    }
+    // A table that the manual does not list yet holds events if it has times.
+    uint32_t count = COUNT_OF(types);
+    for (size_t index = model->documented_count; index < model->shown.count; index++) {
+        const struct sql_rows *rows = model->shown.items[index];
+        if (find_column(rows, "time_ns") >= 0) {
+            merge.tables[count] = open_table(model, (struct event_type){.word = rows->name,
+                                                                        .table = rows->id,
+                                                                        .time = "time_ns",
+                                                                        .name = "name",
+                                                                        .duration = "duration_ns",
+                                                                        .track = "track_id"});
+            add_runs(&merge, count++);
+        }
     }
     for (size_t place = merge.heap.count / 2; place-- > 0;) {
         sift_down(&merge, place);
     }
     for (bool is_wanted = true; is_wanted && merge.heap.count > 0; advance(&merge)) {
-        const struct run *run = &merge.heap.items[0];
+        const struct event_run *run = &merge.heap.items[0];
         const struct event_table *table = &merge.tables[run->table];
         struct dumped_event event =
             read_event(model->trace, table, row_at(table, run->range.first));
@@ -241,10 +265,4 @@ void events_visit(struct sql_model *model, const struct selection *selection, ev
             is_wanted = visit(context, &event, &merge.arguments);
         }
     }
-    for (size_t index = 0; index < COUNT_OF(types); index++) {
-        array_free(merge.tables[index].others);
-        array_free(merge.tables[index].order);
-    }
-    array_free(merge.heap);
-    array_free(merge.arguments);
 }

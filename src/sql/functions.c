@@ -20,7 +20,7 @@ static void find_argument(sqlite3_context *context, int count, sqlite3_value **v
     }
     struct text name = {key, (size_t)sqlite3_value_bytes(values[1])};
     const struct argument *argument =
-        trace_find_argument(trace, sql_argument_list(trace, SQL_SPANS, (uint32_t)span),
+        trace_find_argument(trace, schema_arguments(trace, TABLE_SPANS, NULL, (size_t)span),
                             strings_find(&trace->strings, name));
     if (argument) {
         virtual_table_give(context, sql_argument_value(trace, argument));
@@ -36,11 +36,19 @@ static bool is_number(sqlite3_value *value) {
     return sqlite3_value_type(value) == SQLITE_INTEGER || sqlite3_value_type(value) == SQLITE_FLOAT;
 }
 
+// This and the sort are tasks, since a stop must not unwind through SQLite.
+static void make_room(void *context) {
+    struct population *population = context;
+    array_reserve(population->values, population->values.count + 1);
+}
+
 static void add_to_population(sqlite3_context *context, int count, sqlite3_value **values) {
     (void)count;
     struct population *population = sqlite3_aggregate_context(context, sizeof *population);
-    if (!population) {
-        memory_exhausted();
+    if (!population || (population->values.count == population->values.capacity &&
+                        !scope_try(make_room, population))) {
+        sqlite3_result_error_nomem(context);
+        return;
     }
     double percent = population->percent = sqlite3_value_double(values[1]);
     if (!is_number(values[1]) || percent < 0 || percent > 100) {
@@ -67,26 +75,34 @@ static bool number_precedes(const void *left_item, const void *right_item) {
                : as_real(left) < as_real(right);
 }
 
+static void sort_population(void *context) {
+    array_sort(((struct population *)context)->values, number_precedes);
+}
+
 // By nearest rank, as `weft top` takes it. The percentage is taken in millionths, since a double
 // would put the rank of 99.9 in 1000 values just past 999.
 static void give_percentile(sqlite3_context *context) {
     struct population *population = sqlite3_aggregate_context(context, 0);
-    if (!population || population->values.count == 0) {
+    const struct sql_model *model = sqlite3_user_data(context);
+    if (!population || population->values.count == 0 || model->is_closing) {
+        return;
+    }
+    if (!scope_try(sort_population, population)) {
+        sqlite3_result_error_nomem(context);
         return;
     }
     const uint64_t whole = 100000000;
     uint64_t part = (uint64_t)llround(population->percent * 1e6);
     uint64_t rank = (part * population->values.count + whole - 1) / whole;
-    array_sort(population->values, number_precedes);
     virtual_table_give(context, population->values.items[rank > 0 ? rank - 1 : 0]);
     array_free(population->values);
 }
 
-int functions_create(sqlite3 *connection, const struct trace *trace) {
+int functions_create(sqlite3 *connection, struct sql_model *model) {
     int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
-    int status = sqlite3_create_function(connection, ARGUMENT_FUNCTION, 2, flags, (void *)trace,
-                                         find_argument, NULL, NULL);
+    int status = sqlite3_create_function(connection, ARGUMENT_FUNCTION, 2, flags,
+                                         (void *)model->trace, find_argument, NULL, NULL);
     return status != SQLITE_OK ? status
-                               : sqlite3_create_function(connection, "percentile", 2, flags, NULL,
+                               : sqlite3_create_function(connection, "percentile", 2, flags, model,
                                                          NULL, add_to_population, give_percentile);
 }

@@ -3,9 +3,9 @@
 
 #include <sqlite3.h>
 
-#include "model/trace.h"
+#include "sql/model.h"
 
 #define ARGUMENT_FUNCTION "arg"
 
 // Returns SQLite's status.
-int functions_create(sqlite3 *connection, const struct trace *trace);
+int functions_create(sqlite3 *connection, struct sql_model *model);

@@ -36,22 +36,21 @@ static uint32_t *find_head(const struct lookup *lookup, struct cell value) {
     return &lookup->heads[hash & lookup->mask];
 }
 
-// A column of labels has few values.
-static size_t count_places(struct sql_rows *rows, const struct sql_column *column) {
-    return column->is_of_label ? 4 * rows->model->trace->labels.count
-           : column->target    ? sql_model_rows(rows->model, column->target)->count
-                               : rows->count;
-}
-
 struct lookup lookup_create(struct sql_rows *rows, int column) {
-    const struct sql_column *declared = &rows->table->columns[column];
+    const struct column *declared = &rows->table.columns[column];
+    bool is_of_ids = declared->type == COLUMN_ROW;
+    // A column of labels has few values.
+    size_t wanted = sql_is_of_label(rows, column) ? 4 * rows->model->trace->labels.count
+                    : is_of_ids ? sql_model_rows(rows->model, declared->target)->count
+                                : rows->count;
     size_t places = 1;
-    for (size_t wanted = count_places(rows, declared); places < wanted;) {
+    while (places < wanted) {
         places *= 2;
     }
-    struct lookup lookup = {memory_allocate(places, sizeof(uint32_t)),
-                            memory_allocate(rows->count, sizeof(uint32_t)), places - 1,
-                            declared->target != SQL_NO_TABLE};
+    struct lookup lookup = {.heads = memory_allocate(places, sizeof(uint32_t)),
+                            .links = memory_allocate(rows->count, sizeof(uint32_t)),
+                            .mask = places - 1,
+                            .is_of_ids = is_of_ids};
     for (uint32_t row = rows->count; row-- > 0;) {
         struct cell value = sql_rows_read(rows, row, column);
         if (value.type != CELL_NULL) {
@@ -65,11 +64,6 @@ struct lookup lookup_create(struct sql_rows *rows, int column) {
 
 uint32_t lookup_first(const struct lookup *lookup, struct cell value) {
     return value.type == CELL_NULL ? NO_INDEX : *find_head(lookup, value) - 1;
-}
-
-void lookup_free(struct lookup *lookup) {
-    memory_free(lookup->heads);
-    memory_free(lookup->links);
 }
 
 struct label_order {
@@ -102,7 +96,7 @@ static bool label_precedes(const void *left_item, const void *right_item) {
 uint32_t *lookup_order_spans(struct sql_rows *spans, const int *columns, size_t column_count) {
     const struct trace *trace = spans->model->trace;
     const uint32_t *labels = trace->spans.label;
-    struct label_order order = {spans, columns, column_count};
+    struct label_order order = {.spans = spans, .columns = columns, .column_count = column_count};
     ARRAY(struct used_label) used = {0};
     uint32_t *uses = memory_allocate(trace->labels.count, sizeof *uses);
     for (uint32_t span = 0; span < spans->count; span++) {

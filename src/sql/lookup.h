@@ -12,7 +12,6 @@ struct lookup {
 };
 
 struct lookup lookup_create(struct sql_rows *rows, int column);
-void lookup_free(struct lookup *lookup);
 
 // These two return NO_INDEX after the last row. A NUL must follow a text.
 uint32_t lookup_first(const struct lookup *lookup, struct cell value);

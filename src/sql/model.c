@@ -1,24 +1,86 @@
-#include "sql/model.h"
+// Reads the cells of SQL's tables.
+#include "base/search.h"
+#include "sql/views.h"
 
-#include <assert.h>
-
-static const struct column *find_member(enum table_id table, struct text name) {
-    const struct table_type *schema = schema_table(table);
-    size_t index = 0;
-    while (!text_is(name, schema->columns[index].name)) {
-        index++;
-        assert(index < schema->column_count);
-    }
-    return &schema->columns[index];
+// Each of the spans' columns is an array of its own. Their tracks are their owners.
+static struct stored_column locate_in_spans(const struct spans *spans,
+                                            const struct column *column) {
+    const void *arrays[sizeof(struct span_row)] = {
+        [offsetof(struct span_row, start_ns)] = spans->start_ns,
+        [offsetof(struct span_row, duration_ns)] = spans->duration_ns,
+        [offsetof(struct span_row, label)] = spans->label,
+        [offsetof(struct span_row, launch)] = spans->launch,
+        [offsetof(struct span_row, flags)] = spans->flags,
+    };
+    struct column *alone = memory_copy(column, 1, sizeof *column);
+    alone->offset = 0;
+    return (struct stored_column){
+        .rows = arrays[column->offset], .row_size = column->size, .column = alone};
 }
 
-static struct member_path find_path(enum table_id table, const char *path) {
-    const char *dot = strchr(path, '.');
-    if (!dot) {
-        return (struct member_path){.member = find_member(table, text_of(path))};
+static struct stored_column locate(const struct trace *trace, enum table_id table,
+                                   const struct column *column) {
+    if (table == TABLE_SPANS) {
+        return locate_in_spans(&trace->spans, column);
     }
-    const struct column *reference = find_member(table, text_between(path, dot));
-    return (struct member_path){reference, find_member(reference->target, text_of(dot + 1))};
+    struct stored_column stored = {.row_size = schema_storage(table).row_size, .column = column};
+    if (column->offset < stored.row_size) {
+        stored.rows = schema_array(trace, table).items;
+    } else {
+        stored.rows =
+            schema_rows(trace, table, 0, schema_count_rows(trace, table), &(struct buffer){0});
+        stored.row_size = schema_table(table)->row_size;
+    }
+    return stored;
+}
+
+static bool is_owned_by(const struct sql_rows *rows, enum table_id owner) {
+    bool is_owned = false;
+    for (size_t index = 0; index < rows->table.column_count; index++) {
+        is_owned |=
+            rows->table.columns[index].is_owner && rows->table.columns[index].target == owner;
+    }
+    return is_owned;
+}
+
+static struct column_reader create_reader(const struct sql_rows *rows,
+                                          const struct column *column) {
+    const struct trace *trace = rows->model->trace;
+    struct column_reader reader = {0};
+    if (column->is_owner && rows->id == TABLE_ARGUMENTS) {
+        reader.member.column = schema_column_of_type(column->target, COLUMN_ARGUMENTS);
+    } else if (column->path) {
+        struct column_path path = sql_follow_path(rows->id, column->path);
+        reader.member =
+            locate(trace, path.reference ? path.reference->target : rows->id, path.member);
+        reader.goes_through_owner = path.reference && is_owned_by(rows, path.reference->target);
+        if (path.reference && !reader.goes_through_owner) {
+            reader.reference = locate(trace, rows->id, path.reference);
+        }
+    } else if (!column->compute) {
+        reader.member = (struct stored_column){
+            .rows = rows->table.rows, .row_size = rows->table.row_size, .column = column};
+    }
+    return reader;
+}
+
+// The stored rows of one owner in an owner column.
+static struct wave_run find_run(struct sql_rows *rows, size_t column, uint32_t owner) {
+    const struct trace *trace = rows->model->trace;
+    const struct column *declared = &rows->table.columns[column];
+    if (rows->id == TABLE_ARGUMENTS) {
+        uint32_t list =
+            schema_arguments(trace, declared->target, rows->readers[column].member.column, owner);
+        const uint32_t *ends = trace->argument_list_ends.items;
+        return list == NO_ARGUMENTS
+                   ? (struct wave_run){0}
+                   : (struct wave_run){ends[list - 1], ends[list] - ends[list - 1]};
+    }
+    struct sql_rows *owners = &rows->model->tables[declared->target];
+    const char *row = table_row(&owners->table, sql_rows_find_stored(owners, owner));
+    struct wave_run run;
+    memcpy(&run, row + declared->offset, sizeof run);
+    return run;
 }
 
 static uint32_t checked_count(size_t count) {
@@ -28,121 +90,117 @@ static uint32_t checked_count(size_t count) {
     return (uint32_t)count;
 }
 
-static uint32_t count_owned_rows(struct sql_rows *rows, uint32_t owner_count) {
-    uint32_t count = 0;
-    array_reserve(rows->starts, (size_t)owner_count + 1);
-    for (uint32_t owner = 0; owner < owner_count; owner++) {
-        array_push(rows->starts, count);
-        count = checked_count(count + rows->table->count_owned(rows->model, owner));
+static void add_owners(struct sql_rows *rows, size_t column) {
+    struct column_reader *reader = &rows->readers[column];
+    if (rows->starts.count == 0) {
+        array_push(rows->starts, 0);
     }
-    array_push(rows->starts, count);
-    return count;
+    reader->first_owner = (uint32_t)rows->starts.count - 1;
+    reader->owner_count = sql_model_rows(rows->model, rows->table.columns[column].target)->count;
+    array_reserve(rows->starts, checked_count(rows->starts.count + reader->owner_count));
+    rows->count = array_last(rows->starts);
+    for (uint32_t owner = 0; owner < reader->owner_count; owner++) {
+        struct wave_run run = find_run(rows, column, owner);
+        rows->is_renumbered |= run.count > 0 && run.first != rows->count;
+        rows->count = checked_count((size_t)rows->count + run.count);
+        array_push(rows->starts, rows->count);
+    }
 }
 
-struct sql_rows *sql_model_rows(struct sql_model *model, enum sql_table_id table_id) {
-    struct sql_rows *rows = &model->tables[table_id];
-    if (rows->table) {
-        return rows;
+static void find_stored_rows(struct sql_rows *rows) {
+    const struct trace *trace = rows->model->trace;
+    if (rows->id == TABLE_FRAMES) {
+        frame_rows frames = sql_judge_frames(rows->model);
+        rows->table.rows = frames.items;
+        rows->table.row_size = sizeof *frames.items;
+        rows->count = checked_count(frames.count);
+    } else if (rows->id != TABLE_ARGUMENTS) {
+        rows->table.row_size = schema_storage(rows->id).row_size;
+        rows->table.rows = rows->table.row_size ? schema_array(trace, rows->id).items : NULL;
+        rows->count = checked_count(schema_count_rows(trace, rows->id));
     }
-    const struct sql_table *table = sql_table(table_id);
-    assert(table->column_count <= SQL_MAX_COLUMNS);
-    *rows = (struct sql_rows){model, table};
-    size_t owner_count = 0;
-    for (size_t index = 0; index < table->column_count; index++) {
-        const struct sql_column *column = &table->columns[index];
-        if (column->origin == FROM_MEMBER) {
-            rows->paths[index] = find_path(table->base, column->member);
-        } else if (column->origin == FROM_OWNER) {
-            rows->first_owners[index] = checked_count(owner_count);
-            owner_count += sql_model_rows(model, column->target)->count;
+}
+
+struct sql_rows *sql_model_rows(struct sql_model *model, enum table_id table) {
+    struct sql_rows *rows = &model->tables[table];
+    if (!rows->readers) {
+        rows->readers = memory_allocate(rows->table.column_count, sizeof *rows->readers);
+        find_stored_rows(rows);
+        for (size_t index = 0; index < rows->table.column_count; index++) {
+            rows->readers[index] = create_reader(rows, &rows->table.columns[index]);
+            if (rows->table.columns[index].is_owner) {
+                add_owners(rows, index);
+            }
         }
     }
-    rows->count = table->count_owned ? count_owned_rows(rows, checked_count(owner_count))
-                  : table->count     ? checked_count(table->count(model))
-                                     : checked_count(schema_count_rows(model->trace, table->base));
     return rows;
 }
 
 // Rows are mostly read in order, so the owner is mostly the last one or the next.
-struct owned_row sql_rows_find_owner(struct sql_rows *rows, uint32_t row) {
+uint32_t sql_rows_find_owner(struct sql_rows *rows, uint32_t row) {
     const uint32_t *starts = rows->starts.items;
     size_t owner = rows->last_owner;
     owner += row >= starts[owner + 1];
     if (row < starts[owner] || row >= starts[owner + 1]) {
-        owner = 0;
-        for (size_t count = rows->starts.count; count > 1; count -= count / 2) {
-            owner += starts[owner + count / 2] <= row ? count / 2 : 0;
-        }
+        SEARCH_FIRST(owner, 0, rows->starts.count - 1, starts[owner + 1] > row);
     }
-    rows->last_owner = (uint32_t)owner;
-    return (struct owned_row){(uint32_t)owner, row - starts[owner]};
+    return rows->last_owner = (uint32_t)owner;
 }
 
-static uint32_t count_targets(struct sql_rows *rows, int column) {
-    return rows->model->tables[rows->table->columns[column].target].count;
+uint32_t sql_rows_find_stored(struct sql_rows *rows, uint32_t row) {
+    if (!rows->is_renumbered) {
+        return row;
+    }
+    uint32_t owner = sql_rows_find_owner(rows, row);
+    const struct column_reader *reader = rows->readers;
+    while (owner - reader->first_owner >= reader->owner_count) {
+        reader++;
+    }
+    return find_run(rows, (size_t)(reader - rows->readers), owner - reader->first_owner).first +
+           row - rows->starts.items[owner];
 }
 
-struct row_range sql_rows_of_owner(struct sql_rows *rows, int column, int64_t value) {
-    if (value < 0 || value >= count_targets(rows, column)) {
-        return (struct row_range){0};
+struct sql_range sql_rows_of_owner(struct sql_rows *rows, int column, int64_t value) {
+    if (value < 0 || value >= rows->readers[column].owner_count) {
+        return (struct sql_range){0};
     }
-    uint32_t owner = rows->last_owner = rows->first_owners[column] + (uint32_t)value;
-    return (struct row_range){rows->starts.items[owner], rows->starts.items[owner + 1]};
+    uint32_t owner = rows->last_owner = rows->readers[column].first_owner + (uint32_t)value;
+    return (struct sql_range){rows->starts.items[owner], rows->starts.items[owner + 1]};
 }
 
-static struct cell read_owner(struct sql_rows *rows, uint32_t row, int column) {
-    uint32_t owner = sql_rows_find_owner(rows, row).owner - rows->first_owners[column];
-    return owner < count_targets(rows, column) ? cell_of_integer(owner) : NULL_CELL;
-}
-
-static int64_t get_member(struct sql_model *model, enum table_id table, size_t row,
-                          const struct column *member) {
-    return column_get(member, schema_rows(model->trace, table, row, 1, &model->scratch));
-}
-
-static struct cell read_member(struct sql_rows *rows, uint32_t row, struct member_path path) {
-    struct sql_model *model = rows->model;
-    const struct column *member = path.reference ? path.reference : path.member;
-    int64_t value = get_member(model, rows->table->base, row, member);
-    if (path.reference && !column_is_none(member, value)) {
-        member = path.member;
-        value = get_member(model, path.reference->target, (size_t)value, member);
-    }
-    if (column_is_none(member, value)) {
-        return NULL_CELL;
-    }
-    if (column_holds_text(member)) {
-        return cell_of_known_text(schema_text(model->trace, member, value));
-    }
-    return member->type == COLUMN_REAL   ? cell_of_real(real_of_bits(value))
-           : member->type == COLUMN_FLAG ? cell_of_flag(value)
-                                         : cell_of_integer(value);
+static inline int64_t read_stored(const struct stored_column *stored, int64_t row) {
+    return column_get(stored->column, stored->rows + (size_t)row * stored->row_size);
 }
 
 struct cell sql_rows_read(struct sql_rows *rows, uint32_t row, int column) {
-    const struct sql_column *declared = &rows->table->columns[column];
-    switch (declared->origin) {
-    case FROM_FIELD:
-        return rows->table->read(rows, row, declared->field);
-    case FROM_MEMBER:
-        return read_member(rows, row, rows->paths[column]);
-    case FROM_OWNER:
-        return read_owner(rows, row, column);
-    default:
-        return cell_of_integer(row);
+    const struct column *declared = &rows->table.columns[column];
+    const struct column_reader *reader = &rows->readers[column];
+    const struct column *member = reader->member.column;
+    if (!member) {
+        return declared->compute(&rows->table, row);
     }
-}
-
-void sql_model_free(struct sql_model *model) {
-    for (enum sql_table_id table = SQL_FIRST_TABLE; table < SQL_TABLE_END; table++) {
-        array_free(model->tables[table].starts);
+    if (declared->is_owner) {
+        uint32_t owner = sql_rows_find_owner(rows, row) - reader->first_owner;
+        return owner < reader->owner_count ? cell_of_integer(owner) : NULL_CELL;
     }
-    buffer_free(&model->scratch);
-    memory_free(model->self_ns);
-    memory_free(model->depths);
-    array_free(model->steps);
-    array_free(model->frames);
-    memory_free(model->row_of_frame);
-    wave_profile_free(&model->waves);
-    memory_free(model->state_cycles);
+    int64_t value = reader->goes_through_owner ? sql_rows_find_owner(rows, row)
+                                               : sql_rows_find_stored(rows, row);
+    if (reader->reference.column) {
+        value = read_stored(&reader->reference, value);
+        if (column_is_none(reader->reference.column, value)) {
+            return NULL_CELL;
+        }
+    }
+    value = read_stored(&reader->member, value);
+    if (column_is_none(member, value)) {
+        return NULL_CELL;
+    }
+    if (declared->compute) {
+        return declared->compute(&rows->table, (size_t)value);
+    }
+    return column_holds_text(member)
+               ? cell_of_known_text(schema_text(rows->model->trace, member, value))
+           : member->type == COLUMN_REAL ? cell_of_real(real_of_bits(value))
+           : member->type == COLUMN_FLAG ? cell_of_flag(value)
+                                         : cell_of_integer(value);
 }

@@ -21,7 +21,10 @@ static int pack_columns(const int *columns, size_t count, int flags) {
 }
 
 struct query_plan plan_unpack(int number) {
-    struct query_plan plan = {-1, -1, number & HAS_LEAST, number & HAS_MOST};
+    struct query_plan plan = {.equal_column = -1,
+                              .bounded_column = -1,
+                              .has_least = number & HAS_LEAST,
+                              .has_most = number & HAS_MOST};
     int fields = number >> FLAG_BITS;
     if (!(number & IS_ORDER)) {
         plan.equal_column = (fields & FIELD_MASK) - 1;
@@ -36,41 +39,41 @@ struct query_plan plan_unpack(int number) {
 
 // A guess at the rows that share a value.
 static double count_equal(struct sql_rows *rows, int index) {
-    const struct sql_column *column = &rows->table->columns[index];
-    if (column->origin == FROM_ROW_NUMBER) {
+    const struct column *column = &rows->table.columns[index];
+    if (index == ID_COLUMN) {
         return 1;
     }
-    if (column->target) {
+    if (column->type == COLUMN_ROW) {
         return 2 + rows->count / (sql_model_rows(rows->model, column->target)->count + 1.0);
     }
     bool is_time = text_ends_with(text_of(column->name), TEXT("_ns"));
-    return 4 + (is_time ? 0 : rows->count / (column->type == SQL_ANY ? 100.0 : 20.0));
+    return 4 + (is_time ? 0 : rows->count / (column->type == COLUMN_CELL ? 100.0 : 20.0));
 }
 
 // Indices of SQLite's constraints, or -1.
-struct choice {
+struct constraints {
     int equal, owner, least, most;
 };
 
 // SQLite calls the row's id column -1.
 static int column_of(const sqlite3_index_info *question, int constraint) {
     int column = question->aConstraint[constraint].iColumn;
-    return column < 0 ? 0 : column;
+    return column < 0 ? ID_COLUMN : column;
 }
 
-static struct choice find_constraints(struct sql_rows *rows, sqlite3_index_info *question) {
-    struct choice choice = {-1, -1, -1, -1};
+static struct constraints find_constraints(struct sql_rows *rows, sqlite3_index_info *question) {
+    struct constraints choice = {.equal = -1, .owner = -1, .least = -1, .most = -1};
     for (int index = 0; index < question->nConstraint; index++) {
         const struct sqlite3_index_constraint *constraint = &question->aConstraint[index];
         int place = column_of(question, index);
-        const struct sql_column *column = &rows->table->columns[place];
+        const struct column *column = &rows->table.columns[place];
         if (!constraint->usable) {
             continue;
         }
         unsigned char operation = constraint->op;
-        if (operation == SQLITE_INDEX_CONSTRAINT_EQ && column->type != SQL_REAL &&
+        if (operation == SQLITE_INDEX_CONSTRAINT_EQ && column->type != COLUMN_REAL &&
             sqlite3_stricmp(sqlite3_vtab_collation(question, index), "BINARY") == 0) {
-            choice.owner = column->origin == FROM_OWNER ? index : choice.owner;
+            choice.owner = column->is_owner ? index : choice.owner;
             if (choice.equal < 0 ||
                 count_equal(rows, place) < count_equal(rows, column_of(question, choice.equal))) {
                 choice.equal = index;
@@ -88,7 +91,7 @@ static struct choice find_constraints(struct sql_rows *rows, sqlite3_index_info 
 
 // Keeps either the best equality, or the bounds with their owner. Returns the rows to be read.
 static double narrow(struct sql_rows *rows, const sqlite3_index_info *question,
-                     struct choice *choice) {
+                     struct constraints *choice) {
     double all = rows->count + 8.0;
     double equal = choice->equal < 0 ? all : count_equal(rows, column_of(question, choice->equal));
     double owned = choice->owner < 0 ? all : count_equal(rows, column_of(question, choice->owner));
@@ -110,7 +113,7 @@ static void offer_order(const struct sql_rows *rows, sqlite3_index_info *questio
     for (int index = 0; index < question->nOrderBy; index++) {
         columns[index] = question->aOrderBy[index].iColumn;
         if (columns[index] < 0 || question->aOrderBy[index].desc ||
-            !rows->table->columns[columns[index]].is_of_label) {
+            !sql_is_of_label(rows, columns[index])) {
             return;
         }
     }
@@ -119,7 +122,7 @@ static void offer_order(const struct sql_rows *rows, sqlite3_index_info *questio
 }
 
 void plan_choose(struct sql_rows *rows, sqlite3_index_info *question) {
-    struct choice choice = find_constraints(rows, question);
+    struct constraints choice = find_constraints(rows, question);
     double count = narrow(rows, question, &choice);
     question->estimatedCost = count;
     question->estimatedRows = (sqlite3_int64)count;

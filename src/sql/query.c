@@ -1,21 +1,45 @@
 #include "sql/query.h"
 
 #include "base/unicode.h"
-#include "questions/common/health_report.h"
 #include "sql/complaint.h"
 #include "sql/functions.h"
+#include "sql/views.h"
 #include "sql/virtual_table.h"
 
 // Sorts and temporary tables stay in memory up to 256 MiB, and then go to temporary files.
 #define SETTINGS "PRAGMA cache_size = -262144; PRAGMA temp.cache_size = -262144;"
 
-bool query_connect(sqlite3 **connection, struct sql_model *model, struct error *error) {
+// How often a query looks whether it was cancelled, in SQLite's instructions.
+#define STEPS_BETWEEN_CHECKS 10000
+
+static void close_query(void *object) {
+    struct query *query = object;
+    query->model->is_closing = true;
+    sqlite3_finalize(query->statement);
+    sqlite3_close(query->connection);
+}
+
+static int is_interrupted(void *context) {
+    (void)context;
+    return scope_is_stopped();
+}
+
+static struct query *create_query(struct sql_model *model, const char *script) {
+    struct query *query = memory_allocate(1, sizeof *query);
+    *query = (struct query){.model = model, .script = script, .handle = handle_create(close_query)};
+    return query->handle->object = query;
+}
+
+static bool open_database(struct query *query, struct error *error) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    bool is_ready = sqlite3_open_v2(":memory:", connection, flags, NULL) == SQLITE_OK &&
-                    sqlite3_exec(*connection, SETTINGS, NULL, NULL, NULL) == SQLITE_OK &&
-                    virtual_tables_create(*connection, model) == SQLITE_OK &&
-                    functions_create(*connection, model->trace) == SQLITE_OK;
-    return is_ready || error_set(error, "cannot start SQLite: %s.", sqlite3_errmsg(*connection));
+    if (sqlite3_open_v2(":memory:", &query->connection, flags, NULL) != SQLITE_OK ||
+        sqlite3_exec(query->connection, SETTINGS, NULL, NULL, NULL) != SQLITE_OK ||
+        virtual_tables_create(query->connection, query->model) != SQLITE_OK ||
+        functions_create(query->connection, query->model) != SQLITE_OK) {
+        return error_set(error, "cannot start SQLite: %s.", sqlite3_errmsg(query->connection));
+    }
+    sqlite3_progress_handler(query->connection, STEPS_BETWEEN_CHECKS, is_interrupted, NULL);
+    return true;
 }
 
 // `needs` may be NULL. Attaching a file is also how VACUUM INTO writes one.
@@ -25,8 +49,8 @@ static int authorize(void *context, int action, const char *first, const char *s
     (void)view;
     struct query_needs *needs = context;
     if (needs && action == SQLITE_READ) {
-        needs->has_arguments |= sqlite3_stricmp(first, sql_table(SQL_ARGUMENTS)->name) == 0;
-        needs->has_frames |= sqlite3_stricmp(first, sql_table(SQL_FRAMES)->name) == 0;
+        needs->has_arguments |= sqlite3_stricmp(first, arguments_view.name) == 0;
+        needs->has_frames |= sqlite3_stricmp(first, frames_view.name) == 0;
     } else if (needs && action == SQLITE_FUNCTION) {
         needs->has_arguments |= sqlite3_stricmp(second, ARGUMENT_FUNCTION) == 0;
     }
@@ -48,66 +72,62 @@ static const char *skip_blanks(const char *rest) {
 }
 
 // Moves `rest` to the next statement, or to the script's end.
-static sqlite3_stmt *prepare_next(sqlite3 *connection, const char *script, const char **rest,
-                                  struct error *error) {
+static bool prepare_next(struct query *query, const char **rest, struct error *error) {
     const char *start = skip_blanks(*rest);
-    sqlite3_stmt *statement = NULL;
-    if (sqlite3_prepare_v2(connection, start, -1, &statement, rest) != SQLITE_OK) {
-        complain_of_statement(connection, script, start, error);
-    } else if (!statement) {
-        error_set(error, "the query is empty; without one, `weft sql TRACE` lists the tables.");
-    } else {
-        *rest = skip_blanks(*rest);
-        bool is_last = !**rest;
-        if (is_last != (sqlite3_column_count(statement) > 0)) {
-            sqlite3_finalize(statement);
-            complain_at(script, start,
-                        is_last ? "the last statement must give rows, as SELECT does"
-                                : "only the last statement may give rows",
-                        error);
-            return NULL;
-        }
+    sqlite3_finalize(query->statement);
+    if (sqlite3_prepare_v2(query->connection, start, -1, &query->statement, rest) != SQLITE_OK) {
+        return complain_of_statement(query, start, error);
     }
-    return statement;
+    if (!query->statement) {
+        return error_set(error,
+                         "the query is empty; without one, `weft sql TRACE` lists the tables.");
+    }
+    *rest = skip_blanks(*rest);
+    bool is_last = !**rest;
+    return is_last == (sqlite3_column_count(query->statement) > 0) ||
+           complain_at(query->script, start,
+                       is_last ? "the last statement must give rows, as SELECT does"
+                               : "only the last statement may give rows",
+                       error);
 }
 
 bool query_rehearse(const char *script, struct query_needs *needs, struct error *error) {
-    struct trace empty = {0};
-    struct sql_model model = {&empty, {.budget_ns = UNKNOWN}};
-    sqlite3 *connection;
-    sqlite3_stmt *statement = NULL;
+    const struct trace *empty = memory_allocate(1, sizeof *empty);
+    struct query *query =
+        create_query(sql_model_create(empty, (struct frame_options){.budget_ns = UNKNOWN}), script);
     *needs = (struct query_needs){0};
-    if (query_connect(&connection, &model, error)) {
-        sqlite3_set_authorizer(connection, authorize, needs);
-        const char *rest = script;
-        statement = prepare_next(connection, script, &rest, error);
+    bool is_sound = open_database(query, error);
+    if (is_sound) {
+        sqlite3_set_authorizer(query->connection, authorize, needs);
+        is_sound = prepare_next(query, &script, error);
         // Later statements cannot be tried until earlier ones have run.
-        needs->has_arguments |= statement && *rest;
+        needs->has_arguments |= is_sound && *script;
     }
-    bool is_sound = statement != NULL;
-    sqlite3_finalize(statement);
-    sqlite3_close(connection);
-    sql_model_free(&model);
+    handle_close(query->handle);
     return is_sound;
 }
 
-sqlite3_stmt *query_prepare(sqlite3 *connection, const char *script, struct error *error) {
-    sqlite3_set_authorizer(connection, authorize, NULL);
-    for (const char *rest = script;;) {
+static bool run_all_but_last(struct query *query, struct error *error) {
+    sqlite3_set_authorizer(query->connection, authorize, NULL);
+    for (const char *rest = query->script;;) {
         const char *start = skip_blanks(rest);
-        sqlite3_stmt *statement = prepare_next(connection, script, &rest, error);
-        if (!statement || !*rest) {
-            return statement;
+        bool is_prepared = prepare_next(query, &rest, error);
+        if (!is_prepared || !*rest) {
+            return is_prepared;
         }
-        bool is_done = sqlite3_step(statement) == SQLITE_DONE;
-        if (!is_done) {
-            complain_of_statement(connection, script, start, error);
-        }
-        sqlite3_finalize(statement);
-        if (!is_done) {
-            return NULL;
+        if (sqlite3_step(query->statement) != SQLITE_DONE) {
+            return complain_of_statement(query, start, error);
         }
     }
+}
+
+struct query *query_start(struct sql_model *model, const char *script, struct error *error) {
+    struct query *query = create_query(model, script);
+    if (open_database(query, error) && (!script || run_all_but_last(query, error))) {
+        return query;
+    }
+    handle_close(query->handle);
+    return NULL;
 }
 
 static bool is_ascii(struct text text) {
@@ -150,30 +170,24 @@ static struct cell read_cell(sqlite3_value *value, struct buffer *spelt) {
     }
 }
 
-bool query_write_rows(sqlite3_stmt *statement, const struct trace *trace, struct row_stream *stream,
-                      struct error *error) {
-    int count = sqlite3_column_count(statement);
+bool query_write_rows(const struct query *query, struct row_output *output, struct error *error) {
+    int count = sqlite3_column_count(query->statement);
+    const char **names = memory_allocate((size_t)count, sizeof *names);
     for (int column = 0; column < count; column++) {
-        row_stream_add_column(stream, sqlite3_column_name(statement, column));
+        names[column] = sqlite3_column_name(query->statement, column);
     }
-    struct table heading = health_table_of_heading("weft.sql/1", trace);
-    row_stream_begin(stream, &heading);
+    output_begin(output, names, (size_t)count);
     struct cell *cells = memory_allocate((size_t)count, sizeof *cells);
     struct buffer *spelt = memory_allocate((size_t)count, sizeof *spelt);
     int status;
-    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+    while ((status = sqlite3_step(query->statement)) == SQLITE_ROW) {
         for (int column = 0; column < count; column++) {
-            cells[column] = read_cell(sqlite3_column_value(statement, column), &spelt[column]);
+            cells[column] =
+                read_cell(sqlite3_column_value(query->statement, column), &spelt[column]);
         }
-        if (!row_stream_add(stream, cells, (struct text){0})) {
-            break;
+        if (!output_add(output, cells, (struct text){0})) {
+            return true;
         }
     }
-    for (int column = 0; column < count; column++) {
-        buffer_free(&spelt[column]);
-    }
-    memory_free(spelt);
-    memory_free(cells);
-    return status == SQLITE_ROW || status == SQLITE_DONE ||
-           complain_of_row(sqlite3_db_handle(statement), stream->row_count, error);
+    return status == SQLITE_DONE || complain_of_row(query, output->stream.row_count, error);
 }

@@ -4,12 +4,20 @@
 
 #include <sqlite3.h>
 
-#include "base/error.h"
 #include "sql/model.h"
-#include "table/row_stream.h"
+#include "sql/output.h"
 
-// The model must outlive the connection, which must be closed either way.
-bool query_connect(sqlite3 **connection, struct sql_model *model, struct error *error);
+struct query {
+    struct sql_model *model;
+    const char *script; // may be NULL
+    sqlite3 *connection;
+    sqlite3_stmt *statement; // the latest
+    struct handle *handle;   // which closes those two, on a stop as well
+};
+
+// Runs every statement of the script but the last, which is left prepared. Returns NULL on failure,
+// and otherwise its handle should be closed when it is done with.
+struct query *query_start(struct sql_model *model, const char *script, struct error *error);
 
 // What must be kept as the trace is read.
 struct query_needs {
@@ -20,9 +28,5 @@ struct query_needs {
 // read and not after it.
 bool query_rehearse(const char *script, struct query_needs *needs, struct error *error);
 
-// Runs every statement but the last, which it returns. NULL is a failure.
-sqlite3_stmt *query_prepare(sqlite3 *connection, const char *script, struct error *error);
-
-// Does not end the stream.
-bool query_write_rows(sqlite3_stmt *statement, const struct trace *trace, struct row_stream *stream,
-                      struct error *error);
+// Runs the last statement. It does not end the output's stream.
+bool query_write_rows(const struct query *query, struct row_output *output, struct error *error);

@@ -1,7 +1,5 @@
 #include "sql/save.h"
 
-#include "sql/table.h"
-
 // The caller makes the file appear whole or not at all, so SQLite need not.
 #define BEGINNING                                                                                  \
     "PRAGMA saved.page_size = 16384; PRAGMA saved.journal_mode = OFF;"                             \
@@ -10,25 +8,22 @@
 // The statistics let SQLite's planner tell a span's few arguments from a track's many spans.
 #define ENDING "ANALYZE saved;"
 
-static void append_table(struct buffer *script, const struct sql_table *table) {
-    buffer_printf(script, "CREATE TABLE saved.%s(id INTEGER PRIMARY KEY", table->name);
-    for (size_t index = 1; index < table->column_count; index++) {
-        const struct sql_column *column = &table->columns[index];
-        buffer_printf(script, ", \"%s\" %s", column->name, sql_type_name(column->type));
-        if (column->target) {
-            buffer_printf(script, " REFERENCES %s", sql_table(column->target)->name);
+static void append_table(struct buffer *script, const struct sql_rows *rows) {
+    const struct column *first = &rows->table.columns[ID_COLUMN + 1];
+    const struct column *end = rows->table.columns + rows->table.column_count;
+    const char *name = rows->name;
+    buffer_printf(script, "CREATE TABLE saved.%s(id INTEGER PRIMARY KEY", name);
+    for (const struct column *column = first; column < end; column++) {
+        buffer_printf(script, ", \"%s\" %s", column->name, sql_type_name(column));
+        if (column->type == COLUMN_ROW) {
+            buffer_printf(script, " REFERENCES %s", rows->model->tables[column->target].name);
         }
     }
-    buffer_printf(script, "); INSERT INTO saved.%s SELECT * FROM main.%s;", table->name,
-                  table->name);
-}
-
-static void append_indexes(struct buffer *script, const struct sql_table *table) {
-    for (size_t index = 1; index < table->column_count; index++) {
-        const char *name = table->columns[index].name;
-        if (table->columns[index].target) {
+    buffer_printf(script, "); INSERT INTO saved.%s SELECT * FROM main.%s;", name, name);
+    for (const struct column *column = first; column < end; column++) {
+        if (column->type == COLUMN_ROW) {
             buffer_printf(script, "CREATE INDEX saved.%s_by_%s ON %s(%s) WHERE %s IS NOT NULL;",
-                          table->name, name, table->name, name, name);
+                          name, column->name, name, column->name, column->name);
         }
     }
 }
@@ -49,19 +44,23 @@ static bool attach(sqlite3 *connection, const char *path) {
     return is_attached;
 }
 
-bool save_tables(sqlite3 *connection, const char *path, sqlite3_stmt *result) {
+bool save_tables(const struct query *query, const char *path, struct error *error) {
+    if (!path) {
+        return error_set(error, "cannot write the database: it must be an ordinary file.");
+    }
     struct buffer script = {0};
-    for (enum sql_table_id id = SQL_FIRST_TABLE; id < SQL_TABLE_END; id++) {
-        append_table(&script, sql_table(id));
-        append_indexes(&script, sql_table(id));
+    for (size_t index = 0; index < query->model->shown.count; index++) {
+        append_table(&script, query->model->shown.items[index]);
     }
     buffer_append(&script, TEXT(ENDING));
     // Last, since a comment that the user left open would swallow whatever followed it.
-    if (result) {
-        buffer_printf(&script, "CREATE TABLE saved.result AS %s", sqlite3_sql(result));
+    if (query->statement) {
+        buffer_printf(&script, "CREATE TABLE saved.result AS %s", sqlite3_sql(query->statement));
     }
+    sqlite3 *connection = query->connection;
     bool is_saved = attach(connection, path) && run(connection, BEGINNING) &&
                     run(connection, script.bytes) && run(connection, "RELEASE saving");
-    buffer_free(&script);
-    return is_saved;
+    scope_check();
+    return is_saved ||
+           error_set(error, "cannot write the database: %s.", sqlite3_errmsg(connection));
 }

@@ -1,9 +1,8 @@
 // The tables as an ordinary SQLite database, with an index on every column that holds ids.
 #pragma once
 
-#include <sqlite3.h>
-#include <stdbool.h>
+#include "sql/query.h"
 
-// The file must be empty, and is of no use if this fails: it keeps no journal. A `result` that is
-// not NULL is saved too, under that name. On failure, the connection has the reason.
-bool save_tables(sqlite3 *connection, const char *path, sqlite3_stmt *result);
+// The file must be empty, and is of no use if this fails: it keeps no journal. The rows of any
+// script are saved too, as the table `result`. `path` is NULL if the output is no ordinary file.
+bool save_tables(const struct query *query, const char *path, struct error *error);

@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include "questions/legacy.h"
 #include "sql/listing.h"
 #include "sql/query.h"
 #include "sql/save.h"
@@ -39,51 +38,67 @@ static bool prepare(struct request *request, struct error *error) {
     return true;
 }
 
-static void save(const struct job *job, sqlite3 *connection, sqlite3_stmt *statement) {
-    if (!job->unfinished_path) {
-        error_set(job->error, "cannot write the database: it must be an ordinary file.");
-    } else if (!save_tables(connection, job->unfinished_path, statement)) {
-        error_set(job->error, "cannot write the database: %s.", sqlite3_errmsg(connection));
-    }
+// The work is done as the rows are written. A database holds the health as a table.
+static bool answer_sql(struct answer *answer, struct error *error) {
+    (void)error;
+    const struct request *request = answer->request;
+    answer->schema = request->query ? "weft.sql/1" : "weft.sql_tables/1";
+    answer->verdict.note = is_saving(request) ? "" : NULL;
+    return true;
 }
 
-static void print(const struct job *job, struct sql_model *model, sqlite3_stmt *statement) {
-    struct row_stream stream = result_stream(job);
-    if (statement) {
-        query_write_rows(statement, model->trace, &stream, job->error);
-    } else if (job->format == FORMAT_TEXT) {
-        listing_write_text(model, &job->terminal);
-    } else {
-        listing_write_rows(model, &stream);
-    }
-    if (job->error->message[0]) {
-        job->terminal.out->length = 0;
-    } else {
-        row_stream_end(&stream);
-        if (job->format == FORMAT_TEXT) {
-            result_write_health(job);
-        }
-        row_stream_flush(&stream);
-    }
-    row_stream_free(&stream);
+static struct query *start(const struct answer *answer, struct error *error) {
+    struct sql_model *model = sql_model_create(answer->trace, request_framing(answer->request));
+    return query_start(model, answer->request->query, error);
 }
 
-static void run(const struct job *job) {
-    const struct request *request = job->request;
-    struct sql_model model = {job->selection->trace, request_framing(request)};
-    sqlite3 *connection;
-    sqlite3_stmt *statement = NULL;
-    if (query_connect(&connection, &model, job->error) &&
-        (!request->query || (statement = query_prepare(connection, request->query, job->error)))) {
-        if (is_saving(request)) {
-            save(job, connection, statement);
-        } else {
-            print(job, &model, statement);
-        }
+static bool make_rows(const struct query *query, struct row_output *output, struct error *error) {
+    if (!query->script) {
+        listing_write_rows(query->model, output);
     }
-    sqlite3_finalize(statement);
-    sqlite3_close(connection);
-    sql_model_free(&model);
+    return !query->script || query_write_rows(query, output, error);
+}
+
+static bool print(const struct answer *answer, const struct query *query,
+                  const struct destination *destination, struct error *error) {
+    struct row_output output = output_create(answer, destination);
+    bool is_text = answer->request->format == FORMAT_TEXT;
+    if (is_text && !query->script) {
+        listing_write_text(query->model, &destination->terminal);
+    } else if (!make_rows(query, &output, error)) {
+        destination->terminal.out->length = 0;
+        return false;
+    }
+    row_stream_end(&output.stream);
+    if (is_text) {
+        answer_write_health(answer, &destination->terminal);
+    }
+    row_stream_flush(&output.stream);
+    return true;
+}
+
+static bool write_sql(const struct answer *answer, const struct destination *destination,
+                      struct error *error) {
+    struct query *query = start(answer, error);
+    if (!query) {
+        return false;
+    }
+    bool is_written = is_saving(answer->request) ? save_tables(query, destination->path, error)
+                                                 : print(answer, query, destination, error);
+    handle_close(query->handle);
+    return is_written;
+}
+
+static bool tabulate(struct answer *answer, struct error *error) {
+    struct query *query = start(answer, error);
+    if (!query) {
+        return false;
+    }
+    struct row_output output = output_create(answer, NULL);
+    bool is_made = make_rows(query, &output, error);
+    handle_close(query->handle);
+    output_tabulate(&output, answer);
+    return is_made;
 }
 
 static const struct option_type sql_options[] = {
@@ -94,26 +109,23 @@ static const struct option_type sql_options[] = {
     {0},
 };
 
-LEGACY_WRITE(run)
-
 const struct question sql_question = {
     .usage =
         {
             .name = "sql",
             .purpose = "ask anything else, in SQL",
-            .description = "Runs a SQLite query on the trace, such as 'select name, side, "
-                           "sum(self_ns) from spans "
-                           "group by 1, 2'. Without a query, lists the tables and their columns. "
-                           "arg(span_id, key) "
-                           "gives a "
-                           "span's argument, and percentile(value, 99) a percentile. -o "
-                           "FILE.sqlite saves the tables "
-                           "as a database, with the rows of any query as the table result.",
+            .description =
+                "Runs a SQLite query on the trace, such as 'select name, side, sum(self_ns) from "
+                "spans group by 1, 2'. Without a query, lists the tables and their columns. "
+                "arg(span_id, key) gives a span's argument, and percentile(value, 99) a "
+                "percentile. -o FILE.sqlite saves the tables as a database, with the rows of any "
+                "query as the table result.",
             .operands = "TRACE... [QUERY]",
             .options = sql_options,
         },
     .schema = "weft.sql/1",
     .prepare = prepare,
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .answer = answer_sql,
+    .write = write_sql,
+    .tabulate = tabulate,
 };

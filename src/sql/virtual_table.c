@@ -1,12 +1,12 @@
 #include "sql/virtual_table.h"
 
+#include "base/search.h"
 #include "sql/lookup.h"
 #include "sql/plan.h"
 
 struct virtual_table {
     sqlite3_vtab base;
-    struct sql_model *model;
-    enum sql_table_id id;
+    struct sql_rows *rows; // not opened until a query needs it
     struct lookup lookups[SQL_MAX_COLUMNS];
 };
 
@@ -17,93 +17,96 @@ struct cursor {
     uint32_t row; // NO_INDEX after the last
     const struct lookup *lookup;
     uint32_t *order;
-    struct row_range near, later; // what is left to give, and what is left to search after it
+    struct sql_range near, later; // what is left to give, and what is left to search after it
     int bounded_column;           // or -1
     int64_t least, most;
 };
 
-static int connect_table(sqlite3 *connection, void *model, int count, const char *const *words,
+// A stop must not unwind through SQLite, so each callback that allocates is a task, with its
+// arguments here. The stop goes on when SQLite has returned.
+struct callback {
+    struct virtual_table *table;
+    struct cursor *cursor;
+    sqlite3_index_info *question;
+    int number; // of a plan, or of a column
+    sqlite3_value **values;
+};
+
+static int try_callback(scope_task *task, struct callback *callback) {
+    return scope_try(task, callback) ? SQLITE_OK : SQLITE_INTERRUPT;
+}
+
+static int connect_table(sqlite3 *connection, void *context, int count, const char *const *words,
                          sqlite3_vtab **result, char **message) {
     (void)count;
-    enum sql_table_id id = SQL_FIRST_TABLE;
-    while (id < SQL_TABLE_END && strcmp(sql_table(id)->name, words[2]) != 0) {
-        id++;
-    }
-    if (id == SQL_TABLE_END) {
+    struct sql_rows *rows = sql_model_find(context, words[2]);
+    if (!rows) {
         *message = sqlite3_mprintf("no such table: %s", words[2]);
         return SQLITE_ERROR;
     }
-    const struct sql_table *table = sql_table(id);
-    struct buffer declaration = {0};
-    for (size_t index = 0; index < table->column_count; index++) {
-        buffer_printf(&declaration, "%s\"%s\" %s", index == 0 ? "CREATE TABLE x(" : ", ",
-                      table->columns[index].name, sql_type_name(table->columns[index].type));
+    sqlite3_str *text = sqlite3_str_new(connection);
+    for (size_t index = 0; index < rows->table.column_count; index++) {
+        const struct column *column = &rows->table.columns[index];
+        sqlite3_str_appendf(text, "%s\"%s\" %s", index == 0 ? "CREATE TABLE x(" : ", ",
+                            column->name, sql_type_name(column));
     }
-    buffer_append_byte(&declaration, ')');
-    int status = sqlite3_declare_vtab(connection, declaration.bytes);
-    buffer_free(&declaration);
-    if (status == SQLITE_OK) {
-        struct virtual_table *made = memory_allocate(1, sizeof *made);
-        *made = (struct virtual_table){.model = model, .id = id};
-        *result = &made->base;
+    sqlite3_str_appendall(text, ")");
+    char *declaration = sqlite3_str_finish(text);
+    int status = declaration ? sqlite3_declare_vtab(connection, declaration) : SQLITE_NOMEM;
+    sqlite3_free(declaration);
+    struct virtual_table *table = status == SQLITE_OK ? sqlite3_malloc(sizeof *table) : NULL;
+    if (!table) {
+        return status == SQLITE_OK ? SQLITE_NOMEM : status;
     }
-    return status;
+    *table = (struct virtual_table){.rows = rows};
+    *result = &table->base;
+    return SQLITE_OK;
 }
 
 static int disconnect_table(sqlite3_vtab *base) {
-    struct virtual_table *table = (struct virtual_table *)base;
-    for (size_t column = 0; column < SQL_MAX_COLUMNS; column++) {
-        lookup_free(&table->lookups[column]);
-    }
-    memory_free(table);
+    sqlite3_free(base);
     return SQLITE_OK;
 }
 
-static struct sql_rows *rows_of(sqlite3_vtab *base) {
-    struct virtual_table *table = (struct virtual_table *)base;
-    return sql_model_rows(table->model, table->id);
+static void open_and_plan(void *context) {
+    struct callback *callback = context;
+    struct sql_rows *rows = callback->table->rows;
+    plan_choose(sql_model_rows(rows->model, rows->id), callback->question);
 }
 
 static int choose_plan(sqlite3_vtab *base, sqlite3_index_info *question) {
-    plan_choose(rows_of(base), question);
-    return SQLITE_OK;
+    return try_callback(open_and_plan,
+                        &(struct callback){.table = (void *)base, .question = question});
 }
 
+// The table is open, since a plan was chosen for it.
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
-    struct cursor *cursor = memory_allocate(1, sizeof *cursor);
-    cursor->rows = rows_of(base);
+    struct cursor *cursor = sqlite3_malloc(sizeof *cursor);
+    if (!cursor) {
+        return SQLITE_NOMEM;
+    }
+    *cursor = (struct cursor){.rows = ((struct virtual_table *)base)->rows};
     *result = &cursor->base;
     return SQLITE_OK;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base) {
     memory_free(((struct cursor *)base)->order);
-    memory_free(base);
+    sqlite3_free(base);
     return SQLITE_OK;
 }
 
-// The first row of the range that is above the limit, or that reaches it.
-static uint32_t search(struct cursor *cursor, struct row_range range, int64_t limit,
-                       bool may_equal) {
-    while (range.first < range.end) {
-        uint32_t middle = range.first + (range.end - range.first) / 2;
-        int64_t value = sql_rows_read(cursor->rows, middle, cursor->bounded_column).integer;
-        if (value > limit || (may_equal && value == limit)) {
-            range.end = middle;
-        } else {
-            range.first = middle + 1;
-        }
-    }
-    return range.first;
+static int64_t read_bounded(struct cursor *cursor, uint32_t row) {
+    return sql_rows_read(cursor->rows, row, cursor->bounded_column).integer;
 }
 
 static void search_next_owner(struct cursor *cursor) {
-    uint32_t owner = sql_rows_find_owner(cursor->rows, cursor->later.first).owner;
-    struct row_range range = {cursor->later.first, cursor->rows->starts.items[owner + 1]};
-    cursor->later.first = range.end;
-    range.first = search(cursor, range, cursor->least, true);
-    range.end = search(cursor, range, cursor->most, false);
-    cursor->near = range;
+    uint32_t first = cursor->later.first;
+    uint32_t end = cursor->rows->starts.items[sql_rows_find_owner(cursor->rows, first) + 1];
+    struct sql_range *near = &cursor->near;
+    SEARCH_FIRST(near->first, first, end, read_bounded(cursor, near->first) >= cursor->least);
+    SEARCH_FIRST(near->end, near->first, end, read_bounded(cursor, near->end) > cursor->most);
+    cursor->later.first = end;
 }
 
 static int advance(sqlite3_vtab_cursor *base) {
@@ -166,17 +169,17 @@ static void start_lookup(struct cursor *cursor, int column, sqlite3_value *value
     cursor->row = lookup_first(lookup, cell_of_value(value));
 }
 
-static struct row_range find_range(struct sql_rows *rows, int column, sqlite3_value *value) {
+static struct sql_range find_range(struct sql_rows *rows, int column, sqlite3_value *value) {
     int64_t number;
     if (!read_number(value, &number)) {
-        return (struct row_range){0};
+        return (struct sql_range){0};
     }
-    if (rows->table->columns[column].origin == FROM_OWNER) {
+    if (rows->table.columns[column].is_owner) {
         return sql_rows_of_owner(rows, column, number);
     }
     return number >= 0 && number < rows->count
-               ? (struct row_range){(uint32_t)number, (uint32_t)number + 1}
-               : (struct row_range){0};
+               ? (struct sql_range){(uint32_t)number, (uint32_t)number + 1}
+               : (struct sql_range){0};
 }
 
 // A fraction is cut towards 0, which never loses a whole number that is within the bound.
@@ -184,7 +187,7 @@ static void set_bounds(struct cursor *cursor, const struct query_plan *plan,
                        sqlite3_value **values) {
     cursor->bounded_column = plan->bounded_column;
     cursor->later = cursor->near;
-    cursor->near = (struct row_range){0};
+    cursor->near = (struct sql_range){0};
     if (!plan->has_least) {
         cursor->least = INT64_MIN;
     } else if (!read_number(*values++, &cursor->least)) {
@@ -195,20 +198,18 @@ static void set_bounds(struct cursor *cursor, const struct query_plan *plan,
     }
 }
 
-static int start(sqlite3_vtab_cursor *base, int number, const char *name, int count,
-                 sqlite3_value **values) {
-    (void)name;
-    (void)count;
-    struct cursor *cursor = (struct cursor *)base;
+static void start_cursor(void *context) {
+    struct callback *callback = context;
+    struct cursor *cursor = callback->cursor;
+    sqlite3_value **values = callback->values;
     struct sql_rows *rows = cursor->rows;
-    struct query_plan plan = plan_unpack(number);
+    struct query_plan plan = plan_unpack(callback->number);
     memory_free(cursor->order);
-    *cursor = (struct cursor){*base, rows, .near = {0, rows->count}};
+    *cursor = (struct cursor){.base = cursor->base, .rows = rows, .near = {0, rows->count}};
     if (plan.equal_column >= 0) {
-        enum sql_origin origin = rows->table->columns[plan.equal_column].origin;
-        if (origin != FROM_ROW_NUMBER && origin != FROM_OWNER) {
+        if (plan.equal_column != ID_COLUMN && !rows->table.columns[plan.equal_column].is_owner) {
             start_lookup(cursor, plan.equal_column, *values);
-            return SQLITE_OK;
+            return;
         }
         cursor->near = find_range(rows, plan.equal_column, *values++);
     }
@@ -217,7 +218,15 @@ static int start(sqlite3_vtab_cursor *base, int number, const char *name, int co
     } else if (plan.order_count > 0) {
         cursor->order = lookup_order_spans(rows, plan.order, plan.order_count);
     }
-    return advance(base);
+    advance(&cursor->base);
+}
+
+static int start(sqlite3_vtab_cursor *base, int number, const char *name, int count,
+                 sqlite3_value **values) {
+    (void)name, (void)count;
+    return try_callback(
+        start_cursor,
+        &(struct callback){.cursor = (void *)base, .number = number, .values = values});
 }
 
 static int is_past_end(sqlite3_vtab_cursor *base) {
@@ -240,8 +249,19 @@ void virtual_table_give(sqlite3_context *context, struct cell cell) {
     }
 }
 
+static void read_first_cell(void *context) {
+    struct callback *callback = context;
+    struct sql_rows *rows = callback->cursor->rows;
+    sql_rows_read(rows, callback->cursor->row, callback->number);
+    rows->readers[callback->number].has_been_read = true;
+}
+
 static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column) {
     struct cursor *cursor = (struct cursor *)base;
+    if (!cursor->rows->readers[column].has_been_read &&
+        !scope_try(read_first_cell, &(struct callback){.cursor = cursor, .number = column})) {
+        return SQLITE_INTERRUPT;
+    }
     virtual_table_give(context, sql_rows_read(cursor->rows, cursor->row, column));
     return SQLITE_OK;
 }
@@ -268,12 +288,10 @@ static const sqlite3_module module = {
 
 int virtual_tables_create(sqlite3 *connection, struct sql_model *model) {
     struct buffer script = {0};
-    for (enum sql_table_id id = SQL_FIRST_TABLE; id < SQL_TABLE_END; id++) {
-        buffer_printf(&script, "CREATE VIRTUAL TABLE %s USING weft;", sql_table(id)->name);
+    for (size_t index = 0; index < model->shown.count; index++) {
+        buffer_printf(&script, "CREATE VIRTUAL TABLE %s USING weft;",
+                      model->shown.items[index]->name);
     }
     int status = sqlite3_create_module(connection, "weft", &module, model);
-    status =
-        status == SQLITE_OK ? sqlite3_exec(connection, script.bytes, NULL, NULL, NULL) : status;
-    buffer_free(&script);
-    return status;
+    return status == SQLITE_OK ? sqlite3_exec(connection, script.bytes, NULL, NULL, NULL) : status;
 }

@@ -55,6 +55,11 @@ struct column {
     const struct table_type *row_type;
     // Gives the cell of a column that no member holds. `type` then says which kind of cell it is.
     struct cell (*compute)(const struct table *table, size_t row);
+
+    // For the columns of a view, which is a table of the model as SQL shows it. See model/schema.h.
+    const char *path; // the stored column that it shows: "name", or "label.name" in another row
+    bool is_owner;    // it refers to the row of `target` whose run of rows holds this one
+    bool is_ordered;  // it never falls among the rows of one owner
 };
 
 struct table_type {
