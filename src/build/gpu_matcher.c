@@ -184,7 +184,7 @@ static uint32_t describe_context(struct gpu_matcher *matcher, const struct gpu_r
     uint32_t index = find_context(matcher, record->event.context);
     struct gpu_context *context = &matcher->tables->contexts.items[index];
     enum gpu_event_kind kind = record->event.kind;
-    context->name = kind <= GPU_CONTEXT_NAME ? record->event.name : context->name;
+    context->name = gpu_kind_names_context(kind) ? record->event.name : context->name;
     context->api = kind == GPU_CONTEXT ? record->api : context->api;
     context->calibrations += kind == GPU_CALIBRATION;
     context->syncs += kind == GPU_SYNC;

@@ -8,6 +8,7 @@
 
 struct restoring {
     struct builder *builder;
+    const struct issue_type *(*find_issue_type)(struct text code); // gives NULL for an unknown one
     enum table_id table;
     // What the builder calls each table's first row, and how many rows it has taken.
     uint32_t bases[TABLE_COUNT], counts[TABLE_COUNT];

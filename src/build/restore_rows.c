@@ -42,18 +42,17 @@ static bool restore_source(struct restoring *restoring, const struct source *sou
 }
 
 // An issue that only a later release knows still lowers the level as it should.
-static void restore_issue(struct builder *builder, const struct health_row *row) {
+static void restore_issue(struct restoring *restoring, const struct health_row *row) {
     static const enum issue stand_ins[] = {[SEVERITY_NOTE] = ISSUE_UNUSED_SECTION,
                                            [SEVERITY_LOSS] = ISSUE_UNREADABLE_FILE,
                                            [SEVERITY_ERROR] = ISSUE_CORRUPT_DATA};
-    enum issue issue = 0;
-    while (issue < ISSUE_COUNT && strcmp(issue_types[issue].code, row->code) != 0) {
-        issue++;
-    }
-    bool is_found_again = issue == ISSUE_PARTIAL_OVERLAP || issue == ISSUE_KERNEL_ENCLOSES_KERNEL;
+    const struct issue_type *type = restoring->find_issue_type(text_of(row->code));
+    type = type ? type : &issue_types[stand_ins[row->severity]];
+    bool is_found_again = type == &issue_types[ISSUE_PARTIAL_OVERLAP] ||
+                          type == &issue_types[ISSUE_KERNEL_ENCLOSES_KERNEL];
     if (!is_found_again) {
-        health_add(builder_health(builder), issue < ISSUE_COUNT ? issue : stand_ins[row->severity],
-                   row->tally);
+        health_add_found(builder_health(restoring->builder),
+                         (struct found_issue){type, row->tally});
     }
 }
 
@@ -237,7 +236,7 @@ bool restore_row(struct restoring *restoring, void *row) {
     case TABLE_SOURCES:
         return restore_source(restoring, row);
     case TABLE_HEALTH:
-        restore_issue(builder, row);
+        restore_issue(restoring, row);
         return true;
     case TABLE_PROCESSES:
         restore_process(restoring, row);

@@ -6,20 +6,20 @@
 #include "cli/console.h"
 #include "questions/inputs.h"
 #include "questions/ranks/ranks.h"
+#include "read/formats.h"
 #include "report/report.h"
 
 // "runs/step.trace.json.gz" gives "step.trace".
 static struct text stem_of(const char *path) {
-    static const char *const endings[] = {
-        "/",       ".gz", ".zst",  ".xz",       ".bz2",        ".tgz",  ".tar",
-        ".zip",    ".7z", ".json", ".jsonl",    ".ndjson",     ".weft", ".pftrace",
-        ".sqlite", ".db", ".csv",  ".kuitrace", ".mm_profdata"};
+    static const char *const endings[] = {"/",    ".gz",  ".zst", ".xz", ".bz2",
+                                          ".tgz", ".tar", ".zip", ".7z"};
     struct text stem = text_of(path);
     for (size_t index = 0; index < COUNT_OF(endings); index++) {
         while (text_ends_with(stem, text_of(endings[index]))) {
             stem.length -= strlen(endings[index]);
         }
     }
+    stem = formats_strip_endings(stem);
     const char *slash = text_find_last(stem, '/');
     stem = slash ? text_between(slash + 1, text_end(stem)) : stem;
     while (stem.length > NAME_MAX - strlen(".html") ||

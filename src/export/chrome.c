@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "export/json.h"
 #include "model/exchange.h"
+#include "read/formats.h"
 
 // Perfetto drops what is nested more deeply.
 enum {
@@ -48,7 +49,7 @@ static void spell_places(struct chrome *chrome) {
         uint32_t process = plan->process_numbers[track->process];
         place.length = 0;
         buffer_printf(&place, ",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32, process,
-                      track->kind <= TRACK_STREAM ? plan->thread_numbers[index] : process);
+                      track_is_thread_or_stream(track) ? plan->thread_numbers[index] : process);
         if (track->kind == TRACK_ASYNC) {
             uint32_t *first = map_at(&async_ids, map_pack(track->process, track->name), track->id);
             *first = *first == NO_INDEX ? lane->track : *first;
@@ -92,7 +93,7 @@ static void write_pytorch_members(const struct export_plan *plan, struct json_wr
         json_write_integer(json, "world_size", source->world_size);
         json_close_object(json);
     }
-    if (strcmp(source->format, "PyTorch trace") != 0) {
+    if (!format_of(source)->describes_devices) {
         return;
     }
     json_write_integer(json, "schemaVersion", 1);
@@ -181,7 +182,7 @@ static void write_names(const struct chrome *chrome, struct buffer *out) {
         }
     }
     for (uint32_t lane = 0; lane < plan->lanes.list.count; lane++) {
-        if (track_of_lane(plan, lane)->kind <= TRACK_STREAM) {
+        if (track_is_thread_or_stream(track_of_lane(plan, lane))) {
             struct text where = chrome->places[lane];
             value.length = 0;
             buffer_append(&value, plan_text(plan, track_of_lane(plan, lane)->name));
@@ -304,8 +305,8 @@ static void write_sample(const void *context, size_t index, struct export_batch 
 
 // A flow's ends name threads, and cannot lie on an async lane.
 static bool can_hold(const struct trace *trace, const struct flow *flow) {
-    return trace->tracks.items[flow->from.track].kind <= TRACK_STREAM &&
-           trace->tracks.items[flow->to.track].kind <= TRACK_STREAM;
+    return track_is_thread_or_stream(&trace->tracks.items[flow->from.track]) &&
+           track_is_thread_or_stream(&trace->tracks.items[flow->to.track]);
 }
 
 static void write_flow(const void *context, size_t index, struct export_batch *batch) {

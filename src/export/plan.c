@@ -41,7 +41,7 @@ static void number_everything(struct export_plan *plan, bool is_unique) {
     for (size_t index = 0; index < plan->lanes.list.count; index++) {
         const struct lane *lane = &plan->lanes.list.items[index];
         const struct track *track = &trace->tracks.items[lane->track];
-        bool has_id = lane->number == 0 && track->kind <= TRACK_STREAM;
+        bool has_id = lane->number == 0 && track_is_thread_or_stream(track);
         uint32_t scope = is_unique ? NO_INDEX - 1 : track->process;
         plan->thread_numbers[index] =
             take_number(&numbering, scope, trace_text(trace, has_id ? track->id : EMPTY_STRING));

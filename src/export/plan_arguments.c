@@ -1,10 +1,11 @@
 // What an export says of a span beside its recorded arguments: its kind, and its launch.
 #include "export/plan.h"
 #include "model/exchange.h"
+#include "read/vocabulary.h"
 
 static bool is_kind_implied(const struct trace *trace, const struct label *label) {
-    return label->kind == exchange_implied_kind(trace_text(trace, label->name),
-                                                trace_text(trace, label->category));
+    return label->kind == vocabulary_kind_of_category(trace_text(trace, label->name),
+                                                      trace_text(trace, label->category));
 }
 
 static void add_word(struct export_plan *plan, const char *key, const char *word) {

@@ -191,10 +191,7 @@ static void copy_the_rest(struct cutting *cutting) {
         copy->origin_ns += cutting->first_ns;
         copy->format = arena_copy(&part->strings.arena, text_of(copy->format)).bytes;
     }
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        part->health.issues[issue] = whole->health.issues[issue];
-        part->health.issues[issue].file = copy_string(cutting, whole->health.issues[issue].file);
-    }
+    health_import(&part->health, &part->strings, &whole->health, &whole->strings);
 }
 
 struct trace trace_cut(const struct trace *trace, const struct cut_choice *choice) {

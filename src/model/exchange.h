@@ -21,15 +21,9 @@
 // Of counters that only repeat the file's allocations, for viewers to draw.
 #define DERIVED_CATEGORY "weft.derived"
 
-extern const char *const span_kind_words[SPAN_DEVICE_MARKER + 1];
-extern const char *const span_role_words[ROLE_REPEAT + 1];
-extern const char *const cache_outcome_words[CACHE_MISS + 1];
-
-// A host span with this name, and then a number, is a step.
-#define STEP_PREFIX "ProfilerStep#"
-
-// What PyTorch, from 2021 on, means by a category. An export states the kind where it is another.
-enum span_kind exchange_implied_kind(struct text name, struct text category);
+extern const char *const span_kind_words[SPAN_KIND_COUNT];
+extern const char *const span_role_words[ROLE_COUNT];
+extern const char *const cache_outcome_words[CACHE_OUTCOME_COUNT];
 
 // The values of an event's first three arguments above. Any of them may be empty.
 struct label_words {

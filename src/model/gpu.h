@@ -81,6 +81,23 @@ enum gpu_event_kind {
     GPU_ANNOTATION,
 };
 
+static inline bool gpu_kind_names_context(enum gpu_event_kind kind) {
+    return kind == GPU_CONTEXT || kind == GPU_CONTEXT_NAME;
+}
+
+static inline bool gpu_kind_has_query(enum gpu_event_kind kind) {
+    return kind == GPU_ZONE_BEGIN || kind == GPU_ZONE_END || kind == GPU_RESULT;
+}
+
+// Whether it reports a reading of the device's clock.
+static inline bool gpu_kind_reads_clock(enum gpu_event_kind kind) {
+    return kind == GPU_RESULT || kind == GPU_CALIBRATION || kind == GPU_SYNC;
+}
+
+static inline bool gpu_kind_is_annotation(enum gpu_event_kind kind) {
+    return kind == GPU_ANNOTATION_NAME || kind == GPU_ANNOTATION;
+}
+
 enum gpu_event_flag {
     // Which of an event's fields it has.
     GPU_HAS_NAME = 1,

@@ -1,10 +1,10 @@
 #include "model/health.h"
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "base/units.h"
 
-void health_add(struct health *health, enum issue issue, struct issue_tally tally) {
-    struct issue_tally *total = &health->issues[issue];
+static void add_tally(struct issue_tally *total, struct issue_tally tally) {
     if (tally.count == 0) {
         return;
     }
@@ -17,46 +17,109 @@ void health_add(struct health *health, enum issue issue, struct issue_tally tall
     total->count = add_saturating(total->count, tally.count);
 }
 
-void health_merge(struct health *health, const struct health *other, string_id file) {
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        struct issue_tally tally = other->issues[issue];
-        tally.file = file;
-        health_add(health, issue, tally);
+void health_add(struct health *health, enum issue issue, struct issue_tally tally) {
+    add_tally(&health->issues[issue], tally);
+}
+
+static struct issue_tally *find_tally(struct health *health, const struct issue_type *type) {
+    for (size_t index = 0; index < health->own_issues.count; index++) {
+        if (health->own_issues.items[index].type == type) {
+            return &health->own_issues.items[index].tally;
+        }
     }
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        if (&issue_types[issue] == type) {
+            return &health->issues[issue];
+        }
+    }
+    array_push(health->own_issues, (struct found_issue){.type = type});
+    return &array_last(health->own_issues).tally;
+}
+
+void health_add_found(struct health *health, struct found_issue found) {
+    if (found.tally.count > 0) {
+        add_tally(find_tally(health, found.type), found.tally);
+    }
+}
+
+static bool is_graver(const void *left, const void *right) {
+    return ((const struct found_issue *)left)->type->rank <
+           ((const struct found_issue *)right)->type->rank;
+}
+
+issue_array health_list(const struct health *health) {
+    issue_array list = {0};
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        if (health->issues[issue].count > 0) {
+            array_push(list, (struct found_issue){&issue_types[issue], health->issues[issue]});
+        }
+    }
+    for (size_t index = 0; index < health->own_issues.count; index++) {
+        array_push(list, health->own_issues.items[index]);
+    }
+    array_sort(list, is_graver);
+    return list;
+}
+
+size_t health_count_all(const struct health *health) {
+    size_t count = health->own_issues.count;
+    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
+        count += health->issues[issue].count > 0;
+    }
+    return count;
+}
+
+struct found_issue health_issue_at(const struct health *health, size_t index) {
+    issue_array list = health_list(health);
+    struct found_issue found = list.items[index];
+    array_free(list);
+    return found;
+}
+
+void health_merge(struct health *health, const struct health *other, string_id file) {
+    issue_array list = health_list(other);
+    for (size_t index = 0; index < list.count; index++) {
+        list.items[index].tally.file = file;
+        health_add_found(health, list.items[index]);
+    }
+    array_free(list);
 }
 
 void health_import(struct health *health, struct strings *strings, const struct health *other,
                    const struct strings *other_strings) {
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        struct issue_tally tally = other->issues[issue];
-        tally.file = strings_intern(strings, strings_text(other_strings, tally.file));
-        health_add(health, issue, tally);
+    issue_array list = health_list(other);
+    for (size_t index = 0; index < list.count; index++) {
+        string_id *file = &list.items[index].tally.file;
+        *file = strings_intern(strings, strings_text(other_strings, *file));
+        health_add_found(health, list.items[index]);
     }
+    array_free(list);
 }
 
-static size_t count_kinds(const struct health *health, enum severity severity) {
-    size_t kinds = 0;
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        kinds += health->issues[issue].count > 0 && issue_types[issue].severity == severity;
+size_t health_count_types(const struct health *health, enum severity severity) {
+    issue_array list = health_list(health);
+    size_t count = 0;
+    for (size_t index = 0; index < list.count; index++) {
+        count += list.items[index].type->severity == severity;
     }
-    return kinds;
+    array_free(list);
+    return count;
 }
 
 enum level health_level(const struct health *health) {
-    if (count_kinds(health, SEVERITY_ERROR) > 0) {
+    if (health_count_types(health, SEVERITY_ERROR) > 0) {
         return LEVEL_INVALID;
     }
-    return count_kinds(health, SEVERITY_LOSS) > 0 ? LEVEL_PARTIAL : LEVEL_COMPLETE;
+    return health_count_types(health, SEVERITY_LOSS) > 0 ? LEVEL_PARTIAL : LEVEL_COMPLETE;
 }
 
 bool health_has_issues(const struct health *health) {
-    return health_level(health) != LEVEL_COMPLETE || count_kinds(health, SEVERITY_NOTE) > 0;
+    return health_count_all(health) > 0;
 }
 
-void health_describe_issue(const struct health *health, enum issue issue, struct buffer *phrase) {
-    int64_t count = health->issues[issue].count;
-    buffer_printf(phrase, "%s %s", units_count(count).text,
-                  count == 1 ? issue_types[issue].singular : issue_types[issue].plural);
+void health_describe_issue(struct found_issue found, struct buffer *phrase) {
+    buffer_printf(phrase, "%s %s", units_count(found.tally.count).text,
+                  found.tally.count == 1 ? found.type->singular : found.type->plural);
 }
 
 // Lists the first few issues of one severity.
@@ -64,15 +127,17 @@ static void list_issues(const struct health *health, enum severity severity, str
     enum {
         MOST_LISTED = 3
     };
-    size_t kinds = count_kinds(health, severity);
+    size_t kinds = health_count_types(health, severity);
     size_t listed = 0;
-    for (enum issue issue = 0; issue < ISSUE_COUNT && listed < MOST_LISTED; issue++) {
-        if (health->issues[issue].count > 0 && issue_types[issue].severity == severity) {
+    issue_array found = health_list(health);
+    for (size_t index = 0; index < found.count && listed < MOST_LISTED; index++) {
+        if (found.items[index].type->severity == severity) {
             listed++;
             buffer_printf(list, "%s", listed == 1 ? "" : listed == kinds ? " and " : ", ");
-            health_describe_issue(health, issue, list);
+            health_describe_issue(found.items[index], list);
         }
     }
+    array_free(found);
     if (listed < kinds) {
         buffer_append(list, TEXT(" and more"));
     }
@@ -95,10 +160,14 @@ void health_describe(const struct health *health, struct buffer *sentence) {
     buffer_append_byte(sentence, '.');
 }
 
-const char *const level_names[] = {"complete", "partial", "invalid", "unavailable"};
+const char *const level_names[] = {[LEVEL_COMPLETE] = "complete",
+                                   [LEVEL_PARTIAL] = "partial",
+                                   [LEVEL_INVALID] = "invalid",
+                                   [LEVEL_UNAVAILABLE] = "unavailable"};
 
 const char *severity_name(enum severity severity) {
-    static const char *const names[] = {"note", "loss", "error"};
+    static const char *const names[] = {
+        [SEVERITY_NOTE] = "note", [SEVERITY_LOSS] = "loss", [SEVERITY_ERROR] = "error"};
     return names[severity];
 }
 

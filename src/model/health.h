@@ -17,58 +17,10 @@ enum level {
     LEVEL_UNAVAILABLE,
 };
 
-// Reports list issues in this order, which is gravest first.
+// The issues that any format may have. A format's descriptor may bring more types.
 enum issue {
     ISSUE_CORRUPT_DATA,
     ISSUE_SEQUENCE_REGRESSION,
-    // A run that breaks its own contract:
-    ISSUE_RUN_PROVENANCE_INVALID,
-    ISSUE_ROOT_COUNT,
-    ISSUE_MEASUREMENT_COUNT,
-    ISSUE_OPEN_SPAN,
-    ISSUE_DUPLICATE_SPAN_ID,
-    ISSUE_UNKNOWN_PARENT,
-    ISSUE_SPAN_CYCLE,
-    ISSUE_CHILD_OUTSIDE_PARENT,
-    ISSUE_UNKNOWN_SPAN,
-    ISSUE_OPERATION_OUTSIDE_SPAN,
-    ISSUE_MEMORY_OUTSIDE_SPAN,
-    ISSUE_EMPTY_DEVICE_INTERVAL,
-    ISSUE_EMPTY_DEVICE_MEMORY_SAMPLE,
-    ISSUE_UNKNOWN_CALL_EDGE_SPAN,
-    ISSUE_CALL_EDGE_HIERARCHY_MISMATCH,
-    ISSUE_CALL_EDGE_DURATION_MISMATCH,
-    ISSUE_EMPTY_DATA_EDGE_ENDPOINT,
-    ISSUE_UNKNOWN_DATA_EDGE_TENSOR,
-    ISSUE_ALLOCATION_SIZE_MISMATCH,
-    ISSUE_DUPLICATE_ALLOCATION,
-    ISSUE_UNPAIRED_FREE,
-    ISSUE_REQUIRED_SEMANTIC_LABEL_CARDINALITY,
-    ISSUE_EMPTY_REQUIRED_SEMANTIC_LABEL,
-    ISSUE_DUPLICATE_REQUIRED_SEMANTIC_LABEL,
-    ISSUE_EMPTY_SEMANTIC_LABEL_CLASSIFICATION,
-    ISSUE_DUPLICATE_SEMANTIC_LABEL_CLASSIFICATION,
-    ISSUE_UNREQUIRED_SEMANTIC_LABEL_CLASSIFICATION,
-    ISSUE_OVERLAPPING_SEMANTIC_LABEL_CLASSIFICATION,
-    ISSUE_INCOMPLETE_SEMANTIC_LABEL_PARTITION,
-    ISSUE_COMPLETE_WITH_FAILURE_REASON,
-    ISSUE_FAILED_WITHOUT_REASON,
-    ISSUE_TERMINAL_PRECEDES_EVIDENCE,
-    ISSUE_GRADIENT_STATE_NORM_INCONSISTENT,
-    ISSUE_EMPTY_GRADIENT_EVENT_ID,
-    ISSUE_DUPLICATE_GRADIENT_EVENT_ID,
-    ISSUE_EMPTY_GRADIENT_PARAMETER_KEY,
-    ISSUE_GRADIENT_CONTRACT_MISSING,
-    ISSUE_GRADIENT_CONTRACT_WITHOUT_COMPLETE_COVERAGE,
-    ISSUE_GRADIENT_CONTRACT_INVALID,
-    ISSUE_GRADIENT_MANIFEST_DUPLICATE_KEY,
-    ISSUE_GRADIENT_MANIFEST_UNDECLARED_KEY,
-    ISSUE_GRADIENT_MANIFEST_MISSING_KEY,
-    ISSUE_GRADIENT_FAMILY_NON_FINITE,
-    ISSUE_GRADIENT_ACTIVE_FAMILY_BELOW_MINIMUM,
-    ISSUE_GRADIENT_INACTIVE_FAMILY_LEAKAGE,
-    ISSUE_GRADIENT_CONDITIONAL_FAMILY_BELOW_MINIMUM,
-
     ISSUE_CAPTURE_FAILED,
     ISSUE_EXPANSION_LIMIT,
     ISSUE_MEMBER_LIMIT,
@@ -105,7 +57,6 @@ enum issue {
     ISSUE_MISSING_WAVE,
     ISSUE_UNSAFE_PATH,
     ISSUE_ROUNDED_NUMBER,
-
     ISSUE_KERNEL_ENCLOSES_KERNEL,
     ISSUE_PARTIAL_OVERLAP,
     ISSUE_UNMATCHED_FLOW,
@@ -125,10 +76,6 @@ enum issue {
     ISSUE_MISSING_WAVE_PART,
     ISSUE_WAVE_TOTALS_DIFFER,
     ISSUE_COUNTS_INSTRUCTIONS,
-    ISSUE_RETAINED_ALLOCATIONS,
-    ISSUE_FORWARD_ABSENT,
-    ISSUE_BACKWARD_ABSENT,
-    ISSUE_OPTIMIZER_ABSENT,
     ISSUE_WITHHELD_SECRET,
     ISSUE_UNUSED_VALUE,
     ISSUE_UNUSED_EVENT_KIND,
@@ -143,9 +90,13 @@ enum issue {
 struct issue_type {
     const char *code;
     enum severity severity;
+    int rank; // reports list the lowest first; errors rank before losses, and those before notes
     const char *singular, *plural; // what is counted
     const char *message, *remedy;
+    bool concerns_gradients;
 };
+
+#define FIX_THE_WRITER "Report it to the program that wrote the trace."
 
 extern const struct issue_type issue_types[ISSUE_COUNT];
 
@@ -155,13 +106,29 @@ struct issue_tally {
     int64_t first_offset; // in that file after decompression, or UNKNOWN
 };
 
+struct found_issue {
+    const struct issue_type *type;
+    struct issue_tally tally;
+};
+
+typedef ARRAY(struct found_issue) issue_array;
+
 // A zeroed one has no issues.
 struct health {
     struct issue_tally issues[ISSUE_COUNT];
+    issue_array own_issues; // of the types that formats bring; the scope frees it
 };
+
+// Every issue that was found, of either kind, gravest first.
+issue_array health_list(const struct health *health);
+
+// The length of that list, and one of its items.
+size_t health_count_all(const struct health *health);
+struct found_issue health_issue_at(const struct health *health, size_t index);
 
 // The place is kept if it is the issue's first, or earlier in the same file.
 void health_add(struct health *health, enum issue issue, struct issue_tally tally);
+void health_add_found(struct health *health, struct found_issue found);
 
 // Adds every issue of `other`, as found in `file`.
 void health_merge(struct health *health, const struct health *other, string_id file);
@@ -172,9 +139,10 @@ void health_import(struct health *health, struct strings *strings, const struct 
 
 enum level health_level(const struct health *health);
 bool health_has_issues(const struct health *health);
+size_t health_count_types(const struct health *health, enum severity severity);
 
 // Appends "3 unclosed spans".
-void health_describe_issue(const struct health *health, enum issue issue, struct buffer *phrase);
+void health_describe_issue(struct found_issue found, struct buffer *phrase);
 
 // Appends one sentence on how far the trace can be trusted.
 void health_describe(const struct health *health, struct buffer *sentence);

@@ -141,38 +141,27 @@ static const struct column health[] = {
 };
 
 static size_t count_issues(const struct trace *trace) {
-    size_t count = 0;
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        count += trace->health.issues[issue].count > 0;
-    }
-    return count;
-}
-
-// Only the issues that were met have rows.
-static enum issue issue_of_row(const struct trace *trace, size_t row) {
-    enum issue issue = 0;
-    while (trace->health.issues[issue].count <= 0 || row-- > 0) {
-        issue++;
-    }
-    return issue;
+    return health_count_all(&trace->health);
 }
 
 static void make_issues(const struct trace *trace, size_t first, size_t count, void *rows) {
     for (size_t index = 0; index < count; index++) {
-        enum issue issue = issue_of_row(trace, first + index);
-        ((struct health_row *)rows)[index] =
-            (struct health_row){.code = issue_types[issue].code,
-                                .severity = issue_types[issue].severity,
-                                .tally = trace->health.issues[issue]};
+        struct found_issue found = health_issue_at(&trace->health, first + index);
+        ((struct health_row *)rows)[index] = (struct health_row){
+            .code = found.type->code, .severity = found.type->severity, .tally = found.tally};
     }
 }
 
+static const struct issue_type *type_of_row(const struct trace *trace, size_t row) {
+    return health_issue_at(&trace->health, row).type;
+}
+
 static struct cell give_message(const struct table *table, size_t row) {
-    return cell_of_word(issue_types[issue_of_row(table->context, row)].message);
+    return cell_of_word(type_of_row(table->context, row)->message);
 }
 
 static struct cell give_remedy(const struct table *table, size_t row) {
-    return cell_of_word(issue_types[issue_of_row(table->context, row)].remedy);
+    return cell_of_word(type_of_row(table->context, row)->remedy);
 }
 
 static const struct column health_view[] = {

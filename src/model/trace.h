@@ -33,12 +33,12 @@ enum span_kind {
     SPAN_OPERATOR,     // a framework's operator, such as aten::mm
     SPAN_ANNOTATION,   // a range that the user's code marked
     SPAN_RUNTIME_CALL, // a call into a GPU's runtime or driver
-    // The rest are on a device. These three are work and have no children:
     SPAN_KERNEL,
     SPAN_COPY,
     SPAN_MEMSET,
-    SPAN_DEVICE_ZONE,   // work that nests
+    SPAN_DEVICE_ZONE,   // work on a device that nests
     SPAN_DEVICE_MARKER, // an annotation or a wait drawn on a stream: not work
+    SPAN_KIND_COUNT,
 };
 
 // Whether a span's result came from a cache.
@@ -46,6 +46,7 @@ enum cache_outcome {
     CACHE_UNRECORDED,
     CACHE_HIT,
     CACHE_MISS,
+    CACHE_OUTCOME_COUNT,
 };
 
 // Which sums a span enters. All count as self time, and all but hashing as total time. Repeats
@@ -56,6 +57,7 @@ enum span_role {
     ROLE_CACHE_LOAD,
     ROLE_HASHING,
     ROLE_REPEAT, // it shows again what other spans did, as a summary row does
+    ROLE_COUNT,
 };
 
 // What an event is called. Events share labels, so questions about names are asked once a label.
@@ -70,7 +72,7 @@ struct label {
 // One file that was read.
 struct source {
     string_id path;
-    const char *format;       // such as "PyTorch trace"
+    const char *format;       // its name; format_of in read/formats.h has the rest
     int64_t bytes;            // after decompression
     int64_t rank, world_size; // or UNKNOWN
     int64_t origin_ns;        // the trace's start on this file's own clock
@@ -78,7 +80,7 @@ struct source {
     int64_t clock_offset_ns;
     bool has_tensor_shapes;
     bool is_build_unit;      // one run of a compiler, or the log of a build
-    bool has_toolkit_phases; // it is kui's, which marks its phases and records every input
+    bool has_toolkit_phases; // a UI toolkit marked its phases, and recorded every input
     enum promise promises[EVIDENCE_COUNT];
     struct capture capture;
 };
@@ -247,16 +249,21 @@ struct trace {
     index_array argument_list_ends; // list n is arguments[ends[n - 1], ends[n]); list 0 is empty
 };
 
-static inline enum side span_kind_side(enum span_kind kind) {
-    return kind >= SPAN_KERNEL ? SIDE_DEVICE : SIDE_HOST;
-}
-
+// Work on a device that has no children.
 static inline bool span_kind_is_leaf(enum span_kind kind) {
-    return kind >= SPAN_KERNEL && kind <= SPAN_MEMSET;
+    return kind == SPAN_KERNEL || kind == SPAN_COPY || kind == SPAN_MEMSET;
 }
 
 static inline bool span_kind_is_device_work(enum span_kind kind) {
-    return kind >= SPAN_KERNEL && kind <= SPAN_DEVICE_ZONE;
+    return span_kind_is_leaf(kind) || kind == SPAN_DEVICE_ZONE;
+}
+
+static inline enum side span_kind_side(enum span_kind kind) {
+    return span_kind_is_device_work(kind) || kind == SPAN_DEVICE_MARKER ? SIDE_DEVICE : SIDE_HOST;
+}
+
+static inline bool track_is_thread_or_stream(const struct track *track) {
+    return track->kind == TRACK_THREAD || track->kind == TRACK_STREAM;
 }
 
 // Only work enters a share. The rest is shown, and counted apart.

@@ -14,7 +14,7 @@ enum trait {
     TRAIT_HOST_COLLECTIVE = 1 << 4,
 
     // An operator of the backward pass, which a thread runs for another that waits.
-    TRAIT_RUNS_BACKWARD = 1 << 24,
+    TRAIT_RUNS_BACKWARD = 1 << 14,
 
     // Of an interactive program's spans.
     TRAIT_HANDLES_EVENT = 1 << 25, // the program's own callback
@@ -33,4 +33,11 @@ enum trait {
     // Of marks on a stream.
     TRAIT_STREAM_WAITS = 1 << 12, // the stream waits for an event
     TRAIT_HOST_SYNCS = 1 << 13,   // the host waits for this stream
+
+    // Of a build. Each but the first and the last has its subject in BUILD_DETAIL_ARGUMENT.
+    TRAIT_BUILD_COMMAND = 1 << 15,
+    TRAIT_PARSES_HEADER = 1 << 16,
+    TRAIT_INSTANTIATES = 1 << 17, // a template
+    TRAIT_COMPILES_FUNCTION = 1 << 18,
+    TRAIT_BACK_END = 1 << 19, // from code generation to linking
 };

@@ -1,7 +1,7 @@
 #include "read/conventions.h"
 
 #include "base/decimal.h"
-#include "model/exchange.h"
+#include "read/vocabulary.h"
 
 uint32_t event_label(struct builder *builder, struct label label) {
     struct text name = builder_text(builder, label.name);

@@ -39,11 +39,13 @@ enum issue issue_of_bad_row(const struct csv_row *row) {
 }
 
 const struct issue_type *first_new_loss(const struct health *now, const struct health *before) {
+    struct health added = *now;
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        if (issue_types[issue].severity != SEVERITY_NOTE &&
-            now->issues[issue].count > before->issues[issue].count) {
-            return &issue_types[issue];
-        }
+        added.issues[issue].count -= before->issues[issue].count;
     }
-    return NULL;
+    issue_array list = health_list(&added);
+    bool has_loss = list.count > 0 && list.items[0].type->severity != SEVERITY_NOTE;
+    const struct issue_type *loss = has_loss ? list.items[0].type : NULL;
+    array_free(list);
+    return loss;
 }

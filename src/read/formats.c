@@ -1,36 +1,102 @@
-#include "read/build/clang.h"
-#include "read/build/ninja_log.h"
-#include "read/candle/candle.h"
-#include "read/csv/csv_report.h"
-#include "read/database/database.h"
-#include "read/kui/kui.h"
-#include "read/perfetto/perfetto.h"
 #include "read/reader.h"
-#include "read/rustc/rustc.h"
-#include "read/trace_event/trace_event.h"
-#include "read/tracy/tracy.h"
-#include "read/weft/weft_file.h"
 
-static const struct format formats[] = {
-    {.recognises = database_recognises, .read = database_read},
-    {.recognises = weft_file_recognises, .read = weft_file_read},
-    {.recognises = csv_report_recognises, .read = csv_report_read},
-    {.recognises = tracy_recognises, .read = tracy_read},
-    {.recognises = candle_recognises, .read = candle_read},
-    {.recognises = rustc_recognises, .read = rustc_read},
-    {.recognises = kui_recognises, .read = kui_read},
-    {.recognises = clang_recognises, .read = clang_read},
-    {.recognises = ninja_log_recognises, .read = ninja_log_read},
-    {.recognises = perfetto_recognises, .read = perfetto_read},
-    {.recognises = trace_event_recognises, .read = trace_event_read},
-    {.recognises = trace_event_recognises_remains, .read = trace_event_read, .is_long_shot = true},
+#define LIST_FORMAT(name) &name##_format,
+static const struct format *const formats[] = {EACH_FORMAT(LIST_FORMAT)};
+
+static const struct format unknown_format = {
+    .remedies[EVIDENCE_DEVICE_TIME] =
+        "Turn on GPU tracing in the profiler that wrote it, or use weft record --cuda.",
 };
 
 const struct format *format_find(struct text head, bool is_named) {
     for (size_t index = 0; index < COUNT_OF(formats); index++) {
-        if ((is_named || !formats[index].is_long_shot) && formats[index].recognises(head)) {
-            return &formats[index];
+        const struct format *format = formats[index];
+        if (format->recognises && (is_named || !format->is_long_shot) && format->recognises(head)) {
+            return format;
         }
     }
     return NULL;
+}
+
+const struct format *format_of(const struct source *source) {
+    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+        if (formats[index]->name && strcmp(formats[index]->name, source->format) == 0) {
+            return formats[index];
+        }
+    }
+    return &unknown_format;
+}
+
+// A library that the program itself calls is preferred to a profiler that watched from outside.
+const struct format *format_of_recorder(const struct trace *trace) {
+    const struct format *recorder = NULL;
+    for (size_t index = 0; index < trace->sources.count; index++) {
+        const struct format *format = format_of(&trace->sources.items[index]);
+        if (format->how_to_promise) {
+            return format;
+        }
+        recorder = format->name && format->remedies[EVIDENCE_DEVICE_TIME] ? format : recorder;
+    }
+    // A file that was cut or converted may have lost PyTorch's members, but not its operators.
+    for (size_t index = 0; index < trace->labels.count && !recorder; index++) {
+        recorder = trace->labels.items[index].kind == SPAN_OPERATOR ? &pytorch_format : NULL;
+    }
+    return recorder ? recorder : &unknown_format;
+}
+
+const char *format_remedy(const struct format *format, enum evidence kind) {
+    return (format->remedies[kind] ? format : &recording_format)->remedies[kind];
+}
+
+bool formats_claim_name(struct text name) {
+    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+        for (size_t at = 0; at < MOST_ENDINGS && formats[index]->endings[at]; at++) {
+            if (text_find(name, text_of(formats[index]->endings[at]))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static struct text strip(struct text name, const char *ending) {
+    while (ending && text_ends_with(name, text_of(ending))) {
+        name.length -= strlen(ending);
+    }
+    return name;
+}
+
+// From the last format to the first, since the general ones are what others are exported to.
+struct text formats_strip_endings(struct text name) {
+    for (size_t index = COUNT_OF(formats); index-- > 0;) {
+        for (size_t at = 0; at < MOST_ENDINGS; at++) {
+            name = strip(name, formats[index]->endings[at]);
+        }
+        name = strip(name, formats[index]->common_ending);
+    }
+    return name;
+}
+
+static const struct issue_type *find_code(const struct issue_type *types, size_t count,
+                                          struct text code) {
+    for (size_t index = 0; index < count; index++) {
+        if (text_is(code, types[index].code)) {
+            return &types[index];
+        }
+    }
+    return NULL;
+}
+
+const struct issue_type *formats_find_issue_type(struct text code) {
+    const struct issue_type *type = find_code(issue_types, ISSUE_COUNT, code);
+    for (size_t index = 0; index < COUNT_OF(formats) && !type; index++) {
+        type = find_code(formats[index]->issue_types, formats[index]->issue_type_count, code);
+    }
+    return type;
+}
+
+void reading_begin_source(const struct reading *reading, const struct format *format) {
+    builder_begin_source(reading->builder, reading->path, format->name);
+    builder_source(reading->builder)->is_build_unit = format->is_build_unit;
+    builder_source(reading->builder)->has_toolkit_phases = format->has_toolkit_phases;
 }

@@ -1,4 +1,4 @@
-// What a format's reader is given, and the table of formats.
+// What a format's reader is given.
 #pragma once
 
 #include "base/secret_text.h"
@@ -7,6 +7,7 @@
 #include "io/json/series.h"
 #include "model/collectives.h"
 #include "model/waits.h"
+#include "read/formats.h"
 
 // A format is recognised from at most this many of a file's first bytes.
 #define HEAD_SIZE ((size_t)64 << 10)
@@ -68,15 +69,8 @@ struct reading {
     struct error *refusal;
 };
 
-struct format {
-    bool (*recognises)(struct text head);
-    // Begins and ends one source or more. Returns whether any held an event.
-    bool (*read)(const struct reading *reading);
-    bool is_long_shot; // not tried on files that were merely found in a folder or archive
-};
-
-// The first format that recognises the head, or NULL.
-const struct format *format_find(struct text head, bool is_named);
+// Begins a source of the file, with the abilities that every source of the format has.
+void reading_begin_source(const struct reading *reading, const struct format *format);
 
 // Counts the faults of a JSON file as issues of the current source.
 void report_json_faults(struct builder *builder, const struct json_faults *faults);

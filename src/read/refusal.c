@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/decimal.h"
 #include "io/folder.h"
+#include "read/formats.h"
 
 #define SAMPLED(format, viewer)                                                                    \
     "is a sampled profile (" format "), not a trace of timed events; open it " viewer "."
@@ -123,9 +124,8 @@ bool refusal_shows_events(struct text head) {
 
 bool refusal_is_meant_as_trace(const char *name, struct text head, const struct issue_type *loss) {
     struct text base = text_of(path_base_name(name));
-    bool is_named_as_trace = HOLDS_ANY(base, ".json", ".weft", ".pftrace", ".perfetto-trace",
-                                       ".sqlite", ".mm_profdata", ".kuitrace") &&
-                             !HOLDS_ANY(base, "config", "settings", "compile_commands");
+    bool is_named_as_trace =
+        formats_claim_name(base) && !HOLDS_ANY(base, "config", "settings", "compile_commands");
     if (head.length == 0) {
         return is_named_as_trace;
     }

@@ -200,14 +200,6 @@ static bool is_any_of(struct text name, const char *const *words) {
     return *words != NULL;
 }
 
-static uint32_t toolkit_traits(struct text name, struct text category) {
-    static const char *const phases[] = {"build", "layout", "emit", "devtools", NULL};
-    if (text_is(category, "kui") && is_any_of(name, phases)) {
-        return TRAIT_TOOLKIT_PHASE;
-    }
-    return text_is(name, "handler") ? TRAIT_HANDLES_EVENT : NO_TRAITS;
-}
-
 static void mark_inputs(struct trace *trace) {
     static const char *const inputs[] = {
         "input", "pointerMove", "pointerLeave", "button",   "wheel", "key",  "modifiers",
@@ -227,12 +219,102 @@ static int64_t number_in_id(struct text id) {
     return decimal_parse_integer(digits, &number) && number >= 0 ? number : UNKNOWN;
 }
 
+static const struct {
+    const char *category;
+    enum span_kind kind;
+} categories[] = {
+    {"cpu_op", SPAN_OPERATOR},
+    {"Operator", SPAN_OPERATOR},
+    {"user_annotation", SPAN_ANNOTATION},
+    {"cuda_runtime", SPAN_RUNTIME_CALL},
+    {"cuda_driver", SPAN_RUNTIME_CALL},
+    {"Runtime", SPAN_RUNTIME_CALL},
+    {"mtia_runtime", SPAN_RUNTIME_CALL},
+    {"xpu_runtime", SPAN_RUNTIME_CALL},
+    {"privateuse1_runtime", SPAN_RUNTIME_CALL},
+    {"privateuse1_driver", SPAN_RUNTIME_CALL},
+    {"kernel", SPAN_KERNEL},
+    {"Kernel", SPAN_KERNEL},
+    {"kernel_dispatch", SPAN_KERNEL},
+    {"mtia_ccp_events", SPAN_KERNEL},
+    {"memory_copy", SPAN_COPY},
+    {"gpu_memcpy", SPAN_COPY},
+    {"Memcpy", SPAN_COPY},
+    {"gpu_memset", SPAN_MEMSET},
+    {"Memset", SPAN_MEMSET},
+    {"gpu_user_annotation", SPAN_DEVICE_MARKER},
+    {"cuda_sync", SPAN_DEVICE_MARKER},
+    {"cuda_event", SPAN_DEVICE_MARKER},
+    {"cuda_profiler_range", SPAN_DEVICE_MARKER},
+    {"graph_host_node", SPAN_DEVICE_MARKER},
+    {"graph_event_node", SPAN_DEVICE_MARKER},
+};
+
+enum span_kind vocabulary_kind_of_category(struct text name, struct text category) {
+    if (text_is(category, "Operator") && text_starts_with(name, TEXT(STEP_PREFIX))) {
+        return SPAN_ANNOTATION;
+    }
+    if (text_is(category, "mtia_ccp_events") && text_starts_with(name, TEXT("event_"))) {
+        return SPAN_DEVICE_MARKER;
+    }
+    if (text_is(category, "mtia_ccp_events") && text_is(name, "dma_request")) {
+        return SPAN_COPY;
+    }
+    for (size_t index = 0; index < COUNT_OF(categories); index++) {
+        if (text_is(category, categories[index].category)) {
+            return categories[index].kind;
+        }
+    }
+    return SPAN_PLAIN;
+}
+
+// The spans of compilers and toolkits, which have exact names. NULL stands for any.
+static const struct {
+    const char *category, *name;
+    uint32_t traits;
+    bool is_prefix; // of the name
+} exact_terms[] = {
+    {BUILD_COMMAND_CATEGORY, NULL, TRAIT_BUILD_COMMAND},
+    // clang
+    {NULL, "Source", TRAIT_PARSES_HEADER},
+    {NULL, "InstantiateClass", TRAIT_INSTANTIATES},
+    {NULL, "InstantiateFunction", TRAIT_INSTANTIATES},
+    {NULL, "OptFunction", TRAIT_COMPILES_FUNCTION},
+    {NULL, "CodeGen Function", TRAIT_COMPILES_FUNCTION},
+    {NULL, "Backend", TRAIT_BACK_END},
+    // rustc, from code generation to linking
+    {"GenericActivity", "LLVM_", TRAIT_BACK_END, .is_prefix = true},
+    {"GenericActivity", "codegen_module", TRAIT_BACK_END, .is_prefix = true},
+    {"GenericActivity", "finish_ongoing_codegen", TRAIT_BACK_END, .is_prefix = true},
+    {"GenericActivity", "link", TRAIT_BACK_END, .is_prefix = true},
+    {"GenericActivity", "run_linker", TRAIT_BACK_END, .is_prefix = true},
+    {"LLVM Pass", NULL, TRAIT_BACK_END},
+    // kui
+    {NULL, "handler", TRAIT_HANDLES_EVENT},
+    {"kui", "build", TRAIT_TOOLKIT_PHASE},
+    {"kui", "layout", TRAIT_TOOLKIT_PHASE},
+    {"kui", "emit", TRAIT_TOOLKIT_PHASE},
+    {"kui", "devtools", TRAIT_TOOLKIT_PHASE},
+};
+
+static uint32_t look_up_exactly(struct text name, struct text category) {
+    for (size_t index = 0; index < COUNT_OF(exact_terms); index++) {
+        const char *term = exact_terms[index].name;
+        if ((!exact_terms[index].category || text_is(category, exact_terms[index].category)) &&
+            (!term || (exact_terms[index].is_prefix ? text_starts_with(name, text_of(term))
+                                                    : text_is(name, term)))) {
+            return exact_terms[index].traits;
+        }
+    }
+    return NO_TRAITS;
+}
+
 void vocabulary_mark_labels(struct trace *trace) {
     for (size_t index = 0; index < trace->labels.count; index++) {
         struct label *label = &trace->labels.items[index];
         struct text name = trace_text(trace, label->name);
         label->traits = vocabulary_traits(name, label->kind) |
-                        toolkit_traits(name, trace_text(trace, label->category));
+                        look_up_exactly(name, trace_text(trace, label->category));
     }
     for (size_t index = 0; index < trace->processes.count; index++) {
         struct process *process = &trace->processes.items[index];

@@ -4,6 +4,12 @@
 #include "model/collectives.h"
 #include "model/trace.h"
 
+// A host span with this name, and then a number, is a step.
+#define STEP_PREFIX "ProfilerStep#"
+
+// What PyTorch, from 2021 on, means by a category. An export states the kind where it is another.
+enum span_kind vocabulary_kind_of_category(struct text name, struct text category);
+
 // A set of enum trait.
 uint32_t vocabulary_traits(struct text name, enum span_kind kind);
 

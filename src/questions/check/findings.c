@@ -3,16 +3,15 @@
 #include "questions/check/ranges.h"
 
 void find_damage(struct finding_writer *writer) {
-    const struct health *health = &writer->trace->health;
-    for (enum issue issue = 0; issue <= ISSUE_KERNEL_ENCLOSES_KERNEL; issue++) {
-        if (health->issues[issue].count > 0) {
-            buffer_append(&writer->message, TEXT("The trace has "));
-            health_describe_issue(health, issue, &writer->message);
-            buffer_printf(&writer->message, ". %s", issue_types[issue].message);
-            finding_begin_command(writer, "check");
-            finding_add(writer, "damaged_trace", 0);
-            return;
-        }
+    issue_array found = health_list(&writer->trace->health);
+    const struct issue_type *gravest = found.count > 0 ? found.items[0].type : NULL;
+    if (gravest && (gravest->severity != SEVERITY_NOTE ||
+                    gravest == &issue_types[ISSUE_KERNEL_ENCLOSES_KERNEL])) {
+        buffer_append(&writer->message, TEXT("The trace has "));
+        health_describe_issue(found.items[0], &writer->message);
+        buffer_printf(&writer->message, ". %s", gravest->message);
+        finding_begin_command(writer, "check");
+        finding_add(writer, "damaged_trace", 0);
     }
 }
 

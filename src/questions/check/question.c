@@ -45,17 +45,16 @@ static bool answer_check(struct answer *answer, struct error *error) {
     return true;
 }
 
-static void write_issue(const struct terminal *terminal, const struct trace *trace,
-                        const struct health_entry *entry) {
+static void write_issue(const struct terminal *terminal, const struct health_entry *entry) {
     static const enum style styles[] = {[SEVERITY_NOTE] = STYLE_PLAIN,
                                         [SEVERITY_LOSS] = STYLE_WARNING,
                                         [SEVERITY_ERROR] = STYLE_BAD};
     buffer_append_byte(terminal->out, '\n');
-    size_t width = terminal_write(terminal, styles[issue_types[entry->issue].severity],
-                                  text_of(entry->severity));
+    size_t width =
+        terminal_write(terminal, styles[entry->issue.type->severity], text_of(entry->severity));
     buffer_printf(terminal->out, "%*s", (int)(INDENT - width), "");
     struct buffer words = {0};
-    health_describe_issue(&trace->health, entry->issue, &words);
+    health_describe_issue(entry->issue, &words);
     buffer_printf(&words, " (%s), %sin %s", entry->code, entry->count > 1 ? "first " : "",
                   entry->file.bytes);
     if (entry->first_offset != UNKNOWN) {
@@ -82,7 +81,7 @@ static void write_text(const struct answer *answer, const struct terminal *termi
     health_write_verdict(terminal, &answer->trace->health);
     health_entries issues = health_list_issues(answer->trace);
     for (size_t index = 0; index < issues.count; index++) {
-        write_issue(terminal, answer->trace, &issues.items[index]);
+        write_issue(terminal, &issues.items[index]);
     }
     section_write_title(terminal, "Coverage");
     for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {

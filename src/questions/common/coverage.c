@@ -3,65 +3,27 @@
 #include "questions/common/coverage.h"
 
 #include "base/map.h"
-
-enum recorder {
-    PYTORCH,
-    LIBWEFT,
-    CANDLE_GRAPH,
-    NSIGHT,
-    ROCPROF,
-    OTHER_RECORDER,
-    RECORDER_COUNT,
-};
-
-#define IN_PYTORCH_CPU "In PyTorch, add ProfilerActivity.CPU to the activities."
-#define RECORD_EVENTS(kind) "Have candle-graph record " kind " events."
+#include "read/formats.h"
 
 static const struct evidence_type {
     const char *if_present, *if_absent;
-    const char *remedies[RECORDER_COUNT];
     bool needs_promise; // without one, nothing shows that some was not left out
 } evidence_types[EVIDENCE_COUNT] = {
     [EVIDENCE_HOST_TIME] = {"Spans were recorded on the host.",
-                            "The trace has no spans on the host.",
-                            {IN_PYTORCH_CPU, "With libweft, use WEFT_ZONE.",
-                             RECORD_EVENTS("span_start and span_end")}},
+                            "The trace has no spans on the host."},
     [EVIDENCE_DEVICE_TIME] = {"Work was timed on the device.",
-                              "The trace has no kernels, copies or GPU zones.",
-                              {"In PyTorch, add ProfilerActivity.CUDA to the activities.",
-                               "With libweft, record GPU zones, or use weft record --cuda.",
-                               RECORD_EVENTS("device_interval"), "Give nsys profile --trace=cuda.",
-                               "Give rocprofv3 --kernel-trace.",
-                               "Turn on GPU tracing in the profiler that wrote it, or use weft "
-                               "record --cuda."}},
+                              "The trace has no kernels, copies or GPU zones."},
     [EVIDENCE_OPERATIONS] = {"A framework's operators were recorded.",
-                             "The trace has no framework operators.",
-                             {IN_PYTORCH_CPU, "With libweft, use WEFT_OPERATION.",
-                              RECORD_EVENTS("op")}},
+                             "The trace has no framework operators."},
     [EVIDENCE_TENSORS] = {"Tensors were recorded, with their shapes and identities.",
-                          "The trace describes no tensors.",
-                          {"In PyTorch, pass record_shapes=True.",
-                           "With libweft, use WEFT_READS and WEFT_WRITES.",
-                           RECORD_EVENTS("tensor")},
-                          true},
+                          "The trace describes no tensors.", true},
     [EVIDENCE_LOGICAL_MEMORY] = {"Allocations and frees were recorded.",
-                                 "The trace has no allocations.",
-                                 {"In PyTorch, pass profile_memory=True.",
-                                  "With libweft, use WEFT_ALLOCATE and WEFT_FREE.",
-                                  RECORD_EVENTS("memory")}},
+                                 "The trace has no allocations."},
     [EVIDENCE_PHYSICAL_MEMORY] = {"Physical memory was sampled.",
-                                  "The trace has no samples of physical memory.",
-                                  {NULL, "With libweft, use WEFT_PHYSICAL_MEMORY.",
-                                   RECORD_EVENTS("device_memory")},
-                                  true},
+                                  "The trace has no samples of physical memory.", true},
     [EVIDENCE_GRADIENTS] = {"The state of each gradient was recorded.",
-                            "The trace has no gradient states.",
-                            {NULL, "With libweft, use WEFT_GRADIENT.", RECORD_EVENTS("gradient")},
-                            true},
-    [EVIDENCE_FRAMES] = {"Frames or steps were marked.",
-                         "The trace has no frames or steps.",
-                         {"In PyTorch, give the profiler a schedule and call its step().",
-                          "With libweft, use WEFT_FRAME_BEGIN.", "Mark one span as measured."}},
+                            "The trace has no gradient states.", true},
+    [EVIDENCE_FRAMES] = {"Frames or steps were marked.", "The trace has no frames or steps."},
 };
 
 struct holdings {
@@ -79,7 +41,7 @@ enum level level_weaker(enum level left, enum level right) {
 static void find_spans(const struct trace *trace, struct holdings *sources) {
     for (uint32_t index = 0; index < trace->tracks.count; index++) {
         const struct track *track = &trace->tracks.items[index];
-        bool has_kind[SPAN_DEVICE_MARKER + 1] = {0};
+        bool has_kind[SPAN_KIND_COUNT] = {0};
         for (uint32_t span = 0; span < track->span_count; span++) {
             has_kind[trace_span_label(trace, track->first_span + span)->kind] = true;
         }
@@ -136,26 +98,6 @@ static struct holdings *find_holdings(const struct trace *trace) {
     return sources;
 }
 
-// Where its recorder has no remedy, a program is told how libweft does it.
-static enum recorder find_recorder(const struct trace *trace) {
-    enum recorder recorder = OTHER_RECORDER;
-    for (size_t index = 0; index < trace->sources.count; index++) {
-        const char *format = trace->sources.items[index].format;
-        if (strstr(format, "candle-graph") || strstr(format, "weft")) {
-            return strstr(format, "weft") ? LIBWEFT : CANDLE_GRAPH;
-        }
-        recorder = strstr(format, "PyTorch")  ? PYTORCH
-                   : strstr(format, "Nsight") ? NSIGHT
-                   : strstr(format, "rocpd")  ? ROCPROF
-                                              : recorder;
-    }
-    // A file that was cut or converted may have lost PyTorch's members, but not its operators.
-    for (size_t index = 0; index < trace->labels.count && recorder == OTHER_RECORDER; index++) {
-        recorder = trace->labels.items[index].kind == SPAN_OPERATOR ? PYTORCH : recorder;
-    }
-    return recorder;
-}
-
 static struct evidence_coverage partial(const char *reason, const char *remedy) {
     return (struct evidence_coverage){.level = LEVEL_PARTIAL, .reason = reason, .remedy = remedy};
 }
@@ -165,7 +107,7 @@ static struct evidence_coverage invalid(const char *reason, const char *remedy) 
 }
 
 static struct evidence_coverage judge_present(const struct holdings *source, enum evidence kind,
-                                              enum promise promise, enum recorder recorder) {
+                                              enum promise promise, const struct format *recorder) {
     const struct evidence_type *type = &evidence_types[kind];
     if (kind == EVIDENCE_TENSORS && !source->has_tensor_identities) {
         return partial("Operators have input shapes, but no outputs or identities.", NULL);
@@ -178,24 +120,20 @@ static struct evidence_coverage judge_present(const struct holdings *source, enu
         return partial("Some allocations appear only in the allocator's totals.",
                        "Record every thread that allocates.");
     }
-    const char *how_to_promise =
-        recorder == CANDLE_GRAPH
-            ? "If it is all there, declare it complete in the capture contract."
-        : recorder == LIBWEFT ? "If it is all there, say so with weft_promise."
-                              : NULL;
     if (promise == PROMISE_UNSTATED && kind == EVIDENCE_LOGICAL_MEMORY && source->lacks_totals) {
-        return partial("What was allocated before the recording is unknown.", how_to_promise);
+        return partial("What was allocated before the recording is unknown.",
+                       recorder->how_to_promise);
     }
     if (promise == PROMISE_PARTIAL || (promise == PROMISE_UNSTATED && type->needs_promise)) {
         return partial("Some was recorded, but the program does not promise that it is all.",
-                       how_to_promise);
+                       recorder->how_to_promise);
     }
     return (struct evidence_coverage){.level = LEVEL_COMPLETE, .reason = type->if_present};
 }
 
-static bool has_issue_between(const struct health *health, enum issue first, enum issue last) {
-    for (enum issue issue = first; issue <= last; issue++) {
-        if (health->issues[issue].count > 0) {
+static bool has_gradient_issue(const struct health *health) {
+    for (size_t index = 0; index < health->own_issues.count; index++) {
+        if (health->own_issues.items[index].type->concerns_gradients) {
             return true;
         }
     }
@@ -205,8 +143,8 @@ static bool has_issue_between(const struct health *health, enum issue first, enu
 static struct evidence_coverage judge_sources(const struct trace *trace,
                                               const struct holdings *sources, enum evidence kind) {
     const struct evidence_type *type = &evidence_types[kind];
-    enum recorder recorder = find_recorder(trace);
-    const char *remedy = type->remedies[type->remedies[recorder] ? recorder : LIBWEFT];
+    const struct format *recorder = format_of_recorder(trace);
+    const char *remedy = format_remedy(recorder, kind);
     struct evidence_coverage weakest = {
         .level = LEVEL_UNAVAILABLE, .reason = type->if_absent, .remedy = remedy};
     for (size_t index = 0; index < trace->sources.count; index++) {
@@ -243,11 +181,10 @@ static struct evidence_coverage apply_health(const struct health *health, enum e
         return coverage;
     }
     const char *fault = NULL;
-    if (has_issue_between(health, ISSUE_CORRUPT_DATA, ISSUE_SEQUENCE_REGRESSION)) {
+    if (health->issues[ISSUE_CORRUPT_DATA].count > 0 ||
+        health->issues[ISSUE_SEQUENCE_REGRESSION].count > 0) {
         fault = "It was recorded, but the file is corrupt.";
-    } else if (kind == EVIDENCE_GRADIENTS &&
-               has_issue_between(health, ISSUE_GRADIENT_STATE_NORM_INCONSISTENT,
-                                 ISSUE_GRADIENT_CONDITIONAL_FAMILY_BELOW_MINIMUM)) {
+    } else if (kind == EVIDENCE_GRADIENTS && has_gradient_issue(health)) {
         fault = "The gradients break the run's contract.";
     } else if (kind != EVIDENCE_PHYSICAL_MEMORY && health_level(health) == LEVEL_INVALID) {
         fault = "It was recorded, but the run breaks the rules of its format.";
@@ -255,7 +192,7 @@ static struct evidence_coverage apply_health(const struct health *health, enum e
     if (fault) {
         return invalid(fault, remedy);
     }
-    if (has_issue_between(health, ISSUE_CAPTURE_FAILED, ISSUE_KERNEL_ENCLOSES_KERNEL - 1)) {
+    if (health_count_types(health, SEVERITY_LOSS) > 0) {
         return partial(health->issues[ISSUE_CAPTURE_FAILED].count > 0
                            ? "It was recorded only until the run failed."
                            : "It was recorded, but the trace has lost data.",

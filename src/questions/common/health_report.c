@@ -58,20 +58,19 @@ const struct table_type heading_type =
 
 health_entries health_list_issues(const struct trace *trace) {
     health_entries entries = {0};
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        const struct issue_type *type = &issue_types[issue];
-        const struct issue_tally *tally = &trace->health.issues[issue];
-        if (tally->count > 0) {
-            array_push(entries, (struct health_entry){.section = "issue",
-                                                      .code = type->code,
-                                                      .severity = severity_name(type->severity),
-                                                      .message = type->message,
-                                                      .remedy = type->remedy,
-                                                      .count = tally->count,
-                                                      .first_offset = tally->first_offset,
-                                                      .file = trace_text(trace, tally->file),
-                                                      .issue = issue});
-        }
+    issue_array found = health_list(&trace->health);
+    for (size_t index = 0; index < found.count; index++) {
+        const struct issue_type *type = found.items[index].type;
+        const struct issue_tally *tally = &found.items[index].tally;
+        array_push(entries, (struct health_entry){.section = "issue",
+                                                  .code = type->code,
+                                                  .severity = severity_name(type->severity),
+                                                  .message = type->message,
+                                                  .remedy = type->remedy,
+                                                  .count = tally->count,
+                                                  .first_offset = tally->first_offset,
+                                                  .file = trace_text(trace, tally->file),
+                                                  .issue = found.items[index]});
     }
     return entries;
 }

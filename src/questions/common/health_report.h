@@ -9,7 +9,7 @@ struct health_entry {
     const char *section, *code, *severity, *message, *remedy;
     int64_t count, first_offset;
     struct text file;
-    enum issue issue;
+    struct found_issue issue;
 };
 
 typedef ARRAY(struct health_entry) health_entries;

@@ -126,9 +126,10 @@ static void write_row(struct fields *fields, const struct gpu_row *row, const ch
 static void write_event(struct fields *fields, const struct trace *trace,
                         const struct gpu_event *event, int64_t zero_ns) {
     enum gpu_event_kind kind = event->kind;
-    bool always_has_query = kind >= GPU_ZONE_BEGIN && kind <= GPU_RESULT;
-    bool may_have_name = kind <= GPU_ZONE_BEGIN || kind >= GPU_ANNOTATION_NAME;
-    bool may_have_ticks = kind == GPU_CONTEXT || (kind >= GPU_RESULT && kind <= GPU_SYNC);
+    bool always_has_query = gpu_kind_has_query(kind);
+    bool may_have_name =
+        gpu_kind_names_context(kind) || kind == GPU_ZONE_BEGIN || gpu_kind_is_annotation(kind);
+    bool may_have_ticks = kind == GPU_CONTEXT || gpu_kind_reads_clock(kind);
     fields_unsigned(fields, "context", event->context);
     if (always_has_query || (kind == GPU_ANNOTATION && (event->flags & GPU_HAS_QUERY))) {
         fields_unsigned(fields, "query", event->query);
@@ -145,7 +146,7 @@ static void write_event(struct fields *fields, const struct trace *trace,
     if (kind == GPU_RESULT) {
         fields_signed(fields, "gpu_ns", add_saturating(event->converted_ns, -zero_ns));
     }
-    if (kind >= GPU_ANNOTATION_NAME) {
+    if (gpu_kind_is_annotation(kind)) {
         fields_signed(fields, "annotation_id", event->annotation);
     }
     if (kind == GPU_ANNOTATION) {

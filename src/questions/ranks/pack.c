@@ -2,6 +2,7 @@
 // memory, each after its size.
 #include "io/bytes.h"
 #include "questions/ranks/digest.h"
+#include "read/formats.h"
 
 static void put(struct buffer *out, const void *items, uint64_t size) {
     buffer_append(out, (struct text){(const char *)&size, sizeof size});
@@ -28,12 +29,30 @@ static void *take_items(struct byte_reader *bytes, size_t *count, size_t item_si
     ((array).items = take_items(bytes, &(array).count, sizeof *(array).items),                     \
      (array).capacity = (array).count)
 
+// A type's address differs from process to process, so its code is sent.
+static void put_health(struct buffer *out, const struct health *health) {
+    issue_array list = health_list(health);
+    for (const struct found_issue *found = list.items; list.count-- > 0; found++) {
+        put(out, found->type->code, strlen(found->type->code));
+        put(out, &found->tally, sizeof found->tally);
+    }
+    put(out, "", 0);
+    array_free(list);
+}
+
+static void take_health(struct byte_reader *packed, struct health *health) {
+    for (struct found_issue found = {0}; (found.type = formats_find_issue_type(take(packed)));) {
+        take_value(packed, &found.tally, sizeof found.tally);
+        health_add_found(health, found);
+    }
+}
+
 void digest_pack(const struct digest *digest, struct buffer *out) {
     PUT_ARRAY(out, digest->ranks);
     PUT_ARRAY(out, digest->calls);
     PUT_ARRAY(out, digest->steps);
     PUT_ARRAY(out, digest->identities);
-    put(out, &digest->health, sizeof digest->health);
+    put_health(out, &digest->health);
     put(out, &digest->failure, sizeof digest->failure);
     size_t count = strings_count(&digest->strings);
     put(out, &count, sizeof count);
@@ -50,7 +69,7 @@ struct digest digest_unpack(struct text *bytes) {
     TAKE_ARRAY(&packed, digest.calls);
     TAKE_ARRAY(&packed, digest.steps);
     TAKE_ARRAY(&packed, digest.identities);
-    take_value(&packed, &digest.health, sizeof digest.health);
+    take_health(&packed, &digest.health);
     take_value(&packed, &digest.failure, sizeof digest.failure);
     size_t count = 0;
     take_value(&packed, &count, sizeof count);

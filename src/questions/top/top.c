@@ -6,7 +6,7 @@
 
 struct sums {
     int64_t spans, count, unfinished, total_ns, outer_ns, max_ns;
-    int64_t by_cache[CACHE_MISS + 1], self_ns_by_role[ROLE_REPEAT + 1], blocked_ns;
+    int64_t by_cache[CACHE_OUTCOME_COUNT], self_ns_by_role[ROLE_COUNT], blocked_ns;
     uint32_t longest_span;
     uint32_t open_span, open_depth; // the outermost that is being visited; depth 0 if none is
 };
@@ -98,7 +98,7 @@ static void add_sums(struct top_row *row, const struct sums *sums) {
     row->unfinished += sums->unfinished;
     row->total_ns = add_saturating(row->total_ns, sums->total_ns);
     row->outer_ns = add_saturating(row->outer_ns, sums->outer_ns);
-    for (enum span_role role = 0; role <= ROLE_REPEAT; role++) {
+    for (enum span_role role = 0; role < ROLE_COUNT; role++) {
         row->self_ns = add_saturating(row->self_ns, sums->self_ns_by_role[role]);
     }
     row->hits = add_saturating(row->hits, sums->by_cache[CACHE_HIT]);

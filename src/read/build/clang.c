@@ -1,8 +1,7 @@
-#include "read/build/clang.h"
+// clang's -ftime-trace files: Trace Event JSON, of which each is one unit of a build.
+#include "read/reader.h"
 
-#include "read/trace_event/trace_event.h"
-
-bool clang_recognises(struct text head) {
+static bool recognises(struct text head) {
     static const char *const names[] = {
         "\"Source\"",           "\"ExecuteCompiler\"",     "\"ParseClass\"",
         "\"InstantiateClass\"", "\"InstantiateFunction\"", "\"OptFunction\""};
@@ -20,17 +19,24 @@ bool clang_recognises(struct text head) {
     return false;
 }
 
-bool clang_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct read_options options = *reading->options;
     if (options.arguments.keeps_build_details && !options.arguments.key) {
         options.arguments.key = BUILD_DETAIL_ARGUMENT;
     }
     struct reading detailed = *reading;
     detailed.options = &options;
-    if (!trace_event_read(&detailed)) {
+    if (!trace_event_format.read(&detailed)) {
         return false;
     }
-    builder_source(reading->builder)->format = "clang time trace";
+    builder_source(reading->builder)->format = clang_format.name;
     builder_source(reading->builder)->is_build_unit = true;
     return true;
 }
+
+const struct format clang_format = {
+    .name = "clang time trace",
+    .recognises = recognises,
+    .read = read_file,
+    .is_build_unit = true,
+};

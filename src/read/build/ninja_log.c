@@ -1,14 +1,14 @@
+// Ninja's .ninja_log: when each command of the latest build ran.
 // A line is: start and end in milliseconds, the output's modification time, its path, and a hash of
 // the command. Lines are appended as commands end, build after build, until Ninja
 // rewrites the log in no order at all.
-#include "read/build/ninja_log.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/decimal.h"
 #include "base/map.h"
 #include "base/sort.h"
+#include "read/reader.h"
 #include "read/texts.h"
 #include "read/whole_file.h"
 
@@ -42,7 +42,7 @@ struct command_run {
 
 typedef ARRAY(struct command_run) run_array;
 
-bool ninja_log_recognises(struct text head) {
+static bool recognises(struct text head) {
     return text_starts_with(head, HEADER);
 }
 
@@ -218,7 +218,7 @@ static void add_spans(struct builder *builder, run_array *runs) {
     array_free(job_ends_ns);
 }
 
-bool ninja_log_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
     struct buffer file = read_whole_stream(reading->stream);
     struct text rest = buffer_text(&file);
@@ -227,9 +227,8 @@ bool ninja_log_read(const struct reading *reading) {
     decimal_parse_integer(
         text_trim(text_between(text_find(header, HEADER) + HEADER.length, text_end(header))),
         &version);
-    builder_begin_source(builder, reading->path, "Ninja log");
+    reading_begin_source(reading, &ninja_log_format);
     builder_source(builder)->bytes = (int64_t)file.length;
-    builder_source(builder)->is_build_unit = true;
     // Lines that do not end in a newline run on from the version, and spoil it.
     bool has_lines = text_trim(rest).length > 0 || version == 0;
     run_array runs = {0};
@@ -247,3 +246,11 @@ bool ninja_log_read(const struct reading *reading) {
                                  "between them; use the file as Ninja wrote it."
                                : "without a command; build something first.");
 }
+
+const struct format ninja_log_format = {
+    .name = "Ninja log",
+    .recognises = recognises,
+    .read = read_file,
+    .is_build_unit = true,
+    .is_build_log = true,
+};

@@ -1,9 +1,8 @@
-#include "read/candle/candle.h"
-
+// The JSONL traces of candle-graph, schemas 9 and 10.
 #include "read/candle/run.h"
 
 // A writer may sort its keys, and the contract that then comes before the schema can be long.
-bool candle_recognises(struct text head) {
+static bool recognises(struct text head) {
     head = text_trim(head);
     const char *newline = text_find(head, TEXT("\n"));
     struct text first = newline ? text_between(head.bytes, newline) : head;
@@ -23,6 +22,7 @@ static void *create_batch(void *context) {
 static void clear_batch(void *cleared) {
     struct candle_batch *batch = cleared;
     batch->lines.count = batch->inputs.count = 0;
+    array_free(batch->health.own_issues);
     batch->health = (struct health){0};
     if (strings_count(&batch->strings.strings) > MAX_LOCAL_STRINGS) {
         local_strings_free(&batch->strings);
@@ -177,9 +177,9 @@ static void free_run(struct candle_run *run) {
     buffer_free(&run->scratch);
 }
 
-bool candle_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct candle_run run = {reading, reading->builder, .meta.bytes = "", .capture_step = UNKNOWN};
-    builder_begin_source(run.builder, reading->path, "candle-graph trace");
+    reading_begin_source(reading, &candle_format);
     read_lines(&run);
     take_meta(&run);
     if (has_known_schema(&run)) {
@@ -188,3 +188,25 @@ bool candle_read(const struct reading *reading) {
     free_run(&run);
     return builder_end_source(run.builder);
 }
+
+#define RECORD_EVENTS(kind) "Have candle-graph record " kind " events."
+
+const struct format candle_format = {
+    .name = "candle-graph trace",
+    .recognises = recognises,
+    .read = read_file,
+    .remedies =
+        {
+            [EVIDENCE_HOST_TIME] = RECORD_EVENTS("span_start and span_end"),
+            [EVIDENCE_DEVICE_TIME] = RECORD_EVENTS("device_interval"),
+            [EVIDENCE_OPERATIONS] = RECORD_EVENTS("op"),
+            [EVIDENCE_TENSORS] = RECORD_EVENTS("tensor"),
+            [EVIDENCE_LOGICAL_MEMORY] = RECORD_EVENTS("memory"),
+            [EVIDENCE_PHYSICAL_MEMORY] = RECORD_EVENTS("device_memory"),
+            [EVIDENCE_GRADIENTS] = RECORD_EVENTS("gradient"),
+            [EVIDENCE_FRAMES] = "Mark one span as measured.",
+        },
+    .how_to_promise = "If it is all there, declare it complete in the capture contract.",
+    .issue_types = candle_issue_types,
+    .issue_type_count = CANDLE_ISSUE_COUNT,
+};

@@ -14,10 +14,10 @@ struct decoder {
     struct candle_batch *batch;
     const struct json_record *record;
     struct candle_line line;
-    enum issue fault; // or ISSUE_COUNT
+    int fault; // or ISSUE_COUNT
 };
 
-static void insist(struct decoder *decoder, bool holds, enum issue otherwise) {
+static void insist(struct decoder *decoder, bool holds, int otherwise) {
     if (!holds && decoder->fault == ISSUE_COUNT) {
         decoder->fault = otherwise;
     }
@@ -276,7 +276,8 @@ void candle_decode(void *batch, const struct json_record *record, int64_t offset
     if (decoder.fault == ISSUE_COUNT) {
         array_push(decoder.batch->lines, *line);
     } else {
-        health_add(&decoder.batch->health, decoder.fault,
-                   (struct issue_tally){1, .first_offset = offset});
+        struct issue_tally tally = {.count = 1, .first_offset = offset};
+        health_add_found(&decoder.batch->health,
+                         (struct found_issue){candle_issue_type(decoder.fault), tally});
     }
 }

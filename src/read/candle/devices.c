@@ -114,7 +114,7 @@ static void add_storages(struct candle_run *run) {
     for (size_t index = 0; index < replay.allocations.count; index++) {
         builder_add_allocation(run->builder, replay.allocations.items[index]);
     }
-    builder_report(run->builder, ISSUE_RETAINED_ALLOCATIONS, replay.live_count, UNKNOWN);
+    run_count(run, ISSUE_RETAINED_ALLOCATIONS, replay.live_count, UNKNOWN);
     array_free(replay.allocations);
     array_free(replay.storages);
     map_free(&replay.live);

@@ -140,13 +140,12 @@ static void count_gradient(struct candle_run *run, struct contract *contract,
 }
 
 static void check_family(struct candle_run *run, const struct family *family) {
-    static const enum issue faults[] = {
-        [EXPECT_ACTIVE] = ISSUE_GRADIENT_ACTIVE_FAMILY_BELOW_MINIMUM,
-        [EXPECT_INACTIVE] = ISSUE_GRADIENT_INACTIVE_FAMILY_LEAKAGE,
-        [EXPECT_DATA_CONDITIONAL] = ISSUE_GRADIENT_CONDITIONAL_FAMILY_BELOW_MINIMUM};
+    static const int faults[] = {[EXPECT_ACTIVE] = ISSUE_GRADIENT_ACTIVE_FAMILY_BELOW_MINIMUM,
+                                 [EXPECT_INACTIVE] = ISSUE_GRADIENT_INACTIVE_FAMILY_LEAKAGE,
+                                 [EXPECT_DATA_CONDITIONAL] =
+                                     ISSUE_GRADIENT_CONDITIONAL_FAMILY_BELOW_MINIMUM};
     int64_t unrecorded = family->members - family->recorded;
-    builder_report(run->builder, ISSUE_GRADIENT_MANIFEST_MISSING_KEY,
-                   run->is_complete ? unrecorded : 0, UNKNOWN);
+    run_count(run, ISSUE_GRADIENT_MANIFEST_MISSING_KEY, run->is_complete ? unrecorded : 0, UNKNOWN);
     enum family_verdict verdict =
         family_judge(&family->declared, family->counts, run->is_complete || unrecorded == 0);
     if (verdict != FAMILY_AS_EXPECTED) {
@@ -160,7 +159,7 @@ static void check_family(struct candle_run *run, const struct family *family) {
 static void check_contract(struct candle_run *run, const struct json_value *object) {
     struct contract contract = {0};
     bool is_valid = read_contract(run, &contract, object);
-    builder_report(run->builder, ISSUE_GRADIENT_CONTRACT_INVALID, !is_valid, 0);
+    run_count(run, ISSUE_GRADIENT_CONTRACT_INVALID, !is_valid, 0);
     for (size_t index = 0; index < run->lines[LINE_GRADIENT].count && is_valid; index++) {
         count_gradient(run, &contract, &run->lines[LINE_GRADIENT].items[index]);
     }
@@ -189,10 +188,10 @@ void run_add_gradients(struct candle_run *run) {
     bool has_contract = contract.type == JSON_OBJECT;
     if (has_contract !=
         (builder_source(run->builder)->promises[EVIDENCE_GRADIENTS] == PROMISE_COMPLETE)) {
-        builder_report(run->builder,
-                       has_contract ? ISSUE_GRADIENT_CONTRACT_WITHOUT_COMPLETE_COVERAGE
-                                    : ISSUE_GRADIENT_CONTRACT_MISSING,
-                       1, 0);
+        run_count(run,
+                  has_contract ? ISSUE_GRADIENT_CONTRACT_WITHOUT_COMPLETE_COVERAGE
+                               : ISSUE_GRADIENT_CONTRACT_MISSING,
+                  1, 0);
     }
     if (has_contract) {
         check_contract(run, &contract);

@@ -7,16 +7,16 @@ struct label_list {
 };
 
 // The figures of a run that did not finish are partial already, so there a fault is only noted.
-static void report(struct candle_run *run, enum issue issue) {
-    builder_report(run->builder, run->is_complete ? issue : ISSUE_MALFORMED_METADATA, 1, 0);
+static void report(struct candle_run *run, int issue) {
+    run_count(run, run->is_complete ? issue : ISSUE_MALFORMED_METADATA, 1, 0);
 }
 
 static bool is_listed(const struct label_list *list, string_id name) {
     return map_get(&list->has, name, 0) != NO_INDEX;
 }
 
-static struct label_list read_list(struct candle_run *run, const char *key, enum issue if_blank,
-                                   enum issue if_repeated) {
+static struct label_list read_list(struct candle_run *run, const char *key, int if_blank,
+                                   int if_repeated) {
     struct label_list list = {0};
     struct json_value array = run_contract_member(run, key);
     for (struct json_items items = json_items_of(&array); json_items_next(&items);) {

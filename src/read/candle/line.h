@@ -1,6 +1,7 @@
 // One line of a candle-graph trace, as a worker decodes it.
 #pragma once
 
+#include "read/candle/issues.h"
 #include "read/local_strings.h"
 #include "read/reader.h"
 

@@ -82,7 +82,7 @@ static void read_identity(struct candle_run *run) {
     int64_t warm_up = member_count(&run->meta, "warmup_steps");
     if (!has_words(run, &run->meta, keys) || warm_up < 0 || warm_up >= run->capture_step ||
         (identity.type == JSON_OBJECT && !is_valid_identity(run, &identity))) {
-        builder_report(run->builder, ISSUE_RUN_PROVENANCE_INVALID, 1, 0);
+        run_count(run, ISSUE_RUN_PROVENANCE_INVALID, 1, 0);
     }
 }
 
@@ -97,12 +97,15 @@ static void read_promises(struct candle_run *run) {
                                [EVIDENCE_LOGICAL_MEMORY] = {"logical_memory", true},
                                [EVIDENCE_PHYSICAL_MEMORY] = {"physical_memory", true},
                                [EVIDENCE_GRADIENTS] = {"gradients"}};
-    for (enum evidence kind = EVIDENCE_DEVICE_TIME; kind <= EVIDENCE_GRADIENTS; kind++) {
+    for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {
+        if (!kinds[kind].key) {
+            continue;
+        }
         struct json_value promise = run_contract_member(run, kinds[kind].key);
         bool is_known = candle_find_word(&promise, words, COUNT_OF(words)) < COUNT_OF(words);
         bool is_left_out = promise.type == JSON_ABSENT && !kinds[kind].is_required;
-        builder_report(run->builder, ISSUE_MALFORMED_METADATA,
-                       !is_known && !is_left_out && run->meta.type != JSON_ABSENT, 0);
+        run_count(run, ISSUE_MALFORMED_METADATA,
+                  !is_known && !is_left_out && run->meta.type != JSON_ABSENT, 0);
         builder_source(run->builder)->promises[kind] =
             text_is(json_source_text(&promise), "complete") ? PROMISE_COMPLETE : PROMISE_PARTIAL;
     }

@@ -36,13 +36,19 @@ struct candle_run {
     struct map span_ids;
 };
 
-static inline void run_report(struct candle_run *run, enum issue issue,
-                              const struct candle_line *line) {
-    builder_report(run->builder, issue, 1, line ? line->offset : UNKNOWN);
+// An issue, here and below, is an enum issue or an enum candle_issue.
+static inline void run_count(struct candle_run *run, int issue, int64_t count, int64_t offset) {
+    struct issue_tally tally = {.count = count, .file = run->reading->path, .first_offset = offset};
+    health_add_found(builder_health(run->builder),
+                     (struct found_issue){candle_issue_type(issue), tally});
+}
+
+static inline void run_report(struct candle_run *run, int issue, const struct candle_line *line) {
+    run_count(run, issue, 1, line ? line->offset : UNKNOWN);
 }
 
 // What a line refers to may be in the part of the file that a crash cut off.
-static inline void run_report_unknown(struct candle_run *run, enum issue issue,
+static inline void run_report_unknown(struct candle_run *run, int issue,
                                       const struct candle_line *line) {
     run_report(run, run->is_cut ? ISSUE_DANGLING_REFERENCE : issue, line);
 }

@@ -104,8 +104,10 @@ static void check_counts(struct candle_run *run) {
     if (measured != 1 && run->is_complete) {
         run_report(run, ISSUE_MEASUREMENT_COUNT, NULL);
     }
-    for (unsigned pass = 0; pass < PASS_NONE && run->is_training; pass++) {
-        builder_report(run->builder, ISSUE_FORWARD_ABSENT + pass, !has_pass[pass], UNKNOWN);
+    if (run->is_training) {
+        run_count(run, ISSUE_FORWARD_ABSENT, !has_pass[PASS_FORWARD], UNKNOWN);
+        run_count(run, ISSUE_BACKWARD_ABSENT, !has_pass[PASS_BACKWARD], UNKNOWN);
+        run_count(run, ISSUE_OPTIMIZER_ABSENT, !has_pass[PASS_OPTIMIZER], UNKNOWN);
     }
 }
 

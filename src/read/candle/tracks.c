@@ -79,8 +79,8 @@ static index_array order_from_roots(struct chooser *chooser) {
     }
     for (uint32_t node = 0; node < run->nodes.count; node++) {
         if (!is_reached[node]) {
-            builder_report(run->builder, ISSUE_SPAN_CYCLE, node < run->span_count,
-                           run->nodes.items[node].line->offset);
+            run_count(run, ISSUE_SPAN_CYCLE, node < run->span_count,
+                      run->nodes.items[node].line->offset);
             run->nodes.items[node].parent = NO_INDEX;
             chooser->first_child[node] = (uint32_t)run->nodes.count;
             array_push(order, node);

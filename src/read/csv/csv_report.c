@@ -1,5 +1,4 @@
-#include "read/csv/csv_report.h"
-
+// The CSV reports of GPU profilers, told apart by their headers.
 #include "read/csv/nsight.h"
 #include "read/csv/rocprof.h"
 #include "read/gpu/importer.h"
@@ -104,13 +103,19 @@ static const struct report *find_report(struct text head, char *delimiter) {
     return NULL;
 }
 
-bool csv_report_recognises(struct text head) {
+static bool recognises(struct text head) {
     char delimiter;
     return find_report(head, &delimiter) != NULL;
 }
 
-bool csv_report_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     char delimiter;
     const struct report *report = find_report(reading->head, &delimiter);
     return report && report->read(reading, delimiter);
 }
+
+const struct format csv_format = {
+    .recognises = recognises,
+    .read = read_file,
+    .common_ending = ".csv",
+};

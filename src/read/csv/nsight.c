@@ -309,7 +309,7 @@ static void read_row(void *context, const struct csv_row *row) {
 static bool read_report(const struct reading *reading, char delimiter,
                         const struct csv_schema *schema,
                         void (*add_row)(struct report_reader *reader)) {
-    struct report_reader reader = {gpu_begin(reading, NSIGHT_REPORT_FORMAT), schema, add_row};
+    struct report_reader reader = {gpu_begin(reading, &nsight_report_format), schema, add_row};
     builder_cover_time(reading->builder, 0); // nsys counts from the start of its session
     int64_t bytes = csv_read(reading->stream, delimiter, *schema, read_row, &reader);
     if (gpu_end(&reader.importer, bytes)) {
@@ -339,3 +339,10 @@ bool nsight_csv_read_gpu_trace(const struct reading *reading, char delimiter) {
 bool nsight_csv_read_totals(const struct reading *reading, char delimiter) {
     return read_report(reading, delimiter, &nsight_totals, add_total);
 }
+
+const struct format nsight_report_format = {
+    .name = "Nsight Systems report",
+    .remedies[EVIDENCE_DEVICE_TIME] = "Give nsys profile --trace=cuda.",
+    .is_report = true,
+    .has_own_clock = true,
+};

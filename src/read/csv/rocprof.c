@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "read/gpu/importer.h"
-#include "read/identity.h"
 
 enum column {
     NAME,
@@ -117,7 +116,7 @@ static void read_kernel(void *context, const struct csv_row *row) {
 }
 
 bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
-    struct kernel_reader reader = {gpu_begin(reading, ROCPROF_CSV_FORMAT)};
+    struct kernel_reader reader = {gpu_begin(reading, &rocprof_kernels_format)};
     int64_t bytes =
         csv_read(reading->stream, delimiter, rocprof_kernel_trace, read_kernel, &reader);
     if (gpu_end(&reader.importer, bytes)) {
@@ -132,3 +131,5 @@ bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
                               "are impossible.");
     return false;
 }
+
+const struct format rocprof_kernels_format = {.name = "rocprofv3 kernel trace", .is_report = true};

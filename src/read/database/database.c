@@ -1,27 +1,21 @@
-// Tells the schemas of SQLite files apart, and explains those that give nothing.
-#include "read/database/database.h"
-
+// SQLite files: tells Nsight Systems exports from rocpd databases, and explains those that give
+// nothing.
 #include "read/database/nsight.h"
 #include "read/database/rocpd.h"
-#include "read/identity.h"
 #include "read/refusal.h"
 
 static const struct schema {
-    const char *format;
+    const struct format *format;
     bool (*recognises)(struct database *database);
     void (*read)(struct tables *tables);
     const char *when_empty;
 } schemas[] = {
-    {NSIGHT_EXPORT_FORMAT, nsight_recognises, nsight_read,
+    {&nsight_export_format, nsight_recognises, nsight_read,
      "is an Nsight Systems export without timed events; record with `nsys profile "
      "--trace=cuda,nvtx`."},
-    {ROCPD_FORMAT, rocpd_recognises, rocpd_read,
+    {&rocpd_format, rocpd_recognises, rocpd_read,
      "is a rocpd database without timed events; record with `rocprofv3 --runtime-trace`."},
 };
-
-bool database_recognises(struct text head) {
-    return database_has_signature(head);
-}
 
 static bool read_schema(const struct reading *reading, struct database *database,
                         const struct schema *schema) {
@@ -81,7 +75,7 @@ static bool read_database(const struct reading *reading, struct database *databa
                                        "Nsight Systems nor rocprofv3.");
 }
 
-bool database_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct error error;
     struct database *database =
         database_open(reading->stream, reading->file, reading->options->scanning.jobs, &error);
@@ -99,3 +93,10 @@ bool database_read(const struct reading *reading) {
     database_close(database);
     return has_events;
 }
+
+const struct format database_format = {
+    .recognises = database_has_signature,
+    .read = read_file,
+    .endings = {".sqlite"},
+    .common_ending = ".db",
+};

@@ -155,3 +155,11 @@ void nsight_read(struct tables *tables) {
     map_free(&reader.devices);
     map_free(&reader.contexts);
 }
+
+const struct format nsight_export_format = {
+    .name = "Nsight Systems export",
+    .remedies[EVIDENCE_DEVICE_TIME] = "Give nsys profile --trace=cuda.",
+    .is_session = true,
+    .is_database = true,
+    .has_plain_name = true,
+};

@@ -229,3 +229,10 @@ void rocpd_read(struct tables *tables) {
         }
     }
 }
+
+const struct format rocpd_format = {
+    .name = "rocpd database",
+    .remedies[EVIDENCE_DEVICE_TIME] = "Give rocprofv3 --kernel-trace.",
+    .is_session = true,
+    .is_database = true,
+};

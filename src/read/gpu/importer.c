@@ -8,8 +8,8 @@
 #include "read/texts.h"
 #include "read/vocabulary.h"
 
-struct gpu_importer gpu_begin(const struct reading *reading, const char *format) {
-    builder_begin_source(reading->builder, reading->path, format);
+struct gpu_importer gpu_begin(const struct reading *reading, const struct format *format) {
+    reading_begin_source(reading, format);
     return (struct gpu_importer){reading, reading->builder,
                                  any_argument_is_wanted(&reading->options->arguments), UNKNOWN};
 }

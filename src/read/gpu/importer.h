@@ -33,7 +33,7 @@ struct gpu_place {
 };
 
 // These begin and end a source. The second returns whether it held an event.
-struct gpu_importer gpu_begin(const struct reading *reading, const char *format);
+struct gpu_importer gpu_begin(const struct reading *reading, const struct format *format);
 bool gpu_end(struct gpu_importer *importer, int64_t bytes);
 
 // Explains why nothing was read from what is surely a trace, so that in a folder it is a loss.

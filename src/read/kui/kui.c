@@ -1,7 +1,6 @@
+// The .kuitrace files of the kui toolkit, version 1.
 // A name may be defined late or again, so a first pass takes the names and the session, and a
 // second the events.
-#include "read/kui/kui.h"
-
 #include <inttypes.h>
 
 #include "build/builder_frames.h"
@@ -13,7 +12,7 @@
 #define MAGIC TEXT("KUITRACE")
 #define HEADER_SIZE 10
 
-bool kui_recognises(struct text head) {
+static bool recognises(struct text head) {
     return text_starts_with(head, MAGIC) && head.length >= HEADER_SIZE;
 }
 
@@ -139,7 +138,7 @@ static uint32_t add_named_track(struct kui_recording *recording, event_id id, co
     return track;
 }
 
-bool kui_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
     struct byte_reader header = bytes_of(text_from(reading->head, MAGIC.length));
     uint64_t version = bytes_fixed(&header, 2);
@@ -148,9 +147,8 @@ bool kui_read(const struct reading *reading) {
                          "is a kui trace of version %" PRIu64 "; weft reads version 1.", version);
     }
     struct buffer file = read_whole_stream(reading->stream);
-    builder_begin_source(builder, reading->path, "kui trace");
+    reading_begin_source(reading, &kui_format);
     builder_source(builder)->bytes = (int64_t)file.length;
-    builder_source(builder)->has_toolkit_phases = true;
     builder_cover_time(builder, 0);
     struct kui_recording recording = {builder, &reading->options->arguments,
                                       builder_process(builder, 1)};
@@ -173,3 +171,11 @@ bool kui_read(const struct reading *reading) {
            error_set(reading->refusal,
                      "is a kui trace without a whole event; check that the program ran.");
 }
+
+const struct format kui_format = {
+    .name = "kui trace",
+    .recognises = recognises,
+    .read = read_file,
+    .endings = {".kuitrace"},
+    .has_toolkit_phases = true,
+};

@@ -1,6 +1,7 @@
 // Turns one TrackEvent into events, taking from its sequence all that a later packet could change.
 #include "read/conventions.h"
 #include "read/perfetto/decoding.h"
+#include "read/vocabulary.h"
 
 // Old events carry their own time, in microseconds of the monotonic clock.
 static bool read_time(struct decoding *decoding) {
@@ -77,8 +78,8 @@ void decoding_read_names(struct decoding *decoding) {
 static uint32_t create_label(struct builder *builder, const struct packet_event *event,
                              struct label_words words) {
     struct label label = {event->name, event->category,
-                          exchange_implied_kind(builder_text(builder, event->name),
-                                                builder_text(builder, event->category))};
+                          vocabulary_kind_of_category(builder_text(builder, event->name),
+                                                      builder_text(builder, event->category))};
     return event_label(builder, exchange_restate(label, words));
 }
 
@@ -86,8 +87,7 @@ uint32_t decoding_find_label(struct perfetto_reader *reader, const struct packet
                              struct label_words words) {
     uint64_t restated = 0;
     if (words.kind.length > 0 || words.role.length > 0 || words.cache.length > 0) {
-        struct label stated =
-            exchange_restate((struct label){.kind = SPAN_DEVICE_MARKER + 1}, words);
+        struct label stated = exchange_restate((struct label){.kind = SPAN_KIND_COUNT}, words);
         restated = map_pack(stated.kind + 1, stated.role << 8 | stated.cache);
     }
     uint32_t *label = map_at(&reader->labels, map_pack(event->name, event->category), restated);

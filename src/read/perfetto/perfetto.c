@@ -1,6 +1,5 @@
+// Perfetto's protobuf: the TrackEvents that Chrome, Perfetto's SDK and weft itself write.
 // Reads packets in the order of the file, since each may change what the next one means.
-#include "read/perfetto/perfetto.h"
-
 #include "io/decompress.h"
 #include "read/devices.h"
 #include "read/merged_ranks.h"
@@ -14,10 +13,6 @@ struct packet {
     struct text defaults, interned, snapshot;
     struct protobuf_field payload;
 };
-
-bool perfetto_recognises(struct text head) {
-    return framing_recognises(head);
-}
 
 static inline void take_field(struct perfetto_reader *reader, struct packet *packet,
                               const struct protobuf_field *field) {
@@ -234,11 +229,11 @@ static void free_reader(struct perfetto_reader *reader) {
     buffer_free(&reader->scratch);
 }
 
-bool perfetto_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
     struct perfetto_reader reader = {reading, builder};
     struct health before = *builder_health(builder);
-    builder_begin_source(builder, reading->path, "Perfetto trace");
+    reading_begin_source(reading, &perfetto_format);
     int64_t bytes = read_packets(&reader, reading->stream, false);
     builder_source(builder)->bytes = bytes;
     events_commit_waiting(&reader);
@@ -261,3 +256,10 @@ bool perfetto_read(const struct reading *reading) {
     free_reader(&reader);
     return has_events;
 }
+
+const struct format perfetto_format = {
+    .name = "Perfetto trace",
+    .recognises = framing_recognises,
+    .read = read_file,
+    .endings = {".pftrace", ".perfetto-trace"},
+};

@@ -1,5 +1,4 @@
-#include "read/rustc/rustc.h"
-
+// rustc's self-profiles: the .mm_profdata files of measureme, versions 8 and 9.
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -54,7 +53,7 @@ struct profile {
     struct map meaning_of_ids, kind_of_id, tally_of_hit, has_total;
 };
 
-bool rustc_recognises(struct text head) {
+static bool recognises(struct text head) {
     return text_starts_with(head, TEXT("MMPD")) && head.length >= PROFILE_HEADER_SIZE;
 }
 
@@ -251,7 +250,7 @@ static void free_profile(struct profile *profile) {
     map_free(&profile->has_total);
 }
 
-bool rustc_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct byte_reader header = bytes_of(text_from(reading->head, strlen("MMPD")));
     uint64_t version = bytes_fixed(&header, 4);
     if (version != 8 && version != 9) {
@@ -264,11 +263,18 @@ bool rustc_read(const struct reading *reading) {
         reading, reading->builder, string_table_read(&file, version == 8 ? 4 : 8),
         .wants_arguments = any_argument_is_wanted(&reading->options->arguments),
         .thread = UINT64_MAX};
-    builder_begin_source(reading->builder, reading->path, "rustc profile");
+    reading_begin_source(reading, &rustc_format);
     builder_source(reading->builder)->bytes = file.size;
-    builder_source(reading->builder)->is_build_unit = true;
     read_profile(&profile, &file);
     free_profile(&profile);
     buffer_free(&file.whole);
     return builder_end_source(reading->builder);
 }
+
+const struct format rustc_format = {
+    .name = "rustc profile",
+    .recognises = recognises,
+    .read = read_file,
+    .endings = {".mm_profdata"},
+    .is_build_unit = true,
+};

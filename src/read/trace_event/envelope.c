@@ -78,7 +78,7 @@ void document_read_member(void *context, struct text key, const struct json_valu
     struct trace_event_reader *reader = context;
     struct source *source = builder_source(reader->builder);
     if (text_is(key, "schemaVersion") || text_is(key, "deviceProperties")) {
-        source->format = "PyTorch trace";
+        source->format = pytorch_format.name;
         read_device_models(reader, value);
     } else if (text_is(key, "distributedInfo")) {
         source->rank = integer_member(value, "rank");
@@ -97,7 +97,7 @@ void document_read_member(void *context, struct text key, const struct json_valu
             builder_report(reader->builder, ISSUE_OVERWRITTEN_EVENT, 1, offset);
         }
     } else if (text_is(key, "beginningOfTime")) {
-        source->format = "clang time trace";
+        source->format = clang_format.name;
         read_clock_base(reader, value, 3, offset);
     } else if (text_is(key, "weft")) {
         read_export_notes(reader, value, offset);

@@ -4,6 +4,7 @@
 #include "model/exchange.h"
 #include "model/includes.h"
 #include "read/trace_event/batch.h"
+#include "read/vocabulary.h"
 
 static const struct category {
     const char *name;
@@ -40,7 +41,7 @@ static enum span_kind kind_on_stream(struct text category) {
 }
 
 static struct category classify(struct text name, struct text category, bool is_on_stream) {
-    enum span_kind kind = exchange_implied_kind(name, category);
+    enum span_kind kind = vocabulary_kind_of_category(name, category);
     if (kind != SPAN_PLAIN) {
         return (struct category){.kind = kind};
     }

@@ -1,15 +1,15 @@
-#include "read/trace_event/trace_event.h"
-
+// Trace Event JSON, as Chrome, PyTorch, clang and many others write it.
 #include "read/devices.h"
 #include "read/merged_ranks.h"
 #include "read/trace_event/document.h"
 
-bool trace_event_recognises(struct text head) {
+static bool recognises(struct text head) {
     head = text_trim(head);
     return text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
 }
 
-bool trace_event_recognises_remains(struct text head) {
+// Events behind something else: a file that lost its start, or a log that runs into a trace.
+static bool recognises_remains(struct text head) {
     return text_find(head, TEXT("\"ph\"")) && text_find(head, TEXT("\"ts\""));
 }
 
@@ -50,7 +50,7 @@ static void free_batch(void *freed) {
 }
 
 static void begin_document(struct trace_event_reader *reader) {
-    builder_begin_source(reader->builder, reader->reading->path, "Trace Event JSON");
+    reading_begin_source(reader->reading, &trace_event_format);
 }
 
 static void end_document(struct trace_event_reader *reader) {
@@ -115,11 +115,10 @@ static enum json_layout find_layout(struct text head) {
     return starts_with_event ? JSON_LINES : JSON_DOCUMENT;
 }
 
-bool trace_event_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct trace_event_reader reader = {.reading = reading, .builder = reading->builder};
     begin_document(&reader);
-    if (!trace_event_recognises(reading->head) &&
-        !text_find(reading->head, TEXT("\"traceEvents\""))) {
+    if (!recognises(reading->head) && !text_find(reading->head, TEXT("\"traceEvents\""))) {
         builder_report(reader.builder, ISSUE_MALFORMED_EVENT, 1, 0);
     }
     struct json_faults faults;
@@ -130,3 +129,29 @@ bool trace_event_read(const struct reading *reading) {
     end_document(&reader);
     return reader.has_events;
 }
+
+const struct format trace_event_format = {
+    .name = "Trace Event JSON",
+    .recognises = recognises,
+    .read = read_file,
+    .endings = {".json", ".jsonl"},
+    .common_ending = ".ndjson",
+};
+
+const struct format trace_event_remains_format = {
+    .recognises = recognises_remains, .read = read_file, .is_long_shot = true};
+
+const struct format pytorch_format = {
+    .name = "PyTorch trace",
+    .remedies =
+        {
+            [EVIDENCE_HOST_TIME] = "In PyTorch, add ProfilerActivity.CPU to the activities.",
+            [EVIDENCE_DEVICE_TIME] = "In PyTorch, add ProfilerActivity.CUDA to the activities.",
+            [EVIDENCE_OPERATIONS] = "In PyTorch, add ProfilerActivity.CPU to the activities.",
+            [EVIDENCE_TENSORS] = "In PyTorch, pass record_shapes=True.",
+            [EVIDENCE_LOGICAL_MEMORY] = "In PyTorch, pass profile_memory=True.",
+            [EVIDENCE_FRAMES] = "In PyTorch, give the profiler a schedule and call its step().",
+        },
+    .is_session = true,
+    .describes_devices = true,
+};

@@ -1,5 +1,4 @@
-#include "read/tracy/tracy.h"
-
+// The JSONL of the Zig library "tracy": schema tracy.event/v0, one event a line.
 #include "build/gpu_matcher.h"
 #include "read/tracy/host.h"
 
@@ -12,7 +11,7 @@ struct tracy_reader {
 
 // Only the first lines are searched, since another format's event could mention these words.
 // Older writers had no schema.
-bool tracy_recognises(struct text head) {
+static bool recognises(struct text head) {
     head.length = head.length < 1024 ? head.length : 1024;
     bool has_schema =
         text_find(head, TEXT("\"tracy.event/")) || text_find(head, TEXT("\"tracy.flight/"));
@@ -57,7 +56,7 @@ static void add_gpu_event(struct tracy_reader *reader, const struct tracy_line *
         record.policy = line->is_calibrated ? GPU_CLOCK_CALIBRATED : GPU_CLOCK_SYNCED;
         record.period_ns = line->value;
         record.valid_bits = 0;
-    } else if (line->kind >= GPU_ANNOTATION_NAME) {
+    } else if (gpu_kind_is_annotation(line->kind)) {
         record.event.annotation = (int64_t)line->id;
         record.event.value = line->value;
     } else {
@@ -118,9 +117,9 @@ static void read_lines(struct tracy_reader *reader) {
     report_json_faults(reading->builder, &faults);
 }
 
-bool tracy_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
-    builder_begin_source(builder, reading->path, "Tracy JSONL");
+    reading_begin_source(reading, &tracy_format);
     uint32_t process = builder_process(builder, 1);
     struct gpu_matcher_options options = {process,
                                           .keeps_events = reading->options->keeps_gpu_events};
@@ -139,3 +138,9 @@ bool tracy_read(const struct reading *reading) {
     }
     return builder_end_source(builder);
 }
+
+const struct format tracy_format = {
+    .name = "Tracy JSONL",
+    .recognises = recognises,
+    .read = read_file,
+};

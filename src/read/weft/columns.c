@@ -108,6 +108,7 @@ static void read_span_arguments(const struct reading *reading, struct block_read
 
 static bool read_tables(const struct reading *reading, const block_array *blocks, bool is_whole) {
     struct block_reader reader = {.restoring.builder = reading->builder,
+                                  .restoring.find_issue_type = formats_find_issue_type,
                                   .wanted = reading->options->arguments,
                                   .may_lack_steps = !is_whole};
     read_table(reading, &reader, blocks, TABLE_TRACE);

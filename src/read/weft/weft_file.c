@@ -9,7 +9,7 @@ bool weft_file_recognises(struct text head) {
 
 bool weft_file_read(const struct reading *reading) {
     struct builder *builder = reading->builder;
-    builder_begin_source(builder, reading->path, "weft recording");
+    reading_begin_source(reading, &recording_format);
     struct container container = container_read(reading);
     if (container_has_columns(&container)) {
         builder_end_source(builder); // which is dropped, since the columns bring their own
@@ -27,3 +27,24 @@ bool weft_file_read(const struct reading *reading) {
     container_free(&container);
     return builder_end_source(builder);
 }
+
+const struct format recording_format = {
+    .name = "weft recording",
+    .recognises = weft_file_recognises,
+    .read = weft_file_read,
+    .endings = {".weft"},
+    .remedies =
+        {
+            [EVIDENCE_HOST_TIME] = "With libweft, use WEFT_ZONE.",
+            [EVIDENCE_DEVICE_TIME] = "With libweft, record GPU zones, or use weft record --cuda.",
+            [EVIDENCE_OPERATIONS] = "With libweft, use WEFT_OPERATION.",
+            [EVIDENCE_TENSORS] = "With libweft, use WEFT_READS and WEFT_WRITES.",
+            [EVIDENCE_LOGICAL_MEMORY] = "With libweft, use WEFT_ALLOCATE and WEFT_FREE.",
+            [EVIDENCE_PHYSICAL_MEMORY] = "With libweft, use WEFT_PHYSICAL_MEMORY.",
+            [EVIDENCE_GRADIENTS] = "With libweft, use WEFT_GRADIENT.",
+            [EVIDENCE_FRAMES] = "With libweft, use WEFT_FRAME_BEGIN.",
+        },
+    .how_to_promise = "If it is all there, say so with weft_promise.",
+    .is_session = true,
+    .numbers_children = true,
+};

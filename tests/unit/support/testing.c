@@ -92,9 +92,9 @@ void describe_load(struct text text, struct json_series_options scanning, struct
         return;
     }
     DESCRIBE(out, "extent", trace.origin_ns, trace.duration_ns);
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        struct issue_tally tally = trace.health.issues[issue];
-        DESCRIBE(out, issue_types[issue].code, tally.count, tally.first_offset);
+    for (size_t index = 0; index < health_count_all(&trace.health); index++) {
+        struct found_issue found = health_issue_at(&trace.health, index);
+        DESCRIBE(out, found.type->code, found.tally.count, found.tally.first_offset);
     }
     describe_names(&trace, out);
     describe_events(&trace, out);

@@ -1,0 +1,88 @@
+// The formats that weft reads. Each is described once, in its own folder, and the rest of weft asks
+// the description instead of comparing the format's name.
+#pragma once
+
+#include "model/trace.h"
+
+struct reading;
+
+enum {
+    MOST_ENDINGS = 3
+};
+
+struct format {
+    // As reports show it. .weft files store it, so it never changes. NULL for a container, such as
+    // SQLite, whose reader finds out which format is inside.
+    const char *name;
+    // Both are NULL for a format that another's reader finds. `read` begins and ends one source or
+    // more, and returns whether any held an event.
+    bool (*recognises)(struct text head);
+    bool (*read)(const struct reading *reading);
+    bool is_long_shot; // not tried on files that were merely found in a folder or archive
+
+    const char *endings[MOST_ENDINGS]; // of names that only traces have
+    const char *common_ending;         // one that other files have too, or NULL
+
+    // How to record each kind of evidence with the profiler that writes it, or NULL.
+    const char *remedies[EVIDENCE_COUNT];
+    const char *how_to_promise; // that all was recorded; NULL if the format has no promises
+
+    const struct issue_type *issue_types; // that only its reader raises
+    size_t issue_type_count;
+
+    bool is_build_unit, has_toolkit_phases; // see struct source
+    bool is_build_log;                      // it lists the commands of a whole build
+    bool is_session;                        // the files of one run overlap in time
+    bool is_database;       // it holds all of a run, and reports may be derived from it
+    bool is_report;         // it may repeat part of such a database
+    bool has_own_clock;     // beside any other source
+    bool has_plain_name;    // its profiler adds nothing to the name that the user chose
+    bool numbers_children;  // the children of the process that writes RUN.x write RUN.PID.x
+    bool describes_devices; // beside its events, as its exports then do too
+};
+
+// In the order in which they are tried. FORMAT(x) stands for `const struct format x_format`.
+#define EACH_FORMAT(FORMAT)                                                                        \
+    FORMAT(wave_stats)                                                                             \
+    FORMAT(database)                                                                               \
+    FORMAT(nsight_export)                                                                          \
+    FORMAT(rocpd)                                                                                  \
+    FORMAT(recording)                                                                              \
+    FORMAT(csv)                                                                                    \
+    FORMAT(nsight_report)                                                                          \
+    FORMAT(rocprof_kernels)                                                                        \
+    FORMAT(tracy)                                                                                  \
+    FORMAT(candle)                                                                                 \
+    FORMAT(rustc)                                                                                  \
+    FORMAT(kui)                                                                                    \
+    FORMAT(clang)                                                                                  \
+    FORMAT(ninja_log)                                                                              \
+    FORMAT(perfetto)                                                                               \
+    FORMAT(pytorch)                                                                                \
+    FORMAT(trace_event)                                                                            \
+    FORMAT(trace_event_remains)
+
+#define DECLARE_FORMAT(name) extern const struct format name##_format;
+EACH_FORMAT(DECLARE_FORMAT)
+
+// The first format that recognises the start of a file, or NULL.
+const struct format *format_find(struct text head, bool is_named);
+
+// By the name that the source has, which may come from a .weft file of another release. A name that
+// this release does not know gives a format with no abilities.
+const struct format *format_of(const struct source *source);
+
+// The format of the profiler that the trace's user works with, for its remedies.
+const struct format *format_of_recorder(const struct trace *trace);
+
+// How to record the evidence with that profiler, or else with libweft.
+const char *format_remedy(const struct format *format, enum evidence kind);
+
+// Whether an ending that only traces have is anywhere in the name.
+bool formats_claim_name(struct text name);
+
+// "run.weft.json" gives "run".
+struct text formats_strip_endings(struct text name);
+
+// Among the common types and those of every format; NULL if there is none.
+const struct issue_type *formats_find_issue_type(struct text code);
