@@ -36,7 +36,6 @@ static void count_allocation(struct builder *builder, const struct allocation *a
 }
 
 void count_allocations(struct builder *builder) {
-    builder_separate_report_clocks(builder);
     struct allocation *allocations = builder->trace.allocations.items;
     size_t end = builder->trace.allocations.count;
     size_t first = end;

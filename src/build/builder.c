@@ -1,6 +1,7 @@
 // Collects events as readers give them. The stages that make a trace of them are in draft.h.
 #include "base/secret_text.h"
 #include "build/draft.h"
+#include "model/merge.h"
 
 struct builder *builder_create(bool keeps_arguments) {
     struct builder *builder = memory_allocate(1, sizeof *builder);
@@ -29,13 +30,7 @@ struct text builder_text(const struct builder *builder, string_id id) {
 }
 
 uint32_t builder_label(struct builder *builder, struct label label) {
-    uint32_t *index = map_at(&builder->labels, map_pack(label.name, label.category),
-                             map_pack(label.kind, label.cache << 8 | label.role));
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)builder->trace.labels.count;
-        array_push(builder->trace.labels, label);
-    }
-    return *index;
+    return trace_intern_label(&builder->trace, &builder->labels, label);
 }
 
 string_id builder_label_name(const struct builder *builder, uint32_t label) {
@@ -48,10 +43,6 @@ struct strings *builder_id_texts(struct builder *builder) {
 
 struct health *builder_health(struct builder *builder) {
     return &builder->trace.health;
-}
-
-uint32_t builder_count_sources(const struct builder *builder) {
-    return (uint32_t)builder->sources.count;
 }
 
 struct wave_tables *builder_waves(struct builder *builder) {

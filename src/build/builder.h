@@ -39,7 +39,6 @@ void builder_report(struct builder *builder, enum issue issue, int64_t count, in
 // Everything below belongs to the current source: equal ids in two sources are unrelated.
 void builder_begin_source(struct builder *builder, string_id path, const char *format);
 struct source *builder_source(struct builder *builder);
-uint32_t builder_count_sources(const struct builder *builder);
 
 // Returns false if the source held no event. It is then left out of the trace.
 bool builder_end_source(struct builder *builder);

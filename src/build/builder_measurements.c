@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "base/sort.h"
 #include "build/draft.h"
 
 static void claim(struct builder *builder, struct place *place) {
@@ -105,40 +104,6 @@ void builder_add_total(struct builder *builder, struct reported_total total) {
     array_push(builder->trace.measurements.totals, total);
 }
 
-static bool is_report(const struct builder *builder, size_t source) {
-    return strcmp(builder->trace.sources.items[source].format, NSIGHT_REPORT_FORMAT) == 0;
-}
-
-// The report takes the trace's times, so that its own do not lengthen the whole.
-static void separate_clock(struct builder *builder, size_t report,
-                           const struct source_draft *trace) {
-    struct source_draft *source = &builder->sources.items[report];
-    source->first_ns = source->last_ns = trace->first_ns;
-    source->shift_ns = trace->shift_ns;
-    for (size_t index = source->first_track; index < builder->tracks.count; index++) {
-        struct track_draft *track = &builder->tracks.items[index];
-        struct process_draft *process = &builder->processes.items[track->process];
-        if (process->source != report) {
-            break;
-        }
-        track->has_own_clock = process->naming.has_own_clock = true;
-    }
-}
-
-void builder_separate_report_clocks(struct builder *builder) {
-    const struct source_draft *trace = NULL;
-    for (size_t index = 0; index < builder->sources.count && !trace; index++) {
-        const struct source_draft *source = &builder->sources.items[index];
-        bool is_timed = source->has_events && source->first_ns <= source->last_ns;
-        trace = is_timed && !is_report(builder, index) ? source : NULL;
-    }
-    for (size_t index = 0; index < builder->sources.count && trace; index++) {
-        if (is_report(builder, index)) {
-            separate_clock(builder, index, trace);
-        }
-    }
-}
-
 string_id builder_shape(struct builder *builder, const int64_t *sizes, size_t count) {
     struct buffer shape = {0};
     buffer_append_byte(&shape, '[');
@@ -226,11 +191,6 @@ static void place_calls(struct builder *builder) {
     trace->measurements.calls.count = kept;
 }
 
-static bool is_sampled_earlier(const void *left, const void *right) {
-    return ((const struct memory_sample *)left)->time_ns <
-           ((const struct memory_sample *)right)->time_ns;
-}
-
 void place_measurements(struct builder *builder) {
     struct measurement_tables *tables = &builder->trace.measurements;
     for (size_t index = 0; index < tables->tensors.count; index++) {
@@ -248,5 +208,4 @@ void place_measurements(struct builder *builder) {
         struct memory_sample *sample = &tables->memory_samples.items[index];
         sample->time_ns += builder->sources.items[sample->source].shift_ns;
     }
-    array_sort(tables->memory_samples, is_sampled_earlier);
 }

@@ -33,9 +33,6 @@ void builder_add_call(struct builder *builder, struct call call);
 
 void builder_add_total(struct builder *builder, struct reported_total total);
 
-// Call it whenever a source has ended.
-void builder_separate_report_clocks(struct builder *builder);
-
 string_id builder_shape(struct builder *builder, const int64_t *sizes, size_t count);
 
 // The product of the sizes and that of a type such as "f32", "bf16" or "float"; or UNKNOWN.

@@ -37,17 +37,12 @@ static void place_hits(struct builder *builder) {
     }
 }
 
-static bool allocation_precedes(const void *left, const void *right) {
-    return ((const struct allocation *)left)->time_ns < ((const struct allocation *)right)->time_ns;
-}
-
 static void place_allocations(struct builder *builder) {
     for (size_t index = 0; index < builder->trace.allocations.count; index++) {
         struct allocation *allocation = &builder->trace.allocations.items[index];
         settle(builder, &allocation->track, &allocation->time_ns);
         allocation->span = draft_span_of_handle(builder, allocation->span);
     }
-    array_sort(builder->trace.allocations, allocation_precedes);
 }
 
 struct named_counter {

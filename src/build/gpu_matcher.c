@@ -339,11 +339,7 @@ static int64_t report_faults(struct gpu_matcher *matcher) {
         builder_report(builder, ISSUE_GUESSED_COUNTER_WIDTH,
                        matcher->states.items[index].clock.guessed_wraps, UNKNOWN);
     }
-    struct gpu_faults *total = &matcher->tables->faults;
-    total->unmatched_ends += faults.unmatched_ends;
-    total->unmatched_results += faults.unmatched_results;
-    total->duplicate_queries += faults.duplicate_queries;
-    total->duplicate_results += faults.duplicate_results;
+    gpu_faults_add(&matcher->tables->faults, faults);
     return incomplete + faults.unmatched_ends + faults.unmatched_results;
 }
 

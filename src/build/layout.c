@@ -1,8 +1,7 @@
 // Names the processes and tracks that hold anything, and puts them in the order they are shown in.
-#include <inttypes.h>
-
 #include "base/sort.h"
 #include "build/draft.h"
+#include "model/merge.h"
 
 // A process or track with what orders it. Keys are compared from the first, and then ids.
 struct placement {
@@ -58,48 +57,19 @@ static void append_name(const struct builder *builder, string_id name, const cha
     buffer_free(&id_text);
 }
 
-// Whether every source has a rank, and no two the same.
-static bool are_ranks_distinct(const struct trace *trace) {
-    struct map seen = {0};
-    for (size_t index = 0; index < trace->sources.count; index++) {
-        if (trace->sources.items[index].rank != UNKNOWN) {
-            map_at(&seen, (uint64_t)trace->sources.items[index].rank, 0);
-        }
-    }
-    bool are_distinct = seen.count == trace->sources.count;
-    map_free(&seen);
-    return are_distinct;
-}
-
-static void append_source_prefix(const struct trace *trace, const struct source *source,
-                                 bool uses_rank, struct buffer *name) {
-    if (uses_rank) {
-        buffer_printf(name, "rank %" PRId64 ": ", source->rank);
-        return;
-    }
-    const char *path = trace_text(trace, source->path).bytes;
-    const char *slash = strrchr(path, '/');
-    buffer_printf(name, "%s: ", slash ? slash + 1 : path);
-}
-
-static struct process name_process(struct builder *builder, const struct process_draft *draft,
-                                   bool uses_rank) {
-    const struct trace *trace = &builder->trace;
+static struct process name_process(struct builder *builder, const struct process_draft *draft) {
     const struct naming *naming = &draft->naming;
     bool is_device = draft->side == SIDE_DEVICE;
     struct buffer name = {0};
-    if (trace->sources.count > 1 && !naming->names_source) {
-        append_source_prefix(trace, &trace->sources.items[draft->source], uses_rank, &name);
-    }
-    struct text own = builder_text(builder, is_device ? naming->device_name : naming->name);
-    name.length = text_starts_with(own, buffer_text(&name)) ? 0 : name.length;
     if (is_device) {
         append_name(builder, naming->device_name, "GPU", draft->id, &name);
     } else {
         append_name(builder, naming->name, draft->id == NO_ID ? "whole trace" : "process",
                     draft->id, &name);
     }
-    struct process process = {draft->source, draft->side,
+    struct process process = {.source = draft->source,
+                              .side = draft->side,
+                              .names_source = naming->names_source,
                               .detail = is_device ? naming->device_model : naming->detail,
                               .has_own_clock = naming->has_own_clock};
     process.name = take_string(builder, &name);
@@ -108,7 +78,7 @@ static struct process name_process(struct builder *builder, const struct process
 }
 
 static void lay_out_processes(struct builder *builder) {
-    bool uses_ranks = are_ranks_distinct(&builder->trace);
+    bool uses_ranks = trace_has_distinct_ranks(&builder->trace);
     placement_array order = {0};
     for (uint32_t index = 0; index < builder->processes.count; index++) {
         const struct process_draft *draft = &builder->processes.items[index];
@@ -126,7 +96,7 @@ static void lay_out_processes(struct builder *builder) {
     for (uint32_t place = 0; place < order.count; place++) {
         struct process_draft *draft = &builder->processes.items[order.items[place].draft];
         draft->final_index = place;
-        struct process process = name_process(builder, draft, uses_ranks);
+        struct process process = name_process(builder, draft);
         array_push(builder->trace.processes, process);
     }
     array_free(order);

@@ -137,7 +137,6 @@ size_t restore_rows(struct restoring *restoring, void *rows, size_t count) {
 }
 
 void restore_finish(struct restoring *restoring) {
-    builder_separate_report_clocks(restoring->builder);
     array_free(restoring->labels);
     array_free(restoring->first_spans);
 }

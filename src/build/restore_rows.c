@@ -14,13 +14,6 @@ static bool restore_whole(struct restoring *restoring, const struct trace_row *w
     return true;
 }
 
-static void add_faults(struct gpu_faults *sum, struct gpu_faults added) {
-    sum->unmatched_ends = add_saturating(sum->unmatched_ends, added.unmatched_ends);
-    sum->unmatched_results = add_saturating(sum->unmatched_results, added.unmatched_results);
-    sum->duplicate_queries = add_saturating(sum->duplicate_queries, added.duplicate_queries);
-    sum->duplicate_results = add_saturating(sum->duplicate_results, added.duplicate_results);
-}
-
 // Its sources are never ended: they have nothing left to pair or to derive.
 static bool restore_source(struct restoring *restoring, const struct source *source) {
     struct builder *builder = restoring->builder;
@@ -31,7 +24,7 @@ static bool restore_source(struct restoring *restoring, const struct source *sou
     }
     if (restoring->counts[TABLE_SOURCES] == 0) {
         builder->trace.counts_instructions = whole->counts_instructions;
-        add_faults(&builder->trace.gpu.faults, whole->gpu_faults);
+        builder->trace.gpu.faults = whole->gpu_faults;
     }
     builder_begin_source(builder, source->path, source->format);
     *builder_source(builder) = *source;

@@ -1,5 +1,6 @@
 // The life of a source in the builder, and the finishing of the whole trace.
 #include "build/draft.h"
+#include "model/schema.h"
 #include "model/withholding.h"
 
 void builder_begin_source(struct builder *builder, string_id path, const char *format) {
@@ -121,6 +122,9 @@ struct trace builder_finish(struct builder *builder, unsigned jobs) {
     place_frames(builder);
     place_measurements(builder);
     link_flows(builder, jobs);
+    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
+        schema_sort(&builder->trace, table);
+    }
     trace_withhold_secrets(&builder->trace, builder->has_withheld_texts);
     struct trace trace = builder->trace;
     free_builder(builder);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "build/draft.h"
+#include "model/merge.h"
 
 struct track_result {
     int64_t unclosed;
@@ -96,18 +97,6 @@ static void place_track(void *context, size_t index, unsigned worker) {
     ((struct placing *)context)->results[index] = result;
 }
 
-static void allocate_columns(struct spans *spans, bool keeps_arguments) {
-    spans->start_ns = memory_allocate(spans->count, sizeof *spans->start_ns);
-    spans->duration_ns = memory_allocate(spans->count, sizeof *spans->duration_ns);
-    spans->label = memory_allocate(spans->count, sizeof *spans->label);
-    spans->parent = memory_allocate(spans->count, sizeof *spans->parent);
-    spans->launch = memory_allocate(spans->count, sizeof *spans->launch);
-    spans->flags = memory_allocate(spans->count, sizeof *spans->flags);
-    if (keeps_arguments) {
-        spans->arguments = memory_allocate(spans->count, sizeof *spans->arguments);
-    }
-}
-
 // Takes `part` over.
 static void append_correlated(correlated_array *whole, correlated_array *part) {
     if (whole->count == 0) {
@@ -134,7 +123,7 @@ static void find_own_zeros(struct builder *builder) {
 void place_spans(struct builder *builder, unsigned jobs) {
     find_own_zeros(builder);
     struct trace *trace = &builder->trace;
-    allocate_columns(&trace->spans, builder->keeps_arguments || trace->arguments.count > 0);
+    spans_allocate(&trace->spans, builder->keeps_arguments || trace->arguments.count > 0);
     struct placing placing = {builder,
                               memory_allocate(trace->tracks.count, sizeof *placing.results)};
     parallel_for(jobs, trace->tracks.count, place_track, &placing);

@@ -96,7 +96,8 @@ struct process {
     // Nothing ties the times of its spans to the host's. They count from its own first span, and
     // may be compared only with one another.
     bool has_own_clock;
-    int64_t number; // in its id, or UNKNOWN. Like traits, it is set on loading and not stored.
+    int64_t number;    // in its id, or UNKNOWN. Like traits, it is set on loading and not stored.
+    bool names_source; // its file gave a name that has the rank or file in it; not stored
 };
 
 enum track_kind {

@@ -272,7 +272,7 @@ static struct run_identity identify(const struct trace *trace, const struct orig
     bool has_times = outline.first_ns != INT64_MAX;
     subject.identity = (struct run_identity){
         .part = find_part(&subject),
-        .is_merged = file->source_count > 1,
+        .is_merged = trace->sources.count > 1,
         .is_converted = file->is_converted,
         .first_ns = has_times ? add_saturating(outline.first_ns, trace->origin_ns) : UNKNOWN,
         .last_ns = has_times ? add_saturating(outline.last_ns, trace->origin_ns) : UNKNOWN,
@@ -296,17 +296,12 @@ static struct run_identity identify(const struct trace *trace, const struct orig
     return subject.identity;
 }
 
-identity_array identify_sources(const struct trace *trace, const struct origin_file *files,
-                                size_t count) {
+identity_array identify_sources(const struct trace *trace, const struct origin_file *file) {
     struct outline *outlines = outline_sources(trace);
     identity_array identities = {0};
-    for (uint32_t file = 0; file < count; file++) {
-        for (uint32_t at = 0; at < files[file].source_count; at++) {
-            uint32_t source = files[file].first_source + at;
-            array_push(identities, identify(trace, &files[file], &trace->sources.items[source],
-                                            outlines[source]));
-            array_last(identities).file = file;
-        }
+    for (size_t source = 0; source < trace->sources.count; source++) {
+        array_push(identities,
+                   identify(trace, file, &trace->sources.items[source], outlines[source]));
     }
     memory_free(outlines);
     return identities;

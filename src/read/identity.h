@@ -13,7 +13,6 @@
 // A file, or a member of an archive, that gave sources.
 struct origin_file {
     const char *name;
-    uint32_t first_source, source_count;
     bool is_converted;  // its sources were first read from other files
     uint64_t node;      // equal for all links to one file, or 0
     uint64_t recording; // see run_identity
@@ -21,6 +20,5 @@ struct origin_file {
     int64_t started_ns; // of a recording, or 0
 };
 
-// An identity for each source of the files, whose `file` is the index in `files`.
-identity_array identify_sources(const struct trace *trace, const struct origin_file *files,
-                                size_t count);
+// An identity for each source of the file's trace.
+identity_array identify_sources(const struct trace *trace, const struct origin_file *file);

@@ -1,487 +1,214 @@
+// Makes one run of the files' outcomes: chooses among their traces, merges those that are left, and
+// then does what needs them all.
 #include "read/load.h"
 
+#include "base/parallel.h"
 #include "base/unicode.h"
-#include "build/builder_waves.h"
-#include "io/archive.h"
-#include "io/decompress.h"
+#include "model/merge.h"
 #include "model/missing_work.h"
 #include "read/build/repeats.h"
-#include "read/identity.h"
-#include "read/refusal.h"
+#include "read/clocks.h"
+#include "read/load_file.h"
 #include "read/vocabulary.h"
-#include "read/waves/waves.h"
-#include "read/weft/run.h"
-#include "read/weft/weft_file.h"
 
-enum {
-    MAX_ARCHIVE_DEPTH = 4,
-    MOST_HELD_PIPE_BYTES = 16 << 20,
-};
-
-// Which files make one run is known only once they are read. If some do not belong, the others are
-// read a second time, and this is what lasts from the first.
-struct plan {
-    bool is_settled;
-    index_array verdicts;  // by the order in which files and members are met; enum run_verdict
-    struct strings pipes;  // the bytes of those that are short enough to hold
-    index_array pipe_of;   // by the place in the list: its id in `pipes`, or NO_INDEX
-    const char *lost_pipe; // one that was not held, or NULL
-};
-
-struct loader {
-    struct builder *builder;
+struct list_loader {
+    struct file_list files; // without the parts of thread traces
     const struct read_options *options;
-    struct plan *plan;
-    ARRAY(struct origin_file) met; // every file or member that is no archive
-    struct arena names;
-    size_t loaded_count;
-    size_t build_unit_count;    // of those that were loaded
-    size_t unreadable_count;    // of files that were meant as traces
-    struct error first_failure; // of a file that the user did not name
+    outcome_array *outcomes_by_file;
+    // A file that the user named has failed, so those after it need not be read.
+    _Atomic size_t refused_file;
 };
 
-struct input {
-    struct loader *loader;
-    const char *name;
-    bool is_named;
-    int archive_depth;
-    const char *path; // NULL unless it is a file of its own
-};
-
-struct archive_loader {
-    const struct input *archive;
-    struct capture_files held;
-};
-
-enum outcome {
-    LOADED,
-    NOT_A_TRACE,
-    UNREADABLE, // probably meant to be one
-};
-
-static string_id intern_name(const struct input *input) {
-    struct buffer name = {0};
-    unicode_append_repaired(&name, text_of(input->name));
-    string_id id = builder_string(input->loader->builder, buffer_text(&name));
-    buffer_free(&name);
-    return id;
-}
-
-static void report(const struct input *input, enum issue issue) {
-    health_add(builder_health(input->loader->builder), issue,
-               (struct issue_tally){1, intern_name(input), UNKNOWN});
-}
-
-// `before` is the health before the stream was read. One cut is counted once, whoever sees it.
-static void report_stream_fault(const struct input *input, enum stream_fault fault,
-                                const struct health *before) {
-    if (fault == STREAM_SOUND) {
+static void load_listed_file(void *context, size_t index, unsigned jobs) {
+    struct list_loader *loader = context;
+    if (index > loader->refused_file) {
         return;
     }
-    enum issue issue = issue_of_stream_fault(fault);
-    if (builder_health(input->loader->builder)->issues[issue].count ==
-        before->issues[issue].count) {
-        report(input, issue);
-    }
-}
-
-// The first issue that lost something since `before`, or NULL.
-static const struct issue_type *find_new_loss(const struct health *now,
-                                              const struct health *before) {
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        if (issue_types[issue].severity != SEVERITY_NOTE &&
-            now->issues[issue].count > before->issues[issue].count) {
-            return &issue_types[issue];
-        }
-    }
-    return NULL;
-}
-
-static enum outcome explain_loss(const struct input *input, const struct issue_type *loss,
-                                 struct error *error) {
-    error_set(error, "%s has no usable event (%s). %s %s", input->name, loss->code, loss->message,
-              loss->remedy);
-    return UNREADABLE;
-}
-
-static enum outcome explain_failure(const struct input *input, struct text head,
-                                    const struct issue_type *loss, struct error *error) {
-    const char *identity = refusal_identify(head);
-    identity = identity ? identity : refusal_identify_name(input->name);
-    head = text_trim(head);
-    bool is_json = text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
-    bool was_trace = refusal_shows_events(head);
-    if (is_compressed(head)) {
-        error_set(error, "%s is compressed over %d times; unpack it first.", input->name,
-                  MAX_COMPRESSION_LAYERS);
-        return UNREADABLE;
-    }
-    if (identity) {
-        error_set(error, "%s %s", input->name, identity);
-        return NOT_A_TRACE;
-    }
-    if (capture_recognises_part(head)) {
-        error_set(error,
-                  "%s is one part of an AMD thread trace; give weft the whole folder, with "
-                  "a readable filenames.json.",
-                  input->name);
-        return NOT_A_TRACE;
-    }
-    if (loss && (was_trace || loss != &issue_types[ISSUE_MALFORMED_EVENT])) {
-        explain_loss(input, loss, error);
-    } else if (head.length == 0 || (is_json && (was_trace || text_is(head, "[]")))) {
-        error_set(error, "%s %s; check that the profiler ran and finished writing.", input->name,
-                  head.length == 0 ? "is empty" : "holds no timed events");
-    } else {
-        error_set(error,
-                  is_json ? "%s is JSON but not a trace: it has no events with \"ph\" and \"ts\"."
-                          : "%s is not a trace in any format that weft reads; see `weft --help`.",
-                  input->name);
-    }
-    return refusal_is_meant_as_trace(input->name, head, loss) ? UNREADABLE : NOT_A_TRACE;
-}
-
-// Returns whether the file is to be read.
-static bool meet_file(const struct input *input, struct text head) {
-    struct loader *loader = input->loader;
-    struct origin origin = weft_file_origin(head);
-    array_push(loader->met, (struct origin_file){
-                                .name = arena_copy(&loader->names, text_of(input->name)).bytes,
-                                .first_source = builder_count_sources(loader->builder),
-                                .is_converted = weft_file_recognises(head) && !origin.is_recording,
-                                .node = input->path ? path_node(input->path) : 0,
-                                .recording = origin.is_empty ? 0 : (uint64_t)origin.run,
-                                .process = origin.process,
-                                .started_ns = origin.started_ns,
-                            });
-    const index_array *verdicts = &loader->plan->verdicts;
-    uint32_t verdict =
-        loader->met.count <= verdicts->count ? verdicts->items[loader->met.count - 1] : RUN_KEPT;
-    if (verdict != RUN_KEPT) {
-        report(input, issue_of_verdict(verdict));
-        loader->loaded_count++;
-        loader->build_unit_count++;
-    }
-    return verdict == RUN_KEPT;
-}
-
-static enum outcome load_trace(const struct input *input, struct stream *stream,
-                               struct error *error) {
-    struct loader *loader = input->loader;
-    struct health *health = builder_health(loader->builder);
-    struct health before = *health;
-    struct text head = stream_peek(stream, HEAD_SIZE);
-    head.length = head.length < HEAD_SIZE ? head.length : HEAD_SIZE;
-    if (!meet_file(input, head)) {
-        return LOADED;
-    }
-    head = text_from(head, text_starts_with(head, TEXT("\xEF\xBB\xBF")) ? 3 : 0);
-    const struct format *format = wave_stats_format.recognises(head)
-                                      ? &wave_stats_format
-                                      : format_find(head, input->is_named);
-    struct error refusal = {0};
-    bool is_plain_file = stream->fill_at != NULL;
-    struct reading reading = {loader->builder,
-                              loader->options,
-                              stream,
-                              head,
-                              intern_name(input),
-                              is_plain_file ? input->path : NULL,
-                              &refusal};
-    bool has_events = format && format->read(&reading);
-    report_stream_fault(input, stream_fault(stream), &before);
-    if (has_events) {
-        struct origin_file *file = &array_last(loader->met);
-        file->source_count = builder_count_sources(loader->builder) - file->first_source;
-        loader->loaded_count++;
-        loader->build_unit_count += builder_source(loader->builder)->is_build_unit;
-        return LOADED;
-    }
-    enum outcome outcome = explain_failure(input, head, find_new_loss(health, &before), error);
-    if (refusal.message[0] && stream_fault(stream) != STREAM_OVEREXPANDED) {
-        error_set(error, "%s %s", input->name, refusal.message);
-    }
-    *health = before;
-    enum stream_fault fault = stream_fault(stream);
-    return fault == STREAM_SOUND || fault == STREAM_TRAILING_DATA ? outcome : UNREADABLE;
-}
-
-static enum outcome load_any(const struct input *input, struct stream *stream, struct error *error);
-
-static void count_failure(const struct input *input, enum outcome outcome,
-                          const struct error *error) {
-    if (outcome != LOADED) {
-        report(input, outcome == NOT_A_TRACE ? ISSUE_SKIPPED_FILE : ISSUE_UNREADABLE_FILE);
-        input->loader->unreadable_count += outcome == UNREADABLE;
-        if (!input->loader->first_failure.message[0]) {
-            input->loader->first_failure = *error;
-        }
-    }
-}
-
-// A thread trace is many files, which are read together and then marked as used.
-static void load_captures(struct loader *loader, struct capture_files *files) {
-    for (size_t index = 0; index < files->files.count; index++) {
-        struct capture_file *file = &files->files.items[index];
-        struct error error;
-        if (!capture_file_is_index(file)) {
-            continue;
-        }
-        if (wave_capture_read(loader->builder, loader->options, files, file, &error)) {
-            loader->loaded_count++;
-        } else if (file->is_used) {
-            count_failure(&(struct input){loader, file->path}, UNREADABLE, &error);
-        }
-    }
-}
-
-static void load_found_member(const struct input *archive, const char *path,
-                              struct stream *member) {
-    struct input input = {archive->loader, path, false, archive->archive_depth + 1};
-    struct error error;
-    count_failure(&input, load_any(&input, member, &error), &error);
-}
-
-static void load_held_members(struct archive_loader *members) {
-    load_captures(members->archive->loader, &members->held);
-    for (size_t index = 0; index < members->held.files.count; index++) {
-        const struct capture_file *file = &members->held.files.items[index];
-        if (!file->is_used) {
-            load_found_member(members->archive, file->path, capture_file_open(file));
-        }
-    }
-    capture_files_free(&members->held);
-}
-
-static void load_member(void *context, const char *name, struct stream *member) {
-    struct archive_loader *members = context;
-    const struct input *archive = members->archive;
-    if (name && (path_is_hidden(name) || path_is_set_aside(name))) {
-        stream_close(member);
-        return;
-    }
-    struct buffer path = {0};
-    buffer_printf(&path, "%s%s%s", archive->name, name ? "/" : "", name ? name : "");
-    if (name && capture_may_want(name, member)) {
-        capture_files_add(&members->held, path.bytes, member);
-        stream_close(member);
-    } else {
-        load_found_member(archive, path.bytes, member);
-    }
-    buffer_free(&path);
-}
-
-static enum outcome explain_archive(const struct input *input, const struct stream *stream,
-                                    enum archive_end end, const struct error *damage,
-                                    struct error *error) {
-    bool is_overexpanded = stream_fault(stream) == STREAM_OVEREXPANDED;
-    if (is_overexpanded || end == ARCHIVE_HAD_TOO_MANY_MEMBERS) {
-        return explain_loss(
-            input, &issue_types[is_overexpanded ? ISSUE_EXPANSION_LIMIT : ISSUE_MEMBER_LIMIT],
-            error);
-    }
-    bool is_whole = end == ARCHIVE_WAS_WHOLE;
-    const char *cause = is_whole ? input->loader->first_failure.message : damage->message;
-    error_set(error, "%s holds no usable trace%s%s", input->name, cause[0] ? ": " : ".", cause);
-    return is_whole ? NOT_A_TRACE : UNREADABLE;
-}
-
-static enum outcome load_archive(const struct input *input, struct stream *stream,
-                                 struct error *error) {
-    struct loader *loader = input->loader;
-    if (input->archive_depth == MAX_ARCHIVE_DEPTH) {
-        error_set(error, "%s is nested in over %d archives; unpack it first.", input->name,
-                  MAX_ARCHIVE_DEPTH);
-        return UNREADABLE;
-    }
-    struct health before = *builder_health(loader->builder);
-    size_t loaded_before = loader->loaded_count, unreadable_before = loader->unreadable_count;
-    struct error damage;
-    struct archive_loader members = {input};
-    enum archive_end end = archive_visit(stream, load_member, &members, &damage);
-    load_held_members(&members);
-    if (loader->loaded_count == loaded_before) {
-        *builder_health(loader->builder) = before;
-        enum outcome outcome = explain_archive(input, stream, end, &damage, error);
-        return loader->unreadable_count > unreadable_before ? UNREADABLE : outcome;
-    }
-    if (end == ARCHIVE_HAD_TOO_MANY_MEMBERS) {
-        report(input, ISSUE_MEMBER_LIMIT);
-    }
-    enum stream_fault fault = stream_fault(stream);
-    bool is_cut = fault == STREAM_SOUND && end == ARCHIVE_WAS_DAMAGED;
-    report_stream_fault(input, is_cut ? STREAM_CUT : fault, &before);
-    return LOADED;
-}
-
-// Most of a build folder is compiled code, and trying each text format on it would take longer than
-// reading the traces. The first is still tried, so that a folder without a trace can say why.
-static bool is_compiled_code(const struct input *input, struct stream *stream) {
-    static const char *const magics[] = {"\177ELF", "!<arch>\n", "\xCF\xFA\xED\xFE", "BC\xC0\xDE",
-                                         "CPCH"};
-    if (input->is_named || !input->loader->first_failure.message[0]) {
-        return false;
-    }
-    struct text head = stream_peek(stream, sizeof "!<arch>");
-    for (size_t index = 0; index < COUNT_OF(magics); index++) {
-        if (text_starts_with(head, text_of(magics[index]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Takes the stream over.
-static enum outcome load_any(const struct input *input, struct stream *stream,
-                             struct error *error) {
-    stream = stream_decompress(stream);
-    enum outcome outcome = is_compiled_code(input, stream) ? NOT_A_TRACE
-                           : archive_is_recognised(stream) ? load_archive(input, stream, error)
-                                                           : load_trace(input, stream, error);
-    stream_close(stream);
-    return outcome;
-}
-
-static struct loader create_loader(const struct read_options *options, struct plan *plan) {
-    bool keeps_arguments = any_argument_is_wanted(&options->arguments);
-    return (struct loader){
-        .builder = builder_create(keeps_arguments), .options = options, .plan = plan};
-}
-
-static void free_loader(struct loader *loader) {
-    array_free(loader->met);
-    arena_free(&loader->names);
-}
-
-static bool finish(struct loader *loader, bool is_usable, struct trace *trace) {
-    // A build folder is mostly objects and the like, which nobody takes for traces.
-    if (loader->build_unit_count == loader->loaded_count) {
-        builder_health(loader->builder)->issues[ISSUE_SKIPPED_FILE] = (struct issue_tally){0};
-    }
-    builder_place_wave_sources(loader->builder);
-    *trace = builder_finish(loader->builder, loader->options->scanning.jobs);
-    vocabulary_mark_labels(trace);
-    build_mark_repeats(trace);
-    missing_work_report(trace);
-    if (!is_usable) {
-        trace_free(trace);
-    }
-    return is_usable;
-}
-
-// A pipe cannot be opened again, so a short one is held in case it must be read twice.
-static struct stream *open_file(struct loader *loader, const struct file_entry *file, size_t place,
-                                struct error *error) {
-    struct plan *plan = loader->plan;
-    array_extend(plan->pipe_of, place + 1, NO_INDEX);
-    if (plan->pipe_of.items[place] != NO_INDEX) {
-        return stream_from_memory(strings_text(&plan->pipes, plan->pipe_of.items[place]));
-    }
-    struct stream *stream = stream_open(file->path, error);
-    if (stream && (!stream->fill_at || strcmp(file->path, "-") == 0)) {
-        struct text bytes = stream_peek(stream, MOST_HELD_PIPE_BYTES);
-        if (bytes.length < MOST_HELD_PIPE_BYTES) {
-            plan->pipe_of.items[place] = strings_intern(&plan->pipes, bytes);
-        } else {
-            plan->lost_pipe = file->path;
-        }
-    }
-    return stream;
-}
-
-// Fails only for a file that the user named.
-static bool load_file(struct loader *loader, const struct file_entry *file, size_t place,
-                      struct error *error) {
+    const struct file_entry *file = &loader->files.files.items[index];
+    struct read_options options = *loader->options;
+    options.scanning.jobs = jobs;
     const char *path = strcmp(file->path, "-") == 0 ? NULL : file->path;
-    struct input input = {loader, path ? path : "standard input", file->is_named, .path = path};
-    struct stream *stream = open_file(loader, file, place, error);
-    enum outcome outcome = stream ? load_any(&input, stream, error) : UNREADABLE;
-    count_failure(&input, outcome, error);
-    return outcome == LOADED || !file->is_named;
+    outcome_array *outcomes = &loader->outcomes_by_file[index];
+    struct input_file input = {.name = path ? path : "standard input",
+                               .path = path,
+                               .is_named = file->is_named,
+                               .options = &options,
+                               .outcomes = outcomes};
+    struct error error;
+    struct stream *stream = stream_open(file->path, &error);
+    if (stream) {
+        load_input(&input, stream);
+    } else {
+        outcomes_add(outcomes, input.name, ISSUE_UNREADABLE_FILE, &error);
+    }
+    outcomes->items[0].is_named = file->is_named && outcomes->count == 1;
+    if (outcomes->items[0].is_named && !outcomes->items[0].trace) {
+        loader->refused_file = index;
+    }
 }
 
-static bool load_list(struct loader *loader, const struct file_list *files, struct trace *trace,
-                      struct error *error) {
+// Thread traces come first, since only reading them tells which files are their parts.
+static outcome_array load_list(const struct file_list *files, const struct read_options *options) {
+    outcome_array outcomes = {0};
     struct capture_files parts = {0};
     for (size_t index = 0; index < files->files.count; index++) {
         capture_files_add(&parts, files->files.items[index].path, NULL);
     }
-    load_captures(loader, &parts);
-    bool is_usable = true;
-    for (size_t index = 0; index < files->files.count && is_usable; index++) {
+    load_thread_traces(options, &parts, &outcomes);
+    struct list_loader loader = {.options = options, .refused_file = SIZE_MAX};
+    for (size_t index = 0; index < files->files.count; index++) {
         const struct file_entry *file = &files->files.items[index];
         const struct capture_file *part = capture_files_find(&parts, text_of(file->path));
-        is_usable = (part && part->is_used) || load_file(loader, file, index, error);
-    }
-    capture_files_free(&parts);
-    if (is_usable && loader->loaded_count == 0) {
-        is_usable = error_set(error, "%s%s",
-                              files->files.count > 0 && files->files.items[0].is_named
-                                  ? ""
-                                  : "the folder holds no usable trace: ",
-                              loader->first_failure.message);
-    }
-    return finish(loader, is_usable, trace);
-}
-
-// Leaves the plan without verdicts if every file belongs.
-static bool settle_plan(const struct loader *loader, const struct trace *trace,
-                        struct error *error) {
-    struct plan *plan = loader->plan;
-    size_t count = loader->met.count;
-    struct run_file *files = memory_allocate(count, sizeof *files);
-    for (size_t index = 0; index < count; index++) {
-        files[index].name = loader->met.items[index].name;
-    }
-    identity_array identities = identify_sources(trace, loader->met.items, count);
-    bool is_clear = runs_choose(identities, files, error);
-    for (size_t index = 0; index < count && is_clear; index++) {
-        if (files[index].verdict != RUN_KEPT) {
-            array_extend(plan->verdicts, index, RUN_KEPT);
-            array_push(plan->verdicts, files[index].verdict);
-            is_clear = !plan->lost_pipe ||
-                       error_set(error,
-                                 "%s %s, and a long pipe cannot be read again without it; save "
-                                 "the pipe to a file.",
-                                 files[index].name, describe_verdict(files[index].verdict));
+        if (!part || !part->is_used) {
+            array_push(loader.files.files, *file);
         }
     }
-    plan->is_settled = true;
-    array_free(identities);
-    memory_free(files);
+    capture_files_free(&parts);
+    loader.outcomes_by_file = memory_allocate(loader.files.files.count, sizeof(outcome_array));
+    load_each(&loader.files, options->scanning.jobs, load_listed_file, &loader);
+    for (size_t file = 0; file < loader.files.files.count; file++) {
+        for (size_t index = 0; index < loader.outcomes_by_file[file].count; index++) {
+            array_push(outcomes, loader.outcomes_by_file[file].items[index]);
+        }
+        array_free(loader.outcomes_by_file[file]);
+    }
+    memory_free(loader.outcomes_by_file);
+    array_free(loader.files.files);
+    return outcomes;
+}
+
+// Drops the traces that cannot stand beside an earlier one. Fails if the user named a file that
+// has no trace.
+static bool admit_traces(outcome_array outcomes, struct error *error) {
+    const struct trace *first = NULL;
+    for (size_t index = 0; index < outcomes.count; index++) {
+        struct file_outcome *outcome = &outcomes.items[index];
+        first = first ? first : outcome->trace;
+        if (outcome->trace && outcome->trace->counts_instructions != first->counts_instructions) {
+            error_set(error, "%s counts %s and the traces before it do not; read it alone.",
+                      outcome->name, first->counts_instructions ? "time" : "instructions");
+            outcome_drop_trace(outcome, ISSUE_UNREADABLE_FILE);
+            if (outcome->is_named) {
+                return false;
+            }
+        } else if (!outcome->trace && outcome->is_named) {
+            return error_set(error, "%s", outcome->reason);
+        } else if (outcome_repeats_thread_trace(outcomes.items, outcome)) {
+            outcome_drop_trace(outcome, ISSUE_COUNT);
+        }
+    }
+    return true;
+}
+
+static size_t count_traces(outcome_array outcomes) {
+    size_t count = 0;
+    for (size_t index = 0; index < outcomes.count; index++) {
+        count += outcomes.items[index].trace != NULL;
+    }
+    return count;
+}
+
+struct run_choice {
+    const struct file_outcome *outcomes;
+    struct run_file *files; // one for each
+};
+
+static void identify_outcome(void *context, size_t index, unsigned worker) {
+    (void)worker;
+    const struct run_choice *choice = context;
+    const struct file_outcome *outcome = &choice->outcomes[index];
+    choice->files[index].name = outcome->name;
+    if (outcome->trace && outcome->origin.name) {
+        choice->files[index].identities = identify_sources(outcome->trace, &outcome->origin);
+    }
+}
+
+// Drops the traces that are not of the latest run. `kept` gets the others' identities, unless NULL.
+static bool keep_latest_run(outcome_array outcomes, unsigned jobs, identity_array *kept,
+                            struct error *error) {
+    bool has_choice = count_traces(outcomes) > 1;
+    if (!has_choice && !kept) {
+        return true;
+    }
+    struct run_choice choice = {outcomes.items,
+                                memory_allocate(outcomes.count, sizeof *choice.files)};
+    parallel_for(jobs, outcomes.count, identify_outcome, &choice);
+    bool is_clear = !has_choice || runs_choose(choice.files, outcomes.count, error);
+    for (size_t index = 0; index < outcomes.count; index++) {
+        struct run_file *file = &choice.files[index];
+        if (file->verdict != RUN_KEPT) {
+            outcome_drop_trace(&outcomes.items[index], issue_of_verdict(file->verdict));
+        }
+        for (size_t source = 0; source < file->identities.count; source++) {
+            if (kept && is_clear && file->verdict == RUN_KEPT) {
+                array_push(*kept, file->identities.items[source]);
+            }
+        }
+        array_free(file->identities);
+    }
+    memory_free(choice.files);
     return is_clear;
 }
 
+static void count_outcome(struct trace *trace, const struct file_outcome *outcome) {
+    struct issue_tally tally = {.count = 1, .first_offset = UNKNOWN};
+    if (trace->health.issues[outcome->issue].count == 0) { // only the first file is named
+        struct buffer name = {0}, clean = {0};
+        unicode_append_repaired(&name, text_of(outcome->name));
+        bool has_secret = secret_text_withhold(buffer_text(&name), &clean);
+        tally.file = strings_intern(&trace->strings, buffer_text(has_secret ? &clean : &name));
+        buffer_free(&name);
+        buffer_free(&clean);
+    }
+    health_add(&trace->health, outcome->issue, tally);
+}
+
+static struct trace merge_outcomes(outcome_array outcomes, unsigned jobs) {
+    ARRAY(struct trace *) parts = {0};
+    bool is_build = true;
+    for (size_t index = 0; index < outcomes.count; index++) {
+        struct trace *part = outcomes.items[index].trace;
+        if (part) {
+            array_push(parts, part);
+            is_build &= array_last(part->sources).is_build_unit;
+        }
+    }
+    clocks_reconcile(parts.items, parts.count);
+    struct trace trace = trace_merge(parts.items, parts.count, jobs);
+    array_free(parts);
+    for (size_t index = 0; index < outcomes.count; index++) {
+        if (outcomes.items[index].issue != ISSUE_COUNT) {
+            count_outcome(&trace, &outcomes.items[index]);
+        }
+    }
+    // A build folder is mostly objects and the like, which nobody takes for traces.
+    if (is_build) {
+        trace.health.issues[ISSUE_SKIPPED_FILE] = (struct issue_tally){0};
+    }
+    vocabulary_mark_labels(&trace);
+    build_mark_repeats(&trace);
+    missing_work_report(&trace);
+    return trace;
+}
+
+// Takes the outcomes over. `preamble` goes before the first failure if there is no trace at all.
 // `account` may be NULL.
-static bool load_run(const struct file_list *files, const struct read_options *options,
+static bool make_run(outcome_array outcomes, const char *preamble, unsigned jobs,
                      struct trace *trace, struct file_account *account, struct error *error) {
-    struct plan plan = {0};
-    struct loader loader = create_loader(options, &plan);
-    bool is_usable = load_list(&loader, files, trace, error);
-    if (is_usable && loader.met.count > 1 && !settle_plan(&loader, trace, error)) {
-        trace_free(trace);
-        is_usable = false;
-        loader.unreadable_count++;
-        loader.first_failure = *error;
+    bool is_usable = admit_traces(outcomes, error);
+    enum issue failure = ISSUE_UNREADABLE_FILE;
+    if (is_usable && count_traces(outcomes) == 0) {
+        is_usable = error_set(error, "%s%s", preamble, outcomes_find_cause(&outcomes, 0));
+        failure = outcomes_have_unreadable(&outcomes, 0) ? failure : ISSUE_SKIPPED_FILE;
     }
-    if (is_usable && plan.verdicts.count > 0) {
-        trace_free(trace);
-        free_loader(&loader);
-        loader = create_loader(options, &plan);
-        is_usable = load_list(&loader, files, trace, error);
+    is_usable =
+        is_usable && keep_latest_run(outcomes, jobs, account ? &account->identities : NULL, error);
+    *trace = is_usable ? merge_outcomes(outcomes, jobs) : (struct trace){0};
+    if (account && !is_usable) {
+        account->failure = failure;
     }
-    if (account && is_usable) {
-        account->identities = identify_sources(trace, loader.met.items, loader.met.count);
-    } else if (account) {
-        bool is_named = files->files.items[0].is_named;
-        account->failure =
-            is_named || loader.unreadable_count > 0 ? ISSUE_UNREADABLE_FILE : ISSUE_SKIPPED_FILE;
-        *error = is_named ? *error : loader.first_failure;
-    }
-    free_loader(&loader);
-    array_free(plan.verdicts);
-    array_free(plan.pipe_of);
-    strings_free(&plan.pipes);
+    outcomes_cut(&outcomes, 0);
+    array_free(outcomes);
     return is_usable;
 }
 
@@ -491,19 +218,24 @@ bool load_files(const struct file_list *files, const struct read_options *option
         return error_set(error, "--source-root takes a folder, which %s is not.",
                          options->source_root);
     }
-    return load_run(files, options, trace, NULL, error);
+    bool is_named = files->files.count > 0 && files->files.items[0].is_named;
+    return make_run(load_list(files, options),
+                    is_named ? "" : "the folder holds no usable trace: ", options->scanning.jobs,
+                    trace, NULL, error);
 }
 
 bool load_alone(struct file_entry file, const struct read_options *options, struct trace *trace,
                 struct file_account *account, struct error *error) {
-    return load_run(&(struct file_list){.files = {&file, 1}}, options, trace, account, error);
+    outcome_array outcomes = load_list(&(struct file_list){.files = {&file, 1}}, options);
+    return make_run(outcomes, "", options->scanning.jobs, trace, account, error);
 }
 
 bool load_stream(struct stream *stream, const char *name, const struct read_options *options,
                  struct trace *trace, struct error *error) {
-    struct loader loader = create_loader(options, &(struct plan){0});
-    struct input input = {&loader, name, .is_named = true};
-    bool is_usable = finish(&loader, load_any(&input, stream, error) == LOADED, trace);
-    free_loader(&loader);
-    return is_usable;
+    outcome_array outcomes = {0};
+    struct input_file input = {
+        .name = name, .is_named = true, .options = options, .outcomes = &outcomes};
+    load_input(&input, stream);
+    outcomes.items[0].is_named = outcomes.count == 1;
+    return make_run(outcomes, "", options->scanning.jobs, trace, NULL, error);
 }

@@ -1,4 +1,5 @@
-// From files to one trace.
+// From files to one trace. Each file is read and finished apart from the others, on any thread, and
+// the result does not depend on how many threads there are.
 #pragma once
 
 #include "io/folder.h"
@@ -13,7 +14,7 @@ bool load_files(const struct file_list *files, const struct read_options *option
 
 // What a caller needs to choose among files that it reads one by one.
 struct file_account {
-    identity_array identities; // for runs_choose, once their `file` is set; the caller frees them
+    identity_array identities; // for runs_choose; the caller frees them
     enum issue failure;        // how the file counts if it gave nothing
 };
 
@@ -24,3 +25,10 @@ bool load_alone(struct file_entry file, const struct read_options *options, stru
 // Reads all that one stream holds. The stream is taken over.
 bool load_stream(struct stream *stream, const char *name, const struct read_options *options,
                  struct trace *trace, struct error *error);
+
+// Works on the file with that index in the list, and may use `jobs` threads for it.
+typedef void file_task(void *context, size_t file, unsigned jobs);
+
+// Calls the task once for each file, with at most `jobs` threads at work in all. Small files get a
+// thread each, and a file that is a large share of the bytes gets that share of the threads.
+void load_each(const struct file_list *files, unsigned jobs, file_task *task, void *context);

@@ -357,19 +357,31 @@ static bool check_agreement(const struct chooser *chooser) {
     return is_clear;
 }
 
-bool runs_choose(identity_array identities, struct run_file *files, struct error *error) {
-    if (identities.count == 0) {
-        return true;
-    }
-    struct chooser chooser = {identities.items, identities.items + identities.count, files, error};
-    if (!drop_repeats(&chooser)) {
+static bool choose(const struct chooser *chooser) {
+    if (!drop_repeats(chooser)) {
         return false;
     }
-    drop_snapshots(&chooser);
-    drop_outdated(&chooser);
-    if (!drop_earlier_jobs(&chooser)) {
+    drop_snapshots(chooser);
+    drop_outdated(chooser);
+    if (!drop_earlier_jobs(chooser)) {
         return false;
     }
-    drop_earlier_sessions(&chooser);
-    return check_agreement(&chooser);
+    drop_earlier_sessions(chooser);
+    return check_agreement(chooser);
+}
+
+bool runs_choose(struct run_file *files, size_t count, struct error *error) {
+    identity_array all = {0};
+    for (uint32_t file = 0; file < count; file++) {
+        for (size_t index = 0; index < files[file].identities.count; index++) {
+            array_push(all, files[file].identities.items[index]);
+            array_last(all).file = file;
+        }
+    }
+    bool is_clear =
+        all.count == 0 ||
+        choose(&(struct chooser){
+            .all = all.items, .end = all.items + all.count, .files = files, .error = error});
+    array_free(all);
+    return is_clear;
 }

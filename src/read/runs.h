@@ -21,13 +21,12 @@ static inline const char *describe_verdict(enum run_verdict verdict) {
     return verdict == RUN_REPEATED ? "repeats another file" : "is of an earlier run";
 }
 
-// A file that the identities refer to by its index.
 struct run_file {
     const char *name;
-    enum run_verdict verdict;
+    identity_array identities; // of its sources; none if it is not to be compared
+    enum run_verdict verdict;  // must start as RUN_KEPT
 };
 
 // Gives each file its verdict. Fails, naming two of them, if they are of different runs and the
-// latest is not clear. The identities must be in the order of their files. The sources of one file
-// are never held against each other.
-bool runs_choose(identity_array identities, struct run_file *files, struct error *error);
+// latest is not clear. The sources of one file are never held against each other.
+bool runs_choose(struct run_file *files, size_t count, struct error *error);

@@ -1,6 +1,5 @@
 #include "questions/ranks/reading.h"
 
-#include "base/parallel.h"
 #include "questions/inputs.h"
 #include "read/load.h"
 
@@ -17,31 +16,29 @@ static bool load_one(struct file_entry file, struct read_options reading, struct
     return load_alone(file, &reading, trace, account, error);
 }
 
-static void digest_file(void *context, size_t index, unsigned worker) {
-    (void)worker;
+static void digest_file(void *context, size_t index, unsigned jobs) {
     const struct digesting *digesting = context;
     const struct file_entry *file = &digesting->files->files.items[index];
+    struct read_options reading = digesting->reading;
+    reading.scanning.jobs = jobs;
     struct trace trace = {0};
     struct error error;
     struct file_account account = {0};
-    digesting->digests[index] = load_one(*file, digesting->reading, &trace, &account, &error)
+    digesting->digests[index] = load_one(*file, reading, &trace, &account, &error)
                                     ? digest_of_trace(&trace, digesting->filter)
                                     : digest_of_failure(file->path, account.failure, error.message);
     digesting->digests[index].identities = account.identities;
     trace_free(&trace);
 }
 
-// A thread for each file needs no coordination, and inflates in parallel too.
 struct digest *ranks_digest_here(const struct request *request, const struct file_list *files) {
     size_t count = files->files.count;
-    unsigned jobs = request->jobs;
     struct digesting digesting = {.files = files,
                                   .reading = request->reading,
                                   .filter = request_gpu_filter(request),
                                   .digests = memory_allocate(count, sizeof(struct digest))};
-    digesting.reading.scanning.jobs = count > 0 && count < jobs ? jobs / (unsigned)count : 1;
     inputs_expect(files);
-    parallel_for(jobs, count, digest_file, &digesting);
+    load_each(files, request->jobs, digest_file, &digesting);
     return digesting.digests;
 }
 
@@ -51,15 +48,11 @@ struct digest *ranks_read(const struct request *request, const struct file_list 
     struct digest *digests = spread ? spread->digest(spread->context, request, files)
                                     : ranks_digest_here(request, files);
     struct run_file *choices = memory_allocate(files->files.count, sizeof *choices);
-    identity_array identities = {0};
-    for (uint32_t file = 0; file < files->files.count; file++) {
+    for (size_t file = 0; file < files->files.count; file++) {
         choices[file].name = files->files.items[file].path;
-        for (size_t index = 0; index < digests[file].identities.count; index++) {
-            array_push(identities, digests[file].identities.items[index]);
-            array_last(identities).file = file;
-        }
+        choices[file].identities = digests[file].identities;
     }
-    bool is_clear = runs_choose(identities, choices, error);
+    bool is_clear = runs_choose(choices, files->files.count, error);
     for (size_t file = 0; file < files->files.count; file++) {
         if (choices[file].verdict != RUN_KEPT) {
             enum issue issue = issue_of_verdict(choices[file].verdict);

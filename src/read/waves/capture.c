@@ -6,7 +6,6 @@
 
 #include "base/decimal.h"
 #include "base/sort.h"
-#include "build/builder_waves.h"
 #include "io/folder.h"
 #include "read/texts.h"
 
@@ -28,19 +27,12 @@ static int64_t number_after(const char *name, const char *mark) {
 }
 
 void capture_begin(struct capture_reader *reader, string_id path, enum wave_layout layout) {
-    struct wave_tables *tables = reader->tables = builder_waves(reader->builder);
+    reader->tables = builder_waves(reader->builder);
     builder_begin_source(reader->builder, path, format_names[layout]);
     reader->dispatch = (struct wave_dispatch){
-        .source = builder_current_source(reader->builder),
         .layout = layout,
         .id = number_after(path_base_name(builder_text(reader->builder, path).bytes), "dispatch_"),
         .clock_hz = UNKNOWN,
-        .lines.first = (uint32_t)tables->lines.count,
-        .waves.first = (uint32_t)tables->waves.count,
-        .files.first = (uint32_t)tables->files.count,
-        .residencies.first = (uint32_t)tables->residencies.count,
-        .counters.first = (uint32_t)tables->counters.count,
-        .samples.first = (uint32_t)tables->samples.count,
     };
 }
 
@@ -51,12 +43,6 @@ void capture_end(struct capture_reader *reader, bool is_kept) {
         builder_source(reader->builder)->format = format_names[dispatch->layout];
         builder_keep_source(reader->builder);
         array_push(tables->dispatches, *dispatch);
-    } else {
-        tables->lines.count = dispatch->lines.first;
-        tables->files.count = dispatch->files.first;
-        tables->residencies.count = dispatch->residencies.first;
-        tables->counters.count = dispatch->counters.first;
-        tables->samples.count = dispatch->samples.first;
     }
     tables->wave_count = tables->waves.count;
     tables->line_count = tables->lines.count;
@@ -148,7 +134,6 @@ bool wave_capture_read(struct builder *builder, const struct read_options *optio
                        struct capture_files *files, struct capture_file *index,
                        struct error *error) {
     struct capture_reader reader = {builder, options, .files = files};
-    struct health before = *builder_health(builder);
     buffer_append(&reader.folder, text_between(index->path, path_base_name(index->path)));
     capture_begin(&reader, name_folder(&reader, index), WAVE_LAYOUT_ROCPROFV3);
     enum index_kind kind = index_read(&reader, index);
@@ -161,7 +146,6 @@ bool wave_capture_read(struct builder *builder, const struct read_options *optio
         dispatch->waves.count > 0 ||
         (kind == INDEX_OF_WAVES && dispatch->lines.count + dispatch->residencies.count > 0);
     if (!is_usable) {
-        *builder_health(builder) = before;
         error_set(error, "%s %s", index->path,
                   kind == INDEX_OF_SAMPLES
                       ? "is the index of a PC-sampling profile, not of a thread trace; record "

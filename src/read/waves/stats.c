@@ -1,7 +1,10 @@
 // The CSV file of totals that rocprofv3 writes beside a capture: a listing without its waves.
+#include <xxhash.h>
+
 #include "io/csv.h"
 #include "read/texts.h"
 #include "read/waves/capture.h"
+#include "read/waves/waves.h"
 
 enum column {
     INSTRUCTION,
@@ -72,25 +75,25 @@ static void read_row(void *context, const struct csv_row *row) {
 }
 
 // The two files may order their rows differently.
-static uint64_t fingerprint(const struct wave_tables *tables, struct wave_run lines) {
+static uint64_t fingerprint(const struct trace *trace, struct wave_run lines) {
     uint64_t sum = 0;
     for (uint32_t index = 0; index < lines.count; index++) {
-        const struct wave_line *line = &tables->lines.items[lines.first + index];
-        sum += ((uint64_t)line->text + 1) *
+        const struct wave_line *line = &trace->waves.lines.items[lines.first + index];
+        struct text text = trace_text(trace, line->text);
+        sum += XXH3_64bits(text.bytes, text.length) *
                ((uint64_t)line->listed.latency_cycles << 24 ^ (uint64_t)line->listed.hits);
     }
     return sum;
 }
 
-static bool repeats_a_folder(const struct capture_reader *reader) {
-    const struct wave_tables *tables = reader->tables;
-    const struct wave_dispatch *own = &reader->dispatch;
-    for (size_t index = 0; index < tables->dispatches.count; index++) {
-        const struct wave_dispatch *other = &tables->dispatches.items[index];
+bool wave_stats_repeat(const struct trace *stats, const struct trace *trace) {
+    const struct wave_dispatch *own = &stats->waves.dispatches.items[0];
+    for (size_t index = 0; index < trace->waves.dispatches.count; index++) {
+        const struct wave_dispatch *other = &trace->waves.dispatches.items[index];
         bool may_be_same = other->id == own->id || other->id == UNKNOWN || own->id == UNKNOWN;
-        if (other->layout == WAVE_LAYOUT_ROCPROFV3 && may_be_same &&
-            other->lines.count == own->lines.count &&
-            fingerprint(tables, other->lines) == fingerprint(tables, own->lines)) {
+        if (own->layout == WAVE_LAYOUT_STATS && other->layout == WAVE_LAYOUT_ROCPROFV3 &&
+            may_be_same && other->lines.count == own->lines.count &&
+            fingerprint(trace, other->lines) == fingerprint(stats, own->lines)) {
             return true;
         }
     }
@@ -108,20 +111,19 @@ static bool read_stats(const struct reading *reading) {
     capture_begin(capture, reading->path, WAVE_LAYOUT_STATS);
     int64_t bytes = csv_read(reading->stream, delimiter, schema, read_row, &reader);
     builder_source(reading->builder)->bytes = bytes;
-    bool is_repeat = repeats_a_folder(capture);
-    bool is_new = !is_repeat && capture->dispatch.lines.count > 0;
-    if (is_new) {
+    bool has_lines = capture->dispatch.lines.count > 0;
+    if (has_lines) {
         sources_read(capture);
     } else if (reader.row_count == 0) {
         error_set(reading->refusal,
                   "lists no instruction, so no wave ran on the traced compute unit; try another "
                   "--att-target-cu or a wider --att-shader-engine-mask.");
-    } else if (!is_repeat) {
+    } else {
         error_set(reading->refusal, "has the totals of a thread trace, but no row with an "
                                     "instruction and whole numbers for its hits and cycles.");
     }
-    capture_end(capture, is_new);
-    return is_new || is_repeat;
+    capture_end(capture, has_lines);
+    return has_lines;
 }
 
 const struct format wave_stats_format = {.recognises = recognises, .read = read_stats};

@@ -11,5 +11,8 @@ bool wave_capture_read(struct builder *builder, const struct read_options *optio
                        struct capture_files *files, struct capture_file *index,
                        struct error *error);
 
-// The totals alone. Read it after the folders: one that repeats a folder's listing adds nothing.
+// The totals alone.
 extern const struct format wave_stats_format;
+
+// Whether `stats`, which must have a dispatch, is only the totals of one in the other trace.
+bool wave_stats_repeat(const struct trace *stats, const struct trace *trace);

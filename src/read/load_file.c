@@ -1,0 +1,233 @@
+#include "read/load_file.h"
+
+#include "io/archive.h"
+#include "io/decompress.h"
+#include "io/folder.h"
+#include "read/refusal.h"
+#include "read/texts.h"
+#include "read/waves/waves.h"
+#include "read/weft/run.h"
+#include "read/weft/weft_file.h"
+
+static const char *copy_words(const char *words) {
+    return memory_copy(words, strlen(words) + 1, 1);
+}
+
+void outcomes_add(outcome_array *outcomes, const char *name, enum issue issue,
+                  const struct error *reason) {
+    array_push(*outcomes,
+               (struct file_outcome){.name = copy_words(name),
+                                     .issue = issue,
+                                     .reason = reason ? copy_words(reason->message) : NULL});
+}
+
+const char *outcomes_find_cause(const outcome_array *outcomes, size_t first) {
+    for (size_t index = first; index < outcomes->count; index++) {
+        const struct file_outcome *outcome = &outcomes->items[index];
+        if (outcome->reason) {
+            return outcome->cause ? outcome->cause : outcome->reason;
+        }
+    }
+    return "";
+}
+
+bool outcomes_have_unreadable(const outcome_array *outcomes, size_t first) {
+    while (first < outcomes->count && outcomes->items[first].issue != ISSUE_UNREADABLE_FILE) {
+        first++;
+    }
+    return first < outcomes->count;
+}
+
+void outcome_drop_trace(struct file_outcome *outcome, enum issue issue) {
+    if (outcome->trace) {
+        trace_free(outcome->trace);
+        memory_free(outcome->trace);
+    }
+    outcome->trace = NULL;
+    outcome->issue = issue;
+}
+
+void outcomes_cut(outcome_array *outcomes, size_t first) {
+    while (outcomes->count > first) {
+        struct file_outcome *outcome = &outcomes->items[--outcomes->count];
+        outcome_drop_trace(outcome, ISSUE_COUNT);
+        memory_free((char *)outcome->name);
+        memory_free((char *)outcome->reason);
+        memory_free((char *)outcome->cause);
+    }
+}
+
+void explain_loss(const char *name, const struct issue_type *loss, struct error *error) {
+    error_set(error, "%s has no usable event (%s). %s %s", name, loss->code, loss->message,
+              loss->remedy);
+}
+
+// Returns whether the file was probably meant as a trace.
+static bool explain_failure(const char *name, struct text head, const struct issue_type *loss,
+                            struct error *error) {
+    const char *identity = refusal_identify(head);
+    identity = identity ? identity : refusal_identify_name(name);
+    head = text_trim(head);
+    bool is_json = text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
+    bool was_trace = refusal_shows_events(head);
+    if (is_compressed(head)) {
+        error_set(error, "%s is compressed over %d times; unpack it first.", name,
+                  MAX_COMPRESSION_LAYERS);
+        return true;
+    }
+    if (identity) {
+        return error_set(error, "%s %s", name, identity);
+    }
+    if (capture_recognises_part(head)) {
+        return error_set(error,
+                         "%s is one part of an AMD thread trace; give weft the whole folder, with "
+                         "a readable filenames.json.",
+                         name);
+    }
+    if (loss && (was_trace || loss != &issue_types[ISSUE_MALFORMED_EVENT])) {
+        explain_loss(name, loss, error);
+    } else if (head.length == 0 || (is_json && (was_trace || text_is(head, "[]")))) {
+        error_set(error, "%s %s; check that the profiler ran and finished writing.", name,
+                  head.length == 0 ? "is empty" : "holds no timed events");
+    } else {
+        error_set(error,
+                  is_json ? "%s is JSON but not a trace: it has no events with \"ph\" and \"ts\"."
+                          : "%s is not a trace in any format that weft reads; see `weft --help`.",
+                  name);
+    }
+    return refusal_is_meant_as_trace(name, head, loss);
+}
+
+static struct builder *create_builder(const struct read_options *options) {
+    return builder_create(any_argument_is_wanted(&options->arguments));
+}
+
+static void add_trace(outcome_array *outcomes, const char *name, struct trace trace) {
+    outcomes_add(outcomes, name, ISSUE_COUNT, NULL);
+    array_last(*outcomes).trace = memory_copy(&trace, 1, sizeof trace);
+}
+
+void load_thread_traces(const struct read_options *options, struct capture_files *files,
+                        outcome_array *outcomes) {
+    for (size_t index = 0; index < files->files.count; index++) {
+        struct capture_file *file = &files->files.items[index];
+        if (!capture_file_is_index(file)) {
+            continue;
+        }
+        struct builder *builder = create_builder(options);
+        struct error error;
+        bool is_read = wave_capture_read(builder, options, files, file, &error);
+        struct trace trace = builder_finish(builder, options->scanning.jobs);
+        if (is_read) {
+            add_trace(outcomes, file->path, trace);
+            continue;
+        }
+        trace_free(&trace);
+        if (file->is_used) {
+            outcomes_add(outcomes, file->path, ISSUE_UNREADABLE_FILE, &error);
+        }
+    }
+}
+
+bool outcome_repeats_thread_trace(const struct file_outcome *first,
+                                  const struct file_outcome *outcome) {
+    if (!outcome->trace || outcome->trace->waves.dispatches.count == 0 ||
+        outcome->origin.is_converted) {
+        return false;
+    }
+    while (first < outcome && !(first->trace && wave_stats_repeat(outcome->trace, first->trace))) {
+        first++;
+    }
+    return first < outcome;
+}
+
+// Most of a build folder is compiled code, and trying each text format on it would take longer than
+// reading the traces.
+static bool is_compiled_code(struct text start) {
+    static const char *const magics[] = {"\177ELF", "!<arch>\n", "\xCF\xFA\xED\xFE", "BC\xC0\xDE",
+                                         "CPCH"};
+    for (size_t index = 0; index < COUNT_OF(magics); index++) {
+        if (text_starts_with(start, text_of(magics[index]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct text peek_at_most(struct stream *stream, size_t most) {
+    struct text head = stream_peek(stream, most);
+    head.length = head.length < most ? head.length : most;
+    return head;
+}
+
+static struct origin_file describe_origin(const struct input_file *input, struct text head) {
+    struct origin origin = weft_file_origin(head);
+    return (struct origin_file){
+        .is_converted = weft_file_recognises(head) && !origin.is_recording,
+        .node = input->path ? path_node(input->path) : 0,
+        .recording = origin.is_empty ? 0 : (uint64_t)origin.run,
+        .process = origin.process,
+        .started_ns = origin.started_ns,
+    };
+}
+
+static void load_trace(const struct input_file *input, struct stream *stream) {
+    struct text head = peek_at_most(stream, HEAD_SIZE);
+    struct origin_file origin = describe_origin(input, head);
+    head = text_from(head, text_starts_with(head, TEXT("\xEF\xBB\xBF")) ? 3 : 0);
+    const struct format *format = wave_stats_format.recognises(head)
+                                      ? &wave_stats_format
+                                      : format_find(head, input->is_named);
+    struct builder *builder = create_builder(input->options);
+    struct error refusal = {0};
+    struct reading reading = {
+        .builder = builder,
+        .options = input->options,
+        .stream = stream,
+        .head = head,
+        .path = intern_repaired_quietly(builder, text_of(input->name)),
+        .file = stream->fill_at ? input->path : NULL,
+        .refusal = &refusal,
+    };
+    bool has_events = format && format->read(&reading);
+    struct health *health = builder_health(builder);
+    enum stream_fault fault = stream_fault(stream);
+    // One cut is counted once, whether or not the reader saw it.
+    if (fault != STREAM_SOUND && health->issues[issue_of_stream_fault(fault)].count == 0) {
+        health_add(health, issue_of_stream_fault(fault),
+                   (struct issue_tally){.count = 1, .file = reading.path, .first_offset = UNKNOWN});
+    }
+    const struct issue_type *loss = first_new_loss(health, &(struct health){0});
+    struct trace trace = builder_finish(builder, input->options->scanning.jobs);
+    if (has_events) {
+        add_trace(input->outcomes, input->name, trace);
+        struct file_outcome *outcome = &array_last(*input->outcomes);
+        outcome->origin = origin;
+        outcome->origin.name = outcome->name;
+        return;
+    }
+    trace_free(&trace);
+    struct error error;
+    bool is_unreadable = explain_failure(input->name, head, loss, &error) ||
+                         (fault != STREAM_SOUND && fault != STREAM_TRAILING_DATA);
+    if (refusal.message[0] && fault != STREAM_OVEREXPANDED) {
+        error_set(&error, "%s %s", input->name, refusal.message);
+    }
+    outcomes_add(input->outcomes, input->name,
+                 is_unreadable ? ISSUE_UNREADABLE_FILE : ISSUE_SKIPPED_FILE, &error);
+}
+
+void load_input(const struct input_file *input, struct stream *stream) {
+    stream = stream_decompress(stream);
+    struct text start = peek_at_most(stream, sizeof "!<arch>");
+    if (!input->is_named && is_compiled_code(start)) {
+        struct error error;
+        explain_failure(input->name, start, NULL, &error);
+        outcomes_add(input->outcomes, input->name, ISSUE_SKIPPED_FILE, &error);
+    } else if (archive_is_recognised(stream)) {
+        load_archive(input, stream);
+    } else {
+        load_trace(input, stream);
+    }
+    stream_close(stream);
+}

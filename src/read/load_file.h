@@ -1,0 +1,63 @@
+// What reading one file gives: a finished trace, or the reason why there is none. Private to the
+// files that load. Any number of threads may each load files of their own.
+#pragma once
+
+#include "read/identity.h"
+#include "read/reader.h"
+#include "read/waves/files.h"
+
+// A file, a member of an archive or a thread trace's folder.
+struct file_outcome {
+    const char *name;
+    bool is_named;             // by the user, so the run fails without it
+    struct trace *trace;       // or NULL
+    enum issue issue;          // how it counts if it has no trace; ISSUE_COUNT if it does not
+    const char *reason;        // a sentence, if it failed; or NULL
+    const char *cause;         // of an archive that failed: the reason of its first member, or NULL
+    struct origin_file origin; // without a name, it is never compared with other files
+};
+
+// One outcome for a plain file, and any number for an archive.
+typedef ARRAY(struct file_outcome) outcome_array;
+
+struct input_file {
+    const char *name;
+    const char *path; // NULL unless it is a file of its own
+    bool is_named;    // by the user
+    int archive_depth;
+    const struct read_options *options;
+    outcome_array *outcomes;
+};
+
+// Adds the outcomes of all that the stream holds, and takes the stream over.
+void load_input(const struct input_file *input, struct stream *stream);
+
+// The same for a stream that archive_is_recognised, which it does not take over.
+void load_archive(const struct input_file *input, struct stream *stream);
+
+// Adds the outcomes of the thread traces among the files, and marks their parts as used.
+void load_thread_traces(const struct read_options *options, struct capture_files *files,
+                        outcome_array *outcomes);
+
+// Whether the outcome has only the totals of a thread trace that one from `first` up to it has
+// whole.
+bool outcome_repeats_thread_trace(const struct file_outcome *first,
+                                  const struct file_outcome *outcome);
+
+// Adds an outcome without a trace. `reason` may be NULL.
+void outcomes_add(outcome_array *outcomes, const char *name, enum issue issue,
+                  const struct error *reason);
+
+// The first cause of a failure from `first` on, or "".
+const char *outcomes_find_cause(const outcome_array *outcomes, size_t first);
+
+// Whether something from `first` on was meant as a trace, and gave none.
+bool outcomes_have_unreadable(const outcome_array *outcomes, size_t first);
+
+// Frees the outcomes from `first` on.
+void outcomes_cut(outcome_array *outcomes, size_t first);
+
+void outcome_drop_trace(struct file_outcome *outcome, enum issue issue);
+
+// Says that all of the file was lost to that issue.
+void explain_loss(const char *name, const struct issue_type *loss, struct error *error);
