@@ -15,30 +15,10 @@ enum {
 };
 
 // All the paths that end in one name, under the row in question.
-struct suspect {
+struct name_change {
     double change, largest_change;
     uint32_t path; // with the largest change
 };
-
-static double path_amount(const struct diff *diff, const struct compared_run *run, size_t path) {
-    struct path_tally tally =
-        path < run->paths.count ? run->paths.items[path] : (struct path_tally){0};
-    double inside_ns = (double)tally.total_ns[INSIDE_STEPS];
-    return diff->steps != NO_STEPS ? inside_ns / fmax((double)run->steps_of_all_sources, 1)
-                                   : inside_ns + (double)tally.total_ns[OUTSIDE_STEPS];
-}
-
-static void measure_paths(struct diff *diff) {
-    const struct digests *digests = diff->digests;
-    diff->path_ns = memory_allocate(digests->paths.count, sizeof *diff->path_ns);
-    double *amounts = memory_allocate(digests->runs.count, sizeof *amounts);
-    for (size_t path = 0; path < digests->paths.count; path++) {
-        for (size_t run = 0; run < digests->runs.count; run++) {
-            amounts[run] = path_amount(diff, &digests->runs.items[run], path);
-        }
-        diff_find_medians(diff, amounts, diff->path_ns[path]);
-    }
-}
 
 // Whether each call path lies under the row. A total has every span of its side under it.
 static bool *find_under(const struct diff *diff, const struct diff_row *row) {
@@ -55,15 +35,15 @@ static bool *find_under(const struct diff *diff, const struct diff_row *row) {
 }
 
 // Changes are counted in the row's direction.
-static struct suspect *list_suspects(const struct diff *diff, const struct diff_row *row) {
+static struct name_change *list_suspects(const struct diff *diff, const struct diff_row *row) {
     const struct digests *digests = diff->digests;
-    struct suspect *suspects = memory_allocate(digests->names.count, sizeof *suspects);
+    struct name_change *suspects = memory_allocate(digests->names.count, sizeof *suspects);
     bool *is_under = find_under(diff, row);
     double direction = diff_row_change(row) > 0 ? 1 : -1;
     for (uint32_t index = 0; index < digests->paths.count; index++) {
         const struct diff_path *path = &digests->paths.items[index];
         if (is_under[index] && !path->is_recursive) {
-            struct suspect *suspect = &suspects[path->name];
+            struct name_change *suspect = &suspects[path->name];
             double change =
                 direction * (diff->path_ns[index][AFTER] - diff->path_ns[index][BEFORE]);
             suspect->change += change;
@@ -79,7 +59,7 @@ static struct suspect *list_suspects(const struct diff *diff, const struct diff_
 
 static void find_cause(const struct diff *diff, struct diff_row *row, const bool *is_noise) {
     const struct digests *digests = diff->digests;
-    struct suspect *suspects = list_suspects(diff, row);
+    struct name_change *suspects = list_suspects(diff, row);
     for (size_t name = 0; name < digests->names.count; name++) {
         double share = suspects[name].change / fabs(diff_row_change(row));
         if (!diff_row_is_tested(row) && share > MOST_UNTESTED_CAUSE_SHARE) {
@@ -118,7 +98,6 @@ static void find_causes(const struct diff *diff, diff_rows *rows, const bool *is
 }
 
 void diff_find_causes(struct diff *diff) {
-    measure_paths(diff);
     bool *is_noise = memory_allocate(diff->digests->names.count, sizeof *is_noise);
     for (size_t index = 0; index < diff->rows.count; index++) {
         const struct diff_row *row = &diff->rows.items[index];

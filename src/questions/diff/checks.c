@@ -160,8 +160,8 @@ void diff_check_names(struct diff *diff) {
     double(*name_ns)[PHASE_COUNT] = memory_allocate(digests->names.count, sizeof *name_ns);
     for (size_t index = 0; index < digests->runs.count; index++) {
         const struct compared_run *run = &digests->runs.items[index];
-        for (size_t name = 0; name < run->names.count; name++) {
-            const int64_t *total_ns = run->names.items[name].total_ns;
+        for (size_t name = 0; name < run->name_ns.count; name++) {
+            const int64_t *total_ns = run->name_ns.items[name].in;
             name_ns[name][run->phase] +=
                 (double)total_ns[OUTSIDE_STEPS] + (double)total_ns[INSIDE_STEPS];
         }

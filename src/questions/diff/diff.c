@@ -4,7 +4,7 @@
 
 // The 5% risk is shared out, so that a thousand tiny rows cannot blunt the test of those that
 // matter, and fifty of those cannot blunt the test of the whole.
-enum family {
+enum test_family {
     FAMILY_WHOLE,
     FAMILY_LARGE,
     FAMILY_SMALL,
@@ -32,8 +32,8 @@ static bool can_test(const struct diff *diff, const struct diff_row *row) {
     return diff->has_equal_steps || !grows_with_steps;
 }
 
-static double mean_of(const struct diff_row *row) {
-    size_t count = row->sample_counts[BEFORE] + row->sample_counts[AFTER];
+static double mean_of(const struct diff *diff, const struct diff_row *row) {
+    size_t count = diff->digests->runs.count;
     double sum = 0;
     for (size_t index = 0; index < count; index++) {
         sum += row->samples[index];
@@ -43,12 +43,12 @@ static double mean_of(const struct diff_row *row) {
 
 // The choice must be blind to which samples are which, or the deals would not be equally likely.
 // A new row that counts for the gate is nothing on one side, hence the lower bar.
-static enum family family_of(const struct diff *diff, const struct diff_row *row) {
+static enum test_family family_of(const struct diff *diff, const struct diff_row *row) {
     if (row == diff->totals.items) {
         return FAMILY_WHOLE;
     }
     bool is_large = row->name_index == NO_INDEX ||
-                    mean_of(row) >= 0.4 * LEAST_WEIGHT * mean_of(diff->totals.items);
+                    mean_of(diff, row) >= 0.4 * LEAST_WEIGHT * mean_of(diff, diff->totals.items);
     return is_large ? FAMILY_LARGE : FAMILY_SMALL;
 }
 
@@ -62,7 +62,7 @@ static enum diff_verdict judge_row(const struct diff *diff, const struct diff_ro
     return is_narrow ? DIFF_SAME : DIFF_INCONCLUSIVE;
 }
 
-static void test_family(struct diff *diff, enum family family, struct design design) {
+static void test_family(struct diff *diff, enum test_family family, struct design design) {
     ARRAY(struct shift) shifts = {0};
     index_array members = {0};
     for (uint32_t index = 0; index < diff->totals.count + diff->rows.count; index++) {
@@ -83,10 +83,10 @@ static void test_family(struct diff *diff, enum family family, struct design des
 
 static void test_rows(struct diff *diff, unsigned jobs) {
     const struct diff_row *whole = diff->totals.items;
-    struct design design = {.before_count = whole->sample_counts[BEFORE],
-                            .after_count = whole->sample_counts[AFTER],
+    struct design design = {.before_count = diff->digests->run_counts[BEFORE],
+                            .after_count = diff->digests->run_counts[AFTER],
                             .jobs = jobs};
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+    for (enum test_family family = 0; family < FAMILY_COUNT; family++) {
         test_family(diff, family, design);
     }
     struct shift shift = {.samples = whole->samples};
@@ -118,6 +118,7 @@ void diff_compute(struct diff *diff, const struct selection *selection, unsigned
         }
         array_sort(diff->rows, row_precedes);
         diff_check_names(diff);
+        diff_measure_paths(diff);
         diff_find_causes(diff);
     }
     diff_conclude(diff);

@@ -35,7 +35,6 @@ struct diff_row {
     enum diff_scope scope;
     enum unit unit;
     double *samples; // one for each run: those before, and then those after
-    size_t sample_counts[PHASE_COUNT];
     double medians[PHASE_COUNT];
     double calls[PHASE_COUNT]; // medians too; NaN for a total
     double low, high;          // of the change; NaN if it was not tested
@@ -77,6 +76,8 @@ struct diff {
     enum weft_gate gate;
     ARRAY(struct diff_reason) reasons;
     struct text headline, explanation, method; // sentences; the explanation may be empty
+    struct text title;                         // "Slower: the 5% gate fails"
+    ARRAY(struct text) paragraphs; // the headline with its explanation, and then each reason
     struct diff_tables shown;
 };
 
@@ -91,11 +92,8 @@ struct table diff_tabulate(struct diff *diff, size_t limit);
 
 struct table diff_make_section(const struct page *page);
 
-void diff_write_text(const struct terminal *terminal, const struct diff *diff, size_t limit);
+void diff_write_text(const struct answer *answer, const struct terminal *terminal);
 void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t limit);
-
-// The verdict, the gate's decision and any reasons, as one paragraph.
-const char *diff_describe(const struct diff *diff);
 
 // "slower", "faster", "same" or "inconclusive". Memory is "larger" or "smaller" instead.
 const char *diff_row_verdict_name(const struct diff_row *row);

@@ -194,7 +194,7 @@ static const struct step_window *find_window(struct run_digester *digester, uint
 }
 
 // A span belongs to the step in which it starts or was launched, unless it encloses them all.
-static enum slot find_slot(struct run_digester *digester, uint32_t track, uint32_t span) {
+static enum step_slot find_slot(struct run_digester *digester, uint32_t track, uint32_t span) {
     const struct trace *trace = digester->trace;
     const struct process *process = trace_track_process(trace, track);
     if (digester->windows.count == 0 || process->has_own_clock) {
@@ -224,7 +224,7 @@ static uint32_t find_path(struct run_digester *digester, uint32_t parent, uint32
                                       .depth = depth,
                                       .is_recursive = digester->open_spans[name] > 0});
     }
-    array_extend(digester->run->paths, (size_t)*path + 1, (struct path_tally){0});
+    array_extend(digester->run->path_ns, (size_t)*path + 1, (struct span_tally){0});
     return *path;
 }
 
@@ -242,16 +242,15 @@ static void enter_span(void *context, uint32_t track, struct visit *visit) {
     struct compared_run *run = digester->run;
     const struct label *label = trace_span_label(digester->trace, visit->span);
     uint32_t name = digester->name_of_label[digester->trace->spans.label[visit->span]];
-    enum slot slot = find_slot(digester, track, visit->span);
+    enum step_slot slot = find_slot(digester, track, visit->span);
     int64_t duration_ns = label->role == ROLE_HASHING ? 0 : visit->duration_ns;
     likeness_add(&run->likeness, interval_of_span(digester->trace, visit->span));
 
     visit->note = find_path(digester, visit->note, name);
-    accumulate(&run->paths.items[visit->note].total_ns[slot], duration_ns);
-    struct name_tally *tally = &run->names.items[name];
-    tally->count[slot] += label->role == ROLE_ORDINARY;
+    accumulate(&run->path_ns.items[visit->note].in[slot], duration_ns);
+    run->name_counts.items[name].in[slot] += label->role == ROLE_ORDINARY;
     if (digester->open_spans[name]++ == 0) {
-        accumulate(&tally->total_ns[slot], duration_ns);
+        accumulate(&run->name_ns.items[name].in[slot], duration_ns);
     }
     if (label->kind == SPAN_KERNEL) {
         struct run_total *kernels = &run->totals[TOTAL_KERNELS];
@@ -269,7 +268,8 @@ static void leave_span(void *context, uint32_t track, struct visit *visit) {
 
 static void measure_spans(struct run_digester *digester) {
     size_t name_count = digester->digests->names.count;
-    array_extend(digester->run->names, name_count, (struct name_tally){0});
+    array_extend(digester->run->name_ns, name_count, (struct span_tally){0});
+    array_extend(digester->run->name_counts, name_count, (struct span_tally){0});
     digester->backlogs_ns = steps_find_backlogs(digester->trace);
     digester->open_spans = memory_allocate(name_count, sizeof *digester->open_spans);
     walk_stack stack = {0};

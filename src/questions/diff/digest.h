@@ -6,7 +6,7 @@
 #include "questions/gpu/scope.h"
 
 // Where in a run something happened.
-enum slot {
+enum step_slot {
     OUTSIDE_STEPS,
     INSIDE_STEPS,
     SLOT_COUNT,
@@ -44,27 +44,25 @@ struct run_total {
     int64_t of_run, of_steps; // or UNKNOWN
 };
 
-// A span inside another of its name is counted, and adds no time.
-struct name_tally {
-    int64_t total_ns[SLOT_COUNT], count[SLOT_COUNT];
+// A sum over spans.
+struct span_tally {
+    int64_t in[SLOT_COUNT];
 };
 
-struct path_tally {
-    int64_t total_ns[SLOT_COUNT];
-};
+typedef ARRAY(struct span_tally) span_tallies;
 
 // The facts of a trace that must be the same in every run that states them.
 #define CONDITION_COUNT 18
 extern const char *const condition_keys[CONDITION_COUNT];
 
 // What shows that two files hold one run.
-struct likeness {
+struct run_likeness {
     uint64_t hash;    // of its times
     uint64_t variety; // each duration sets one bit, by its hash
 };
 
 // The order in which times are added does not matter, since a conversion may change it.
-static inline void likeness_add(struct likeness *likeness, struct interval time) {
+static inline void likeness_add(struct run_likeness *likeness, struct interval time) {
     uint64_t duration = (uint64_t)(time.end_ns - time.start_ns) * 0x9E3779B97F4A7C15U;
     uint64_t mixed = (duration ^ (uint64_t)time.start_ns) * 0xD6E8FEB86659FD93U;
     likeness->hash += mixed ^ mixed >> 32;
@@ -78,16 +76,16 @@ struct compared_run {
     struct text conditions[CONDITION_COUNT];
     int64_t world_size; // or UNKNOWN
     int64_t lone_rank;  // if it is one rank's trace alone; or UNKNOWN
-    struct likeness likeness;
+    struct run_likeness likeness;
     enum level level;
     bool counts_instructions;
     enum step_kind steps;
     int64_t step_count; // of the source with the most
     int64_t steps_of_all_sources;
     struct run_total totals[TOTAL_COUNT];
-    // Both end early if later runs brought further names or paths.
-    ARRAY(struct name_tally) names;
-    ARRAY(struct path_tally) paths;
+    // These end early if later runs brought further names or paths. A span inside another of its
+    // name is counted, and adds no time to that name.
+    span_tallies name_ns, name_counts, path_ns;
 };
 
 struct stable_name {

@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "base/display.h"
-#include "questions/diff/lines.h"
+#include "questions/diff/parts.h"
 
 enum {
     LONGEST_MARKDOWN_NAME = 80
@@ -33,9 +33,10 @@ static bool is_plain_word(struct text word) {
     return true;
 }
 
-static void write_markdown_prose(struct buffer *out, struct text prose) {
+static void write_markdown_paragraph(struct buffer *out, struct text prose) {
     struct buffer shown = {0};
     display_append(&shown, prose, SIZE_MAX);
+    buffer_append_byte(out, '\n');
     for (struct text rest = buffer_text(&shown); rest.length > 0;) {
         size_t length = strcspn(rest.bytes, " ");
         struct text word = {rest.bytes, length};
@@ -47,6 +48,7 @@ static void write_markdown_prose(struct buffer *out, struct text prose) {
         buffer_append(out, text_between(text_end(word), rest.bytes + length));
         rest = text_from(rest, length);
     }
+    buffer_append_byte(out, '\n');
 }
 
 // The names of spans are set as code.
@@ -92,20 +94,10 @@ static void write_markdown_table(struct buffer *out, const struct table *table, 
     }
 }
 
-static void write_markdown_paragraph(struct buffer *out, struct text one, struct text other) {
-    buffer_append_byte(out, '\n');
-    write_markdown_prose(out, one);
-    buffer_append(out, other.length > 0 ? TEXT(" ") : TEXT(""));
-    write_markdown_prose(out, other);
-    buffer_append_byte(out, '\n');
-}
-
 void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t limit) {
-    buffer_printf(out, "### %s\n", diff_title(diff).bytes);
-    write_markdown_paragraph(out, diff->headline, diff->explanation);
-    for (size_t index = 0; index < diff->reasons.count; index++) {
-        write_markdown_paragraph(out, diff->reasons.items[index].message,
-                                 diff->reasons.items[index].remedy);
+    buffer_printf(out, "### %s\n", diff->title.bytes);
+    for (size_t index = 0; index < diff->paragraphs.count; index++) {
+        write_markdown_paragraph(out, diff->paragraphs.items[index]);
     }
     struct table tables[DIFF_LISTING_COUNT];
     int64_t omitted_rows = (int64_t)diff_list_lines(diff, limit, tables);
@@ -116,9 +108,11 @@ void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t lim
         buffer_printf(out, "\n%s more row%s not shown.\n", units_count(omitted_rows).text,
                       omitted_rows == 1 ? " is" : "s are");
     }
-    struct buffer health = {0};
+    struct buffer ending = {0};
+    buffer_append(&ending, diff->method);
     if (health_has_issues(&diff->digests->health)) {
-        health_describe(&diff->digests->health, &health);
+        buffer_append_byte(&ending, ' ');
+        health_describe(&diff->digests->health, &ending);
     }
-    write_markdown_paragraph(out, diff->method, buffer_text(&health));
+    write_markdown_paragraph(out, buffer_text(&ending));
 }

@@ -28,12 +28,12 @@ bool diff_check_runs(struct diff *diff);
 // The totals and rows, with their samples and medians.
 void diff_collect_rows(struct diff *diff, const struct selection *selection);
 
-// Of each side, from a value for each run.
-void diff_find_medians(const struct diff *diff, const double *values, double medians[PHASE_COUNT]);
+// The median time of a call path on each side, in the unit of the whole.
+void diff_measure_paths(struct diff *diff);
 
 void diff_check_names(struct diff *diff);
 
-// The medians of the call paths, and the causes of the totals and the first rows.
+// The causes of the totals and the first rows.
 void diff_find_causes(struct diff *diff);
 
 // A name whose self time makes up a large share of a row's change.
@@ -61,3 +61,18 @@ static inline void diff_add_reason(struct diff *diff, const char *code, struct t
     array_push(diff->reasons,
                (struct diff_reason){.code = code, .message = message, .remedy = remedy});
 }
+
+#define DIFF_FAILING_VERDICT "slower: fails"
+
+// A few rows past the limit are listed apart, if they are new, gone or called more often.
+enum diff_listing {
+    DIFF_TOTALS,
+    DIFF_SPANS,
+    DIFF_CALLS,
+    DIFF_LISTING_COUNT,
+};
+
+// Spells the rows out for text and Markdown, and returns how many are in none of the tables. A
+// heading that starts with a space is that of figures, which are padded to align on the right.
+size_t diff_list_lines(const struct diff *diff, size_t limit,
+                       struct table tables[DIFF_LISTING_COUNT]);

@@ -34,10 +34,18 @@ static bool prepare(struct request *request, struct error *error) {
     return parse_threshold(request, &(double){0}, error) && diff_check_operands(request, error);
 }
 
-// CSV has no place for a verdict, and a page is not seen in a job's log.
-static bool needs_note(const struct diff *diff, unsigned format) {
-    return format == FORMAT_HTML ||
-           (format == FORMAT_CSV && (diff->gate == WEFT_GATE_FAILED || diff->reasons.count > 0));
+static struct weft_verdict judge(const struct diff *diff, unsigned format) {
+    struct buffer words = {0};
+    buffer_printf(&words, "%s.", diff->title.bytes);
+    for (size_t index = 0; index < diff->paragraphs.count; index++) {
+        struct text paragraph = diff->paragraphs.items[index];
+        buffer_printf(&words, "%s%s", paragraph.length > 0 ? " " : "", paragraph.bytes);
+    }
+    // CSV has no place for a verdict, and a page is not seen in a job's log.
+    bool is_alarming = diff->gate == WEFT_GATE_FAILED || diff->reasons.count > 0;
+    bool needs_note = format == FORMAT_HTML || (format == FORMAT_CSV && is_alarming);
+    return (struct weft_verdict){
+        .gate = diff->gate, .conclusion = words.bytes, .note = needs_note ? words.bytes : ""};
 }
 
 static bool answer_diff(struct answer *answer, struct error *error) {
@@ -52,11 +60,7 @@ static bool answer_diff(struct answer *answer, struct error *error) {
     answer->main_table = diff_tabulate(diff, request->limit);
     answer_with_health(answer, &digests->health, &digests->strings)->counts_instructions =
         answer->selection->trace->counts_instructions;
-    const char *conclusion = diff_describe(diff);
-    answer->verdict =
-        (struct weft_verdict){.gate = diff->gate,
-                              .conclusion = conclusion,
-                              .note = needs_note(diff, request->format) ? conclusion : ""};
+    answer->verdict = judge(diff, request->format);
     return true;
 }
 
@@ -68,11 +72,6 @@ static bool write_markdown(const struct answer *answer, const struct destination
     }
     diff_write_markdown(destination->terminal.out, answer->result, answer->request->limit);
     return true;
-}
-
-static void write_text(const struct answer *answer, const struct terminal *terminal) {
-    diff_write_text(terminal, answer->result, answer->request->limit);
-    answer_write_health(answer, terminal);
 }
 
 static const struct option_type diff_options[] = {
@@ -111,7 +110,7 @@ const struct question diff_question = {
     .reads_own_inputs = true,
     .prepare = prepare,
     .answer = answer_diff,
-    .write_text = write_text,
+    .write_text = diff_write_text,
     .write = write_markdown,
     .page_sections = PAGE_SECTIONS({.name = "diff",
                                     .type = &diff_section_type,

@@ -12,28 +12,43 @@ struct row_collector {
     struct arena samples;
 };
 
-void diff_find_medians(const struct diff *diff, const double *values, double medians[PHASE_COUNT]) {
+// Of each side, from a value for each run.
+static void find_medians(const struct diff *diff, const double *values,
+                         double medians[PHASE_COUNT]) {
     const size_t *counts = diff->digests->run_counts;
     medians[BEFORE] = median_of(values, counts[BEFORE]);
     medians[AFTER] = median_of(values + counts[BEFORE], counts[AFTER]);
 }
 
 static double amount_in_scope(const struct compared_run *run, enum diff_scope scope,
-                              const int64_t amounts[SLOT_COUNT]) {
-    double inside = (double)amounts[INSIDE_STEPS];
-    return scope == SCOPE_STEP ? inside / fmax((double)run->steps_of_all_sources, 1)
-                               : (double)amounts[OUTSIDE_STEPS] + (scope == SCOPE_RUN ? inside : 0);
+                              const span_tallies *tallies, size_t index) {
+    struct span_tally tally =
+        index < tallies->count ? tallies->items[index] : (struct span_tally){0};
+    double inside = (double)tally.in[INSIDE_STEPS];
+    return scope == SCOPE_STEP
+               ? inside / fmax((double)run->steps_of_all_sources, 1)
+               : (double)tally.in[OUTSIDE_STEPS] + (scope == SCOPE_RUN ? inside : 0);
 }
 
-static struct name_tally tally_of(const struct compared_run *run, const struct diff_row *row) {
-    struct name_tally tally = {0};
-    if (row->name_index == NO_INDEX) {
-        const struct run_total *total = &run->totals[row->total];
-        tally.total_ns[INSIDE_STEPS] = row->scope == SCOPE_STEP ? total->of_steps : total->of_run;
-    } else if (row->name_index < run->names.count) {
-        tally = run->names.items[row->name_index];
+static double total_in_scope(const struct compared_run *run, enum diff_scope scope,
+                             enum total total) {
+    return scope == SCOPE_STEP
+               ? (double)run->totals[total].of_steps / fmax((double)run->steps_of_all_sources, 1)
+               : (double)run->totals[total].of_run;
+}
+
+void diff_measure_paths(struct diff *diff) {
+    const struct digests *digests = diff->digests;
+    diff->path_ns = memory_allocate(digests->paths.count, sizeof *diff->path_ns);
+    double *amounts = memory_allocate(digests->runs.count, sizeof *amounts);
+    for (size_t path = 0; path < digests->paths.count; path++) {
+        for (size_t index = 0; index < digests->runs.count; index++) {
+            const struct compared_run *run = &digests->runs.items[index];
+            amounts[index] = amount_in_scope(run, diff->steps == NO_STEPS ? SCOPE_RUN : SCOPE_STEP,
+                                             &run->path_ns, path);
+        }
+        find_medians(diff, amounts, diff->path_ns[path]);
     }
-    return tally;
 }
 
 static size_t count_above(const double *values, size_t count, double level) {
@@ -46,9 +61,9 @@ static size_t count_above(const double *values, size_t count, double level) {
 
 // Counts that merely wander from run to run are alike: nine samples in ten must fall on their own
 // side of the midpoint between the medians.
-static enum diff_calls compare_calls(const struct diff_row *row, const double *calls) {
-    size_t before = row->sample_counts[BEFORE];
-    size_t after = row->sample_counts[AFTER];
+static enum diff_calls compare_calls(const struct diff *diff, const struct diff_row *row,
+                                     const double *calls) {
+    size_t before = diff->digests->run_counts[BEFORE], after = diff->digests->run_counts[AFTER];
     if (count_above(calls, before, 0) + count_above(row->samples, before, 0) == 0) {
         return CALLS_NEW;
     }
@@ -73,9 +88,12 @@ static void add_row(struct row_collector *collector, diff_rows *rows, struct dif
     size_t count = diff->digests->runs.count;
     for (size_t index = 0; index < count; index++) {
         const struct compared_run *run = &diff->digests->runs.items[index];
-        struct name_tally tally = tally_of(run, &row);
-        collector->amounts[index] = amount_in_scope(run, row.scope, tally.total_ns);
-        collector->calls[index] = amount_in_scope(run, row.scope, tally.count);
+        collector->amounts[index] =
+            row.name_index == NO_INDEX
+                ? total_in_scope(run, row.scope, row.total)
+                : amount_in_scope(run, row.scope, &run->name_ns, row.name_index);
+        collector->calls[index] =
+            amount_in_scope(run, row.scope, &run->name_counts, row.name_index);
     }
     if (diff->totals.count > 0 && count_above(collector->amounts, count, 0) == 0 &&
         count_above(collector->calls, count, 0) == 0) {
@@ -83,13 +101,12 @@ static void add_row(struct row_collector *collector, diff_rows *rows, struct dif
     }
     row.samples = arena_allocate(&collector->samples, count * sizeof *row.samples);
     memcpy(row.samples, collector->amounts, count * sizeof *row.samples);
-    memcpy(row.sample_counts, diff->digests->run_counts, sizeof row.sample_counts);
-    diff_find_medians(diff, row.samples, row.medians);
+    find_medians(diff, row.samples, row.medians);
     row.low = row.high = row.cause_share = row.calls[BEFORE] = row.calls[AFTER] = (double)NAN;
     row.cause = NO_INDEX;
     if (row.name_index != NO_INDEX) {
-        diff_find_medians(diff, collector->calls, row.calls);
-        row.call_change = compare_calls(&row, collector->calls);
+        find_medians(diff, collector->calls, row.calls);
+        row.call_change = compare_calls(diff, &row, collector->calls);
     }
     array_push(*rows, row);
 }

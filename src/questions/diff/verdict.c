@@ -34,7 +34,8 @@ static void apply_gate(const struct diff *diff, diff_rows *rows) {
 static struct text advise_on_noise(const struct diff *diff, double room) {
     const struct diff_row *whole = diff->totals.items;
     double excess = (diff->whole_ceiling - diff_row_change(whole)) / room;
-    double fewer = fmin((double)whole->sample_counts[BEFORE], (double)whole->sample_counts[AFTER]);
+    const size_t *counts = diff->digests->run_counts;
+    double fewer = fmin((double)counts[BEFORE], (double)counts[AFTER]);
     double needed = ceil(fewer * excess * excess);
     return room > 0 && needed <= MOST_ADVISED_RUNS
                ? text_printf("About %.0f runs a side should settle it, or a quieter machine.",
@@ -56,7 +57,7 @@ static double mean_without_slowest(const double *samples, size_t count) {
 // A median does not see a slowdown that strikes fewer than half of the runs.
 static void check_slow_runs(struct diff *diff, double tolerance) {
     const struct diff_row *whole = diff->totals.items;
-    const size_t *counts = whole->sample_counts;
+    const size_t *counts = diff->digests->run_counts;
     double before = mean_without_slowest(whole->samples, counts[BEFORE]);
     double after = mean_without_slowest(whole->samples + counts[BEFORE], counts[AFTER]);
     if (after > before * (1 + tolerance)) {

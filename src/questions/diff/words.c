@@ -181,8 +181,31 @@ static struct text write_method(const struct diff *diff) {
     return buffer_text(&text);
 }
 
+static struct text write_title(const struct diff *diff) {
+    static const char *const titles[] = {[DIFF_INCONCLUSIVE] = "Inconclusive",
+                                         [DIFF_SAME] = "No change",
+                                         [DIFF_SLOWER] = "Slower",
+                                         [DIFF_FASTER] = "Faster"};
+    static const char *const gates[] = {[WEFT_GATE_PASSED] = "passes",
+                                        [WEFT_GATE_FAILED] = "fails",
+                                        [WEFT_GATE_UNDECIDED] = "cannot decide"};
+    return diff->gate == WEFT_GATE_NONE ? text_of(titles[diff->verdict])
+                                        : text_printf("%s: the %g%% gate %s", titles[diff->verdict],
+                                                      diff->threshold * 100, gates[diff->gate]);
+}
+
+static void add_paragraph(struct diff *diff, struct text one, struct text other) {
+    const char *space = one.length > 0 && other.length > 0 ? " " : "";
+    array_push(diff->paragraphs, text_printf("%s%s%s", one.bytes, space, other.bytes));
+}
+
 void diff_write_sentences(struct diff *diff, const struct diff_row *lead) {
     diff->headline = write_headline(diff, lead);
     diff->explanation = write_explanation(diff, lead);
     diff->method = write_method(diff);
+    diff->title = write_title(diff);
+    add_paragraph(diff, diff->headline, diff->explanation);
+    for (size_t index = 0; index < diff->reasons.count; index++) {
+        add_paragraph(diff, diff->reasons.items[index].message, diff->reasons.items[index].remedy);
+    }
 }

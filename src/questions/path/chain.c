@@ -56,14 +56,6 @@ void path_graph_index_chain(struct path_graph *graph) {
     }
 }
 
-static void add_segment(struct path_step *step, path_segments *segments,
-                        struct path_segment segment) {
-    if (segment.duration_ns > 0) {
-        array_push(*segments, segment);
-        step->part_ns[segment.part] += segment.duration_ns;
-    }
-}
-
 void path_follow_chain(const struct path_graph *graph, struct path_step *step,
                        path_segments *segments) {
     int64_t time_ns = step->start_ns;
@@ -71,19 +63,11 @@ void path_follow_chain(const struct path_graph *graph, struct path_step *step,
         const struct build_link *link = &graph->chain.items[index];
         uint32_t track = trace_span_track(graph->trace, link->span);
         int64_t start_ns = larger(link->time.start_ns, time_ns);
-        add_segment(step, segments,
-                    (struct path_segment){.start_ns = time_ns,
-                                          .duration_ns = start_ns - time_ns,
-                                          .part = PATH_WAITING,
-                                          .track = track,
-                                          .span = NO_INDEX,
-                                          .cause = BETWEEN_COMMANDS});
-        add_segment(step, segments,
-                    (struct path_segment){.start_ns = start_ns,
-                                          .duration_ns = link->time.end_ns - start_ns,
-                                          .part = PATH_HOST,
-                                          .track = track,
-                                          .span = link->span});
+        struct path_segment gap = {
+            .part = PATH_WAITING, .track = track, .span = NO_INDEX, .cause = BETWEEN_COMMANDS};
+        struct path_segment command = {.part = PATH_HOST, .track = track, .span = link->span};
+        path_add_segment(step, segments, gap, (struct interval){time_ns, start_ns});
+        path_add_segment(step, segments, command, (struct interval){start_ns, link->time.end_ns});
         time_ns = link->time.end_ns;
     }
 }

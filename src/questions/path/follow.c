@@ -1,5 +1,5 @@
-// Walks back through a step. The walk is always on one thread or in one kernel or copy,
-// and each move either takes it to an earlier time or to earlier work on the same stream.
+// Walks back through a step. The walk is always on one thread, or in one kernel or copy, and each
+// move takes it either to an earlier time or to earlier work on the same stream.
 #include "base/search.h"
 #include "questions/common/steps.h"
 #include "questions/path/graph.h"
@@ -33,16 +33,11 @@ struct path_stretch {
 static void go_back(struct path_walker *walker, int64_t to_ns, enum path_part part, uint32_t span,
                     const char *cause) {
     to_ns = larger(to_ns, walker->step->start_ns);
-    if (to_ns < walker->time_ns) {
-        array_push(*walker->segments, (struct path_segment){.start_ns = to_ns,
-                                                            .duration_ns = walker->time_ns - to_ns,
-                                                            .part = part,
-                                                            .track = walker->track,
-                                                            .span = span,
-                                                            .cause = cause});
-        walker->step->part_ns[part] += walker->time_ns - to_ns;
-        walker->time_ns = to_ns;
-    }
+    struct path_segment segment = {
+        .part = part, .track = walker->track, .span = span, .cause = cause};
+    path_add_segment(walker->step, walker->segments, segment,
+                     (struct interval){to_ns, walker->time_ns});
+    walker->time_ns = smaller(walker->time_ns, to_ns);
 }
 
 static void wait_back(struct path_walker *walker, int64_t to_ns, const char *cause) {
@@ -272,7 +267,9 @@ static void leave_work(struct path_walker *walker) {
     int64_t ready_ns = larger(free_ns, launched_ns);
     struct interval delay = {larger(ready_ns, walker->step->start_ns), walker->time_ns};
     const struct ended_work *other = waits_find_for_work(
-        &walker->graph->waits, (struct held_work){walker->work, walker->track, previous, delay});
+        &walker->graph->waits,
+        (struct held_work){
+            .span = walker->work, .track = walker->track, .previous = previous, .delay = delay});
     if (other) {
         wait_for_start(walker, other->end_ns, STREAM_GAP);
         move_to(walker, other->track, other->span);

@@ -45,6 +45,17 @@ static inline bool path_takes_work(const struct path_graph *graph, uint32_t span
             graph->trace->spans.launch[span] != NO_INDEX);
 }
 
+// Gives the segment its time, and adds it unless that is empty.
+static inline void path_add_segment(struct path_step *step, path_segments *segments,
+                                    struct path_segment segment, struct interval time) {
+    if (time.start_ns < time.end_ns) {
+        segment.start_ns = time.start_ns;
+        segment.duration_ns = time.end_ns - time.start_ns;
+        array_push(*segments, segment);
+        step->part_ns[segment.part] += segment.duration_ns;
+    }
+}
+
 void path_graph_index_chain(struct path_graph *graph);
 void path_follow_chain(const struct path_graph *graph, struct path_step *step,
                        path_segments *segments);

@@ -62,7 +62,7 @@ const struct table_type path_section_type =
 static struct drawn_path draw(const struct page *page, struct path_step step,
                               const path_segments *segments) {
     struct drawn_path path = {.step = step};
-    path_rows rows = path_sum_by_name(page->trace, segments);
+    path_rows rows = path_sum_by_name(page->trace, segments, step.length_ns);
     for (size_t index = 0; index < rows.count && index < MOST_ROWS; index++) {
         struct path_row row = rows.items[index];
         array_push(path.rows, (struct drawn_row){row, segments->items[row.longest_segment]});

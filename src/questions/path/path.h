@@ -73,6 +73,7 @@ struct path_row {
 
 typedef ARRAY(struct path_row) path_rows;
 
-path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments);
+path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments,
+                           int64_t length_ns);
 
 struct text path_segment_name(const struct trace *trace, const struct path_segment *segment);

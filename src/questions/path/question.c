@@ -86,7 +86,7 @@ static bool answer_path(struct answer *answer, struct error *error) {
     path->caveats = path_describe_caveats(typical, made.ranks);
     handle_close(graph_memory);
 
-    path_rows rows = path_sum_by_name(trace, &path->segments);
+    path_rows rows = path_sum_by_name(trace, &path->segments, typical->length_ns);
     path->step = *typical;
     path->overview = path_describe(typical, &path->segments);
     path->rows = table_limited(table_of_array(path_row_type, rows), request->limit);

@@ -12,10 +12,10 @@ static bool takes_longer(const void *left, const void *right) {
     return ((const struct path_row *)left)->time_ns > ((const struct path_row *)right)->time_ns;
 }
 
-path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments) {
+path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments,
+                           int64_t length_ns) {
     path_rows rows = {0};
     struct map indices = {0};
-    int64_t length_ns = 0;
     for (uint32_t at = 0; at < segments->count; at++) {
         const struct path_segment *segment = &segments->items[at];
         struct text name = path_segment_name(trace, segment);
@@ -29,13 +29,10 @@ path_rows path_sum_by_name(const struct trace *trace, const path_segments *segme
         struct path_row *row = &rows.items[*index];
         row->segment_count++;
         row->time_ns += segment->duration_ns;
-        length_ns += segment->duration_ns;
+        row->share = share_of(row->time_ns, length_ns);
         if (segment->duration_ns > segments->items[row->longest_segment].duration_ns) {
             row->longest_segment = at;
         }
-    }
-    for (size_t index = 0; index < rows.count; index++) {
-        rows.items[index].share = share_of(rows.items[index].time_ns, length_ns);
     }
     map_free(&indices);
     array_sort(rows, takes_longer);

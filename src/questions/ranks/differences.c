@@ -184,15 +184,12 @@ rank_differences ranks_explain(const struct ranks *ranks, const struct trace *of
                                   .filter = filter,
                                   .is_compared =
                                       memory_allocate(ranks->collectives.count, sizeof(bool))};
-    for (uint32_t call = 0; call < straggler->median->own->call_count && !straggler->is_stage;
-         call++) {
-        uint32_t collective = straggler->median->collective_of_call[call];
-        if (collective != NO_INDEX) {
-            explainer.is_compared[collective] =
-                !ranks->collectives.items[collective].is_message &&
-                !ranks->collectives.items[collective].is_late_start &&
-                ranks->collectives.items[collective].last_rank == straggler->row->rank;
-        }
+    for (size_t index = 0; index < ranks->attendances.count && !straggler->is_stage; index++) {
+        struct attendance own = ranks->attendances.items[index];
+        const struct collective *collective = &ranks->collectives.items[own.collective];
+        explainer.is_compared[own.collective] |=
+            &ranks->rows.items[own.row] == straggler->median && !collective->is_message &&
+            !collective->is_late_start && collective->last_rank == straggler->row->rank;
     }
     add_rank(&explainer, straggler->row, of_straggler);
     add_rank(&explainer, straggler->median, of_median);

@@ -92,10 +92,6 @@ static void add_host_calls(const struct trace_digester *digester, struct rank_di
 }
 
 static void add_time(struct breakdown *sum, const struct breakdown *time) {
-    if (sum->span_ns == UNKNOWN) {
-        *sum = *time;
-        return;
-    }
     accumulate(&sum->span_ns, time->span_ns);
     accumulate(&sum->busy_ns, time->busy_ns);
     accumulate(&sum->idle_ns, time->idle_ns);
@@ -104,7 +100,6 @@ static void add_time(struct breakdown *sum, const struct breakdown *time) {
     accumulate(&sum->copy_ns, time->copy_ns);
     accumulate(&sum->exposed_comm_ns, time->exposed_comm_ns);
     accumulate(&sum->exposed_copy_ns, time->exposed_copy_ns);
-    sum->busy_share = share_of(sum->busy_ns, sum->span_ns);
 }
 
 static bool starts_earlier(const void *left, const void *right) {

@@ -7,20 +7,19 @@ enum {
     LEAST_PART_OF_RUN = 100 // a wait of under a hundredth is not worth telling apart
 };
 
-struct attendance {
+struct arrival {
     int64_t last_start_ns;
     uint32_t collective, row;
 };
 
 static bool meets_earlier(const void *left_item, const void *right_item) {
-    const struct attendance *left = left_item, *right = right_item;
+    const struct arrival *left = left_item, *right = right_item;
     return left->last_start_ns != right->last_start_ns ? left->last_start_ns < right->last_start_ns
                                                        : left->collective < right->collective;
 }
 
 // `began_ns` has, for each row, the latest start among its own recording and those it has met.
-static void judge_meeting(struct ranks *ranks, const struct attendance *members,
-                          int64_t *began_ns) {
+static void judge_meeting(struct ranks *ranks, const struct arrival *members, int64_t *began_ns) {
     struct collective *collective = &ranks->collectives.items[members->collective];
     int64_t earliest_ns = INT64_MAX, latest_ns = INT64_MIN;
     for (int64_t index = 0; index < collective->member_count; index++) {
@@ -37,20 +36,18 @@ static void judge_meeting(struct ranks *ranks, const struct attendance *members,
 
 void ranks_find_late_starts(struct ranks *ranks) {
     int64_t *began_ns = memory_allocate(ranks->rows.count, sizeof *began_ns);
-    ARRAY(struct attendance) members = {0};
+    ARRAY(struct arrival) members = {0};
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         const struct rank_row *row = &ranks->rows.items[index];
         began_ns[index] = ranks_align(ranks, row, row->own->first_ns);
-        for (uint32_t call = 0; call < row->own->call_count; call++) {
-            uint32_t collective = row->collective_of_call[call];
-            if (collective != NO_INDEX) {
-                array_push(members,
-                           (struct attendance){
-                               .last_start_ns = ranks->collectives.items[collective].last_start_ns,
-                               .collective = collective,
-                               .row = index});
-            }
-        }
+    }
+    for (size_t index = 0; index < ranks->attendances.count; index++) {
+        struct attendance own = ranks->attendances.items[index];
+        array_push(members,
+                   (struct arrival){.last_start_ns =
+                                        ranks->collectives.items[own.collective].last_start_ns,
+                                    .collective = own.collective,
+                                    .row = own.row});
     }
     array_sort(members, meets_earlier);
     for (size_t first = 0; first < members.count;) {

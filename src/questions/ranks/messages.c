@@ -18,7 +18,7 @@ struct message_half {
     uint32_t row, call;
 };
 
-struct pairing {
+struct message_pair {
     int64_t miss_ns;
     const struct message_half *halves[2];
 };
@@ -29,7 +29,8 @@ static bool ends_earlier(const void *left, const void *right) {
 }
 
 static bool is_closer(const void *left, const void *right) {
-    return ((const struct pairing *)left)->miss_ns < ((const struct pairing *)right)->miss_ns;
+    return ((const struct message_pair *)left)->miss_ns <
+           ((const struct message_pair *)right)->miss_ns;
 }
 
 static const struct collective_call *call_of(const struct ranks *ranks,
@@ -49,7 +50,7 @@ static bool may_pair(const struct ranks *ranks, const struct message_half *first
            (second->start_ns < first->end_ns || calls[0]->operation == OPERATION_SEND);
 }
 
-static void join(struct ranks *ranks, const struct pairing *pairing) {
+static void join(struct ranks *ranks, const struct message_pair *pairing) {
     bool is_reversed = call_of(ranks, pairing->halves[0])->operation == OPERATION_RECEIVE ||
                        call_of(ranks, pairing->halves[1])->operation == OPERATION_SEND;
     const struct message_half *from = pairing->halves[is_reversed],
@@ -62,13 +63,12 @@ static void join(struct ranks *ranks, const struct pairing *pairing) {
     }
     sender->collective_of_call[from->call] = receiver->collective_of_call[to->call] =
         (uint32_t)ranks->collectives.count;
+    bool has_direction =
+        call_has_direction(call_of(ranks, from)) || call_has_direction(call_of(ranks, to));
+    bool is_swapped = !has_direction && sender->rank > receiver->rank;
     struct buffer name = {0};
-    if (call_has_direction(call_of(ranks, from)) || call_has_direction(call_of(ranks, to))) {
-        buffer_printf(&name, "%" PRId64 " → %" PRId64, sender->rank, receiver->rank);
-    } else {
-        buffer_printf(&name, "%" PRId64 " ↔ %" PRId64, smaller(sender->rank, receiver->rank),
-                      larger(sender->rank, receiver->rank));
-    }
+    buffer_printf(&name, "%" PRId64 " %s %" PRId64, (is_swapped ? receiver : sender)->rank,
+                  has_direction ? "→" : "↔", (is_swapped ? sender : receiver)->rank);
     string_id group = strings_intern(&ranks->strings, buffer_text(&name));
     array_push(ranks->collectives,
                (struct collective){.group = strings_text(&ranks->strings, group),
@@ -95,14 +95,15 @@ void ranks_pair_messages(struct ranks *ranks) {
         }
     }
     array_sort(halves, ends_earlier);
-    ARRAY(struct pairing) pairings = {0};
+    ARRAY(struct message_pair) pairings = {0};
     for (size_t index = 0; index < halves.count; index++) {
         for (size_t next = index + 1; next < halves.count && next <= index + MOST_NEIGHBOURS;
              next++) {
             const struct message_half *first = &halves.items[index], *second = &halves.items[next];
             if (may_pair(ranks, first, second)) {
-                array_push(pairings, (struct pairing){time_between(first->end_ns, second->end_ns),
-                                                      {first, second}});
+                array_push(pairings,
+                           (struct message_pair){time_between(first->end_ns, second->end_ns),
+                                                 {first, second}});
             }
         }
     }

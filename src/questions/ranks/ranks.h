@@ -14,6 +14,7 @@ struct rank_row {
     const struct digest *digest;
     const struct rank_digest *own;
     uint32_t *collective_of_call; // or NO_INDEX
+    size_t first_attendance;      // of `matched_count`
     bool exchanges_messages;      // its unlabelled exchanges are sends and receives
     int64_t clock_offset_ns, clock_uncertainty_ns;
     int64_t matched_count, unmatched_count, last_count;
@@ -38,9 +39,16 @@ struct collective {
     int64_t bytes, group_size;
     int64_t last_rank;
     uint32_t last_row, last_span;
+    uint32_t number; // its index before they were put in order of time
     enum operation operation;
     bool is_message;
     bool is_late_start; // the wait is put down to the last rank's recording, which began late
+};
+
+// A call that met another rank's.
+struct attendance {
+    int64_t wait_ns; // for the last rank to come
+    uint32_t row, call, collective;
 };
 
 // All the collectives of one name in one group.
@@ -95,6 +103,7 @@ struct straggler {
 struct ranks {
     ARRAY(struct rank_row) rows;          // by rank
     ARRAY(struct collective) collectives; // with two members or more, by time
+    ARRAY(struct attendance) attendances; // by rank, then time
     ARRAY(struct collective_kind) kinds;
     ARRAY(struct rank_cell) cells; // by rank, then time
     struct map cell_of_step;       // from a row and a step's number

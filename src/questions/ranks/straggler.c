@@ -34,12 +34,10 @@ static double wait_without_last(const struct collective *collective) {
 static struct lateness review(const struct ranks *ranks, uint32_t index) {
     const struct rank_row *row = &ranks->rows.items[index];
     struct lateness lateness = {0};
-    for (uint32_t call = 0; call < row->own->call_count; call++) {
-        if (row->collective_of_call[call] == NO_INDEX) {
-            continue;
-        }
+    for (size_t at = 0; at < (size_t)row->matched_count; at++) {
         const struct collective *collective =
-            &ranks->collectives.items[row->collective_of_call[call]];
+            &ranks->collectives
+                 .items[ranks->attendances.items[row->first_attendance + at].collective];
         if (collective->is_message || collective->is_late_start) {
             continue;
         }
@@ -71,7 +69,7 @@ static double chance_of(double share, double fair, double draws) {
     return share > fair ? exp(-draws * surprise) : 1;
 }
 
-// Unequal waits count as fewer draws.
+// Whether it causes more of the waiting than chance would. Unequal waits count as fewer draws.
 static bool is_habit(struct lateness lateness) {
     double fair = lateness.expected_ns / lateness.all_ns;
     return chance_of(lateness.caused_ns / lateness.all_ns, fair,
@@ -122,24 +120,24 @@ static bool is_closer_peer(const void *left_item, const void *right_item) {
                                                      : left->lead_ns < right->lead_ns;
 }
 
-// Of the ranks that share the most of the collectives that it held up.
+// The median, by how early it came, of the ranks that share most of the collectives that the
+// straggler held up.
 static const struct rank_row *find_median(const struct ranks *ranks, uint32_t straggler) {
     ARRAY(struct rank_peer) peers = {0};
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
-        struct rank_peer peer = {.row = index};
-        for (uint32_t call = 0; call < row->own->call_count && index != straggler; call++) {
-            uint32_t collective = row->collective_of_call[call];
-            if (collective != NO_INDEX &&
-                ranks->collectives.items[collective].last_row == straggler) {
-                peer.shared_count++;
-                peer.lead_ns = add_saturating(
-                    peer.lead_ns,
-                    time_between(ranks_align(ranks, row, rank_call(row, call)->start_ns),
-                                 ranks->collectives.items[collective].last_start_ns));
-            }
+        array_push(peers, (struct rank_peer){.row = index});
+    }
+    for (size_t index = 0; index < ranks->attendances.count; index++) {
+        struct attendance own = ranks->attendances.items[index];
+        const struct rank_row *row = &ranks->rows.items[own.row];
+        const struct collective *collective = &ranks->collectives.items[own.collective];
+        if (own.row != straggler && collective->last_row == straggler) {
+            struct rank_peer *peer = &peers.items[own.row];
+            int64_t start_ns = ranks_align(ranks, row, rank_call(row, own.call)->start_ns);
+            peer->shared_count++;
+            peer->lead_ns =
+                add_saturating(peer->lead_ns, time_between(start_ns, collective->last_start_ns));
         }
-        array_push(peers, peer);
     }
     array_sort(peers, is_closer_peer);
     size_t count = 1;
@@ -149,7 +147,7 @@ static const struct rank_row *find_median(const struct ranks *ranks, uint32_t st
     return &ranks->rows.items[peers.items[count / 2].row];
 }
 
-// From when all the ranks that are compared were being recorded.
+// The run's length, from when all the ranks that are compared were being recorded.
 static double measure_run(const struct ranks *ranks) {
     int64_t began_ns = 0;
     for (size_t index = 0; index < ranks->rows.count; index++) {
@@ -211,9 +209,8 @@ static bool review_collectives(struct ranks *ranks, double run_ns) {
 }
 
 static enum doubt find_doubt(const struct ranks *ranks, bool has_uncertain_clocks) {
-    int64_t matched_count = 0, judged_count = 0;
+    int64_t matched_count = (int64_t)ranks->attendances.count, judged_count = 0;
     for (size_t index = 0; index < ranks->collectives.count; index++) {
-        matched_count += ranks->collectives.items[index].member_count;
         judged_count += !ranks->collectives.items[index].is_late_start;
     }
     if (matched_count == 0) {

@@ -11,9 +11,8 @@ static void find_arrivals(struct ranks *ranks) {
         struct collective *collective = &ranks->collectives.items[index];
         collective->member_count = 0;
         collective->start_ns = INT64_MAX;
-        collective->next_to_last_start_ns = UNKNOWN;
-        collective->last_start_ns = collective->end_ns = collective->bytes =
-            collective->group_size = UNKNOWN;
+        collective->next_to_last_start_ns = collective->last_start_ns = UNKNOWN;
+        collective->end_ns = collective->bytes = collective->group_size = UNKNOWN;
     }
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         struct rank_row *row = &ranks->rows.items[index];
@@ -44,45 +43,29 @@ static void find_arrivals(struct ranks *ranks) {
     }
 }
 
-struct placed_collective {
-    int64_t start_ns;
-    uint32_t collective;
-};
-
 static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct placed_collective *)left)->start_ns <
-           ((const struct placed_collective *)right)->start_ns;
+    return ((const struct collective *)left)->start_ns <
+           ((const struct collective *)right)->start_ns;
 }
 
-// Drops those that only one rank has.
-static void order_collectives(struct ranks *ranks) {
-    size_t count = ranks->collectives.count;
-    struct collective *unordered = ranks->collectives.items;
-    uint32_t *places = memory_allocate(count, sizeof *places);
-    ARRAY(struct placed_collective) order = {0};
-    for (uint32_t index = 0; index < count; index++) {
+// Drops those that only one rank has. Returns the new index of each, or NO_INDEX.
+static uint32_t *order_collectives(struct ranks *ranks) {
+    struct collective *collectives = ranks->collectives.items;
+    uint32_t *places = memory_allocate(ranks->collectives.count, sizeof *places);
+    size_t kept = 0;
+    for (uint32_t index = 0; index < ranks->collectives.count; index++) {
         places[index] = NO_INDEX;
-        if (unordered[index].member_count > 1) {
-            array_push(order, (struct placed_collective){unordered[index].start_ns, index});
+        collectives[index].number = index;
+        if (collectives[index].member_count > 1) {
+            collectives[kept++] = collectives[index];
         }
     }
-    array_sort(order, starts_earlier);
-    ranks->collectives.items = memory_allocate(order.count, sizeof *unordered);
-    ranks->collectives.count = ranks->collectives.capacity = order.count;
-    for (uint32_t place = 0; place < order.count; place++) {
-        ranks->collectives.items[place] = unordered[order.items[place].collective];
-        places[order.items[place].collective] = place;
+    ranks->collectives.count = kept;
+    array_sort(ranks->collectives, starts_earlier);
+    for (uint32_t place = 0; place < kept; place++) {
+        places[collectives[place].number] = place;
     }
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
-        for (uint32_t call = 0; call < row->own->call_count; call++) {
-            uint32_t *collective = &row->collective_of_call[call];
-            *collective = *collective == NO_INDEX ? NO_INDEX : places[*collective];
-        }
-    }
-    array_free(order);
-    memory_free(places);
-    memory_free(unordered);
+    return places;
 }
 
 // A number that a rank repeats is one cell.
@@ -126,20 +109,17 @@ static void lay_out_cells(struct ranks *ranks) {
     }
 }
 
-// The root of a broadcast may be gone before the last rank comes, and so may a sender.
-static int64_t wait_of_call(const struct ranks *ranks, const struct rank_row *row, uint32_t at) {
-    const struct collective_call *call = rank_call(row, at);
-    return smaller(
-        time_between(ranks_align(ranks, row, call->start_ns),
-                     ranks->collectives.items[row->collective_of_call[at]].last_start_ns),
-        call->end_ns - call->start_ns);
-}
-
 static void split_call(struct ranks *ranks, uint32_t index, uint32_t at) {
     struct rank_row *row = &ranks->rows.items[index];
     const struct collective_call *call = rank_call(row, at);
     struct collective *collective = &ranks->collectives.items[row->collective_of_call[at]];
-    int64_t wait_ns = wait_of_call(ranks, row, at);
+    // The root of a broadcast may be gone before the last rank comes, and so may a sender.
+    int64_t wait_ns =
+        smaller(time_between(ranks_align(ranks, row, call->start_ns), collective->last_start_ns),
+                call->end_ns - call->start_ns);
+    struct attendance attendance = {
+        .wait_ns = wait_ns, .row = index, .call = at, .collective = row->collective_of_call[at]};
+    array_push(ranks->attendances, attendance);
     int64_t transfer_ns = call->end_ns - call->start_ns - wait_ns;
     row->matched_count++;
     row->message_count += collective->is_message;
@@ -155,19 +135,24 @@ static void split_call(struct ranks *ranks, uint32_t index, uint32_t at) {
     uint32_t cell = map_get(&ranks->cell_of_step, index, (uint64_t)call->step);
     if (cell != NO_INDEX) {
         accumulate(&ranks->cells.items[cell].wait_ns, wait_ns);
+        ranks->cells.items[cell].caused_wait_ns = 0;
     }
 }
 
-static void split_calls(struct ranks *ranks) {
+static void split_calls(struct ranks *ranks, const uint32_t *places) {
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         struct rank_row *row = &ranks->rows.items[index];
+        row->first_attendance = ranks->attendances.count;
         row->wait_ns = row->transfer_ns = row->bytes = UNKNOWN;
         for (uint32_t call = 0; call < row->own->call_count; call++) {
             ranks->point_to_point_count += rank_call_is_message(row, call);
-            if (row->collective_of_call[call] != NO_INDEX) {
+            uint32_t *collective = &row->collective_of_call[call];
+            *collective = *collective == NO_INDEX ? NO_INDEX : places[*collective];
+            if (*collective != NO_INDEX) {
                 split_call(ranks, index, call);
             }
         }
+        row->caused_wait_ns = row->matched_count > 0 ? 0 : UNKNOWN;
         row->unmatched_count = row->own->call_count - row->matched_count;
         row->gigabytes_per_second = share_of(row->bytes, row->sized_transfer_ns);
         ranks->unmatched_count += row->unmatched_count;
@@ -175,35 +160,18 @@ static void split_calls(struct ranks *ranks) {
     }
 }
 
-static void charge_call(struct ranks *ranks, const struct rank_row *row, uint32_t at) {
-    const struct collective *collective = &ranks->collectives.items[row->collective_of_call[at]];
-    if (collective->is_late_start) {
-        return;
-    }
-    int64_t wait_ns = wait_of_call(ranks, row, at);
-    accumulate(&ranks->rows.items[collective->last_row].caused_wait_ns, wait_ns);
-    uint32_t cell =
-        map_get(&ranks->cell_of_step, collective->last_row, (uint64_t)rank_call(row, at)->step);
-    if (cell != NO_INDEX) {
-        accumulate(&ranks->cells.items[cell].caused_wait_ns, wait_ns);
-    }
-}
-
 void ranks_charge_waits(struct ranks *ranks) {
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        struct rank_row *row = &ranks->rows.items[index];
-        row->caused_wait_ns = row->matched_count > 0 ? 0 : UNKNOWN;
-    }
-    for (size_t index = 0; index < ranks->cells.count; index++) {
-        struct rank_cell *cell = &ranks->cells.items[index];
-        cell->caused_wait_ns = cell->wait_ns == UNKNOWN ? UNKNOWN : 0;
-    }
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
-        for (uint32_t call = 0; call < row->own->call_count; call++) {
-            if (row->collective_of_call[call] != NO_INDEX) {
-                charge_call(ranks, row, call);
-            }
+    for (size_t index = 0; index < ranks->attendances.count; index++) {
+        const struct attendance *attendance = &ranks->attendances.items[index];
+        const struct collective *collective = &ranks->collectives.items[attendance->collective];
+        if (collective->is_late_start) {
+            continue;
+        }
+        accumulate(&ranks->rows.items[collective->last_row].caused_wait_ns, attendance->wait_ns);
+        int64_t step = rank_call(&ranks->rows.items[attendance->row], attendance->call)->step;
+        uint32_t cell = map_get(&ranks->cell_of_step, collective->last_row, (uint64_t)step);
+        if (cell != NO_INDEX) {
+            accumulate(&ranks->cells.items[cell].caused_wait_ns, attendance->wait_ns);
         }
     }
 }
@@ -254,9 +222,8 @@ static void sum_kinds(struct ranks *ranks) {
 
 void ranks_measure_waits(struct ranks *ranks) {
     find_arrivals(ranks);
-    order_collectives(ranks);
     lay_out_cells(ranks);
-    split_calls(ranks);
+    split_calls(ranks, order_collectives(ranks));
     for (size_t index = 0; index < ranks->collectives.count; index++) {
         struct collective *collective = &ranks->collectives.items[index];
         collective->wait_ns /= collective->member_count - 1;
