@@ -4,6 +4,11 @@
 #include "base/sort.h"
 #include "base/units.h"
 
+const struct issue_type issue_types[ISSUE_COUNT] = {
+#define ISSUE(constant, ...) [constant] = {__VA_ARGS__},
+#include "model/issue_types.h"
+};
+
 static void add_tally(struct issue_tally *total, struct issue_tally tally) {
     if (tally.count == 0) {
         return;

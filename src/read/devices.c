@@ -1,8 +1,7 @@
-#include "read/devices.h"
+#include "read/general.h"
 
 #include "base/decimal.h"
 #include "base/words.h"
-#include "build/builder_rows.h"
 
 enum layout {
     HOST_PROCESS,
@@ -49,6 +48,11 @@ struct recognition {
     enum meaning meaning;
     bool has_changed, has_host_kind;
 };
+
+// Only its name suggests a device, so its spans may overrule that.
+static bool is_guess(enum layout layout) {
+    return layout == OTHER_GPU || layout == STRANGE_DEVICE;
+}
 
 static bool is_numbered(struct text name, const char *noun) {
     uint64_t number;
@@ -155,7 +159,7 @@ static void survey_row(struct recognition *recognition, uint32_t track) {
                          : words_contain(name, "stream");
     view->stream_count += is_stream;
     view->is_host |= text_is(name, "CrGpuMain");
-    if ((view->layout >= OTHER_GPU || is_stream) && row.has_side[SIDE_HOST]) {
+    if ((is_guess(view->layout) || is_stream) && row.has_side[SIDE_HOST]) {
         recognition->has_host_kind = false;
         builder_restate_track(recognition->builder, track, note_host_kind, recognition);
         view->is_host |= recognition->has_host_kind;
@@ -183,7 +187,7 @@ static enum meaning find_meaning(const struct recognition *recognition, struct t
                                  struct text name) {
     const struct process_view *view = view_of(recognition, row.process);
     const size_t *counts = recognition->counts;
-    if (view->is_host && (view->layout == HOST_PROCESS || view->layout >= OTHER_GPU)) {
+    if (view->is_host && (view->layout == HOST_PROCESS || is_guess(view->layout))) {
         return AS_LABELLED;
     }
     switch (view->layout) {

@@ -1,4 +1,4 @@
-#include "read/reader.h"
+#include "read/formats.h"
 
 #define LIST_FORMAT(name) &name##_format,
 static const struct format *const formats[] = {EACH_FORMAT(LIST_FORMAT)};
@@ -93,10 +93,4 @@ const struct issue_type *formats_find_issue_type(struct text code) {
         type = find_code(formats[index]->issue_types, formats[index]->issue_type_count, code);
     }
     return type;
-}
-
-void reading_begin_source(const struct reading *reading, const struct format *format) {
-    builder_begin_source(reading->builder, reading->path, format->name);
-    builder_source(reading->builder)->is_build_unit = format->is_build_unit;
-    builder_source(reading->builder)->has_toolkit_phases = format->has_toolkit_phases;
 }

@@ -1,6 +1,6 @@
 // Tools that merge traces tag each process with its rank, in its id or its name. Without tags, the
 // launches show which processes belong together.
-#include "read/merged_ranks.h"
+#include "read/general.h"
 
 #include "base/decimal.h"
 #include "base/map.h"
@@ -87,7 +87,7 @@ static void part_by_tags(struct builder *builder, source_part_array *parts) {
 }
 
 // A merged file keeps the rank of the first that went into it, which says nothing of the others.
-void merged_ranks_divide(struct builder *builder) {
+static void divide_ranks(struct builder *builder) {
     source_part_array parts = {0};
     part_by_tags(builder, &parts);
     builder_part_by_launches(builder, &parts);
@@ -98,4 +98,20 @@ void merged_ranks_divide(struct builder *builder) {
         builder_divide_source(builder, &parts);
     }
     array_free(parts);
+}
+
+bool general_end_source(struct builder *builder, int64_t clock_base_ns,
+                        source_part_array *exported) {
+    if (!exported) {
+        devices_recognise(builder);
+    }
+    builder_report(builder, ISSUE_MALFORMED_METADATA,
+                   !builder_set_clock_base(builder, clock_base_ns), UNKNOWN);
+    bool has_events = builder_end_source(builder);
+    if (has_events && exported) {
+        builder_divide_source(builder, exported);
+    } else if (has_events) {
+        divide_ranks(builder);
+    }
+    return has_events;
 }

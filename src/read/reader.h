@@ -72,6 +72,31 @@ struct reading {
 // Begins a source of the file, with the abilities that every source of the format has.
 void reading_begin_source(const struct reading *reading, const struct format *format);
 
+// For the formats that are read from memory. The caller frees it.
+struct buffer reading_take_all(const struct reading *reading);
+
+// Reads a series of records, and adds its size and its faults to the current source.
+void reading_take_json(const struct reading *reading, struct stream *stream,
+                       enum json_layout layout, const struct json_series_format *format,
+                       void *context);
+
+static inline bool reading_wants(const struct reading *reading, const char *key) {
+    return argument_is_wanted(&reading->options->arguments, text_of(key));
+}
+
+// Adds an argument to the next event, unless it is unwanted, UNKNOWN or an empty string.
+void reading_add_argument(const struct reading *reading, const char *key, enum argument_type type,
+                          int64_t value);
+
+#define NO_NAME "(no name)"
+
+// As builder_label, but it names a label that has no name, and marks a step as one.
+uint32_t event_label(struct builder *builder, struct label label);
+
+// These two give a whole number that is not negative, or else UNKNOWN.
+int64_t json_count(struct json_value value);
+int64_t csv_count(struct text cell);
+
 // Counts the faults of a JSON file as issues of the current source.
 void report_json_faults(struct builder *builder, const struct json_faults *faults);
 

@@ -4,6 +4,7 @@
 #include "base/decimal.h"
 #include "io/folder.h"
 #include "read/formats.h"
+#include "read/texts.h"
 
 #define SAMPLED(format, viewer)                                                                    \
     "is a sampled profile (" format "), not a trace of timed events; open it " viewer "."
@@ -99,19 +100,6 @@ const char *refusal_identify(struct text head) {
     return NULL;
 }
 
-static bool holds_any(struct text text, const char *const *parts, size_t count) {
-    for (size_t index = 0; index < count; index++) {
-        if (text_find(text, text_of(parts[index]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-#define HOLDS_ANY(text, ...)                                                                       \
-    holds_any(text, (const char *const[]){__VA_ARGS__},                                            \
-              sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
-
 bool refusal_shows_events(struct text head) {
     const char *phase = text_find(head, TEXT("\"ph\""));
     struct text rest = phase ? text_trim(text_between(phase + 4, text_end(head))) : TEXT("");
@@ -129,7 +117,7 @@ bool refusal_is_meant_as_trace(const char *name, struct text head, const struct 
     if (head.length == 0) {
         return is_named_as_trace;
     }
-    if (!text_starts_with(head, TEXT("{")) && !text_starts_with(head, TEXT("["))) {
+    if (!starts_as_json(head)) {
         return loss && (loss != &issue_types[ISSUE_MALFORMED_EVENT] || refusal_shows_events(head));
     }
     // Much else starts with a bracket, such as a log. Only a name can vouch for what shows nothing.

@@ -5,6 +5,13 @@
 
 #include "base/unicode.h"
 
+bool holds_any(struct text text, const char *const *parts) {
+    while (*parts && !text_find(text, text_of(*parts))) {
+        parts++;
+    }
+    return *parts != NULL;
+}
+
 static string_id repair_and_intern(struct builder *builder, struct text bytes) {
     struct buffer repaired = {0};
     unicode_append_repaired(&repaired, bytes);

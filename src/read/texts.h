@@ -11,6 +11,17 @@ static inline struct text take_until(struct text *text, char separator) {
     return taken;
 }
 
+static inline bool starts_as_json(struct text head) {
+    head = text_trim(head);
+    return text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
+}
+
+// Whether the text holds any of the strings that follow.
+#define HOLDS_ANY(text, ...) holds_any(text, (const char *const[]){__VA_ARGS__, NULL})
+
+// The parts end with a NULL.
+bool holds_any(struct text text, const char *const *parts);
+
 // Interns bytes that should be UTF-8, and counts a repair if they are not.
 string_id intern_repaired(struct builder *builder, struct text bytes, int64_t offset);
 

@@ -1,22 +1,13 @@
 // clang's -ftime-trace files: Trace Event JSON, of which each is one unit of a build.
 #include "read/reader.h"
+#include "read/texts.h"
 
 static bool recognises(struct text head) {
-    static const char *const names[] = {
-        "\"Source\"",           "\"ExecuteCompiler\"",     "\"ParseClass\"",
-        "\"InstantiateClass\"", "\"InstantiateFunction\"", "\"OptFunction\""};
-    if (!text_starts_with(text_trim(head), TEXT("{")) ||
-        !text_find(head, TEXT("\"traceEvents\""))) {
-        return false;
-    }
     // Only a file with nothing to say about its headers or functions has no details.
-    bool is_plausible = text_find(head, TEXT("\"detail\"")) || text_find(head, TEXT("\"Total "));
-    for (size_t index = 0; index < COUNT_OF(names) && is_plausible; index++) {
-        if (text_find(head, text_of(names[index]))) {
-            return true;
-        }
-    }
-    return false;
+    return text_starts_with(text_trim(head), TEXT("{")) && HOLDS_ANY(head, "\"traceEvents\"") &&
+           HOLDS_ANY(head, "\"detail\"", "\"Total ") &&
+           HOLDS_ANY(head, "\"Source\"", "\"ExecuteCompiler\"", "\"ParseClass\"",
+                     "\"InstantiateClass\"", "\"InstantiateFunction\"", "\"OptFunction\"");
 }
 
 static bool read_file(const struct reading *reading) {

@@ -10,7 +10,6 @@
 #include "base/sort.h"
 #include "read/reader.h"
 #include "read/texts.h"
-#include "read/whole_file.h"
 
 #define HEADER TEXT("# ninja log v")
 
@@ -220,7 +219,7 @@ static void add_spans(struct builder *builder, run_array *runs) {
 
 static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
-    struct buffer file = read_whole_stream(reading->stream);
+    struct buffer file = reading_take_all(reading);
     struct text rest = buffer_text(&file);
     struct text header = take_until(&rest, '\n');
     int64_t version = 0;

@@ -12,7 +12,7 @@ enum likeness {
     BY_NAME,
 };
 
-struct matcher {
+struct unit_matcher {
     struct trace *trace;
     string_id command_category;
     struct strings stems;
@@ -25,14 +25,14 @@ static struct text cut_at_last(struct text path, char byte) {
     return last ? text_between(path.bytes, last) : path;
 }
 
-static string_id intern_stem(struct matcher *matcher, struct text beside, struct text path,
+static string_id intern_stem(struct unit_matcher *matcher, struct text beside, struct text path,
                              enum likeness likeness) {
     path = paths_resolve(&matcher->scratch, beside, path);
     return strings_intern(&matcher->stems, likeness == BY_NAME ? paths_last_parts(path, 1) : path);
 }
 
 // "a.cc.json.gz" is of "a.cc.o", and "crate-123.mm_profdata" is of "libcrate.rlib".
-static string_id stem_of_unit(struct matcher *matcher, const struct source *source,
+static string_id stem_of_unit(struct unit_matcher *matcher, const struct source *source,
                               enum likeness likeness) {
     struct text path = trace_text(matcher->trace, source->path);
     bool is_crate = text_find(paths_last_parts(path, 1), TEXT(".mm_profdata"));
@@ -56,8 +56,8 @@ static bool is_compiled(struct text output) {
     return false;
 }
 
-static void match_command(struct matcher *matcher, const struct source *log, struct label *label,
-                          enum likeness likeness) {
+static void match_command(struct unit_matcher *matcher, const struct source *log,
+                          struct label *label, enum likeness likeness) {
     struct text output = trace_text(matcher->trace, label->name);
     struct text name = paths_last_parts(output, 1);
     if (likeness == BY_NAME && text_starts_with(name, TEXT("lib")) &&
@@ -75,7 +75,7 @@ static void match_command(struct matcher *matcher, const struct source *log, str
 }
 
 // A log has nothing but commands, so a track's first span tells whether it is a log's.
-static void match_commands(struct matcher *matcher, enum likeness likeness) {
+static void match_commands(struct unit_matcher *matcher, enum likeness likeness) {
     struct trace *trace = matcher->trace;
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         const struct track *range = &trace->tracks.items[track];
@@ -91,7 +91,7 @@ static void match_commands(struct matcher *matcher, enum likeness likeness) {
     }
 }
 
-static void offer_units(struct matcher *matcher, enum likeness likeness) {
+static void offer_units(struct unit_matcher *matcher, enum likeness likeness) {
     for (size_t index = 0; index < matcher->trace->sources.count; index++) {
         const struct source *source = &matcher->trace->sources.items[index];
         if (source->is_build_unit &&
@@ -108,7 +108,7 @@ void build_mark_repeats(struct trace *trace) {
             trace->labels.items[index].role = ROLE_REPEAT;
         }
     }
-    struct matcher matcher = {
+    struct unit_matcher matcher = {
         .trace = trace,
         .command_category = strings_find(&trace->strings, TEXT(BUILD_COMMAND_CATEGORY)),
     };

@@ -1,13 +1,21 @@
 // The JSONL traces of candle-graph, schemas 9 and 10.
 #include "read/candle/run.h"
+#include "read/texts.h"
+
+static const struct issue_type own_issue_types[] = {
+#define ISSUE(constant, ...) {__VA_ARGS__},
+#include "read/candle/issue_types.h"
+};
+
+const struct issue_type *candle_issue_type(int issue) {
+    return issue < ISSUE_COUNT ? &issue_types[issue] : &own_issue_types[issue - ISSUE_COUNT - 1];
+}
 
 // A writer may sort its keys, and the contract that then comes before the schema can be long.
 static bool recognises(struct text head) {
     head = text_trim(head);
-    const char *newline = text_find(head, TEXT("\n"));
-    struct text first = newline ? text_between(head.bytes, newline) : head;
-    bool has_meta = text_find(first, TEXT("\"capture_contract\"")) ||
-                    text_find(first, TEXT("\"candle-graph/trace/"));
+    struct text rest = head, first = take_until(&rest, '\n');
+    bool has_meta = HOLDS_ANY(first, "\"capture_contract\"", "\"candle-graph/trace/");
     bool has_spans =
         text_find(head, TEXT("\"span_start\"")) && text_find(head, TEXT("\"span_kind\""));
     return (has_meta || has_spans) && text_starts_with(head, TEXT("{")) &&
@@ -115,11 +123,7 @@ static void read_lines(struct candle_run *run) {
                                         .clear = clear_batch,
                                         .commit = commit_batch};
     struct tap tap = {{.fill = fill_tap, .inner = run->reading->stream}, run};
-    struct json_faults faults;
-    int64_t bytes = json_series_read(&tap.stream, JSON_LINES, &format, run,
-                                     run->reading->options->scanning, &faults);
-    builder_source(run->builder)->bytes = bytes;
-    report_json_faults(run->builder, &faults);
+    reading_take_json(run->reading, &tap.stream, JSON_LINES, &format, run);
 }
 
 static void read_outcome(struct candle_run *run) {
@@ -207,6 +211,6 @@ const struct format candle_format = {
             [EVIDENCE_FRAMES] = "Mark one span as measured.",
         },
     .how_to_promise = "If it is all there, declare it complete in the capture contract.",
-    .issue_types = candle_issue_types,
-    .issue_type_count = CANDLE_ISSUE_COUNT,
+    .issue_types = own_issue_types,
+    .issue_type_count = COUNT_OF(own_issue_types),
 };

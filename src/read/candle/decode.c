@@ -10,65 +10,65 @@ static const struct json_field fields[FIELD_COUNT] = {CANDLE_KEYS(AS_ENTRY)};
 const struct json_schema candle_schema = {fields, FIELD_COUNT};
 const char *const candle_pass_names[] = {"forward", "backward", "optimizer"};
 
-struct decoder {
+struct candle_decoder {
     struct candle_batch *batch;
     const struct json_record *record;
     struct candle_line line;
     int fault; // or ISSUE_COUNT
 };
 
-static void insist(struct decoder *decoder, bool holds, int otherwise) {
+static void insist(struct candle_decoder *decoder, bool holds, int otherwise) {
     if (!holds && decoder->fault == ISSUE_COUNT) {
         decoder->fault = otherwise;
     }
 }
 
-static bool has(const struct decoder *decoder, enum field field) {
+static bool has(const struct candle_decoder *decoder, enum field field) {
     return json_has(decoder->record, field) && decoder->record->values[field].type != JSON_NULL;
 }
 
-static const struct json_value *need(struct decoder *decoder, enum field field) {
+static const struct json_value *need(struct candle_decoder *decoder, enum field field) {
     insist(decoder, has(decoder, field), ISSUE_MALFORMED_EVENT);
     return json_get(decoder->record, field);
 }
 
-static int64_t to_integer(struct decoder *decoder, const struct json_value *value) {
+static int64_t to_integer(struct candle_decoder *decoder, const struct json_value *value) {
     uint64_t number = 0;
     insist(decoder, json_unsigned(value, &number), ISSUE_MALFORMED_EVENT);
     return number > INT64_MAX ? INT64_MAX : (int64_t)number;
 }
 
-static int64_t integer_or(struct decoder *decoder, enum field field, int64_t absent) {
+static int64_t integer_or(struct candle_decoder *decoder, enum field field, int64_t absent) {
     return has(decoder, field) ? to_integer(decoder, need(decoder, field)) : absent;
 }
 
-static int64_t read_integer(struct decoder *decoder, enum field field) {
+static int64_t read_integer(struct candle_decoder *decoder, enum field field) {
     return to_integer(decoder, need(decoder, field));
 }
 
-static double read_real(struct decoder *decoder, enum field field) {
+static double read_real(struct candle_decoder *decoder, enum field field) {
     double value = 0;
     insist(decoder, json_double(need(decoder, field), &value), ISSUE_MALFORMED_EVENT);
     return value;
 }
 
-static bool read_flag(struct decoder *decoder, enum field field) {
+static bool read_flag(struct candle_decoder *decoder, enum field field) {
     enum json_type type = json_get(decoder->record, field)->type;
     insist(decoder, !has(decoder, field) || type == JSON_TRUE || type == JSON_FALSE,
            ISSUE_MALFORMED_EVENT);
     return type == JSON_TRUE;
 }
 
-static string_id to_string(struct decoder *decoder, const struct json_value *value) {
+static string_id to_string(struct candle_decoder *decoder, const struct json_value *value) {
     insist(decoder, value->type == JSON_STRING, ISSUE_MALFORMED_EVENT);
     return local_intern(&decoder->batch->strings, json_text(value, &decoder->batch->scratch));
 }
 
-static string_id read_string(struct decoder *decoder, enum field field) {
+static string_id read_string(struct candle_decoder *decoder, enum field field) {
     return to_string(decoder, need(decoder, field));
 }
 
-static string_id optional_string(struct decoder *decoder, enum field field) {
+static string_id optional_string(struct candle_decoder *decoder, enum field field) {
     return has(decoder, field) ? read_string(decoder, field) : EMPTY_STRING;
 }
 
@@ -80,7 +80,7 @@ size_t candle_find_word(const struct json_value *value, const char *const *words
     return index;
 }
 
-static uint8_t read_word(struct decoder *decoder, enum field field, const char *const *words,
+static uint8_t read_word(struct candle_decoder *decoder, enum field field, const char *const *words,
                          size_t count) {
     size_t index = candle_find_word(need(decoder, field), words, count);
     insist(decoder, index < count, ISSUE_MALFORMED_EVENT);
@@ -88,12 +88,12 @@ static uint8_t read_word(struct decoder *decoder, enum field field, const char *
 }
 
 // Whether it is the second of two words.
-static bool read_either(struct decoder *decoder, enum field field, const char *first,
+static bool read_either(struct candle_decoder *decoder, enum field field, const char *first,
                         const char *second) {
     return read_word(decoder, field, (const char *const[]){first, second}, 2) == 1;
 }
 
-static void read_category(struct decoder *decoder) {
+static void read_category(struct candle_decoder *decoder) {
     static const char *const words[] = {"parameter", "activation", "gradient", "optimizer",
                                         "other"};
     if (has(decoder, FIELD_category)) {
@@ -105,7 +105,7 @@ static void read_category(struct decoder *decoder) {
 }
 
 // Leaves the sizes in the batch.
-static void read_shape_and_type(struct decoder *decoder) {
+static void read_shape_and_type(struct candle_decoder *decoder) {
     struct candle_batch *batch = decoder->batch;
     const struct json_value *shape = need(decoder, FIELD_shape);
     insist(decoder, shape->type == JSON_ARRAY, ISSUE_MALFORMED_EVENT);
@@ -122,7 +122,7 @@ static void read_shape_and_type(struct decoder *decoder) {
     decoder->line.type = read_string(decoder, FIELD_dtype);
 }
 
-static void read_footprint(struct decoder *decoder, enum field dense_bytes) {
+static void read_footprint(struct candle_decoder *decoder, enum field dense_bytes) {
     const struct candle_batch *batch = decoder->batch;
     read_shape_and_type(decoder);
     decoder->line.device = optional_string(decoder, FIELD_device);
@@ -131,7 +131,7 @@ static void read_footprint(struct decoder *decoder, enum field dense_bytes) {
         decoder, dense_bytes, tensor_dense_bytes(batch->sizes.items, batch->sizes.count, type));
 }
 
-static void decode_span_start(struct decoder *decoder, struct candle_line *line) {
+static void decode_span_start(struct candle_decoder *decoder, struct candle_line *line) {
     static const char *const kinds[] = {"function", "op", "module"};
     line->id = read_string(decoder, FIELD_id);
     line->other = optional_string(decoder, FIELD_parent_id);
@@ -145,12 +145,12 @@ static void decode_span_start(struct decoder *decoder, struct candle_line *line)
                         : PASS_NONE;
 }
 
-static void decode_span_end(struct decoder *decoder, struct candle_line *line) {
+static void decode_span_end(struct candle_decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_id);
     line->duration_ns = integer_or(decoder, FIELD_duration_ns, 0);
 }
 
-static void decode_operation(struct decoder *decoder, struct candle_line *line) {
+static void decode_operation(struct candle_decoder *decoder, struct candle_line *line) {
     index_array *inputs = &decoder->batch->inputs;
     line->id = read_string(decoder, FIELD_span_id);
     line->name = read_string(decoder, FIELD_op_name);
@@ -167,7 +167,7 @@ static void decode_operation(struct decoder *decoder, struct candle_line *line) 
     }
 }
 
-static void decode_tensor(struct decoder *decoder, struct candle_line *line) {
+static void decode_tensor(struct candle_decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_span_id);
     line->tensor = read_string(decoder, FIELD_tensor_id);
     line->name = optional_string(decoder, FIELD_label);
@@ -176,7 +176,7 @@ static void decode_tensor(struct decoder *decoder, struct candle_line *line) {
     read_category(decoder);
 }
 
-static void decode_statistics(struct decoder *decoder, struct candle_line *line) {
+static void decode_statistics(struct candle_decoder *decoder, struct candle_line *line) {
     const struct candle_batch *batch = decoder->batch;
     line->id = read_string(decoder, FIELD_span_id);
     line->name = read_string(decoder, FIELD_label);
@@ -199,7 +199,7 @@ static void decode_statistics(struct decoder *decoder, struct candle_line *line)
     }
 }
 
-static void decode_memory(struct decoder *decoder, struct candle_line *line) {
+static void decode_memory(struct candle_decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_span_id);
     line->other = read_string(decoder, FIELD_storage_id);
     line->tensor = read_string(decoder, FIELD_tensor_id);
@@ -210,7 +210,7 @@ static void decode_memory(struct decoder *decoder, struct candle_line *line) {
     read_category(decoder);
 }
 
-static void decode_memory_sample(struct decoder *decoder, struct candle_line *line) {
+static void decode_memory_sample(struct candle_decoder *decoder, struct candle_line *line) {
     line->device = read_string(decoder, FIELD_device);
     line->time_ns = read_integer(decoder, FIELD_timestamp_ns);
     bool has_any = false;
@@ -221,7 +221,7 @@ static void decode_memory_sample(struct decoder *decoder, struct candle_line *li
     insist(decoder, has_any, ISSUE_EMPTY_DEVICE_MEMORY_SAMPLE);
 }
 
-static void decode_interval(struct decoder *decoder, struct candle_line *line) {
+static void decode_interval(struct candle_decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_span_id);
     line->other = read_string(decoder, FIELD_stream_id);
     line->name = optional_string(decoder, FIELD_backend);
@@ -232,7 +232,7 @@ static void decode_interval(struct decoder *decoder, struct candle_line *line) {
     insist(decoder, line->duration_ns > 0, ISSUE_EMPTY_DEVICE_INTERVAL);
 }
 
-static void decode_gradient(struct decoder *decoder, struct candle_line *line) {
+static void decode_gradient(struct candle_decoder *decoder, struct candle_line *line) {
     line->id = read_string(decoder, FIELD_event_id);
     line->other = read_string(decoder, FIELD_root);
     line->name = read_string(decoder, FIELD_key);
@@ -240,14 +240,14 @@ static void decode_gradient(struct decoder *decoder, struct candle_line *line) {
     line->norm = has(decoder, FIELD_norm) ? read_real(decoder, FIELD_norm) : NAN;
 }
 
-static void decode_edge(struct decoder *decoder, struct candle_line *line) {
+static void decode_edge(struct candle_decoder *decoder, struct candle_line *line) {
     line->is_data_edge = read_either(decoder, FIELD_edge_kind, "call", "data");
     line->id = read_string(decoder, line->is_data_edge ? FIELD_from_tensor : FIELD_from_span);
     line->other = read_string(decoder, line->is_data_edge ? FIELD_to_tensor : FIELD_to_span);
     line->duration_ns = line->is_data_edge ? 0 : read_integer(decoder, FIELD_host_duration_ns);
 }
 
-static void decode_terminal(struct decoder *decoder, struct candle_line *line) {
+static void decode_terminal(struct candle_decoder *decoder, struct candle_line *line) {
     line->has_failed = read_either(decoder, FIELD_outcome, "complete", "failed");
     line->time_ns = read_integer(decoder, FIELD_timestamp_ns);
     line->name = optional_string(decoder, FIELD_reason);
@@ -258,13 +258,14 @@ static const char *const kinds[LINE_KIND_COUNT] = {
     "span_start",    "span_end",        "op",       "tensor", "tensor_stats", "memory",
     "device_memory", "device_interval", "gradient", "edge",   "terminal",     "meta"};
 
-static void (*const decoders[LINE_META])(struct decoder *decoder, struct candle_line *line) = {
+static void (*const decoders[LINE_META])(struct candle_decoder *decoder,
+                                         struct candle_line *line) = {
     decode_span_start, decode_span_end, decode_operation,     decode_tensor,
     decode_statistics, decode_memory,   decode_memory_sample, decode_interval,
     decode_gradient,   decode_edge,     decode_terminal};
 
 void candle_decode(void *batch, const struct json_record *record, int64_t offset) {
-    struct decoder decoder = {batch, record, {offset, UNKNOWN, UNKNOWN}, ISSUE_COUNT};
+    struct candle_decoder decoder = {batch, record, {offset, UNKNOWN, UNKNOWN}, ISSUE_COUNT};
     struct candle_line *line = &decoder.line;
     line->kind = (uint8_t)candle_find_word(need(&decoder, FIELD_kind), kinds, LINE_KIND_COUNT);
     insist(&decoder, line->kind < LINE_KIND_COUNT, ISSUE_UNUSED_EVENT_KIND);

@@ -1,7 +1,6 @@
 // What happened on devices: storages and their aliases, samples of memory, and timed intervals.
 #include "base/sort.h"
 #include "read/candle/run.h"
-#include "read/conventions.h"
 
 enum {
     MOST_NAMED_ALIASES = 8
@@ -12,7 +11,7 @@ struct storage {
     size_t alias_count;
 };
 
-struct replay {
+struct storage_replay {
     struct candle_run *run;
     ARRAY(struct allocation) allocations;
     ARRAY(struct storage) storages;
@@ -22,12 +21,13 @@ struct replay {
     int64_t live_count;
 };
 
-static string_id name_tensor(const struct replay *replay, string_id tensor) {
+static string_id name_tensor(const struct storage_replay *replay, string_id tensor) {
     string_id label = map_get(&replay->labels, tensor, 0);
     return label == NO_INDEX ? tensor : label;
 }
 
-static void add_alias(struct replay *replay, uint32_t index, const struct candle_line *line) {
+static void add_alias(struct storage_replay *replay, uint32_t index,
+                      const struct candle_line *line) {
     struct candle_run *run = replay->run;
     struct storage *storage = &replay->storages.items[index];
     struct allocation *allocation = &replay->allocations.items[storage->allocation];
@@ -64,7 +64,7 @@ static struct allocation allocation_of(struct candle_run *run, const struct cand
                                .span = span ? span->handle : NO_HANDLE};
 }
 
-static void replay_event(struct replay *replay, const struct candle_line *line) {
+static void replay_event(struct storage_replay *replay, const struct candle_line *line) {
     struct candle_run *run = replay->run;
     struct allocation event = allocation_of(run, line);
     uint32_t *live = map_at(&replay->live, line->device, line->other);
@@ -100,7 +100,7 @@ static bool is_earlier(const void *left, const void *right) {
 }
 
 static void add_storages(struct candle_run *run) {
-    struct replay replay = {run};
+    struct storage_replay replay = {run};
     for (size_t index = 0; index < run->lines[LINE_TENSOR].count; index++) {
         const struct candle_line *tensor = &run->lines[LINE_TENSOR].items[index];
         if (tensor->name != EMPTY_STRING) {

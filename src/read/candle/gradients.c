@@ -10,14 +10,14 @@ struct family {
     int64_t counts[GRADIENT_STATE_COUNT];
 };
 
-struct member {
+struct contract_member {
     struct family_member declared; // its family is one of the contract's
     bool is_recorded;
 };
 
 struct contract {
     ARRAY(struct family) families;
-    ARRAY(struct member) members;
+    ARRAY(struct contract_member) members;
     struct map family_names, member_keys;
 };
 
@@ -64,7 +64,7 @@ static bool read_member(struct candle_run *run, struct contract *contract,
         return false;
     }
     *index = (uint32_t)contract->members.count;
-    array_push(contract->members, (struct member){member});
+    array_push(contract->members, (struct contract_member){member});
     contract->families.items[member.family].members++;
     return true;
 }
@@ -132,7 +132,7 @@ static void count_gradient(struct candle_run *run, struct contract *contract,
     } else if (contract->members.items[index].is_recorded) {
         run_report(run, ISSUE_GRADIENT_MANIFEST_DUPLICATE_KEY, line);
     } else {
-        struct member *member = &contract->members.items[index];
+        struct contract_member *member = &contract->members.items[index];
         member->is_recorded = true;
         contract->families.items[member->declared.family].recorded++;
         contract->families.items[member->declared.family].counts[line->variety]++;

@@ -1,9 +1,18 @@
 // One line of a candle-graph trace, as a worker decodes it.
 #pragma once
 
-#include "read/candle/issues.h"
 #include "read/local_strings.h"
 #include "read/reader.h"
+
+// Numbered after enum issue, so that this reader can hold either kind in one integer.
+enum candle_issue {
+    BEFORE_CANDLE_ISSUES = ISSUE_COUNT,
+#define ISSUE(constant, ...) constant,
+#include "read/candle/issue_types.h"
+#undef ISSUE
+};
+
+const struct issue_type *candle_issue_type(int issue);
 
 // Each key is a field named after it.
 // clang-format off

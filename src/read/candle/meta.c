@@ -1,5 +1,4 @@
 // The first line: the run's identity, and what it promises to have recorded.
-#include "io/json/number.h"
 #include "read/candle/run.h"
 
 string_id run_member_string(struct candle_run *run, const struct json_value *object,
@@ -13,12 +12,6 @@ string_id run_member_string(struct candle_run *run, const struct json_value *obj
 struct json_value run_contract_member(const struct candle_run *run, const char *key) {
     struct json_value contract = json_member(&run->meta, "capture_contract");
     return json_member(&contract, key);
-}
-
-static int64_t member_count(const struct json_value *object, const char *key) {
-    struct json_value member = json_member(object, key);
-    int64_t count;
-    return json_integer(&member, &count) && count >= 0 ? count : UNKNOWN;
 }
 
 // The format's own keys are written as words, and the user's tags as they are.
@@ -63,8 +56,9 @@ static bool is_valid_identity(struct candle_run *run, const struct json_value *i
             return false;
         }
     }
-    return has_words(run, identity, keys) && member_count(identity, "physical_batch") > 0 &&
-           member_count(identity, "accumulation_steps") > 0;
+    return has_words(run, identity, keys) &&
+           json_count(json_member(identity, "physical_batch")) > 0 &&
+           json_count(json_member(identity, "accumulation_steps")) > 0;
 }
 
 static void read_identity(struct candle_run *run) {
@@ -78,8 +72,8 @@ static void read_identity(struct candle_run *run) {
     add_facts(run, &identity, false);
     add_facts(run, &tags, true);
 
-    run->capture_step = member_count(&run->meta, "capture_step");
-    int64_t warm_up = member_count(&run->meta, "warmup_steps");
+    run->capture_step = json_count(json_member(&run->meta, "capture_step"));
+    int64_t warm_up = json_count(json_member(&run->meta, "warmup_steps"));
     if (!has_words(run, &run->meta, keys) || warm_up < 0 || warm_up >= run->capture_step ||
         (identity.type == JSON_OBJECT && !is_valid_identity(run, &identity))) {
         run_count(run, ISSUE_RUN_PROVENANCE_INVALID, 1, 0);

@@ -1,6 +1,5 @@
 // Spans and operations: their hierarchy, the checks on it, and their way to the builder.
 #include "read/candle/run.h"
-#include "read/conventions.h"
 
 static struct node *find_node(const struct candle_run *run, string_id id) {
     uint32_t index = map_get(&run->span_ids, id, 0);
@@ -123,26 +122,18 @@ static void check_call_edge(struct candle_run *run, const struct candle_line *ed
     }
 }
 
-static void add_argument(struct candle_run *run, const char *key, enum argument_type type,
-                         int64_t value) {
-    bool is_known = type == ARGUMENT_INTEGER ? value != UNKNOWN : value != EMPTY_STRING;
-    if (is_known && argument_is_wanted(&run->reading->options->arguments, text_of(key))) {
-        string_id name = builder_string(run->builder, text_of(key));
-        builder_add_argument(run->builder, (struct argument){name, type, value});
-    }
-}
-
 static uint32_t take_arguments(struct candle_run *run, const struct candle_line *line) {
     if (line->kind == LINE_OPERATION) {
-        add_argument(run, "shape", ARGUMENT_LITERAL, line->shape);
-        add_argument(run, "dtype", ARGUMENT_STRING, line->type);
-        add_argument(run, "device", ARGUMENT_STRING, line->device);
-        add_argument(run, "output_dense_bytes", ARGUMENT_INTEGER, line->bytes);
+        reading_add_argument(run->reading, "shape", ARGUMENT_LITERAL, line->shape);
+        reading_add_argument(run->reading, "dtype", ARGUMENT_STRING, line->type);
+        reading_add_argument(run->reading, "device", ARGUMENT_STRING, line->device);
+        reading_add_argument(run->reading, "output_dense_bytes", ARGUMENT_INTEGER, line->bytes);
     } else {
-        add_argument(run, "id", ARGUMENT_STRING, line->id);
+        reading_add_argument(run->reading, "id", ARGUMENT_STRING, line->id);
         if (line->variety != PASS_NONE) {
-            add_argument(run, "step", ARGUMENT_STRING,
-                         builder_string(run->builder, text_of(candle_pass_names[line->variety])));
+            reading_add_argument(
+                run->reading, "step", ARGUMENT_STRING,
+                builder_string(run->builder, text_of(candle_pass_names[line->variety])));
         }
     }
     return builder_end_arguments(run->builder);

@@ -4,14 +4,14 @@
 #include "base/sort.h"
 #include "read/candle/run.h"
 
-struct entry {
+struct timed_node {
     int64_t start_ns, end_ns;
     uint32_t parent, node;
 };
 
-typedef ARRAY(struct entry) entry_array;
+typedef ARRAY(struct timed_node) entry_array;
 
-struct chooser {
+struct track_chooser {
     struct candle_run *run;
     entry_array by_parent;    // and then in the model's order
     uint32_t *first_child;    // in that array, by node; its length if there is none
@@ -20,28 +20,28 @@ struct chooser {
 };
 
 static bool starts_before(const void *left_item, const void *right_item) {
-    const struct entry *left = left_item;
-    const struct entry *right = right_item;
+    const struct timed_node *left = left_item;
+    const struct timed_node *right = right_item;
     return left->start_ns != right->start_ns ? left->start_ns < right->start_ns
                                              : left->end_ns > right->end_ns;
 }
 
 static bool is_earlier_child(const void *left, const void *right) {
-    uint32_t left_parent = ((const struct entry *)left)->parent;
-    uint32_t right_parent = ((const struct entry *)right)->parent;
+    uint32_t left_parent = ((const struct timed_node *)left)->parent;
+    uint32_t right_parent = ((const struct timed_node *)right)->parent;
     return left_parent != right_parent ? left_parent < right_parent : starts_before(left, right);
 }
 
 static bool ends_before(const void *left, const void *right) {
-    return ((const struct entry *)left)->end_ns < ((const struct entry *)right)->end_ns;
+    return ((const struct timed_node *)left)->end_ns < ((const struct timed_node *)right)->end_ns;
 }
 
-static struct entry entry_of(const struct candle_run *run, uint32_t index) {
+static struct timed_node entry_of(const struct candle_run *run, uint32_t index) {
     const struct node *node = &run->nodes.items[index];
-    return (struct entry){node->start_ns, node->end_ns, node->parent, index};
+    return (struct timed_node){node->start_ns, node->end_ns, node->parent, index};
 }
 
-static void index_children(struct chooser *chooser) {
+static void index_children(struct track_chooser *chooser) {
     uint32_t count = (uint32_t)chooser->run->nodes.count;
     for (uint32_t node = 0; node < count; node++) {
         array_push(chooser->by_parent, entry_of(chooser->run, node));
@@ -56,12 +56,12 @@ static void index_children(struct chooser *chooser) {
     }
 }
 
-static bool is_child_at(const struct chooser *chooser, uint32_t place, uint32_t parent) {
+static bool is_child_at(const struct track_chooser *chooser, uint32_t place, uint32_t parent) {
     return place < chooser->by_parent.count && chooser->by_parent.items[place].parent == parent;
 }
 
 // What no root leads to is in a cycle or below one, and loses its parent.
-static index_array order_from_roots(struct chooser *chooser) {
+static index_array order_from_roots(struct track_chooser *chooser) {
     struct candle_run *run = chooser->run;
     index_array order = {0};
     bool *is_reached = memory_allocate(run->nodes.count, sizeof *is_reached);
@@ -92,11 +92,11 @@ static index_array order_from_roots(struct chooser *chooser) {
 
 // A child stays with its parent unless an earlier sibling would take it in, or it would take in
 // something of that sibling's.
-static void judge_children(struct chooser *chooser, uint32_t parent) {
+static void judge_children(struct track_chooser *chooser, uint32_t parent) {
     const struct node *outer = &chooser->run->nodes.items[parent];
     int64_t reach_ns = UNKNOWN, latest_inner_ns = UNKNOWN;
     for (uint32_t at = chooser->first_child[parent]; is_child_at(chooser, at, parent); at++) {
-        struct entry child = chooser->by_parent.items[at];
+        struct timed_node child = chooser->by_parent.items[at];
         bool stays = child.start_ns >= outer->start_ns && child.end_ns <= outer->end_ns &&
                      child.end_ns > reach_ns && child.start_ns > latest_inner_ns;
         chooser->is_head[child.node] = !stays;
@@ -119,7 +119,7 @@ static uint32_t create_track(struct candle_run *run, uint32_t number) {
     return track;
 }
 
-static void place_heads(struct chooser *chooser) {
+static void place_heads(struct track_chooser *chooser) {
     struct candle_run *run = chooser->run;
     entry_array starts = {0}, ends = {0};
     for (uint32_t node = 0; node < run->nodes.count; node++) {
@@ -144,9 +144,9 @@ static void place_heads(struct chooser *chooser) {
 
 index_array run_choose_tracks(struct candle_run *run) {
     size_t count = run->nodes.count;
-    struct chooser chooser = {run, .first_child = memory_allocate(count, sizeof(uint32_t)),
-                              .latest_start_ns = memory_allocate(count, sizeof(int64_t)),
-                              .is_head = memory_allocate(count, sizeof(bool))};
+    struct track_chooser chooser = {run, .first_child = memory_allocate(count, sizeof(uint32_t)),
+                                    .latest_start_ns = memory_allocate(count, sizeof(int64_t)),
+                                    .is_head = memory_allocate(count, sizeof(bool))};
     index_children(&chooser);
     index_array order = order_from_roots(&chooser);
     for (size_t place = count; place-- > 0;) {

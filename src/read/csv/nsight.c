@@ -7,6 +7,7 @@
 #include "io/folder.h"
 #include "read/gpu/importer.h"
 #include "read/gpu/names.h"
+#include "read/texts.h"
 
 #define NAMES "Name|Operation|Range|Kernel Name"
 
@@ -109,9 +110,7 @@ static void reject(struct report_reader *reader, size_t column, enum issue issue
 }
 
 static int64_t optional_number(const struct report_reader *reader, size_t column) {
-    int64_t value;
-    bool is_exact = csv_integer(reader->row->cells[column], &value) == CSV_NUMBER_EXACT;
-    return is_exact && value >= 0 ? value : UNKNOWN;
+    return csv_count(reader->row->cells[column]);
 }
 
 static int64_t read_number(struct report_reader *reader, size_t column) {
@@ -129,35 +128,31 @@ static bool has_cell(const struct report_reader *reader, size_t column) {
     return reader->row->cells[column].length > 0;
 }
 
+static struct text file_name(const struct report_reader *reader) {
+    const struct reading *reading = reader->importer.reading;
+    return text_of(path_base_name(builder_text(reading->builder, reading->path).bytes));
+}
+
 // The three sums differ only in what they call their count, so a file's name is believed first.
 static enum total_kind find_kind(const struct report_reader *reader, size_t count_column) {
-    static const char *const names[] = {"kern_sum", "api_sum", "mem_time_sum"};
-    const struct reading *reading = reader->importer.reading;
-    const char *file = path_base_name(builder_text(reading->builder, reading->path).bytes);
-    for (enum total_kind kind = 0; kind < COUNT_OF(names); kind++) {
-        if (strstr(file, names[kind])) {
-            return kind;
-        }
-    }
-    return count_column > TRANSFERS ? TOTAL_OF_KERNELS
-                                    : (enum total_kind)(count_column - INSTANCES);
+    struct text file = file_name(reader);
+    return HOLDS_ANY(file, "kern_sum")       ? TOTAL_OF_KERNELS
+           : HOLDS_ANY(file, "api_sum")      ? TOTAL_OF_CALLS
+           : HOLDS_ANY(file, "mem_time_sum") ? TOTAL_OF_TRANSFERS
+           : count_column == CALLS           ? TOTAL_OF_CALLS
+           : count_column == TRANSFERS       ? TOTAL_OF_TRANSFERS
+                                             : TOTAL_OF_KERNELS;
 }
 
 // The sums of other libraries' calls, and of ranges, have the same columns as those of CUDA.
 static bool is_other_sum(const struct report_reader *reader, enum total_kind kind) {
-    static const char *const names[] = {"osrt_",   "nvtx_",    "mpi_", "vulkan_", "opengl_",
-                                        "openmp_", "openacc_", "dx1",  "syscall_"};
-    const struct reading *reading = reader->importer.reading;
-    const char *file = path_base_name(builder_text(reading->builder, reading->path).bytes);
-    if (strstr(file, "cuda_")) {
-        return false;
-    }
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        if (strstr(file, names[index]) && strstr(file, "_sum")) {
-            return true;
-        }
-    }
-    return kind == TOTAL_OF_CALLS && !text_starts_with(reader->row->cells[NAME], TEXT("cu"));
+    struct text file = file_name(reader);
+    bool is_named_for_other =
+        HOLDS_ANY(file, "_sum") && HOLDS_ANY(file, "osrt_", "nvtx_", "mpi_", "vulkan_", "opengl_",
+                                             "openmp_", "openacc_", "dx1", "syscall_");
+    bool has_other_calls =
+        kind == TOTAL_OF_CALLS && !text_starts_with(reader->row->cells[NAME], TEXT("cu"));
+    return !HOLDS_ANY(file, "cuda_") && (is_named_for_other || has_other_calls);
 }
 
 static void add_total(struct report_reader *reader) {
@@ -321,11 +316,11 @@ static bool read_report(const struct reading *reading, char delimiter,
     if (!reader.row) {
         return error_set(reading->refusal, "is a report of `nsys stats` without rows.");
     }
-    gpu_refuse(reading, reader.first_fault.message[0]
-                            ? reader.first_fault.message
-                            : "has no usable row: its rows lack fields or names, or their times "
-                              "are impossible.");
-    return false;
+    return gpu_refuse(reading,
+                      reader.first_fault.message[0]
+                          ? reader.first_fault.message
+                          : "has no usable row: its rows lack fields or names, or their times "
+                            "are impossible.");
 }
 
 bool nsight_csv_read_ranges(const struct reading *reading, char delimiter) {

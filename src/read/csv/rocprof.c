@@ -125,11 +125,11 @@ bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
     if (reader.row_count == 0) {
         return error_set(reading->refusal, "is a kernel trace without kernels.");
     }
-    gpu_refuse(reading, reader.first_fault.message[0]
-                            ? reader.first_fault.message
-                            : "has no usable kernel: its rows lack fields or names, or their times "
-                              "are impossible.");
-    return false;
+    return gpu_refuse(reading,
+                      reader.first_fault.message[0]
+                          ? reader.first_fault.message
+                          : "has no usable kernel: its rows lack fields or names, or their times "
+                            "are impossible.");
 }
 
 const struct format rocprof_kernels_format = {.name = "rocprofv3 kernel trace", .is_report = true};

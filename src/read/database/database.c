@@ -39,8 +39,7 @@ static bool read_schema(const struct reading *reading, struct database *database
         if (!why.message[0]) {
             error_set(&why, "has no usable event (%s); copy or export it again.", loss->code);
         }
-        gpu_refuse(reading, why.message);
-        return false;
+        return gpu_refuse(reading, why.message);
     }
     return error_set(reading->refusal, "%s", schema->when_empty);
 }
@@ -80,8 +79,7 @@ static bool read_file(const struct reading *reading) {
     struct database *database =
         database_open(reading->stream, reading->file, reading->options->scanning.jobs, &error);
     if (!database) {
-        gpu_refuse(reading, error.message);
-        return false;
+        return gpu_refuse(reading, error.message);
     }
     bool has_events = read_database(reading, database);
     if (!has_events && database_facts(database)->is_cut) {

@@ -2,6 +2,7 @@
 // names it, so that traces from the two can be compared.
 #include <stdio.h>
 
+#include "base/search.h"
 #include "base/sort.h"
 #include "read/database/nsight.h"
 
@@ -177,16 +178,10 @@ static void add_wait_arguments(struct device_reader *reader, const struct cell *
                                 .correlation = cell_integer(row[CORRELATION])};
     gpu_add_integer(importer, "stream", id_in(row[STREAM]));
     gpu_add_integer(importer, "wait_on_cuda_event_id", wait.event);
-    size_t low = 0;
-    for (size_t high = reader->records.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (record_precedes(&reader->records.items[middle], &wait)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    const struct event_record *record = low > 0 ? &reader->records.items[low - 1] : NULL;
+    size_t later;
+    SEARCH_FIRST(later, 0, reader->records.count,
+                 !record_precedes(&reader->records.items[later], &wait));
+    const struct event_record *record = later > 0 ? &reader->records.items[later - 1] : NULL;
     if (record && record->process == wait.process && record->event == wait.event) {
         gpu_add_integer(importer, "wait_on_stream", record->stream);
         gpu_add_integer(importer, "wait_on_cuda_event_record_corr_id", record->correlation);

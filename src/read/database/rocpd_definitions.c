@@ -1,8 +1,8 @@
 // The tables of a rocpd database that its events refer to.
 #include "base/decimal.h"
+#include "base/search.h"
 #include "base/sort.h"
 #include "io/json/record.h"
-#include "read/conventions.h"
 #include "read/database/rocpd.h"
 
 #define NOT_A_GPU (NO_INDEX - 1)
@@ -58,20 +58,7 @@ struct rocpd_kernel rocpd_kernel(struct rocpd *reader, struct cell id) {
     return *kernel;
 }
 
-// In an array of items that start with an id and are sorted by it, the first that is not below.
-static size_t first_from(const void *items, size_t count, size_t size, int64_t id) {
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = (low + count) / 2;
-        if (*(const int64_t *)((const char *)items + middle * size) < id) {
-            low = middle + 1;
-        } else {
-            count = middle;
-        }
-    }
-    return low;
-}
-
+// For items that start with their id.
 static bool has_lower_id(const void *left, const void *right) {
     return *(const int64_t *)left < *(const int64_t *)right;
 }
@@ -82,7 +69,7 @@ struct rocpd_event rocpd_event(struct rocpd *reader, struct cell id) {
     if (id.type == CELL_INTEGER) {
         size_t index = (size_t)id.integer - 1; // ids nearly always count from 1
         if (index >= count || events[index].id != id.integer) {
-            index = first_from(events, count, sizeof *events, id.integer);
+            SEARCH_FIRST(index, 0, count, events[index].id >= id.integer);
         }
         if (index < count && events[index].id == id.integer) {
             return events[index];
@@ -95,8 +82,9 @@ struct rocpd_event rocpd_event(struct rocpd *reader, struct cell id) {
 void rocpd_add_arguments(struct rocpd *reader, struct rocpd_event event) {
     const struct rocpd_argument *arguments = reader->arguments.items;
     size_t count = reader->arguments.count;
-    for (size_t index = first_from(arguments, count, sizeof *arguments, event.id);
-         index < count && arguments[index].event == event.id; index++) {
+    size_t index;
+    SEARCH_FIRST(index, 0, count, arguments[index].event >= event.id);
+    for (; index < count && arguments[index].event == event.id; index++) {
         const char *key = strings_text(&reader->texts, arguments[index].key).bytes;
         struct text value = strings_text(&reader->texts, arguments[index].value);
         int64_t number;

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/decimal.h"
-#include "read/conventions.h"
 #include "read/gpu/names.h"
 #include "read/texts.h"
 #include "read/vocabulary.h"
@@ -27,10 +26,10 @@ bool gpu_end(struct gpu_importer *importer, int64_t bytes) {
     return builder_end_source(importer->builder);
 }
 
-void gpu_refuse(const struct reading *reading, const char *predicate) {
+bool gpu_refuse(const struct reading *reading, const char *predicate) {
     health_add(builder_health(reading->builder), ISSUE_UNREADABLE_FILE,
                (struct issue_tally){1, reading->path, UNKNOWN});
-    error_set(reading->refusal, "%s", predicate);
+    return error_set(reading->refusal, "%s", predicate);
 }
 
 void gpu_report(struct gpu_importer *importer, enum issue issue) {

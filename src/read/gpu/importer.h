@@ -37,7 +37,8 @@ struct gpu_importer gpu_begin(const struct reading *reading, const struct format
 bool gpu_end(struct gpu_importer *importer, int64_t bytes);
 
 // Explains why nothing was read from what is surely a trace, so that in a folder it is a loss.
-void gpu_refuse(const struct reading *reading, const char *predicate);
+// Returns false.
+bool gpu_refuse(const struct reading *reading, const char *predicate);
 
 void gpu_report(struct gpu_importer *importer, enum issue issue);
 

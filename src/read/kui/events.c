@@ -44,22 +44,12 @@ static string_id join(struct kui_recording *recording, struct text first, string
     return builder_string(recording->builder, text_trim(buffer_text(&recording->scratch)));
 }
 
-static void add_argument(struct kui_recording *recording, const char *key, enum argument_type type,
-                         int64_t value) {
-    if (value != (type == ARGUMENT_INTEGER ? UNKNOWN : EMPTY_STRING) &&
-        argument_is_wanted(recording->wanted_arguments, text_of(key))) {
-        builder_add_argument(
-            recording->builder,
-            (struct argument){builder_string(recording->builder, text_of(key)), type, value});
-    }
-}
-
 static void add_node(struct kui_recording *recording, uint64_t node) {
-    if (node != 0 && argument_is_wanted(recording->wanted_arguments, TEXT("node"))) {
+    if (node != 0 && reading_wants(recording->reading, "node")) {
         recording->scratch.length = 0;
         buffer_printf(&recording->scratch, "%016" PRIx64, node);
-        add_argument(recording, "node", ARGUMENT_STRING,
-                     builder_string(recording->builder, buffer_text(&recording->scratch)));
+        reading_add_argument(recording->reading, "node", ARGUMENT_STRING,
+                             builder_string(recording->builder, buffer_text(&recording->scratch)));
     }
 }
 
@@ -186,11 +176,11 @@ static enum issue read_span(struct kui_recording *recording) {
     if (body->has_failed || duration_ns > LONGEST_DURATION_NS) {
         return ISSUE_DURATION_OUT_OF_RANGE;
     }
-    add_argument(recording, CPU_TIME_ARGUMENT, ARGUMENT_INTEGER, cpu_ns);
+    reading_add_argument(recording->reading, CPU_TIME_ARGUMENT, ARGUMENT_INTEGER, cpu_ns);
     add_node(recording, node);
     if (is_cut) {
-        add_argument(recording, "cut", ARGUMENT_LITERAL,
-                     builder_string(recording->builder, TEXT("true")));
+        reading_add_argument(recording->reading, "cut", ARGUMENT_LITERAL,
+                             builder_string(recording->builder, TEXT("true")));
     }
     uint32_t track = find_track(recording, track_id);
     builder_nest_ties_outwards(recording->builder, track);
@@ -212,10 +202,11 @@ static enum issue read_input(struct kui_recording *recording) {
     builder_add_loop_event(
         recording->builder,
         (struct loop_event){recording->time_ns, .kind = LOOP_INPUT, .name = kind});
-    add_argument(recording, "os_ns", ARGUMENT_INTEGER, system_ns);
-    add_argument(recording, "count", ARGUMENT_INTEGER, count > 1 ? (int64_t)count : UNKNOWN);
-    add_argument(recording, "until_ns", ARGUMENT_INTEGER,
-                 count > 1 ? recording->time_ns + length_ns : UNKNOWN);
+    reading_add_argument(recording->reading, "os_ns", ARGUMENT_INTEGER, system_ns);
+    reading_add_argument(recording->reading, "count", ARGUMENT_INTEGER,
+                         count > 1 ? (int64_t)count : UNKNOWN);
+    reading_add_argument(recording->reading, "until_ns", ARGUMENT_INTEGER,
+                         count > 1 ? recording->time_ns + length_ns : UNKNOWN);
     return add_instant(recording, recording->main_track, "input",
                        join(recording, TEXT("input"), kind));
 }
@@ -243,7 +234,7 @@ static enum issue read_request(struct kui_recording *recording) {
     if (recording->body.has_failed) {
         return USED;
     }
-    add_argument(recording, "at", ARGUMENT_STRING, place);
+    reading_add_argument(recording->reading, "at", ARGUMENT_STRING, place);
     return add_instant(recording, recording->main_track, "request",
                        join(recording, TEXT("request"), why));
 }
@@ -258,7 +249,7 @@ static enum issue read_loop(struct kui_recording *recording) {
     enum loop_event_kind kind = subtype == 0 ? LOOP_SLEEP : subtype == 1 ? LOOP_WAKE : LOOP_OTHER;
     builder_add_loop_event(recording->builder,
                            (struct loop_event){recording->time_ns, .kind = kind, .name = detail});
-    add_argument(recording, "until_ns", ARGUMENT_INTEGER, until_ns);
+    reading_add_argument(recording->reading, "until_ns", ARGUMENT_INTEGER, until_ns);
     const char *verb = kind == LOOP_SLEEP ? "sleep" : kind == LOOP_WAKE ? "woke" : "os";
     return add_instant(recording, recording->loop_track, "loop",
                        join(recording, text_of(verb), detail));
@@ -308,8 +299,8 @@ static enum issue read_note(struct kui_recording *recording) {
     if (recording->body.has_failed) {
         return USED;
     }
-    add_argument(recording, "text", ARGUMENT_STRING,
-                 intern_repaired(builder, text, recording->offset));
+    reading_add_argument(recording->reading, "text", ARGUMENT_STRING,
+                         intern_repaired(builder, text, recording->offset));
     return add_instant(recording, builder_marks(builder, recording->process), "note",
                        builder_string(builder, TEXT("note")));
 }
@@ -323,7 +314,7 @@ static enum issue read_placement(struct kui_recording *recording) {
         return USED;
     }
     add_node(recording, node);
-    add_argument(recording, "why", ARGUMENT_STRING, why);
+    reading_add_argument(recording->reading, "why", ARGUMENT_STRING, why);
     return add_instant(recording, recording->main_track, "placement",
                        join(recording, builder_text(recording->builder, component), answer));
 }

@@ -7,7 +7,6 @@
 #include "build/builder_measurements.h"
 #include "read/kui/recording.h"
 #include "read/texts.h"
-#include "read/whole_file.h"
 
 #define MAGIC TEXT("KUITRACE")
 #define HEADER_SIZE 10
@@ -37,14 +36,14 @@ static struct text take_text(struct byte_reader *body) {
     return bytes_take(body, bytes_varint(body));
 }
 
-struct session {
+struct kui_session {
     struct text version, app, platform;
     double refresh_hz, budget_ms, scale;
     uint64_t wall_ms;
 };
 
-static struct session take_session(struct byte_reader *body) {
-    struct session session;
+static struct kui_session take_session(struct byte_reader *body) {
+    struct kui_session session;
     session.version = take_text(body);
     session.app = take_text(body);
     session.platform = take_text(body);
@@ -55,13 +54,13 @@ static struct session take_session(struct byte_reader *body) {
     return session;
 }
 
-static struct session read_definitions(struct kui_recording *recording, struct text file) {
-    struct session last_session = {TEXT(""), TEXT(""), TEXT("")};
+static struct kui_session read_definitions(struct kui_recording *recording, struct text file) {
+    struct kui_session last_session = {TEXT(""), TEXT(""), TEXT("")};
     struct byte_reader rest = bytes_of(text_from(file, HEADER_SIZE));
     struct byte_reader *body = &recording->body;
     for (uint64_t tag; next_record(recording, file, &rest, &tag);) {
         if (tag == KUI_SESSION) {
-            struct session session = take_session(body);
+            struct kui_session session = take_session(body);
             last_session = body->has_failed ? last_session : session;
         } else if (tag == KUI_NAME) {
             uint64_t id = bytes_varint(body);
@@ -85,7 +84,7 @@ static void add_fact(struct builder *builder, const char *key, struct text value
     }
 }
 
-static void describe_session(struct kui_recording *recording, struct session session) {
+static void describe_session(struct kui_recording *recording, struct kui_session session) {
     struct builder *builder = recording->builder;
     builder_process_naming(builder, recording->process)->name =
         intern_repaired(builder, session.app.length > 0 ? session.app : TEXT("kui"), UNKNOWN);
@@ -146,16 +145,16 @@ static bool read_file(const struct reading *reading) {
         return error_set(reading->refusal,
                          "is a kui trace of version %" PRIu64 "; weft reads version 1.", version);
     }
-    struct buffer file = read_whole_stream(reading->stream);
+    struct buffer file = reading_take_all(reading);
     reading_begin_source(reading, &kui_format);
     builder_source(builder)->bytes = (int64_t)file.length;
     builder_cover_time(builder, 0);
-    struct kui_recording recording = {builder, &reading->options->arguments,
-                                      builder_process(builder, 1)};
+    struct kui_recording recording = {
+        .builder = builder, .reading = reading, .process = builder_process(builder, 1)};
     recording.main_track = add_named_track(&recording, 0, "main");
     recording.loop_track = add_named_track(&recording, 1, "loop");
 
-    struct session session = read_definitions(&recording, buffer_text(&file));
+    struct kui_session session = read_definitions(&recording, buffer_text(&file));
     describe_session(&recording, session);
     read_events(&recording, buffer_text(&file));
     builder_report(builder, ISSUE_UNCLOSED_SPAN, builder_count_unfinished_frames(builder), UNKNOWN);

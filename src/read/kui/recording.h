@@ -29,7 +29,7 @@ enum kui_tag {
 
 struct kui_recording {
     struct builder *builder;
-    const struct argument_choice *wanted_arguments;
+    const struct reading *reading;
     uint32_t process, main_track, loop_track;
     int64_t budget_ns; // or UNKNOWN
     struct map names, span_labels;

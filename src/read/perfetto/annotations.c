@@ -148,7 +148,8 @@ struct annotated annotations_decode(struct perfetto_reader *reader,
         if (meaning != KEY_ORDINARY) {
             note(reader, &annotated, meaning, &value);
         }
-        if (is_wanted && meaning < KEY_KIND) {
+        if (is_wanted &&
+            (meaning == KEY_ORDINARY || meaning == KEY_CORRELATION || meaning == KEY_SHAPES)) {
             reader->path.length = 0;
             buffer_append(&reader->path, local_text(&reader->strings, value.key));
             add_value(decoder, &value);
@@ -185,5 +186,6 @@ bool annotation_number(struct perfetto_reader *reader, const struct sequence *se
     *number = value.type == VALUE_DOUBLE    ? protobuf_double(value.bits)
               : value.type == VALUE_INTEGER ? (double)(int64_t)value.bits
                                             : (double)value.bits;
-    return value.type >= VALUE_UNSIGNED && value.type <= VALUE_DOUBLE;
+    return value.type == VALUE_UNSIGNED || value.type == VALUE_INTEGER ||
+           value.type == VALUE_DOUBLE;
 }

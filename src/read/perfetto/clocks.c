@@ -1,6 +1,7 @@
 #include "read/perfetto/clocks.h"
 
 #include "base/numbers.h"
+#include "base/search.h"
 #include "io/perfetto_fields.h"
 #include "io/protobuf_reader.h"
 
@@ -128,14 +129,9 @@ int64_t clocks_advance(struct clocks *clocks, uint32_t clock, uint64_t timestamp
 
 // The latest at or before the time, or else the first.
 static const struct anchor *find_anchor(const struct clock *clock, int64_t time_ns) {
-    size_t low = 0;
-    for (size_t high = clock->anchors.count - 1; low < high;) {
-        size_t middle = (low + high + 1) / 2;
-        bool is_later = clock->anchors.items[middle].from_ns > time_ns;
-        low = is_later ? low : middle;
-        high = is_later ? middle - 1 : high;
-    }
-    return &clock->anchors.items[low];
+    size_t later;
+    SEARCH_FIRST(later, 1, clock->anchors.count, clock->anchors.items[later].from_ns > time_ns);
+    return &clock->anchors.items[later - 1];
 }
 
 int64_t clocks_convert(const struct clocks *clocks, uint32_t clock, int64_t time_ns) {

@@ -1,5 +1,4 @@
 // Turns one TrackEvent into events, taking from its sequence all that a later packet could change.
-#include "read/conventions.h"
 #include "read/perfetto/decoding.h"
 #include "read/vocabulary.h"
 
@@ -117,6 +116,10 @@ static struct annotated read_arguments(struct decoding *decoding) {
     return annotated;
 }
 
+static bool starts_span(enum action action) {
+    return action == ADD_SPAN || action == BEGIN_SPAN;
+}
+
 // These flows go by their ids alone, so they share a label.
 static void submit_flow_point(const struct decoding *decoding, uint64_t id, enum flow_phase phase) {
     struct perfetto_reader *reader = decoding->reader;
@@ -125,7 +128,7 @@ static void submit_flow_point(const struct decoding *decoding, uint64_t id, enum
     point.label = decoding_find_label(reader, &(struct packet_event){0}, NO_LABEL_WORDS);
     point.flow.id = id_of(decoding, id);
     point.flow.phase = (uint8_t)phase;
-    point.flow.binds_to_next = decoding->event.action <= BEGIN_SPAN;
+    point.flow.binds_to_next = starts_span(decoding->event.action);
     point.flow.frees_id = phase == FLOW_END;
     point.flow.is_local = false;
     event_submit(reader, &point);
@@ -148,8 +151,8 @@ static void submit_with_flows(struct decoding *decoding) {
     uint64_t direction = get(&decoding->legacy, LEGACY_FLOW_DIRECTION);
     drop_launch_arrows(reader, flows);
     drop_launch_arrows(reader, ended);
-    if (flows->count + ended->count + (direction != 0) > 0 &&
-        decoding->event.action <= BEGIN_SPAN && decoding->event.correlation == NO_ID) {
+    if (flows->count + ended->count + (direction != 0) > 0 && starts_span(decoding->event.action) &&
+        decoding->event.correlation == NO_ID) {
         decoding->event.correlation = handle_as_correlation(builder_span_handle(reader->builder));
     }
     event_submit(reader, &decoding->event);
@@ -172,7 +175,7 @@ void decoding_submit_slice(struct decoding *decoding, enum action action) {
     decoding_read_names(decoding);
     struct annotated annotated = read_arguments(decoding);
     event->action = action;
-    event->correlation = action <= BEGIN_SPAN ? annotated.correlation : NO_ID;
+    event->correlation = starts_span(action) ? annotated.correlation : NO_ID;
     if (action != END_SPAN) {
         event->label = decoding_find_label(decoding->reader, event, annotated.words);
     }

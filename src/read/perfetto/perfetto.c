@@ -1,20 +1,19 @@
 // Perfetto's protobuf: the TrackEvents that Chrome, Perfetto's SDK and weft itself write.
-// Reads packets in the order of the file, since each may change what the next one means.
+// Packets are read in the order of the file, since each may change what the next one means.
 #include "io/decompress.h"
-#include "read/devices.h"
-#include "read/merged_ranks.h"
+#include "read/general.h"
 #include "read/perfetto/framing.h"
 #include "read/perfetto/state.h"
 
 // A text without bytes is absent.
-struct packet {
+struct read_packet {
     uint64_t sequence, machine, flags, clock, timestamp;
     bool has_timestamp, follows_loss, is_first;
     struct text defaults, interned, snapshot;
     struct protobuf_field payload;
 };
 
-static inline void take_field(struct perfetto_reader *reader, struct packet *packet,
+static inline void take_field(struct perfetto_reader *reader, struct read_packet *packet,
                               const struct protobuf_field *field) {
     switch (field->number) {
     case PACKET_SEQUENCE:
@@ -67,7 +66,7 @@ static inline void take_field(struct perfetto_reader *reader, struct packet *pac
 
 // The tracing service reports a loss before every sequence's first packet, since it cannot know.
 static void update_sequence(struct perfetto_reader *reader, struct sequence *sequence,
-                            const struct packet *packet) {
+                            const struct read_packet *packet) {
     if (packet->follows_loss && sequence->has_begun && !packet->is_first) {
         report(reader, ISSUE_LOST_PACKETS);
         sequence->is_valid = false;
@@ -132,7 +131,7 @@ static void read_description(struct perfetto_reader *reader, struct sequence *se
 }
 
 // Every timestamp moves an incremental clock, whatever its packet holds.
-static void read_packet(struct perfetto_reader *reader, const struct packet *packet) {
+static void read_packet(struct perfetto_reader *reader, const struct read_packet *packet) {
     reader->machine = (uint32_t)packet->machine;
     struct sequence *sequence =
         sequence_find(reader, (uint64_t)reader->machine << 32 | (uint32_t)packet->sequence);
@@ -174,7 +173,7 @@ static void read_compressed(struct perfetto_reader *reader, const struct protobu
 }
 
 static void read_message(struct perfetto_reader *reader, struct text message, bool is_inner) {
-    struct packet packet = {0};
+    struct read_packet packet = {0};
     struct byte_reader bytes = bytes_of(message);
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         take_field(reader, &packet, &field);
@@ -238,18 +237,9 @@ static bool read_file(const struct reading *reading) {
     builder_source(builder)->bytes = bytes;
     events_commit_waiting(&reader);
     tracks_finish(&reader);
-    if (!reader.is_export) {
-        devices_recognise(builder);
-    }
-    if (!builder_set_clock_base(builder, clocks_wall_offset_ns(&reader.clocks))) {
-        report(&reader, ISSUE_MALFORMED_METADATA);
-    }
-    bool has_events = builder_end_source(builder);
-    if (has_events && reader.is_export) {
-        builder_divide_source(builder, &reader.parts);
-    } else if (has_events) {
-        merged_ranks_divide(builder);
-    } else {
+    bool has_events = general_end_source(builder, clocks_wall_offset_ns(&reader.clocks),
+                                         reader.is_export ? &reader.parts : NULL);
+    if (!has_events) {
         payloads_explain(&reader, first_new_loss(builder_health(builder), &before) != NULL,
                          reading->refusal);
     }

@@ -251,7 +251,7 @@ static uint32_t create_track(struct perfetto_reader *reader, const struct packet
 uint32_t track_place(struct perfetto_reader *reader, const struct packet_event *event) {
     struct builder *builder = reader->builder;
     struct described_track *track = &reader->tracks.items[event->track];
-    if (event->placement >= ON_LOCAL_LANE) {
+    if (event->placement == ON_LOCAL_LANE || event->placement == ON_GLOBAL_LANE) {
         return builder_async_lane(builder, place_process(reader, event->track), event->category,
                                   event->id, event->placement == ON_LOCAL_LANE);
     }

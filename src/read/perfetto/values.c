@@ -25,7 +25,7 @@ static void take_field(struct perfetto_reader *reader, struct value *value, enum
     if (type != VALUE_NONE) {
         value->type = type;
         value->bits = field->value;
-        value->text = type >= VALUE_DICTIONARY ? message : field->text;
+        value->text = value_is_container(value) ? message : field->text;
     }
     if (type == VALUE_TEXT || type == VALUE_JSON) {
         check_text(reader, field->text);

@@ -26,7 +26,7 @@ struct value {
 };
 
 static inline bool value_is_container(const struct value *value) {
-    return value->type >= VALUE_DICTIONARY;
+    return value->type == VALUE_DICTIONARY || value->type == VALUE_LIST;
 }
 
 struct decoder {

@@ -1,13 +1,12 @@
 #include "read/rustc/pages.h"
 
-#include "read/whole_file.h"
-
 enum {
     PAGE_HEADER_SIZE = 5
 };
 
-struct profile_file profile_file_open(struct stream *stream) {
-    struct buffer whole = stream->fill_at ? (struct buffer){0} : read_whole_stream(stream);
+struct profile_file profile_file_open(const struct reading *reading) {
+    struct stream *stream = reading->stream;
+    struct buffer whole = stream->fill_at ? (struct buffer){0} : reading_take_all(reading);
     return (struct profile_file){stream, whole,
                                  stream->fill_at ? stream->size : (int64_t)whole.length};
 }

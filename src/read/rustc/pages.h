@@ -20,7 +20,7 @@ struct profile_file {
     int64_t size;
 };
 
-struct profile_file profile_file_open(struct stream *stream);
+struct profile_file profile_file_open(const struct reading *reading);
 
 // Start with the first three set.
 struct pages {

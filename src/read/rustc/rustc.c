@@ -66,9 +66,9 @@ static struct text decode(struct profile *profile, uint64_t address, bool wants_
 }
 
 // Arguments have no names in the file. The first is a query's key.
-static uint32_t add_arguments(struct profile *profile, struct text pieces) {
-    for (unsigned position = 0; pieces.length > 0; position++) {
-        struct text value = take_until(&pieces, ARGUMENT_SEPARATOR);
+static uint32_t add_arguments(struct profile *profile, struct text fields) {
+    for (unsigned position = 0; fields.length > 0; position++) {
+        struct text value = take_until(&fields, ARGUMENT_SEPARATOR);
         char key[16];
         snprintf(key, sizeof key, "arg%u", position);
         const struct argument_choice *wanted = &profile->reading->options->arguments;
@@ -102,11 +102,11 @@ static struct meaning find_meaning(struct profile *profile, uint64_t kind_id, ui
     uint32_t *index = map_at(&profile->meaning_of_ids, kind_id, address);
     if (*index == NO_INDEX) {
         struct label label = label_of_kind(profile, kind_id);
-        struct text pieces = decode(profile, address, profile->wants_arguments);
+        struct text fields = decode(profile, address, profile->wants_arguments);
         label.name =
-            intern_repaired(profile->builder, take_until(&pieces, ARGUMENT_SEPARATOR), UNKNOWN);
+            intern_repaired(profile->builder, take_until(&fields, ARGUMENT_SEPARATOR), UNKNOWN);
         struct meaning meaning = {
-            builder_label(profile->builder, label), add_arguments(profile, pieces), label.cache,
+            builder_label(profile->builder, label), add_arguments(profile, fields), label.cache,
             text_is(builder_text(profile->builder, label.category), "ArtifactSize")};
         *index = (uint32_t)profile->meanings.count;
         array_push(profile->meanings, meaning);
@@ -135,13 +135,13 @@ static struct hit_tally *find_tally(struct profile *profile, struct meaning mean
 }
 
 static void add_artifact(struct profile *profile, uint64_t address, uint64_t size) {
-    struct text pieces = decode(profile, address, true);
+    struct text fields = decode(profile, address, true);
     struct buffer key = {0}, value = {0};
     buffer_append(&key, TEXT("size of "));
     buffer_append(&key,
                   builder_text(profile->builder,
                                intern_repaired(profile->builder,
-                                               take_until(&pieces, ARGUMENT_SEPARATOR), UNKNOWN)));
+                                               take_until(&fields, ARGUMENT_SEPARATOR), UNKNOWN)));
     buffer_printf(&value, "%" PRIu64, size);
     builder_add_fact(profile->builder, buffer_text(&key), buffer_text(&value));
     buffer_free(&key);
@@ -258,7 +258,7 @@ static bool read_file(const struct reading *reading) {
                          "is a rustc profile of version %" PRIu64 "; weft reads versions 8 and 9.",
                          version);
     }
-    struct profile_file file = profile_file_open(reading->stream);
+    struct profile_file file = profile_file_open(reading);
     struct profile profile = {
         reading, reading->builder, string_table_read(&file, version == 8 ? 4 : 8),
         .wants_arguments = any_argument_is_wanted(&reading->options->arguments),

@@ -48,14 +48,14 @@ uint64_t string_table_address(const struct string_table *table, uint64_t id) {
     return address == NO_INDEX ? 0 : address;
 }
 
-struct decoding {
+struct string_decoding {
     struct string_table *table;
     struct buffer *text;
     bool wants_arguments, is_done;
     size_t steps_left;
 };
 
-static bool append_string(struct decoding *decoding, uint64_t address, int depth) {
+static bool append_string(struct string_decoding *decoding, uint64_t address, int depth) {
     const struct string_table *table = decoding->table;
     if (address == 0) {
         buffer_append(decoding->text, TEXT("<unknown>"));
@@ -87,7 +87,7 @@ static bool append_string(struct decoding *decoding, uint64_t address, int depth
 bool string_table_decode(struct string_table *table, uint64_t address, bool wants_arguments,
                          struct buffer *text) {
     size_t steps = table->budget < LONGEST_STRING ? table->budget : LONGEST_STRING;
-    struct decoding decoding = {table, text, wants_arguments, .steps_left = steps};
+    struct string_decoding decoding = {table, text, wants_arguments, .steps_left = steps};
     text->length = 0;
     bool is_whole = append_string(&decoding, address, 0);
     table->budget -= steps - decoding.steps_left;

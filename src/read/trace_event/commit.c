@@ -1,5 +1,4 @@
 // Gives a batch's events to the builder, in the order of the file.
-#include "read/conventions.h"
 #include "read/trace_event/document.h"
 
 // In the year 2001, on the Unix clock.
@@ -70,7 +69,7 @@ static inline uint32_t find_track(struct trace_event_reader *reader, struct batc
     struct builder *builder = reader->builder;
     uint32_t process = event->scope == SCOPE_TRACE ? builder_process(builder, NO_ID)
                                                    : document_process(reader, event->process);
-    if (event->scope <= SCOPE_TRACE) {
+    if (event->scope == SCOPE_PROCESS || event->scope == SCOPE_TRACE) {
         return builder_marks(builder, process);
     }
     string_id category =
@@ -124,7 +123,7 @@ static void commit_metadata(struct trace_event_reader *reader, struct batch *bat
                             const struct json_event *event) {
     struct builder *builder = reader->builder;
     struct naming *naming =
-        event->variety >= THREAD_NAME
+        event->variety == THREAD_NAME || event->variety == THREAD_SORT_INDEX
             ? builder_track_naming(builder, find_track(reader, batch, event))
             : builder_process_naming(builder, document_process(reader, event->process));
     if (event->variety == PROCESS_SORT_INDEX || event->variety == THREAD_SORT_INDEX) {
@@ -191,9 +190,9 @@ static void commit_events(struct trace_event_reader *reader, struct batch *batch
             arguments = commit_arguments(reader, batch, next_argument, event->argument_count);
             next_argument += event->argument_count;
         }
-        if (event->type <= EVENT_BEGIN) {
+        if (event->type == EVENT_SPAN || event->type == EVENT_BEGIN) {
             commit_span(reader, batch, event, arguments);
-        } else if (event->type <= EVENT_INSTANT) {
+        } else if (event->type == EVENT_END || event->type == EVENT_INSTANT) {
             commit_point(reader, batch, event, arguments);
         } else if (event->type == EVENT_HITS) {
             commit_hits(reader, batch, event, arguments);

@@ -45,7 +45,7 @@ const struct json_field trace_event_fields[FIELD_COUNT] = {
 };
 
 // One record on its way to becoming an event.
-struct decoding {
+struct event_decoding {
     struct batch *batch;
     const struct json_record *record;
     int64_t offset;
@@ -57,7 +57,7 @@ static inline struct json_event *next_event(struct batch *batch) {
     return &batch->events.items[batch->events.count];
 }
 
-static bool drop(const struct decoding *decoding, enum issue issue) {
+static bool drop(const struct event_decoding *decoding, enum issue issue) {
     batch_report(decoding->batch, issue, decoding->offset);
     return false;
 }
@@ -66,7 +66,8 @@ static inline bool is_given(const struct json_record *record, enum field field) 
     return json_has(record, field) && record->values[field].type != JSON_NULL;
 }
 
-static inline event_id read_id(const struct decoding *decoding, enum field field, event_id absent) {
+static inline event_id read_id(const struct event_decoding *decoding, enum field field,
+                               event_id absent) {
     const struct json_value *value = &decoding->record->values[field];
     if (!is_given(decoding->record, field)) {
         return absent;
@@ -88,12 +89,12 @@ static inline char read_letter(const struct json_record *record, enum field fiel
     return value->length == 1 ? value->bytes[0] : '\0';
 }
 
-static inline void read_owner(struct decoding *decoding) {
+static inline void read_owner(struct event_decoding *decoding) {
     decoding->event->process = read_id(decoding, FIELD_PROCESS, 0);
     decoding->event->thread = read_id(decoding, FIELD_THREAD, decoding->event->process);
 }
 
-static inline bool read_time(struct decoding *decoding) {
+static inline bool read_time(struct event_decoding *decoding) {
     int64_t *time_ns = &decoding->event->time_ns;
     if (json_thousandths(json_get(decoding->record, FIELD_TIME), time_ns) == DECIMAL_NOT_A_NUMBER) {
         return drop(decoding, ISSUE_MALFORMED_EVENT);
@@ -102,7 +103,7 @@ static inline bool read_time(struct decoding *decoding) {
            drop(decoding, ISSUE_TIME_OUT_OF_RANGE);
 }
 
-static inline bool read_duration(struct decoding *decoding) {
+static inline bool read_duration(struct event_decoding *decoding) {
     const struct json_record *record = decoding->record;
     int64_t *duration_ns = &decoding->event->duration_ns;
     if (!is_given(record, FIELD_DURATION)) {
@@ -120,13 +121,13 @@ static inline bool read_duration(struct decoding *decoding) {
     return *duration_ns <= LONGEST_DURATION_NS || drop(decoding, ISSUE_DURATION_OUT_OF_RANGE);
 }
 
-static inline enum convention read_label(struct decoding *decoding) {
+static inline enum convention read_label(struct event_decoding *decoding) {
     decoding->event->label = batch_label(decoding->batch, decoding->record);
     return decoding->batch->labels.items[decoding->event->label].convention;
 }
 
 // Reads the id of a flow or an async lane.
-static void read_scoped_id(struct decoding *decoding) {
+static void read_scoped_id(struct event_decoding *decoding) {
     const struct json_record *record = decoding->record;
     bool is_local = !is_given(record, FIELD_ID) && json_has(record, FIELD_LOCAL_ID);
     enum field field = is_given(record, FIELD_ID) ? FIELD_ID : FIELD_GLOBAL_ID;
@@ -134,13 +135,13 @@ static void read_scoped_id(struct decoding *decoding) {
     decoding->event->scope = is_local ? SCOPE_LOCAL_ID : SCOPE_GLOBAL_ID;
 }
 
-static inline void emit(struct decoding *decoding, enum event_type type) {
+static inline void emit(struct event_decoding *decoding, enum event_type type) {
     decoding->event->type = (uint8_t)type;
     decoding->batch->events.count++;
 }
 
 // For a record that gives several events: the next starts as a copy of the one just emitted.
-static void continue_record(struct decoding *decoding) {
+static void continue_record(struct event_decoding *decoding) {
     decoding->event = next_event(decoding->batch);
     *decoding->event = array_last(decoding->batch->events);
     decoding->event->argument_count = 0;
@@ -156,7 +157,7 @@ static bool may_describe_communication(const struct batch *batch, uint32_t index
     return text_is(name, "record_param_comms") || text_starts_with(name, TEXT("c10d::"));
 }
 
-static inline void emit_with_arguments(struct decoding *decoding, enum event_type type) {
+static inline void emit_with_arguments(struct event_decoding *decoding, enum event_type type) {
     struct batch *batch = decoding->batch;
     if (batch->wanted_arguments->keeps_all || batch->wanted_arguments->key ||
         batch->wanted_arguments->keeps_secrets ||
@@ -168,7 +169,7 @@ static inline void emit_with_arguments(struct decoding *decoding, enum event_typ
 }
 
 // A span may itself be a point of a flow. Such flows go by their id alone.
-static void emit_bound_flow(struct decoding *decoding) {
+static void emit_bound_flow(struct event_decoding *decoding) {
     static const struct json_record nameless = {0};
     bool is_entered = json_get(decoding->record, FIELD_FLOW_IN)->type == JSON_TRUE;
     bool is_left = json_get(decoding->record, FIELD_FLOW_OUT)->type == JSON_TRUE;
@@ -182,7 +183,7 @@ static void emit_bound_flow(struct decoding *decoding) {
     }
 }
 
-static inline void emit_span(struct decoding *decoding, enum event_type type) {
+static inline void emit_span(struct event_decoding *decoding, enum event_type type) {
     const struct json_record *record = decoding->record;
     decoding->event->id = read_id(decoding, FIELD_CORRELATION, NO_ID);
     decoding->batch->has_correlation |= decoding->event->id != NO_ID;
@@ -195,7 +196,7 @@ static inline void emit_span(struct decoding *decoding, enum event_type type) {
 }
 
 // clang ends a trace with a total for each name, drawn as a span on a thread of its own.
-static bool is_clang_total(const struct decoding *decoding) {
+static bool is_clang_total(const struct event_decoding *decoding) {
     return decoding->event->time_ns == 0 && json_has(decoding->record, FIELD_CLANG_AVERAGE);
 }
 
@@ -214,7 +215,7 @@ static string_id name_allocator(struct batch *batch, const struct json_record *r
     return local_intern(&batch->strings, buffer_text(&batch->name_scratch));
 }
 
-static void decode_allocation(struct decoding *decoding) {
+static void decode_allocation(struct event_decoding *decoding) {
     const struct json_record *record = decoding->record;
     struct allocation allocation = {
         .time_ns = decoding->event->time_ns,
@@ -230,11 +231,12 @@ static void decode_allocation(struct decoding *decoding) {
     emit(decoding, EVENT_ALLOCATION);
 }
 
-static inline bool is_allocation(const struct decoding *decoding, enum convention convention) {
+static inline bool is_allocation(const struct event_decoding *decoding,
+                                 enum convention convention) {
     return convention == ALLOCATOR_EVENT && read_integer(decoding->record, FIELD_BYTES) != UNKNOWN;
 }
 
-static inline void decode_complete(struct decoding *decoding) {
+static inline void decode_complete(struct event_decoding *decoding) {
     enum convention convention = read_label(decoding);
     if (is_allocation(decoding, convention)) {
         decode_allocation(decoding);
@@ -250,7 +252,7 @@ static inline void decode_complete(struct decoding *decoding) {
     }
 }
 
-static void decode_instant(struct decoding *decoding) {
+static void decode_instant(struct event_decoding *decoding) {
     if (is_allocation(decoding, read_label(decoding))) {
         decode_allocation(decoding);
     } else {
@@ -264,7 +266,7 @@ static void decode_instant(struct decoding *decoding) {
     }
 }
 
-static void decode_async(struct decoding *decoding, enum event_type type) {
+static void decode_async(struct event_decoding *decoding, enum event_type type) {
     if (read_label(decoding) != INCLUDE) {
         read_scoped_id(decoding);
     }
@@ -272,7 +274,7 @@ static void decode_async(struct decoding *decoding, enum event_type type) {
     emit_with_arguments(decoding, type);
 }
 
-static inline void decode_flow(struct decoding *decoding, enum flow_phase phase) {
+static inline void decode_flow(struct event_decoding *decoding, enum flow_phase phase) {
     bool is_redundant =
         read_label(decoding) == LAUNCH_FLOW &&
         atomic_load_explicit(decoding->batch->ignores_launch_flows, memory_order_relaxed);
@@ -289,7 +291,7 @@ static inline void decode_flow(struct decoding *decoding, enum flow_phase phase)
 
 // Each argument is a series, named "name.key", or with an id "name[id].key". An empty key
 // adds nothing.
-static void decode_counter(struct decoding *decoding) {
+static void decode_counter(struct event_decoding *decoding) {
     struct batch *batch = decoding->batch;
     if (text_is(json_source_text(json_get(decoding->record, FIELD_CATEGORY)), DERIVED_CATEGORY)) {
         return;
@@ -320,7 +322,7 @@ static void decode_counter(struct decoding *decoding) {
     }
 }
 
-static void decode_metadata(struct decoding *decoding) {
+static void decode_metadata(struct event_decoding *decoding) {
     static const struct {
         const char *name, *argument;
     } kinds[] = {
@@ -347,7 +349,7 @@ static void decode_metadata(struct decoding *decoding) {
     }
 }
 
-static inline void decode_timed(struct decoding *decoding, char phase) {
+static inline void decode_timed(struct event_decoding *decoding, char phase) {
     switch (phase) {
     case 'X':
         decode_complete(decoding);
@@ -386,12 +388,12 @@ static inline void decode_timed(struct decoding *decoding, char phase) {
     }
 }
 
-static inline bool is_late_marker(struct decoding *decoding, char phase) {
+static inline bool is_late_marker(struct event_decoding *decoding, char phase) {
     return phase == 'i' && read_label(decoding) == LATE_MARKER;
 }
 
 void batch_decode(void *batch, const struct json_record *record, int64_t offset) {
-    struct decoding decoding = {batch, record, offset, next_event(batch)};
+    struct event_decoding decoding = {batch, record, offset, next_event(batch)};
     *decoding.event = (struct json_event){.id = NO_ID};
     char phase = read_letter(record, FIELD_PHASE);
     read_owner(&decoding);

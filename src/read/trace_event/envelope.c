@@ -3,19 +3,13 @@
 #include "io/json/number.h"
 #include "read/trace_event/document.h"
 
-static int64_t integer_member(const struct json_value *object, const char *key) {
-    struct json_value member = json_member(object, key);
-    int64_t value;
-    return json_integer(&member, &value) && value >= 0 ? value : UNKNOWN;
-}
-
 static void read_device_models(struct trace_event_reader *reader, const struct json_value *array) {
     struct buffer scratch = {0};
     for (struct json_items devices = json_items_of(array); json_items_next(&devices);) {
         struct json_value name = json_member(&devices.value, "name");
         array_push(
             reader->document.device_models,
-            (struct device_model){(event_id)integer_member(&devices.value, "id"),
+            (struct device_model){(event_id)json_count(json_member(&devices.value, "id")),
                                   builder_string(reader->builder, json_text(&name, &scratch))});
     }
     buffer_free(&scratch);
@@ -33,13 +27,14 @@ static void read_clock_base(struct trace_event_reader *reader, const struct json
 static void read_export_sources(struct trace_event_reader *reader, const struct json_value *array) {
     source_part_array *parts = &reader->document.parts;
     for (struct json_items sources = json_items_of(array); json_items_next(&sources);) {
-        array_push(*parts, (struct source_part){.rank = integer_member(&sources.value, "rank"),
-                                                .world_size =
-                                                    integer_member(&sources.value, "world_size")});
+        array_push(*parts,
+                   (struct source_part){.rank = json_count(json_member(&sources.value, "rank")),
+                                        .world_size =
+                                            json_count(json_member(&sources.value, "world_size"))});
         struct json_value processes = json_member(&sources.value, "pids");
         for (struct json_items items = json_items_of(&processes); json_items_next(&items);) {
-            int64_t id;
-            if (json_integer(&items.value, &id) && id >= 0) {
+            int64_t id = json_count(items.value);
+            if (id != UNKNOWN) {
                 uint32_t process = document_process(reader, (event_id)id);
                 builder_process_naming(reader->builder, process)->part = (uint32_t)parts->count;
             }
@@ -53,7 +48,7 @@ static void read_export_notes(struct trace_event_reader *reader, const struct js
     struct builder *builder = reader->builder;
     reader->document.is_export = true;
     builder_source(builder)->is_build_unit = json_member(notes, "is_build_unit").type == JSON_TRUE;
-    int64_t duration_ns = integer_member(notes, "duration_ns");
+    int64_t duration_ns = json_count(json_member(notes, "duration_ns"));
     if (duration_ns != UNKNOWN && duration_ns < LATEST_TIME_NS) {
         builder_cover_time(builder, 0);
         builder_cover_time(builder, duration_ns);
@@ -65,8 +60,8 @@ static void read_export_notes(struct trace_event_reader *reader, const struct js
     read_export_sources(reader, &sources);
     struct json_value own_clocks = json_member(notes, "own_clocks");
     for (struct json_items items = json_items_of(&own_clocks); json_items_next(&items);) {
-        int64_t id;
-        if (json_integer(&items.value, &id) && id >= 0) {
+        int64_t id = json_count(items.value);
+        if (id != UNKNOWN) {
             uint32_t process = document_process(reader, (event_id)id);
             builder_process_naming(builder, process)->has_own_clock = true;
         }
@@ -81,8 +76,8 @@ void document_read_member(void *context, struct text key, const struct json_valu
         source->format = pytorch_format.name;
         read_device_models(reader, value);
     } else if (text_is(key, "distributedInfo")) {
-        source->rank = integer_member(value, "rank");
-        source->world_size = integer_member(value, "world_size");
+        source->rank = json_count(json_member(value, "rank"));
+        source->world_size = json_count(json_member(value, "world_size"));
     } else if (text_is(key, "baseTimeNanoseconds")) {
         read_clock_base(reader, value, 0, offset);
     } else if (text_is(key, "viztracer_metadata") || text_is(key, "otherData") ||

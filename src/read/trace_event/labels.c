@@ -6,7 +6,7 @@
 #include "read/trace_event/batch.h"
 #include "read/vocabulary.h"
 
-static const struct category {
+static const struct category_meaning {
     const char *name;
     enum convention convention;
     enum span_kind kind;
@@ -40,17 +40,18 @@ static enum span_kind kind_on_stream(struct text category) {
     return SPAN_KERNEL;
 }
 
-static struct category classify(struct text name, struct text category, bool is_on_stream) {
+static struct category_meaning classify(struct text name, struct text category, bool is_on_stream) {
     enum span_kind kind = vocabulary_kind_of_category(name, category);
     if (kind != SPAN_PLAIN) {
-        return (struct category){.kind = kind};
+        return (struct category_meaning){.kind = kind};
     }
     for (size_t index = 0; index < COUNT_OF(plain_categories); index++) {
         if (text_is(category, plain_categories[index].name)) {
             return plain_categories[index];
         }
     }
-    struct category unknown = {.kind = is_on_stream ? kind_on_stream(category) : SPAN_PLAIN};
+    struct category_meaning unknown = {.kind =
+                                           is_on_stream ? kind_on_stream(category) : SPAN_PLAIN};
     if (text_is(category, "async") && text_is(name, "launch")) {
         unknown.convention = LAUNCH_FLOW;
     } else if (text_is(name, "[memory]")) {
@@ -86,7 +87,7 @@ static uint32_t find_label(struct batch *batch, string_id name, struct text cate
     string_id category_id = local_intern(&batch->strings, category);
     uint32_t *index = map_at(&batch->label_indices, map_pack(name, category_id), is_on_stream);
     if (*index == NO_INDEX) {
-        struct category meaning =
+        struct category_meaning meaning =
             classify(local_text(&batch->strings, name), category, is_on_stream);
         name = text_is(category, "python_function") ? strip_address(batch, name) : name;
         *index = (uint32_t)batch->labels.count;

@@ -1,12 +1,7 @@
 // Trace Event JSON, as Chrome, PyTorch, clang and many others write it.
-#include "read/devices.h"
-#include "read/merged_ranks.h"
+#include "read/general.h"
+#include "read/texts.h"
 #include "read/trace_event/document.h"
-
-static bool recognises(struct text head) {
-    head = text_trim(head);
-    return text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
-}
 
 // Events behind something else: a file that lost its start, or a log that runs into a trace.
 static bool recognises_remains(struct text head) {
@@ -57,27 +52,15 @@ static void end_document(struct trace_event_reader *reader) {
     struct document *document = &reader->document;
     document_commit_deferred(reader);
     document_name_devices(reader);
-    if (!document->is_export) {
-        devices_recognise(reader->builder);
-    }
-    if (!builder_set_clock_base(reader->builder, document->clock_base_ns)) {
-        builder_report(reader->builder, ISSUE_MALFORMED_METADATA, 1, UNKNOWN);
-    }
-    bool has_events = builder_end_source(reader->builder);
-    if (has_events && document->is_export) {
-        builder_divide_source(reader->builder, &document->parts);
-    } else if (has_events) {
-        merged_ranks_divide(reader->builder);
-    }
-    reader->has_events |= has_events;
+    reader->has_events |= general_end_source(reader->builder, document->clock_base_ns,
+                                             document->is_export ? &document->parts : NULL);
     array_free(document->launch_flows);
     array_free(document->timeless_spans);
     array_free(document->parts);
     array_free(document->processes);
     array_free(document->device_models);
     map_free(&document->tracks);
-    document->clock_base_ns = 0;
-    document->is_export = false;
+    *document = (struct document){0};
 }
 
 // What workers have decoded ahead cannot be taken back, so `has_correlation` holds for all of a
@@ -118,21 +101,18 @@ static enum json_layout find_layout(struct text head) {
 static bool read_file(const struct reading *reading) {
     struct trace_event_reader reader = {.reading = reading, .builder = reading->builder};
     begin_document(&reader);
-    if (!recognises(reading->head) && !text_find(reading->head, TEXT("\"traceEvents\""))) {
+    if (!starts_as_json(reading->head) && !text_find(reading->head, TEXT("\"traceEvents\""))) {
         builder_report(reader.builder, ISSUE_MALFORMED_EVENT, 1, 0);
     }
-    struct json_faults faults;
-    int64_t bytes = json_series_read(reading->stream, find_layout(reading->head), &series_format,
-                                     &reader, reading->options->scanning, &faults);
-    builder_source(reader.builder)->bytes = bytes;
-    report_json_faults(reader.builder, &faults);
+    reading_take_json(reading, reading->stream, find_layout(reading->head), &series_format,
+                      &reader);
     end_document(&reader);
     return reader.has_events;
 }
 
 const struct format trace_event_format = {
     .name = "Trace Event JSON",
-    .recognises = recognises,
+    .recognises = starts_as_json,
     .read = read_file,
     .endings = {".json", ".jsonl"},
     .common_ending = ".ndjson",

@@ -72,17 +72,18 @@ static const struct {
     KIND("lock.shared.obtain", LINE_LOCK_OBTAIN),
 };
 
-struct decoder {
+struct tracy_decoder {
     struct tracy_batch *batch;
     const struct json_record *record;
     bool is_valid;
 };
 
-static inline bool has(const struct decoder *decoder, enum field field) {
+static inline bool has(const struct tracy_decoder *decoder, enum field field) {
     return json_has(decoder->record, field) && decoder->record->values[field].type != JSON_NULL;
 }
 
-static inline uint64_t read_unsigned(struct decoder *decoder, enum field field, uint64_t most) {
+static inline uint64_t read_unsigned(struct tracy_decoder *decoder, enum field field,
+                                     uint64_t most) {
     uint64_t value = 0;
     if (has(decoder, field)) {
         decoder->is_valid &=
@@ -91,7 +92,8 @@ static inline uint64_t read_unsigned(struct decoder *decoder, enum field field, 
     return value;
 }
 
-static inline int64_t read_signed(struct decoder *decoder, enum field field, int64_t if_absent) {
+static inline int64_t read_signed(struct tracy_decoder *decoder, enum field field,
+                                  int64_t if_absent) {
     int64_t value = if_absent;
     if (has(decoder, field)) {
         decoder->is_valid &= json_integer(&decoder->record->values[field], &value);
@@ -99,7 +101,7 @@ static inline int64_t read_signed(struct decoder *decoder, enum field field, int
     return value;
 }
 
-static double read_double(struct decoder *decoder, enum field field, double if_absent) {
+static double read_double(struct tracy_decoder *decoder, enum field field, double if_absent) {
     double value = if_absent;
     if (has(decoder, field)) {
         decoder->is_valid &= json_double(&decoder->record->values[field], &value);
@@ -107,13 +109,13 @@ static double read_double(struct decoder *decoder, enum field field, double if_a
     return value;
 }
 
-static bool read_flag(struct decoder *decoder, enum field field) {
+static bool read_flag(struct tracy_decoder *decoder, enum field field) {
     enum json_type type = json_get(decoder->record, field)->type;
     decoder->is_valid &= !has(decoder, field) || type == JSON_TRUE || type == JSON_FALSE;
     return type == JSON_TRUE;
 }
 
-static inline struct text read_text(struct decoder *decoder, enum field field) {
+static inline struct text read_text(struct tracy_decoder *decoder, enum field field) {
     if (!has(decoder, field)) {
         return TEXT("");
     }
@@ -121,19 +123,19 @@ static inline struct text read_text(struct decoder *decoder, enum field field) {
     return json_text(&decoder->record->values[field], &decoder->batch->scratch);
 }
 
-static inline string_id read_string(struct decoder *decoder, enum field field) {
+static inline string_id read_string(struct tracy_decoder *decoder, enum field field) {
     return has(decoder, field) ? local_intern(&decoder->batch->strings, read_text(decoder, field))
                                : EMPTY_STRING;
 }
 
-static bool read_choice(struct decoder *decoder, enum field field, const char *no,
+static bool read_choice(struct tracy_decoder *decoder, enum field field, const char *no,
                         const char *yes) {
     struct text word = read_text(decoder, field);
     decoder->is_valid &= text_is(word, no) || text_is(word, yes);
     return text_is(word, yes);
 }
 
-static void decode_flight(struct decoder *decoder) {
+static void decode_flight(struct tracy_decoder *decoder) {
     struct flight_report report = {.is_present = true};
     uint64_t *counts[] = {&report.capacity_bytes,
                           &report.retained_bytes,
@@ -171,15 +173,15 @@ static uint8_t find_kind(struct text name) {
     return LINE_UNUSED;
 }
 
-static bool has_needed_fields(const struct decoder *decoder, enum gpu_event_kind kind) {
+static bool has_needed_fields(const struct tracy_decoder *decoder, enum gpu_event_kind kind) {
     if (kind == GPU_ANNOTATION || kind == GPU_ANNOTATION_NAME) {
         return has(decoder, FIELD_gpu_annotation_id) &&
                has(decoder, kind == GPU_ANNOTATION ? FIELD_value_f64 : FIELD_name);
     }
-    return kind < GPU_RESULT || has(decoder, FIELD_gpu_time);
+    return !gpu_kind_reads_clock(kind) || has(decoder, FIELD_gpu_time);
 }
 
-static void decode_gpu_fields(struct decoder *decoder, struct tracy_line *line) {
+static void decode_gpu_fields(struct tracy_decoder *decoder, struct tracy_line *line) {
     line->context = (uint32_t)read_unsigned(decoder, FIELD_gpu_context, UINT32_MAX);
     line->query = (uint32_t)read_unsigned(decoder, FIELD_gpu_query, UINT32_MAX);
     line->ticks = read_signed(decoder, FIELD_gpu_time, 0);
@@ -189,7 +191,8 @@ static void decode_gpu_fields(struct decoder *decoder, struct tracy_line *line) 
         line->value = read_double(decoder, FIELD_gpu_period, 0);
         line->text = read_string(decoder, FIELD_gpu_context_type);
         line->is_calibrated = read_flag(decoder, FIELD_gpu_has_calibration);
-    } else if (line->kind > GPU_RESULT) {
+    } else if (line->kind == GPU_CALIBRATION || line->kind == GPU_SYNC ||
+               gpu_kind_is_annotation(line->kind)) {
         line->elapsed_ns = read_signed(decoder, FIELD_gpu_cpu_delta_ns, UNKNOWN);
         line->id = (uint64_t)read_signed(decoder, FIELD_gpu_annotation_id, 0);
         line->value = read_double(decoder, FIELD_value_f64, 0);
@@ -197,7 +200,7 @@ static void decode_gpu_fields(struct decoder *decoder, struct tracy_line *line) 
     line->kind = has_needed_fields(decoder, line->kind) ? line->kind : LINE_INCOMPLETE;
 }
 
-static void decode_host_fields(struct decoder *decoder, struct tracy_line *line) {
+static void decode_host_fields(struct tracy_decoder *decoder, struct tracy_line *line) {
     bool is_memory = line->kind == LINE_ALLOC || line->kind == LINE_FREE;
     line->id = read_unsigned(decoder, is_memory ? FIELD_address : FIELD_id, UINT64_MAX);
     line->count = is_memory ? read_unsigned(decoder, FIELD_size, INT64_MAX)
@@ -218,7 +221,7 @@ static void decode_host_fields(struct decoder *decoder, struct tracy_line *line)
 }
 
 // Returns why the line cannot be used, or ISSUE_COUNT.
-static enum issue decode_event(struct decoder *decoder, int64_t offset) {
+static enum issue decode_event(struct tracy_decoder *decoder, int64_t offset) {
     uint64_t time_ns = read_unsigned(decoder, FIELD_time_ns, UINT64_MAX);
     struct tracy_line line = {offset, (int64_t)time_ns,
                               .sequence = read_unsigned(decoder, FIELD_seq, UINT64_MAX),
@@ -245,7 +248,7 @@ static enum issue decode_event(struct decoder *decoder, int64_t offset) {
 }
 
 void tracy_decode(void *decoded, const struct json_record *record, int64_t offset) {
-    struct decoder decoder = {decoded, record, true};
+    struct tracy_decoder decoder = {decoded, record, true};
     struct text schema = read_text(&decoder, FIELD_schema);
     enum issue issue = ISSUE_MALFORMED_EVENT;
     if (text_equal(schema, TEXT("tracy.event/v0")) || !has(&decoder, FIELD_schema)) {

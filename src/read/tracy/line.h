@@ -5,8 +5,7 @@
 #include "read/reader.h"
 
 enum line_kind {
-    // The first nine are those of enum gpu_event_kind.
-    LINE_LAST_GPU = GPU_ANNOTATION,
+    LINE_LAST_GPU = 99, // up to here, a kind is an enum gpu_event_kind
     LINE_ZONE_BEGIN,
     LINE_ZONE_END,
     LINE_ZONE_TEXT,

@@ -1,5 +1,6 @@
 // The JSONL of the Zig library "tracy": schema tracy.event/v0, one event a line.
 #include "build/gpu_matcher.h"
+#include "read/texts.h"
 #include "read/tracy/host.h"
 
 struct tracy_reader {
@@ -13,12 +14,10 @@ struct tracy_reader {
 // Older writers had no schema.
 static bool recognises(struct text head) {
     head.length = head.length < 1024 ? head.length : 1024;
-    bool has_schema =
-        text_find(head, TEXT("\"tracy.event/")) || text_find(head, TEXT("\"tracy.flight/"));
+    bool has_schema = HOLDS_ANY(head, "\"tracy.event/", "\"tracy.flight/");
     bool has_keys = text_find(head, TEXT("\"v\"")) && text_find(head, TEXT("\"kind\"")) &&
                     text_find(head, TEXT("\"time_ns\""));
-    return (has_schema || has_keys) && !text_find(head, TEXT("\"ph\"")) &&
-           !text_find(head, TEXT("\"traceEvents\""));
+    return (has_schema || has_keys) && !HOLDS_ANY(head, "\"ph\"", "\"traceEvents\"");
 }
 
 static void *create_batch(void *context) {
@@ -110,11 +109,7 @@ static void read_lines(struct tracy_reader *reader) {
                                         .decode = tracy_decode,
                                         .clear = clear_batch,
                                         .commit = commit_batch};
-    struct json_faults faults;
-    int64_t bytes = json_series_read(reading->stream, JSON_LINES, &format, reader,
-                                     reading->options->scanning, &faults);
-    builder_source(reading->builder)->bytes = bytes;
-    report_json_faults(reading->builder, &faults);
+    reading_take_json(reading, reading->stream, JSON_LINES, &format, reader);
 }
 
 static bool read_file(const struct reading *reading) {

@@ -52,6 +52,9 @@ struct capture_file *capture_find_named(struct capture_reader *reader, struct te
 void part_open(struct part *part, const struct capture_file *file,
                const struct read_options *options);
 
+// As json_step, but it passes over the members that have another key.
+bool part_step_to(struct part *part, struct json_level *object, const char *key);
+
 // Counts an issue at the place that the cursor has reached.
 void part_report(struct part *part, enum issue issue);
 

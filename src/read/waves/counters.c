@@ -45,11 +45,7 @@ void counters_read(struct capture_reader *reader, const struct capture_file *fil
     struct part part = {0};
     struct json_cursor *cursor = &part.cursor;
     part_open(&part, file, reader->options);
-    for (struct json_level top = json_enter(cursor, '{'); json_step(cursor, &top);) {
-        if (!json_key_is(&top, "data")) {
-            json_take(cursor);
-            continue;
-        }
+    for (struct json_level top = json_enter(cursor, '{'); part_step_to(&part, &top, "data");) {
         for (struct json_level rows = json_enter(cursor, '['); json_step(cursor, &rows);) {
             int64_t row[ROW_WIDTH];
             if (json_take_integers(cursor, row, ROW_WIDTH) == ROW_WIDTH && is_sound(row)) {

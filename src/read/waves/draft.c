@@ -53,6 +53,7 @@ static void add_instruction(struct wave_draft *draft, const struct wave_decoder 
     }
     // The legacy layout gives two parts of the cost, and not one part and the whole.
     int64_t duration = row[DURATION_AT] + (layout == WAVE_LAYOUT_LEGACY ? row[STALL_AT] : 0);
+    // enum instruction_type has the numbers that the files use.
     int64_t last_type = layout == WAVE_LAYOUT_ROCPROFV3 ? INSTRUCTION_BVH : INSTRUCTION_IMMED;
     uint32_t line = decoder ? find_line(decoder, row[LINE_AT]) : NO_INDEX;
     if (decoder && line == NO_INDEX) {
@@ -193,12 +194,9 @@ static void settle_times(struct wave_draft *draft) {
 
 void draft_decode(struct wave_draft *draft, const struct wave_decoder *decoder) {
     struct json_cursor *cursor = &draft->part.cursor;
-    for (struct json_level top = json_enter(cursor, '{'); json_step(cursor, &top);) {
-        if (json_key_is(&top, "wave")) {
-            read_wave(draft, decoder);
-        } else {
-            json_take(cursor);
-        }
+    for (struct json_level top = json_enter(cursor, '{');
+         part_step_to(&draft->part, &top, "wave");) {
+        read_wave(draft, decoder);
     }
     settle_times(draft);
     if (draft->wave.wait_records == 0 && decoder->lines) {

@@ -76,11 +76,6 @@ void listing_add(struct capture_reader *reader, struct wave_line line) {
     array_push(reader->tables->lines, line);
 }
 
-static int64_t count_or_unknown(const struct json_value *value) {
-    int64_t count;
-    return json_integer(value, &count) && count >= 0 ? count : UNKNOWN;
-}
-
 void listing_read_rows(struct capture_reader *reader, struct part *part) {
     bool is_current = reader->dispatch.layout == WAVE_LAYOUT_ROCPROFV3;
     struct json_level rows = json_enter(&part->cursor, '[');
@@ -88,15 +83,14 @@ void listing_read_rows(struct capture_reader *reader, struct part *part) {
         struct json_value row[ROW_WIDTH];
         json_take_row(&part->cursor, row, ROW_WIDTH);
         struct wave_line line = {
-            .id = is_current ? count_or_unknown(&row[ID_AT]) : position,
+            .id = is_current ? json_count(row[ID_AT]) : position,
             .text = capture_string(reader, &row[TEXT_AT]),
             .location = capture_string(reader, &row[LOCATION_AT]),
-            .address = is_current ? count_or_unknown(&row[ADDRESS_AT]) : UNKNOWN,
-            .role =
-                count_or_unknown(&row[CLASS_AT]) == OLDER_CLASS_OF_LABELS ? LINE_LABEL : LINE_PLAIN,
-            .listed = {count_or_unknown(&row[HITS_AT]), count_or_unknown(&row[LATENCY_AT]),
-                       is_current ? count_or_unknown(&row[STALL_AT]) : UNKNOWN,
-                       is_current ? count_or_unknown(&row[IDLE_AT]) : UNKNOWN},
+            .address = is_current ? json_count(row[ADDRESS_AT]) : UNKNOWN,
+            .role = json_count(row[CLASS_AT]) == OLDER_CLASS_OF_LABELS ? LINE_LABEL : LINE_PLAIN,
+            .listed = {json_count(row[HITS_AT]), json_count(row[LATENCY_AT]),
+                       is_current ? json_count(row[STALL_AT]) : UNKNOWN,
+                       is_current ? json_count(row[IDLE_AT]) : UNKNOWN},
         };
         if (row[TEXT_AT].type == JSON_STRING && line.id != UNKNOWN) {
             listing_add(reader, line);
@@ -114,12 +108,9 @@ void listing_read(struct capture_reader *reader) {
     }
     struct part part = {0};
     part_open(&part, file, reader->options);
-    for (struct json_level top = json_enter(&part.cursor, '{'); json_step(&part.cursor, &top);) {
-        if (json_key_is(&top, "code")) {
-            listing_read_rows(reader, &part);
-        } else {
-            json_take(&part.cursor);
-        }
+    for (struct json_level top = json_enter(&part.cursor, '{');
+         part_step_to(&part, &top, "code");) {
+        listing_read_rows(reader, &part);
     }
     part_close(reader, &part);
 }

@@ -72,6 +72,16 @@ void part_open(struct part *part, const struct capture_file *file,
     }
 }
 
+bool part_step_to(struct part *part, struct json_level *object, const char *key) {
+    while (json_step(&part->cursor, object)) {
+        if (json_key_is(object, key)) {
+            return true;
+        }
+        json_take(&part->cursor);
+    }
+    return false;
+}
+
 // Damage ends a file, and is counted once for all that it spoils.
 void part_report(struct part *part, enum issue issue) {
     health_add(&part->health, issue,

@@ -32,24 +32,14 @@ struct stats_reader {
 };
 
 static bool recognises(struct text head) {
-    struct text start = text_trim(head);
     // Looking for a header is slow, and most files in a folder are not this one.
     head.length = head.length < LONGEST_TITLES ? head.length : LONGEST_TITLES;
-    bool is_likely = text_find(head, TEXT("itcount")) || text_find(head, TEXT("ITCOUNT")) ||
-                     text_find(head, TEXT("Vaddr"));
-    return is_likely && !text_starts_with(start, TEXT("{")) &&
-           !text_starts_with(start, TEXT("[")) &&
+    return HOLDS_ANY(head, "itcount", "ITCOUNT", "Vaddr") && !starts_as_json(head) &&
            (csv_find_delimiter(head, schema) || csv_find_delimiter(head, places));
 }
 
-static int64_t count_in(const struct csv_row *row, enum column column) {
-    int64_t count;
-    return csv_integer(row->cells[column], &count) == CSV_NUMBER_EXACT && count >= 0 ? count
-                                                                                     : UNKNOWN;
-}
-
 static bool is_unreadable(const struct csv_row *row, enum column column) {
-    return count_in(row, column) == UNKNOWN &&
+    return csv_count(row->cells[column]) == UNKNOWN &&
            (column < REQUIRED_COUNT || row->cells[column].length > 0);
 }
 
@@ -65,9 +55,9 @@ static void read_row(void *context, const struct csv_row *row) {
     }
     struct wave_line line = {
         .id = id,
-        .address = count_in(row, ADDRESS),
-        .listed = {count_in(row, HITS), count_in(row, LATENCY), count_in(row, STALL),
-                   count_in(row, IDLE)},
+        .address = csv_count(row->cells[ADDRESS]),
+        .listed = {csv_count(row->cells[HITS]), csv_count(row->cells[LATENCY]),
+                   csv_count(row->cells[STALL]), csv_count(row->cells[IDLE])},
     };
     line.text = intern_repaired(capture->builder, row->cells[INSTRUCTION], row->offset);
     line.location = intern_repaired(capture->builder, row->cells[LOCATION], row->offset);

@@ -7,7 +7,7 @@ enum {
     DRAFTS_PER_WORKER = 8
 };
 
-struct batch {
+struct wave_batch {
     const struct capture_reader *reader;
     struct wave_decoder decoder;
     const struct listed_wave *listed;
@@ -16,7 +16,7 @@ struct batch {
 };
 
 static void decode_one(void *context, size_t index, unsigned worker) {
-    const struct batch *batch = context;
+    const struct wave_batch *batch = context;
     struct wave_draft *draft = &batch->drafts[index];
     draft_begin(draft, batch->listed[index].wave);
     draft->part.bytes = batch->buffers[worker];
@@ -90,7 +90,7 @@ void wave_files_read(struct capture_reader *reader) {
     unsigned jobs = (unsigned)larger(reader->options->scanning.jobs, 1);
     size_t batch_size = (size_t)jobs * DRAFTS_PER_WORKER;
     struct wait_rule *rules = make_rules(reader);
-    struct batch batch = {
+    struct wave_batch batch = {
         reader,
         {reader->dispatch.layout, &reader->line_of_id,
          WAVE_ITEMS(reader->tables->lines, reader->dispatch.lines), reader->dispatch.lines.count,

@@ -1,6 +1,5 @@
 #include "read/weft/block.h"
 
-#include "read/conventions.h"
 #include "read/texts.h"
 
 #define DURATION_COLUMN "duration_ns"

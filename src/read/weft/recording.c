@@ -213,9 +213,10 @@ static void free_recording(struct recording *recording) {
 void recording_read(const struct reading *reading, const struct container *container) {
     struct builder *builder = reading->builder;
     struct recording recording = {builder, reading, container, .frame = NO_INDEX};
-    for (enum evidence kind = EVIDENCE_OPERATIONS; kind <= EVIDENCE_GRADIENTS; kind++) {
-        builder_source(builder)->promises[kind] = PROMISE_PARTIAL;
-    }
+    enum promise *promises = builder_source(builder)->promises;
+    promises[EVIDENCE_OPERATIONS] = promises[EVIDENCE_TENSORS] = promises[EVIDENCE_GRADIENTS] =
+        PROMISE_PARTIAL;
+    promises[EVIDENCE_LOGICAL_MEMORY] = promises[EVIDENCE_PHYSICAL_MEMORY] = PROMISE_PARTIAL;
     run_array runs = {0};
     read_chunks(&recording, &runs);
     if (!recording.has_process) {

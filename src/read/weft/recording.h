@@ -42,7 +42,7 @@ struct zone {
 };
 
 // The thread being read.
-struct thread {
+struct thread_state {
     uint64_t id;
     uint32_t track;
     int64_t latest_ns;
@@ -79,7 +79,7 @@ struct recording {
     struct strings definitions; // already seen
     ARRAY(struct zone_site) sites;
     struct map site_numbers;
-    struct thread thread;
+    struct thread_state thread;
 
     // Threads are read one after another, so records that depend on other threads' wait here.
     ARRAY(struct entry) deferred;
@@ -158,7 +158,7 @@ record_reader read_frame_begin, read_frame_end, read_frame_cause, read_frame_cha
 
 void finish_frames(struct recording *recording);
 
-// evidence.c
+// measurements.c
 
 record_reader read_promise, read_gradient_family, read_family_member, read_allocation, read_free,
     read_physical_memory, read_tensor, read_scalar, read_statistics, read_gradient;

@@ -3,7 +3,7 @@
 
 static void open_zone(struct recording *recording, uint64_t site_number, uint64_t ticks,
                       int64_t time_ns) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     uint32_t index = map_get(&recording->site_numbers, site_number, 0);
     if (index == NO_INDEX || !recording->sites.items[index].is_defined) {
         index = find_site(recording, site_number);
@@ -16,12 +16,12 @@ static void open_zone(struct recording *recording, uint64_t site_number, uint64_
     array_push(thread->waiting, span);
 }
 
-static bool is_innermost_hidden(const struct thread *thread) {
+static bool is_innermost_hidden(const struct thread_state *thread) {
     return thread->hidden_count > 0 && thread->zones.count == thread->hidden_floor;
 }
 
 struct zone *innermost_zone(struct recording *recording, const struct entry *entry) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     if (thread->zones.count == 0 || is_innermost_hidden(thread)) {
         report_entry(recording, entry, ISSUE_DANGLING_REFERENCE);
         return NULL;
@@ -30,7 +30,7 @@ struct zone *innermost_zone(struct recording *recording, const struct entry *ent
 }
 
 static inline void close_zone(struct recording *recording, int64_t duration_ns) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     struct zone *zone = &thread->zones.items[--thread->zones.count];
     zone->span.duration_ns = duration_ns;
     if (thread->arguments.count > zone->first_argument || zone->cpu_ns != UNKNOWN) {
@@ -44,7 +44,7 @@ static inline void close_zone(struct recording *recording, int64_t duration_ns) 
 }
 
 static void end_zone(struct recording *recording, int64_t time_ns) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     if (thread->zones.count == 0 || is_innermost_hidden(thread)) {
         thread->hidden_count -= thread->hidden_count > 0;
         builder_report(recording->builder, ISSUE_UNMATCHED_END, 1, UNKNOWN);
@@ -55,7 +55,7 @@ static void end_zone(struct recording *recording, int64_t time_ns) {
 
 // Hands over the spans that are closed. Those still open will go straight to the builder.
 static void flush_spans(struct recording *recording) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     for (size_t index = 0; index < thread->waiting.count; index++) {
         if (thread->waiting.items[index].duration_ns != DURATION_OPEN) {
             builder_add_span(recording->builder, thread->track, thread->waiting.items[index]);
@@ -71,7 +71,7 @@ static void flush_spans(struct recording *recording) {
 // These zones' ends were lost, so they are known to have lasted only to the thread's latest event.
 // The sign bit marks a duration as a lower bound.
 static void abandon_zones(struct recording *recording, size_t kept) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     while (thread->zones.count > kept) {
         int64_t known_ns = larger(thread->latest_ns - array_last(thread->zones).span.start_ns, 0);
         close_zone(recording, DURATION_AT_LEAST(known_ns));
@@ -82,7 +82,7 @@ static void abandon_zones(struct recording *recording, size_t kept) {
 
 // After a gap, the zones that a run says are open replace those that were.
 static void restate_zones(struct recording *recording, struct cursor fields, uint64_t base_ticks) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     uint64_t depth = take_unsigned(&fields);
     uint64_t count = take_unsigned(&fields);
     size_t kept = 0;
@@ -109,7 +109,7 @@ static void restate_zones(struct recording *recording, struct cursor fields, uin
 // Reads the record that opens a run.
 static bool introduce_thread(struct recording *recording, const struct slot_run *run,
                              struct cursor *cursor, bool is_continued) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     uint64_t time = take_unsigned(cursor);
     uint64_t site = take_unsigned(cursor);
     struct entry entry = take_entry(cursor, UNKNOWN, NO_INDEX);
@@ -132,7 +132,7 @@ static bool introduce_thread(struct recording *recording, const struct slot_run 
 // Returns how many events there were. Time never goes back, even if the counter did.
 static uint32_t read_events(struct recording *recording, struct cursor cursor, uint64_t ticks) {
     const uint64_t sign = (uint64_t)1 << (ELAPSED_BITS - 1);
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     uint32_t count = 0;
     for (; cursor.at < cursor.end; count++) {
         uint64_t head = take_unsigned(&cursor);
@@ -176,7 +176,7 @@ static bool read_run(struct recording *recording, const struct slot_run *run, bo
 }
 
 void read_thread(struct recording *recording, const struct slot_run *runs, size_t count) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     thread->track = NO_INDEX;
     thread->latest_ns = EARLIEST_TIME_NS;
     uint64_t next_event = 0;

@@ -1,5 +1,6 @@
 #include "read/weft/timebase.h"
 
+#include "base/search.h"
 #include "base/sort.h"
 #include "build/builder.h"
 
@@ -55,17 +56,13 @@ static int64_t extrapolate(const struct timebase *timebase, struct moment from, 
 
 int64_t timebase_search(struct timebase *timebase, uint64_t ticks) {
     const struct moment *moments = timebase->moments.items;
-    size_t low = 0;
-    size_t high = timebase->moments.count - 1;
-    if (ticks < moments[low].ticks || ticks >= moments[high].ticks) {
-        return extrapolate(timebase, moments[ticks < moments[low].ticks ? low : high], ticks);
+    size_t last = timebase->moments.count - 1, later;
+    if (ticks < moments[0].ticks || ticks >= moments[last].ticks) {
+        return extrapolate(timebase, moments[ticks < moments[0].ticks ? 0 : last], ticks);
     }
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(moments[middle].ticks <= ticks ? &low : &high) = middle;
-    }
-    timebase->from = moments[low];
-    timebase->width = moments[high].ticks - moments[low].ticks;
-    timebase->period_ns = period_between(moments[low], moments[high]);
+    SEARCH_FIRST(later, 1, last, moments[later].ticks > ticks);
+    timebase->from = moments[later - 1];
+    timebase->width = moments[later].ticks - timebase->from.ticks;
+    timebase->period_ns = period_between(timebase->from, moments[later]);
     return timebase_convert(timebase, ticks);
 }

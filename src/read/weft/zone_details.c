@@ -163,7 +163,7 @@ void read_argument(struct recording *recording, struct entry *entry) {
 }
 
 uint32_t finish_arguments(struct recording *recording, const struct zone *zone) {
-    struct thread *thread = &recording->thread;
+    struct thread_state *thread = &recording->thread;
     for (size_t index = zone->first_argument; index < thread->arguments.count; index++) {
         builder_add_argument(recording->builder, thread->arguments.items[index]);
     }

@@ -1,5 +1,8 @@
 #include "read/reader.h"
 
+#include "io/json/number.h"
+#include "read/vocabulary.h"
+
 void report_json_faults(struct builder *builder, const struct json_faults *faults) {
     static const enum issue issues[JSON_FAULT_COUNT] = {
         [JSON_INVALID_UTF8] = ISSUE_INVALID_UTF8,
@@ -48,4 +51,58 @@ const struct issue_type *first_new_loss(const struct health *now, const struct h
     const struct issue_type *loss = has_loss ? list.items[0].type : NULL;
     array_free(list);
     return loss;
+}
+
+void reading_begin_source(const struct reading *reading, const struct format *format) {
+    builder_begin_source(reading->builder, reading->path, format->name);
+    builder_source(reading->builder)->is_build_unit = format->is_build_unit;
+    builder_source(reading->builder)->has_toolkit_phases = format->has_toolkit_phases;
+}
+
+uint32_t event_label(struct builder *builder, struct label label) {
+    struct text name = builder_text(builder, label.name);
+    label.name = name.length > 0 ? label.name : builder_string(builder, TEXT(NO_NAME));
+    uint32_t index = builder_label(builder, label);
+    int64_t step;
+    if (span_kind_side(label.kind) == SIDE_HOST && text_starts_with(name, TEXT(STEP_PREFIX)) &&
+        decimal_parse_integer(text_from(name, strlen(STEP_PREFIX)), &step)) {
+        builder_mark_step(builder, index, step);
+    }
+    return index;
+}
+
+struct buffer reading_take_all(const struct reading *reading) {
+    struct buffer whole = {0};
+    stream_read_all(reading->stream, SIZE_MAX, &whole);
+    return whole;
+}
+
+void reading_take_json(const struct reading *reading, struct stream *stream,
+                       enum json_layout layout, const struct json_series_format *format,
+                       void *context) {
+    struct json_faults faults;
+    int64_t bytes =
+        json_series_read(stream, layout, format, context, reading->options->scanning, &faults);
+    builder_source(reading->builder)->bytes = bytes;
+    report_json_faults(reading->builder, &faults);
+}
+
+void reading_add_argument(const struct reading *reading, const char *key, enum argument_type type,
+                          int64_t value) {
+    if (value != (type == ARGUMENT_INTEGER ? UNKNOWN : EMPTY_STRING) &&
+        reading_wants(reading, key)) {
+        string_id name = builder_string(reading->builder, text_of(key));
+        builder_add_argument(reading->builder,
+                             (struct argument){.key = name, .type = type, .value = value});
+    }
+}
+
+int64_t json_count(struct json_value value) {
+    int64_t count;
+    return json_integer(&value, &count) && count >= 0 ? count : UNKNOWN;
+}
+
+int64_t csv_count(struct text cell) {
+    int64_t count;
+    return csv_integer(cell, &count) == CSV_NUMBER_EXACT && count >= 0 ? count : UNKNOWN;
 }
