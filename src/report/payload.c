@@ -41,7 +41,6 @@ static void write_views(struct payload *payload) {
                                   .ranks = figures->options.ranks,
                                   .first_row_of_track = list_first_rows(payload)};
     payload->event_of_span = list_drawn_events(payload);
-    payload_write_gpu(payload);
     payload_write_sections(payload, "gpu");
     payload_write_frames(payload);
     payload_write_sections(payload, "frames");

@@ -2,18 +2,15 @@
 
 #include "export/export.h"
 #include "questions/gpu/gpu.h"
-#include "questions/gpu/lines.h"
 #include "read/load.h"
 #include "report/report.h"
 
 static void list_gpu_events(const struct trace *trace, struct buffer *out) {
     struct selection everything = selection_of_everything(trace);
-    struct gpu_scope scope = gpu_scope_create(&everything, NO_GPU_FILTER);
-    struct gpu_options options = {{GPU_BY_CONTEXT, .limit = 5}, .occurrence_limit = 5, .jobs = 1};
-    struct gpu_analysis analysis = gpu_analyse(&scope, options);
-    gpu_write_lines(out, &analysis, (struct gpu_lines_options){false, "context", "gpu"});
-    gpu_analysis_free(&analysis);
-    gpu_scope_free(&scope);
+    struct gpu_analysis analysis = {.scope = gpu_scope_create(&everything, NO_GPU_FILTER),
+        .options = {.rows = {.group = GPU_BY_CONTEXT, .limit = 5}, .occurrences.limit = 5, .jobs = 1}};
+    gpu_analyse(&analysis);
+    gpu_write_lines(out, &analysis, (struct gpu_lines_options){.group = "context", .sort = "gpu"});
     selection_free(&everything);
 }
 

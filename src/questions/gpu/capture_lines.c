@@ -1,4 +1,5 @@
-#include "questions/gpu/capture_lines.h"
+// A capture's integrity, in the formats logfmt and jsonl.
+#include "questions/gpu/gpu.h"
 
 static void write_sequence(struct fields *fields, const char *key, uint64_t sequence) {
     if (sequence == 0) {

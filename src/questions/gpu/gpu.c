@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-enum part {
+enum {
     PART_DEVICES,
     PART_ROWS,
     PART_OCCURRENCES,
@@ -14,23 +14,15 @@ static void compute_part(void *context, size_t part, unsigned worker) {
     struct gpu_analysis *analysis = context;
     struct gpu_options options = analysis->options;
     if (part == PART_DEVICES) {
-        analysis->devices = devices_compute(analysis->scope, options.gap_limit);
+        analysis->devices = devices_compute(&analysis->scope, options.gap_limit);
     } else if (part == PART_ROWS) {
-        analysis->rows = gpu_rows_compute(analysis->scope, options.rows);
+        analysis->rows = gpu_rows_compute(&analysis->scope, options.rows);
     } else {
         analysis->occurrences =
-            gpu_occurrences_compute(analysis->scope, options.rows, options.occurrence_limit);
+            gpu_occurrences_compute(&analysis->scope, options.rows, options.occurrences);
     }
 }
 
-struct gpu_analysis gpu_analyse(const struct gpu_scope *scope, struct gpu_options options) {
-    struct gpu_analysis analysis = {scope, options};
-    parallel_for(options.jobs, PART_COUNT, compute_part, &analysis);
-    return analysis;
-}
-
-void gpu_analysis_free(struct gpu_analysis *analysis) {
-    devices_free(&analysis->devices);
-    gpu_rows_free(&analysis->rows);
-    array_free(analysis->occurrences);
+void gpu_analyse(struct gpu_analysis *analysis) {
+    parallel_for(analysis->options.jobs, PART_COUNT, compute_part, analysis);
 }

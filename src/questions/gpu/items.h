@@ -33,10 +33,6 @@ static inline uint64_t gpu_item_duration(const struct gpu_item *item, enum gpu_c
                : 0;
 }
 
-static inline bool gpu_item_has_launch(const struct gpu_item *item) {
-    return item->zone || item->host_track != NO_INDEX;
-}
-
 // The ids that the file gives. These return false if there is none.
 bool gpu_item_context(const struct trace *trace, const struct gpu_item *item, uint64_t *id);
 bool gpu_item_thread(const struct trace *trace, const struct gpu_item *item, uint64_t *id);

@@ -1,8 +1,7 @@
-#include "questions/gpu/lines.h"
-
+// The formats logfmt and jsonl, which follow the Zig library "tracy" field for field.
 #include <stdio.h>
 
-#include "questions/gpu/capture_lines.h"
+#include "questions/gpu/gpu.h"
 
 static struct fields begin_line(struct buffer *out, bool is_json, const char *opening,
                                 const char *kind) {
@@ -17,12 +16,6 @@ static struct fields begin_line(struct buffer *out, bool is_json, const char *op
 static void write_unless_zero(struct fields *fields, const char *key, int64_t value) {
     if (value != 0) {
         fields_signed(fields, key, value);
-    }
-}
-
-static void write_if_true(struct fields *fields, const char *key, bool value) {
-    if (value) {
-        fields_boolean(fields, key, true);
     }
 }
 
@@ -123,101 +116,40 @@ static void write_row(struct fields *fields, const struct gpu_row *row, const ch
     write_unless_zero(fields, "last_ns", row->range.last_ns);
 }
 
-static void write_event(struct fields *fields, const struct trace *trace,
-                        const struct gpu_event *event, int64_t zero_ns) {
-    enum gpu_event_kind kind = event->kind;
-    bool always_has_query = gpu_kind_has_query(kind);
-    bool may_have_name =
-        gpu_kind_names_context(kind) || kind == GPU_ZONE_BEGIN || gpu_kind_is_annotation(kind);
-    bool may_have_ticks = kind == GPU_CONTEXT || gpu_kind_reads_clock(kind);
-    fields_unsigned(fields, "context", event->context);
-    if (always_has_query || (kind == GPU_ANNOTATION && (event->flags & GPU_HAS_QUERY))) {
-        fields_unsigned(fields, "query", event->query);
-    }
-    if (event->thread != 0) {
-        fields_unsigned(fields, "thread", event->thread);
-    }
-    if (may_have_name && (event->flags & GPU_HAS_NAME)) {
-        fields_text(fields, "name", trace_text(trace, event->name));
-    }
-    if (may_have_ticks && (event->flags & GPU_HAS_TICKS)) {
-        fields_signed(fields, "gpu_time", event->ticks);
-    }
-    if (kind == GPU_RESULT) {
-        fields_signed(fields, "gpu_ns", add_saturating(event->converted_ns, -zero_ns));
-    }
-    if (gpu_kind_is_annotation(kind)) {
-        fields_signed(fields, "annotation_id", event->annotation);
-    }
-    if (kind == GPU_ANNOTATION) {
-        fields_double(fields, "value", event->value);
-    }
-    write_if_true(fields, "unmatched", event->flags & GPU_UNMATCHED);
-    write_if_true(fields, "duplicate_query", event->flags & GPU_DUPLICATE_QUERY);
-    write_if_true(fields, "duplicate_time", event->flags & GPU_DUPLICATE_RESULT);
-}
-
-static void write_item(struct fields *fields, const struct trace *trace,
-                       const struct gpu_item *item, int64_t zero_ns) {
-    uint64_t id;
-    if (gpu_item_context(trace, item, &id)) {
-        fields_unsigned(fields, "context", id);
-    }
-    if (item->zone) {
-        fields_unsigned(fields, "query", item->zone->queries[0]);
-    }
-    if (gpu_item_thread(trace, item, &id) && id != 0) {
-        fields_unsigned(fields, "thread", id);
-    }
-    fields_text(fields, "name", trace_text(trace, item->name));
-    if (item->zone) {
-        fields_unsigned(fields, "end_query", item->zone->queries[1]);
-    }
-    if (gpu_item_has_launch(item)) {
-        fields_signed(fields, "cpu_start_ns",
-                      add_saturating(item->times[ON_CPU].start_ns, -zero_ns));
-        fields_signed(fields, "cpu_end_ns", add_saturating(item->times[ON_CPU].end_ns, -zero_ns));
-    }
-    fields_signed(fields, "gpu_start_ns", add_saturating(item->times[ON_GPU].start_ns, -zero_ns));
-    fields_signed(fields, "gpu_end_ns", add_saturating(item->times[ON_GPU].end_ns, -zero_ns));
-    if (item->samples[ON_GPU] == SAMPLE_VALID) {
-        fields_unsigned(fields, "gpu_duration_ns", gpu_item_duration(item, ON_GPU));
-    }
-    if (item->samples[ON_CPU] == SAMPLE_VALID) {
-        fields_unsigned(fields, "cpu_duration_ns", gpu_item_duration(item, ON_CPU));
-    }
-    fields_boolean(fields, "gpu_duration_valid", item->samples[ON_GPU] == SAMPLE_VALID);
-    fields_boolean(fields, "cpu_duration_valid", item->samples[ON_CPU] == SAMPLE_VALID);
-}
-
-void gpu_write_occurrence(struct fields *fields, const struct trace *trace,
-                          const struct gpu_occurrence *occurrence, enum time_base base) {
-    uint32_t source = occurrence->event ? occurrence->event->source : occurrence->item.source;
-    int64_t zero_ns = base == FROM_TRACE_START ? trace->sources.items[source].origin_ns : 0;
-    fields_signed(fields, "time_ns", add_saturating(occurrence->time_ns, -zero_ns));
-    if (occurrence->event) {
-        write_event(fields, trace, occurrence->event, zero_ns);
-    } else {
-        write_item(fields, trace, &occurrence->item, zero_ns);
+static void write_cell(struct fields *fields, const char *key, struct cell cell) {
+    if (cell.type == CELL_INTEGER) {
+        fields_signed(fields, key, cell.integer);
+    } else if (cell.type == CELL_UNSIGNED) {
+        fields_unsigned(fields, key, (uint64_t)cell.integer);
+    } else if (cell.type == CELL_FLAG) {
+        fields_boolean(fields, key, cell.integer);
+    } else if (cell.type == CELL_REAL) {
+        fields_double(fields, key, cell.real);
+    } else if (cell.type == CELL_TEXT) {
+        fields_text(fields, key, cell_text(cell));
     }
 }
 
-void gpu_write_occurrence_lines(struct buffer *out, const struct gpu_analysis *analysis,
-                                bool is_json, enum time_base base) {
-    for (size_t index = 0; index < analysis->occurrences.count; index++) {
-        const struct gpu_occurrence *occurrence = &analysis->occurrences.items[index];
-        struct fields fields = begin_line(out, is_json, "gpu-occurrence", occurrence->kind);
+void gpu_write_occurrence_lines(struct buffer *out, const gpu_occurrences *occurrences, bool is_json) {
+    struct table table = table_of_array(gpu_occurrence_type, *occurrences);
+    table_drop_column(&table, "kind");
+    for (size_t row = 0; row < table.row_count; row++) {
+        const char *kind = occurrences->items[row].kind;
+        struct fields fields = begin_line(out, is_json, "gpu-occurrence", kind);
         if (!is_json) {
-            fields_word(&fields, "kind", occurrence->kind);
+            fields_word(&fields, "kind", kind);
         }
-        gpu_write_occurrence(&fields, analysis->scope->trace, occurrence, base);
+        for (size_t index = 0; index < table.column_count; index++) {
+            const struct column *column = &table.columns[index];
+            write_cell(&fields, column->name, table_cell(&table, row, column));
+        }
         fields_end(&fields);
     }
 }
 
 void gpu_write_lines(struct buffer *out, const struct gpu_analysis *analysis,
                      struct gpu_lines_options options) {
-    struct gpu_totals totals = gpu_totals_compute(analysis->scope->trace);
+    struct gpu_totals totals = gpu_totals_compute(analysis->scope.trace);
     struct fields fields = begin_line(out, options.is_json, "tracy gpu", "summary");
     write_header(&fields, analysis, &totals, options);
     if (options.is_json) {
@@ -232,5 +164,5 @@ void gpu_write_lines(struct buffer *out, const struct gpu_analysis *analysis,
         write_row(&fields, &analysis->rows.rows.items[index], options.group);
         fields_end(&fields);
     }
-    gpu_write_occurrence_lines(out, analysis, options.is_json, ON_FILE_CLOCK);
+    gpu_write_occurrence_lines(out, &analysis->occurrences, options.is_json);
 }

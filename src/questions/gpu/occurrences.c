@@ -2,17 +2,32 @@
 
 #include "base/sort.h"
 
-static const char *const event_kinds[] = {
-    [GPU_CONTEXT] = "context",       [GPU_CONTEXT_NAME] = "context-name",
-    [GPU_ZONE_BEGIN] = "zone-begin", [GPU_ZONE_END] = "zone-end",
-    [GPU_RESULT] = "gpu-time",       [GPU_CALIBRATION] = "calibration",
-    [GPU_SYNC] = "time-sync",        [GPU_ANNOTATION_NAME] = "annotation-name",
-    [GPU_ANNOTATION] = "annotation",
+static const struct event_kind {
+    const char *name;
+    bool has_query, may_have_name, may_have_ticks, has_annotation;
+} event_kinds[] = {
+    [GPU_CONTEXT] = {"context", .may_have_name = true, .may_have_ticks = true},
+    [GPU_CONTEXT_NAME] = {"context-name", .may_have_name = true},
+    [GPU_ZONE_BEGIN] = {"zone-begin", .has_query = true, .may_have_name = true},
+    [GPU_ZONE_END] = {"zone-end", .has_query = true},
+    [GPU_RESULT] = {"gpu-time", .has_query = true, .may_have_ticks = true},
+    [GPU_CALIBRATION] = {"calibration", .may_have_ticks = true},
+    [GPU_SYNC] = {"time-sync", .may_have_ticks = true},
+    [GPU_ANNOTATION_NAME] = {"annotation-name", .may_have_name = true, .has_annotation = true},
+    [GPU_ANNOTATION] = {"annotation", .may_have_name = true, .has_annotation = true},
 };
 
+struct ranked_occurrence {
+    const struct gpu_event *event; // or NULL for an item
+    struct gpu_item item;
+    uint64_t keys[3]; // smaller first
+};
+
+typedef ARRAY(struct ranked_occurrence) occurrence_ranking;
+
 static bool precedes(const void *left_item, const void *right_item) {
-    const struct gpu_occurrence *left = left_item;
-    const struct gpu_occurrence *right = right_item;
+    const struct ranked_occurrence *left = left_item;
+    const struct ranked_occurrence *right = right_item;
     size_t key = 0;
     while (key < COUNT_OF(left->keys) - 1 && left->keys[key] == right->keys[key]) {
         key++;
@@ -24,10 +39,10 @@ static uint64_t time_key(int64_t time_ns) {
     return (uint64_t)time_ns - (uint64_t)INT64_MIN;
 }
 
-static void order_by_time(struct gpu_occurrence *occurrence, uint64_t sequence,
+static void order_by_time(struct ranked_occurrence *occurrence, int64_t time_ns, uint64_t sequence,
                           enum gpu_order order) {
     uint64_t reversal = order == GPU_ORDER_LAST ? UINT64_MAX : 0;
-    occurrence->keys[0] = time_key(occurrence->time_ns) ^ reversal;
+    occurrence->keys[0] = time_key(time_ns) ^ reversal;
     occurrence->keys[1] = sequence ^ reversal;
 }
 
@@ -41,17 +56,17 @@ static bool has_event(const struct gpu_scope *scope, const struct gpu_event *eve
             selection_has_time(scope->selection, event->source,
                                add_saturating(event->time_ns, -origin_ns))) &&
            (!scope->selection->filter.match ||
-            selection_matches(scope->selection, text_of(event_kinds[event->kind])) ||
+            selection_matches(scope->selection, text_of(event_kinds[event->kind].name)) ||
             selection_matches(scope->selection, trace_text(scope->trace, event->name)));
 }
 
 static void offer_events(const struct gpu_scope *scope, enum gpu_order order, size_t limit,
-                         gpu_occurrences *list) {
+                         occurrence_ranking *list) {
     for (size_t index = 0; index < scope->trace->gpu.events.count; index++) {
         const struct gpu_event *event = &scope->trace->gpu.events.items[index];
         if (has_event(scope, event)) {
-            struct gpu_occurrence occurrence = {event_kinds[event->kind], event->time_ns, event};
-            order_by_time(&occurrence, event->sequence, order);
+            struct ranked_occurrence occurrence = {.event = event};
+            order_by_time(&occurrence, event->time_ns, event->sequence, order);
             array_offer(*list, limit, occurrence, precedes);
         }
     }
@@ -66,7 +81,7 @@ static const char *kind_of(const struct trace *trace, const struct gpu_item *ite
 }
 
 static void offer_items(const struct gpu_scope *scope, struct gpu_row_options options, size_t limit,
-                        gpu_occurrences *list) {
+                        occurrence_ranking *list) {
     bool is_tail = gpu_order_is_tail(options.order);
     enum gpu_clock_side side = options.order == GPU_ORDER_CPU_TAIL ? ON_CPU : ON_GPU;
     struct item_cursor cursor = gpu_items_begin(scope);
@@ -76,26 +91,92 @@ static void offer_items(const struct gpu_scope *scope, struct gpu_row_options op
             continue;
         }
         int64_t time_ns = item.times[ON_CPU].end_ns;
-        struct gpu_occurrence occurrence = {kind_of(scope->trace, &item), time_ns, .item = item,
+        struct ranked_occurrence occurrence = {.item = item,
                                             .keys = {item.samples[side] != SAMPLE_VALID,
                                                      ~gpu_item_duration(&item, side),
                                                      time_key(time_ns)}};
         if (!is_tail) {
-            order_by_time(&occurrence, time_key(item.times[ON_GPU].start_ns), options.order);
+            order_by_time(&occurrence, time_ns, time_key(item.times[ON_GPU].start_ns), options.order);
         }
         array_offer(*list, limit, occurrence, precedes);
     }
 }
 
-gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope,
-                                        struct gpu_row_options options, size_t limit) {
-    gpu_occurrences list = {0};
-    if (limit > 0) {
-        if (!gpu_order_is_tail(options.order)) {
-            offer_events(scope, options.order, limit, &list);
+static struct cell only_if(bool applies, struct cell cell) {
+    return applies ? cell : NULL_CELL;
+}
+
+static struct cell unsigned_if(bool applies, uint64_t number) {
+    return only_if(applies, (struct cell){.type = CELL_UNSIGNED, .integer = (int64_t)number});
+}
+
+static struct cell time_if(bool applies, int64_t time_ns, int64_t zero_ns) {
+    return only_if(applies, cell_of_integer(add_saturating(time_ns, -zero_ns)));
+}
+
+static struct gpu_occurrence describe_event(const struct trace *trace, const struct gpu_event *event, int64_t zero_ns) {
+    const struct event_kind *kind = &event_kinds[event->kind];
+    bool is_value = event->kind == GPU_ANNOTATION;
+    return (struct gpu_occurrence){
+        .kind = kind->name,
+        .time_ns = time_if(true, event->time_ns, zero_ns),
+        .context = cell_of_integer(event->context),
+        .query = unsigned_if(kind->has_query || (is_value && event->flags & GPU_HAS_QUERY), event->query),
+        .thread = unsigned_if(event->thread != 0, event->thread),
+        .name = kind->may_have_name && event->flags & GPU_HAS_NAME ? cell_of_text(trace_text(trace, event->name)) : NULL_CELL,
+        .gpu_time = only_if(kind->may_have_ticks && event->flags & GPU_HAS_TICKS, cell_of_integer(event->ticks)),
+        .gpu_ns = time_if(event->kind == GPU_RESULT, event->converted_ns, zero_ns),
+        .annotation_id = only_if(kind->has_annotation, cell_of_integer(event->annotation)),
+        .value = only_if(is_value, (struct cell){.type = CELL_REAL, .real = event->value}),
+        .unmatched = only_if(event->flags & GPU_UNMATCHED, cell_of_flag(true)),
+        .duplicate_query = only_if(event->flags & GPU_DUPLICATE_QUERY, cell_of_flag(true)),
+        .duplicate_time = only_if(event->flags & GPU_DUPLICATE_RESULT, cell_of_flag(true)),
+    };
+}
+
+static struct gpu_occurrence describe_item(const struct trace *trace, const struct gpu_item *item, int64_t zero_ns) {
+    uint64_t context = 0, thread = 0;
+    bool has_context = gpu_item_context(trace, item, &context);
+    bool has_thread = gpu_item_thread(trace, item, &thread) && thread != 0;
+    bool has_launch = item->zone || item->host_track != NO_INDEX;
+    bool has_gpu = item->samples[ON_GPU] == SAMPLE_VALID;
+    bool has_cpu = item->samples[ON_CPU] == SAMPLE_VALID;
+    return (struct gpu_occurrence){
+        .kind = kind_of(trace, item),
+        .time_ns = time_if(true, item->times[ON_CPU].end_ns, zero_ns),
+        .context = unsigned_if(has_context, context),
+        .query = item->zone ? cell_of_integer(item->zone->queries[0]) : NULL_CELL,
+        .thread = unsigned_if(has_thread, thread),
+        .name = cell_of_text(trace_text(trace, item->name)),
+        .end_query = item->zone ? cell_of_integer(item->zone->queries[1]) : NULL_CELL,
+        .cpu_start_ns = time_if(has_launch, item->times[ON_CPU].start_ns, zero_ns),
+        .cpu_end_ns = time_if(has_launch, item->times[ON_CPU].end_ns, zero_ns),
+        .gpu_start_ns = time_if(true, item->times[ON_GPU].start_ns, zero_ns),
+        .gpu_end_ns = time_if(true, item->times[ON_GPU].end_ns, zero_ns),
+        .gpu_duration_ns = unsigned_if(has_gpu, gpu_item_duration(item, ON_GPU)),
+        .cpu_duration_ns = unsigned_if(has_cpu, gpu_item_duration(item, ON_CPU)),
+        .gpu_duration_valid = cell_of_flag(has_gpu),
+        .cpu_duration_valid = cell_of_flag(has_cpu),
+    };
+}
+
+gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope, struct gpu_row_options rows,
+                                        struct occurrence_options options) {
+    const struct trace *trace = scope->trace;
+    occurrence_ranking ranking = {0};
+    if (options.limit > 0) {
+        if (!gpu_order_is_tail(rows.order)) {
+            offer_events(scope, rows.order, options.limit, &ranking);
         }
-        offer_items(scope, options, limit, &list);
-        array_keep_first(list, limit, precedes);
+        offer_items(scope, rows, options.limit, &ranking);
+        array_keep_first(ranking, options.limit, precedes);
+    }
+    gpu_occurrences list = {0};
+    for (size_t index = 0; index < ranking.count; index++) {
+        const struct ranked_occurrence *ranked = &ranking.items[index];
+        uint32_t source = ranked->event ? ranked->event->source : ranked->item.source;
+        int64_t zero_ns = options.is_on_file_clock ? 0 : trace->sources.items[source].origin_ns;
+        array_push(list, ranked->event ? describe_event(trace, ranked->event, zero_ns) : describe_item(trace, &ranked->item, zero_ns));
     }
     return list;
 }

@@ -3,12 +3,22 @@
 
 #include "questions/gpu/rows.h"
 
+// A cell that does not apply is null.
 struct gpu_occurrence {
     const char *kind;
-    int64_t time_ns;               // on its file's own clock
-    const struct gpu_event *event; // or NULL for an item
-    struct gpu_item item;
-    uint64_t keys[3]; // smaller first
+    struct cell time_ns, context, query, thread, name;
+    // Of an event.
+    struct cell gpu_time, gpu_ns, annotation_id, value, unmatched, duplicate_query, duplicate_time;
+    // Of work.
+    struct cell end_query, cpu_start_ns, cpu_end_ns, gpu_start_ns, gpu_end_ns;
+    struct cell gpu_duration_ns, cpu_duration_ns, gpu_duration_valid, cpu_duration_valid;
+};
+
+extern const struct table_type gpu_occurrence_type;
+
+struct occurrence_options {
+    size_t limit;
+    bool is_on_file_clock; // otherwise times count from the trace's start
 };
 
 typedef ARRAY(struct gpu_occurrence) gpu_occurrences;
@@ -19,6 +29,5 @@ static inline bool gpu_order_is_tail(enum gpu_order order) {
     return order == GPU_ORDER_GPU_TAIL || order == GPU_ORDER_CPU_TAIL;
 }
 
-// Release with array_free.
-gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope,
-                                        struct gpu_row_options options, size_t limit);
+gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope, struct gpu_row_options rows,
+                                        struct occurrence_options options);

@@ -1,9 +1,4 @@
-#include "base/decimal.h"
-#include "questions/common/health_report.h"
-#include "questions/gpu/lines.h"
-#include "questions/gpu/tables.h"
-#include "questions/gpu/text.h"
-#include "questions/legacy.h"
+#include "questions/gpu/gpu.h"
 
 enum {
     FORMAT_LOGFMT = FIRST_OWN_FORMAT,
@@ -13,10 +8,15 @@ enum {
     DEFAULT_WINDOW_NS = 1000000,
 };
 
-struct settings {
-    struct gpu_filter filter;
-    struct gpu_options options;
+static const struct column result_columns[] = {
+    COLUMNS_OF(gpu_analysis, devices, AS_RECORD(devices_type)),
+    NAMED_COLUMN("rows", gpu_analysis, rows.rows, "as --group and --sort ask", AS_ARRAY(gpu_row_type)),
+    OMITTED_ROWS_COLUMN(gpu_analysis, rows),
+    COLUMN_OF(gpu_analysis, occurrences, "as many as --occurrences asks for", AS_ARRAY(gpu_occurrence_type)),
 };
+
+static const struct table_type result_type =
+    TABLE_TYPE(gpu_analysis, "gpu", result_columns, "the devices' side of a trace");
 
 static uint64_t unsigned_option(const struct request *request, const char *name, uint64_t absent) {
     return (uint64_t)request_number(request, name, (int64_t)absent);
@@ -47,90 +47,72 @@ static bool parse_window(const struct request *request, struct interval *window,
     return since <= until || error_set(error, "--since-ns must not be later than --until-ns.");
 }
 
-static bool parse_settings(const struct request *request, struct settings *settings,
-                           struct error *error) {
-    bool is_lines = request->format >= FORMAT_LOGFMT;
-    uint64_t context = unsigned_option(request, "context", 0);
-    uint64_t gaps = unsigned_option(request, "gaps", DEFAULT_GAPS);
-    uint64_t occurrences =
-        unsigned_option(request, "occurrences", is_lines ? DEFAULT_LINE_OCCURRENCES : 0);
-    *settings = (struct settings){
-        .filter = request_gpu_filter(request),
-        .options.rows = {(enum gpu_group)request_choice(request, "group"),
-                         (enum gpu_order)request_choice(request, "sort"),
-                         request_has(request, "shapes"), .limit = request->limit},
-        .options.jobs = request->jobs,
+static struct gpu_options parse_options(const struct request *request) {
+    bool is_lines = request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL;
+    return (struct gpu_options){
+        .rows = {.group = request_choice(request, "group"),
+                 .order = request_choice(request, "sort"),
+                 .splits_by_shapes = request_has(request, "shapes"),
+                 .least_gpu_ns = unsigned_option(request, "min-gpu-ns", 0),
+                 .limit = request->limit},
+        .occurrences = {.limit = unsigned_option(request, "occurrences", is_lines ? DEFAULT_LINE_OCCURRENCES : 0),
+                        .is_on_file_clock = is_lines},
+        .gap_limit = unsigned_option(request, "gaps", DEFAULT_GAPS),
+        .jobs = request->jobs,
     };
-    settings->options.rows.least_gpu_ns = unsigned_option(request, "min-gpu-ns", 0);
-    settings->filter.thread = request_text(request, "thread");
-    settings->filter.context = request_has(request, "context") ? clamp(context) : UNKNOWN;
-    settings->options.gap_limit = gaps;
-    settings->options.occurrence_limit = occurrences;
-    return parse_window(request, &settings->filter.window, error);
 }
 
 static bool prepare(struct request *request, struct error *error) {
-    struct settings settings;
-    if (!parse_settings(request, &settings, error)) {
+    struct gpu_options options = parse_options(request);
+    if (!parse_window(request, &(struct interval){0}, error)) {
         return false;
     }
-    struct gpu_row_options rows = settings.options.rows;
-    if (rows.splits_by_shapes && rows.group != GPU_BY_OPERATOR) {
+    if (options.rows.splits_by_shapes && options.rows.group != GPU_BY_OPERATOR) {
         return error_set(error, "--shapes splits operators, so it needs --group op.");
     }
-    if (rows.limit == 0 && request->format >= FORMAT_LOGFMT) {
+    if (request->limit == 0 && (request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL)) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
     request->filter.thread = NULL; // the launching thread counts too, which a selection cannot say
-    request->reading.arguments.key = rows.splits_by_shapes ? SHAPES_ARGUMENT : NULL;
-    request->reading.keeps_gpu_events =
-        settings.options.occurrence_limit > 0 && !gpu_order_is_tail(rows.order);
+    request->reading.arguments.key = options.rows.splits_by_shapes ? SHAPES_ARGUMENT : NULL;
+    request->reading.keeps_gpu_events = options.occurrences.limit > 0 && !gpu_order_is_tail(options.rows.order);
     return true;
 }
 
-static void write_result(const struct job *job, const struct gpu_analysis *analysis) {
-    const struct request *request = job->request;
-    const struct trace *trace = job->selection->trace;
-    unsigned format = request->format;
-    if (format == FORMAT_TEXT) {
-        gpu_write_text(&job->terminal, analysis);
-        result_write_health(job);
-    } else if (format == FORMAT_JSON) {
-        struct json_writer json = result_json(job);
-        health_open_json(&json, "weft.gpu/1", trace);
-        gpu_write_json(&json, analysis);
-        json_close_object(&json);
-    } else if (format == FORMAT_CSV) {
-        struct table rows = gpu_table_of_rows(&analysis->rows);
-        table_write_csv(&rows, &job->terminal);
-    } else {
-        gpu_write_lines(job->terminal.out, analysis,
-                        (struct gpu_lines_options){format == FORMAT_JSONL,
-                                                   request_chosen_word(request, "group"),
-                                                   request_chosen_word(request, "sort")});
+static bool answer_gpu(struct answer *answer, struct error *error) {
+    const struct request *request = answer->request;
+    struct gpu_filter filter = request_gpu_filter(request);
+    filter.thread = request_text(request, "thread");
+    if (request_has(request, "context")) {
+        filter.context = clamp(unsigned_option(request, "context", 0));
     }
+    parse_window(request, &filter.window, error);
+    struct gpu_analysis *analysis = answer_keep(answer, &(struct gpu_analysis){.options = parse_options(request)});
+    analysis->scope = gpu_scope_create(answer->selection, filter);
+    if (!gpu_scope_knows_thread(&analysis->scope)) {
+        selection_explain_unknown_thread(filter.thread, error);
+        return false;
+    }
+    gpu_analyse(analysis);
+    answer->main_table = table_of_array(gpu_row_type, analysis->rows.rows);
+    return true;
 }
 
-static void run(const struct job *job) {
-    struct settings settings;
-    parse_settings(job->request, &settings, job->error);
-    struct gpu_scope scope = gpu_scope_create(job->selection, settings.filter);
-    if (gpu_scope_knows_thread(&scope)) {
-        struct gpu_analysis analysis = gpu_analyse(&scope, settings.options);
-        write_result(job, &analysis);
-        gpu_analysis_free(&analysis);
-    } else {
-        selection_explain_unknown_thread(settings.filter.thread, job->error);
-    }
-    gpu_scope_free(&scope);
+static bool write_lines(const struct answer *answer, const struct destination *destination, struct error *error) {
+    (void)error;
+    const struct request *request = answer->request;
+    gpu_write_lines(destination->terminal.out, answer->result,
+                    (struct gpu_lines_options){.is_json = request->format == FORMAT_JSONL,
+                                               .group = request_chosen_word(request, "group"),
+                                               .sort = request_chosen_word(request, "sort")});
+    return true;
 }
 
 static const struct option_type gpu_options[] = {
-    FORMAT_OPTION(TABLE_FORMATS, "logfmt", "jsonl"),
+    FORMAT_OPTION(TABLE_FORMATS, [FORMAT_LOGFMT] = "logfmt", [FORMAT_JSONL] = "jsonl"),
     LIMIT_OPTIONS(20),
-    SORT_OPTION("gpu", "gpu-tail", "cpu", "cpu-tail", "count", "annotations", "last", "context",
-                "thread", "label"),
-    GROUP_OPTION("name", "context", "thread", "annotation", "op", "none"),
+    SORT_OPTION([GPU_ORDER_GPU] = "gpu", [GPU_ORDER_GPU_TAIL] = "gpu-tail", [GPU_ORDER_CPU] = "cpu", [GPU_ORDER_CPU_TAIL] = "cpu-tail", [GPU_ORDER_COUNT] = "count", [GPU_ORDER_ANNOTATIONS] = "annotations", [GPU_ORDER_LAST] = "last", [GPU_ORDER_CONTEXT] = "context", [GPU_ORDER_THREAD] = "thread", [GPU_ORDER_LABEL] = "label"),
+    GROUP_OPTION([GPU_BY_NAME] = "name", [GPU_BY_CONTEXT] = "context", [GPU_BY_THREAD] = "thread", [GPU_BY_ANNOTATION] = "annotation", [GPU_BY_OPERATOR] = "op", [GPU_BY_NOTHING] = "none"),
     FILTER_OPTIONS,
     FLAG_OPTION("shapes", "with --group op, split operators by their input shapes"),
     GPU_OPTIONS,
@@ -151,7 +133,6 @@ static const struct option_type gpu_options[] = {
     {0},
 };
 
-LEGACY_WRITE(run)
 
 const struct question gpu_question = {
     .usage =
@@ -164,7 +145,10 @@ const struct question gpu_question = {
             .options = gpu_options,
         },
     .schema = "weft.gpu/1",
-    .prepare = prepare,
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .type = &result_type,
+.prepare = prepare,
+.answer = answer_gpu,
+.write_text = gpu_write_text,
+.write = write_lines,
+.page_sections = gpu_page_sections,
 };

@@ -73,12 +73,6 @@ static void add_item(struct row_tally *tally, struct gpu_row *row, const struct 
     }
 }
 
-static struct text keep_label(struct row_tally *tally, struct buffer *label) {
-    struct text kept = arena_copy(&tally->result.texts, buffer_text(label));
-    buffer_free(label);
-    return kept;
-}
-
 static struct gpu_row *find_thread_row(struct row_tally *tally, const struct gpu_item *item) {
     const struct trace *trace = tally->scope->trace;
     uint64_t id = item->zone ? trace->gpu.threads.items[item->zone->thread].id : item->host_track;
@@ -96,8 +90,8 @@ static struct gpu_row *find_thread_row(struct row_tally *tally, const struct gpu
     } else {
         buffer_printf(&label, "thread %s", trace_text(trace, trace->tracks.items[id].id).bytes);
     }
-    row->label = keep_label(tally, &label);
-    return row;
+    row->label = buffer_text(&label);
+return row;
 }
 
 static struct gpu_row *find_row(struct row_tally *tally, const struct gpu_item *item) {
@@ -150,7 +144,7 @@ static void add_context_row(struct row_tally *tally, uint32_t index) {
     buffer_printf(&label, "context %" PRIu32 "%s", context->id, context->name ? " " : "");
     buffer_append(&label, trace_text(trace, context->name));
     struct gpu_row *row = tally_row(tally, KEY(KEY_CONTEXT), index);
-    row->label = keep_label(tally, &label);
+    row->label = buffer_text(&label);
     row->whole_context = context;
     row->has_context = true;
     row->context = context->id;
@@ -202,7 +196,8 @@ static void tally_series(struct row_tally *tally) {
     }
 }
 
-static void measure_rows(struct row_tally *tally, enum gpu_clock_side side) {
+// Returns the samples, sorted within each row.
+static int64_t *measure_rows(struct row_tally *tally, enum gpu_clock_side side) {
     struct gpu_rows *result = &tally->result;
     int64_t *samples_ns = memory_allocate(tally->samples[side].count, sizeof *samples_ns);
     size_t *ends = memory_allocate(result->rows.count, sizeof *ends);
@@ -219,11 +214,11 @@ static void measure_rows(struct row_tally *tally, enum gpu_clock_side side) {
         size_t first = ends[index] - (size_t)clock->samples;
         clock->spread = spread_measure(samples_ns + first, (size_t)clock->samples);
         clock->sum_ns = clock->samples > 0 ? clock->sum_ns : UNKNOWN;
-        row->first_sample = side == ON_GPU ? first : row->first_sample;
-    }
-    result->samples_ns[side] = samples_ns;
-    memory_free(ends);
-    array_free(tally->samples[side]);
+        row->sorted_gpu_ns = side == ON_GPU ? samples_ns + first : row->sorted_gpu_ns;
+}
+memory_free(ends);
+array_free(tally->samples[side]);
+return samples_ns;
 }
 
 static void share_out(struct gpu_rows *rows) {
@@ -241,7 +236,7 @@ static void share_out(struct gpu_rows *rows) {
 }
 
 struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_options options) {
-    struct row_tally tally = {scope, options};
+    struct row_tally tally = {.scope = scope, .options = options};
     if (options.group == GPU_BY_CONTEXT) {
         tally_contexts(&tally);
     } else if (options.group == GPU_BY_ANNOTATION) {
@@ -253,16 +248,10 @@ struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_o
         tally_items(&tally);
     }
     map_free(&tally.row_keys);
-    measure_rows(&tally, ON_GPU);
-    measure_rows(&tally, ON_CPU);
+    tally.result.gpu_samples_ns = measure_rows(&tally, ON_GPU);
+memory_free(measure_rows(&tally, ON_CPU));
     share_out(&tally.result);
     gpu_rows_order(&tally.result, options.order, options.limit);
     return tally.result;
 }
 
-void gpu_rows_free(struct gpu_rows *rows) {
-    array_free(rows->rows);
-    memory_free(rows->samples_ns[ON_GPU]);
-    memory_free(rows->samples_ns[ON_CPU]);
-    arena_free(&rows->texts);
-}

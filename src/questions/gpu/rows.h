@@ -59,7 +59,7 @@ struct gpu_row {
     struct {
         double min, max, last;
     } values;            // of that series, or NaN
-    size_t first_sample; // in `samples_ns[ON_GPU]`, where its own are sorted
+    const int64_t *sorted_gpu_ns; // its part of `gpu_samples_ns`
 };
 
 extern const struct table_type gpu_row_type;
@@ -69,13 +69,10 @@ struct gpu_rows {
     size_t omitted_rows;
     int64_t accepted_items;
     int64_t rejected_groups; // contexts or series that the filters left out
-    int64_t *samples_ns[2];
-    struct arena texts;
+    int64_t *gpu_samples_ns; // row by row; as large as the trace, so worth freeing early
 };
 
 struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_options options);
-
-void gpu_rows_free(struct gpu_rows *rows);
 
 // Keeps the first `limit` rows in that order.
 void gpu_rows_order(struct gpu_rows *rows, enum gpu_order order, size_t limit);

@@ -1,6 +1,5 @@
-#include "questions/gpu/tables.h"
-
-#include "questions/gpu/lines.h"
+// The tables of `weft gpu`.
+#include "questions/gpu/gpu.h"
 
 #define BREAKDOWN(key, tag, ...) NAMED_COLUMN(#key, tag, time.key, __VA_ARGS__)
 #define BREAKDOWN_COLUMNS(tag)                                                                     \
@@ -145,46 +144,32 @@ static const struct column row_columns[] = {
 const struct table_type gpu_row_type =
     TABLE_TYPE(gpu_row, "gpu_row", row_columns, "a group of GPU work");
 
-struct table gpu_table_of_devices(const struct devices *devices) {
-    return TABLE_OF(device_columns, devices->devices);
-}
+#define OCCURRENCE(key, meaning) COLUMN_OF(gpu_occurrence, key, meaning, AS_CELL, OR_ABSENT)
 
-struct table gpu_table_of_steps(const struct devices *devices) {
-    return TABLE_OF(step_columns, devices->steps);
-}
+static const struct column occurrence_columns[] = {
+    COLUMN_OF(gpu_occurrence, kind, "of event or of work", AS_WORD),
+    COLUMN_OF(gpu_occurrence, time_ns, "of the event, or the end of the launch", AS_CELL),
+    OCCURRENCE(context, "the number of its context or device"),
+    OCCURRENCE(query, "the id of the timestamp that it asked for or gives"),
+    OCCURRENCE(thread, "the id of the thread on the host"),
+    OCCURRENCE(name, "of the work, zone, context or annotation"),
+    OCCURRENCE(gpu_time, "in the device's ticks"),
+    OCCURRENCE(gpu_ns, "the same on the host's clock"),
+    OCCURRENCE(annotation_id, "of its series"),
+    OCCURRENCE(value, "of an annotation"),
+    OCCURRENCE(unmatched, "true if no zone awaited it"),
+    OCCURRENCE(duplicate_query, "true if its query was already in use"),
+    OCCURRENCE(duplicate_time, "true if its query already had a result"),
+    OCCURRENCE(end_query, "the id of the timestamp at a zone's end"),
+    OCCURRENCE(cpu_start_ns, "of the launch"),
+    OCCURRENCE(cpu_end_ns, "of the launch"),
+    OCCURRENCE(gpu_start_ns, "of the work"),
+    OCCURRENCE(gpu_end_ns, "of the work"),
+    OCCURRENCE(gpu_duration_ns, "of the work"),
+    OCCURRENCE(cpu_duration_ns, "of the launch"),
+    OCCURRENCE(gpu_duration_valid, "whether it has that duration"),
+    OCCURRENCE(cpu_duration_valid, "whether it has that duration"),
+};
 
-struct table gpu_table_of_gaps(const struct devices *devices) {
-    return TABLE_OF(gap_columns, devices->gaps);
-}
-
-struct table gpu_table_of_rows(const struct gpu_rows *rows) {
-    return TABLE_OF(row_columns, rows->rows);
-}
-
-struct table gpu_table_of_activities(const struct devices *devices) {
-    return TABLE_OF(activity_columns, devices->activities);
-}
-
-void gpu_write_devices_json(struct json_writer *json, const struct devices *devices) {
-    table_write_json(&TABLE_OF(device_columns, devices->devices), json, "devices");
-    table_write_json(&TABLE_OF(step_columns, devices->steps), json, "steps");
-    table_write_json(&TABLE_OF(gap_columns, devices->gaps), json, "gaps");
-    table_write_json(&TABLE_OF(activity_columns, devices->activities), json, "host_activities");
-}
-
-void gpu_write_json(struct json_writer *json, const struct gpu_analysis *analysis) {
-    const struct trace *trace = analysis->scope->trace;
-    gpu_write_devices_json(json, &analysis->devices);
-    table_write_json(&TABLE_OF(row_columns, analysis->rows.rows), json, "rows");
-    json_write_integer(json, "omitted_rows", (int64_t)analysis->rows.omitted_rows);
-    json_open_array(json, "occurrences");
-    for (size_t index = 0; index < analysis->occurrences.count; index++) {
-        struct fields fields = {*json, true};
-        json_open_object(&fields.json, NULL);
-        fields_word(&fields, "kind", analysis->occurrences.items[index].kind);
-        gpu_write_occurrence(&fields, trace, &analysis->occurrences.items[index], FROM_TRACE_START);
-        json_close_object(&fields.json);
-        *json = fields.json;
-    }
-    json_close_array(json);
-}
+const struct table_type gpu_occurrence_type =
+    TABLE_TYPE(gpu_occurrence, "gpu_occurrence", occurrence_columns, "one event, kernel or zone");

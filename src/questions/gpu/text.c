@@ -1,29 +1,25 @@
-#include "questions/gpu/text.h"
+// `weft gpu` for a person to read.
+#include "questions/gpu/gpu.h"
 
-#include "base/units.h"
-#include "questions/gpu/lines.h"
-#include "questions/gpu/tables.h"
+#define IDLE(member, ...) NAMED_COLUMN(NULL, device_time, member, NULL, AS_DURATION, __VA_ARGS__)
 
-#define DEVICE(member, heading, dispensability)                                                    \
-    COLUMN(struct device_time, member, NULL, heading, COLUMN_DURATION, dispensability)
-
+// A second table of the devices, since one would be too wide.
 static const struct column idle_columns[] = {
-    COLUMN(struct device_time, device, NULL, "idle because", COLUMN_TEXT, 0),
-    DEVICE(idle_cause_ns[IDLE_HOST], "not launched", 0),
-    DEVICE(idle_cause_ns[IDLE_STREAM], "other stream", 0),
-    DEVICE(idle_cause_ns[IDLE_QUEUE], "queue gaps", 0),
-    DEVICE(idle_cause_ns[IDLE_UNKNOWN], "unknown", 0),
-    DEVICE(launch_delay.p50_ns, "launch delay p50", 1),
-    DEVICE(launch_delay.p99_ns, "p99", 2),
-    DEVICE(launch_delay.max_ns, "max", 3),
+    NAMED_COLUMN(NULL, device_time, device, NULL, AS_TEXT, HEADED("idle because", 0)),
+    IDLE(idle_cause_ns[IDLE_HOST], HEADED("not launched", 0)),
+    IDLE(idle_cause_ns[IDLE_STREAM], HEADED("other stream", 0)),
+    IDLE(idle_cause_ns[IDLE_QUEUE], HEADED("queue gaps", 0)),
+    IDLE(idle_cause_ns[IDLE_UNKNOWN], HEADED("unknown", 0)),
+    IDLE(launch_delay.p50_ns, HEADED("launch delay p50", 1)),
+    IDLE(launch_delay.p99_ns, HEADED("p99", 2)),
+    IDLE(launch_delay.max_ns, HEADED("max", 3)),
 };
 
-static void write_table(const struct terminal *terminal, struct table table, size_t limit) {
-    size_t omitted = table_limit(&table, limit);
+static void write_table(const struct terminal *terminal, struct table table) {
     table.omits_unknown_columns = true;
     if (table.row_count > 0) {
         table_write_text(&table, terminal);
-        table_write_omitted(terminal, omitted);
+        table_write_omitted(terminal, table.omitted_rows);
         buffer_append_byte(terminal->out, '\n');
     }
 }
@@ -35,7 +31,7 @@ static void describe_unlaunched(const struct gpu_analysis *analysis, struct buff
                       units_duration(devices.unlaunched_ns).text,
                       units_count(devices.unlaunched_count).text,
                       units_plural(devices.unlaunched_count));
-        buffer_append(words, analysis->scope->filter.is_launched_only
+        buffer_append(words, analysis->scope.filter.is_launched_only
                                  ? TEXT(" and is left out. ")
                                  : TEXT("; --launched-only leaves it out. "));
     }
@@ -63,29 +59,24 @@ static void write_caveats(const struct terminal *terminal, const struct gpu_anal
         terminal_wrap(terminal, 0, text_trim(buffer_text(&words)));
         buffer_append_byte(terminal->out, '\n');
     }
-    buffer_free(&words);
 }
 
 static void write_rows(const struct terminal *terminal, const struct gpu_analysis *analysis) {
     const struct gpu_rows *rows = &analysis->rows;
-    struct table table = gpu_table_of_rows(rows);
-    struct column columns[TABLE_MAX_COLUMNS];
-    table.columns = memcpy(columns, table.columns, table.column_count * sizeof *columns);
+    struct table table = table_of_array(gpu_row_type, rows->rows);
     table.omits_unknown_columns = true;
     bool is_all_completed = true;
     for (size_t index = 0; index < rows->rows.count; index++) {
         const struct gpu_row *row = &rows->rows.items[index];
         is_all_completed &= row->completed == row->count || row->series;
     }
-    for (size_t index = 0; index < table.column_count && is_all_completed; index++) {
-        if (columns[index].offset == offsetof(struct gpu_row, completed)) {
-            columns[index].heading = NULL;
-        }
+    if (is_all_completed) {
+        table_drop_column(&table, "completed");
     }
     if (table.row_count > 0) {
         table_write_text(&table, terminal);
     } else if (rows->omitted_rows == 0) {
-        bool is_unknown = analysis->scope->trace->health.issues[ISSUE_UNKNOWN_DEVICE].count > 0;
+        bool is_unknown = analysis->scope.trace->health.issues[ISSUE_UNKNOWN_DEVICE].count > 0;
         buffer_append(terminal->out,
                       is_unknown
                           ? TEXT("The trace has a device whose rows weft does not understand.\n")
@@ -94,17 +85,22 @@ static void write_rows(const struct terminal *terminal, const struct gpu_analysi
     table_write_omitted(terminal, rows->omitted_rows);
 }
 
-void gpu_write_text(const struct terminal *terminal, const struct gpu_analysis *analysis) {
+void gpu_write_text(const struct answer *answer, const struct terminal *terminal) {
+    const struct gpu_analysis *analysis = answer->result;
     const struct devices *devices = &analysis->devices;
-    write_table(terminal, gpu_table_of_devices(devices), SIZE_MAX);
-    write_table(terminal, TABLE_OF(idle_columns, devices->devices), SIZE_MAX);
-    write_table(terminal, gpu_table_of_activities(devices), SIZE_MAX);
+    struct table table = table_of_array(device_time_type, devices->devices);
+    write_table(terminal, table);
+    table.columns = idle_columns;
+    table.column_count = COUNT_OF(idle_columns);
+    write_table(terminal, table);
+    write_table(terminal, table_of_array(host_activity_type, devices->activities));
     write_caveats(terminal, analysis);
-    write_table(terminal, gpu_table_of_steps(devices), analysis->options.rows.limit);
-    write_table(terminal, gpu_table_of_gaps(devices), SIZE_MAX);
+    write_table(terminal, table_limited(table_of_array(device_step_type, devices->steps), answer->request->limit));
+    write_table(terminal, table_of_array(device_gap_type, devices->gaps));
     write_rows(terminal, analysis);
     if (analysis->occurrences.count > 0) {
         buffer_append_byte(terminal->out, '\n');
-        gpu_write_occurrence_lines(terminal->out, analysis, false, FROM_TRACE_START);
+        gpu_write_occurrence_lines(terminal->out, &analysis->occurrences, false);
     }
+    answer_write_health(answer, terminal);
 }

@@ -1,4 +1,4 @@
-#include "report/histogram.h"
+#include "questions/common/histogram.h"
 
 #include <math.h>
 

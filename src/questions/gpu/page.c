@@ -1,0 +1,121 @@
+// The page's section "gpu": what `weft gpu` says, with histograms and each row's longest span.
+#include "questions/common/histogram.h"
+#include "questions/gpu/gpu.h"
+
+enum {
+    MOST_ROWS = 2000,
+    MOST_GAPS = 50,
+    MOST_POINTS = 96,
+};
+
+struct series_plot {
+    uint64_t context;
+    ARRAY(double) points;
+};
+
+struct gpu_page_row {
+    struct gpu_row row;
+    struct table histogram;
+    uint32_t event;
+    struct series_plot *plot; // or NULL
+};
+
+struct gpu_grouping {
+    size_t omitted;
+    ARRAY(struct gpu_page_row) rows;
+};
+
+struct gpu_section {
+    struct devices devices;
+    struct gpu_grouping kernels, operators, shapes, annotations;
+};
+
+static const struct table_type bin_type = VALUE_TYPE(int64_t, "gpu_bin", "of a histogram", AS_COUNT);
+static const struct table_type point_type = VALUE_TYPE(double, "series_point", "a value", AS_REAL);
+
+static const struct column plot_columns[] = {
+    COLUMN_OF(series_plot, context, "that recorded the series", AS_UNSIGNED),
+    COLUMN_OF(series_plot, points, "the highest of each run of its values", AS_ARRAY(point_type)),
+};
+
+static const struct table_type plot_type =
+    TABLE_TYPE(series_plot, "series_plot", plot_columns, "an annotation's values");
+
+static const struct column row_columns[] = {
+    COLUMNS_OF(gpu_page_row, row, AS_RECORD(gpu_row_type)),
+    COLUMN_OF(gpu_page_row, histogram, "of its durations on the device", AS_TABLE(bin_type)),
+    COLUMN_OF(gpu_page_row, event, "its longest work, or the owner of that", AS_EVENT),
+    COLUMNS_OF(gpu_page_row, plot, AS_POINTER(plot_type)),
+};
+
+static const struct table_type row_type =
+    TABLE_TYPE(gpu_page_row, "gpu_page_row", row_columns, "a group of GPU work, with its plots");
+
+static const struct column grouping_columns[] = {
+    COLUMN_OF(gpu_grouping, omitted, "rows beyond those that a page holds", AS_COUNT),
+    COLUMN_OF(gpu_grouping, rows, "the most time first", AS_ARRAY(row_type)),
+};
+
+static const struct table_type grouping_type =
+    TABLE_TYPE(gpu_grouping, "gpu_grouping", grouping_columns, "one way to group the work");
+
+static const struct column section_columns[] = {
+    COLUMNS_OF(gpu_section, devices, AS_RECORD(devices_type)),
+    COLUMN_OF(gpu_section, kernels, "by name", AS_RECORD(grouping_type)),
+    COLUMN_OF(gpu_section, operators, "by the operator that launched it", AS_RECORD(grouping_type)),
+    COLUMN_OF(gpu_section, shapes, "by that and its inputs' shapes", AS_RECORD(grouping_type)),
+    COLUMN_OF(gpu_section, annotations, "by annotation", AS_RECORD(grouping_type)),
+};
+
+static const struct table_type section_type =
+    TABLE_TYPE(gpu_section, "gpu_section", section_columns, "what the GPU view shows");
+
+static struct counter find_counter(const struct trace *trace, const struct gpu_series *series) {
+    uint32_t process = trace->gpu.contexts.items[series->context].process;
+    for (size_t index = 0; index < trace->counters.count; index++) {
+        const struct counter *counter = &trace->counters.items[index];
+        if (counter->process == process && counter->name == series->label) {
+            return *counter;
+        }
+    }
+    return (struct counter){0};
+}
+
+static struct series_plot *plot_series(const struct trace *trace, const struct gpu_row *row) {
+    struct series_plot *plot = memory_allocate(1, sizeof *plot);
+    plot->context = row->context;
+    struct counter counter = find_counter(trace, row->series);
+    size_t run = counter.sample_count / MOST_POINTS + 1;
+    for (size_t index = 0; index < counter.sample_count; index++) {
+        array_extend(plot->points, index / run + 1, -HUGE_VAL);
+        array_last(plot->points) = fmax(array_last(plot->points), trace->samples.items[counter.first_sample + index].value);
+    }
+    return plot;
+}
+
+static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_group group, bool splits_by_shapes) {
+    struct gpu_rows rows = gpu_rows_compute(scope, (struct gpu_row_options){.group = group, .splits_by_shapes = splits_by_shapes, .limit = MOST_ROWS});
+    struct gpu_grouping grouping = {.omitted = rows.omitted_rows};
+    for (size_t index = 0; index < rows.rows.count; index++) {
+        const struct gpu_row *row = &rows.rows.items[index];
+        int64_t *bins = memory_allocate(HISTOGRAM_BINS, sizeof *bins);
+        size_t count = histogram_fill(bins, row->sorted_gpu_ns, (size_t)row->clocks[ON_GPU].samples);
+        array_push(grouping.rows, (struct gpu_page_row){.row = *row, .histogram = table_create(&bin_type, bins, count),
+            .event = row->owner_span == NO_INDEX ? row->longest_span : row->owner_span,
+            .plot = row->series ? plot_series(scope->trace, row) : NULL});
+    }
+    memory_free(rows.gpu_samples_ns);
+    return grouping;
+}
+
+static struct table make_section(const struct page *page) {
+    struct gpu_scope scope = gpu_scope_create(page->everything, NO_GPU_FILTER);
+    struct gpu_section section = {.devices = devices_compute(&scope, MOST_GAPS),
+        .kernels = group_work(&scope, GPU_BY_NAME, false),
+        .operators = group_work(&scope, GPU_BY_OPERATOR, false),
+        .shapes = group_work(&scope, GPU_BY_OPERATOR, true),
+        .annotations = group_work(&scope, GPU_BY_ANNOTATION, false)};
+    return page_keep(section_type, &section);
+}
+
+const struct page_section gpu_page_sections[] = {{.name = "gpu", .type = &section_type, .make = make_section}, {0}};
