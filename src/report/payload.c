@@ -42,7 +42,6 @@ static void write_views(struct payload *payload) {
                                   .first_row_of_track = list_first_rows(payload)};
     payload->event_of_span = list_drawn_events(payload);
     payload_write_sections(payload, "gpu");
-    payload_write_frames(payload);
     payload_write_sections(payload, "frames");
     payload_write_build(payload);
     payload_write_sections(payload, "build");

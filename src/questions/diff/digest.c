@@ -169,7 +169,7 @@ static void measure_steps(struct run_digester *digester, const struct frames *fr
         }
     }
     if (run->step_count > 0) {
-        run->steps = strcmp(frames->origin, "steps") == 0 ? LOOP_STEPS : FRAME_STEPS;
+        run->steps = frames->origin == FROM_STEPS ? LOOP_STEPS : FRAME_STEPS;
         time_steps(digester, frames);
     }
 }

@@ -50,7 +50,7 @@ static string_id find_main_set(const struct frame_tables *tables) {
 
 static void take_set(struct frames *frames, const struct selection *selection, string_id set) {
     const struct trace *trace = frames->trace;
-    frames->origin = "frames";
+    frames->origin = FROM_FRAMES;
     for (uint32_t index = 0; index < trace->framing.frames.count; index++) {
         const struct frame *frame = &trace->framing.frames.items[index];
         if (frame->set != set || !selection->has_track[frame->track]) {
@@ -71,7 +71,7 @@ static void take_set(struct frames *frames, const struct selection *selection, s
 
 static void take_steps(struct frames *frames, const struct selection *selection) {
     const struct trace *trace = frames->trace;
-    frames->origin = "steps";
+    frames->origin = FROM_STEPS;
     for (size_t index = 0; index < trace->steps.count; index++) {
         struct step step = trace->steps.items[index];
         uint32_t track = trace_span_track(trace, step.span);
@@ -110,7 +110,7 @@ static void take_named_spans(struct frames *frames, const struct selection *sele
 }
 
 static void take_spans(struct frames *frames, const struct selection *selection, string_id name) {
-    frames->origin = "spans";
+    frames->origin = FROM_SPANS;
     for (enum side side = 0; side < SIDE_COUNT && frames->rows.count == 0; side++) {
         take_named_spans(frames, selection, name, side);
     }

@@ -1,4 +1,5 @@
 // The spans and notes of one frame.
+#include "base/search.h"
 #include "questions/frames/parts.h"
 
 struct span_range frame_spans(const struct trace *trace, const struct frame_row *row,
@@ -16,15 +17,8 @@ struct span_range frame_spans(const struct trace *trace, const struct frame_row 
 struct note_range frame_notes(const struct trace *trace, const struct frame_row *row) {
     const struct frame_note *notes = trace->framing.notes.items;
     size_t count = row->frame == NO_INDEX ? 0 : trace->framing.notes.count;
-    size_t first = 0;
-    for (size_t high = count; first < high;) {
-        size_t middle = (first + high) / 2;
-        if (notes[middle].frame < row->frame) {
-            first = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    size_t first;
+    SEARCH_FIRST(first, 0, count, notes[first].frame >= row->frame);
     size_t end = first;
     while (end < count && notes[end].frame == row->frame) {
         end++;

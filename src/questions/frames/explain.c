@@ -1,10 +1,10 @@
-#include "questions/frames/explain.h"
-
+// One frame beside a typical one.
 #include <stdlib.h>
 
 #include "base/map.h"
 #include "base/sort.h"
 #include "questions/frames/parts.h"
+#include "questions/frames/result.h"
 #include "questions/top/top.h"
 
 static const struct frame_row *find_frame(const struct frames *frames, int64_t number) {
@@ -31,10 +31,7 @@ static const struct frame_row *find_typical(const struct frames *frames,
         }
     }
     array_sort(others, has_less_work);
-    const struct frame_row *typical =
-        others.count > 0 ? others.items[(others.count - 1) / 2] : frame;
-    array_free(others);
-    return typical;
+    return others.count > 0 ? others.items[(others.count - 1) / 2] : frame;
 }
 
 // A step takes the GPU work that it launched. The first frame's gap is the program's start-up.
@@ -43,7 +40,7 @@ static struct top rank_spans(const struct frames *frames, const struct frame_row
     const struct trace *trace = frames->trace;
     struct filter filter = NO_FILTER;
     filter.omits_async = filter.omits_device_markers = true;
-    if (strcmp(frames->origin, "steps") == 0) {
+    if (frames->origin == FROM_STEPS) {
         filter.step = row->number;
     } else {
         filter.since_ns = row->is_first ? row->start_ns : row->gap_start_ns;
@@ -55,28 +52,7 @@ static struct top rank_spans(const struct frames *frames, const struct frame_row
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         selection.has_track[track] &= trace_track_process(trace, track)->source == row->source;
     }
-    struct top top = top_compute(&selection, (struct top_options){.limit = SIZE_MAX, .jobs = jobs});
-    selection_free(&selection);
-    return top;
-}
-
-// The frames' own spans are named after their numbers, and yet are the same thing.
-static void add_spans(struct frame_explanation *explanation, const struct top *top, bool is_typical,
-                      struct map *places) {
-    const struct frame_row *frame = is_typical ? explanation->typical : explanation->frame;
-    for (size_t index = 0; index < top->rows.count; index++) {
-        const struct top_row *row = &top->rows.items[index];
-        bool is_own = frame->span != NO_INDEX && row->longest_span == frame->span;
-        uint32_t *place = map_at(places, is_own ? NO_INDEX : row->group, 0);
-        if (*place == NO_INDEX) {
-            *place = (uint32_t)explanation->spans.count;
-            array_push(explanation->spans, (struct span_change){row->name, row->side});
-        }
-        struct span_change *change = &explanation->spans.items[*place];
-        *(is_typical ? &change->typical_count : &change->count) = row->count;
-        *(is_typical ? &change->typical_self_ns : &change->self_ns) = row->self_ns;
-        change->change_ns = change->self_ns - change->typical_self_ns;
-    }
+    return top_compute(&selection, (struct top_options){.limit = SIZE_MAX, .jobs = jobs});
 }
 
 static bool has_changed_more(const void *left, const void *right) {
@@ -100,34 +76,57 @@ static double value_in(const struct trace *trace, const struct frame_row *row,
     return is_of_source ? frame_gauge_at(trace, gauge, frame_end_ns(trace, row)) : (double)NAN;
 }
 
-struct frame_explanation frame_explain(const struct frames *frames, int64_t number, unsigned jobs) {
-    struct frame_explanation explanation = {find_frame(frames, number)};
-    if (!explanation.frame) {
-        return explanation;
-    }
-    explanation.typical = find_typical(frames, explanation.frame);
+static struct table compare_spans(const struct frames *frames, const struct frame_row *const pair[2], unsigned jobs) {
+    ARRAY(struct span_change) changes = {0};
     struct map places = {0};
     for (int is_typical = 0; is_typical <= 1; is_typical++) {
-        struct top top =
-            rank_spans(frames, is_typical ? explanation.typical : explanation.frame, jobs);
-        add_spans(&explanation, &top, is_typical, &places);
-        top_free(&top);
-    }
-    map_free(&places);
-    array_sort(explanation.spans, has_changed_more);
-    for (size_t index = 0; index < frames->counters.count; index++) {
-        const struct frame_counter *counter = &frames->counters.items[index];
-        struct counter_change change = {counter->name,
-                                        value_in(frames->trace, explanation.frame, counter),
-                                        value_in(frames->trace, explanation.typical, counter)};
-        if (!isnan(change.value) || !isnan(change.typical_value)) {
-            array_push(explanation.counters, change);
+        const struct frame_row *frame = pair[is_typical];
+        struct top top = rank_spans(frames, frame, jobs);
+        for (size_t index = 0; index < top.rows.count; index++) {
+            const struct top_row *row = &top.rows.items[index];
+            // The frames' own spans are named after their numbers, and yet are the same thing.
+            bool is_own = frame->span != NO_INDEX && row->longest_span == frame->span;
+            uint32_t *place = map_at(&places, is_own ? NO_INDEX : row->group, 0);
+            if (*place == NO_INDEX) {
+                *place = (uint32_t)changes.count;
+                array_push(changes, (struct span_change){.name = row->name, .side = row->side});
+            }
+            struct span_change *change = &changes.items[*place];
+            *(is_typical ? &change->typical_count : &change->count) = row->count;
+            *(is_typical ? &change->typical_self_ns : &change->self_ns) = row->self_ns;
+            change->change_ns = change->self_ns - change->typical_self_ns;
         }
     }
-    return explanation;
+    array_sort(changes, has_changed_more);
+    return table_of_array(span_change_type, changes);
 }
 
-void frame_explanation_free(struct frame_explanation *explanation) {
-    array_free(explanation->spans);
-    array_free(explanation->counters);
+static struct table compare_counters(const struct frames *frames, const struct frame_row *const pair[2]) {
+    ARRAY(struct counter_change) changes = {0};
+    for (size_t index = 0; index < frames->counters.count; index++) {
+        const struct frame_counter *counter = &frames->counters.items[index];
+        struct counter_change change = {.name = counter->name,
+                                        .value = value_in(frames->trace, pair[0], counter),
+                                        .typical_value = value_in(frames->trace, pair[1], counter)};
+        if (!isnan(change.value) || !isnan(change.typical_value)) {
+            array_push(changes, change);
+        }
+    }
+    return table_of_array(counter_change_type, changes);
+}
+
+bool frames_explain_one(struct frames_result *result, int64_t number, unsigned jobs) {
+    const struct frames *frames = &result->frames;
+    const struct frame_row *frame = find_frame(frames, number);
+    if (!frame) {
+        return false;
+    }
+    const struct frame_row *pair[] = {frame, find_typical(frames, frame)};
+    struct frame_line typical = frame_describe(frames, pair[1]);
+    array_push(result->rows, frame_describe(frames, frame));
+    result->typical = memory_copy(&typical, 1, sizeof typical);
+    result->is_own_typical = pair[1] == frame;
+    result->span_changes = compare_spans(frames, pair, jobs);
+    result->counter_changes = compare_counters(frames, pair);
+    return true;
 }

@@ -8,7 +8,6 @@
 #include "questions/request.h"
 
 enum verdict {
-    VERDICT_NONE,
     VERDICT_LATE,    // an input waited longer than the budget for it
     VERDICT_BLOCKED, // the loop was busy through a long gap
     VERDICT_SLOW,
@@ -16,16 +15,26 @@ enum verdict {
     VERDICT_WASTED, // it drew nothing new
     VERDICT_BURN,   // one of a long run that no input asked for
     VERDICT_FINE,
+    VERDICT_NONE, // the trace has no evidence for any
     VERDICT_COUNT,
 };
 
-// NULL for VERDICT_NONE.
-const char *verdict_name(enum verdict verdict);
+extern const char *const verdict_names[VERDICT_NONE];
+
+static inline const char *verdict_name(enum verdict verdict) {
+    return verdict == VERDICT_NONE ? NULL : verdict_names[verdict];
+}
 
 // Whether something held the frame up.
 static inline bool verdict_is_bad(enum verdict verdict) {
-    return verdict >= VERDICT_LATE && verdict <= VERDICT_WAITED;
+    return verdict == VERDICT_LATE || verdict == VERDICT_BLOCKED || verdict == VERDICT_SLOW || verdict == VERDICT_WAITED;
 }
+
+enum frame_origin {
+    FROM_FRAMES,
+    FROM_STEPS,
+    FROM_SPANS,
+};
 
 struct frame_options {
     const char *span_name; // of the spans, or the set, that are the frames; or NULL
@@ -84,15 +93,18 @@ typedef ARRAY(struct named_count) named_counts;
 
 struct frames {
     const struct trace *trace;
-    const char *origin;    // "frames", "steps" or "spans"
+    enum frame_origin origin;
     struct interval range; // the selected time
     frame_rows rows;       // by source, and then in order
-    int64_t budget_ns, over_budget, verdicts[VERDICT_COUNT];
+    int64_t budget_ns, over_budget;
+struct verdict_counts {
+int64_t frames[VERDICT_COUNT];
+} verdicts;
     double per_second;
     struct frame_spread work, pacing;
-    struct {
-        int64_t total_ns, handlers_ns, asleep_ns, busy_ns;
-    } gaps;
+    struct frame_gaps {
+int64_t total_ns, handlers_ns, asleep_ns, busy_ns;
+} gaps;
     named_spreads phases, input_path;
     ARRAY(struct burn) burns;
     named_counts causes, holders;
@@ -109,14 +121,6 @@ bool frames_explain_absence(const struct selection *selection, struct frame_opti
 
 // Adds the rest.
 void frames_measure(struct frames *frames);
-
-// Appends why the frame got its verdict, or nothing if it got none.
-void frame_describe_verdict(const struct frames *frames, const struct frame_row *row,
-                            struct buffer *reason);
-
-// Appends the frame's causes, or its holders, with commas between them.
-void frame_describe_notes(const struct trace *trace, const struct frame_row *row,
-                          enum frame_note_kind kind, struct buffer *list);
 
 void frames_free(struct frames *frames);
 

@@ -1,5 +1,6 @@
 // Causes, holders, counters and gauges over all frames.
 #include "base/map.h"
+#include "base/search.h"
 #include "base/sort.h"
 #include "questions/frames/parts.h"
 
@@ -12,11 +13,15 @@ struct note_tally {
     double latest_sum;
 };
 
-struct counting {
+struct note_counting {
     struct frames *frames;
     struct map places; // by kind of note and name
     ARRAY(struct note_tally) tallies;
 };
+
+static struct frame_counter blank_counter(struct text name, const struct counter *gauge) {
+    return (struct frame_counter){.name = name, .kind = gauge ? "gauge" : "counter", .min = NAN, .max = NAN, .last = NAN, .gauge = gauge};
+}
 
 static void add_value(struct frame_counter *counter, double value) {
     counter->mean += value;
@@ -24,14 +29,14 @@ static void add_value(struct frame_counter *counter, double value) {
     counter->max = fmax(counter->max, value);
 }
 
-static void count_note(struct counting *counting, const struct frame_row *row,
+static void count_note(struct note_counting *counting, const struct frame_row *row,
                        const struct frame_note *note) {
     uint32_t *place = map_at(&counting->places, note->kind, note->name);
     if (*place == NO_INDEX) {
         *place = (uint32_t)counting->tallies.count;
         struct text name = trace_text(counting->frames->trace, note->name);
         array_push(counting->tallies,
-                   (struct note_tally){note->kind, {name, "counter", 0, NAN, NAN, NAN}, 1, row});
+                   (struct note_tally){.kind = note->kind, .counter = blank_counter(name, NULL), .frames = 1, .latest_row = row});
     }
     struct note_tally *tally = &counting->tallies.items[*place];
     if (tally->latest_row != row) {
@@ -61,16 +66,9 @@ static void finish_tally(struct frames *frames, struct note_tally *tally) {
 static size_t count_samples_until(const struct trace *trace, const struct counter *counter,
                                   int64_t time_ns) {
     const struct sample *samples = trace->samples.items + counter->first_sample;
-    size_t low = 0;
-    for (size_t high = counter->sample_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (samples[middle].time_ns <= time_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    size_t count;
+    SEARCH_FIRST(count, 0, counter->sample_count, samples[count].time_ns > time_ns);
+    return count;
 }
 
 double frame_gauge_at(const struct trace *trace, const struct counter *counter, int64_t time_ns) {
@@ -81,8 +79,7 @@ double frame_gauge_at(const struct trace *trace, const struct counter *counter, 
 // Over its readings in the selected time.
 static void add_gauge(struct frames *frames, const struct counter *counter) {
     const struct trace *trace = frames->trace;
-    struct frame_counter gauge = {
-        trace_text(trace, counter->name), "gauge", 0, NAN, NAN, NAN, counter};
+    struct frame_counter gauge = blank_counter(trace_text(trace, counter->name), counter);
     size_t first = count_samples_until(trace, counter, frames->range.start_ns - 1);
     size_t end = count_samples_until(trace, counter, frames->range.end_ns);
     for (size_t index = first; index < end; index++) {
@@ -101,7 +98,7 @@ static bool is_commoner(const void *left, const void *right) {
 
 void frames_count_notes(struct frames *frames) {
     const struct trace *trace = frames->trace;
-    struct counting counting = {frames};
+    struct note_counting counting = {.frames = frames};
     for (size_t index = 0; index < frames->rows.count; index++) {
         struct note_range notes = frame_notes(trace, &frames->rows.items[index]);
         for (const struct frame_note *note = notes.first; note != notes.end; note++) {

@@ -1,100 +1,80 @@
 #include <inttypes.h>
 
-#include "questions/common/health_report.h"
-#include "questions/frames/text.h"
-#include "questions/legacy.h"
+#include "base/sort.h"
+#include "questions/frames/result.h"
 
-enum {
-    SORT_BY_WORK = 1
+enum frame_order {
+    FRAMES_BY_TIME,
+    FRAMES_BY_WORK,
 };
 
 static bool prepare(struct request *request, struct error *error) {
-    request->reading.arguments.key = CPU_TIME_ARGUMENT;
     (void)error;
+    request->reading.arguments.key = CPU_TIME_ARGUMENT;
     return true;
 }
 
-static void write_json(const struct job *job, const struct frames *frames,
-                       const struct frame_lines *lines,
-                       const struct frame_explanation *explanation) {
-    struct json_writer json = result_json(job);
-    health_open_json(&json, "weft.frames/1", frames->trace);
-    frames_write_figures_json(&json, frames);
-    struct table table = frames_table_of_lines(lines);
-    if (explanation) {
-        json_open_object(&json, "typical");
-        table_write_json_row(&table, &json, table_row(&table, --table.row_count));
-        json_close_object(&json);
-        struct table changes = frames_table_of_changes(explanation);
-        result_limit_rows(job, &changes);
-        table_write_json(&changes, &json, "span_changes");
-        changes = frames_table_of_counter_changes(explanation);
-        table_write_json(&changes, &json, "counter_changes");
-    }
-    table_write_json(&table, &json, "rows");
-    json_write_integer(&json, "omitted_rows", (int64_t)(frames->rows.count - table.row_count));
-    json_close_object(&json);
+typedef const struct frame_row *row_pointer;
+
+static bool has_more_work(const void *left, const void *right) {
+    return (*(const row_pointer *)left)->work_ns > (*(const row_pointer *)right)->work_ns;
 }
 
-static void list_frames(const struct job *job, const struct frames *frames) {
-    struct frame_lines worst = frame_lines_of_worst(
-        frames, job->request->limit, request_choice(job->request, "sort") == SORT_BY_WORK);
-    if (job->format == FORMAT_TEXT) {
-        frames_write_text(&job->terminal, frames, &worst);
-        result_write_health(job);
-    } else if (job->format == FORMAT_JSON) {
-        write_json(job, frames, &worst, NULL);
-    } else {
-        struct table table = frames_table_of_lines(&worst);
-        table_write_csv(&table, &job->terminal);
-    }
-    frame_lines_free(&worst);
+static bool is_worse(const void *left, const void *right) {
+    bool is_left_bad = verdict_is_bad((*(const row_pointer *)left)->verdict);
+    bool is_right_bad = verdict_is_bad((*(const row_pointer *)right)->verdict);
+    return is_left_bad != is_right_bad ? is_left_bad : has_more_work(left, right);
 }
 
-static void explain_frame(const struct job *job, const struct frames *frames) {
-    int64_t number = request_number(job->request, "frame", UNKNOWN);
-    struct frame_explanation explanation = frame_explain(frames, number, job->jobs);
-    if (!explanation.frame) {
-        error_set(job->error,
-                  "there is no frame %" PRId64 "; the first is %" PRId64 " and the last %" PRId64
-                  ".",
-                  number, frames->rows.items[0].number, array_last(frames->rows).number);
-        return;
-    }
-    struct frame_lines pair = {0};
-    frame_lines_add(&pair, frames, explanation.frame);
-    frame_lines_add(&pair, frames, explanation.typical);
-    if (job->format == FORMAT_TEXT) {
-        frames_write_explanation(&job->terminal, &explanation, &pair, job->request->limit);
-        result_write_health(job);
-    } else if (job->format == FORMAT_JSON) {
-        write_json(job, frames, &pair, &explanation);
-    } else {
-        struct table table = frames_table_of_changes(&explanation);
-        result_limit_rows(job, &table);
-        table_write_csv(&table, &job->terminal);
-    }
-    frame_lines_free(&pair);
-    frame_explanation_free(&explanation);
+static bool is_earlier(const void *left, const void *right) {
+    return *(const row_pointer *)left < *(const row_pointer *)right;
 }
 
-static void run(const struct job *job) {
-    struct frames frames = frames_judge(job->selection, request_framing(job->request));
-    frames_measure(&frames);
-    if (frames.rows.count == 0) {
-        frames_explain_absence(job->selection, request_framing(job->request), job->error);
-    } else if (request_has(job->request, "frame")) {
-        explain_frame(job, &frames);
-    } else {
-        list_frames(job, &frames);
+// In time order, these are the frames with a bad verdict, and then those with the most work.
+static void list_worst(struct frames_result *result, size_t limit, enum frame_order order) {
+    const struct frames *frames = &result->frames;
+    ARRAY(row_pointer) chosen = {0};
+    sort_precedes *precedes = order == FRAMES_BY_WORK ? has_more_work : is_worse;
+    for (size_t index = 0; index < frames->rows.count; index++) {
+        row_pointer row = &frames->rows.items[index];
+        array_offer(chosen, limit, row, precedes);
     }
-    frames_free(&frames);
+    array_keep_first(chosen, limit, precedes);
+    if (order == FRAMES_BY_TIME) {
+        array_sort(chosen, is_earlier);
+    }
+    for (size_t index = 0; index < chosen.count; index++) {
+        array_push(result->rows, frame_describe(frames, chosen.items[index]));
+    }
+}
+
+static bool answer_frames(struct answer *answer, struct error *error) {
+    const struct request *request = answer->request;
+    struct frames_result *result = answer_keep(answer, &(struct frames_result){0});
+    result->frames = frames_judge(answer->selection, request_framing(request));
+    frame_rows all = result->frames.rows;
+    if (all.count == 0) {
+        return frames_explain_absence(answer->selection, request_framing(request), error);
+    }
+    frames_measure(&result->frames);
+    int64_t number = request_number(request, "frame", UNKNOWN);
+    if (number == UNKNOWN) {
+        list_worst(result, request->limit, request_choice(request, "sort"));
+        answer->main_table = table_of_array(frame_line_type, result->rows);
+    } else if (frames_explain_one(result, number, request->jobs)) {
+        answer->main_table = result->span_changes = table_limited(result->span_changes, request->limit);
+    } else {
+        return error_set(error, "there is no frame %" PRId64 "; the first is %" PRId64 " and the last %" PRId64 ".",
+                  number, all.items[0].number, array_last(all).number);
+    }
+    result->omitted_rows = all.count - result->rows.count;
+    return true;
 }
 
 static const struct option_type frames_options[] = {
     FORMAT_OPTION(TABLE_FORMATS),
     LIMIT_OPTIONS(20),
-    SORT_OPTION("time", "work"),
+    SORT_OPTION([FRAMES_BY_TIME] = "time", [FRAMES_BY_WORK] = "work"),
     RANGE_OPTIONS,
     THREAD_OPTION,
     IGNORE_CASE_OPTION,
@@ -105,21 +85,19 @@ static const struct option_type frames_options[] = {
     {0},
 };
 
-LEGACY_WRITE(run)
 
 const struct question frames_question = {
     .usage =
         {
             .name = "frames",
             .purpose = "frames and steps, and why one was slow",
-            .description = "Gives the pacing and work of a program's frames, or of a training "
-                           "run's steps, and "
-                           "lists the worst with a verdict and its reason. Work leaves out the "
-                           "wait for the display.",
+            .description = "Gives the pacing and work of a program's frames, or of a training run's steps, and lists the worst with a verdict and its reason. Work leaves out the wait for the display.",
             .options = frames_options,
         },
     .schema = "weft.frames/1",
-    .prepare = prepare,
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .type = &frames_result_type,
+.prepare = prepare,
+.answer = answer_frames,
+.write_text = frames_write_text,
+.page_sections = frames_page_sections,
 };

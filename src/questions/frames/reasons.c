@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/units.h"
 #include "questions/frames/parts.h"
+#include "questions/frames/result.h"
 
 enum {
     NAME_WIDTH = 40
@@ -125,15 +126,34 @@ void frame_describe_verdict(const struct frames *frames, const struct frame_row 
     }
 }
 
-void frame_describe_notes(const struct trace *trace, const struct frame_row *row,
-                          enum frame_note_kind kind, struct buffer *list) {
+static struct text text_if_any(const struct buffer *words) {
+    return words->length > 0 ? buffer_text(words) : (struct text){0};
+}
+
+static struct text list_notes(const struct trace *trace, const struct frame_row *row, enum frame_note_kind kind) {
     struct note_range notes = frame_notes(trace, row);
+    struct buffer list = {0};
     struct text separator = TEXT("");
     for (const struct frame_note *note = notes.first; note != notes.end; note++) {
         if (note->kind == kind) {
-            buffer_append(list, separator);
-            buffer_append(list, trace_text(trace, note->name));
+            buffer_append(&list, separator);
+            buffer_append(&list, trace_text(trace, note->name));
             separator = TEXT(", ");
         }
     }
+    return text_if_any(&list);
+}
+
+struct frame_line frame_describe(const struct frames *frames, const struct frame_row *row) {
+    const struct trace *trace = frames->trace;
+    struct buffer reason = {0};
+    frame_describe_verdict(frames, row, &reason);
+    string_id process = trace_track_process(trace, row->track)->name;
+    return (struct frame_line){
+        .row = *row,
+        .reason = text_if_any(&reason),
+        .causes = list_notes(trace, row, FRAME_CAUSE),
+        .holders = list_notes(trace, row, FRAME_HOLDER),
+        .process = trace->sources.count > 1 ? trace_text(trace, process) : (struct text){0},
+    };
 }

@@ -1,33 +1,32 @@
-#include "questions/frames/text.h"
-
+// `weft frames` for a person to read.
 #include <inttypes.h>
 
-#include "base/units.h"
+#include "questions/frames/result.h"
 
 enum {
     MOST_MINOR_ROWS = 8,
     MOST_NAMES = 6,
 };
 
-// `title` replaces the heading of the first column, if it is given.
-static void write_table(const struct terminal *terminal, struct table table, const char *title,
-                        size_t limit) {
-    struct column columns[TABLE_MAX_COLUMNS];
-    table.columns = memcpy(columns, table.columns, table.column_count * sizeof *columns);
-    columns[0].heading = title ? title : columns[0].heading;
+static void write_table(const struct terminal *terminal, struct table table, size_t limit) {
+    table = table_limited(table, limit);
     table.omits_unknown_columns = true;
-    size_t omitted = table_limit(&table, limit);
     table_write_apart(&table, terminal);
-    if (omitted > 0) {
-        buffer_printf(terminal->out, "and %s more, in --format json\n",
-                      units_count((int64_t)omitted).text);
+    if (table.omitted_rows > 0) {
+        buffer_printf(terminal->out, "and %s more, in --format json\n", units_count((int64_t)table.omitted_rows).text);
     }
+}
+
+static struct table table_of_spreads(const char *title, named_spreads spreads) {
+    struct table table = table_of_array(named_spread_type, spreads);
+    table_edit_column(&table, "name")->heading = title;
+    return table;
 }
 
 static void describe_frames(const struct frames *frames, struct buffer *words) {
     int64_t count = (int64_t)frames->rows.count;
     buffer_printf(words, "%s %s%s", units_count(count).text,
-                  strcmp(frames->origin, "steps") == 0 ? "step" : "frame", units_plural(count));
+                  frames->origin == FROM_STEPS ? "step" : "frame", units_plural(count));
     if (!isnan(frames->per_second)) {
         buffer_printf(words, ", %.1f a second", frames->per_second);
     }
@@ -40,10 +39,10 @@ static void describe_frames(const struct frames *frames, struct buffer *words) {
                       units_duration(frames->budget_ns).text);
     }
     const char *opening = "Verdicts: ";
-    for (enum verdict verdict = VERDICT_LATE; verdict < VERDICT_COUNT; verdict++) {
-        if (frames->verdicts[verdict] > 0) {
-            buffer_printf(words, "%s%s %s", opening, units_count(frames->verdicts[verdict]).text,
-                          verdict_name(verdict));
+    for (size_t verdict = 0; verdict < COUNT_OF(verdict_names); verdict++) {
+        if (frames->verdicts.frames[verdict] > 0) {
+            buffer_printf(words, "%s%s %s", opening, units_count(frames->verdicts.frames[verdict]).text,
+                          verdict_names[verdict]);
             opening = ", ";
         }
     }
@@ -77,8 +76,8 @@ static void list_names(const char *title, const named_counts *counts, struct buf
     }
 }
 
-void frames_write_text(const struct terminal *terminal, const struct frames *frames,
-                       const struct frame_lines *worst) {
+static void write_overview(const struct terminal *terminal, const struct frames_result *result) {
+const struct frames *frames = &result->frames;
     struct buffer words = {0};
     describe_frames(frames, &words);
     terminal_write_paragraph(terminal, 0, &words);
@@ -90,21 +89,24 @@ void frames_write_text(const struct terminal *terminal, const struct frames *fra
     terminal_write_paragraph(terminal, 0, &words);
 
     struct named_spread wholes[] = {{TEXT("work"), frames->work}, {TEXT("pacing"), frames->pacing}};
-    write_table(terminal, frames_table_of_phases(&(named_spreads){wholes, COUNT_OF(wholes)}),
-                "each frame", SIZE_MAX);
-    write_table(terminal, frames_table_of_phases(&frames->phases), "phase", MOST_MINOR_ROWS);
-    write_table(terminal, frames_table_of_phases(&frames->input_path), "from an input", SIZE_MAX);
-    write_table(terminal, frames_table_of_burns(frames), NULL, MOST_MINOR_ROWS);
-    write_table(terminal, frames_table_of_counters(frames), NULL, MOST_MINOR_ROWS);
-    write_table(terminal, frames_table_of_lines(worst), NULL, SIZE_MAX);
-    table_write_omitted(terminal, worst->omitted);
+    write_table(terminal, table_of_spreads("each frame", (named_spreads){wholes, COUNT_OF(wholes)}), SIZE_MAX);
+    write_table(terminal, table_of_spreads("phase", frames->phases), MOST_MINOR_ROWS);
+    write_table(terminal, table_of_spreads("from an input", frames->input_path), SIZE_MAX);
+    write_table(terminal, table_of_array(burn_type, frames->burns), MOST_MINOR_ROWS);
+    write_table(terminal, table_of_array(frame_counter_type, frames->counters), MOST_MINOR_ROWS);
+    write_table(terminal, table_of_array(frame_line_type, result->rows), SIZE_MAX);
+    table_write_omitted(terminal, result->omitted_rows);
 }
 
-void frames_write_explanation(const struct terminal *terminal,
-                              const struct frame_explanation *explanation,
-                              const struct frame_lines *pair, size_t limit) {
-    const struct frame_line *line = &pair->lines.items[0];
-    const struct frame_row *typical = explanation->typical;
+static void write_note(const struct terminal *terminal, const char *title, struct text note) {
+    if (note.bytes) {
+        terminal_wrap(terminal, 0, text_printf("%c%s: %s.", title[0] - 'a' + 'A', title + 1, note.bytes));
+    }
+}
+
+static void write_explanation(const struct terminal *terminal, const struct frames_result *result) {
+    const struct frame_line *line = &result->rows.items[0];
+    const struct frame_row *typical = &result->typical->row;
     struct buffer words = {0};
     buffer_printf(&words, "Frame %" PRId64 " at %s ", line->row.number,
                   units_exact_time(line->row.start_ns).text);
@@ -115,26 +117,21 @@ void frames_write_explanation(const struct terminal *terminal,
                       units_duration(line->row.work_ns).text,
                       units_duration(line->row.gap_ns).text);
     }
-    if (typical != explanation->frame) {
+    if (!result->is_own_typical) {
         buffer_printf(&words, " A typical one, %" PRId64 ", did %s after %s.", typical->number,
                       units_duration(typical->work_ns).text, units_duration(typical->gap_ns).text);
     }
     terminal_write_paragraph(terminal, 0, &words);
-    const struct {
-        const char *title;
-        struct text text;
-    } notes[] = {
-        {line->verdict, line->reason}, {"causes", line->causes}, {"holders", line->holders}};
-    for (size_t index = 0; index < COUNT_OF(notes); index++) {
-        if (notes[index].text.bytes) {
-            buffer_printf(&words, "%c%s: %s.", notes[index].title[0] - 'a' + 'A',
-                          notes[index].title + 1, notes[index].text.bytes);
-            terminal_write_paragraph(terminal, 0, &words);
-        }
-    }
-    write_table(terminal, frames_table_of_counter_changes(explanation), NULL, MOST_MINOR_ROWS);
-    struct table changes = frames_table_of_changes(explanation);
-    size_t omitted = table_limit(&changes, limit);
-    write_table(terminal, changes, NULL, SIZE_MAX);
-    table_write_omitted(terminal, omitted);
+    write_note(terminal, verdict_name(line->row.verdict), line->reason);
+    write_note(terminal, "causes", line->causes);
+    write_note(terminal, "holders", line->holders);
+    write_table(terminal, result->counter_changes, MOST_MINOR_ROWS);
+    table_write_apart(&result->span_changes, terminal);
+    table_write_omitted(terminal, result->span_changes.omitted_rows);
+}
+
+void frames_write_text(const struct answer *answer, const struct terminal *terminal) {
+    const struct frames_result *result = answer->result;
+    (result->typical ? write_explanation : write_overview)(terminal, result);
+    answer_write_health(answer, terminal);
 }

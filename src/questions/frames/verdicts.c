@@ -1,3 +1,4 @@
+#include "base/search.h"
 #include "base/units.h"
 #include "questions/common/spread.h"
 #include "questions/frames/parts.h"
@@ -8,33 +9,20 @@
 #define FEWEST_BURN_FRAMES 30
 
 // The frames of one source, and what it has evidence of.
-struct run {
+struct frame_run {
     const struct trace *trace;
     struct frame_row *first, *end;
     const struct loop_event *events, *events_end;
     bool has_loop, has_inputs;
 };
 
-const char *verdict_name(enum verdict verdict) {
-    static const char *const names[VERDICT_COUNT] = {NULL,     "late",   "blocked", "slow",
-                                                     "waited", "wasted", "burn",    "fine"};
-    return names[verdict];
+static const struct loop_event *first_event_from(const struct frame_run *run, int64_t time_ns) {
+    size_t first;
+    SEARCH_FIRST(first, 0, (size_t)(run->events_end - run->events), run->events[first].time_ns >= time_ns);
+    return first > 0 ? run->events + first : run->events; // which may be NULL
 }
 
-static const struct loop_event *first_event_from(const struct run *run, int64_t time_ns) {
-    const struct loop_event *low = run->events;
-    for (const struct loop_event *high = run->events_end; low != high;) {
-        const struct loop_event *middle = low + (high - low) / 2;
-        if (middle->time_ns < time_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static void read_gap(const struct run *run, struct frame_row *row) {
+static void read_gap(const struct frame_run *run, struct frame_row *row) {
     int64_t asleep_since_ns = UNKNOWN;
     int64_t asleep_ns = 0;
     for (const struct loop_event *event = first_event_from(run, row->gap_start_ns);
@@ -86,7 +74,7 @@ static void close_burn(struct frame_row *first, struct frame_row *end) {
 }
 
 // Without a record of inputs, a run of frames may just as well have been asked for.
-static void find_burns(const struct run *run) {
+static void find_burns(const struct frame_run *run) {
     bool has_inputs = run->has_inputs;
     for (const struct frame_row *row = run->first; row < run->end && !has_inputs; row++) {
         has_inputs = was_asked_for(run->trace, row);
@@ -102,7 +90,7 @@ static void find_burns(const struct run *run) {
     close_burn(first, has_inputs ? run->end : first);
 }
 
-static enum verdict judge(const struct run *run, const struct frame_row *row) {
+static enum verdict judge(const struct frame_run *run, const struct frame_row *row) {
     bool has_budget = row->budget_ns != UNKNOWN;
     int64_t off_cpu_ns = row->wall_ns - row->cpu_ns;
     if (has_budget && row->input_ns != UNKNOWN && row->start_ns - row->input_ns > row->budget_ns) {
@@ -128,7 +116,7 @@ static enum verdict judge(const struct run *run, const struct frame_row *row) {
 }
 
 // Moves on from the run before, since frames and events are both in the order of their sources.
-static void advance_run(struct run *run, const struct frame_row *rows_end) {
+static void advance_run(struct frame_run *run, const struct frame_row *rows_end) {
     const struct trace *trace = run->trace;
     const struct frame_tables *tables = &trace->framing;
     run->first = run->end;
@@ -151,7 +139,7 @@ static void advance_run(struct run *run, const struct frame_row *rows_end) {
     }
 }
 
-static void judge_run(const struct run *run) {
+static void judge_run(const struct frame_run *run) {
     const struct trace *trace = run->trace;
     string_id cpu_key = strings_find(&trace->strings, TEXT(CPU_TIME_ARGUMENT));
     for (struct frame_row *row = run->first; row < run->end; row++) {
@@ -172,16 +160,14 @@ static int64_t value_near(const int64_t *sorted, size_t count, size_t percent) {
 
 struct frame_spread frame_spread_measure(int64_t *durations_ns, size_t count) {
     struct spread spread = spread_measure(durations_ns, count);
-    return (struct frame_spread){(int64_t)count, spread.mean_ns, spread.p50_ns,
-                                 count > 0 ? value_near(durations_ns, count, 95) : UNKNOWN,
-                                 spread.max_ns};
+    return (struct frame_spread){.count = (int64_t)count, .mean_ns = spread.mean_ns, .p50_ns = spread.p50_ns, .p95_ns = count > 0 ? value_near(durations_ns, count, 95) : UNKNOWN, .max_ns = spread.max_ns};
 }
 
 static void sum_up(struct frames *frames) {
     ARRAY(int64_t) work_ns = {0}, pacing_ns = {0};
     for (size_t index = 0; index < frames->rows.count; index++) {
         const struct frame_row *row = &frames->rows.items[index];
-        frames->verdicts[row->verdict]++;
+        frames->verdicts.frames[row->verdict]++;
         if (row->budget_ns != UNKNOWN) {
             frames->budget_ns = row->budget_ns;
             frames->over_budget = larger(frames->over_budget, 0) + (row->work_ns > row->budget_ns);
@@ -204,10 +190,10 @@ static void sum_up(struct frames *frames) {
 struct frames frames_judge(const struct selection *selection, struct frame_options options) {
     const struct trace *trace = selection->trace;
     struct frames frames = {
-        trace, .range = {larger(selection->range.start_ns, 0), selection->range.end_ns},
+        .trace = trace, .range = {larger(selection->range.start_ns, 0), selection->range.end_ns},
         .budget_ns = UNKNOWN, .over_budget = UNKNOWN};
     frames_collect(&frames, selection, options);
-    struct run run = {trace, .end = frames.rows.items,
+    struct frame_run run = {.trace = trace, .end = frames.rows.items,
                       .events_end = trace->framing.loop_events.items};
     while (frames.rows.count > 0 && run.end <= &array_last(frames.rows)) {
         advance_run(&run, frames.rows.items + frames.rows.count);
