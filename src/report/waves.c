@@ -1,7 +1,6 @@
-// The section "waves", with each dispatch's totals, and the block "waves.N", with its listing and
-// the list of its waves. These cover every wave, whether or not its instructions are embedded.
-#include "questions/waves/tables.h"
-
+// The block "waves.N", with a dispatch's listing and the list of its waves. These cover every wave,
+// whether or not its instructions are embedded.
+#include "base/search.h"
 #include "report/wave_parts.h"
 
 struct wave_listing_columns {
@@ -101,39 +100,21 @@ static void write_dispatch(struct payload *payload, const struct dispatch_profil
     memory_free(blocks.pack);
 }
 
-static void write_section(struct payload *payload, const struct wave_profile *profile) {
-    struct wave_engines engines = wave_engines_compute(profile);
-    struct buffer text = {0};
-    struct json_writer json = section_begin(&text);
-    json_open_array(&json, "dispatches");
+static size_t count_embedded(const struct wave_profile *profile, size_t allowance) {
+    size_t total = 0;
     for (size_t index = 0; index < profile->dispatches.count; index++) {
-        json_open_object(&json, NULL);
-        waves_write_dispatch_json(&json, payload->trace, &profile->dispatches.items[index]);
-        json_close_object(&json);
+        const struct dispatch_profile *dispatch = &profile->dispatches.items[index];
+        size_t count = dispatch->is_from_listing ? 0 : (size_t)dispatch->totals.cost.hits;
+        total += count < allowance ? count : allowance;
     }
-    json_close_array(&json);
-    waves_write_engines_json(&json, &engines);
-    section_finish(payload, "waves", &json);
-    wave_engines_free(&engines);
-}
-
-static size_t instructions_of(const struct dispatch_profile *profile) {
-    return profile->is_from_listing ? 0 : (size_t)profile->totals.cost.hits;
+    return total;
 }
 
 // The largest allowance that every dispatch can have, given that small ones use less.
 static size_t find_allowance(const struct wave_profile *profile, size_t most) {
-    size_t low = 0;
-    for (size_t high = most; low < high;) {
-        size_t allowance = high - (high - low) / 2, total = 0;
-        for (size_t index = 0; index < profile->dispatches.count; index++) {
-            size_t count = instructions_of(&profile->dispatches.items[index]);
-            total += count < allowance ? count : allowance;
-        }
-        low = total <= most ? allowance : low;
-        high = total <= most ? high : allowance - 1;
-    }
-    return low;
+    size_t allowance;
+    SEARCH_FIRST(allowance, 0, most, count_embedded(profile, allowance + 1) > most);
+    return allowance;
 }
 
 void payload_write_waves(struct payload *payload) {
@@ -142,7 +123,6 @@ void payload_write_waves(struct payload *payload) {
     }
     struct wave_profile profile = wave_profile_compute(payload->trace, NO_WAVE_FILTER);
     size_t allowance = find_allowance(&profile, payload->wave_instructions);
-    write_section(payload, &profile);
     for (size_t index = 0; index < profile.dispatches.count; index++) {
         write_dispatch(payload, &profile.dispatches.items[index], index, allowance);
     }

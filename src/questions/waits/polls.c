@@ -1,4 +1,5 @@
 // A thread that asks again and again whether work has ended, and stops once it has.
+#include "base/search.h"
 #include "questions/waits/parts.h"
 
 // An allocator asks about a few events in one go, and waits for none of them.
@@ -71,15 +72,8 @@ void waits_index_polls(struct waits *waits) {
 }
 
 const struct poll_run *waits_find_polling(const struct waits *waits, uint32_t span) {
-    size_t low = 0;
-    for (size_t high = waits->poll_runs.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (waits->poll_runs.items[middle].last < span) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    bool is_found = low < waits->poll_runs.count && waits->poll_runs.items[low].last == span;
-    return is_found ? &waits->poll_runs.items[low] : NULL;
+    const struct poll_run *runs = waits->poll_runs.items;
+    size_t index;
+    SEARCH_FIRST(index, 0, waits->poll_runs.count, runs[index].last >= span);
+    return index < waits->poll_runs.count && runs[index].last == span ? &runs[index] : NULL;
 }

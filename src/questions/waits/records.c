@@ -1,4 +1,5 @@
 // The waits that a trace records: marks on streams, which name a stream and perhaps an event.
+#include "base/search.h"
 #include "base/sort.h"
 #include "model/waits.h"
 #include "questions/waits/parts.h"
@@ -147,16 +148,9 @@ void waits_index_records(struct waits *waits) {
 
 size_t waits_count_issued(const struct waits *waits, struct stream_point point) {
     const recorded_waits *all = &waits->waits_of_stream[point.track];
-    size_t low = 0;
-    for (size_t high = all->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (all->items[middle].issued_ns <= point.time_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    size_t count;
+    SEARCH_FIRST(count, 0, all->count, all->items[count].issued_ns > point.time_ns);
+    return count;
 }
 
 bool waits_point_needs(const struct waits *waits, struct stream_point point,

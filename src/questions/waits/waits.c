@@ -1,3 +1,4 @@
+#include "base/search.h"
 #include "base/sort.h"
 #include "questions/waits/parts.h"
 
@@ -24,7 +25,7 @@ static void index_device(struct waits *waits, const struct gpu_scope *scope, uin
             waits->is_launcher[work.host_track] = true;
         }
         if (!work.is_nested) {
-            array_push(*all, (struct ended_work){work.device.end_ns, work.span, work.track, host});
+            array_push(*all, (struct ended_work){.end_ns = work.device.end_ns, .span = work.span, .track = work.track, .host_process = host});
         }
     }
 }
@@ -73,17 +74,10 @@ static const ended_work_array *work_beside(const struct waits *waits, uint32_t t
 static const struct ended_work *find_latest(struct waiter waiter, struct interval time,
                                             int64_t slack_ns, work_test *passes) {
     const ended_work_array *all = work_beside(waiter.waits, waiter.track);
-    size_t low = 0;
-    for (size_t high = all->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (all->items[middle].end_ns <= add_saturating(time.end_ns, slack_ns)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    for (; low > 0 && all->items[low - 1].end_ns > time.start_ns; low--) {
-        const struct ended_work *work = &all->items[low - 1];
+    size_t end;
+    SEARCH_FIRST(end, 0, all->count, all->items[end].end_ns > add_saturating(time.end_ns, slack_ns));
+    for (; end > 0 && all->items[end - 1].end_ns > time.start_ns; end--) {
+        const struct ended_work *work = &all->items[end - 1];
         if (waiter.waits->trace->spans.start_ns[work->span] < time.end_ns &&
             passes(&waiter, work)) {
             return work;
@@ -126,7 +120,7 @@ static bool can_block_call(const struct waiter *waiter, const struct ended_work 
 // by a little, and nothing else ends near the call's return.
 const struct ended_work *waits_find_earlier_work(const struct waits *waits, uint32_t track,
                                                  uint32_t call, struct interval time) {
-    struct waiter waiter = {waits, track, call};
+    struct waiter waiter = {.waits = waits, .track = track, .span = call};
     const struct ended_work *work = find_latest(waiter, time, CLOCK_SLACK_NS, can_block_call);
     int64_t slack_ns = smaller((time.end_ns - time.start_ns) / 10, MOST_CLOCK_SLACK_NS);
     bool is_near = work && work->end_ns >= time.end_ns - MOST_CLOCK_SLACK_NS;
@@ -141,7 +135,7 @@ const struct ended_work *waits_find_for_call(const struct waits *waits, uint32_t
     uint32_t traits = trace_span_label(waits->trace, call)->traits;
     const struct ended_work *work =
         traits & TRAIT_REQUESTS_COPY
-            ? find_latest((struct waiter){waits, track, call}, time, CLOCK_SLACK_NS, is_own_copy)
+            ? find_latest((struct waiter){.waits = waits, .track = track, .span = call}, time, CLOCK_SLACK_NS, is_own_copy)
             : NULL;
     return work || !(traits & TRAIT_WAITS_FOR_DEVICE)
                ? work
@@ -176,7 +170,7 @@ static bool can_block_work(const struct waiter *waiter, const struct ended_work 
 // through most of the delay. It never says what the kernels of one graph wait for among themselves.
 const struct ended_work *waits_find_for_work(const struct waits *waits, struct held_work held) {
     const struct trace *trace = waits->trace;
-    struct waiter waiter = {waits, held.track, held.span};
+    struct waiter waiter = {.waits = waits, .track = held.track, .span = held.span};
     size_t issued = waits_count_issued(
         waits, (struct stream_point){held.track, queued_time_of(trace, held.span)});
     int64_t previous_ns =

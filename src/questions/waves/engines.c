@@ -45,7 +45,6 @@ static struct engine_occupancy measure_engine(const residency_array *stays) {
     row.end_cycle = array_last(steps).cycle;
     row.mean_waves = share_of(resident_cycles, row.end_cycle - row.begin_cycle);
     array_free(steps);
-    map_free(&units);
     return row;
 }
 
@@ -73,7 +72,6 @@ static void add_occupancy(struct wave_engines *engines, const struct wave_profil
             stays.count = 0;
         }
     }
-    array_free(stays);
 }
 
 static void add_counters(struct wave_engines *engines, const struct wave_profile *profile,
@@ -85,7 +83,7 @@ static void add_counters(struct wave_engines *engines, const struct wave_profile
     for (uint32_t index = 0; index < capture->counters.count; index++) {
         string_id name = tables->counters.items[capture->counters.first + index];
         array_push(engines->counters,
-                   (struct counter_total){dispatch->number, trace_text(profile->trace, name),
+                   (struct counter_total){.dispatch = dispatch->number, .name = trace_text(profile->trace, name),
                                           .total = UNKNOWN});
     }
     for (uint32_t index = 0; index < capture->samples.count; index++) {
@@ -109,7 +107,3 @@ struct wave_engines wave_engines_compute(const struct wave_profile *profile) {
     return engines;
 }
 
-void wave_engines_free(struct wave_engines *engines) {
-    array_free(engines->occupancy);
-    array_free(engines->counters);
-}

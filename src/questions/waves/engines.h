@@ -32,7 +32,6 @@ struct occupancy_step {
 typedef ARRAY(struct occupancy_step) occupancy_steps;
 
 struct wave_engines wave_engines_compute(const struct wave_profile *profile);
-void wave_engines_free(struct wave_engines *engines);
 
 // The stays must be in order of their beginnings. Release the result with array_free.
 occupancy_steps occupancy_steps_of(const struct wave_residency *stays, size_t count);

@@ -73,7 +73,6 @@ static void find_waiting(const struct subject *subject) {
     }
     buffer_append_byte(&subject->writer->message, '.');
     add(subject, "waves_wait", " --group wait");
-    wave_rows_free(&waits);
 }
 
 // The stall of an IMMED instruction is a wait, and not a unit's refusal.
@@ -99,8 +98,6 @@ static void find_stalling(const struct subject *subject) {
     }
     buffer_append_byte(&subject->writer->message, '.');
     add(subject, "waves_stall", type ? " --sort stall" : "");
-    wave_rows_free(&types);
-    wave_rows_free(&lines);
 }
 
 static void find_executing(const struct subject *subject) {
@@ -121,7 +118,6 @@ static void find_executing(const struct subject *subject) {
     }
     buffer_append_byte(&subject->writer->message, '.');
     add(subject, "waves_execute", " --group type");
-    wave_rows_free(&types);
 }
 
 static void find_idling(const struct subject *subject) {
@@ -134,7 +130,6 @@ static void find_idling(const struct subject *subject) {
     }
     buffer_append_byte(&subject->writer->message, '.');
     add(subject, "waves_idle", " --sort idle");
-    wave_rows_free(&lines);
 }
 
 struct state_finding {
@@ -182,7 +177,6 @@ static void find_by_latency(const struct subject *subject) {
                            "--att-target-cu, or a wider --att-shader-engine-mask."));
         add(subject, "no_waves", "");
     }
-    wave_rows_free(&lines);
 }
 
 static bool costlier_precedes(const void *left, const void *right) {
@@ -207,5 +201,4 @@ void find_wave_limits(struct finding_writer *writer) {
             find_by_latency(&subject);
         }
     }
-    wave_profile_free(&profile);
 }

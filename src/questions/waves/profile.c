@@ -1,13 +1,14 @@
 #include "questions/waves/profile.h"
 
 #include "base/map.h"
+#include "base/search.h"
 #include "base/sort.h"
 
 struct cycle_range {
     int64_t since, until;
 };
 
-struct tally {
+struct dispatch_tally {
     struct dispatch_profile *dispatch;
     struct map loops, pairs;
 };
@@ -56,8 +57,8 @@ void wave_cost_add_known(struct wave_cost *sum, struct wave_cost cost) {
 
 int64_t wave_state_sum(const struct wave_totals *totals) {
     int64_t sum = UNKNOWN;
-    for (enum wave_state state = WAVE_IDLE; state < WAVE_STATE_COUNT; state++) {
-        sum = add_known(sum, totals->state_cycles[state]);
+    for (enum wave_state state = 0; state < WAVE_STATE_COUNT; state++) {
+sum = state == WAVE_EMPTY ? sum : add_known(sum, totals->state_cycles[state]);
     }
     return sum;
 }
@@ -80,7 +81,7 @@ static void add_totals(struct wave_totals *sum, const struct wave_totals *added)
     accumulate(&sum->wait_pairs, added->wait_pairs);
 }
 
-static void count_jump(struct tally *tally, uint32_t branch, uint32_t target) {
+static void count_jump(struct dispatch_tally *tally, uint32_t branch, uint32_t target) {
     struct dispatch_profile *dispatch = tally->dispatch;
     if (dispatch->lines[branch].type == INSTRUCTION_SALU) {
         return; // a call or a return
@@ -88,7 +89,7 @@ static void count_jump(struct tally *tally, uint32_t branch, uint32_t target) {
     uint32_t *loop = map_at(&tally->loops, target, branch);
     if (*loop == NO_INDEX) {
         *loop = (uint32_t)dispatch->loops.count;
-        array_push(dispatch->loops, (struct wave_loop){target, branch});
+        array_push(dispatch->loops, (struct wave_loop){.head = target, .branch = branch});
     }
     dispatch->loops.items[*loop].taken++;
 }
@@ -96,7 +97,7 @@ static void count_jump(struct tally *tally, uint32_t branch, uint32_t target) {
 // Without a tally, only the totals are wanted.
 static void walk_instructions(const struct wave_tables *tables, const struct wave *wave,
                               struct cycle_range range, struct wave_totals *totals,
-                              struct tally *tally) {
+                              struct dispatch_tally *tally) {
     const struct wave_instruction *run = WAVE_ITEMS(tables->instructions, wave->instructions);
     const uint8_t *types = WAVE_ITEMS(tables->types, wave->instructions);
     uint32_t count = wave->instructions.count;
@@ -127,7 +128,7 @@ static void walk_instructions(const struct wave_tables *tables, const struct wav
 }
 
 static struct wave_totals measure(const struct wave_tables *tables, const struct wave *wave,
-                                  struct cycle_range range, struct tally *tally) {
+                                  struct cycle_range range, struct dispatch_tally *tally) {
     struct wave_totals totals = {
         .waves = 1,
         .begin_cycle = wave->begin_cycle,
@@ -159,7 +160,7 @@ struct wave_totals wave_measure(const struct trace *trace, const struct dispatch
 }
 
 static void collect_dependencies(const struct wave_tables *tables, const struct wave *wave,
-                                 struct tally *tally) {
+                                 struct dispatch_tally *tally) {
     const struct wave_dependency *pairs = WAVE_ITEMS(tables->dependencies, wave->dependencies);
     for (uint32_t index = 0; index < wave->dependencies.count; index++) {
         uint32_t *known = map_at(&tally->pairs, pairs[index].wait_line, pairs[index].memory_line);
@@ -194,7 +195,7 @@ static void forget_stalls(struct dispatch_profile *profile) {
 static void tally_waves(const struct wave_profile *whole, struct dispatch_profile *profile) {
     const struct wave_tables *tables = &whole->trace->waves;
     const struct wave *waves = WAVE_ITEMS(tables->waves, profile->dispatch->waves);
-    struct tally tally = {profile};
+    struct dispatch_tally tally = {.dispatch = profile};
     profile->totals.waves = 0;
     profile->totals.cost = (struct wave_cost){0};
     for (uint32_t index = 0; index < profile->dispatch->waves.count; index++) {
@@ -263,7 +264,7 @@ static bool ids_are_distinct(const struct wave_tables *tables) {
 }
 
 struct wave_profile wave_profile_compute(const struct trace *trace, struct wave_filter filter) {
-    struct wave_profile profile = {trace, filter, .totals = no_totals};
+    struct wave_profile profile = {.trace = trace, .filter = filter, .totals = no_totals};
     bool has_ids = ids_are_distinct(&trace->waves);
     for (size_t index = 0; index < trace->waves.dispatches.count; index++) {
         const struct wave_dispatch *dispatch = &trace->waves.dispatches.items[index];
@@ -280,16 +281,9 @@ struct wave_profile wave_profile_compute(const struct trace *trace, struct wave_
 
 struct wave_run dispatch_dependencies_of(const struct dispatch_profile *dispatch, uint32_t line) {
     const struct wave_dependency *pairs = dispatch->dependencies.items;
-    size_t first = 0;
-    for (size_t end = dispatch->dependencies.count; first < end;) {
-        size_t middle = (first + end) / 2;
-        first = pairs[middle].wait_line < line ? middle + 1 : first;
-        end = pairs[middle].wait_line < line ? end : middle;
-    }
-    size_t end = first;
-    while (end < dispatch->dependencies.count && pairs[end].wait_line == line) {
-        end++;
-    }
+    size_t first, end;
+    SEARCH_FIRST(first, 0, dispatch->dependencies.count, pairs[first].wait_line >= line);
+    SEARCH_FIRST(end, first, dispatch->dependencies.count, pairs[end].wait_line > line);
     return (struct wave_run){(uint32_t)first, (uint32_t)(end - first)};
 }
 

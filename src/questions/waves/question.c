@@ -1,8 +1,6 @@
 #include <inttypes.h>
 
-#include "questions/common/health_report.h"
-#include "questions/legacy.h"
-#include "questions/waves/tables.h"
+#include "questions/waves/result.h"
 
 static bool parse_filter(const struct request *request, struct wave_filter *filter,
                          struct error *error) {
@@ -29,12 +27,9 @@ static bool explain_unknown_dispatch(const struct wave_profile *profile, struct 
         buffer_printf(&numbers, "%s%" PRId64, index > 0 ? ", " : "",
                       all.dispatches.items[index].number);
     }
-    error_set(error, "there is no dispatch %" PRId64 "; choose from %s.", profile->filter.dispatch,
+    return error_set(error, "there is no dispatch %" PRId64 "; choose from %s.", profile->filter.dispatch,
               numbers.bytes);
-    buffer_free(&numbers);
-    wave_profile_free(&all);
-    return false;
-}
+    }
 
 static bool can_answer(const struct wave_profile *profile, enum wave_order order,
                        struct error *error) {
@@ -54,51 +49,51 @@ static bool can_answer(const struct wave_profile *profile, enum wave_order order
            error_set(error, "this capture records no stall for each instruction; sort by latency.");
 }
 
-static void write_result(const struct job *job, const struct wave_result *result) {
-    if (job->format == FORMAT_TEXT) {
-        waves_write_text(&job->terminal, result);
-        if (health_has_issues(&result->profile->trace->health)) {
-            buffer_append_byte(job->terminal.out, '\n');
-        }
-        result_write_health(job);
-    } else if (job->format == FORMAT_JSON) {
-        struct json_writer json = result_json(job);
-        health_open_json(&json, "weft.waves/1", result->profile->trace);
-        waves_write_json(&json, result);
-        json_close_object(&json);
-    } else {
-        struct column columns[TABLE_MAX_COLUMNS];
-        struct table table = waves_table_of_rows(result, result->rows, columns);
-        table_write_csv(&table, &job->terminal);
+static struct wave_overview overview_of(const struct wave_profile *profile) {
+    struct wave_overview overview = {.engines = wave_engines_compute(profile)};
+    for (size_t index = 0; index < profile->dispatches.count; index++) {
+        const struct dispatch_profile *one = &profile->dispatches.items[index];
+        array_push(overview.dispatches, (struct dispatch_summary){
+            .number = one->number,
+            .kernel = one->dispatch->kernel,
+            .path = profile->trace->sources.items[one->dispatch->source].path,
+            .layout = wave_layout_name(one->dispatch->layout),
+            .totals_from = one->is_from_listing ? "listing" : "waves",
+            .clock_hz = one->dispatch->clock_hz,
+            .listing_lines = one->dispatch->lines.count,
+            .totals = one->totals,
+            .is_from_listing = one->is_from_listing});
     }
+    return overview;
 }
 
-static void run(const struct job *job) {
-    const struct request *request = job->request;
-    struct wave_row_options options = {(enum wave_group)request_choice(request, "group"),
-                                       (enum wave_order)request_choice(request, "sort"),
-                                       request->limit};
+static bool answer_waves(struct answer *answer, struct error *error) {
+    const struct request *request = answer->request;
+    struct wave_row_options options = {.group = request_choice(request, "group"), .order = request_choice(request, "sort"), .limit = request->limit};
+    struct wave_row_options waits = {.group = WAVES_BY_WAIT, .order = WAVES_ORDER_LATENCY, .limit = request->limit};
     struct wave_filter filter;
-    parse_filter(request, &filter, job->error);
-    struct wave_profile profile = wave_profile_compute(job->selection->trace, filter);
-    if (can_answer(&profile, options.order, job->error)) {
-        struct wave_rows rows = wave_rows_compute(&profile, options);
-        struct wave_rows waits = wave_rows_compute(
-            &profile, (struct wave_row_options){WAVES_BY_WAIT, WAVES_ORDER_LATENCY, options.limit});
-        struct wave_engines engines = wave_engines_compute(&profile);
-        write_result(job, &(struct wave_result){&profile, &rows, &waits, &engines});
-        wave_engines_free(&engines);
-        wave_rows_free(&waits);
-        wave_rows_free(&rows);
+    parse_filter(request, &filter, error);
+    struct wave_profile profile = wave_profile_compute(answer->trace, filter);
+    if (!can_answer(&profile, options.order, error)) {
+        return false;
     }
-    wave_profile_free(&profile);
+    answer->main_table = waves_table_of_rows(wave_rows_compute(&profile, options));
+    answer_keep(answer, &(struct waves_result){.group = options.group, .totals = profile.totals, .overview = overview_of(&profile),
+        .rows = answer->main_table, .waits = waves_table_of_rows(wave_rows_compute(&profile, waits))});
+    return true;
+}
+
+static struct table make_section(const struct page *page) {
+    struct wave_profile profile = wave_profile_compute(page->trace, NO_WAVE_FILTER);
+    struct wave_overview overview = overview_of(&profile);
+    return overview.dispatches.count > 0 ? page_keep(wave_overview_type, &overview) : (struct table){0};
 }
 
 static const struct option_type waves_options[] = {
     FORMAT_OPTION(TABLE_FORMATS),
     LIMIT_OPTIONS(20),
-    SORT_OPTION("latency", "stall", "idle", "hits", "place"),
-    GROUP_OPTION("instruction", "source", "type", "loop", "wait", "wave"),
+    SORT_OPTION([WAVES_ORDER_LATENCY] = "latency", [WAVES_ORDER_STALL] = "stall", [WAVES_ORDER_IDLE] = "idle", [WAVES_ORDER_HITS] = "hits", [WAVES_ORDER_PLACE] = "place"),
+    GROUP_OPTION([WAVES_BY_INSTRUCTION] = "instruction", [WAVES_BY_SOURCE] = "source", [WAVES_BY_TYPE] = "type", [WAVES_BY_LOOP] = "loop", [WAVES_BY_WAIT] = "wait", [WAVES_BY_WAVE] = "wave"),
     VALUED_OPTION("dispatch", TAKES_WHOLE, "N", "only this dispatch, of several"),
     VALUED_OPTION("se", TAKES_WHOLE, "N", "only waves of this shader engine"),
     VALUED_OPTION("simd", TAKES_WHOLE, "N", "only waves of this SIMD"),
@@ -110,7 +105,6 @@ static const struct option_type waves_options[] = {
     {0},
 };
 
-LEGACY_WRITE(run)
 
 const struct question waves_question = {
     .usage =
@@ -124,7 +118,9 @@ const struct question waves_question = {
             .options = waves_options,
         },
     .schema = "weft.waves/1",
-    .prepare = prepare,
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .type = &waves_result_type,
+.prepare = prepare,
+.answer = answer_waves,
+.write_text = waves_write_text,
+.page_sections = PAGE_SECTIONS({.name = "waves", .type = &wave_overview_type, .make = make_section}),
 };

@@ -10,11 +10,10 @@ enum {
     MOST_LINES_NAMED = 4
 };
 
-struct row_maker {
+struct wave_row_maker {
     const struct wave_profile *profile;
     struct wave_rows *rows;
     struct map row_of_key; // for groups that span dispatches
-    struct buffer words;
 };
 
 static const struct wave_row blank_row = {
@@ -25,13 +24,7 @@ static const struct wave_row blank_row = {
     .cost = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN},
 };
 
-static struct text keep_words(struct row_maker *maker) {
-    struct text kept = arena_copy(&maker->rows->texts, buffer_text(&maker->words));
-    maker->words.length = 0;
-    return kept;
-}
-
-static const struct wave_source_file *file_of(const struct row_maker *maker,
+static const struct wave_source_file *file_of(const struct wave_row_maker *maker,
                                               const struct dispatch_profile *dispatch,
                                               const struct wave_line *line) {
     const struct wave_tables *tables = &maker->profile->trace->waves;
@@ -40,23 +33,20 @@ static const struct wave_source_file *file_of(const struct row_maker *maker,
                : &tables->files.items[dispatch->dispatch->files.first + line->file];
 }
 
-static void set_source(struct row_maker *maker, const struct dispatch_profile *dispatch,
+static void set_source(struct wave_row_maker *maker, const struct dispatch_profile *dispatch,
                        const struct wave_line *line, struct wave_row *row) {
     const struct wave_source_file *file = file_of(maker, dispatch, line);
     if (file) {
         row->file = trace_text(maker->profile->trace, file->path);
         row->file_line = line->file_line;
-        buffer_printf(&maker->words, "%s:%u", path_base_name(row->file.bytes), line->file_line);
-        row->short_source = keep_words(maker);
+        row->short_source = text_printf("%s:%u", path_base_name(row->file.bytes), line->file_line);
     }
 }
 
-static struct wave_row row_of_line(struct row_maker *maker, const struct dispatch_profile *dispatch,
+static struct wave_row row_of_line(struct wave_row_maker *maker, const struct dispatch_profile *dispatch,
                                    uint32_t place) {
     const struct wave_line *line = &dispatch->lines[place];
     struct wave_row row = blank_row;
-    row.profile = dispatch;
-    row.place = place;
     row.dispatch = dispatch->number;
     row.line = line->id;
     row.address = line->address;
@@ -68,15 +58,10 @@ static struct wave_row row_of_line(struct row_maker *maker, const struct dispatc
 }
 
 // "the loads at lines 5, 9 and 12", or else what kind of wait it is.
-static void describe_wait(struct buffer *words, const struct dispatch_profile *dispatch,
-                          uint32_t place) {
-    struct wave_run run = dispatch_dependencies_of(dispatch, place);
+static struct text describe_wait(const struct dispatch_profile *dispatch, uint32_t place, struct wave_run run) {
     const struct wave_dependency *pairs = WAVE_ITEMS(dispatch->dependencies, run);
     if (run.count == 0) {
-        buffer_append(words, dispatch->lines[place].role == LINE_BARRIER
-                                 ? TEXT("the other waves of its group")
-                                 : TEXT(""));
-        return;
+        return dispatch->lines[place].role == LINE_BARRIER ? TEXT("the other waves of its group") : (struct text){0};
     }
     enum line_role role = dispatch->lines[pairs[0].memory_line].role;
     for (uint32_t index = 1; index < run.count; index++) {
@@ -84,34 +69,40 @@ static void describe_wait(struct buffer *words, const struct dispatch_profile *d
     }
     const char *noun = role == LINE_LOAD ? "load" : role == LINE_STORE ? "store" : "instruction";
     const char *plural = run.count > 1 ? "s" : "";
-    buffer_printf(words, "the %s%s at line%s ", noun, plural, plural);
+    struct buffer words = {0};
+buffer_printf(&words, "the %s%s at line%s ", noun, plural, plural);
     uint32_t named = run.count > MOST_LINES_NAMED ? MOST_LINES_NAMED - 1 : run.count;
     for (uint32_t index = 0; index < named; index++) {
         const char *joint = index == 0 ? "" : index + 1 == run.count ? " and " : ", ";
-        buffer_printf(words, "%s%" PRId64, joint, dispatch->lines[pairs[index].memory_line].id);
+        buffer_printf(&words, "%s%" PRId64, joint, dispatch->lines[pairs[index].memory_line].id);
     }
     if (named < run.count) {
-        buffer_printf(words, " and %u more", run.count - named);
-    }
+        buffer_printf(&words, " and %u more", run.count - named);
+}
+return buffer_text(&words);
 }
 
-static void add_lines(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+static void add_lines(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
     bool wants_waits = maker->rows->group == WAVES_BY_WAIT;
     for (uint32_t place = 0; place < dispatch->dispatch->lines.count; place++) {
         enum line_role role = dispatch->lines[place].role;
-        bool is_wait = role == LINE_WAIT || role == LINE_BARRIER ||
-                       dispatch_dependencies_of(dispatch, place).count > 0;
-        if (dispatch->line_costs[place].hits > 0 && (is_wait || !wants_waits)) {
-            struct wave_row row = row_of_line(maker, dispatch, place);
-            describe_wait(&maker->words, dispatch, place);
-            row.waited_for = maker->words.length > 0 ? keep_words(maker) : (struct text){0};
-            array_push(maker->rows->rows, row);
+        struct wave_run run = dispatch_dependencies_of(dispatch, place);
+        bool is_wait = role == LINE_WAIT || role == LINE_BARRIER || run.count > 0;
+        if (dispatch->line_costs[place].hits <= 0 || (wants_waits && !is_wait)) {
+            continue;
         }
+        struct wave_row row = row_of_line(maker, dispatch, place);
+        row.waited_for = describe_wait(dispatch, place, run);
+        for (uint32_t index = run.first; index < run.first + run.count; index++) {
+            const struct wave_line *memory = &dispatch->lines[dispatch->dependencies.items[index].memory_line];
+            array_push(row.memory_instructions, (struct memory_instruction){memory->id, trace_text(maker->profile->trace, memory->text)});
+        }
+        array_push(maker->rows->rows, row);
     }
 }
 
 // The pointer is good until the next row is added.
-static struct wave_row *shared_row(struct row_maker *maker, uint64_t key, bool *is_new) {
+static struct wave_row *shared_row(struct wave_row_maker *maker, uint64_t key, bool *is_new) {
     uint32_t *index = map_at(&maker->row_of_key, key, 0);
     *is_new = *index == NO_INDEX;
     if (*is_new) {
@@ -130,7 +121,7 @@ static struct text line_of_text(struct text text, uint32_t number) {
     return number == 1 ? text_trim(end ? text_between(text.bytes, end) : text) : (struct text){0};
 }
 
-static void add_sources(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+static void add_sources(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
     for (uint32_t place = 0; place < dispatch->dispatch->lines.count; place++) {
         if (dispatch->line_costs[place].hits <= 0) {
             continue;
@@ -152,7 +143,7 @@ static void add_sources(struct row_maker *maker, const struct dispatch_profile *
     }
 }
 
-static void add_types(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+static void add_types(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
     for (enum instruction_type type = 0; type < INSTRUCTION_TYPE_COUNT; type++) {
         if (dispatch->type_costs[type].hits > 0) {
             bool is_new;
@@ -165,7 +156,7 @@ static void add_types(struct row_maker *maker, const struct dispatch_profile *di
 }
 
 // A loop costs what the lines from its head to its branch do.
-static void add_loops(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+static void add_loops(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
     for (size_t index = 0; index < dispatch->loops.count; index++) {
         const struct wave_loop *loop = &dispatch->loops.items[index];
         struct wave_row row = row_of_line(maker, dispatch, loop->head);
@@ -179,7 +170,7 @@ static void add_loops(struct row_maker *maker, const struct dispatch_profile *di
     }
 }
 
-static void add_waves(struct row_maker *maker, const struct dispatch_profile *dispatch) {
+static void add_waves(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
     const struct wave_profile *profile = maker->profile;
     const struct wave *waves = WAVE_ITEMS(profile->trace->waves.waves, dispatch->dispatch->waves);
     for (uint32_t index = 0; index < dispatch->dispatch->waves.count; index++) {
@@ -189,7 +180,6 @@ static void add_waves(struct row_maker *maker, const struct dispatch_profile *di
         }
         struct wave_totals totals = wave_measure(profile->trace, dispatch, wave, &profile->filter);
         struct wave_row row = {
-            .profile = dispatch,
             .dispatch = dispatch->number,
             .cost = totals.cost,
             .engine = wave->engine,
@@ -220,21 +210,20 @@ static bool rank_precedes(const void *left, const void *right) {
 
 struct wave_rows wave_rows_compute(const struct wave_profile *profile,
                                    struct wave_row_options options) {
-    static void (*const adders[])(struct row_maker *, const struct dispatch_profile *) = {
+    static void (*const adders[])(struct wave_row_maker *, const struct dispatch_profile *) = {
         [WAVES_BY_INSTRUCTION] = add_lines, [WAVES_BY_SOURCE] = add_sources,
         [WAVES_BY_TYPE] = add_types,        [WAVES_BY_LOOP] = add_loops,
         [WAVES_BY_WAIT] = add_lines,        [WAVES_BY_WAVE] = add_waves};
     _Static_assert(sizeof(struct wave_row) <= SORT_MAX_ITEM_SIZE, "rows are sorted in place");
-    struct wave_rows rows = {options.group};
-    struct row_maker maker = {profile, &rows};
+    struct wave_rows rows = {.group = options.group};
+    struct wave_row_maker maker = {.profile = profile, .rows = &rows};
     for (size_t index = 0; index < profile->dispatches.count; index++) {
         adders[options.group](&maker, &profile->dispatches.items[index]);
     }
     for (size_t index = 0; index < rows.rows.count; index++) {
         struct wave_row *row = &rows.rows.items[index];
         struct wave_cost cost = row->cost;
-        const int64_t ranks[] = {cost.latency_cycles, cost.stall_cycles, cost.idle_cycles,
-                                 cost.hits, 0};
+        const int64_t ranks[] = {[WAVES_ORDER_LATENCY] = cost.latency_cycles, [WAVES_ORDER_STALL] = cost.stall_cycles, [WAVES_ORDER_IDLE] = cost.idle_cycles, [WAVES_ORDER_HITS] = cost.hits, [WAVES_ORDER_PLACE] = 0};
         row->rank = ranks[options.order];
         row->share = cost.latency_cycles == UNKNOWN
                          ? (double)NAN
@@ -246,12 +235,6 @@ struct wave_rows wave_rows_compute(const struct wave_profile *profile,
     size_t count = rows.rows.count;
     array_keep_first(rows.rows, options.limit, rank_precedes);
     rows.omitted_count = count - rows.rows.count;
-    map_free(&maker.row_of_key);
-    buffer_free(&maker.words);
     return rows;
 }
 
-void wave_rows_free(struct wave_rows *rows) {
-    array_free(rows->rows);
-    arena_free(&rows->texts);
-}

@@ -26,10 +26,13 @@ struct wave_row_options {
     size_t limit;
 };
 
+struct memory_instruction {
+    int64_t line;
+    struct text text;
+};
+
 // What a group does not have is UNKNOWN, or a text with no bytes.
 struct wave_row {
-    const struct dispatch_profile *profile; // NULL for a row that spans dispatches
-    uint32_t place;                         // of its line in the listing
     int64_t dispatch, line, address;
     struct text text;
     const char *type;
@@ -42,7 +45,8 @@ struct wave_row {
     union {
         struct {
             struct text waited_for;               // of a wait: "the loads at lines 5 and 9"
-            int64_t last_line, iterations, taken; // of a loop
+            ARRAY(struct memory_instruction) memory_instructions; // the same, one by one
+int64_t last_line, iterations, taken; // of a loop
         };
         struct { // of a wave
             int64_t engine, unit, simd, slot, number;
@@ -55,10 +59,8 @@ struct wave_rows {
     enum wave_group group;
     ARRAY(struct wave_row) rows;
     size_t omitted_count;
-    struct arena texts;
 };
 
 // Only what ran gets a row.
 struct wave_rows wave_rows_compute(const struct wave_profile *profile,
                                    struct wave_row_options options);
-void wave_rows_free(struct wave_rows *rows);

@@ -1,177 +1,181 @@
-// A thread trace's figures as tables and JSON.
-#include "questions/waves/tables.h"
+// The tables of `weft waves`.
+#include "questions/waves/result.h"
 
-const char *const wave_state_keys[WAVE_STATE_COUNT] = {"empty", "idle", "exec", "wait", "stall"};
+const char *const wave_state_names[WAVE_STATE_COUNT] = {[WAVE_EMPTY] = "empty", [WAVE_IDLE] = "idle", [WAVE_EXEC] = "exec", [WAVE_WAIT] = "wait", [WAVE_STALL] = "stall"};
 
-#define IN(group) (1U << WAVES_BY_##group)
-#define OF_LINES (IN(INSTRUCTION) | IN(WAIT) | IN(LOOP))
-#define EVERYWHERE (~0U)
-#define ROW(...) COLUMN(struct wave_row, __VA_ARGS__)
-
-static const struct {
-    unsigned groups;
-    struct column column;
-} row_columns[] = {
-    {OF_LINES | IN(WAVE), ROW(dispatch, "dispatch", "dispatch", COLUMN_NUMBER, 0)},
-    {IN(WAVE), ROW(engine, "se", "SE", COLUMN_NUMBER, 0)},
-    {IN(WAVE), ROW(unit, "cu", "CU", COLUMN_NUMBER, 7)},
-    {IN(WAVE), ROW(simd, "simd", "SIMD", COLUMN_NUMBER, 0)},
-    {IN(WAVE), ROW(slot, "slot", "slot", COLUMN_NUMBER, 0)},
-    {IN(WAVE), ROW(number, "wave", "wave", COLUMN_NUMBER, 0)},
-    {IN(WAVE), ROW(begin_cycle, "begin_cycle", "begin", COLUMN_COUNT, 0)},
-    {IN(WAVE), ROW(end_cycle, "end_cycle", "end", COLUMN_COUNT, 0)},
-    {OF_LINES, ROW(line, "line", "line", COLUMN_NUMBER, 0)},
-    {IN(LOOP), ROW(last_line, "last_line", "to", COLUMN_NUMBER, 0)},
-    {IN(LOOP), ROW(iterations, "iterations", "iterations", COLUMN_COUNT, 0)},
-    {IN(LOOP), ROW(taken, "jumps", "jumps", COLUMN_COUNT, 3)},
-    {~IN(WAIT), ROW(cost.latency_cycles, "latency_cycles", "latency", COLUMN_COUNT, 0)},
-    {IN(WAIT), ROW(cost.latency_cycles, "latency_cycles", "cycles", COLUMN_COUNT, 0)},
-    {EVERYWHERE, ROW(share, "share", "share", COLUMN_SHARE, 2)},
-    {~IN(WAIT), ROW(cost.stall_cycles, "stall_cycles", "stall", COLUMN_COUNT, 0)},
-    {~IN(WAIT), ROW(cost.idle_cycles, "idle_cycles", "idle", COLUMN_COUNT, 0)},
-    {IN(WAIT), ROW(cost.stall_cycles, "stall_cycles", NULL, COLUMN_COUNT, 0)},
-    {IN(WAIT), ROW(cost.idle_cycles, "idle_cycles", NULL, COLUMN_COUNT, 0)},
-    {EVERYWHERE, ROW(cost.hits, "hits", "hits", COLUMN_COUNT, 0)},
-    {IN(WAVE), ROW(state_cycles[WAVE_IDLE], "idle_state_cycles", NULL, COLUMN_COUNT, 0)},
-    {IN(WAVE), ROW(state_cycles[WAVE_EXEC], "exec_state_cycles", "executing", COLUMN_COUNT, 5)},
-    {IN(WAVE), ROW(state_cycles[WAVE_WAIT], "wait_state_cycles", "waiting", COLUMN_COUNT, 4)},
-    {IN(WAVE), ROW(state_cycles[WAVE_STALL], "stall_state_cycles", "stalled", COLUMN_COUNT, 6)},
-    {IN(TYPE), ROW(type, "type", "type", COLUMN_WORD, 0)},
-    {IN(TYPE), ROW(text, "text", NULL, COLUMN_TEXT, 0)},
-    {IN(SOURCE), ROW(short_source, NULL, "source", COLUMN_TEXT, 0)},
-    {IN(SOURCE), ROW(text, "text", "text", COLUMN_TEXT, 3)},
-    {IN(INSTRUCTION) | IN(WAIT), ROW(text, "text", "instruction", COLUMN_TEXT, 0)},
-    {IN(LOOP), ROW(text, "text", "first instruction", COLUMN_TEXT, 5)},
-    {IN(WAIT), ROW(waited_for, "waits_for", "waits for", COLUMN_TEXT, 0)},
-    {OF_LINES, ROW(short_source, NULL, "source", COLUMN_TEXT, 4)},
-    {OF_LINES, ROW(type, "type", NULL, COLUMN_WORD, 0)},
-    {OF_LINES, ROW(address, "address", NULL, COLUMN_NUMBER, 0)},
-    {OF_LINES | IN(SOURCE), ROW(file, "source_file", NULL, COLUMN_TEXT, 0)},
-    {OF_LINES | IN(SOURCE), ROW(file_line, "source_line", NULL, COLUMN_NUMBER, 0)},
+static const struct column memory_columns[] = {
+    COLUMN_OF(memory_instruction, line, "of the listing", AS_NUMBER),
+    COLUMN_OF(memory_instruction, text, "of the instruction", AS_TEXT),
 };
 
-struct table waves_table_of_rows(const struct wave_result *result, const struct wave_rows *rows,
-                                 struct column columns[TABLE_MAX_COLUMNS]) {
-    struct table table = {columns,
-                          0,
-                          rows->rows.items,
-                          rows->rows.count,
-                          sizeof(struct wave_row),
-                          .omits_unknown_columns = true};
-    for (size_t index = 0; index < COUNT_OF(row_columns); index++) {
-        struct column column = row_columns[index].column;
-        if (column.offset == offsetof(struct wave_row, dispatch) &&
-            result->profile->dispatches.count == 1) {
-            column.heading = NULL;
-        }
-        if (row_columns[index].groups >> rows->group & 1) {
-            columns[table.column_count++] = column;
-        }
-    }
+static const struct table_type memory_type =
+    TABLE_TYPE(memory_instruction, "memory_instruction", memory_columns, "what a wait waited for");
+
+// Every group has the costs, and a choice of the other columns.
+#define COST(key, meaning, heading) NAMED_COLUMN(#key, wave_row, cost.key, meaning, AS_COUNT, OR_NULL, HEADED(heading, 0))
+#define COSTS(latency, stall, idle) \
+    COST(latency_cycles, "from issue to completion, with the stall", latency), \
+    COLUMN_OF(wave_row, share, "of all latency", AS_SHARE, OR_NULL, HEADED("share", 2)), \
+    COST(stall_cycles, "while a unit would not take it", stall), \
+    COST(idle_cycles, "in the gap before it", idle), \
+    COST(hits, "instructions that ran", "hits")
+#define ALL_COSTS COSTS("latency", "stall", "idle")
+
+#define SOME(key, ...) NAMED_COLUMN(key, wave_row, __VA_ARGS__, OR_ABSENT)
+#define DISPATCH SOME("dispatch", dispatch, "its number", AS_NUMBER, HEADED("dispatch", 0))
+#define LINE SOME("line", line, "of the listing", AS_NUMBER, HEADED("line", 0))
+#define TYPE(heading) SOME("type", type, "of instruction", AS_WORD, HEADED(heading, 0))
+#define WORDS(heading, dispensable) SOME("text", text, "of the instruction or source line", AS_TEXT, OR_NULL, HEADED(heading, dispensable))
+#define SHORT_SOURCE(dispensable) SOME(NULL, short_source, NULL, AS_TEXT, HEADED("source", dispensable))
+#define SOURCE \
+    SOME("source_file", file, "its path", AS_TEXT, OR_NULL), \
+    SOME("source_line", file_line, "in that file", AS_NUMBER, OR_NULL)
+#define PLACE SHORT_SOURCE(4), TYPE(NULL), SOME("address", address, "of the instruction", AS_NUMBER, OR_NULL), SOURCE
+#define WAITS_FOR SOME("waits_for", waited_for, "of a wait, in words", AS_TEXT, OR_NULL, HEADED("waits for", 0))
+#define MEMORY SOME("memory_instructions", memory_instructions, "of a wait", AS_ARRAY(memory_type))
+#define LOOP \
+    SOME("last_line", last_line, "of a loop", AS_NUMBER, HEADED("to", 0)), \
+    SOME("iterations", iterations, "runs of a loop's first line", AS_COUNT, HEADED("iterations", 0)), \
+    SOME("jumps", taken, "back to that line", AS_COUNT, HEADED("jumps", 3))
+#define WAVE \
+    SOME("se", engine, "a wave's shader engine", AS_NUMBER, HEADED("SE", 0)), \
+    SOME("cu", unit, "its compute unit", AS_NUMBER, OR_NULL, HEADED("CU", 7)), \
+    SOME("simd", simd, "its SIMD", AS_NUMBER, HEADED("SIMD", 0)), \
+    SOME("slot", slot, "its slot", AS_NUMBER, HEADED("slot", 0)), \
+    SOME("wave", number, "its number in that slot", AS_NUMBER, HEADED("wave", 0)), \
+    SOME("begin_cycle", begin_cycle, "on its engine's clock", AS_COUNT, HEADED("begin", 0)), \
+    SOME("end_cycle", end_cycle, "on its engine's clock", AS_COUNT, HEADED("end", 0))
+#define STATE(key, state, heading, dispensable) SOME(key, state_cycles[state], "of a wave in that state", AS_COUNT, OR_NULL, HEADED(heading, dispensable))
+#define STATES \
+    STATE("idle_state_cycles", WAVE_IDLE, NULL, 0), \
+    STATE("exec_state_cycles", WAVE_EXEC, "executing", 5), \
+    STATE("wait_state_cycles", WAVE_WAIT, "waiting", 4), \
+    STATE("stall_state_cycles", WAVE_STALL, "stalled", 6)
+
+static const struct column row_columns[] = {DISPATCH, WAVE, LINE, LOOP, ALL_COSTS, STATES, WORDS(NULL, 0), WAITS_FOR, PLACE, MEMORY};
+
+static const struct table_type row_type = TABLE_TYPE(wave_row, "wave_row", row_columns, "an instruction, source line, type, loop, wait or wave");
+
+#define GROUP(...) {(const struct column[]){__VA_ARGS__}, sizeof(const struct column[]){__VA_ARGS__} / sizeof(struct column)}
+
+static const struct {
+    const struct column *columns;
+    size_t count;
+} groups[] = {
+    [WAVES_BY_INSTRUCTION] = GROUP(DISPATCH, LINE, ALL_COSTS, WORDS("instruction", 0), PLACE),
+    [WAVES_BY_SOURCE] = GROUP(ALL_COSTS, SHORT_SOURCE(0), WORDS("text", 3), SOURCE),
+    [WAVES_BY_TYPE] = GROUP(ALL_COSTS, TYPE("type"), WORDS(NULL, 0)),
+    [WAVES_BY_LOOP] = GROUP(DISPATCH, LINE, LOOP, ALL_COSTS, WORDS("first instruction", 5), PLACE),
+    [WAVES_BY_WAIT] = GROUP(DISPATCH, LINE, COSTS("cycles", NULL, NULL), WORDS("instruction", 0), WAITS_FOR, PLACE, MEMORY),
+    [WAVES_BY_WAVE] = GROUP(DISPATCH, WAVE, ALL_COSTS, STATES),
+};
+
+struct table waves_table_of_rows(struct wave_rows rows) {
+    struct table table = table_of_array(row_type, rows.rows);
+    table.columns = groups[rows.group].columns;
+    table.column_count = groups[rows.group].count;
+    table.omitted_rows = rows.omitted_count;
+    table.omits_unknown_columns = true;
     return table;
 }
 
-static void write_memory_instructions(struct json_writer *json, const struct trace *trace,
-                                      const struct wave_row *wait) {
-    struct wave_run run = dispatch_dependencies_of(wait->profile, wait->place);
-    json_open_array(json, "memory_instructions");
-    for (uint32_t index = 0; index < run.count; index++) {
-        uint32_t place = wait->profile->dependencies.items[run.first + index].memory_line;
-        json_open_object(json, NULL);
-        json_write_integer(json, "line", wait->profile->lines[place].id);
-        json_write_text(json, "text", trace_text(trace, wait->profile->lines[place].text));
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
+struct state_cycles {
+    int64_t of[WAVE_STATE_COUNT];
+};
 
-static void write_rows(struct json_writer *json, const char *key, const struct wave_result *result,
-                       const struct wave_rows *rows) {
-    struct column columns[TABLE_MAX_COLUMNS];
-    struct table table = waves_table_of_rows(result, rows, columns);
-    json_open_array(json, key);
-    for (size_t index = 0; index < rows->rows.count; index++) {
-        json_open_object(json, NULL);
-        table_write_json_row(&table, json, &rows->rows.items[index]);
-        if (rows->group == WAVES_BY_WAIT) {
-            write_memory_instructions(json, result->profile->trace, &rows->rows.items[index]);
-        }
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
+#define IN_STATE(key, state, meaning) NAMED_COLUMN(key, state_cycles, of[state], meaning, AS_COUNT, OR_NULL)
 
-static void write_totals(struct json_writer *json, const struct wave_totals *totals) {
-    json_write_integer(json, "waves", totals->waves);
-    json_write_integer(json, "instructions", totals->cost.hits);
-    json_write_integer(json, "unmatched_instructions", totals->unmatched);
-    json_write_integer(json, "executed_lines", totals->executed_lines);
-    json_write_integer(json, "latency_cycles", totals->cost.latency_cycles);
-    json_write_integer(json, "stall_cycles", totals->cost.stall_cycles);
-    json_write_integer(json, "idle_cycles", totals->cost.idle_cycles);
-    json_write_integer(json, "lifetime_cycles", totals->lifetime_cycles);
-    json_open_object(json, "state_cycles");
-    for (enum wave_state state = WAVE_IDLE; state < WAVE_STATE_COUNT; state++) {
-        json_write_integer(json, wave_state_keys[state], totals->state_cycles[state]);
-    }
-    json_close_object(json);
-    json_write_integer(json, "empty_cycles", totals->state_cycles[WAVE_EMPTY]);
-}
+static const struct column state_columns[] = {
+    IN_STATE("idle", WAVE_IDLE, "with nothing to issue"),
+    IN_STATE("exec", WAVE_EXEC, "issuing instructions"),
+    IN_STATE("wait", WAVE_WAIT, "waiting for memory or for other waves"),
+    IN_STATE("stall", WAVE_STALL, "stalled on a busy unit"),
+};
 
-void waves_write_dispatch_json(struct json_writer *json, const struct trace *trace,
-                               const struct dispatch_profile *dispatch) {
-    const struct wave_dispatch *capture = dispatch->dispatch;
-    json_write_integer(json, "dispatch", dispatch->number);
-    json_write_string(json, "kernel",
-                      capture->kernel ? trace_text(trace, capture->kernel).bytes : NULL);
-    json_write_text(json, "path", trace_text(trace, trace->sources.items[capture->source].path));
-    json_write_string(json, "layout", wave_layout_name(capture->layout));
-    json_write_string(json, "totals_from", dispatch->is_from_listing ? "listing" : "waves");
-    json_write_integer(json, "clock_hz", capture->clock_hz);
-    json_write_integer(json, "listing_lines", capture->lines.count);
-    write_totals(json, &dispatch->totals);
-    json_write_integer(json, "begin_cycle", dispatch->totals.begin_cycle);
-    json_write_integer(json, "end_cycle", dispatch->totals.end_cycle);
-    json_write_integer(json, "wait_records", dispatch->totals.wait_records);
-    json_write_integer(json, "wait_pairs", dispatch->totals.wait_pairs);
-}
+static const struct table_type states_type = TABLE_TYPE(state_cycles, "state_cycles", state_columns, "the waves' cycles in each state");
 
-void waves_write_engines_json(struct json_writer *json, const struct wave_engines *engines) {
-#define OCCUPANCY(member, key, type) COLUMN(struct engine_occupancy, member, key, NULL, type, 0)
-    static const struct column occupancy[] = {
-        OCCUPANCY(dispatch, "dispatch", COLUMN_NUMBER),
-        OCCUPANCY(engine, "se", COLUMN_NUMBER),
-        OCCUPANCY(waves, "waves", COLUMN_COUNT),
-        OCCUPANCY(units, "compute_units", COLUMN_COUNT),
-        OCCUPANCY(begin_cycle, "begin_cycle", COLUMN_COUNT),
-        OCCUPANCY(end_cycle, "end_cycle", COLUMN_COUNT),
-        OCCUPANCY(peak_waves, "peak_waves", COLUMN_COUNT),
-        OCCUPANCY(mean_waves, "mean_waves", COLUMN_REAL),
-    };
-    static const struct column counters[] = {
-        COLUMN(struct counter_total, dispatch, "dispatch", NULL, COLUMN_NUMBER, 0),
-        COLUMN(struct counter_total, name, "name", NULL, COLUMN_TEXT, 0),
-        COLUMN(struct counter_total, samples, "samples", NULL, COLUMN_COUNT, 0),
-        COLUMN(struct counter_total, total, "total", NULL, COLUMN_COUNT, 0),
-    };
-    struct table table = TABLE_OF(occupancy, engines->occupancy);
-    table_write_json(&table, json, "occupancy");
-    table = TABLE_OF(counters, engines->counters);
-    table_write_json(&table, json, "counters");
-}
+#define TOTAL(key, ...) NAMED_COLUMN(key, wave_totals, __VA_ARGS__)
 
-void waves_write_json(struct json_writer *json, const struct wave_result *result) {
-    const struct wave_profile *profile = result->profile;
-    write_totals(json, &profile->totals);
-    json_open_array(json, "dispatches");
-    for (size_t index = 0; index < profile->dispatches.count; index++) {
-        json_open_object(json, NULL);
-        waves_write_dispatch_json(json, profile->trace, &profile->dispatches.items[index]);
-        json_close_object(json);
-    }
-    json_close_array(json);
-    write_rows(json, "rows", result, result->rows);
-    json_write_integer(json, "omitted_rows", (int64_t)result->rows->omitted_count);
-    write_rows(json, "waits", result, result->waits);
-    waves_write_engines_json(json, result->engines);
-}
+static const struct column total_columns[] = {
+    COLUMN_OF(wave_totals, waves, "that were traced", AS_COUNT, OR_NULL),
+    TOTAL("instructions", cost.hits, "that they ran", AS_COUNT, OR_NULL),
+    TOTAL("unmatched_instructions", unmatched, "of those, on no known line", AS_COUNT),
+    COLUMN_OF(wave_totals, executed_lines, "of the listing that ran", AS_COUNT),
+    TOTAL("latency_cycles", cost.latency_cycles, "of all instructions", AS_COUNT, OR_NULL),
+    TOTAL("stall_cycles", cost.stall_cycles, "of that latency", AS_COUNT, OR_NULL),
+    TOTAL("idle_cycles", cost.idle_cycles, "between instructions", AS_COUNT, OR_NULL),
+    COLUMN_OF(wave_totals, lifetime_cycles, "of all waves", AS_COUNT, OR_NULL),
+    COLUMN_OF(wave_totals, state_cycles, "of all waves", AS_RECORD(states_type)),
+    TOTAL("empty_cycles", state_cycles[WAVE_EMPTY], "in none of those states", AS_COUNT, OR_NULL),
+};
+
+static const struct table_type totals_type = TABLE_TYPE(wave_totals, "wave_totals", total_columns, "what some waves cost");
+
+#define SUMMED(key, meaning) NAMED_COLUMN(#key, dispatch_summary, totals.key, meaning, AS_COUNT, OR_NULL)
+
+static const struct column dispatch_columns[] = {
+    NAMED_COLUMN("dispatch", dispatch_summary, number, "what --dispatch calls it", AS_NUMBER),
+    COLUMN_OF(dispatch_summary, kernel, "its name", AS_STRING, OR_NULL),
+    COLUMN_OF(dispatch_summary, path, "of its capture", AS_STRING),
+    COLUMN_OF(dispatch_summary, layout, "of the capture's files", AS_WORD),
+    COLUMN_OF(dispatch_summary, totals_from, "waves, or listing if it has none", AS_WORD),
+    COLUMN_OF(dispatch_summary, clock_hz, "of the shader engines", AS_COUNT, OR_NULL),
+    COLUMN_OF(dispatch_summary, listing_lines, "whether or not they ran", AS_COUNT),
+    COLUMNS_OF(dispatch_summary, totals, AS_RECORD(totals_type)),
+    SUMMED(begin_cycle, "of the first wave"),
+    SUMMED(end_cycle, "of the last wave"),
+    SUMMED(wait_records, "that the capture gives"),
+    SUMMED(wait_pairs, "of a wait and a memory instruction"),
+};
+
+static const struct table_type dispatch_type = TABLE_TYPE(dispatch_summary, "dispatch_summary", dispatch_columns, "one traced run of a kernel");
+
+static const struct column occupancy_columns[] = {
+    COLUMN_OF(engine_occupancy, dispatch, "its number", AS_NUMBER),
+    NAMED_COLUMN("se", engine_occupancy, engine, "the shader engine", AS_NUMBER),
+    COLUMN_OF(engine_occupancy, waves, "traced or not", AS_COUNT),
+    NAMED_COLUMN("compute_units", engine_occupancy, units, "that they ran on", AS_COUNT),
+    COLUMN_OF(engine_occupancy, begin_cycle, "of the first", AS_COUNT),
+    COLUMN_OF(engine_occupancy, end_cycle, "of the last", AS_COUNT),
+    COLUMN_OF(engine_occupancy, peak_waves, "resident at once", AS_COUNT),
+    COLUMN_OF(engine_occupancy, mean_waves, "resident between those cycles", AS_REAL, OR_NULL),
+};
+
+static const struct table_type occupancy_type = TABLE_TYPE(engine_occupancy, "engine_occupancy", occupancy_columns, "the waves on one shader engine");
+
+static const struct column counter_columns[] = {
+    COLUMN_OF(counter_total, dispatch, "its number", AS_NUMBER, HEADED("dispatch", 0)),
+    NAMED_COLUMN(NULL, counter_total, total, NULL, AS_COUNT, HEADED("total", 0)),
+    COLUMN_OF(counter_total, name, "of the counter", AS_TEXT, HEADED("counter", 0)),
+    COLUMN_OF(counter_total, samples, "that were taken", AS_COUNT),
+    COLUMN_OF(counter_total, total, "of their values", AS_COUNT, OR_NULL),
+};
+
+const struct table_type counter_total_type = TABLE_TYPE(counter_total, "counter_total", counter_columns, "a hardware counter in one dispatch");
+
+#define DISPATCHES(tag, member) NAMED_COLUMN("dispatches", tag, member, "in the order of their files", AS_ARRAY(dispatch_type))
+
+static const struct column engine_columns[] = {
+    COLUMN_OF(wave_engines, occupancy, "by dispatch and engine", AS_ARRAY(occupancy_type)),
+    COLUMN_OF(wave_engines, counters, "by dispatch", AS_ARRAY(counter_total_type)),
+};
+
+static const struct table_type engines_type = TABLE_TYPE(wave_engines, "wave_engines", engine_columns, "what whole engines did");
+
+static const struct column overview_columns[] = {
+    DISPATCHES(wave_overview, dispatches),
+    COLUMNS_OF(wave_overview, engines, AS_RECORD(engines_type)),
+};
+
+const struct table_type wave_overview_type = TABLE_TYPE(wave_overview, "waves_section", overview_columns, "the totals of a thread trace");
+
+static const struct column result_columns[] = {
+    COLUMNS_OF(waves_result, totals, AS_RECORD(totals_type)),
+    DISPATCHES(waves_result, overview.dispatches),
+    COLUMN_OF(waves_result, rows, "as --group and --sort ask", AS_TABLE(row_type)),
+    OMITTED_ROWS_COLUMN(waves_result, rows),
+    COLUMN_OF(waves_result, waits, "the costliest, as with --group wait", AS_TABLE(row_type)),
+    COLUMNS_OF(waves_result, overview.engines, AS_RECORD(engines_type)),
+};
+
+const struct table_type waves_result_type = TABLE_TYPE(waves_result, "waves", result_columns, "what a kernel's instructions cost");

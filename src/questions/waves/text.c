@@ -2,8 +2,7 @@
 #include <inttypes.h>
 
 #include "base/display.h"
-#include "base/units.h"
-#include "questions/waves/tables.h"
+#include "questions/waves/result.h"
 
 enum {
     KERNEL_WIDTH = 60,
@@ -12,7 +11,7 @@ enum {
     WAIT_INDENT = 4,
 };
 
-static void say_totals(struct buffer *words, const struct dispatch_profile *dispatch) {
+static void say_totals(struct buffer *words, const struct dispatch_summary *dispatch) {
     const struct wave_totals *totals = &dispatch->totals;
     if (dispatch->is_from_listing && totals->cost.hits <= 0) {
         buffer_append(words, TEXT("It has no traced wave."));
@@ -27,15 +26,15 @@ static void say_totals(struct buffer *words, const struct dispatch_profile *disp
     buffer_printf(words, " ran %s instruction%s, on %s of %s lines, with %s cycles of latency.",
                   units_count(totals->cost.hits).text, units_plural(totals->cost.hits),
                   units_count(totals->executed_lines).text,
-                  units_count(dispatch->dispatch->lines.count).text,
+                  units_count(dispatch->listing_lines).text,
                   units_count(totals->cost.latency_cycles).text);
     if (totals->unmatched > 0) {
         buffer_printf(words, " For %s of them the line is unknown.",
                       units_count(totals->unmatched).text);
     }
-    if (dispatch->dispatch->clock_hz != UNKNOWN) {
+    if (dispatch->clock_hz != UNKNOWN) {
         buffer_printf(words, " The clock ran at %.1f MHz.",
-                      (double)dispatch->dispatch->clock_hz / 1e6);
+                      (double)dispatch->clock_hz / 1e6);
     }
 }
 
@@ -63,118 +62,110 @@ static void say_occupancy(struct buffer *words, const struct wave_engines *engin
     }
 }
 
-static void write_dispatch(const struct terminal *terminal, const struct wave_result *result,
-                           const struct dispatch_profile *dispatch) {
-    const struct trace *trace = result->profile->trace;
+static void write_dispatch(const struct terminal *terminal, const struct trace *trace, const struct wave_engines *engines, const struct dispatch_summary *dispatch) {
     struct buffer words = {0};
     buffer_printf(&words, "Dispatch %" PRId64 "%s", dispatch->number,
-                  dispatch->dispatch->kernel ? ": " : "");
-    display_append(&words, trace_text(trace, dispatch->dispatch->kernel), KERNEL_WIDTH);
+                  dispatch->kernel ? ": " : "");
+    display_append(&words, trace_text(trace, dispatch->kernel), KERNEL_WIDTH);
     terminal_write(terminal, STYLE_BOLD, buffer_text(&words));
     buffer_append_byte(terminal->out, '\n');
     words.length = 0;
     say_totals(&words, dispatch);
-    say_occupancy(&words, result->engines, dispatch->number);
+    say_occupancy(&words, engines, dispatch->number);
     terminal_write_paragraph(terminal, 0, &words);
 }
 
+struct state_row {
+    const char *name;
+    int64_t cycles;
+    double share;
+};
+
+static const struct column state_columns[] = {
+    NAMED_COLUMN(NULL, state_row, name, NULL, AS_WORD, HEADED("state", 0)),
+    NAMED_COLUMN(NULL, state_row, cycles, NULL, AS_COUNT, HEADED("cycles", 0)),
+    NAMED_COLUMN(NULL, state_row, share, NULL, AS_SHARE, HEADED("share", 0)),
+};
+
+static const struct table_type state_type = TABLE_TYPE(state_row, "state_row", state_columns, "the cycles in one state");
+
 static void write_states(const struct terminal *terminal, const struct wave_totals *totals) {
-    struct state_row {
-        const char *name;
-        int64_t cycles;
-        double share;
-    };
-    static const struct column columns[] = {
-        COLUMN(struct state_row, name, NULL, "state", COLUMN_WORD, 0),
-        COLUMN(struct state_row, cycles, NULL, "cycles", COLUMN_COUNT, 0),
-        COLUMN(struct state_row, share, NULL, "share", COLUMN_SHARE, 0),
-    };
     ARRAY(struct state_row) rows = {0};
     int64_t sum = wave_state_sum(totals);
-    for (enum wave_state state = WAVE_IDLE; state < WAVE_STATE_COUNT && sum > 0; state++) {
+    for (enum wave_state state = 0; state < WAVE_STATE_COUNT && sum > 0; state++) {
         int64_t cycles = totals->state_cycles[state];
-        array_push(rows, (struct state_row){wave_state_keys[state], cycles, share_of(cycles, sum)});
+        if (state != WAVE_EMPTY) {
+            array_push(rows, (struct state_row){.name = wave_state_names[state], .cycles = cycles, .share = share_of(cycles, sum)});
+        }
     }
-    table_write_apart(&TABLE_OF(columns, rows), terminal);
-    array_free(rows);
+    struct table table = table_of_array(state_type, rows);
+    table_write_apart(&table, terminal);
 }
 
-static void write_indented(const struct terminal *terminal, size_t indent, struct buffer *line) {
+static void write_indented(const struct terminal *terminal, size_t indent, struct text line) {
     buffer_printf(terminal->out, "%*s", (int)indent, "");
-    display_append(terminal->out, buffer_text(line),
-                   terminal->width > 2 * indent ? terminal->width - indent : terminal->width);
+    display_append(terminal->out, line, terminal->width > 2 * indent ? terminal->width - indent : terminal->width);
     buffer_append_byte(terminal->out, '\n');
-    line->length = 0;
 }
 
-static void write_wait(const struct terminal *terminal, const struct wave_result *result,
-                       const struct wave_row *wait, struct wave_run run) {
-    struct buffer line = {0};
-    if (result->profile->dispatches.count > 1) {
-        buffer_printf(&line, "dispatch %" PRId64 ", ", wait->dispatch);
+static void write_wait(const struct terminal *terminal, const struct wave_row *wait, bool names_dispatch) {
+    const char *dispatch = names_dispatch ? text_printf("dispatch %" PRId64 ", ", wait->dispatch).bytes : "";
+    write_indented(terminal, 0, text_printf("%sline %" PRId64 ", %s: %s cycles, for", dispatch, wait->line, wait->text.bytes,
+                  units_count(wait->cost.latency_cycles).text));
+    size_t count = wait->memory_instructions.count;
+    for (size_t index = 0; index < count && index < MEMORY_INSTRUCTIONS_SHOWN; index++) {
+        struct memory_instruction memory = wait->memory_instructions.items[index];
+        write_indented(terminal, WAIT_INDENT, text_printf("%5" PRId64 "  %s", memory.line, memory.text.bytes));
     }
-    buffer_printf(&line, "line %" PRId64 ", %s: %s cycles, for", wait->line, wait->text.bytes,
-                  units_count(wait->cost.latency_cycles).text);
-    write_indented(terminal, 0, &line);
-    for (uint32_t index = 0; index < run.count && index < MEMORY_INSTRUCTIONS_SHOWN; index++) {
-        uint32_t place = wait->profile->dependencies.items[run.first + index].memory_line;
-        const struct wave_line *memory = &wait->profile->lines[place];
-        buffer_printf(&line, "%5" PRId64 "  %s", memory->id,
-                      trace_text(result->profile->trace, memory->text).bytes);
-        write_indented(terminal, WAIT_INDENT, &line);
+    if (count > MEMORY_INSTRUCTIONS_SHOWN) {
+        write_indented(terminal, WAIT_INDENT, text_printf("%5s  and %zu more", "", count - MEMORY_INSTRUCTIONS_SHOWN));
     }
-    if (run.count > MEMORY_INSTRUCTIONS_SHOWN) {
-        buffer_printf(&line, "%5s  and %u more", "", run.count - MEMORY_INSTRUCTIONS_SHOWN);
-        write_indented(terminal, WAIT_INDENT, &line);
-    }
-    buffer_free(&line);
 }
 
-static void write_waits(const struct terminal *terminal, const struct wave_result *result) {
+static void write_waits(const struct terminal *terminal, const struct waves_result *result) {
     size_t shown = 0;
-    for (size_t index = 0; index < result->waits->rows.count && shown < WAITS_SHOWN; index++) {
-        const struct wave_row *wait = &result->waits->rows.items[index];
-        struct wave_run run = dispatch_dependencies_of(wait->profile, wait->place);
-        if (run.count > 0 && shown++ == 0) {
+    for (size_t index = 0; index < result->waits.row_count && shown < WAITS_SHOWN; index++) {
+        const struct wave_row *wait = table_row(&result->waits, index);
+        if (wait->memory_instructions.count == 0) {
+            continue;
+        }
+        if (shown++ == 0) {
             buffer_append_byte(terminal->out, '\n');
             terminal_write(terminal, STYLE_BOLD, TEXT("The costliest waits for memory"));
             buffer_append_byte(terminal->out, '\n');
         }
-        if (run.count > 0) {
-            write_wait(terminal, result, wait, run);
-        }
+        write_wait(terminal, wait, result->overview.dispatches.count > 1);
     }
 }
 
-static void write_counters(const struct terminal *terminal, const struct wave_result *result) {
-    const char *dispatch = result->profile->dispatches.count > 1 ? "dispatch" : NULL;
-    const struct column columns[] = {
-        COLUMN(struct counter_total, dispatch, NULL, dispatch, COLUMN_NUMBER, 0),
-        COLUMN(struct counter_total, total, NULL, "total", COLUMN_COUNT, 0),
-        COLUMN(struct counter_total, name, NULL, "counter", COLUMN_TEXT, 0),
-    };
-    table_write_apart(&TABLE_OF(columns, result->engines->counters), terminal);
-}
-
-void waves_write_text(const struct terminal *terminal, const struct wave_result *result) {
-    const struct wave_profile *profile = result->profile;
-    const struct wave_rows *rows = result->rows;
-    for (size_t index = 0; index < profile->dispatches.count; index++) {
-        write_dispatch(terminal, result, &profile->dispatches.items[index]);
+// The only dispatch needs no column.
+static void write_table(const struct terminal *terminal, const struct waves_result *result, struct table table) {
+    if (result->overview.dispatches.count == 1 && table_find_column(&table, "dispatch")) {
+        table_drop_column(&table, "dispatch");
     }
-    bool is_overview = rows->group == WAVES_BY_INSTRUCTION;
-    if (is_overview) {
-        write_states(terminal, &profile->totals);
-    }
-    struct column columns[TABLE_MAX_COLUMNS];
-    struct table table = waves_table_of_rows(result, rows, columns);
     table_write_apart(&table, terminal);
-    table_write_omitted(terminal, rows->omitted_count);
-    if (rows->rows.count + rows->omitted_count == 0) {
+    table_write_omitted(terminal, table.omitted_rows);
+}
+
+void waves_write_text(const struct answer *answer, const struct terminal *terminal) {
+    const struct waves_result *result = answer->result;
+    const struct wave_overview *overview = &result->overview;
+    for (size_t index = 0; index < overview->dispatches.count; index++) {
+        write_dispatch(terminal, answer->trace, &overview->engines, &overview->dispatches.items[index]);
+    }
+    if (result->group == WAVES_BY_INSTRUCTION) {
+        write_states(terminal, &result->totals);
+    }
+    write_table(terminal, result, result->rows);
+    if (result->rows.row_count + result->rows.omitted_rows == 0) {
         buffer_append(terminal->out, TEXT("\nThere are no rows to show.\n"));
     }
-    if (is_overview) {
+    if (result->group == WAVES_BY_INSTRUCTION) {
         write_waits(terminal, result);
-        write_counters(terminal, result);
+        write_table(terminal, result, table_of_array(counter_total_type, overview->engines.counters));
     }
+    if (health_has_issues(&answer->trace->health)) {
+        buffer_append_byte(terminal->out, '\n');
+    }
+    answer_write_health(answer, terminal);
 }
