@@ -8,7 +8,9 @@
 static void list_gpu_events(const struct trace *trace, struct buffer *out) {
     struct selection everything = selection_of_everything(trace);
     struct gpu_analysis analysis = {.scope = gpu_scope_create(&everything, NO_GPU_FILTER),
-        .options = {.rows = {.group = GPU_BY_CONTEXT, .limit = 5}, .occurrences.limit = 5, .jobs = 1}};
+                                    .options = {.rows = {.group = GPU_BY_CONTEXT, .limit = 5},
+                                                .occurrences.limit = 5,
+                                                .jobs = 1}};
     gpu_analyse(&analysis);
     gpu_write_lines(out, &analysis, (struct gpu_lines_options){.group = "context", .sort = "gpu"});
     selection_free(&everything);

@@ -76,7 +76,8 @@ static double value_in(const struct trace *trace, const struct frame_row *row,
     return is_of_source ? frame_gauge_at(trace, gauge, frame_end_ns(trace, row)) : (double)NAN;
 }
 
-static struct table compare_spans(const struct frames *frames, const struct frame_row *const pair[2], unsigned jobs) {
+static struct table compare_spans(const struct frames *frames,
+                                  const struct frame_row *const pair[2], unsigned jobs) {
     ARRAY(struct span_change) changes = {0};
     struct map places = {0};
     for (int is_typical = 0; is_typical <= 1; is_typical++) {
@@ -101,7 +102,8 @@ static struct table compare_spans(const struct frames *frames, const struct fram
     return table_of_array(span_change_type, changes);
 }
 
-static struct table compare_counters(const struct frames *frames, const struct frame_row *const pair[2]) {
+static struct table compare_counters(const struct frames *frames,
+                                     const struct frame_row *const pair[2]) {
     ARRAY(struct counter_change) changes = {0};
     for (size_t index = 0; index < frames->counters.count; index++) {
         const struct frame_counter *counter = &frames->counters.items[index];

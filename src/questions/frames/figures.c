@@ -17,7 +17,12 @@ enum input_stage {
     INPUT_STAGE_COUNT,
 };
 
-static const char *const stage_names[] = {[TO_HANDLER] = "to handler", [IN_HANDLER] = "handler", [TO_FRAME] = "to frame", [IN_FRAME] = "frame", [TO_PRESENT_CALL] = "to present call", [INPUT_TO_PRESENT] = "input to present"};
+static const char *const stage_names[] = {[TO_HANDLER] = "to handler",
+                                          [IN_HANDLER] = "handler",
+                                          [TO_FRAME] = "to frame",
+                                          [IN_FRAME] = "frame",
+                                          [TO_PRESENT_CALL] = "to present call",
+                                          [INPUT_TO_PRESENT] = "input to present"};
 
 // Durations under one name, at most one for each frame.
 struct phase_times {
@@ -61,7 +66,9 @@ static struct phase_times *find_phase(struct phase_set *set, uint64_t key, struc
 
 static void finish_phase(struct phase_times *times, named_spreads *spreads) {
     if (times->durations_ns.count > 0) {
-        array_push(*spreads, (struct named_spread){times->name, frame_spread_measure(times->durations_ns.items, times->durations_ns.count)});
+        array_push(*spreads, (struct named_spread){
+                                 times->name, frame_spread_measure(times->durations_ns.items,
+                                                                   times->durations_ns.count)});
     }
     array_free(times->durations_ns);
 }
@@ -76,7 +83,8 @@ static void finish_phases(struct phase_set *set, size_t least_count, named_sprea
     map_free(&set->by_key);
 }
 
-static void trace_input(struct frame_measuring *measuring, const struct frame_row *row, uint32_t handler) {
+static void trace_input(struct frame_measuring *measuring, const struct frame_row *row,
+                        uint32_t handler) {
     const struct trace *trace = measuring->frames->trace;
     struct phase_times *stages = measuring->stages;
     int64_t ready_ns = row->input_ns;
@@ -116,7 +124,7 @@ static int64_t measure_spans(struct frame_measuring *measuring, const struct fra
         if (row->end_ns != UNKNOWN && has_room &&
             (is_handler || frame_span_is_phase(trace, row, span, range))) {
             add_time(find_phase(&measuring->phases, name, trace_text(trace, name)), row,
-                          trace->spans.duration_ns[span]);
+                     trace->spans.duration_ns[span]);
         }
     }
     if (row->input_ns != UNKNOWN) {
@@ -144,7 +152,8 @@ static void measure_frame(struct frame_measuring *measuring, const struct frame_
     }
     // The selected time may start within a burn, on any source.
     if (row->burn_position == 1 || row == frames->rows.items || row[-1].source != row->source) {
-        array_push(frames->burns, (struct burn){.first_frame = row->number, .start_ns = row->start_ns});
+        array_push(frames->burns,
+                   (struct burn){.first_frame = row->number, .start_ns = row->start_ns});
     }
     struct burn *burn = &array_last(frames->burns);
     burn->frames++;

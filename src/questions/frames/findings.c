@@ -40,7 +40,8 @@ static void find_missed_frames(struct finding_writer *writer, const struct frame
 }
 
 static void find_needless_frames(struct finding_writer *writer, const struct frames *frames) {
-    int64_t needless = frames->verdicts.frames[VERDICT_WASTED] + frames->verdicts.frames[VERDICT_BURN];
+    int64_t needless =
+        frames->verdicts.frames[VERDICT_WASTED] + frames->verdicts.frames[VERDICT_BURN];
     double share = share_of(needless, (int64_t)frames->rows.count);
     if (share < LEAST_NEEDLESS_SHARE) {
         return;

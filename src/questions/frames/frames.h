@@ -27,7 +27,8 @@ static inline const char *verdict_name(enum verdict verdict) {
 
 // Whether something held the frame up.
 static inline bool verdict_is_bad(enum verdict verdict) {
-    return verdict == VERDICT_LATE || verdict == VERDICT_BLOCKED || verdict == VERDICT_SLOW || verdict == VERDICT_WAITED;
+    return verdict == VERDICT_LATE || verdict == VERDICT_BLOCKED || verdict == VERDICT_SLOW ||
+           verdict == VERDICT_WAITED;
 }
 
 enum frame_origin {
@@ -97,14 +98,14 @@ struct frames {
     struct interval range; // the selected time
     frame_rows rows;       // by source, and then in order
     int64_t budget_ns, over_budget;
-struct verdict_counts {
-int64_t frames[VERDICT_COUNT];
-} verdicts;
+    struct verdict_counts {
+        int64_t frames[VERDICT_COUNT];
+    } verdicts;
     double per_second;
     struct frame_spread work, pacing;
     struct frame_gaps {
-int64_t total_ns, handlers_ns, asleep_ns, busy_ns;
-} gaps;
+        int64_t total_ns, handlers_ns, asleep_ns, busy_ns;
+    } gaps;
     named_spreads phases, input_path;
     ARRAY(struct burn) burns;
     named_counts causes, holders;

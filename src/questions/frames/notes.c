@@ -20,7 +20,12 @@ struct note_counting {
 };
 
 static struct frame_counter blank_counter(struct text name, const struct counter *gauge) {
-    return (struct frame_counter){.name = name, .kind = gauge ? "gauge" : "counter", .min = NAN, .max = NAN, .last = NAN, .gauge = gauge};
+    return (struct frame_counter){.name = name,
+                                  .kind = gauge ? "gauge" : "counter",
+                                  .min = NAN,
+                                  .max = NAN,
+                                  .last = NAN,
+                                  .gauge = gauge};
 }
 
 static void add_value(struct frame_counter *counter, double value) {
@@ -35,8 +40,10 @@ static void count_note(struct note_counting *counting, const struct frame_row *r
     if (*place == NO_INDEX) {
         *place = (uint32_t)counting->tallies.count;
         struct text name = trace_text(counting->frames->trace, note->name);
-        array_push(counting->tallies,
-                   (struct note_tally){.kind = note->kind, .counter = blank_counter(name, NULL), .frames = 1, .latest_row = row});
+        array_push(counting->tallies, (struct note_tally){.kind = note->kind,
+                                                          .counter = blank_counter(name, NULL),
+                                                          .frames = 1,
+                                                          .latest_row = row});
     }
     struct note_tally *tally = &counting->tallies.items[*place];
     if (tally->latest_row != row) {

@@ -62,10 +62,13 @@ static bool answer_frames(struct answer *answer, struct error *error) {
         list_worst(result, request->limit, request_choice(request, "sort"));
         answer->main_table = table_of_array(frame_line_type, result->rows);
     } else if (frames_explain_one(result, number, request->jobs)) {
-        answer->main_table = result->span_changes = table_limited(result->span_changes, request->limit);
+        answer->main_table = result->span_changes =
+            table_limited(result->span_changes, request->limit);
     } else {
-        return error_set(error, "there is no frame %" PRId64 "; the first is %" PRId64 " and the last %" PRId64 ".",
-                  number, all.items[0].number, array_last(all).number);
+        return error_set(error,
+                         "there is no frame %" PRId64 "; the first is %" PRId64
+                         " and the last %" PRId64 ".",
+                         number, all.items[0].number, array_last(all).number);
     }
     result->omitted_rows = all.count - result->rows.count;
     return true;
@@ -85,19 +88,20 @@ static const struct option_type frames_options[] = {
     {0},
 };
 
-
 const struct question frames_question = {
     .usage =
         {
             .name = "frames",
             .purpose = "frames and steps, and why one was slow",
-            .description = "Gives the pacing and work of a program's frames, or of a training run's steps, and lists the worst with a verdict and its reason. Work leaves out the wait for the display.",
+            .description = "Gives the pacing and work of a program's frames, or of a training "
+                           "run's steps, and lists the worst with a verdict and its reason. Work "
+                           "leaves out the wait for the display.",
             .options = frames_options,
         },
     .schema = "weft.frames/1",
     .type = &frames_result_type,
-.prepare = prepare,
-.answer = answer_frames,
-.write_text = frames_write_text,
-.page_sections = frames_page_sections,
+    .prepare = prepare,
+    .answer = answer_frames,
+    .write_text = frames_write_text,
+    .page_sections = frames_page_sections,
 };

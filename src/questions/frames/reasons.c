@@ -130,7 +130,8 @@ static struct text text_if_any(const struct buffer *words) {
     return words->length > 0 ? buffer_text(words) : (struct text){0};
 }
 
-static struct text list_notes(const struct trace *trace, const struct frame_row *row, enum frame_note_kind kind) {
+static struct text list_notes(const struct trace *trace, const struct frame_row *row,
+                              enum frame_note_kind kind) {
     struct note_range notes = frame_notes(trace, row);
     struct buffer list = {0};
     struct text separator = TEXT("");

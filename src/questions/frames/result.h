@@ -41,7 +41,8 @@ extern const struct page_section frames_page_sections[];
 struct frame_line frame_describe(const struct frames *frames, const struct frame_row *row);
 
 // Appends why the frame got its verdict, or nothing if it got none.
-void frame_describe_verdict(const struct frames *frames, const struct frame_row *row, struct buffer *reason);
+void frame_describe_verdict(const struct frames *frames, const struct frame_row *row,
+                            struct buffer *reason);
 
 // Of several frames with that number, as on several ranks, it takes the one with the most work.
 // Returns false if there is none.

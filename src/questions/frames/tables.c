@@ -2,13 +2,15 @@
 #include "questions/frames/result.h"
 
 const char *const verdict_names[VERDICT_NONE] = {
-    [VERDICT_LATE] = "late", [VERDICT_BLOCKED] = "blocked", [VERDICT_SLOW] = "slow", [VERDICT_WAITED] = "waited",
-    [VERDICT_WASTED] = "wasted", [VERDICT_BURN] = "burn", [VERDICT_FINE] = "fine"};
+    [VERDICT_LATE] = "late",     [VERDICT_BLOCKED] = "blocked", [VERDICT_SLOW] = "slow",
+    [VERDICT_WAITED] = "waited", [VERDICT_WASTED] = "wasted",   [VERDICT_BURN] = "burn",
+    [VERDICT_FINE] = "fine"};
 
 #define FRAME(key, ...) NAMED_COLUMN(#key, frame_line, row.key, __VA_ARGS__)
 
 static const struct column line_columns[] = {
-    COLUMN_OF(frame_line, process, "if there are several files", AS_TEXT, OR_NULL, HEADED("process", 0)),
+    COLUMN_OF(frame_line, process, "if there are several files", AS_TEXT, OR_NULL,
+              HEADED("process", 0)),
     NAMED_COLUMN("frame", frame_line, row.number, "its number", AS_NUMBER, HEADED("frame", 0)),
     FRAME(start_ns, "from the trace's start", AS_TIME, HEADED("start", 2)),
     FRAME(end_ns, "null if it never finished", AS_TIME, OR_NULL),
@@ -25,16 +27,20 @@ static const struct column line_columns[] = {
     COLUMN_OF(frame_line, holders, "what kept frames coming", AS_TEXT, OR_NULL),
 };
 
-const struct table_type frame_line_type = TABLE_TYPE(frame_line, "frame_line", line_columns, "one frame or step");
+const struct table_type frame_line_type =
+    TABLE_TYPE(frame_line, "frame_line", line_columns, "one frame or step");
 
-#define SPREAD(tag, path, key, heading) NAMED_COLUMN(#key, tag, path key, "for a frame", AS_DURATION, OR_NULL, HEADED(heading, 0))
-#define SPREAD_COLUMNS(tag, path) \
-    NAMED_COLUMN("count", tag, path count, "of frames", AS_COUNT, HEADED("frames", 1)), \
-    SPREAD(tag, path, mean_ns, "mean"), SPREAD(tag, path, p50_ns, "p50"), SPREAD(tag, path, p95_ns, "p95"), SPREAD(tag, path, max_ns, "max")
+#define SPREAD(tag, path, key, heading)                                                            \
+    NAMED_COLUMN(#key, tag, path key, "for a frame", AS_DURATION, OR_NULL, HEADED(heading, 0))
+#define SPREAD_COLUMNS(tag, path)                                                                  \
+    NAMED_COLUMN("count", tag, path count, "of frames", AS_COUNT, HEADED("frames", 1)),            \
+        SPREAD(tag, path, mean_ns, "mean"), SPREAD(tag, path, p50_ns, "p50"),                      \
+        SPREAD(tag, path, p95_ns, "p95"), SPREAD(tag, path, max_ns, "max")
 
 static const struct column spread_columns[] = {SPREAD_COLUMNS(frame_spread, )};
 
-static const struct table_type spread_type = TABLE_TYPE(frame_spread, "frame_spread", spread_columns, "a time of each frame");
+static const struct table_type spread_type =
+    TABLE_TYPE(frame_spread, "frame_spread", spread_columns, "a time of each frame");
 
 static const struct column phase_columns[] = {
     COLUMN_OF(named_spread, name, "of the phase", AS_TEXT, HEADED("name", 0)),
@@ -51,16 +57,19 @@ static const struct column burn_columns[] = {
     COLUMN_OF(burn, duration_ns, "to the end of the last", AS_DURATION, HEADED("duration", 0)),
 };
 
-const struct table_type burn_type = TABLE_TYPE(burn, "burn", burn_columns, "a long run of frames that no input asked for");
+const struct table_type burn_type =
+    TABLE_TYPE(burn, "burn", burn_columns, "a long run of frames that no input asked for");
 
 static const struct column count_columns[] = {
     COLUMN_OF(named_count, name, "as the program gave it", AS_TEXT),
     NAMED_COLUMN("count", named_count, frames, "of frames that have it", AS_COUNT),
 };
 
-static const struct table_type count_type = TABLE_TYPE(named_count, "frame_note_count", count_columns, "a cause or a holder");
+static const struct table_type count_type =
+    TABLE_TYPE(named_count, "frame_note_count", count_columns, "a cause or a holder");
 
-#define VALUES(key) COLUMN_OF(frame_counter, key, "of its values", AS_REAL, OR_NULL, HEADED(#key, 0))
+#define VALUES(key)                                                                                \
+    COLUMN_OF(frame_counter, key, "of its values", AS_REAL, OR_NULL, HEADED(#key, 0))
 
 static const struct column counter_columns[] = {
     COLUMN_OF(frame_counter, name, "as the program gave it", AS_TEXT, HEADED("counter", 0)),
@@ -71,8 +80,8 @@ static const struct column counter_columns[] = {
     VALUES(last),
 };
 
-const struct table_type frame_counter_type =
-    TABLE_TYPE(frame_counter, "frame_counter", counter_columns, "a total for each frame, or a gauge");
+const struct table_type frame_counter_type = TABLE_TYPE(
+    frame_counter, "frame_counter", counter_columns, "a total for each frame, or a gauge");
 
 static const struct column change_columns[] = {
     COLUMN_OF(span_change, name, "of the spans", AS_TEXT, HEADED("name", 0)),
@@ -84,19 +93,22 @@ static const struct column change_columns[] = {
     COLUMN_OF(span_change, typical_count, "in the other", AS_COUNT, HEADED("typical", 1)),
 };
 
-const struct table_type span_change_type =
-    TABLE_TYPE(span_change, "span_change", change_columns, "a name in this frame and a typical one");
+const struct table_type span_change_type = TABLE_TYPE(span_change, "span_change", change_columns,
+                                                      "a name in this frame and a typical one");
 
 static const struct column counter_change_columns[] = {
     COLUMN_OF(counter_change, name, "of the counter or gauge", AS_TEXT, HEADED("counter", 0)),
     COLUMN_OF(counter_change, value, "in this frame", AS_REAL, OR_NULL, HEADED("value", 0)),
-    COLUMN_OF(counter_change, typical_value, "in the other", AS_REAL, OR_NULL, HEADED("typical", 0)),
+    COLUMN_OF(counter_change, typical_value, "in the other", AS_REAL, OR_NULL,
+              HEADED("typical", 0)),
 };
 
-const struct table_type counter_change_type = TABLE_TYPE(
-    counter_change, "counter_change", counter_change_columns, "a counter in this frame and a typical one");
+const struct table_type counter_change_type =
+    TABLE_TYPE(counter_change, "counter_change", counter_change_columns,
+               "a counter in this frame and a typical one");
 
-#define VERDICT(key, verdict, meaning) NAMED_COLUMN(key, verdict_counts, frames[verdict], meaning, AS_COUNT)
+#define VERDICT(key, verdict, meaning)                                                             \
+    NAMED_COLUMN(key, verdict_counts, frames[verdict], meaning, AS_COUNT)
 
 static const struct column verdict_columns[] = {
     VERDICT("late", VERDICT_LATE, "an input waited longer than the budget"),
@@ -108,8 +120,8 @@ static const struct column verdict_columns[] = {
     VERDICT("fine", VERDICT_FINE, "within the budget"),
 };
 
-static const struct table_type verdicts_type =
-    TABLE_TYPE(verdict_counts, "verdict_counts", verdict_columns, "how many frames got each verdict");
+static const struct table_type verdicts_type = TABLE_TYPE(
+    verdict_counts, "verdict_counts", verdict_columns, "how many frames got each verdict");
 
 static const struct column gap_columns[] = {
     COLUMN_OF(frame_gaps, total_ns, "in all", AS_DURATION),
@@ -118,9 +130,11 @@ static const struct column gap_columns[] = {
     COLUMN_OF(frame_gaps, busy_ns, "the rest", AS_DURATION, OR_NULL),
 };
 
-static const struct table_type gaps_type = TABLE_TYPE(frame_gaps, "frame_gaps", gap_columns, "the time between frames");
+static const struct table_type gaps_type =
+    TABLE_TYPE(frame_gaps, "frame_gaps", gap_columns, "the time between frames");
 
-static const char *const origin_names[] = {[FROM_FRAMES] = "frames", [FROM_STEPS] = "steps", [FROM_SPANS] = "spans"};
+static const char *const origin_names[] = {
+    [FROM_FRAMES] = "frames", [FROM_STEPS] = "steps", [FROM_SPANS] = "spans"};
 
 static const struct column frames_columns[] = {
     COLUMN_OF(frames, origin, "what was taken as the frames", AS_CHOICE(origin_names)),
@@ -133,22 +147,29 @@ static const struct column frames_columns[] = {
     COLUMN_OF(frames, pacing, "from one start to the next", AS_RECORD(spread_type)),
     COLUMN_OF(frames, gaps, "after the first frame", AS_RECORD(gaps_type)),
     COLUMN_OF(frames, phases, "the longest first, then the display's", AS_ARRAY(named_spread_type)),
-    COLUMN_OF(frames, input_path, "from an input to its frame's display", AS_ARRAY(named_spread_type)),
+    COLUMN_OF(frames, input_path, "from an input to its frame's display",
+              AS_ARRAY(named_spread_type)),
     COLUMN_OF(frames, burns, "in order", AS_ARRAY(burn_type)),
     COLUMN_OF(frames, causes, "the commonest first", AS_ARRAY(count_type)),
     COLUMN_OF(frames, holders, "the commonest first", AS_ARRAY(count_type)),
     COLUMN_OF(frames, counters, "counters, then gauges", AS_ARRAY(frame_counter_type)),
 };
 
-const struct table_type frames_type = TABLE_TYPE(frames, "frame_figures", frames_columns, "figures over all frames");
+const struct table_type frames_type =
+    TABLE_TYPE(frames, "frame_figures", frames_columns, "figures over all frames");
 
 static const struct column result_columns[] = {
     COLUMNS_OF(frames_result, frames, AS_RECORD(frames_type)),
-    COLUMN_OF(frames_result, typical, "with --frame: the one whose work is the median", AS_POINTER(frame_line_type), OR_ABSENT),
-    COLUMN_OF(frames_result, span_changes, "with --frame: the largest first", AS_TABLE(span_change_type), OR_ABSENT),
-    COLUMN_OF(frames_result, counter_changes, "with --frame", AS_TABLE(counter_change_type), OR_ABSENT),
-    COLUMN_OF(frames_result, rows, "the worst frames, or that of --frame", AS_ARRAY(frame_line_type)),
+    COLUMN_OF(frames_result, typical, "with --frame: the one whose work is the median",
+              AS_POINTER(frame_line_type), OR_ABSENT),
+    COLUMN_OF(frames_result, span_changes, "with --frame: the largest first",
+              AS_TABLE(span_change_type), OR_ABSENT),
+    COLUMN_OF(frames_result, counter_changes, "with --frame", AS_TABLE(counter_change_type),
+              OR_ABSENT),
+    COLUMN_OF(frames_result, rows, "the worst frames, or that of --frame",
+              AS_ARRAY(frame_line_type)),
     COLUMN_OF(frames_result, omitted_rows, "the other frames", AS_COUNT),
 };
 
-const struct table_type frames_result_type = TABLE_TYPE(frames_result, "frames", result_columns, "frames, and why some were slow");
+const struct table_type frames_result_type =
+    TABLE_TYPE(frames_result, "frames", result_columns, "frames, and why some were slow");

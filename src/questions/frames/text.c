@@ -13,7 +13,8 @@ static void write_table(const struct terminal *terminal, struct table table, siz
     table.omits_unknown_columns = true;
     table_write_apart(&table, terminal);
     if (table.omitted_rows > 0) {
-        buffer_printf(terminal->out, "and %s more, in --format json\n", units_count((int64_t)table.omitted_rows).text);
+        buffer_printf(terminal->out, "and %s more, in --format json\n",
+                      units_count((int64_t)table.omitted_rows).text);
     }
 }
 
@@ -41,7 +42,8 @@ static void describe_frames(const struct frames *frames, struct buffer *words) {
     const char *opening = "Verdicts: ";
     for (size_t verdict = 0; verdict < COUNT_OF(verdict_names); verdict++) {
         if (frames->verdicts.frames[verdict] > 0) {
-            buffer_printf(words, "%s%s %s", opening, units_count(frames->verdicts.frames[verdict]).text,
+            buffer_printf(words, "%s%s %s", opening,
+                          units_count(frames->verdicts.frames[verdict]).text,
                           verdict_names[verdict]);
             opening = ", ";
         }
@@ -77,7 +79,7 @@ static void list_names(const char *title, const named_counts *counts, struct buf
 }
 
 static void write_overview(const struct terminal *terminal, const struct frames_result *result) {
-const struct frames *frames = &result->frames;
+    const struct frames *frames = &result->frames;
     struct buffer words = {0};
     describe_frames(frames, &words);
     terminal_write_paragraph(terminal, 0, &words);
@@ -89,7 +91,8 @@ const struct frames *frames = &result->frames;
     terminal_write_paragraph(terminal, 0, &words);
 
     struct named_spread wholes[] = {{TEXT("work"), frames->work}, {TEXT("pacing"), frames->pacing}};
-    write_table(terminal, table_of_spreads("each frame", (named_spreads){wholes, COUNT_OF(wholes)}), SIZE_MAX);
+    write_table(terminal, table_of_spreads("each frame", (named_spreads){wholes, COUNT_OF(wholes)}),
+                SIZE_MAX);
     write_table(terminal, table_of_spreads("phase", frames->phases), MOST_MINOR_ROWS);
     write_table(terminal, table_of_spreads("from an input", frames->input_path), SIZE_MAX);
     write_table(terminal, table_of_array(burn_type, frames->burns), MOST_MINOR_ROWS);
@@ -100,7 +103,8 @@ const struct frames *frames = &result->frames;
 
 static void write_note(const struct terminal *terminal, const char *title, struct text note) {
     if (note.bytes) {
-        terminal_wrap(terminal, 0, text_printf("%c%s: %s.", title[0] - 'a' + 'A', title + 1, note.bytes));
+        terminal_wrap(terminal, 0,
+                      text_printf("%c%s: %s.", title[0] - 'a' + 'A', title + 1, note.bytes));
     }
 }
 

@@ -18,7 +18,8 @@ struct frame_run {
 
 static const struct loop_event *first_event_from(const struct frame_run *run, int64_t time_ns) {
     size_t first;
-    SEARCH_FIRST(first, 0, (size_t)(run->events_end - run->events), run->events[first].time_ns >= time_ns);
+    SEARCH_FIRST(first, 0, (size_t)(run->events_end - run->events),
+                 run->events[first].time_ns >= time_ns);
     return first > 0 ? run->events + first : run->events; // which may be NULL
 }
 
@@ -160,7 +161,12 @@ static int64_t value_near(const int64_t *sorted, size_t count, size_t percent) {
 
 struct frame_spread frame_spread_measure(int64_t *durations_ns, size_t count) {
     struct spread spread = spread_measure(durations_ns, count);
-    return (struct frame_spread){.count = (int64_t)count, .mean_ns = spread.mean_ns, .p50_ns = spread.p50_ns, .p95_ns = count > 0 ? value_near(durations_ns, count, 95) : UNKNOWN, .max_ns = spread.max_ns};
+    return (struct frame_spread){.count = (int64_t)count,
+                                 .mean_ns = spread.mean_ns,
+                                 .p50_ns = spread.p50_ns,
+                                 .p95_ns =
+                                     count > 0 ? value_near(durations_ns, count, 95) : UNKNOWN,
+                                 .max_ns = spread.max_ns};
 }
 
 static void sum_up(struct frames *frames) {
@@ -190,11 +196,13 @@ static void sum_up(struct frames *frames) {
 struct frames frames_judge(const struct selection *selection, struct frame_options options) {
     const struct trace *trace = selection->trace;
     struct frames frames = {
-        .trace = trace, .range = {larger(selection->range.start_ns, 0), selection->range.end_ns},
-        .budget_ns = UNKNOWN, .over_budget = UNKNOWN};
+        .trace = trace,
+        .range = {larger(selection->range.start_ns, 0), selection->range.end_ns},
+        .budget_ns = UNKNOWN,
+        .over_budget = UNKNOWN};
     frames_collect(&frames, selection, options);
-    struct frame_run run = {.trace = trace, .end = frames.rows.items,
-                      .events_end = trace->framing.loop_events.items};
+    struct frame_run run = {
+        .trace = trace, .end = frames.rows.items, .events_end = trace->framing.loop_events.items};
     while (frames.rows.count > 0 && run.end <= &array_last(frames.rows)) {
         advance_run(&run, frames.rows.items + frames.rows.count);
         judge_run(&run);

@@ -130,7 +130,8 @@ static void write_cell(struct fields *fields, const char *key, struct cell cell)
     }
 }
 
-void gpu_write_occurrence_lines(struct buffer *out, const gpu_occurrences *occurrences, bool is_json) {
+void gpu_write_occurrence_lines(struct buffer *out, const gpu_occurrences *occurrences,
+                                bool is_json) {
     struct table table = table_of_array(gpu_occurrence_type, *occurrences);
     table_drop_column(&table, "kind");
     for (size_t row = 0; row < table.row_count; row++) {

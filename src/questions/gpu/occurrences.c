@@ -92,11 +92,12 @@ static void offer_items(const struct gpu_scope *scope, struct gpu_row_options op
         }
         int64_t time_ns = item.times[ON_CPU].end_ns;
         struct ranked_occurrence occurrence = {.item = item,
-                                            .keys = {item.samples[side] != SAMPLE_VALID,
-                                                     ~gpu_item_duration(&item, side),
-                                                     time_key(time_ns)}};
+                                               .keys = {item.samples[side] != SAMPLE_VALID,
+                                                        ~gpu_item_duration(&item, side),
+                                                        time_key(time_ns)}};
         if (!is_tail) {
-            order_by_time(&occurrence, time_ns, time_key(item.times[ON_GPU].start_ns), options.order);
+            order_by_time(&occurrence, time_ns, time_key(item.times[ON_GPU].start_ns),
+                          options.order);
         }
         array_offer(*list, limit, occurrence, precedes);
     }
@@ -114,17 +115,22 @@ static struct cell time_if(bool applies, int64_t time_ns, int64_t zero_ns) {
     return only_if(applies, cell_of_integer(add_saturating(time_ns, -zero_ns)));
 }
 
-static struct gpu_occurrence describe_event(const struct trace *trace, const struct gpu_event *event, int64_t zero_ns) {
+static struct gpu_occurrence describe_event(const struct trace *trace,
+                                            const struct gpu_event *event, int64_t zero_ns) {
     const struct event_kind *kind = &event_kinds[event->kind];
     bool is_value = event->kind == GPU_ANNOTATION;
     return (struct gpu_occurrence){
         .kind = kind->name,
         .time_ns = time_if(true, event->time_ns, zero_ns),
         .context = cell_of_integer(event->context),
-        .query = unsigned_if(kind->has_query || (is_value && event->flags & GPU_HAS_QUERY), event->query),
+        .query = unsigned_if(kind->has_query || (is_value && event->flags & GPU_HAS_QUERY),
+                             event->query),
         .thread = unsigned_if(event->thread != 0, event->thread),
-        .name = kind->may_have_name && event->flags & GPU_HAS_NAME ? cell_of_text(trace_text(trace, event->name)) : NULL_CELL,
-        .gpu_time = only_if(kind->may_have_ticks && event->flags & GPU_HAS_TICKS, cell_of_integer(event->ticks)),
+        .name = kind->may_have_name && event->flags & GPU_HAS_NAME
+                    ? cell_of_text(trace_text(trace, event->name))
+                    : NULL_CELL,
+        .gpu_time = only_if(kind->may_have_ticks && event->flags & GPU_HAS_TICKS,
+                            cell_of_integer(event->ticks)),
         .gpu_ns = time_if(event->kind == GPU_RESULT, event->converted_ns, zero_ns),
         .annotation_id = only_if(kind->has_annotation, cell_of_integer(event->annotation)),
         .value = only_if(is_value, (struct cell){.type = CELL_REAL, .real = event->value}),
@@ -134,7 +140,8 @@ static struct gpu_occurrence describe_event(const struct trace *trace, const str
     };
 }
 
-static struct gpu_occurrence describe_item(const struct trace *trace, const struct gpu_item *item, int64_t zero_ns) {
+static struct gpu_occurrence describe_item(const struct trace *trace, const struct gpu_item *item,
+                                           int64_t zero_ns) {
     uint64_t context = 0, thread = 0;
     bool has_context = gpu_item_context(trace, item, &context);
     bool has_thread = gpu_item_thread(trace, item, &thread) && thread != 0;
@@ -176,7 +183,8 @@ gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope, struct gp
         const struct ranked_occurrence *ranked = &ranking.items[index];
         uint32_t source = ranked->event ? ranked->event->source : ranked->item.source;
         int64_t zero_ns = options.is_on_file_clock ? 0 : trace->sources.items[source].origin_ns;
-        array_push(list, ranked->event ? describe_event(trace, ranked->event, zero_ns) : describe_item(trace, &ranked->item, zero_ns));
+        array_push(list, ranked->event ? describe_event(trace, ranked->event, zero_ns)
+                                       : describe_item(trace, &ranked->item, zero_ns));
     }
     return list;
 }

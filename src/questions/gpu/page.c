@@ -30,7 +30,8 @@ struct gpu_section {
     struct gpu_grouping kernels, operators, shapes, annotations;
 };
 
-static const struct table_type bin_type = VALUE_TYPE(int64_t, "gpu_bin", "of a histogram", AS_COUNT);
+static const struct table_type bin_type =
+    VALUE_TYPE(int64_t, "gpu_bin", "of a histogram", AS_COUNT);
 static const struct table_type point_type = VALUE_TYPE(double, "series_point", "a value", AS_REAL);
 
 static const struct column plot_columns[] = {
@@ -45,7 +46,7 @@ static const struct column row_columns[] = {
     COLUMNS_OF(gpu_page_row, row, AS_RECORD(gpu_row_type)),
     COLUMN_OF(gpu_page_row, histogram, "of its durations on the device", AS_TABLE(bin_type)),
     COLUMN_OF(gpu_page_row, event, "its longest work, or the owner of that", AS_EVENT),
-    COLUMNS_OF(gpu_page_row, plot, AS_POINTER(plot_type)),
+    NAMED_COLUMN(NULL, gpu_page_row, plot, NULL, AS_POINTER(plot_type), OR_ABSENT),
 };
 
 static const struct table_type row_type =
@@ -88,21 +89,29 @@ static struct series_plot *plot_series(const struct trace *trace, const struct g
     size_t run = counter.sample_count / MOST_POINTS + 1;
     for (size_t index = 0; index < counter.sample_count; index++) {
         array_extend(plot->points, index / run + 1, -HUGE_VAL);
-        array_last(plot->points) = fmax(array_last(plot->points), trace->samples.items[counter.first_sample + index].value);
+        array_last(plot->points) = fmax(array_last(plot->points),
+                                        trace->samples.items[counter.first_sample + index].value);
     }
     return plot;
 }
 
-static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_group group, bool splits_by_shapes) {
-    struct gpu_rows rows = gpu_rows_compute(scope, (struct gpu_row_options){.group = group, .splits_by_shapes = splits_by_shapes, .limit = MOST_ROWS});
+static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_group group,
+                                      bool splits_by_shapes) {
+    struct gpu_rows rows = gpu_rows_compute(
+        scope, (struct gpu_row_options){
+                   .group = group, .splits_by_shapes = splits_by_shapes, .limit = MOST_ROWS});
     struct gpu_grouping grouping = {.omitted = rows.omitted_rows};
     for (size_t index = 0; index < rows.rows.count; index++) {
         const struct gpu_row *row = &rows.rows.items[index];
         int64_t *bins = memory_allocate(HISTOGRAM_BINS, sizeof *bins);
-        size_t count = histogram_fill(bins, row->sorted_gpu_ns, (size_t)row->clocks[ON_GPU].samples);
-        array_push(grouping.rows, (struct gpu_page_row){.row = *row, .histogram = table_create(&bin_type, bins, count),
-            .event = row->owner_span == NO_INDEX ? row->longest_span : row->owner_span,
-            .plot = row->series ? plot_series(scope->trace, row) : NULL});
+        size_t count =
+            histogram_fill(bins, row->sorted_gpu_ns, (size_t)row->clocks[ON_GPU].samples);
+        array_push(grouping.rows,
+                   (struct gpu_page_row){
+                       .row = *row,
+                       .histogram = table_create(&bin_type, bins, count),
+                       .event = row->owner_span == NO_INDEX ? row->longest_span : row->owner_span,
+                       .plot = row->series ? plot_series(scope->trace, row) : NULL});
     }
     memory_free(rows.gpu_samples_ns);
     return grouping;
@@ -111,11 +120,12 @@ static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_gr
 static struct table make_section(const struct page *page) {
     struct gpu_scope scope = gpu_scope_create(page->everything, NO_GPU_FILTER);
     struct gpu_section section = {.devices = devices_compute(&scope, MOST_GAPS),
-        .kernels = group_work(&scope, GPU_BY_NAME, false),
-        .operators = group_work(&scope, GPU_BY_OPERATOR, false),
-        .shapes = group_work(&scope, GPU_BY_OPERATOR, true),
-        .annotations = group_work(&scope, GPU_BY_ANNOTATION, false)};
+                                  .kernels = group_work(&scope, GPU_BY_NAME, false),
+                                  .operators = group_work(&scope, GPU_BY_OPERATOR, false),
+                                  .shapes = group_work(&scope, GPU_BY_OPERATOR, true),
+                                  .annotations = group_work(&scope, GPU_BY_ANNOTATION, false)};
     return page_keep(section_type, &section);
 }
 
-const struct page_section gpu_page_sections[] = {{.name = "gpu", .type = &section_type, .make = make_section}, {0}};
+const struct page_section gpu_page_sections[] = {
+    {.name = "gpu", .type = &section_type, .make = make_section}, {0}};

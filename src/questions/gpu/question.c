@@ -10,9 +10,11 @@ enum {
 
 static const struct column result_columns[] = {
     COLUMNS_OF(gpu_analysis, devices, AS_RECORD(devices_type)),
-    NAMED_COLUMN("rows", gpu_analysis, rows.rows, "as --group and --sort ask", AS_ARRAY(gpu_row_type)),
+    NAMED_COLUMN("rows", gpu_analysis, rows.rows, "as --group and --sort ask",
+                 AS_ARRAY(gpu_row_type)),
     OMITTED_ROWS_COLUMN(gpu_analysis, rows),
-    COLUMN_OF(gpu_analysis, occurrences, "as many as --occurrences asks for", AS_ARRAY(gpu_occurrence_type)),
+    COLUMN_OF(gpu_analysis, occurrences, "as many as --occurrences asks for",
+              AS_ARRAY(gpu_occurrence_type)),
 };
 
 static const struct table_type result_type =
@@ -55,7 +57,8 @@ static struct gpu_options parse_options(const struct request *request) {
                  .splits_by_shapes = request_has(request, "shapes"),
                  .least_gpu_ns = unsigned_option(request, "min-gpu-ns", 0),
                  .limit = request->limit},
-        .occurrences = {.limit = unsigned_option(request, "occurrences", is_lines ? DEFAULT_LINE_OCCURRENCES : 0),
+        .occurrences = {.limit = unsigned_option(request, "occurrences",
+                                                 is_lines ? DEFAULT_LINE_OCCURRENCES : 0),
                         .is_on_file_clock = is_lines},
         .gap_limit = unsigned_option(request, "gaps", DEFAULT_GAPS),
         .jobs = request->jobs,
@@ -70,12 +73,14 @@ static bool prepare(struct request *request, struct error *error) {
     if (options.rows.splits_by_shapes && options.rows.group != GPU_BY_OPERATOR) {
         return error_set(error, "--shapes splits operators, so it needs --group op.");
     }
-    if (request->limit == 0 && (request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL)) {
+    if (request->limit == 0 &&
+        (request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL)) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
     request->filter.thread = NULL; // the launching thread counts too, which a selection cannot say
     request->reading.arguments.key = options.rows.splits_by_shapes ? SHAPES_ARGUMENT : NULL;
-    request->reading.keeps_gpu_events = options.occurrences.limit > 0 && !gpu_order_is_tail(options.rows.order);
+    request->reading.keeps_gpu_events =
+        options.occurrences.limit > 0 && !gpu_order_is_tail(options.rows.order);
     return true;
 }
 
@@ -87,7 +92,8 @@ static bool answer_gpu(struct answer *answer, struct error *error) {
         filter.context = clamp(unsigned_option(request, "context", 0));
     }
     parse_window(request, &filter.window, error);
-    struct gpu_analysis *analysis = answer_keep(answer, &(struct gpu_analysis){.options = parse_options(request)});
+    struct gpu_analysis *analysis =
+        answer_keep(answer, &(struct gpu_analysis){.options = parse_options(request)});
     analysis->scope = gpu_scope_create(answer->selection, filter);
     if (!gpu_scope_knows_thread(&analysis->scope)) {
         selection_explain_unknown_thread(filter.thread, error);
@@ -98,7 +104,8 @@ static bool answer_gpu(struct answer *answer, struct error *error) {
     return true;
 }
 
-static bool write_lines(const struct answer *answer, const struct destination *destination, struct error *error) {
+static bool write_lines(const struct answer *answer, const struct destination *destination,
+                        struct error *error) {
     (void)error;
     const struct request *request = answer->request;
     gpu_write_lines(destination->terminal.out, answer->result,
@@ -111,8 +118,14 @@ static bool write_lines(const struct answer *answer, const struct destination *d
 static const struct option_type gpu_options[] = {
     FORMAT_OPTION(TABLE_FORMATS, [FORMAT_LOGFMT] = "logfmt", [FORMAT_JSONL] = "jsonl"),
     LIMIT_OPTIONS(20),
-    SORT_OPTION([GPU_ORDER_GPU] = "gpu", [GPU_ORDER_GPU_TAIL] = "gpu-tail", [GPU_ORDER_CPU] = "cpu", [GPU_ORDER_CPU_TAIL] = "cpu-tail", [GPU_ORDER_COUNT] = "count", [GPU_ORDER_ANNOTATIONS] = "annotations", [GPU_ORDER_LAST] = "last", [GPU_ORDER_CONTEXT] = "context", [GPU_ORDER_THREAD] = "thread", [GPU_ORDER_LABEL] = "label"),
-    GROUP_OPTION([GPU_BY_NAME] = "name", [GPU_BY_CONTEXT] = "context", [GPU_BY_THREAD] = "thread", [GPU_BY_ANNOTATION] = "annotation", [GPU_BY_OPERATOR] = "op", [GPU_BY_NOTHING] = "none"),
+    SORT_OPTION([GPU_ORDER_GPU] = "gpu", [GPU_ORDER_GPU_TAIL] = "gpu-tail", [GPU_ORDER_CPU] = "cpu",
+                [GPU_ORDER_CPU_TAIL] = "cpu-tail", [GPU_ORDER_COUNT] = "count",
+                [GPU_ORDER_ANNOTATIONS] = "annotations", [GPU_ORDER_LAST] = "last",
+                [GPU_ORDER_CONTEXT] = "context", [GPU_ORDER_THREAD] = "thread",
+                [GPU_ORDER_LABEL] = "label"),
+    GROUP_OPTION([GPU_BY_NAME] = "name", [GPU_BY_CONTEXT] = "context", [GPU_BY_THREAD] = "thread",
+                 [GPU_BY_ANNOTATION] = "annotation", [GPU_BY_OPERATOR] = "op",
+                 [GPU_BY_NOTHING] = "none"),
     FILTER_OPTIONS,
     FLAG_OPTION("shapes", "with --group op, split operators by their input shapes"),
     GPU_OPTIONS,
@@ -133,7 +146,6 @@ static const struct option_type gpu_options[] = {
     {0},
 };
 
-
 const struct question gpu_question = {
     .usage =
         {
@@ -146,9 +158,9 @@ const struct question gpu_question = {
         },
     .schema = "weft.gpu/1",
     .type = &result_type,
-.prepare = prepare,
-.answer = answer_gpu,
-.write_text = gpu_write_text,
-.write = write_lines,
-.page_sections = gpu_page_sections,
+    .prepare = prepare,
+    .answer = answer_gpu,
+    .write_text = gpu_write_text,
+    .write = write_lines,
+    .page_sections = gpu_page_sections,
 };

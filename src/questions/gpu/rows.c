@@ -91,7 +91,7 @@ static struct gpu_row *find_thread_row(struct row_tally *tally, const struct gpu
         buffer_printf(&label, "thread %s", trace_text(trace, trace->tracks.items[id].id).bytes);
     }
     row->label = buffer_text(&label);
-return row;
+    return row;
 }
 
 static struct gpu_row *find_row(struct row_tally *tally, const struct gpu_item *item) {
@@ -215,10 +215,10 @@ static int64_t *measure_rows(struct row_tally *tally, enum gpu_clock_side side) 
         clock->spread = spread_measure(samples_ns + first, (size_t)clock->samples);
         clock->sum_ns = clock->samples > 0 ? clock->sum_ns : UNKNOWN;
         row->sorted_gpu_ns = side == ON_GPU ? samples_ns + first : row->sorted_gpu_ns;
-}
-memory_free(ends);
-array_free(tally->samples[side]);
-return samples_ns;
+    }
+    memory_free(ends);
+    array_free(tally->samples[side]);
+    return samples_ns;
 }
 
 static void share_out(struct gpu_rows *rows) {
@@ -249,9 +249,8 @@ struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_o
     }
     map_free(&tally.row_keys);
     tally.result.gpu_samples_ns = measure_rows(&tally, ON_GPU);
-memory_free(measure_rows(&tally, ON_CPU));
+    memory_free(measure_rows(&tally, ON_CPU));
     share_out(&tally.result);
     gpu_rows_order(&tally.result, options.order, options.limit);
     return tally.result;
 }
-

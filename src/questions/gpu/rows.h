@@ -58,7 +58,7 @@ struct gpu_row {
     const struct gpu_series *series;         // of a row for an annotation's values
     struct {
         double min, max, last;
-    } values;            // of that series, or NaN
+    } values;                     // of that series, or NaN
     const int64_t *sorted_gpu_ns; // its part of `gpu_samples_ns`
 };
 

@@ -25,7 +25,10 @@ static void index_device(struct waits *waits, const struct gpu_scope *scope, uin
             waits->is_launcher[work.host_track] = true;
         }
         if (!work.is_nested) {
-            array_push(*all, (struct ended_work){.end_ns = work.device.end_ns, .span = work.span, .track = work.track, .host_process = host});
+            array_push(*all, (struct ended_work){.end_ns = work.device.end_ns,
+                                                 .span = work.span,
+                                                 .track = work.track,
+                                                 .host_process = host});
         }
     }
 }
@@ -75,7 +78,8 @@ static const struct ended_work *find_latest(struct waiter waiter, struct interva
                                             int64_t slack_ns, work_test *passes) {
     const ended_work_array *all = work_beside(waiter.waits, waiter.track);
     size_t end;
-    SEARCH_FIRST(end, 0, all->count, all->items[end].end_ns > add_saturating(time.end_ns, slack_ns));
+    SEARCH_FIRST(end, 0, all->count,
+                 all->items[end].end_ns > add_saturating(time.end_ns, slack_ns));
     for (; end > 0 && all->items[end - 1].end_ns > time.start_ns; end--) {
         const struct ended_work *work = &all->items[end - 1];
         if (waiter.waits->trace->spans.start_ns[work->span] < time.end_ns &&
@@ -135,7 +139,8 @@ const struct ended_work *waits_find_for_call(const struct waits *waits, uint32_t
     uint32_t traits = trace_span_label(waits->trace, call)->traits;
     const struct ended_work *work =
         traits & TRAIT_REQUESTS_COPY
-            ? find_latest((struct waiter){.waits = waits, .track = track, .span = call}, time, CLOCK_SLACK_NS, is_own_copy)
+            ? find_latest((struct waiter){.waits = waits, .track = track, .span = call}, time,
+                          CLOCK_SLACK_NS, is_own_copy)
             : NULL;
     return work || !(traits & TRAIT_WAITS_FOR_DEVICE)
                ? work

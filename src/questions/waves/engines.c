@@ -83,7 +83,8 @@ static void add_counters(struct wave_engines *engines, const struct wave_profile
     for (uint32_t index = 0; index < capture->counters.count; index++) {
         string_id name = tables->counters.items[capture->counters.first + index];
         array_push(engines->counters,
-                   (struct counter_total){.dispatch = dispatch->number, .name = trace_text(profile->trace, name),
+                   (struct counter_total){.dispatch = dispatch->number,
+                                          .name = trace_text(profile->trace, name),
                                           .total = UNKNOWN});
     }
     for (uint32_t index = 0; index < capture->samples.count; index++) {
@@ -106,4 +107,3 @@ struct wave_engines wave_engines_compute(const struct wave_profile *profile) {
     }
     return engines;
 }
-

@@ -58,7 +58,7 @@ void wave_cost_add_known(struct wave_cost *sum, struct wave_cost cost) {
 int64_t wave_state_sum(const struct wave_totals *totals) {
     int64_t sum = UNKNOWN;
     for (enum wave_state state = 0; state < WAVE_STATE_COUNT; state++) {
-sum = state == WAVE_EMPTY ? sum : add_known(sum, totals->state_cycles[state]);
+        sum = state == WAVE_EMPTY ? sum : add_known(sum, totals->state_cycles[state]);
     }
     return sum;
 }

@@ -27,9 +27,9 @@ static bool explain_unknown_dispatch(const struct wave_profile *profile, struct 
         buffer_printf(&numbers, "%s%" PRId64, index > 0 ? ", " : "",
                       all.dispatches.items[index].number);
     }
-    return error_set(error, "there is no dispatch %" PRId64 "; choose from %s.", profile->filter.dispatch,
-              numbers.bytes);
-    }
+    return error_set(error, "there is no dispatch %" PRId64 "; choose from %s.",
+                     profile->filter.dispatch, numbers.bytes);
+}
 
 static bool can_answer(const struct wave_profile *profile, enum wave_order order,
                        struct error *error) {
@@ -53,24 +53,28 @@ static struct wave_overview overview_of(const struct wave_profile *profile) {
     struct wave_overview overview = {.engines = wave_engines_compute(profile)};
     for (size_t index = 0; index < profile->dispatches.count; index++) {
         const struct dispatch_profile *one = &profile->dispatches.items[index];
-        array_push(overview.dispatches, (struct dispatch_summary){
-            .number = one->number,
-            .kernel = one->dispatch->kernel,
-            .path = profile->trace->sources.items[one->dispatch->source].path,
-            .layout = wave_layout_name(one->dispatch->layout),
-            .totals_from = one->is_from_listing ? "listing" : "waves",
-            .clock_hz = one->dispatch->clock_hz,
-            .listing_lines = one->dispatch->lines.count,
-            .totals = one->totals,
-            .is_from_listing = one->is_from_listing});
+        array_push(overview.dispatches,
+                   (struct dispatch_summary){
+                       .number = one->number,
+                       .kernel = one->dispatch->kernel,
+                       .path = profile->trace->sources.items[one->dispatch->source].path,
+                       .layout = wave_layout_name(one->dispatch->layout),
+                       .totals_from = one->is_from_listing ? "listing" : "waves",
+                       .clock_hz = one->dispatch->clock_hz,
+                       .listing_lines = one->dispatch->lines.count,
+                       .totals = one->totals,
+                       .is_from_listing = one->is_from_listing});
     }
     return overview;
 }
 
 static bool answer_waves(struct answer *answer, struct error *error) {
     const struct request *request = answer->request;
-    struct wave_row_options options = {.group = request_choice(request, "group"), .order = request_choice(request, "sort"), .limit = request->limit};
-    struct wave_row_options waits = {.group = WAVES_BY_WAIT, .order = WAVES_ORDER_LATENCY, .limit = request->limit};
+    struct wave_row_options options = {.group = request_choice(request, "group"),
+                                       .order = request_choice(request, "sort"),
+                                       .limit = request->limit};
+    struct wave_row_options waits = {
+        .group = WAVES_BY_WAIT, .order = WAVES_ORDER_LATENCY, .limit = request->limit};
     struct wave_filter filter;
     parse_filter(request, &filter, error);
     struct wave_profile profile = wave_profile_compute(answer->trace, filter);
@@ -78,22 +82,31 @@ static bool answer_waves(struct answer *answer, struct error *error) {
         return false;
     }
     answer->main_table = waves_table_of_rows(wave_rows_compute(&profile, options));
-    answer_keep(answer, &(struct waves_result){.group = options.group, .totals = profile.totals, .overview = overview_of(&profile),
-        .rows = answer->main_table, .waits = waves_table_of_rows(wave_rows_compute(&profile, waits))});
+    answer_keep(answer, &(struct waves_result){
+                            .group = options.group,
+                            .totals = profile.totals,
+                            .overview = overview_of(&profile),
+                            .rows = answer->main_table,
+                            .waits = waves_table_of_rows(wave_rows_compute(&profile, waits))});
     return true;
 }
 
 static struct table make_section(const struct page *page) {
     struct wave_profile profile = wave_profile_compute(page->trace, NO_WAVE_FILTER);
     struct wave_overview overview = overview_of(&profile);
-    return overview.dispatches.count > 0 ? page_keep(wave_overview_type, &overview) : (struct table){0};
+    return overview.dispatches.count > 0 ? page_keep(wave_overview_type, &overview)
+                                         : (struct table){0};
 }
 
 static const struct option_type waves_options[] = {
     FORMAT_OPTION(TABLE_FORMATS),
     LIMIT_OPTIONS(20),
-    SORT_OPTION([WAVES_ORDER_LATENCY] = "latency", [WAVES_ORDER_STALL] = "stall", [WAVES_ORDER_IDLE] = "idle", [WAVES_ORDER_HITS] = "hits", [WAVES_ORDER_PLACE] = "place"),
-    GROUP_OPTION([WAVES_BY_INSTRUCTION] = "instruction", [WAVES_BY_SOURCE] = "source", [WAVES_BY_TYPE] = "type", [WAVES_BY_LOOP] = "loop", [WAVES_BY_WAIT] = "wait", [WAVES_BY_WAVE] = "wave"),
+    SORT_OPTION([WAVES_ORDER_LATENCY] = "latency", [WAVES_ORDER_STALL] = "stall",
+                [WAVES_ORDER_IDLE] = "idle", [WAVES_ORDER_HITS] = "hits",
+                [WAVES_ORDER_PLACE] = "place"),
+    GROUP_OPTION([WAVES_BY_INSTRUCTION] = "instruction", [WAVES_BY_SOURCE] = "source",
+                 [WAVES_BY_TYPE] = "type", [WAVES_BY_LOOP] = "loop", [WAVES_BY_WAIT] = "wait",
+                 [WAVES_BY_WAVE] = "wave"),
     VALUED_OPTION("dispatch", TAKES_WHOLE, "N", "only this dispatch, of several"),
     VALUED_OPTION("se", TAKES_WHOLE, "N", "only waves of this shader engine"),
     VALUED_OPTION("simd", TAKES_WHOLE, "N", "only waves of this SIMD"),
@@ -104,7 +117,6 @@ static const struct option_type waves_options[] = {
     SOURCE_ROOT_OPTION,
     {0},
 };
-
 
 const struct question waves_question = {
     .usage =
@@ -119,8 +131,9 @@ const struct question waves_question = {
         },
     .schema = "weft.waves/1",
     .type = &waves_result_type,
-.prepare = prepare,
-.answer = answer_waves,
-.write_text = waves_write_text,
-.page_sections = PAGE_SECTIONS({.name = "waves", .type = &wave_overview_type, .make = make_section}),
+    .prepare = prepare,
+    .answer = answer_waves,
+    .write_text = waves_write_text,
+    .page_sections =
+        PAGE_SECTIONS({.name = "waves", .type = &wave_overview_type, .make = make_section}),
 };

@@ -43,8 +43,8 @@ static void set_source(struct wave_row_maker *maker, const struct dispatch_profi
     }
 }
 
-static struct wave_row row_of_line(struct wave_row_maker *maker, const struct dispatch_profile *dispatch,
-                                   uint32_t place) {
+static struct wave_row row_of_line(struct wave_row_maker *maker,
+                                   const struct dispatch_profile *dispatch, uint32_t place) {
     const struct wave_line *line = &dispatch->lines[place];
     struct wave_row row = blank_row;
     row.dispatch = dispatch->number;
@@ -58,10 +58,12 @@ static struct wave_row row_of_line(struct wave_row_maker *maker, const struct di
 }
 
 // "the loads at lines 5, 9 and 12", or else what kind of wait it is.
-static struct text describe_wait(const struct dispatch_profile *dispatch, uint32_t place, struct wave_run run) {
+static struct text describe_wait(const struct dispatch_profile *dispatch, uint32_t place,
+                                 struct wave_run run) {
     const struct wave_dependency *pairs = WAVE_ITEMS(dispatch->dependencies, run);
     if (run.count == 0) {
-        return dispatch->lines[place].role == LINE_BARRIER ? TEXT("the other waves of its group") : (struct text){0};
+        return dispatch->lines[place].role == LINE_BARRIER ? TEXT("the other waves of its group")
+                                                           : (struct text){0};
     }
     enum line_role role = dispatch->lines[pairs[0].memory_line].role;
     for (uint32_t index = 1; index < run.count; index++) {
@@ -70,7 +72,7 @@ static struct text describe_wait(const struct dispatch_profile *dispatch, uint32
     const char *noun = role == LINE_LOAD ? "load" : role == LINE_STORE ? "store" : "instruction";
     const char *plural = run.count > 1 ? "s" : "";
     struct buffer words = {0};
-buffer_printf(&words, "the %s%s at line%s ", noun, plural, plural);
+    buffer_printf(&words, "the %s%s at line%s ", noun, plural, plural);
     uint32_t named = run.count > MOST_LINES_NAMED ? MOST_LINES_NAMED - 1 : run.count;
     for (uint32_t index = 0; index < named; index++) {
         const char *joint = index == 0 ? "" : index + 1 == run.count ? " and " : ", ";
@@ -78,8 +80,8 @@ buffer_printf(&words, "the %s%s at line%s ", noun, plural, plural);
     }
     if (named < run.count) {
         buffer_printf(&words, " and %u more", run.count - named);
-}
-return buffer_text(&words);
+    }
+    return buffer_text(&words);
 }
 
 static void add_lines(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
@@ -94,8 +96,11 @@ static void add_lines(struct wave_row_maker *maker, const struct dispatch_profil
         struct wave_row row = row_of_line(maker, dispatch, place);
         row.waited_for = describe_wait(dispatch, place, run);
         for (uint32_t index = run.first; index < run.first + run.count; index++) {
-            const struct wave_line *memory = &dispatch->lines[dispatch->dependencies.items[index].memory_line];
-            array_push(row.memory_instructions, (struct memory_instruction){memory->id, trace_text(maker->profile->trace, memory->text)});
+            const struct wave_line *memory =
+                &dispatch->lines[dispatch->dependencies.items[index].memory_line];
+            array_push(row.memory_instructions,
+                       (struct memory_instruction){
+                           memory->id, trace_text(maker->profile->trace, memory->text)});
         }
         array_push(maker->rows->rows, row);
     }
@@ -223,7 +228,11 @@ struct wave_rows wave_rows_compute(const struct wave_profile *profile,
     for (size_t index = 0; index < rows.rows.count; index++) {
         struct wave_row *row = &rows.rows.items[index];
         struct wave_cost cost = row->cost;
-        const int64_t ranks[] = {[WAVES_ORDER_LATENCY] = cost.latency_cycles, [WAVES_ORDER_STALL] = cost.stall_cycles, [WAVES_ORDER_IDLE] = cost.idle_cycles, [WAVES_ORDER_HITS] = cost.hits, [WAVES_ORDER_PLACE] = 0};
+        const int64_t ranks[] = {[WAVES_ORDER_LATENCY] = cost.latency_cycles,
+                                 [WAVES_ORDER_STALL] = cost.stall_cycles,
+                                 [WAVES_ORDER_IDLE] = cost.idle_cycles,
+                                 [WAVES_ORDER_HITS] = cost.hits,
+                                 [WAVES_ORDER_PLACE] = 0};
         row->rank = ranks[options.order];
         row->share = cost.latency_cycles == UNKNOWN
                          ? (double)NAN
@@ -237,4 +246,3 @@ struct wave_rows wave_rows_compute(const struct wave_profile *profile,
     rows.omitted_count = count - rows.rows.count;
     return rows;
 }
-

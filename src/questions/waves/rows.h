@@ -44,9 +44,9 @@ struct wave_row {
 
     union {
         struct {
-            struct text waited_for;               // of a wait: "the loads at lines 5 and 9"
+            struct text waited_for; // of a wait: "the loads at lines 5 and 9"
             ARRAY(struct memory_instruction) memory_instructions; // the same, one by one
-int64_t last_line, iterations, taken; // of a loop
+            int64_t last_line, iterations, taken;                 // of a loop
         };
         struct { // of a wave
             int64_t engine, unit, simd, slot, number;

@@ -33,8 +33,7 @@ static void say_totals(struct buffer *words, const struct dispatch_summary *disp
                       units_count(totals->unmatched).text);
     }
     if (dispatch->clock_hz != UNKNOWN) {
-        buffer_printf(words, " The clock ran at %.1f MHz.",
-                      (double)dispatch->clock_hz / 1e6);
+        buffer_printf(words, " The clock ran at %.1f MHz.", (double)dispatch->clock_hz / 1e6);
     }
 }
 
@@ -62,10 +61,11 @@ static void say_occupancy(struct buffer *words, const struct wave_engines *engin
     }
 }
 
-static void write_dispatch(const struct terminal *terminal, const struct trace *trace, const struct wave_engines *engines, const struct dispatch_summary *dispatch) {
+static void write_dispatch(const struct terminal *terminal, const struct trace *trace,
+                           const struct wave_engines *engines,
+                           const struct dispatch_summary *dispatch) {
     struct buffer words = {0};
-    buffer_printf(&words, "Dispatch %" PRId64 "%s", dispatch->number,
-                  dispatch->kernel ? ": " : "");
+    buffer_printf(&words, "Dispatch %" PRId64 "%s", dispatch->number, dispatch->kernel ? ": " : "");
     display_append(&words, trace_text(trace, dispatch->kernel), KERNEL_WIDTH);
     terminal_write(terminal, STYLE_BOLD, buffer_text(&words));
     buffer_append_byte(terminal->out, '\n');
@@ -87,7 +87,8 @@ static const struct column state_columns[] = {
     NAMED_COLUMN(NULL, state_row, share, NULL, AS_SHARE, HEADED("share", 0)),
 };
 
-static const struct table_type state_type = TABLE_TYPE(state_row, "state_row", state_columns, "the cycles in one state");
+static const struct table_type state_type =
+    TABLE_TYPE(state_row, "state_row", state_columns, "the cycles in one state");
 
 static void write_states(const struct terminal *terminal, const struct wave_totals *totals) {
     ARRAY(struct state_row) rows = {0};
@@ -95,7 +96,9 @@ static void write_states(const struct terminal *terminal, const struct wave_tota
     for (enum wave_state state = 0; state < WAVE_STATE_COUNT && sum > 0; state++) {
         int64_t cycles = totals->state_cycles[state];
         if (state != WAVE_EMPTY) {
-            array_push(rows, (struct state_row){.name = wave_state_names[state], .cycles = cycles, .share = share_of(cycles, sum)});
+            array_push(rows, (struct state_row){.name = wave_state_names[state],
+                                                .cycles = cycles,
+                                                .share = share_of(cycles, sum)});
         }
     }
     struct table table = table_of_array(state_type, rows);
@@ -104,21 +107,27 @@ static void write_states(const struct terminal *terminal, const struct wave_tota
 
 static void write_indented(const struct terminal *terminal, size_t indent, struct text line) {
     buffer_printf(terminal->out, "%*s", (int)indent, "");
-    display_append(terminal->out, line, terminal->width > 2 * indent ? terminal->width - indent : terminal->width);
+    display_append(terminal->out, line,
+                   terminal->width > 2 * indent ? terminal->width - indent : terminal->width);
     buffer_append_byte(terminal->out, '\n');
 }
 
-static void write_wait(const struct terminal *terminal, const struct wave_row *wait, bool names_dispatch) {
-    const char *dispatch = names_dispatch ? text_printf("dispatch %" PRId64 ", ", wait->dispatch).bytes : "";
-    write_indented(terminal, 0, text_printf("%sline %" PRId64 ", %s: %s cycles, for", dispatch, wait->line, wait->text.bytes,
-                  units_count(wait->cost.latency_cycles).text));
+static void write_wait(const struct terminal *terminal, const struct wave_row *wait,
+                       bool names_dispatch) {
+    const char *dispatch =
+        names_dispatch ? text_printf("dispatch %" PRId64 ", ", wait->dispatch).bytes : "";
+    write_indented(terminal, 0,
+                   text_printf("%sline %" PRId64 ", %s: %s cycles, for", dispatch, wait->line,
+                               wait->text.bytes, units_count(wait->cost.latency_cycles).text));
     size_t count = wait->memory_instructions.count;
     for (size_t index = 0; index < count && index < MEMORY_INSTRUCTIONS_SHOWN; index++) {
         struct memory_instruction memory = wait->memory_instructions.items[index];
-        write_indented(terminal, WAIT_INDENT, text_printf("%5" PRId64 "  %s", memory.line, memory.text.bytes));
+        write_indented(terminal, WAIT_INDENT,
+                       text_printf("%5" PRId64 "  %s", memory.line, memory.text.bytes));
     }
     if (count > MEMORY_INSTRUCTIONS_SHOWN) {
-        write_indented(terminal, WAIT_INDENT, text_printf("%5s  and %zu more", "", count - MEMORY_INSTRUCTIONS_SHOWN));
+        write_indented(terminal, WAIT_INDENT,
+                       text_printf("%5s  and %zu more", "", count - MEMORY_INSTRUCTIONS_SHOWN));
     }
 }
 
@@ -139,7 +148,8 @@ static void write_waits(const struct terminal *terminal, const struct waves_resu
 }
 
 // The only dispatch needs no column.
-static void write_table(const struct terminal *terminal, const struct waves_result *result, struct table table) {
+static void write_table(const struct terminal *terminal, const struct waves_result *result,
+                        struct table table) {
     if (result->overview.dispatches.count == 1 && table_find_column(&table, "dispatch")) {
         table_drop_column(&table, "dispatch");
     }
@@ -151,7 +161,8 @@ void waves_write_text(const struct answer *answer, const struct terminal *termin
     const struct waves_result *result = answer->result;
     const struct wave_overview *overview = &result->overview;
     for (size_t index = 0; index < overview->dispatches.count; index++) {
-        write_dispatch(terminal, answer->trace, &overview->engines, &overview->dispatches.items[index]);
+        write_dispatch(terminal, answer->trace, &overview->engines,
+                       &overview->dispatches.items[index]);
     }
     if (result->group == WAVES_BY_INSTRUCTION) {
         write_states(terminal, &result->totals);
@@ -162,7 +173,8 @@ void waves_write_text(const struct answer *answer, const struct terminal *termin
     }
     if (result->group == WAVES_BY_INSTRUCTION) {
         write_waits(terminal, result);
-        write_table(terminal, result, table_of_array(counter_total_type, overview->engines.counters));
+        write_table(terminal, result,
+                    table_of_array(counter_total_type, overview->engines.counters));
     }
     if (health_has_issues(&answer->trace->health)) {
         buffer_append_byte(terminal->out, '\n');
