@@ -7,18 +7,20 @@ import { build } from "esbuild";
 
 const sourcePath = (name) => fileURLToPath(new URL(`src/${name}`, import.meta.url));
 
+/** Gives the program, and then the style sheets that it imports, as one. */
 async function bundle(entry, define = {}) {
   const { outputFiles } = await build({
     entryPoints: [sourcePath(entry)],
     bundle: true,
     minify: true,
     write: false,
+    outdir: "unwritten",
     // A page opened from a file may not start a module worker.
     format: "iife",
     target: ["chrome111", "firefox121", "safari16.4"],
     define,
   });
-  return outputFiles[0].text.trim();
+  return outputFiles.map(({ text }) => text.trim());
 }
 
 function policyFor(program, style) {
@@ -42,9 +44,8 @@ function asDefinition(name, text) {
   return `const char viewer_page_${name}[] = {${items.join(",")}};\n`;
 }
 
-const worker = await bundle("worker.ts");
-const program = await bundle("main.tsx", { WORKER_PROGRAM: JSON.stringify(worker) });
-const style = await bundle("main.css");
+const [worker] = await bundle("worker.ts");
+const [program, style] = await bundle("main.tsx", { WORKER_PROGRAM: JSON.stringify(worker) });
 const icon = `data:image/svg+xml;base64,${readFileSync(sourcePath("icon.svg"), "base64")}`;
 const fillings = { policy: policyFor(program, style), icon, style, program };
 

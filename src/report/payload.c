@@ -144,4 +144,8 @@ void payload_open_summary(struct json_writer *json, const struct payload *payloa
     }
     json_write_boolean(json, "has_graph", payload_has_graph(payload));
     write_omissions(json, payload);
+    const struct wave_tables *waves = &payload->trace->waves;
+    if (waves->dispatches.count > 0 && waves->lines.count == 0) {
+        json_write_integer(json, "unlisted_dispatches", (int64_t)waves->dispatches.count);
+    }
 }

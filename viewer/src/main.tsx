@@ -1,4 +1,5 @@
 // The page's entry. It runs as soon as the summary has been parsed, ahead of the payload.
+import "./main.css";
 import { render } from "preact";
 import type { Summary } from "./data/summary";
 import { App } from "./shell/app";

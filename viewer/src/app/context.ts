@@ -23,7 +23,7 @@ export interface Report extends ReportData {
   /** The views that have a tab. */
   views: View[];
   /** The views that this trace has no evidence for. */
-  missingViews: { title: string; needs: string }[];
+  missingViews: View[];
 }
 
 export const ReportContext = createContext<Report | null>(null);

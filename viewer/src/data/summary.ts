@@ -60,6 +60,7 @@ export interface Summary {
   omitted: Omissions | null;
   has_diff: boolean;
   has_graph: boolean;
+  unlisted_dispatches?: number;
   has_path: boolean;
   has_ranks: boolean;
   /** The Build view reads a longer copy, from its section. */

@@ -22,12 +22,8 @@ export function App({ data }: { data: ReportData }) {
   const [state, update] = useSharedState();
   const [theme, switchTheme] = useThemeChoice();
   const [hasGuide, showGuide] = useState(false);
-  const views = VIEWS.filter(({ evidence }) => evidence?.isIn(data.summary) ?? true);
-  const missingViews = VIEWS.flatMap((view) =>
-    view.evidence?.needs && !views.includes(view)
-      ? { title: view.title, needs: view.evidence.needs }
-      : [],
-  );
+  const views = VIEWS.filter((view) => view.isShown?.(data.summary) ?? true);
+  const missingViews = VIEWS.filter((view) => view.needs && !views.includes(view));
   const open = views.find(({ id }) => id === state.view) ?? views[0];
 
   useShortcuts({

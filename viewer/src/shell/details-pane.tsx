@@ -9,11 +9,8 @@ import { RangeDetails } from "../details/range-details";
 import { Boundary } from "../ui/boundary";
 import { Grip } from "../ui/grip";
 import { NodeDetails } from "../views/graph/details";
-import { GRAPH_VIEW } from "../views/graph/labels";
 
 const HEIGHTS = { least: 120, first: 236, leftAbove: 220 };
-// These describe a span as a node of the execution graph, with its memory and tensors.
-const VIEWS_OF_NODES = [GRAPH_VIEW, "memory", "measurements"];
 
 function Details({ selection }: { selection: Selection }) {
   const { state, summary, views } = useReport();
@@ -23,7 +20,7 @@ function Details({ selection }: { selection: Selection }) {
   }
   switch (selection.kind) {
     case "event":
-      return summary.has_graph && VIEWS_OF_NODES.includes(state.view) ? (
+      return summary.has_graph && views.find(({ id }) => id === state.view)?.describesNodes ? (
         <NodeDetails id={spanId(selection.event)} />
       ) : (
         <SelectedEventDetails catalog={catalog} />

@@ -10,20 +10,14 @@ const PATHS = {
   download: "M8 2v8M4.75 7 8 10.25 11.25 7M2.5 13.5h11",
   graph: "M1.5 6.25h4v3.5h-4zM10.5 2h4v3.5h-4zM10.5 10.5h4V14h-4zM5.5 8H8M10.5 3.75H8v8.5h2.5",
   help: `${CIRCLE}M6.2 6.4a1.85 1.85 0 1 1 2.7 1.6c-.6.3-.9.7-.9 1.2M8 11.3v.1`,
-  measurements: "M2 2.5v11h12M4.5 10l3-3.5 2.25 2L13.5 4",
-  memory: "M1.5 13.5v-4H5v-7h4V7h3v3.5h2.5v3z",
   operation: "M3 3h10v10H3zM6.5 6l3 2-3 2z",
   repeated: "M2 6h9v7H2zM5 6V3h9v7h-3",
   sidebar: "M2 3h12v10H2zM6.25 3v10",
   span: "M2 5v6M14 5v6M2 8h12",
   tensor: "M5.5 4.5h5a3.5 3.5 0 0 1 0 7h-5a3.5 3.5 0 0 1 0-7z",
   fit: "M2 3.5v9M14 3.5v9M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2",
-  flame: "M2.5 3.5h11M2.5 8h4.5M10 8h2M2.5 12.5h2",
   fold: "m5 2.5 3 3 3-3M5 13.5l3-3 3 3",
   gpu: "M4 4h8v8H4zM6.5 1.5V4M9.5 1.5V4M6.5 12v2.5M9.5 12v2.5M1.5 6.5H4M1.5 9.5H4M12 6.5h2.5M12 9.5h2.5",
-  boxes: "M2 2.5h12v11H2zM8.5 2.5v11M8.5 9H14",
-  frames: "M3 13.5v-5M6.33 13.5v-11M9.67 13.5v-4M13 13.5v-5M1.5 6h13",
-  waves: "M1.5 5.5c2.2-4 4.3 4 6.5 0s4.3 4 6.5 0M1.5 10.5c2.2-4 4.3 4 6.5 0s4.3 4 6.5 0",
   invalid: `${CIRCLE}M6 6l4 4M10 6l-4 4`,
   left: "m10 4-4 4 4 4",
   minus: "M3.5 8h9",
@@ -41,12 +35,13 @@ const PATHS = {
   up: "m4 10 4-4 4 4",
 };
 
-export type IconName = keyof typeof PATHS;
+/** One of these, or an SVG path of its own. */
+export type IconName = keyof typeof PATHS | `M${string}`;
 
 export function Icon({ name }: { name: IconName }) {
   return (
     <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
-      <path d={PATHS[name]} />
+      <path d={(PATHS as Record<string, string>)[name] ?? name} />
     </svg>
   );
 }

@@ -42,7 +42,7 @@ export function Evidence() {
               key={title}
               title={`${title} view`}
               level="unavailable"
-              reason={needs}
+              reason={needs ?? null}
               remedy={null}
             />
           ))}

@@ -8,16 +8,13 @@ import { Button } from "../../ui/controls";
 import { capitalized, visibleText } from "../../ui/format";
 import { Level } from "../../ui/level";
 
-/** The view that shows what a command does, where the two are named differently. */
-const VIEW_OF_COMMAND: Record<string, string> = { values: "measurements" };
-
 function FindingItem({ finding }: { finding: Finding }) {
   const { update, views } = useReport();
   const { showRange } = useTimelineLinks();
   const { name, side, start_ns: startNs, end_ns: endNs } = finding;
   const named = name !== null && side !== null ? selectName({ name, side }) : null;
   const command = finding.code === "unmatched_ranges" ? "values" : finding.command.split(" ")[1];
-  const view = views.find(({ id }) => id === (VIEW_OF_COMMAND[command] ?? command));
+  const view = views.find(({ id, question }) => (question ?? id) === command);
   const isTimed = startNs !== null && endNs !== null;
 
   function openTimeline() {
