@@ -10,19 +10,22 @@
 // Following takes at most about a third of the time, however large the trace has become.
 #define REST_PER_READING 2
 
-// It points into itself, so it must stay where it is made.
+// One reading of the trace, in a scope of its own.
 struct edition {
+    struct handle *scope;
     struct trace trace;
-    struct ranks *ranks; // or NULL
     struct report_figures figures;
     struct payload payload;
 };
 
 struct publisher {
     struct request *request;
+    struct scope *scope; // which outlasts the requests that make editions
     // The one before the latest stays, for a page that has not yet changed over.
     struct edition *latest, *previous;
     int64_t number, next_reading_ns;
+    bool is_read;
+    struct error error; // of the last reading, unless it was read
 };
 
 static volatile sig_atomic_t is_stopping;
@@ -30,16 +33,6 @@ static volatile sig_atomic_t is_stopping;
 static void stop(int number) {
     (void)number;
     is_stopping = 1;
-}
-
-static void free_edition(struct edition *edition) {
-    if (edition) {
-        payload_free(&edition->payload);
-        report_figures_free(&edition->figures);
-        ranks_free(edition->ranks);
-        trace_free(&edition->trace);
-        memory_free(edition);
-    }
 }
 
 // The file's size and time cannot tell, since a recorder writes through a mapping.
@@ -50,45 +43,51 @@ static bool has_changed(const struct trace *trace, const struct trace *before) {
            health_level(&trace->health) != health_level(&before->health);
 }
 
-static void publish(struct publisher *publisher, struct trace trace) {
+// Leaves the latest edition as it is, if the trace cannot be read or has not changed.
+static void publish(void *context) {
+    struct publisher *publisher = context;
     const struct request *request = publisher->request;
-    free_edition(publisher->previous);
     struct edition *edition = memory_allocate(1, sizeof *edition);
-    edition->trace = trace;
-    edition->ranks = ranks_of_trace(&edition->trace, request_gpu_filter(request));
+    publisher->is_read = inputs_read(request, &edition->trace, &publisher->error);
+    progress_end();
+    if (!publisher->is_read ||
+        (publisher->latest && !has_changed(&edition->trace, &publisher->latest->trace))) {
+        return;
+    }
+    handle_close(publisher->previous ? publisher->previous->scope : NULL);
+    publisher->previous = publisher->latest;
     struct report_options options = report_options_of(request);
-    options.ranks = edition->ranks;
+    options.ranks = ranks_of_trace(&edition->trace, options.gpu);
     options.is_served = true;
     report_figures_create(&edition->figures, &edition->trace, options);
     payload_create(&edition->payload, &edition->figures, (struct detail){FULL_DETAIL, NO_TIME},
                    SIZE_MAX);
-    publisher->previous = publisher->latest;
     publisher->latest = edition;
     publisher->number++;
 }
 
-static bool read_traces(struct publisher *publisher, struct error *error) {
-    struct request *request = publisher->request;
-    int64_t began_ns = console_now_ns();
-    struct trace trace = {0};
-    bool is_read = inputs_read(request, &trace, error);
-    progress_end();
-    if (is_read && (!publisher->latest || has_changed(&trace, &publisher->latest->trace))) {
-        publish(publisher, trace);
+static void read_traces(void *context) {
+    struct publisher *publisher = context;
+    int64_t began_ns = console_now_ns(), number = publisher->number;
+    struct handle *scope = scope_run_inner(publish, publisher);
+    if (publisher->number > number) {
+        publisher->latest->scope = scope;
     } else {
-        trace_free(&trace);
+        handle_close(scope);
     }
     publisher->next_reading_ns =
         console_now_ns() + REST_PER_READING * (console_now_ns() - began_ns);
-    return is_read;
 }
 
 static int64_t refresh(void *context) {
     struct publisher *publisher = context;
-    struct error error;
     if (request_has(publisher->request, "follow") &&
-        console_now_ns() >= publisher->next_reading_ns && !read_traces(publisher, &error)) {
-        console_say(text_of(error.message));
+        console_now_ns() >= publisher->next_reading_ns) {
+        scope_run(publisher->scope, read_traces, publisher);
+        scope_check();
+        if (!publisher->is_read) {
+            console_say(text_of(publisher->error.message));
+        }
     }
     return publisher->number;
 }
@@ -114,12 +113,15 @@ static bool check_request(const struct request *request, int64_t *port, struct e
            (*port <= UINT16_MAX || error_set(error, "--port takes a number up to 65535."));
 }
 
+static void forget_page(void *page) {
+    browser_forget(page);
+}
+
 static void answer_until_stopped(const struct publisher *publisher, struct server *server) {
     struct buffer sentence = {0};
     health_describe(&publisher->latest->trace.health, &sentence);
     buffer_append(&sentence, TEXT(" Serving until Ctrl-C."));
     console_say(buffer_text(&sentence));
-    buffer_free(&sentence);
     signal(SIGINT, stop);
     signal(SIGTERM, stop);
     if (signal(SIGHUP, stop) == SIG_IGN) {
@@ -127,20 +129,23 @@ static void answer_until_stopped(const struct publisher *publisher, struct serve
     }
     puts(server->address);
     fflush(stdout);
-    struct buffer page = {0};
     if (request_has(publisher->request, "open")) {
-        browser_open_privately(server->address, &page);
+        struct handle *page = handle_create(forget_page);
+        page->object = memory_allocate(1, sizeof(struct buffer));
+        browser_open_privately(server->address, page->object);
     }
     while (!is_stopping) {
         server_poll(server);
     }
-    browser_forget(&page);
 }
 
 // It listens first, so that a port in use is found before a long read and not after it.
 static int run(struct request *request, struct error *error) {
-    struct publisher publisher = {request};
-    struct served_site site = {&publisher, refresh, find_edition, request_has(request, "follow")};
+    struct publisher publisher = {.request = request, .scope = scope_current()};
+    struct served_site site = {.context = &publisher,
+                               .refresh = refresh,
+                               .edition = find_edition,
+                               .is_following = request_has(request, "follow")};
     struct server server;
     int64_t port = 0;
     if (!check_request(request, &port, error) ||
@@ -148,14 +153,13 @@ static int run(struct request *request, struct error *error) {
         return EXIT_UNUSABLE;
     }
     request->reading.arguments.keeps_all = request->compares_ranks = true;
-    bool is_read = read_traces(&publisher, error);
-    if (is_read) {
-        answer_until_stopped(&publisher, &server);
+    read_traces(&publisher);
+    if (!publisher.is_read) {
+        *error = publisher.error;
+        return EXIT_UNUSABLE;
     }
-    server_stop(&server);
-    free_edition(publisher.latest);
-    free_edition(publisher.previous);
-    return is_read ? EXIT_DONE : EXIT_UNUSABLE;
+    answer_until_stopped(&publisher, &server);
+    return EXIT_DONE;
 }
 
 static const struct option_type serve_options[] = {

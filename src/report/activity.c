@@ -35,23 +35,24 @@ static struct activity_stretch find_bulk(const struct trace *trace, uint32_t eve
     int64_t first_ns = starts_ns[count / STRAY_DIVISOR];
     int64_t last_ns = starts_ns[count - 1 - count / STRAY_DIVISOR];
     int64_t length_ns = last_ns - first_ns;
-    return (struct activity_stretch){first_ns - length_ns, add_saturating(last_ns, length_ns), 0};
+    return (struct activity_stretch){.start_ns = first_ns - length_ns,
+                                     .end_ns = add_saturating(last_ns, length_ns)};
 }
 
 static struct activity_stretch find_activity(const struct trace *trace, uint32_t event_count) {
-    struct activity_stretch whole = {0, trace->duration_ns, 0};
+    struct activity_stretch whole = {.end_ns = trace->duration_ns};
     if (event_count == 0) {
         return whole;
     }
     struct activity_stretch bulk = find_bulk(trace, event_count);
-    struct activity_stretch near = {INT64_MAX, 0, 0};
+    struct activity_stretch near = {.start_ns = INT64_MAX};
     for (uint32_t item = 0; item < event_count; item++) {
         int64_t start_ns = item_start_ns(trace, item);
         if (!stretch_holds(bulk, start_ns)) {
             near.stray_count++;
             continue;
         }
-        // An unfinished span reaches to the last stray, so only its start is evidence.
+        // An unfinished span reaches to the last stray, so only its start counts.
         int64_t known_ns = item_is_unfinished(trace, item) ? 0 : item_duration_ns(trace, item);
         near.start_ns = smaller(near.start_ns, start_ns);
         near.end_ns = larger(near.end_ns, start_ns + known_ns);

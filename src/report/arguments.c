@@ -1,7 +1,6 @@
 // The series "arguments", whose tiles match those of "events". The values of each key form a
 // column, because neighbours under one key are alike and so pack well. A tile has its own strings.
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/map.h"
 #include "base/units.h"
@@ -34,9 +33,7 @@ static string_id intern_beginning(struct strings *strings, struct text text) {
     buffer_append(&beginning, (struct text){text.bytes, length});
     buffer_printf(&beginning, "… (%s more, which weft dump shows)",
                   units_bytes((int64_t)(text.length - length)).text);
-    string_id id = strings_intern(strings, buffer_text(&beginning));
-    buffer_free(&beginning);
-    return id;
+    return strings_intern(strings, buffer_text(&beginning));
 }
 
 static string_id tile_string(struct argument_tile *tile, string_id id) {
@@ -68,10 +65,8 @@ static void add_argument(struct argument_tile *tile, const struct argument *argu
         add_value(tile, argument->key, ARGUMENT_INTEGER, value);
     } else {
         // A double would round it, so it travels as its digits.
-        char digits[24];
-        snprintf(digits, sizeof digits, "%" PRId64, value);
         add_value(tile, argument->key, ARGUMENT_LITERAL,
-                  strings_intern(&tile->strings, text_of(digits)));
+                  strings_intern(&tile->strings, text_printf("%" PRId64, value)));
     }
 }
 
@@ -97,19 +92,12 @@ static void finish_tile(struct argument_tile *tile, struct buffer *block) {
     struct records fields = {.prefix = "field.", .fields = "key type"};
     for (size_t index = 0; index < tile->fields.count; index++) {
         struct field *field = &tile->fields.items[index];
-        char name[32];
-        snprintf(name, sizeof name, "values.%zu", index);
-        columns_write_integers(block, name, field->values.items, field->values.count);
+        columns_write_integers(block, text_printf("values.%zu", index).bytes, field->values.items,
+                               field->values.count);
         RECORDS_ADD(&fields, field->key, field->type);
-        array_free(field->values);
     }
     records_finish(&fields, block);
     columns_write_strings(block, "strings", &tile->strings);
-    strings_free(&tile->strings);
-    map_free(&tile->string_numbers);
-    map_free(&tile->field_numbers);
-    array_free(tile->fields);
-    array_free(tile->field_of_argument);
 }
 
 static void write_tile(const void *context, size_t first, size_t end, struct buffer *block) {
@@ -130,6 +118,8 @@ static void write_tile(const void *context, size_t first, size_t end, struct buf
 }
 
 void payload_write_arguments(struct payload *payload) {
-    array_push(payload->series,
-               (struct series){"arguments", payload->layout->event_count, payload, write_tile});
+    array_push(payload->series, (struct series){.name = "arguments",
+                                                .length = payload->layout->event_count,
+                                                .context = payload,
+                                                .write_tile = write_tile});
 }

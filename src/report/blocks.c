@@ -5,10 +5,11 @@
 #include <isa-l/igzip_lib.h>
 #include <stdio.h>
 
+#include "base/numbers.h"
 #include "base/parallel.h"
 
-// ISA-L counts bytes in 32 bits, so it is fed and drained in pieces.
-#define PIECE_BYTES ((size_t)1 << 20)
+// ISA-L counts bytes in 32 bits, so it is filled and drained so many at a time.
+#define STEP_BYTES ((size_t)1 << 20)
 
 #define PROBED_TILES 24
 
@@ -26,7 +27,7 @@ static void deflate_text(struct buffer *packed, struct text text) {
     stream->level_buf_size = sizeof deflater->scratch;
     stream->gzip_flag = IGZIP_ZLIB;
     while (stream->internal_state.state != ZSTATE_END) {
-        uint32_t offered = (uint32_t)(text.length < PIECE_BYTES ? text.length : PIECE_BYTES);
+        uint32_t offered = (uint32_t)(text.length < STEP_BYTES ? text.length : STEP_BYTES);
         uint32_t room = offered + 1024;
         stream->next_in = (uint8_t *)text.bytes;
         stream->avail_in = offered;
@@ -83,13 +84,24 @@ int64_t block_embedded_size(const struct packed_block *block) {
                      block->packed.length / 3 * 4);
 }
 
-struct packed_block series_pack_tile(const struct series *series, size_t tile) {
-    size_t first = tile * TILE_LENGTH;
-    size_t end = first + TILE_LENGTH < series->length ? first + TILE_LENGTH : series->length;
-    struct buffer contents = {0};
-    series->write_tile(series->context, first, end, &contents);
-    struct packed_block block = block_pack("", &contents);
-    snprintf(block.name, sizeof block.name, "%s.%zu", series->name, tile);
+struct tile {
+    const struct series *series;
+    size_t first;
+    struct buffer contents;
+};
+
+static void fill_tile(void *context) {
+    struct tile *tile = context;
+    size_t end = (size_t)smaller((int64_t)tile->first + TILE_LENGTH, (int64_t)tile->series->length);
+    tile->series->write_tile(tile->series->context, tile->first, end, &tile->contents);
+}
+
+struct packed_block series_pack_tile(const struct series *series, size_t index) {
+    struct tile tile = {.series = series, .first = index * TILE_LENGTH};
+    struct handle *filled = scope_run_inner(fill_tile, &tile);
+    struct packed_block block = block_pack("", &tile.contents);
+    handle_close(filled);
+    snprintf(block.name, sizeof block.name, "%s.%zu", series->name, index);
     return block;
 }
 
@@ -114,7 +126,6 @@ void series_embed(struct buffer *page, const struct series *series, unsigned job
         buffer_append(page, buffer_text(&work.elements[tile]));
         buffer_free(&work.elements[tile]);
     }
-    memory_free(work.elements);
 }
 
 // A short series counts as nothing: writing the file costs little more than estimating it would.

@@ -1,4 +1,4 @@
-// A block is a named piece of the payload, deflated on its own so that the page inflates only
+// A block is a named part of the payload, deflated on its own so that the page inflates only
 // what it shows. A series is a long table cut into blocks of equal length, called tiles, which are
 // made only when they are asked for.
 #pragma once
@@ -31,17 +31,17 @@ int64_t block_embedded_size(const struct packed_block *block);
 struct series {
     const char *name; // tile n is the block "name.n"
     size_t length;
-    void *context;
-    // Writes the columns of items [first, end). Called from several threads at once.
+    const void *context;
+    // Writes the columns of items [first, end). Called from several threads at once, each
+    // time in a scope of its own.
     void (*write_tile)(const void *context, size_t first, size_t end, struct buffer *tile);
-    void (*free_context)(void *context); // may be NULL
 };
 
 static inline size_t series_tile_count(const struct series *series) {
     return (series->length + TILE_LENGTH - 1) / TILE_LENGTH;
 }
 
-struct packed_block series_pack_tile(const struct series *series, size_t tile);
+struct packed_block series_pack_tile(const struct series *series, size_t index);
 
 void series_embed(struct buffer *page, const struct series *series, unsigned jobs);
 

@@ -1,4 +1,4 @@
-// The series "coarse": long rows again as pieces, at lower levels of detail, so that a zoomed-out
+// The series "coarse": long rows again as slices, at lower levels of detail, so that a zoomed-out
 // timeline reads a number of items that follows its pixels.
 #include "base/parallel.h"
 #include "report/slices.h"
@@ -95,15 +95,9 @@ static void write_tile(const void *context, size_t first, size_t end, struct buf
     payload_write_slices(coarse->payload, coarse->slices.items + first, end - first, tile);
 }
 
-static void free_coarse(void *context) {
-    struct coarse *coarse = context;
-    array_free(coarse->slices);
-    memory_free(coarse);
-}
-
 void payload_write_coarse(struct payload *payload) {
     struct coarse *coarse = memory_allocate(1, sizeof *coarse);
-    *coarse = (struct coarse){payload, .levels = {"level.", "row shift first count", {0}}};
+    *coarse = (struct coarse){.payload = payload, .levels = {"level.", "row shift first count"}};
     size_t row_count = payload->layout->rows.count;
     struct first_levels first = {payload, memory_allocate(row_count, sizeof *first.of_row)};
     parallel_for(payload->jobs, row_count, load_row, &first);
@@ -111,7 +105,6 @@ void payload_write_coarse(struct payload *payload) {
         add_levels(coarse, row, first.of_row[row].shift, &first.of_row[row].slices);
         array_free(first.of_row[row].slices);
     }
-    memory_free(first.of_row);
     records_finish(&coarse->levels, &payload->index);
 
     struct records tiles = {.fields = "coarse.start"};
@@ -119,6 +112,8 @@ void payload_write_coarse(struct payload *payload) {
         RECORDS_ADD(&tiles, coarse->slices.items[index].start_ns);
     }
     records_finish(&tiles, &payload->index);
-    array_push(payload->series,
-               (struct series){"coarse", coarse->slices.count, coarse, write_tile, free_coarse});
+    array_push(payload->series, (struct series){.name = "coarse",
+                                                .length = coarse->slices.count,
+                                                .context = coarse,
+                                                .write_tile = write_tile});
 }

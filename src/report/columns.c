@@ -101,7 +101,6 @@ void columns_write_doubles(struct buffer *block, const char *name, const double 
         buffer_append(&encoded, (struct text){(const char *)values, count * sizeof *values});
         write_column(block, name, ENCODING_DOUBLES, count, &encoded);
     }
-    array_free(integers);
 }
 
 void columns_write_strings(struct buffer *block, const char *name, const struct strings *strings) {
@@ -134,7 +133,6 @@ void columns_write_table(struct buffer *block, const struct table *table) {
         columns_write_integers(block, table->columns[index].name, values + index * count, count);
     }
     columns_write_strings(block, "strings", &strings);
-    strings_free(&strings);
     memory_free(values);
 }
 
@@ -158,11 +156,9 @@ void records_finish(struct records *records, struct buffer *block) {
             column[index] = records->values.items[index * field_count + field];
         }
         size_t length = strcspn(field_name, " ");
-        struct buffer name = {0};
-        buffer_printf(&name, "%s%.*s", records->prefix ? records->prefix : "", (int)length,
-                      field_name);
+        struct text name =
+            text_printf("%s%.*s", records->prefix ? records->prefix : "", (int)length, field_name);
         columns_write_integers(block, name.bytes, column, count);
-        buffer_free(&name);
         field_name += length + 1;
     }
     memory_free(column);

@@ -21,7 +21,8 @@ void columns_write_strings(struct buffer *block, const char *name, const struct 
 // Integers, flags and events as they are, and texts as indices into a last column, "strings".
 void columns_write_table(struct buffer *block, const struct table *table);
 
-// Collects integers a record at a time, to be written a column at a time.
+// Collects integers a record at a time, to be written a column at a time. It is for values that are
+// worked out as they are written, and so have no struct for a `struct column` to point into.
 struct records {
     const char *prefix; // of every column's name; may be NULL
     const char *fields; // the columns' names, separated by spaces

@@ -61,7 +61,6 @@ static void measure_children(struct report_figures *figures) {
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         walk_track(&figures->everything, track, &stack, ignore_span, keep_children, figures);
     }
-    array_free(stack);
 }
 
 static void measure_overlaps(struct report_figures *figures) {
@@ -95,16 +94,4 @@ void report_figures_create(struct report_figures *figures, const struct trace *t
     *figures =
         (struct report_figures){.options = options, .everything = selection_of_everything(trace)};
     parallel_for(options.jobs, COUNT_OF(parts), compute_part, figures);
-}
-
-void report_figures_free(struct report_figures *figures) {
-    memory_free(figures->children_ns);
-    memory_free(figures->overlap_ns);
-    layout_free(&figures->layout);
-    tree_free(&figures->tree);
-    tree_free(&figures->inverted_tree);
-    top_free(&figures->own_top);
-    top_free(&figures->summary.top);
-    frames_free(&figures->frames);
-    selection_free(&figures->everything);
 }

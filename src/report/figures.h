@@ -23,4 +23,3 @@ struct report_figures {
 
 void report_figures_create(struct report_figures *figures, const struct trace *trace,
                            struct report_options options);
-void report_figures_free(struct report_figures *figures);

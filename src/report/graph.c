@@ -74,7 +74,6 @@ static void write_span_memory(struct payload *payload, const struct memory_repla
         RECORDS_ADD(&records, payload_event(payload, span->span), span->allocated_bytes,
                     figure_or_none(span->peak_bytes), figure_or_none(span->residual_bytes));
     }
-    array_free(spans);
     records_finish(&records, block);
 }
 
@@ -97,7 +96,6 @@ static void write_tensors(struct payload *payload, struct buffer *block) {
     }
     records_finish(&records, block);
     columns_write_strings(block, "strings", &strings);
-    strings_free(&strings);
 }
 
 static void write_data_edges(struct payload *payload, struct buffer *block) {

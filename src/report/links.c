@@ -17,8 +17,9 @@ typedef ARRAY(struct link) link_array;
 
 static struct link_end end_in_span(const struct payload *payload, uint32_t span, int64_t time_ns) {
     uint32_t event = payload->layout->event_of_item[span];
-    return (struct link_end){time_ns - payload->zero_ns,
-                             layout_row_of_event(payload->layout, event), event};
+    return (struct link_end){.time_ns = time_ns - payload->zero_ns,
+                             .row = layout_row_of_event(payload->layout, event),
+                             .event = event};
 }
 
 static struct link_end end_of_flow(const struct payload *payload, struct flow_end end) {
@@ -27,7 +28,8 @@ static struct link_end end_of_flow(const struct payload *payload, struct flow_en
     }
     const struct layout *layout = payload->layout;
     uint32_t row = layout->bands.items[layout->band_of_track[end.track]].first_row;
-    return (struct link_end){end.time_ns - payload->zero_ns, row, NO_INDEX};
+    return (struct link_end){
+        .time_ns = end.time_ns - payload->zero_ns, .row = row, .event = NO_INDEX};
 }
 
 static bool is_left_out(const struct payload *payload, uint32_t span) {
@@ -46,8 +48,9 @@ static void collect_links(struct payload *payload, link_array *links) {
             payload->omitted_links++;
         } else {
             array_push(*links,
-                       (struct link){end_in_span(payload, launch, spans->start_ns[launch]),
-                                     end_in_span(payload, span, spans->start_ns[span]), NO_INDEX});
+                       (struct link){.from = end_in_span(payload, launch, spans->start_ns[launch]),
+                                     .to = end_in_span(payload, span, spans->start_ns[span]),
+                                     .label = NO_INDEX});
         }
     }
     for (size_t index = 0; index < trace->flows.count; index++) {
@@ -55,8 +58,9 @@ static void collect_links(struct payload *payload, link_array *links) {
         if (is_left_out(payload, flow->from.span) || is_left_out(payload, flow->to.span)) {
             payload->omitted_links++;
         } else {
-            array_push(*links, (struct link){end_of_flow(payload, flow->from),
-                                             end_of_flow(payload, flow->to), flow->label});
+            array_push(*links, (struct link){.from = end_of_flow(payload, flow->from),
+                                             .to = end_of_flow(payload, flow->to),
+                                             .label = flow->label});
         }
     }
 }
@@ -86,7 +90,6 @@ static void thin_flows(struct payload *payload, link_array *links) {
     }
     payload->omitted_links += (int64_t)(links->count - kept);
     links->count = kept;
-    memory_free(next_cell);
 }
 
 static void write_tile(const void *context, size_t first, size_t end, struct buffer *tile) {
@@ -122,6 +125,8 @@ void payload_write_links(struct payload *payload) {
         thin_flows(payload, &links);
     }
     write_tile_times(payload, &links);
-    array_push(payload->series,
-               (struct series){"links", links.count, links.items, write_tile, memory_free});
+    array_push(payload->series, (struct series){.name = "links",
+                                                .length = links.count,
+                                                .context = links.items,
+                                                .write_tile = write_tile});
 }

@@ -64,18 +64,11 @@ static void write_views(struct payload *payload) {
     memory_replay_free(&memory);
 }
 
-void payload_create(struct payload *payload, const struct report_figures *figures,
-                    struct detail detail, size_t wave_instructions) {
-    *payload = (struct payload){.trace = figures->everything.trace,
-                                .jobs = figures->options.jobs,
-                                .figures = figures,
-                                .summary = &figures->summary,
-                                .frames = &figures->frames,
-                                .layout = &figures->layout,
-                                .detail = detail,
-                                .wave_instructions = wave_instructions};
-    if (detail.shift != FULL_DETAIL) {
-        payload->thinned = layout_thin(&figures->layout, payload->trace, detail);
+static void write_parts(void *context) {
+    struct payload *payload = context;
+    const struct report_figures *figures = payload->figures;
+    if (payload->detail.shift != FULL_DETAIL) {
+        payload->thinned = layout_thin(&figures->layout, payload->trace, payload->detail);
         payload->layout = &payload->thinned;
     }
     // The index comes first, but is complete only at the end.
@@ -92,23 +85,20 @@ void payload_create(struct payload *payload, const struct report_figures *figure
     payload_write_links(payload);
     payload_write_arguments(payload);
     columns_write_strings(&payload->index, "strings", &payload->strings);
-    strings_free(&payload->strings);
     payload->blocks.items[0] = block_pack("index", &payload->index);
 }
 
-void payload_free(struct payload *payload) {
-    for (size_t index = 0; index < payload->blocks.count; index++) {
-        buffer_free(&payload->blocks.items[index].packed);
-    }
-    for (size_t index = 0; index < payload->series.count; index++) {
-        const struct series *series = &payload->series.items[index];
-        if (series->free_context) {
-            series->free_context(series->context);
-        }
-    }
-    array_free(payload->blocks);
-    array_free(payload->series);
-    layout_free(&payload->thinned);
+struct handle *payload_create(struct payload *payload, const struct report_figures *figures,
+                              struct detail detail, size_t wave_instructions) {
+    *payload = (struct payload){.trace = figures->everything.trace,
+                                .jobs = figures->options.jobs,
+                                .figures = figures,
+                                .summary = &figures->summary,
+                                .frames = &figures->frames,
+                                .layout = &figures->layout,
+                                .detail = detail,
+                                .wave_instructions = wave_instructions};
+    return scope_run_inner(write_parts, payload);
 }
 
 static void write_omissions(struct json_writer *json, const struct payload *payload) {

@@ -22,8 +22,9 @@ struct payload {
     const struct summary *summary;
     const struct frames *frames;
     struct detail detail;
-    size_t wave_instructions;    // how many it may embed
-    const struct layout *layout; // the subject's, or the next
+    size_t wave_instructions; // how many it may embed
+    // The layout that the page draws: the full one, or `thinned` if the report must shrink.
+    const struct layout *layout;
     struct layout thinned;
     int64_t omitted_samples, omitted_links;
     // Whole seconds, subtracted from every time. It is 0 unless the trace is too long for a double
@@ -40,9 +41,10 @@ struct payload {
     uint32_t *event_of_span; // those that the timeline draws at their time
 };
 
-void payload_create(struct payload *payload, const struct report_figures *figures,
-                    struct detail detail, size_t wave_instructions);
-void payload_free(struct payload *payload);
+// It lasts until the handle is closed. Its parts are made in a scope of its own, so they free only
+// what is as large as the trace.
+struct handle *payload_create(struct payload *payload, const struct report_figures *figures,
+                              struct detail detail, size_t wave_instructions);
 
 // What the page reads first. The object is left open for more keys.
 void payload_open_summary(struct json_writer *json, const struct payload *payload);

@@ -18,7 +18,8 @@ struct size {
 };
 
 static struct size estimate_size(const struct payload *payload) {
-    struct size size = {(int64_t)(strlen(viewer_page_opening) + strlen(viewer_page_program))};
+    struct size size = {.fixed_bytes =
+                            (int64_t)(strlen(viewer_page_opening) + strlen(viewer_page_program))};
     for (size_t index = 0; index < payload->blocks.count; index++) {
         const struct packed_block *block = &payload->blocks.items[index];
         bool scales = strstr(block->name, ".pack.") || strcmp(block->name, "graph") == 0;
@@ -111,7 +112,8 @@ static void describe_omissions(const struct payload *payload, struct report_opti
 static bool attempt(struct buffer *page, const struct fitting *fitting, struct size *size) {
     struct report_options options = fitting->figures->options;
     struct payload payload;
-    payload_create(&payload, fitting->figures, fitting->detail, fitting->wave_instructions);
+    struct handle *made =
+        payload_create(&payload, fitting->figures, fitting->detail, fitting->wave_instructions);
     *size = estimate_size(&payload);
     bool fits = size->fixed_bytes + size->scaling_bytes <= options.max_bytes;
     if (fits) {
@@ -123,7 +125,7 @@ static bool attempt(struct buffer *page, const struct fitting *fitting, struct s
     if (fits) {
         describe_omissions(&payload, options);
     }
-    payload_free(&payload);
+    handle_close(made);
     return fits;
 }
 
@@ -131,16 +133,15 @@ bool report_write(struct buffer *page, const struct trace *trace, struct report_
                   struct error *error) {
     struct report_figures figures;
     report_figures_create(&figures, trace, options);
-    struct fitting fitting = {&figures,
-                              {FULL_DETAIL, options.spared ? *options.spared : NO_TIME},
-                              MOST_WAVE_INSTRUCTIONS};
+    struct fitting fitting = {.figures = &figures,
+                              .detail = {FULL_DETAIL, options.spared ? *options.spared : NO_TIME},
+                              .wave_instructions = MOST_WAVE_INSTRUCTIONS};
     struct size size;
     bool can_fit = true;
     while (can_fit && !attempt(page, &fitting, &size)) {
         double share = (double)(options.max_bytes - size.fixed_bytes) / (double)size.scaling_bytes;
         can_fit = share > 0 && reduce_detail(&fitting, share * CAUTION);
     }
-    report_figures_free(&figures);
     page->length = can_fit ? page->length : 0;
     return can_fit || refuse(options, size, error);
 }

@@ -23,7 +23,6 @@ static void write_tile(const void *context, size_t first, size_t end, struct buf
     }
     records_finish(&times, tile);
     columns_write_doubles(tile, "value", values, end - first);
-    memory_free(values);
 }
 
 static void write_counters(struct payload *payload) {
@@ -46,8 +45,6 @@ static void write_counters(struct payload *payload) {
     records_finish(&records, &payload->index);
     columns_write_doubles(&payload->index, "counter.lowest", lowest, trace->counters.count);
     columns_write_doubles(&payload->index, "counter.highest", highest, trace->counters.count);
-    memory_free(lowest);
-    memory_free(highest);
 }
 
 static void thin(const struct trace *trace, index_array *level, struct detail detail) {
@@ -88,17 +85,12 @@ static void add_counter(struct payload *payload, struct samples *samples, uint32
     array_free(level);
 }
 
-static void free_samples(void *context) {
-    struct samples *samples = context;
-    array_free(samples->chosen);
-    memory_free(samples);
-}
-
 void payload_write_samples(struct payload *payload) {
     const struct trace *trace = payload->trace;
     write_counters(payload);
     struct samples *samples = memory_allocate(1, sizeof *samples);
-    *samples = (struct samples){payload, .runs = {"counter.", "first count"},
+    *samples = (struct samples){.payload = payload,
+                                .runs = {"counter.", "first count"},
                                 .levels = {"counter_level.", "counter shift first count"}};
     for (uint32_t counter = 0; counter < trace->counters.count; counter++) {
         add_counter(payload, samples, counter);
@@ -111,6 +103,8 @@ void payload_write_samples(struct payload *payload) {
                     trace->samples.items[samples->chosen.items[index]].time_ns - payload->zero_ns);
     }
     records_finish(&tiles, &payload->index);
-    array_push(payload->series, (struct series){"samples", samples->chosen.count, samples,
-                                                write_tile, free_samples});
+    array_push(payload->series, (struct series){.name = "samples",
+                                                .length = samples->chosen.count,
+                                                .context = samples,
+                                                .write_tile = write_tile});
 }

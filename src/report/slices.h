@@ -1,7 +1,7 @@
 // What the timeline draws: an event, or several short ones as one.
 //
 // Time is cut into cells of 2^shift ns. Events at least a cell long stay as they are, and the
-// shorter ones that start in one cell merge. Cells nest, so merging pieces further, as the page
+// shorter ones that start in one cell merge. Cells nest, so merging slices further, as the page
 // does in viewer/src/payload/slices.ts, gives just what merging the events would.
 #pragma once
 
@@ -18,22 +18,18 @@ typedef ARRAY(struct slice) slice_array;
 
 static inline struct slice slice_of_event(const struct payload *payload, uint32_t event) {
     const struct layout *layout = payload->layout;
-    int64_t duration_ns = item_duration_ns(payload->trace, layout->item_of_event[event]);
-    if (layout->extents) {
-        struct drawn_extent extent = layout->extents[event];
-        return (struct slice){extent.start_ns - payload->zero_ns,
-                              extent.end_ns - payload->zero_ns,
-                              extent.busy_ns,
-                              duration_ns,
-                              event,
-                              extent.count};
-    }
-    int64_t start_ns =
-        item_start_ns(payload->trace, layout->item_of_event[event]) - payload->zero_ns;
-    return (struct slice){start_ns, start_ns + duration_ns, duration_ns, duration_ns, event, 1};
+    uint32_t item = layout->item_of_event[event];
+    struct drawn_extent extent =
+        layout->extents ? layout->extents[event] : item_extent(payload->trace, item);
+    return (struct slice){.start_ns = extent.start_ns - payload->zero_ns,
+                          .end_ns = extent.end_ns - payload->zero_ns,
+                          .busy_ns = extent.busy_ns,
+                          .heaviest_ns = item_duration_ns(payload->trace, item),
+                          .event = event,
+                          .count = extent.count};
 }
 
-// Merges the next piece of a row into the last, if it belongs there.
+// Merges the next slice of a row into the last, if it belongs there.
 static inline bool slice_absorb(struct slice *last, const struct slice *next, int shift) {
     bool is_short = next->count > 1 || next->busy_ns >> shift == 0;
     if (!is_short || last->start_ns >> shift != next->start_ns >> shift) {

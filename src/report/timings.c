@@ -38,5 +38,4 @@ void payload_write_timings(struct payload *payload) {
     records_finish(&bins, &block);
     columns_write_doubles(&block, "share", shares, row_count);
     block_write(&payload->blocks, "timings", &block);
-    memory_free(shares);
 }

@@ -31,7 +31,9 @@ static void choose_waves(struct packer *packer, size_t allowance) {
     uint32_t count = packer->blocks->profile->dispatch->waves.count, longest = 0;
     for (uint32_t index = 0; index < count; index++) {
         const struct wave *wave = &waves[index], *best = &waves[longest];
-        array_push(packer->chosen, (struct placed_wave){wave->engine, index, wave->begin_cycle});
+        array_push(packer->chosen, (struct placed_wave){.engine = wave->engine,
+                                                        .index = index,
+                                                        .begin_cycle = wave->begin_cycle});
         if (wave->end_cycle - wave->begin_cycle > best->end_cycle - best->begin_cycle) {
             longest = index;
         }
@@ -87,14 +89,13 @@ static void write_pack(void *context, size_t pack, unsigned worker) {
             RECORDS_ADD(&pairs, pair.wait_line, pair.memory_line);
         }
     }
-    struct buffer block = {0}, name = {0};
+    struct buffer block = {0};
     records_finish(&waves, &block);
     records_finish(&instructions, &block);
     records_finish(&segments, &block);
     records_finish(&pairs, &block);
-    buffer_printf(&name, "waves.%zu.pack.%zu", packer->blocks->index, pack);
+    struct text name = text_printf("waves.%zu.pack.%zu", packer->blocks->index, pack);
     packer->packs[pack] = block_pack(name.bytes, &block);
-    buffer_free(&name);
 }
 
 void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance) {
@@ -102,7 +103,7 @@ void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance) {
     if (wave_count == 0) {
         return;
     }
-    struct packer packer = {blocks};
+    struct packer packer = {.blocks = blocks};
     choose_waves(&packer, allowance);
     for (uint32_t index = 0; index < wave_count; index++) {
         blocks->pack[index] = NO_INDEX;
@@ -121,7 +122,4 @@ void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance) {
     for (size_t pack = 0; pack < packer.pack_ends.count; pack++) {
         array_push(blocks->payload->blocks, packer.packs[pack]);
     }
-    memory_free(packer.packs);
-    array_free(packer.chosen);
-    array_free(packer.pack_ends);
 }

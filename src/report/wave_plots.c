@@ -93,7 +93,9 @@ static void write_samples(const struct engine_parts *parts, struct buffer *block
 
 // Takes what the lowest engine has from `rest`.
 static struct engine_parts take_engine(struct engine_parts *rest) {
-    struct engine_parts parts = {NO_INDEX, rest->waves, rest->stays, rest->samples,
+    struct engine_parts parts = {.waves = rest->waves,
+                                 .stays = rest->stays,
+                                 .samples = rest->samples,
                                  .begin_cycle = INT64_MAX};
     parts.engine =
         (uint32_t)smaller(rest->wave_count > 0 ? rest->waves->engine : NO_INDEX,
@@ -128,13 +130,12 @@ void wave_plots_write(const struct dispatch_blocks *blocks, struct buffer *listi
     struct records engines = {"engine.", "id begin end"};
     while (rest.wave_count + rest.stay_count + rest.sample_count > 0) {
         struct engine_parts parts = take_engine(&rest);
-        struct buffer block = {0}, name = {0};
+        struct buffer block = {0};
         write_states(tables, &parts, &block);
         write_occupancy(&parts, &block);
         write_samples(&parts, &block);
-        buffer_printf(&name, "waves.%zu.plot.%u", blocks->index, parts.engine);
+        struct text name = text_printf("waves.%zu.plot.%u", blocks->index, parts.engine);
         block_write(&blocks->payload->blocks, name.bytes, &block);
-        buffer_free(&name);
         RECORDS_ADD(&engines, parts.engine, parts.begin_cycle, parts.end_cycle);
     }
     records_finish(&engines, listing);

@@ -1,6 +1,7 @@
 #include "serve/lookups.h"
 
 #include "base/decimal.h"
+#include "base/search.h"
 #include "report/slices.h"
 
 // Far more than a screen has pixels, which bounds an answer's size.
@@ -61,12 +62,10 @@ static bool is_match(const struct payload *payload, const bool *passes, uint32_t
 
 // The last that starts before the time, which may reach past it; or else the row's first.
 static uint32_t find_event(const struct payload *payload, struct row row, int64_t time_ns) {
-    uint32_t low = row.first_event;
-    for (uint32_t high = low + row.event_count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(start_of(payload, middle) < time_ns ? &low : &high) = middle;
-    }
-    return low;
+    uint32_t next;
+    SEARCH_FIRST(next, row.first_event + 1, row.first_event + row.event_count,
+                 start_of(payload, next) >= time_ns);
+    return next - 1;
 }
 
 static bool answer_matches(const struct lookup *lookup) {
@@ -95,8 +94,6 @@ static bool answer_matches(const struct lookup *lookup) {
         }
     }
     payload_write_slices(payload, slices.items, slices.count, lookup->block);
-    array_free(slices);
-    memory_free(passes);
     return true;
 }
 
@@ -162,7 +159,6 @@ static bool answer_search(const struct lookup *lookup) {
                 search.direction > 0 && ahead > 0 ? search.count - ahead + 1 : ahead,
                 (search.beyond_count > 0 ? search.nearest : search.first).event);
     records_finish(&answer, lookup->block);
-    memory_free(passes);
     return true;
 }
 
@@ -182,8 +178,6 @@ static void write_names(const struct lookup *lookup, const struct selection *sel
     }
     records_finish(&rows, lookup->block);
     columns_write_doubles(lookup->block, "share", shares, share_count);
-    memory_free(shares);
-    top_free(&top);
 }
 
 static void write_devices(const struct lookup *lookup, const struct selection *selection) {
@@ -195,8 +189,6 @@ static void write_devices(const struct lookup *lookup, const struct selection *s
                     devices.devices.items[index].time.busy_ns);
     }
     records_finish(&rows, lookup->block);
-    devices_free(&devices);
-    gpu_scope_free(&scope);
 }
 
 static bool answer_statistics(const struct lookup *lookup) {
@@ -216,13 +208,12 @@ static bool answer_statistics(const struct lookup *lookup) {
         write_names(lookup, &selection);
         write_devices(lookup, &selection);
     }
-    selection_free(&selection);
     return is_selected;
 }
 
 bool lookup_answer(const struct payload *payload, const char *name, struct parameters parameters,
                    struct buffer *block) {
-    struct lookup lookup = {payload, parameters, block};
+    struct lookup lookup = {.payload = payload, .parameters = parameters, .block = block};
     return strcmp(name, "matches") == 0 ? answer_matches(&lookup)
            : strcmp(name, "search") == 0
                ? answer_search(&lookup)

@@ -10,7 +10,7 @@ enum {
 };
 
 struct reply reply_refusal(unsigned status, const char *reason) {
-    struct reply reply = {status, "text/plain; charset=utf-8"};
+    struct reply reply = {.status = status, .type = "text/plain; charset=utf-8"};
     buffer_append(&reply.body, text_of(reason));
     return reply;
 }
@@ -47,7 +47,7 @@ static bool find_block(const struct payload *payload, const char *name,
     }
     for (size_t index = 0; index < payload->blocks.count; index++) {
         if (strcmp(payload->blocks.items[index].name, name) == 0) {
-            buffer_append(packed, buffer_text(&payload->blocks.items[index].packed));
+            *packed = payload->blocks.items[index].packed;
             return true;
         }
     }
@@ -70,7 +70,7 @@ static struct reply route_to_block(const struct served_site *site, const char *p
             return reply_refusal(STATUS_GONE,
                                  "The trace has grown since this page read it. Reload the page.");
         }
-        struct reply reply = {STATUS_OK, "application/octet-stream"};
+        struct reply reply = {.status = STATUS_OK, .type = "application/octet-stream"};
         if (find_block(payload, slash + 1, parameters, &reply.body)) {
             return reply;
         }
@@ -80,14 +80,14 @@ static struct reply route_to_block(const struct served_site *site, const char *p
 
 struct reply route(const struct served_site *site, const char *path, struct parameters parameters) {
     if (strcmp(path, "summary") == 0) {
-        struct reply reply = {STATUS_OK, "application/json"};
+        struct reply reply = {.status = STATUS_OK, .type = "application/json"};
         write_summary(site, &reply.body);
         return reply;
     }
     if (path[0]) {
         return route_to_block(site, path, parameters);
     }
-    struct reply reply = {STATUS_OK, "text/html; charset=utf-8"};
+    struct reply reply = {.status = STATUS_OK, .type = "text/html; charset=utf-8"};
     buffer_append(&reply.body, text_of(viewer_page_served_opening));
     write_summary(site, &reply.body);
     buffer_append(&reply.body, text_of(viewer_page_program));

@@ -16,10 +16,10 @@ struct served_site {
 struct reply {
     unsigned status; // as in HTTP
     const char *type;
-    struct buffer body;
+    struct buffer body; // may be borrowed from an edition
 };
 
 struct reply reply_refusal(unsigned status, const char *reason);
 
-// `path` is what follows the token and its slash.
+// `path` is what follows the token and its slash. It runs in a scope of its own, and frees nothing.
 struct reply route(const struct served_site *site, const char *path, struct parameters parameters);

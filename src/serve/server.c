@@ -40,6 +40,14 @@ static const char *find_parameter(void *connection, const char *name) {
     return MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
 }
 
+// One request, and whether its reply was queued.
+struct http_exchange {
+    const struct server *server;
+    struct MHD_Connection *connection;
+    const char *url, *method;
+    enum MHD_Result result;
+};
+
 static struct reply decide(const struct server *server, struct MHD_Connection *connection,
                            const char *url, const char *method) {
     if (!is_local_host(
@@ -56,6 +64,30 @@ static struct reply decide(const struct server *server, struct MHD_Connection *c
                  (struct parameters){find_parameter, connection});
 }
 
+static void send_reply(void *context) {
+    struct http_exchange *exchange = context;
+    struct reply reply =
+        decide(exchange->server, exchange->connection, exchange->url, exchange->method);
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(reply.body.length, reply.body.bytes, MHD_RESPMEM_MUST_COPY);
+    if (!response) {
+        memory_exhausted();
+    }
+    const char *const headers[][2] = {
+        {"Content-Type", reply.type},       {"Cache-Control", "no-store"},
+        {"Referrer-Policy", "no-referrer"}, {"X-Content-Type-Options", "nosniff"},
+        {"X-Frame-Options", "DENY"},        {"Cross-Origin-Resource-Policy", "same-origin"}};
+    for (size_t index = 0; index < COUNT_OF(headers); index++) {
+        MHD_add_response_header(response, headers[index][0], headers[index][1]);
+    }
+    exchange->result = MHD_queue_response(exchange->connection, reply.status, response);
+    MHD_destroy_response(response);
+}
+
+static void send_reply_in_own_scope(void *exchange) {
+    handle_close(scope_run_inner(send_reply, exchange));
+}
+
 static enum MHD_Result answer(void *server, struct MHD_Connection *connection, const char *url,
                               const char *method, const char *version, const char *upload,
                               size_t *upload_size, void **state) {
@@ -66,19 +98,15 @@ static enum MHD_Result answer(void *server, struct MHD_Connection *connection, c
         *upload_size = 0;
         return MHD_YES;
     }
-    struct reply reply = decide(server, connection, url, method);
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(
-        reply.body.length, reply.body.bytes, memory_free);
-    const char *const headers[][2] = {
-        {"Content-Type", reply.type},       {"Cache-Control", "no-store"},
-        {"Referrer-Policy", "no-referrer"}, {"X-Content-Type-Options", "nosniff"},
-        {"X-Frame-Options", "DENY"},        {"Cross-Origin-Resource-Policy", "same-origin"}};
-    for (size_t index = 0; index < COUNT_OF(headers); index++) {
-        MHD_add_response_header(response, headers[index][0], headers[index][1]);
-    }
-    enum MHD_Result result = MHD_queue_response(connection, reply.status, response);
-    MHD_destroy_response(response);
-    return result;
+    // A stop must not pass through libmicrohttpd. It closes the connection, and server_poll goes on
+    // with it.
+    struct http_exchange exchange = {
+        .server = server, .connection = connection, .url = url, .method = method};
+    return scope_try(send_reply_in_own_scope, &exchange) ? exchange.result : MHD_NO;
+}
+
+static void stop_daemon(void *daemon) {
+    MHD_stop_daemon(daemon);
 }
 
 bool server_start(struct server *server, const struct served_site *site, uint16_t port,
@@ -93,9 +121,10 @@ bool server_start(struct server *server, const struct served_site *site, uint16_
     }
     struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    server->daemon = MHD_start_daemon(MHD_USE_AUTO, port, NULL, NULL, answer, server,
-                                      MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_CONNECTION_TIMEOUT,
-                                      (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    struct handle *handle = handle_create(stop_daemon);
+    handle->object = server->daemon = MHD_start_daemon(
+        MHD_USE_AUTO, port, NULL, NULL, answer, server, MHD_OPTION_SOCK_ADDR, &address,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
     if (!server->daemon) {
         return error_set(error, "cannot listen on 127.0.0.1:%u: %s; choose another --port.", port,
                          strerror(errno));
@@ -107,8 +136,5 @@ bool server_start(struct server *server, const struct served_site *site, uint16_
 
 void server_poll(struct server *server) {
     MHD_run_wait(server->daemon, POLL_MILLISECONDS);
-}
-
-void server_stop(struct server *server) {
-    MHD_stop_daemon(server->daemon);
+    scope_check();
 }

@@ -16,11 +16,10 @@ struct server {
     char address[96]; // to open in a browser
 };
 
-// Listens on the port, or on any free one for 0. It must then stay where it is.
+// Listens on the port, or on any free one for 0, until the scope ends. It must stay where it is.
 bool server_start(struct server *server, const struct served_site *site, uint16_t port,
                   struct error *error);
 
-// Answers requests on this thread, one at a time, until a signal comes or a second has passed.
+// Answers requests on this thread, one at a time and each in a scope of its own, until a signal
+// comes or a second has passed.
 void server_poll(struct server *server);
-
-void server_stop(struct server *server);

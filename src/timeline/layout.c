@@ -3,6 +3,7 @@
 #include "timeline/layout.h"
 
 #include "base/map.h"
+#include "base/search.h"
 #include "base/sort.h"
 #include "timeline/free_rows.h"
 
@@ -29,7 +30,6 @@ static void group_tracks(struct layout *layout, const struct trace *trace) {
         layout->band_of_track[index] = *band;
         layout->bands.items[*band].has_instants |= track->instant_count > 0;
     }
-    map_free(&async_bands);
 }
 
 static void nest_track(const struct trace *trace, const struct track *track, uint32_t *rows) {
@@ -177,8 +177,9 @@ static void order_row_by_time(struct layout *layout, const struct trace *trace, 
     struct timed_item *timed = memory_allocate(row.event_count, sizeof *timed);
     for (uint32_t index = 0; index < row.event_count; index++) {
         uint32_t item = items[index];
-        timed[index] =
-            (struct timed_item){item_start_ns(trace, item), item_duration_ns(trace, item), item};
+        timed[index] = (struct timed_item){.start_ns = item_start_ns(trace, item),
+                                           .duration_ns = item_duration_ns(trace, item),
+                                           .item = item};
     }
     sort_stable(timed, row.event_count, sizeof *timed, timed_item_precedes);
     for (uint32_t index = 0; index < row.event_count; index++) {
@@ -222,19 +223,7 @@ void layout_build(struct layout *layout, const struct trace *trace) {
 }
 
 uint32_t layout_row_of_event(const struct layout *layout, uint32_t event) {
-    size_t low = 0;
-    for (size_t high = layout->rows.count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        *(layout->rows.items[middle].first_event <= event ? &low : &high) = middle;
-    }
-    return (uint32_t)low;
-}
-
-void layout_free(struct layout *layout) {
-    array_free(layout->bands);
-    array_free(layout->rows);
-    memory_free(layout->band_of_track);
-    memory_free(layout->extents);
-    memory_free(layout->event_of_item);
-    memory_free(layout->item_of_event);
+    uint32_t next;
+    SEARCH_FIRST(next, 1, layout->rows.count, layout->rows.items[next].first_event > event);
+    return next - 1;
 }

@@ -37,7 +37,6 @@ struct layout {
 };
 
 void layout_build(struct layout *layout, const struct trace *trace);
-void layout_free(struct layout *layout);
 
 uint32_t layout_row_of_event(const struct layout *layout, uint32_t event);
 
@@ -65,4 +64,11 @@ static inline uint32_t item_label(const struct trace *trace, uint32_t item) {
 
 static inline bool item_is_unfinished(const struct trace *trace, uint32_t item) {
     return item < trace->spans.count && (trace->spans.flags[item] & SPAN_UNFINISHED);
+}
+
+// What an item is drawn as if it stands for itself alone.
+static inline struct drawn_extent item_extent(const struct trace *trace, uint32_t item) {
+    int64_t start_ns = item_start_ns(trace, item), duration_ns = item_duration_ns(trace, item);
+    return (struct drawn_extent){
+        .start_ns = start_ns, .end_ns = start_ns + duration_ns, .busy_ns = duration_ns, .count = 1};
 }

@@ -1,7 +1,7 @@
 #include "timeline/thinning.h"
 
 // Past so many names, keeping the longest span of each would itself fill a report.
-#define MOST_CHAMPIONS 20000
+#define MOST_NAMES 20000
 
 static int bit_length(int64_t value) {
     return value == 0 ? 0 : 64 - __builtin_clzll((uint64_t)value);
@@ -84,9 +84,9 @@ static void choose_in_row(const struct thinner *thinner, struct row row) {
 }
 
 // The tables lead to each name's longest span.
-static void keep_champions(const struct thinner *thinner) {
+static void keep_longest_of_names(const struct thinner *thinner) {
     const struct trace *trace = thinner->trace;
-    if (trace->labels.count > MOST_CHAMPIONS) {
+    if (trace->labels.count > MOST_NAMES) {
         return;
     }
     index_array longest = {0};
@@ -100,7 +100,6 @@ static void keep_champions(const struct thinner *thinner) {
     for (size_t label = 0; label < longest.count; label++) {
         keep_with_ancestors(thinner, longest.items[label]);
     }
-    array_free(longest);
 }
 
 static uint32_t choose_items(const struct thinner *thinner) {
@@ -108,7 +107,7 @@ static uint32_t choose_items(const struct thinner *thinner) {
     for (size_t row = 0; row < thinner->full->rows.count; row++) {
         choose_in_row(thinner, thinner->full->rows.items[row]);
     }
-    keep_champions(thinner);
+    keep_longest_of_names(thinner);
     for (uint32_t span = 0; span < spans->count; span++) {
         if (thinner->is_kept[span]) {
             keep_with_ancestors(thinner, spans->launch[span]);
@@ -138,21 +137,17 @@ static void copy_row(const struct thinner *thinner, struct row row, struct layou
     int64_t open_cell = -1;
     for (uint32_t event = row.first_event; event < row.first_event + row.event_count; event++) {
         uint32_t item = thinner->full->item_of_event[event];
-        int64_t start_ns = item_start_ns(trace, item), duration_ns = item_duration_ns(trace, item);
-        struct drawn_extent own = {start_ns, start_ns + duration_ns, duration_ns, 1};
+        struct drawn_extent own = item_extent(trace, item);
+        int64_t cell = own.start_ns >> shift;
         thin->event_of_item[item] = thinner->is_kept[item] ? thin->event_count : NO_INDEX;
         if (thinner->is_kept[item]) {
             extend(&waiting, own);
             thin->extents[thin->event_count] = waiting;
             thin->item_of_event[thin->event_count++] = item;
             waiting = (struct drawn_extent){0};
-            open_cell = detail_spares(thinner->detail.spared, start_ns, own.end_ns)
-                            ? -1
-                            : start_ns >> shift;
+            open_cell = detail_spares(thinner->detail.spared, own.start_ns, own.end_ns) ? -1 : cell;
         } else {
-            extend(start_ns >> shift == open_cell ? &thin->extents[thin->event_count - 1]
-                                                  : &waiting,
-                   own);
+            extend(cell == open_cell ? &thin->extents[thin->event_count - 1] : &waiting, own);
         }
     }
     array_push(thin->rows, (struct row){first_event, thin->event_count - first_event});
@@ -160,19 +155,16 @@ static void copy_row(const struct thinner *thinner, struct row row, struct layou
 
 struct layout layout_thin(const struct layout *full, const struct trace *trace,
                           struct detail detail) {
-    struct thinner thinner = {full, trace, detail,
-                              memory_allocate(full->event_count, sizeof(bool))};
+    struct thinner thinner = {.full = full,
+                              .trace = trace,
+                              .detail = detail,
+                              .is_kept = memory_allocate(full->event_count, sizeof(bool))};
     uint32_t count = choose_items(&thinner);
-    struct layout thin = {.band_of_track = memory_allocate(trace->tracks.count, sizeof(uint32_t)),
+    struct layout thin = {.bands = full->bands,
+                          .band_of_track = full->band_of_track,
                           .event_of_item = memory_allocate(full->event_count, sizeof(uint32_t)),
                           .item_of_event = memory_allocate(count, sizeof(uint32_t)),
                           .extents = memory_allocate(count, sizeof(struct drawn_extent))};
-    for (size_t track = 0; track < trace->tracks.count; track++) {
-        thin.band_of_track[track] = full->band_of_track[track];
-    }
-    for (size_t band = 0; band < full->bands.count; band++) {
-        array_push(thin.bands, full->bands.items[band]);
-    }
     for (size_t row = 0; row < full->rows.count; row++) {
         copy_row(&thinner, full->rows.items[row], &thin);
     }

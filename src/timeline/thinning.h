@@ -32,7 +32,8 @@ void survivors_add_samples(struct survivors *survivors, const struct trace *trac
                            struct interval spared);
 int64_t survivors_at(const struct survivors *survivors, int shift);
 
-// A layout of the same rows, in which an item that was left out has the event NO_INDEX.
+// A layout of the same rows, in which an item that was left out has the event NO_INDEX. It
+// borrows the bands of the full one.
 struct layout layout_thin(const struct layout *full, const struct trace *trace,
                           struct detail detail);
 

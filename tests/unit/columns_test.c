@@ -229,10 +229,12 @@ static bool is_loss_seen(const struct buffer *file, const struct trace *whole, b
     }
     if (reports) {
         struct buffer page = {0};
-        report_write(
-            &page, &trace,
-            (struct report_options){{.budget_ns = UNKNOWN}, .jobs = 1, .max_bytes = INT64_MAX},
-            &(struct error){0});
+        report_write(&page, &trace,
+                     (struct report_options){.request = &(struct request){.jobs = 1},
+                                             .framing = {.budget_ns = UNKNOWN},
+                                             .jobs = 1,
+                                             .max_bytes = INT64_MAX},
+                     &(struct error){0});
         buffer_free(&page);
     }
     bool is_seen = false;
