@@ -40,4 +40,7 @@ enum trait {
     TRAIT_INSTANTIATES = 1 << 17, // a template
     TRAIT_COMPILES_FUNCTION = 1 << 18,
     TRAIT_BACK_END = 1 << 19, // from code generation to linking
+    // Of a build tool's own profile, in which actions stand where a log has commands.
+    TRAIT_BUILD_ACTION = 1 << 20,
+    TRAIT_ON_BUILD_CHAIN = 1 << 21, // the tool lists it as part of the critical path
 };

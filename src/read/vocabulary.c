@@ -275,6 +275,9 @@ static const struct {
     bool is_prefix; // of the name
 } exact_terms[] = {
     {BUILD_COMMAND_CATEGORY, NULL, TRAIT_BUILD_COMMAND},
+    // Bazel
+    {"action processing", NULL, TRAIT_BUILD_ACTION},
+    {"critical path component", NULL, TRAIT_ON_BUILD_CHAIN},
     // clang
     {NULL, "Source", TRAIT_PARSES_HEADER},
     {NULL, "InstantiateClass", TRAIT_INSTANTIATES},

@@ -2,7 +2,6 @@
 // Otherwise each command is taken to have waited, for an input or for a free job, on the last one
 // to end before it began.
 #include "base/sort.h"
-#include "model/build_categories.h"
 #include "questions/path/graph.h"
 
 static const char BETWEEN_COMMANDS[] = "(between commands)";
@@ -14,11 +13,10 @@ static bool ends_earlier(const void *left_item, const void *right_item) {
                                                    : left->time.start_ns > right->time.start_ns;
 }
 
-static build_links list_category(const struct trace *trace, const char *name) {
+static build_links list_links(const struct trace *trace, enum trait trait) {
     build_links links = {0};
-    string_id category = strings_find(&trace->strings, text_of(name));
-    for (uint32_t span = 0; span < trace->spans.count && category != NO_INDEX; span++) {
-        if (trace_span_label(trace, span)->category == category) {
+    for (uint32_t span = 0; span < trace->spans.count; span++) {
+        if (trace_span_label(trace, span)->traits & trait) {
             array_push(links, (struct build_link){interval_of_span(trace, span), span});
         }
     }
@@ -39,11 +37,18 @@ static void infer_chain(build_links *links) {
 
 void path_graph_index_chain(struct path_graph *graph) {
     const struct trace *trace = graph->trace;
-    static const char *const categories[] = {BUILD_CHAIN_CATEGORY, BUILD_COMMAND_CATEGORY,
-                                             BUILD_ACTION_CATEGORY};
-    for (size_t index = 0; index < COUNT_OF(categories) && graph->chain.count == 0; index++) {
-        graph->chain = list_category(trace, categories[index]);
-        graph->build = index == 0 ? BUILD_CHAIN_RECORDED : BUILD_CHAIN_INFERRED;
+    uint32_t traits = 0;
+    for (size_t index = 0; index < trace->labels.count; index++) {
+        traits |= trace->labels.items[index].traits;
+    }
+    static const enum trait best_first[] = {TRAIT_ON_BUILD_CHAIN, TRAIT_BUILD_COMMAND,
+                                            TRAIT_BUILD_ACTION};
+    for (size_t index = 0; index < COUNT_OF(best_first) && graph->chain.count == 0; index++) {
+        if (traits & best_first[index]) {
+            graph->chain = list_links(trace, best_first[index]);
+            graph->build = best_first[index] == TRAIT_ON_BUILD_CHAIN ? BUILD_CHAIN_RECORDED
+                                                                     : BUILD_CHAIN_INFERRED;
+        }
     }
     if (graph->chain.count == 0) {
         size_t units = 0;

@@ -32,11 +32,11 @@ static void digest_file(void *context, size_t index, unsigned jobs) {
 }
 
 struct digest *ranks_digest_here(const struct request *request, const struct file_list *files) {
-    size_t count = files->files.count;
     struct digesting digesting = {.files = files,
                                   .reading = request->reading,
                                   .filter = request_gpu_filter(request),
-                                  .digests = memory_allocate(count, sizeof(struct digest))};
+                                  .digests =
+                                      memory_allocate(files->files.count, sizeof(struct digest))};
     inputs_expect(files);
     load_each(files, request->jobs, digest_file, &digesting);
     return digesting.digests;
@@ -56,10 +56,9 @@ struct digest *ranks_read(const struct request *request, const struct file_list 
     for (size_t file = 0; file < files->files.count; file++) {
         if (choices[file].verdict != RUN_KEPT) {
             enum issue issue = issue_of_verdict(choices[file].verdict);
-            struct error reason;
-            error_set(&reason, "%s %s.", choices[file].name,
-                      describe_verdict(choices[file].verdict));
-            digests[file] = digest_of_failure(choices[file].name, issue, reason.message);
+            struct text reason =
+                text_printf("%s %s.", choices[file].name, describe_verdict(choices[file].verdict));
+            digests[file] = digest_of_failure(choices[file].name, issue, reason.bytes);
         }
     }
     return is_clear ? digests : NULL;
