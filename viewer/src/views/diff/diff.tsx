@@ -1,11 +1,13 @@
 // The Diff view: the verdict, the totals, the spans that changed, and where in the call tree.
+
+import type { DiffSection } from "../../data/described";
 import { Card, Page } from "../../ui/card";
 import { Hints } from "../../ui/controls";
 import { capitalized, formatCounted, visibleText } from "../../ui/format";
 import { Icon, type IconName } from "../../ui/icon";
 import { DiffFlame } from "./flame";
 import { SampleDots, toneOf, VerdictMark } from "./marks";
-import { type DiffSection, type Row, useComparison, useSelectedRow } from "./section";
+import { type Row, useComparison, useSelectedRow } from "./section";
 import { Spans } from "./spans";
 import { describeChange, describePer } from "./words";
 

@@ -1,56 +1,14 @@
-// The section "diff": what `weft diff --format json` prints, and the call tree of both sides.
+// The rows of the section "diff", in one shape for times and for memory.
 import { useMemo } from "preact/hooks";
 import { useReport, useSection } from "../../app/context";
-import type { Side } from "../../data/catalog";
+import type { DiffMemory, DiffRow, DiffSection } from "../../data/described";
 import { formatBytes, formatDuration } from "../../ui/format";
 
-export type Verdict = "slower" | "faster" | "same" | "inconclusive" | "larger" | "smaller";
+export type Verdict = DiffRow["verdict"] | DiffMemory["verdict"];
 
-type Figures<Unit extends string> = Record<`${"before" | "after"}_${Unit}`, number> &
-  Record<`change_${"low" | "high"}_${Unit}`, number | null> &
-  Record<`${"before" | "after"}_samples_${Unit}`, number[]>;
-
-interface Facts {
-  name: string;
-  kind: "total" | "span";
-  side: Side;
-  per: "run" | "step" | "frame" | "run_outside_steps";
-  verdict: Verdict;
-  change_share: number | null;
-  share_of_whole?: number;
-  fails_gate?: boolean;
-  before_count?: number | null;
-  after_count?: number | null;
-  calls?: "same" | "new" | "gone" | "more" | "fewer" | null;
-  explained_by?: string | null;
-}
-
-export interface CallPath {
-  name: string;
-  side: Side;
-  parent: number;
-  before_ns: number;
-  after_ns: number;
-}
-
-export interface DiffSection {
-  verdict: "slower" | "faster" | "same" | "inconclusive";
-  gate: "passed" | "failed" | "undecided" | null;
-  fail_over_share: number | null;
-  headline: string;
-  explanation: string;
-  method: string;
-  reasons: { code: string; message: string; remedy: string }[];
-  samples: "runs" | "steps" | "none";
-  before: { path: string }[];
-  after: { path: string }[];
-  totals: (Facts & Figures<"ns">)[];
-  memory: (Pick<Facts, "name" | "verdict" | "change_share"> & Figures<"bytes">) | null;
-  rows: (Facts & Figures<"ns">)[];
-  omitted_rows: number;
-  paths: CallPath[];
-  omitted_paths: number;
-}
+/** Memory has none of the keys that are optional here. */
+type Facts = Pick<DiffRow, "name" | "kind" | "side" | "per" | "change_share"> &
+  Partial<Omit<DiffRow, "verdict">> & { verdict: Verdict };
 
 /** A row in whichever unit it has. */
 export interface Row extends Facts {
@@ -72,8 +30,8 @@ export interface Comparison {
 export const idOf = ({ kind, per, side, name }: Pick<Facts, "kind" | "per" | "side" | "name">) =>
   `${kind} ${per} ${side} ${name}`;
 
-function rowOf<Unit extends "ns" | "bytes">(facts: Facts, figures: Figures<Unit>, unit: Unit): Row {
-  const read = <Value>(key: string) => Reflect.get(figures, `${key}_${unit}`) as Value;
+function rowOf(facts: Facts, unit: "ns" | "bytes"): Row {
+  const read = <Value>(key: string) => Reflect.get(facts, `${key}_${unit}`) as Value;
   const bound = (end: string, otherwise: number) => read<number | null>(end) ?? otherwise;
   return {
     ...facts,
@@ -90,11 +48,11 @@ function rowOf<Unit extends "ns" | "bytes">(facts: Facts, figures: Figures<Unit>
 }
 
 function compare(section: DiffSection): Comparison {
-  const timed = (rows: DiffSection["rows"]) => rows.map((row) => rowOf(row, row, "ns"));
+  const timed = (rows: DiffRow[]) => rows.map((row) => rowOf(row, "ns"));
   const totals = timed(section.totals);
   const { memory } = section;
   if (memory) {
-    totals.push(rowOf({ ...memory, kind: "total", side: "host", per: "run" }, memory, "bytes"));
+    totals.push(rowOf({ ...memory, kind: "total", side: "host", per: "run" }, "bytes"));
   }
   return { section, totals, rows: timed(section.rows) };
 }

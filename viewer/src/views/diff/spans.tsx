@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { useReport } from "../../app/context";
 import { SearchBox } from "../../app/search-box";
+import type { DiffSection } from "../../data/described";
 import { filterTest } from "../../data/source";
 import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
@@ -10,7 +11,7 @@ import { Name } from "../../ui/figures";
 import { formatCounted, formatDuration } from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";
 import { IntervalMark, SampleDots, toneOf, VerdictMark } from "./marks";
-import { type Comparison, type DiffSection, type Row, useSelectedRow } from "./section";
+import { type Comparison, type Row, useSelectedRow } from "./section";
 import { describeCalls, describeChange, describePer, signed } from "./words";
 
 const FILTERS = {

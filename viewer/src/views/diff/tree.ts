@@ -1,9 +1,10 @@
 // Places and shades the frames of the differential flame graph.
 import type { Side } from "../../data/catalog";
+import type { DiffCallPath } from "../../data/described";
 import type { TreeNode } from "../../data/source";
 import type { Theme } from "../../ui/palette";
 import { type Frame, layOutFrames } from "../flame/layout";
-import { type CallPath, type Comparison, idOf, isWithinNoise, type Row } from "./section";
+import { type Comparison, idOf, isWithinNoise, type Row } from "./section";
 
 export type Phase = "before_ns" | "after_ns";
 
@@ -16,7 +17,7 @@ export const SHADES: Record<Theme, string[]> = {
 const SHADE_RATIOS = [1.02, 1.1, 1.3];
 
 /** From -3 to 3. A name whose total is within noise is not shaded, wherever it is called from. */
-export function shadeOf({ before_ns, after_ns }: CallPath, row?: Row) {
+export function shadeOf({ before_ns, after_ns }: DiffCallPath, row?: Row) {
   const ratio = Math.max(before_ns, after_ns) / Math.min(before_ns, after_ns);
   const strength = SHADE_RATIOS.filter((least) => ratio >= least).length;
   return !row || isWithinNoise(row) ? 0 : strength * Math.sign(after_ns - before_ns);
@@ -25,19 +26,19 @@ export function shadeOf({ before_ns, after_ns }: CallPath, row?: Row) {
 /** The three lists are in step. */
 export interface Graph {
   frames: Frame[];
-  paths: CallPath[];
+  paths: DiffCallPath[];
   rows: (Row | undefined)[];
   levels: number;
 }
 
 /** Depth first, with siblings in one order for both phases, so that they keep their places. */
-function listNodes(paths: CallPath[], phase: Phase) {
+function listNodes(paths: DiffCallPath[], phase: Phase) {
   const children = Array.from({ length: paths.length + 1 }, (): number[] => []);
   for (const [index, { parent }] of paths.entries()) {
     children[parent + 1].push(index);
   }
   const size = (index: number) => paths[index].before_ns + paths[index].after_ns;
-  const nodes: (TreeNode & { path: CallPath })[] = [];
+  const nodes: (TreeNode & { path: DiffCallPath })[] = [];
   const waiting = [{ index: -1, parent: -1 }];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const path = paths[next.index];

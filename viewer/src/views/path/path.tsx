@@ -2,6 +2,7 @@
 import { useReport, useSection } from "../../app/context";
 import { useTimelineLinks } from "../../app/navigation";
 import { padded } from "../../app/window";
+import type { DrawnPath, DrawnPathRow, PathSection } from "../../data/described";
 import { Card, Page } from "../../ui/card";
 import { Button } from "../../ui/controls";
 import {
@@ -13,13 +14,13 @@ import {
 } from "../../ui/data-table";
 import { capitalized, formatCount, formatDuration, formatShare } from "../../ui/format";
 import { Legend, type Part, Stack } from "../../ui/stack";
-import { PARTS, type PathRow, type PathSection, type PathStep, stepTitle } from "./section";
+import { PARTS, stepTitle } from "./parts";
 import { usePathChoice } from "./use-path-choice";
 
-const partsOf = (step: PathStep): Part[] =>
+const partsOf = (step: DrawnPath): Part[] =>
   PARTS.map(({ id, title, key }) => ({ id, title, ns: step[key] }));
 
-const ROW_COLUMNS: Column<PathRow>[] = [
+const ROW_COLUMNS: Column<DrawnPathRow>[] = [
   textColumn("Name", "The innermost span, or the kind of gap", (row) => row.name),
   textColumn("Part", "Host, kernel, communication or waiting", (row) => capitalized(row.part)),
   durationColumn("Time", "On the path", (row) => row.time_ns),
@@ -30,9 +31,9 @@ const ROW_COLUMNS: Column<PathRow>[] = [
   countColumn("Segments", "How often the path passes through it", (row) => row.segment_count),
 ];
 
-function stepColumns(steps: PathStep[]): Column<PathStep>[] {
+function stepColumns(steps: DrawnPath[]): Column<DrawnPath>[] {
   const wholeNs = Math.max(...steps.map((step) => step.length_ns));
-  const length = durationColumn<PathStep>(
+  const length = durationColumn<DrawnPath>(
     "Length",
     "Until the last work that it launched has ended",
     (step) => step.length_ns,
@@ -48,7 +49,7 @@ function stepColumns(steps: PathStep[]): Column<PathStep>[] {
     },
     length,
     ...PARTS.map(({ short, title, key }) =>
-      durationColumn<PathStep>(short, title, (step) => step[key]),
+      durationColumn<DrawnPath>(short, title, (step) => step[key]),
     ),
   ];
 }
@@ -71,7 +72,7 @@ function LoadedPath({ steps, step_count }: PathSection) {
     });
   }
 
-  function showRow({ event, longest_start_ns: startNs, longest_ns }: PathRow) {
+  function showRow({ event, longest_start_ns: startNs, longest_ns }: DrawnPathRow) {
     choice.setIsShown(true);
     return event === null ? showRange(startNs, startNs + longest_ns) : showEvent(event);
   }

@@ -1,13 +1,13 @@
 // Ranks down and steps across. It is a canvas, since a large job has a hundred thousand cells.
 import { useMemo, useState } from "preact/hooks";
 import { useTimelineLinks } from "../../app/navigation";
+import type { RankStep, Ranks } from "../../data/described";
 import { Canvas, type Surface } from "../../ui/canvas";
 import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import { formatDuration } from "../../ui/format";
 import { pointOf, runKeyAction, useKeptState } from "../../ui/hooks";
-import { stepTitle } from "../path/section";
-import type { Cell, RanksSection } from "./section";
+import { stepTitle } from "../path/parts";
 
 type Measure = "caused_wait_ns" | "wait_ns" | "late_ns" | "duration_ns";
 
@@ -28,14 +28,15 @@ interface Place {
 interface Grid {
   ranks: number[];
   steps: (number | null)[];
-  cells: (Cell | undefined)[][];
+  cells: (RankStep | undefined)[][];
   rowHeight: number;
   straggler: number | null;
 }
 
-function gridOf({ rows, steps: recorded, duration_ns, straggler }: RanksSection): Grid {
+function gridOf({ rows, steps: recorded, duration_ns, straggler }: Ranks): Grid {
   const whole = { step: null, start_ns: 0, duration_ns, late_ns: null };
-  const all: Cell[] = recorded.length > 0 ? recorded : rows.map((row) => ({ ...row, ...whole }));
+  const all: RankStep[] =
+    recorded.length > 0 ? recorded : rows.map((row) => ({ ...row, ...whole }));
   const ranks = rows.map(({ rank }) => rank);
   const steps = [...new Set(all.map(({ step }) => step))].sort((a, b) => Number(a) - Number(b));
   const byKey = new Map(all.map((cell) => [`${cell.rank} ${cell.step}`, cell]));
@@ -143,7 +144,7 @@ function findLargest(grid: Grid, measure: Measure) {
   return largest;
 }
 
-export function HeatMap({ section }: { section: RanksSection }) {
+export function HeatMap({ section }: { section: Ranks }) {
   const { showRange } = useTimelineLinks();
   const grid = useMemo(() => gridOf(section), [section]);
   const [measure, setMeasure] = useKeptState<Measure>("heat measure", "caused_wait_ns");

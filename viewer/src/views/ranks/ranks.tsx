@@ -2,6 +2,13 @@
 import { useReport, useSection } from "../../app/context";
 import { useTimelineLinks } from "../../app/navigation";
 import { selectName } from "../../app/state";
+import type {
+  Collective,
+  RankDifference,
+  RankOperation,
+  RankRow,
+  Ranks as RanksSection,
+} from "../../data/described";
 import { Card, Page } from "../../ui/card";
 import {
   type Column,
@@ -15,7 +22,6 @@ import { SIDE_TITLES } from "../../ui/figures";
 import { formatCount, formatDuration, visibleText } from "../../ui/format";
 import { Legend, type Part, Stack } from "../../ui/stack";
 import { HeatMap } from "./heat-map";
-import type { Collective, Difference, Operation, RankRow, RanksSection } from "./section";
 
 function Verdict({ sentence, caveats }: RanksSection) {
   const [headline, ...rest] = visibleText(sentence).split(/(?<=\.) /);
@@ -28,7 +34,7 @@ function Verdict({ sentence, caveats }: RanksSection) {
   );
 }
 
-const DIFFERENCE_COLUMNS: Column<Difference>[] = [
+const DIFFERENCE_COLUMNS: Column<RankDifference>[] = [
   textColumn("Name", "A span or kernel", (row) => row.name),
   { ...textColumn("Side", "Where it ran", (row) => SIDE_TITLES[row.side]), kind: undefined },
   durationColumn("Extra", "How much longer the straggler spent in it", (row) => row.extra_ns),
@@ -40,7 +46,7 @@ function Differences({ differences, straggler, median_rank, verdict }: RanksSect
   const { update } = useReport();
   const when = verdict === "slow_stage" ? "Throughout" : "Before the collectives that it held up";
   // Names in brackets are not those of spans.
-  const show = (row: Difference) =>
+  const show = (row: RankDifference) =>
     update({ view: "timeline", selection: row.name.startsWith("(") ? null : selectName(row) });
   return (
     <Card
@@ -125,7 +131,7 @@ function RankTable({ rows, straggler }: RanksSection) {
   );
 }
 
-const COMMUNICATION: Column<Operation | Collective>[] = [
+const COMMUNICATION: Column<RankOperation | Collective>[] = [
   textColumn("Name", "The operation", (row) => row.name),
   textColumn(
     "Group",
@@ -136,12 +142,12 @@ const COMMUNICATION: Column<Operation | Collective>[] = [
   durationColumn("Transfer", "Once all had come, on average", (row) => row.transfer_ns),
 ];
 
-const OPERATION_COLUMNS: Column<Operation>[] = [
+const OPERATION_COLUMNS: Column<RankOperation>[] = [
   ...COMMUNICATION,
   countColumn("Count", "Collectives or messages", (row) => row.count),
 ];
 
-const BANDWIDTH_COLUMNS: Column<Operation>[] = [
+const BANDWIDTH_COLUMNS: Column<RankOperation>[] = [
   numberColumn("GB/s", "Size over transfer time", (row) => row.gigabytes_per_second),
   numberColumn("Bus GB/s", "What each link carried", (row) => row.bus_gigabytes_per_second),
 ];

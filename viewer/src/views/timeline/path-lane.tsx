@@ -6,7 +6,7 @@ import { Canvas, type Surface } from "../../ui/canvas";
 import { Tooltip } from "../../ui/figures";
 import { formatDuration, visibleText } from "../../ui/format";
 import { type Point, pointOf } from "../../ui/hooks";
-import { PARTS, stepTitle, WAITING } from "../path/section";
+import { PARTS, stepTitle, WAITING } from "../path/parts";
 import { type Run, runsWithin, type ShownPath } from "./path";
 import type { Scene } from "./scene";
 import type { PathState } from "./use-path";

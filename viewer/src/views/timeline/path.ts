@@ -2,7 +2,7 @@
 import { bandOfRow, type TimeRange } from "../../data/catalog";
 import { firstWhere } from "../../data/search-sorted";
 import type { Surface } from "../../ui/canvas";
-import { WAITING } from "../path/section";
+import { WAITING } from "../path/parts";
 import type { Scene } from "./scene";
 
 export interface Run extends TimeRange {

@@ -2,14 +2,14 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { useReport } from "../../app/context";
 import { bandOfRow, type Catalog, lengthOf } from "../../data/catalog";
+import type { DrawnPath, PathSection } from "../../data/described";
 import { useAnswer } from "../../ui/use-answer";
-import type { PathSection, PathStep } from "../path/section";
 import { usePathChoice } from "../path/use-path-choice";
 import type { Folds } from "./lanes";
 import type { Run, ShownPath } from "./path";
 import type { Scene } from "./scene";
 
-function decode({ step, start_ns, runs }: PathStep, catalog: Catalog): ShownPath {
+function decode({ step, start_ns, runs }: DrawnPath, catalog: Catalog): ShownPath {
   let endNs = start_ns - catalog.zeroSeconds * 1e9;
   const decodeRun = (_: unknown, index: number) => {
     const startNs = endNs;
