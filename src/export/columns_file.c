@@ -22,7 +22,7 @@ enum {
 
 typedef ARRAY(struct block) block_array;
 
-struct round {
+struct packing_round {
     const struct block *blocks;
     struct block_writer *writers; // by worker
     struct buffer *payloads;      // by block
@@ -73,7 +73,7 @@ static size_t plan_tables(const struct trace *trace, block_array *blocks) {
 }
 
 static void pack_block(void *context, size_t index, unsigned worker) {
-    struct round *round = context;
+    struct packing_round *round = context;
     round->payloads[index].length = 0;
     block_writer_pack(&round->writers[worker], round->blocks[index], &round->payloads[index]);
 }
@@ -92,7 +92,7 @@ static void write_chunk(FILE *file, uint32_t kind, struct text payload) {
 static void write_blocks(FILE *file, const block_array *blocks, struct block_writer blank,
                          unsigned jobs) {
     size_t round_size = (size_t)jobs * BLOCKS_A_WORKER;
-    struct round round = {NULL, memory_allocate(jobs, sizeof *round.writers),
+    struct packing_round round = {NULL, memory_allocate(jobs, sizeof *round.writers),
                           memory_allocate(round_size, sizeof *round.payloads)};
     for (unsigned worker = 0; worker < jobs; worker++) {
         round.writers[worker] = blank;

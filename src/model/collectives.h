@@ -16,7 +16,7 @@ enum collective_key {
     COLLECTIVE_KEY_COUNT,
 };
 
-// What a piece of communication does.
+// What one communication does.
 enum operation {
     OPERATION_UNKNOWN,
     OPERATION_SEND,

@@ -1,5 +1,6 @@
 #include "model/missing_work.h"
 
+#include "base/search.h"
 #include "base/sort.h"
 
 // When a recording stops, work of about this age may not have reached the profiler yet.
@@ -15,11 +16,11 @@ struct timed_call {
     uint32_t traits;
 };
 
-struct search {
+struct launch_search {
     const struct trace *trace;
     bool *has_work; // by span
     lost_launches lost;
-    // Of the source in hand:
+    // These describe the source that is being searched.
     int64_t device_end_ns;
     ARRAY(uint32_t) last_works;      // of each stream, among work that has a launch
     ARRAY(struct timed_call) strays; // kernels that have none, and are not older than the recording
@@ -43,7 +44,7 @@ static bool launch_precedes(const void *left_item, const void *right_item) {
                                          : left->start_ns < right->start_ns;
 }
 
-static void see_stream(struct search *search, const struct track *stream) {
+static void see_stream(struct launch_search *search, const struct track *stream) {
     const struct trace *trace = search->trace;
     size_t stray_count = search->strays.count;
     uint32_t last = NO_INDEX;
@@ -71,7 +72,7 @@ static void see_stream(struct search *search, const struct track *stream) {
 }
 
 // A runtime's launch may hold the driver's, and the work names only one of the two.
-static bool has_work_within(const struct search *search, uint32_t launch, uint32_t end) {
+static bool has_work_within(const struct launch_search *search, uint32_t launch, uint32_t end) {
     const struct spans *spans = &search->trace->spans;
     bool has_work = search->has_work[launch];
     for (uint32_t span = launch + 1; !has_work && span < end && spans->parent[span] != NO_INDEX &&
@@ -87,7 +88,7 @@ static bool is_inside_launch(const struct trace *trace, uint32_t span) {
     return parent != NO_INDEX && trace_span_label(trace, parent)->traits & LAUNCHES;
 }
 
-static void see_thread(struct search *search, const struct track *thread, struct ending *ending) {
+static void see_thread(struct launch_search *search, const struct track *thread, struct ending *ending) {
     const struct trace *trace = search->trace;
     uint32_t end = thread->first_span + thread->span_count;
     for (uint32_t span = thread->first_span; span < end; span++) {
@@ -127,7 +128,7 @@ static int64_t find_last_wait(const struct trace *trace, const struct process *p
 
 // What was launched before this time had run when the recording stopped: later work is there, or
 // the host waited for the device and went on, or the device had long been silent.
-static int64_t find_horizon(const struct search *search, const struct process *process,
+static int64_t find_horizon(const struct launch_search *search, const struct process *process,
                             struct ending ending) {
     const struct spans *spans = &search->trace->spans;
     int64_t horizon_ns = ending.launch_with_work_ns;
@@ -146,7 +147,7 @@ static int64_t find_horizon(const struct search *search, const struct process *p
 }
 
 // Any thread may launch into a capture. A stray kernel is taken for the work of an earlier launch.
-static void judge_calls(struct search *search, uint32_t source, int64_t horizon_ns) {
+static void judge_calls(struct launch_search *search, uint32_t source, int64_t horizon_ns) {
     size_t count_before = search->lost.count;
     size_t captures = 0, stray = 0;
     array_sort(search->calls, call_precedes);
@@ -170,7 +171,7 @@ static void judge_calls(struct search *search, uint32_t source, int64_t horizon_
     }
 }
 
-static void see_host(struct search *search, const struct process *process) {
+static void see_host(struct launch_search *search, const struct process *process) {
     struct ending ending = {.launch_ns = UNKNOWN, .launch_with_work_ns = UNKNOWN};
     search->calls.count = 0;
     for (uint32_t track = 0; track < process->track_count; track++) {
@@ -181,7 +182,7 @@ static void see_host(struct search *search, const struct process *process) {
     }
 }
 
-static void see_source(struct search *search, uint32_t source) {
+static void see_source(struct launch_search *search, uint32_t source) {
     const struct trace *trace = search->trace;
     search->device_end_ns = 0;
     search->last_works.count = search->strays.count = 0;
@@ -211,7 +212,7 @@ lost_launches missing_work_find(const struct trace *trace) {
     if (!(traits & LAUNCHES)) {
         return (lost_launches){0};
     }
-    struct search search = {.trace = trace,
+    struct launch_search search = {.trace = trace,
                             .has_work = memory_allocate(trace->spans.count, sizeof(bool))};
     for (uint32_t source = 0; source < trace->sources.count; source++) {
         see_source(&search, source);
@@ -227,17 +228,10 @@ lost_launches missing_work_find(const struct trace *trace) {
 bool missing_work_is_between(const lost_launches *launches, uint32_t source, int64_t first_ns,
                              int64_t last_ns) {
     struct lost_launch first = {.source = source, .start_ns = first_ns};
-    size_t low = 0;
-    for (size_t high = launches->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (launch_precedes(&launches->items[middle], &first)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < launches->count && launches->items[low].source == source &&
-           launches->items[low].start_ns <= last_ns;
+    size_t next;
+    SEARCH_FIRST(next, 0, launches->count, !launch_precedes(&launches->items[next], &first));
+    return next < launches->count && launches->items[next].source == source &&
+           launches->items[next].start_ns <= last_ns;
 }
 
 void missing_work_report(struct trace *trace) {

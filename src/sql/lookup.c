@@ -9,7 +9,7 @@
 
 // Numbers go by a whole number near them, so that it does not matter if SQLite reads a fraction's
 // last digit otherwise than strtod does. The boundary is one that people do not write.
-static uint64_t hash_number(const struct lookup *lookup, double number) {
+static uint64_t hash_number(const struct column_lookup *lookup, double number) {
     int64_t whole = (int64_t)(fabs(number) < 0x1p62 ? number + 0.4990234375
                               : isfinite(number)    ? fmod(number / 1024, 0x1p62)
                                                     : 0);
@@ -17,7 +17,7 @@ static uint64_t hash_number(const struct lookup *lookup, double number) {
     return lookup->is_of_ids ? (uint64_t)whole : (uint64_t)whole * 0x9E3779B97F4A7C15U >> 32;
 }
 
-static uint64_t hash_text(const struct lookup *lookup, struct text text) {
+static uint64_t hash_text(const struct column_lookup *lookup, struct text text) {
     if (text.length > 0 && (unsigned char)text.bytes[0] <= '9') {
         char *end;
         double number = strtod(text.bytes, &end);
@@ -28,7 +28,7 @@ static uint64_t hash_text(const struct lookup *lookup, struct text text) {
     return XXH3_64bits(text.bytes, text.length);
 }
 
-static uint32_t *find_head(const struct lookup *lookup, struct cell value) {
+static uint32_t *find_head(const struct column_lookup *lookup, struct cell value) {
     uint64_t hash =
         value.type == CELL_TEXT
             ? hash_text(lookup, cell_text(value))
@@ -36,7 +36,7 @@ static uint32_t *find_head(const struct lookup *lookup, struct cell value) {
     return &lookup->heads[hash & lookup->mask];
 }
 
-struct lookup lookup_create(struct sql_rows *rows, int column) {
+struct column_lookup lookup_create(struct sql_rows *rows, int column) {
     const struct column *declared = &rows->table.columns[column];
     bool is_of_ids = declared->type == COLUMN_ROW;
     // A column of labels has few values.
@@ -47,7 +47,7 @@ struct lookup lookup_create(struct sql_rows *rows, int column) {
     while (places < wanted) {
         places *= 2;
     }
-    struct lookup lookup = {.heads = memory_allocate(places, sizeof(uint32_t)),
+    struct column_lookup lookup = {.heads = memory_allocate(places, sizeof(uint32_t)),
                             .links = memory_allocate(rows->count, sizeof(uint32_t)),
                             .mask = places - 1,
                             .is_of_ids = is_of_ids};
@@ -62,7 +62,7 @@ struct lookup lookup_create(struct sql_rows *rows, int column) {
     return lookup;
 }
 
-uint32_t lookup_first(const struct lookup *lookup, struct cell value) {
+uint32_t lookup_first(const struct column_lookup *lookup, struct cell value) {
     return value.type == CELL_NULL ? NO_INDEX : *find_head(lookup, value) - 1;
 }
 
@@ -101,7 +101,7 @@ uint32_t *lookup_order_spans(struct sql_rows *spans, const int *columns, size_t 
     uint32_t *uses = memory_allocate(trace->labels.count, sizeof *uses);
     for (uint32_t span = 0; span < spans->count; span++) {
         if (uses[labels[span]]++ == 0) {
-            array_push(used, (struct used_label){&order, span});
+            array_push(used, (struct used_label){.order = &order, .span = span});
         }
     }
     array_sort(used, label_precedes);

@@ -64,7 +64,7 @@ static struct column_reader create_reader(const struct sql_rows *rows,
     return reader;
 }
 
-// The stored rows of one owner in an owner column.
+// The stored rows of one owner in an owner column. Every such run is laid out as a wave's is.
 static struct wave_run find_run(struct sql_rows *rows, size_t column, uint32_t owner) {
     const struct trace *trace = rows->model->trace;
     const struct column *declared = &rows->table.columns[column];

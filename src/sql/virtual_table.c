@@ -7,15 +7,15 @@
 struct virtual_table {
     sqlite3_vtab base;
     struct sql_rows *rows; // not opened until a query needs it
-    struct lookup lookups[SQL_MAX_COLUMNS];
+    struct column_lookup lookups[SQL_MAX_COLUMNS];
 };
 
 // It follows a lookup's chain, or goes through an order, or through a range one owner at a time.
-struct cursor {
+struct table_cursor {
     sqlite3_vtab_cursor base;
     struct sql_rows *rows;
     uint32_t row; // NO_INDEX after the last
-    const struct lookup *lookup;
+    const struct column_lookup *lookup;
     uint32_t *order;
     struct sql_range near, later; // what is left to give, and what is left to search after it
     int bounded_column;           // or -1
@@ -26,7 +26,7 @@ struct cursor {
 // arguments here. The stop goes on when SQLite has returned.
 struct callback {
     struct virtual_table *table;
-    struct cursor *cursor;
+    struct table_cursor *cursor;
     sqlite3_index_info *question;
     int number; // of a plan, or of a column
     sqlite3_value **values;
@@ -81,26 +81,26 @@ static int choose_plan(sqlite3_vtab *base, sqlite3_index_info *question) {
 
 // The table is open, since a plan was chosen for it.
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
-    struct cursor *cursor = sqlite3_malloc(sizeof *cursor);
+    struct table_cursor *cursor = sqlite3_malloc(sizeof *cursor);
     if (!cursor) {
         return SQLITE_NOMEM;
     }
-    *cursor = (struct cursor){.rows = ((struct virtual_table *)base)->rows};
+    *cursor = (struct table_cursor){.rows = ((struct virtual_table *)base)->rows};
     *result = &cursor->base;
     return SQLITE_OK;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base) {
-    memory_free(((struct cursor *)base)->order);
+    memory_free(((struct table_cursor *)base)->order);
     sqlite3_free(base);
     return SQLITE_OK;
 }
 
-static int64_t read_bounded(struct cursor *cursor, uint32_t row) {
+static int64_t read_bounded(struct table_cursor *cursor, uint32_t row) {
     return sql_rows_read(cursor->rows, row, cursor->bounded_column).integer;
 }
 
-static void search_next_owner(struct cursor *cursor) {
+static void search_next_owner(struct table_cursor *cursor) {
     uint32_t first = cursor->later.first;
     uint32_t end = cursor->rows->starts.items[sql_rows_find_owner(cursor->rows, first) + 1];
     struct sql_range *near = &cursor->near;
@@ -110,7 +110,7 @@ static void search_next_owner(struct cursor *cursor) {
 }
 
 static int advance(sqlite3_vtab_cursor *base) {
-    struct cursor *cursor = (struct cursor *)base;
+    struct table_cursor *cursor = (struct table_cursor *)base;
     if (cursor->lookup) {
         cursor->row = lookup_next(cursor->lookup, cursor->row);
         return SQLITE_OK;
@@ -160,8 +160,8 @@ static struct cell cell_of_value(sqlite3_value *value) {
     }
 }
 
-static void start_lookup(struct cursor *cursor, int column, sqlite3_value *value) {
-    struct lookup *lookup = &((struct virtual_table *)cursor->base.pVtab)->lookups[column];
+static void start_lookup(struct table_cursor *cursor, int column, sqlite3_value *value) {
+    struct column_lookup *lookup = &((struct virtual_table *)cursor->base.pVtab)->lookups[column];
     if (!lookup->heads) {
         *lookup = lookup_create(cursor->rows, column);
     }
@@ -183,7 +183,7 @@ static struct sql_range find_range(struct sql_rows *rows, int column, sqlite3_va
 }
 
 // A fraction is cut towards 0, which never loses a whole number that is within the bound.
-static void set_bounds(struct cursor *cursor, const struct query_plan *plan,
+static void set_bounds(struct table_cursor *cursor, const struct query_plan *plan,
                        sqlite3_value **values) {
     cursor->bounded_column = plan->bounded_column;
     cursor->later = cursor->near;
@@ -200,12 +200,12 @@ static void set_bounds(struct cursor *cursor, const struct query_plan *plan,
 
 static void start_cursor(void *context) {
     struct callback *callback = context;
-    struct cursor *cursor = callback->cursor;
+    struct table_cursor *cursor = callback->cursor;
     sqlite3_value **values = callback->values;
     struct sql_rows *rows = cursor->rows;
     struct query_plan plan = plan_unpack(callback->number);
     memory_free(cursor->order);
-    *cursor = (struct cursor){.base = cursor->base, .rows = rows, .near = {0, rows->count}};
+    *cursor = (struct table_cursor){.base = cursor->base, .rows = rows, .near = {0, rows->count}};
     if (plan.equal_column >= 0) {
         if (plan.equal_column != ID_COLUMN && !rows->table.columns[plan.equal_column].is_owner) {
             start_lookup(cursor, plan.equal_column, *values);
@@ -230,7 +230,7 @@ static int start(sqlite3_vtab_cursor *base, int number, const char *name, int co
 }
 
 static int is_past_end(sqlite3_vtab_cursor *base) {
-    return ((struct cursor *)base)->row == NO_INDEX;
+    return ((struct table_cursor *)base)->row == NO_INDEX;
 }
 
 void virtual_table_give(sqlite3_context *context, struct cell cell) {
@@ -257,7 +257,7 @@ static void read_first_cell(void *context) {
 }
 
 static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column) {
-    struct cursor *cursor = (struct cursor *)base;
+    struct table_cursor *cursor = (struct table_cursor *)base;
     if (!cursor->rows->readers[column].has_been_read &&
         !scope_try(read_first_cell, &(struct callback){.cursor = cursor, .number = column})) {
         return SQLITE_INTERRUPT;
@@ -267,7 +267,7 @@ static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
 }
 
 static int give_row_number(sqlite3_vtab_cursor *base, sqlite3_int64 *number) {
-    *number = ((struct cursor *)base)->row;
+    *number = ((struct table_cursor *)base)->row;
     return SQLITE_OK;
 }
 
