@@ -9,11 +9,11 @@ enum {
     BLOCKS_A_WORKER = 8,       // packed before any is written
     BLOCK_ARGUMENTS = 1 << 20, // end a block early
     // A cut spoils the block that it falls in, so no block holds much of a table. Tables other than
-    // the spans pack worse in pieces.
-    SPAN_PIECES = 16,
-    SHORTEST_SPAN_PIECE = 256,
-    OTHER_PIECES = 4,
-    SHORTEST_OTHER_PIECE = 2048,
+    // the spans pack worse in small blocks.
+    SPAN_BLOCKS = 16,
+    SHORTEST_SPAN_BLOCK = 256,
+    OTHER_BLOCKS = 4,
+    SHORTEST_OTHER_BLOCK = 2048,
     // A small trace is packed harder, since nobody notices the time.
     SMALL_TRACE_ROWS = 1 << 18,
     SMALL_TRACE_LEVEL = 12,
@@ -28,21 +28,16 @@ struct packing_round {
     struct buffer *payloads;      // by block
 };
 
-static uint32_t arguments_of(const struct trace *trace, enum table_id table, size_t row) {
-    return table == TABLE_SPANS && trace->spans.arguments ? trace->spans.arguments[row]
-           : table == TABLE_INSTANTS                      ? trace->instants.items[row].arguments
-           : table == TABLE_CACHE_HITS                    ? trace->hits.items[row].arguments
-                                                          : NO_ARGUMENTS;
-}
-
 static void plan_blocks(const struct trace *trace, struct block all, int64_t most_rows,
                         block_array *blocks) {
+    const struct column *lists = schema_column_of_type(all.table, COLUMN_ARGUMENTS);
     size_t limit = (size_t)smaller(most_rows, BLOCK_ROWS);
     for (size_t row = 0; row < all.row_count;) {
         struct block block = {.table = all.table, .first_row = row, .part = all.part};
         for (size_t arguments = 0;
              row < all.row_count && block.row_count < limit && arguments < BLOCK_ARGUMENTS; row++) {
-            arguments += trace_arguments(trace, arguments_of(trace, all.table, row)).count;
+            arguments +=
+                trace_arguments(trace, schema_arguments(trace, all.table, lists, row)).count;
             block.row_count++;
         }
         array_push(*blocks, block);
@@ -52,19 +47,19 @@ static void plan_blocks(const struct trace *trace, struct block all, int64_t mos
 // The spans' arguments pack well only in large blocks, and are missed least, so they come last.
 // Returns the number of rows.
 static size_t plan_tables(const struct trace *trace, block_array *blocks) {
-    bool has_pieces = trace->spans.count > SHORTEST_SPAN_PIECE;
+    bool divides_spans = trace->spans.count > SHORTEST_SPAN_BLOCK;
     size_t rows = 0;
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         struct block all = {.table = table, .row_count = schema_count_rows(trace, table)};
-        int64_t most_rows = larger((int64_t)all.row_count / OTHER_PIECES + 1, SHORTEST_OTHER_PIECE);
-        if (table == TABLE_SPANS && has_pieces) {
+        int64_t most_rows = larger((int64_t)all.row_count / OTHER_BLOCKS + 1, SHORTEST_OTHER_BLOCK);
+        if (table == TABLE_SPANS && divides_spans) {
             all.part = BLOCK_WITHOUT_ARGUMENTS;
-            most_rows = larger((int64_t)all.row_count / SPAN_PIECES + 1, SHORTEST_SPAN_PIECE);
+            most_rows = larger((int64_t)all.row_count / SPAN_BLOCKS + 1, SHORTEST_SPAN_BLOCK);
         }
         plan_blocks(trace, all, most_rows, blocks);
         rows += all.row_count;
     }
-    if (has_pieces && trace->arguments.count > 0) {
+    if (divides_spans && trace->arguments.count > 0) {
         struct block all = {
             .table = TABLE_SPANS, .row_count = trace->spans.count, .part = BLOCK_ONLY_ARGUMENTS};
         plan_blocks(trace, all, BLOCK_ROWS, blocks);
@@ -82,8 +77,10 @@ static void write_chunk(FILE *file, uint32_t kind, struct text payload) {
     if (payload.length > UINT32_MAX) {
         memory_exhausted();
     }
-    struct chunk_header header = {CHUNK_MARKER, kind, (uint32_t)payload.length,
-                                  checksum(payload.bytes, payload.length)};
+    struct chunk_header header = {.marker = CHUNK_MARKER,
+                                  .kind = kind,
+                                  .size = (uint32_t)payload.length,
+                                  .payload_checksum = checksum(payload.bytes, payload.length)};
     header.checksum = checksum(&header, offsetof(struct chunk_header, checksum));
     fwrite(&header, sizeof header, 1, file);
     fwrite(payload.bytes, 1, payload.length, file);
@@ -92,8 +89,8 @@ static void write_chunk(FILE *file, uint32_t kind, struct text payload) {
 static void write_blocks(FILE *file, const block_array *blocks, struct block_writer blank,
                          unsigned jobs) {
     size_t round_size = (size_t)jobs * BLOCKS_A_WORKER;
-    struct packing_round round = {NULL, memory_allocate(jobs, sizeof *round.writers),
-                          memory_allocate(round_size, sizeof *round.payloads)};
+    struct packing_round round = {.writers = memory_allocate(jobs, sizeof *round.writers),
+                                  .payloads = memory_allocate(round_size, sizeof *round.payloads)};
     for (unsigned worker = 0; worker < jobs; worker++) {
         round.writers[worker] = blank;
     }
@@ -123,7 +120,7 @@ void columns_file_write(FILE *file, const struct trace *trace, unsigned jobs) {
     block_array blocks = {0};
     size_t rows = plan_tables(trace, &blocks);
     int level = rows <= SMALL_TRACE_ROWS ? SMALL_TRACE_LEVEL : LARGE_TRACE_LEVEL;
-    write_blocks(file, &blocks, (struct block_writer){trace, {level}}, jobs);
+    write_blocks(file, &blocks, (struct block_writer){.trace = trace, .packer.level = level}, jobs);
 
     struct buffer end = {0};
     pack_varint(&end, blocks.count);

@@ -1,6 +1,7 @@
 // Copies the rows that a cut keeps, with their indices, strings and times made its own.
 #include "model/cut.h"
 
+#include "model/merge.h"
 #include "model/nesting.h"
 #include "model/schema.h"
 
@@ -128,26 +129,14 @@ static void copy_span(struct cutting *cutting, uint32_t span, int64_t shift_ns) 
         from->arguments ? copy_arguments(cutting, from->arguments[span]) : NO_ARGUMENTS;
 }
 
-static void make_room_for_spans(struct cutting *cutting) {
-    size_t count = 0;
-    for (uint32_t span = 0; span < cutting->whole->spans.count; span++) {
-        count += cutting->rows[TABLE_SPANS][span] != NO_INDEX;
-    }
-    cutting->part.spans = (struct spans){
-        .start_ns = memory_allocate(count, sizeof(int64_t)),
-        .duration_ns = memory_allocate(count, sizeof(int64_t)),
-        .label = memory_allocate(count, sizeof(uint32_t)),
-        .parent = memory_allocate(count, sizeof(uint32_t)),
-        .launch = memory_allocate(count, sizeof(uint32_t)),
-        .arguments = memory_allocate(count, sizeof(uint32_t)),
-        .flags = memory_allocate(count, sizeof(uint8_t)),
-    };
-}
-
 static void copy_spans(struct cutting *cutting) {
     const struct trace *whole = cutting->whole;
     struct trace *part = &cutting->part;
-    make_room_for_spans(cutting);
+    for (uint32_t span = 0; span < whole->spans.count; span++) {
+        part->spans.count += cutting->rows[TABLE_SPANS][span] != NO_INDEX;
+    }
+    spans_allocate(&part->spans, true);
+    part->spans.count = 0;
     for (uint32_t index = 0; index < whole->tracks.count; index++) {
         if (cutting->rows[TABLE_TRACKS][index] == NO_INDEX) {
             continue;

@@ -45,7 +45,7 @@ static struct contents list_contents(const struct reading *reading,
             contents.has_end = true;
             contents.lacks_blocks = bytes_varint(&bytes) != contents.blocks.count;
         } else if (chunk->kind == CHUNK_BLOCK) {
-            struct stored_block block = {unpack_text(&bytes), .offset = chunk->offset};
+            struct stored_block block = {.table = unpack_text(&bytes), .offset = chunk->offset};
             block.first_row = bytes_varint(&bytes);
             block.row_count = bytes_varint(&bytes);
             block.columns = bytes_take(&bytes, bytes_left(&bytes));
@@ -58,11 +58,15 @@ static struct contents list_contents(const struct reading *reading,
     return contents;
 }
 
-// Whether the tables from that one on have a first block.
-static bool has_rows_from(const block_array *blocks, enum table_id first) {
+// Whether any table of events has a first block.
+static bool has_events(const block_array *blocks) {
+    static const bool holds_no_events[TABLE_COUNT] = {
+        [TABLE_TRACE] = true,     [TABLE_SOURCES] = true, [TABLE_HEALTH] = true,
+        [TABLE_PROCESSES] = true, [TABLE_TRACKS] = true,  [TABLE_LABELS] = true};
     for (size_t index = 0; index < blocks->count; index++) {
         enum table_id table = find_table(blocks->items[index].table);
-        if (table >= first && table < TABLE_COUNT && blocks->items[index].first_row == 0) {
+        if (table != TABLE_COUNT && !holds_no_events[table] &&
+            blocks->items[index].first_row == 0) {
             return true;
         }
     }
@@ -147,7 +151,7 @@ bool columns_read(const struct reading *reading, const struct container *contain
                block->offset);
     }
     bool is_whole = contents.has_end && !contents.lacks_blocks;
-    bool is_read = (is_whole || has_rows_from(&contents.blocks, TABLE_SPANS)) &&
+    bool is_read = (is_whole || has_events(&contents.blocks)) &&
                    read_tables(reading, &contents.blocks, is_whole);
     if (!is_read && !reading->refusal->message[0]) {
         error_set(reading->refusal,
