@@ -88,7 +88,8 @@ static bool is_inside_launch(const struct trace *trace, uint32_t span) {
     return parent != NO_INDEX && trace_span_label(trace, parent)->traits & LAUNCHES;
 }
 
-static void see_thread(struct launch_search *search, const struct track *thread, struct ending *ending) {
+static void see_thread(struct launch_search *search, const struct track *thread,
+                       struct ending *ending) {
     const struct trace *trace = search->trace;
     uint32_t end = thread->first_span + thread->span_count;
     for (uint32_t span = thread->first_span; span < end; span++) {
@@ -213,7 +214,7 @@ lost_launches missing_work_find(const struct trace *trace) {
         return (lost_launches){0};
     }
     struct launch_search search = {.trace = trace,
-                            .has_work = memory_allocate(trace->spans.count, sizeof(bool))};
+                                   .has_work = memory_allocate(trace->spans.count, sizeof(bool))};
     for (uint32_t source = 0; source < trace->sources.count; source++) {
         see_source(&search, source);
     }

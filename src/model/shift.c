@@ -62,8 +62,8 @@ static void visit_row(const struct pass *pass, const struct table_type *table, c
     }
 }
 
-// Spans and samples are stored in their own forms. The times of GPU zones stay on their files' clocks, and
-// follow their sources' origins.
+// Spans and samples are stored in their own forms. The times of GPU zones stay on their files'
+// clocks, and follow their sources' origins.
 static void visit_times(const struct pass *pass) {
     visit_spans_and_samples(pass);
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {

@@ -16,7 +16,7 @@ enum {
     MOST_RING_SLOTS = 1 << 20,
 };
 
-uint32_t weft_recording_;
+uint32_t weft_session_;
 
 static struct {
     struct session *session;
@@ -33,13 +33,13 @@ static struct {
 // Ids are never 0, nor that of a thread which has not recorded.
 static void announce_next_id(void) {
     recorder.latest_id = recorder.latest_id % (NO_SESSION - 1) + 1;
-    __atomic_store_n(&weft_recording_, recorder.latest_id, __ATOMIC_RELAXED);
+    __atomic_store_n(&weft_session_, recorder.latest_id, __ATOMIC_RELAXED);
 }
 
 static void announce_stop(void) {
     recorder.session = NULL;
     recorder.is_child_waiting = recorder.is_from_environment = false;
-    __atomic_store_n(&weft_recording_, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&weft_session_, 0, __ATOMIC_RELAXED);
 }
 
 struct session *weft_open_session(void) {

@@ -48,9 +48,9 @@ struct column_lookup lookup_create(struct sql_rows *rows, int column) {
         places *= 2;
     }
     struct column_lookup lookup = {.heads = memory_allocate(places, sizeof(uint32_t)),
-                            .links = memory_allocate(rows->count, sizeof(uint32_t)),
-                            .mask = places - 1,
-                            .is_of_ids = is_of_ids};
+                                   .links = memory_allocate(rows->count, sizeof(uint32_t)),
+                                   .mask = places - 1,
+                                   .is_of_ids = is_of_ids};
     for (uint32_t row = rows->count; row-- > 0;) {
         struct cell value = sql_rows_read(rows, row, column);
         if (value.type != CELL_NULL) {
