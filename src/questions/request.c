@@ -26,6 +26,7 @@ static bool parse_choice(struct given_option *given, struct error *error) {
                      given->text);
 }
 
+// Syntax: a time in an option.
 static bool parse_time(struct text value, int64_t *time_ns) {
     static const struct {
         const char *suffix;
@@ -40,6 +41,7 @@ static bool parse_time(struct text value, int64_t *time_ns) {
            (units[unit].suffix[0] ? *time_ns >= 0 : text_is(value, "0"));
 }
 
+// Syntax: a size in an option.
 static bool parse_size(const char *value, int64_t *bytes) {
     static const char prefixes[] = "KMGT";
     struct text digits = {value, strspn(value, "0123456789.")};

@@ -1,5 +1,7 @@
 #include "read/formats.h"
 
+#include "io/folder.h"
+
 #define LIST_FORMAT(name) &name##_format,
 static const struct format *const formats[] = {EACH_FORMAT(LIST_FORMAT)};
 
@@ -66,15 +68,27 @@ static struct text strip(struct text name, const char *ending) {
     return name;
 }
 
-// From the last format to the first, since the general ones are what others are exported to.
+static struct text strip_format(struct text name, const struct format *format) {
+    for (size_t index = 0; index < MOST_ENDINGS; index++) {
+        name = strip(name, format->endings[index]);
+    }
+    return strip(name, format->common_ending);
+}
+
+// A conversion may add its ending to the original's, so those two go first.
 struct text formats_strip_endings(struct text name) {
-    for (size_t index = COUNT_OF(formats); index-- > 0;) {
-        for (size_t at = 0; at < MOST_ENDINGS; at++) {
-            name = strip(name, formats[index]->endings[at]);
+    name = strip_format(strip_format(name, &trace_event_format), &recording_format);
+    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+        if (formats[index] != &trace_event_format) {
+            name = strip_format(name, formats[index]);
         }
-        name = strip(name, formats[index]->common_ending);
     }
     return name;
+}
+
+struct text formats_stem(const char *path) {
+    struct text name = text_of(path_base_name(path));
+    return formats_strip_endings(strip(strip(strip(strip(name, ".gz"), ".zst"), ".xz"), ".bz2"));
 }
 
 static const struct issue_type *find_code(const struct issue_type *types, size_t count,

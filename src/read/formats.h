@@ -84,5 +84,8 @@ bool formats_claim_name(struct text name);
 // "run.weft.json" gives "run".
 struct text formats_strip_endings(struct text name);
 
+// "runs/run.json.gz" gives "run".
+struct text formats_stem(const char *path);
+
 // Among the common types and those of every format; NULL if there is none.
 const struct issue_type *formats_find_issue_type(struct text code);

@@ -6,7 +6,7 @@
 #include "base/unicode.h"
 #include "model/merge.h"
 #include "model/missing_work.h"
-#include "read/build/repeats.h"
+#include "read/build/units.h"
 #include "read/clocks.h"
 #include "read/load_file.h"
 #include "read/vocabulary.h"

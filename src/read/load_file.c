@@ -197,7 +197,7 @@ static void load_trace(const struct input_file *input, struct stream *stream) {
         health_add(health, issue_of_stream_fault(fault),
                    (struct issue_tally){.count = 1, .file = reading.path, .first_offset = UNKNOWN});
     }
-    const struct issue_type *loss = first_new_loss(health, &(struct health){0});
+    const struct issue_type *loss = gravest_loss(health);
     struct trace trace = builder_finish(builder, input->options->scanning.jobs);
     if (has_events) {
         add_trace(input->outcomes, input->name, trace);

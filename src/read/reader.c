@@ -41,16 +41,8 @@ enum issue issue_of_bad_row(const struct csv_row *row) {
     return issues[row->state];
 }
 
-const struct issue_type *first_new_loss(const struct health *now, const struct health *before) {
-    struct health added = *now;
-    for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
-        added.issues[issue].count -= before->issues[issue].count;
-    }
-    issue_array list = health_list(&added);
-    bool has_loss = list.count > 0 && list.items[0].type->severity != SEVERITY_NOTE;
-    const struct issue_type *loss = has_loss ? list.items[0].type : NULL;
-    array_free(list);
-    return loss;
+const struct issue_type *gravest_loss(const struct health *health) {
+    return health_level(health) == LEVEL_COMPLETE ? NULL : health_issue_at(health, 0).type;
 }
 
 void reading_begin_source(const struct reading *reading, const struct format *format) {

@@ -100,8 +100,8 @@ int64_t csv_count(struct text cell);
 // Counts the faults of a JSON file as issues of the current source.
 void report_json_faults(struct builder *builder, const struct json_faults *faults);
 
-// The first issue, other than a note, that is counted more often than before; or NULL.
-const struct issue_type *first_new_loss(const struct health *now, const struct health *before);
+// The first issue other than a note, or NULL.
+const struct issue_type *gravest_loss(const struct health *health);
 
 // The fault must not be STREAM_SOUND.
 enum issue issue_of_stream_fault(enum stream_fault fault);

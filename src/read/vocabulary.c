@@ -1,7 +1,12 @@
 #include "read/vocabulary.h"
 
+#include <ctype.h>
+#include <strings.h>
+
 #include "base/decimal.h"
 #include "base/words.h"
+#include "model/includes.h"
+#include "read/texts.h"
 
 // Where in a name a phrase is looked for.
 enum term_place {
@@ -279,7 +284,7 @@ static const struct {
     {"action processing", NULL, TRAIT_BUILD_ACTION},
     {"critical path component", NULL, TRAIT_ON_BUILD_CHAIN},
     // clang
-    {NULL, "Source", TRAIT_PARSES_HEADER},
+    {NULL, INCLUDE_CATEGORY, TRAIT_PARSES_HEADER},
     {NULL, "InstantiateClass", TRAIT_INSTANTIATES},
     {NULL, "InstantiateFunction", TRAIT_INSTANTIATES},
     {NULL, "OptFunction", TRAIT_COMPILES_FUNCTION},
@@ -374,4 +379,26 @@ int64_t vocabulary_element_size(struct text type) {
         }
     }
     return text_starts_with(type, TEXT("Float8")) ? 1 : 0;
+}
+
+bool vocabulary_is_system_header(struct text path) {
+    return HOLDS_ANY(path, "/usr/include/", "/usr/lib/", "/usr/local/include/", "/Program Files");
+}
+
+bool vocabulary_announces_counter(struct text start) {
+    static const char *const words[] = {"step",  "iter",  "iteration", "epoch",
+                                        "frame", "batch", "seq",       "op_id"};
+    size_t end = start.length;
+    while (end > 0 && start.bytes[end - 1] && strchr(" _-=:([", start.bytes[end - 1])) {
+        end--;
+    }
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
+        size_t length = strlen(words[index]);
+        const char *word = start.bytes + end - (length <= end ? length : 0);
+        if (length <= end && strncasecmp(word, words[index], length) == 0 &&
+            (length == end || !isalpha((unsigned char)word[-1]) || isupper((unsigned char)*word))) {
+            return true;
+        }
+    }
+    return false;
 }

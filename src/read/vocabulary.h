@@ -27,3 +27,9 @@ int64_t vocabulary_peer(struct text name, struct text inputs);
 
 // In bytes, or 0 if the type is not known.
 int64_t vocabulary_element_size(struct text type);
+
+// No build reaches such a header by a relative path, though its own may have the same endings.
+bool vocabulary_is_system_header(struct text path);
+
+// Whether the start of a name ends like "train_step ", "Epoch: ", "iter" or "seq = ".
+bool vocabulary_announces_counter(struct text start);

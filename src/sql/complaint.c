@@ -31,6 +31,7 @@ static const char *find_word(const char *text, const char *word) {
 }
 
 // SQLite gives no place for some errors, but ends their messages with the name at fault.
+// Syntax: SQLite's messages.
 static const char *find_place(sqlite3 *connection, const char *statement) {
     int offset = sqlite3_error_offset(connection);
     if (offset >= 0) {
@@ -57,6 +58,7 @@ static void list_columns_of_named_tables(const struct sql_model *model, const ch
     }
 }
 
+// Syntax: SQLite's messages.
 static const char *describe_cause(const struct query *query, const char *statement) {
     scope_check(); // an interrupted query is no fault of its own
     if (sqlite3_errcode(query->connection) == SQLITE_AUTH) {

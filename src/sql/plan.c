@@ -38,6 +38,7 @@ struct query_plan plan_unpack(int number) {
 }
 
 // A guess at the rows that share a value.
+// Syntax: the unit that ends a column's name.
 static double count_equal(struct sql_rows *rows, int index) {
     const struct column *column = &rows->table.columns[index];
     if (index == ID_COLUMN) {

@@ -15,6 +15,7 @@ static bool is_query(const char *operand) {
 }
 
 // The sqlite3 shell's ways to ask for the list of tables.
+// Syntax: the commands of SQLite's shell.
 static bool asks_for_tables(const char *operand) {
     return strcmp(operand, ".tables") == 0 || strcmp(operand, ".schema") == 0;
 }

@@ -95,6 +95,7 @@ static const struct column spans[] = {
 const struct table_type spans_view = {.columns = spans, .column_count = COUNT_OF(spans)};
 
 // A whole number that is too large for 64 bits stays text, which keeps all of its digits.
+// Syntax: JSON.
 static struct cell read_literal(struct text text) {
     if (is_digit(text.bytes[text.bytes[0] == '-']) && strpbrk(text.bytes, ".eE")) {
         char *end;

@@ -1,8 +1,8 @@
 // Names as they are matched from run to run.
 #include <ctype.h>
-#include <strings.h>
 
 #include "questions/diff/digest.h"
+#include "read/vocabulary.h"
 
 enum {
     LEAST_ADDRESS_DIGITS = 4
@@ -19,37 +19,18 @@ static size_t skip_all(struct text name, size_t at, int (*is_kind)(int)) {
     return at;
 }
 
-// Whether the text ends like "train_step ", "Epoch: ", "iter" or "seq = ".
-static bool announces_counter(struct text start) {
-    static const char *const words[] = {"step",  "iter",  "iteration", "epoch",
-                                        "frame", "batch", "seq",       "op_id"};
-    size_t end = start.length;
-    while (end > 0 && start.bytes[end - 1] && strchr(" _-=:([", start.bytes[end - 1])) {
-        end--;
-    }
-    for (size_t index = 0; index < COUNT_OF(words); index++) {
-        size_t length = strlen(words[index]);
-        if (length > end || strncasecmp(start.bytes + end - length, words[index], length) != 0) {
-            continue;
-        }
-        if (length == end || !has_at(start, end - length - 1, isalpha) ||
-            has_at(start, end - length, isupper)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // A demangler numbers lambdas as "{lambda()#2}", and those are different code.
 static bool is_counter(struct text name, size_t start, size_t end) {
     if (start == 0 || has_at(name, end, isalpha)) {
         return false;
     }
-    return name.bytes[start - 1] == '#' ? end == name.length || name.bytes[end] != '}'
-                                        : announces_counter((struct text){name.bytes, start});
+    return name.bytes[start - 1] == '#'
+               ? end == name.length || name.bytes[end] != '}'
+               : vocabulary_announces_counter((struct text){name.bytes, start});
 }
 
 // The end of the address that starts here, or the start if none does.
+// Syntax: a hexadecimal number.
 static size_t skip_address(struct text name, size_t start) {
     if (!text_starts_with(text_from(name, start), TEXT("0x")) ||
         (start > 0 && has_at(name, start - 1, isalpha))) {

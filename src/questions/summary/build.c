@@ -3,9 +3,9 @@
 #include "base/demangle.h"
 #include "base/map.h"
 #include "base/sort.h"
-#include "io/folder.h"
 #include "questions/common/sums.h"
 #include "questions/summary/headers.h"
+#include "read/build/units.h"
 
 // What a label's spans are to a build, beside being one of its parts.
 enum {
@@ -37,41 +37,17 @@ struct builds {
     struct buffer name;
 };
 
-// rustc's activities from code generation to linking.
-static bool is_rustc_back_end(struct text name, struct text category) {
-    static const char *const starts[] = {"LLVM_", "codegen_module", "finish_ongoing_codegen",
-                                         "link", "run_linker"};
-    for (size_t index = 0; index < COUNT_OF(starts) && text_is(category, "GenericActivity");
-         index++) {
-        if (text_starts_with(name, text_of(starts[index]))) {
-            return true;
-        }
-    }
-    return text_is(category, "LLVM Pass");
-}
-
-static uint8_t find_meaning(struct text name, struct text category) {
-    static const struct {
-        const char *name;
-        uint8_t meaning;
-    } clang_names[] = {{"Source", BUILD_HEADERS},
-                       {"InstantiateClass", BUILD_TEMPLATES},
-                       {"InstantiateFunction", BUILD_TEMPLATES},
-                       {"OptFunction", BUILD_FUNCTIONS},
-                       {"CodeGen Function", BUILD_FUNCTIONS},
-                       {"Backend", MEANS_BACK_END}};
-    if (text_is(category, BUILD_COMMAND_CATEGORY)) {
-        return BUILD_COMMANDS;
-    }
-    for (size_t index = 0; index < COUNT_OF(clang_names); index++) {
-        if (text_is(name, clang_names[index].name)) {
-            return clang_names[index].meaning;
-        }
-    }
-    return is_rustc_back_end(name, category) ? MEANS_BACK_END : MEANS_NOTHING;
+static uint8_t find_meaning(uint32_t traits) {
+    return traits & TRAIT_BUILD_COMMAND       ? BUILD_COMMANDS
+           : traits & TRAIT_PARSES_HEADER     ? BUILD_HEADERS
+           : traits & TRAIT_INSTANTIATES      ? BUILD_TEMPLATES
+           : traits & TRAIT_COMPILES_FUNCTION ? BUILD_FUNCTIONS
+           : traits & TRAIT_BACK_END          ? MEANS_BACK_END
+                                              : MEANS_NOTHING;
 }
 
 // The length of an operator's name whose < or > is no bracket, or 0.
+// Syntax: C++.
 static size_t measure_operator(struct text name) {
     static const char *const operators[] = {"operator<=>", "operator<<", "operator>>",
                                             "operator->",  "operator<",  "operator>"};
@@ -206,28 +182,13 @@ static int64_t measure_back_end(struct builds *builds) {
     return cover.length_ns;
 }
 
-// clang names its trace after the object file. A crate's process is named after the crate.
-static struct text name_unit(const struct trace *trace, const struct process *process) {
-    struct text name = trace_text(trace, trace->sources.items[process->source].path);
-    const char *ending = NULL;
-    for (const char *at = path_base_name(name.bytes); (at = strstr(at, ".json")); at++) {
-        ending = at;
-    }
-    if (ending) {
-        return text_between(name.bytes, ending);
-    }
-    name = trace_text(trace, process->name);
-    const char *prefix_end = text_find(name, TEXT(": "));
-    return prefix_end ? text_between(prefix_end + strlen(": "), text_end(name)) : name;
-}
-
 static void add_process(struct builds *builds, const struct process *process) {
     struct build *build = &builds->result;
     struct interval extent = read_process(builds, process);
     if (builds->has_commands) {
         accumulate(&build->elapsed_ns, extent.end_ns - extent.start_ns);
     } else if (extent.start_ns <= extent.end_ns) {
-        struct build_unit unit = {.name = name_unit(builds->trace, process),
+        struct build_unit unit = {.name = build_name_unit(builds->trace, process),
                                   .total_ns = extent.end_ns - extent.start_ns,
                                   .back_end_ns = measure_back_end(builds)};
         unit.front_end_ns = unit.total_ns - unit.back_end_ns;
@@ -271,9 +232,7 @@ const struct build *build_compute(const struct trace *trace) {
                             .detail_key =
                                 strings_find(&trace->strings, TEXT(BUILD_DETAIL_ARGUMENT))};
     for (size_t index = 0; index < trace->labels.count; index++) {
-        const struct label *label = &trace->labels.items[index];
-        builds.meanings[index] =
-            find_meaning(trace_text(trace, label->name), trace_text(trace, label->category));
+        builds.meanings[index] = find_meaning(trace->labels.items[index].traits);
     }
     if (builds.detail_key != NO_INDEX) {
         gather_headers(&builds);

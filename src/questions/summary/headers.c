@@ -1,6 +1,7 @@
 #include "questions/summary/headers.h"
 
 #include "base/paths.h"
+#include "read/vocabulary.h"
 
 // Stands for an ending that several headers have.
 #define AMBIGUOUS EMPTY_STRING
@@ -12,25 +13,13 @@ static string_id resolve(struct headers *headers, struct text beside, struct tex
     return strings_intern(&headers->paths, paths_resolve(&headers->scratch, beside, path));
 }
 
-// No build reaches these by a relative path, though its own headers may have the same endings.
-static bool is_of_system(struct text path) {
-    static const char *const folders[] = {"/usr/include/", "/usr/lib/", "/usr/local/include/",
-                                          "/Program Files"};
-    for (size_t index = 0; index < COUNT_OF(folders); index++) {
-        if (text_find(path, text_of(folders[index]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void headers_add(struct headers *headers, struct text spelling) {
     string_id id = resolve(headers, TEXT(""), spelling);
     struct text path = strings_text(&headers->paths, id);
     if (path.length == spelling.length) {
         *map_at(&headers->spelling_of_path, id, 0) = strings_intern(&headers->paths, spelling);
     }
-    if (!paths_is_absolute(path) || is_of_system(path)) {
+    if (!paths_is_absolute(path) || vocabulary_is_system_header(path)) {
         return;
     }
     // A file's name alone is too weak a likeness.

@@ -20,7 +20,6 @@ static const struct schema {
 static bool read_schema(const struct reading *reading, struct database *database,
                         const struct schema *schema) {
     const struct database_facts *facts = database_facts(database);
-    struct health before = *builder_health(reading->builder);
     struct tables tables = {gpu_begin(reading, schema->format), database};
     if (facts->is_cut) {
         builder_report(reading->builder, ISSUE_TRUNCATED_FILE, 1, facts->bytes);
@@ -33,7 +32,7 @@ static bool read_schema(const struct reading *reading, struct database *database
     if (gpu_end(&tables.importer, facts->bytes)) {
         return true;
     }
-    const struct issue_type *loss = first_new_loss(builder_health(reading->builder), &before);
+    const struct issue_type *loss = gravest_loss(builder_health(reading->builder));
     if (loss) {
         struct error why = *reading->refusal;
         if (!why.message[0]) {

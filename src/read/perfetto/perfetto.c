@@ -231,7 +231,6 @@ static void free_reader(struct perfetto_reader *reader) {
 static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
     struct perfetto_reader reader = {reading, builder};
-    struct health before = *builder_health(builder);
     reading_begin_source(reading, &perfetto_format);
     int64_t bytes = read_packets(&reader, reading->stream, false);
     builder_source(builder)->bytes = bytes;
@@ -240,8 +239,7 @@ static bool read_file(const struct reading *reading) {
     bool has_events = general_end_source(builder, clocks_wall_offset_ns(&reader.clocks),
                                          reader.is_export ? &reader.parts : NULL);
     if (!has_events) {
-        payloads_explain(&reader, first_new_loss(builder_health(builder), &before) != NULL,
-                         reading->refusal);
+        payloads_explain(&reader, gravest_loss(builder_health(builder)) != NULL, reading->refusal);
     }
     free_reader(&reader);
     return has_events;

@@ -65,7 +65,7 @@ static bool wave_precedes(const void *left_item, const void *right_item) {
 
 // The legacy layout does not number the waves of a slot.
 static void order_waves(struct capture_reader *reader) {
-    struct wave *waves = WAVE_ITEMS(reader->tables->waves, reader->dispatch.waves);
+    struct wave *waves = reader->tables->waves.items;
     size_t count = reader->dispatch.waves.count;
     sort_stable(waves, count, sizeof *waves, wave_precedes);
     for (size_t index = 1; index < count && reader->dispatch.layout == WAVE_LAYOUT_LEGACY;

@@ -14,7 +14,7 @@ struct listed_wave {
 struct capture_reader {
     struct builder *builder;
     const struct read_options *options;
-    struct wave_tables *tables;
+    struct wave_tables *tables;    // which hold this capture alone
     struct wave_dispatch dispatch; // joins the tables when the capture is finished
     struct capture_files *files;   // NULL for a table of totals
     struct buffer folder;          // with its last slash, unless it is empty

@@ -67,8 +67,8 @@ static bool sample_precedes(const void *left_item, const void *right_item) {
 
 void counters_finish(struct capture_reader *reader) {
     const struct wave_dispatch *dispatch = &reader->dispatch;
-    sort_stable(WAVE_ITEMS(reader->tables->samples, dispatch->samples), dispatch->samples.count,
-                sizeof(struct wave_sample), sample_precedes);
+    sort_stable(reader->tables->samples.items, dispatch->samples.count, sizeof(struct wave_sample),
+                sample_precedes);
     builder_report(reader->builder, ISSUE_MISSING_WAVE_PART,
                    dispatch->counters.count > 0 && dispatch->samples.count == 0, UNKNOWN);
 }

@@ -124,7 +124,7 @@ void listing_check_totals(struct capture_reader *reader) {
     const struct wave_dispatch *dispatch = &reader->dispatch;
     struct wave_cost *sums = memory_allocate(dispatch->lines.count, sizeof *sums);
     for (uint32_t index = 0; index < dispatch->waves.count; index++) {
-        const struct wave *wave = &tables->waves.items[dispatch->waves.first + index];
+        const struct wave *wave = &tables->waves.items[index];
         const struct wave_instruction *run = WAVE_ITEMS(tables->instructions, wave->instructions);
         int64_t busy_until = wave->begin_cycle;
         for (uint32_t at = 0; at < wave->instructions.count; at++) {
@@ -136,7 +136,7 @@ void listing_check_totals(struct capture_reader *reader) {
     }
     int64_t count = 0;
     for (uint32_t index = 0; index < dispatch->lines.count && dispatch->waves.count > 0; index++) {
-        struct wave_cost listed = tables->lines.items[dispatch->lines.first + index].listed;
+        struct wave_cost listed = tables->lines.items[index].listed;
         count += differs(listed.hits, sums[index].hits) ||
                  differs(listed.latency_cycles, sums[index].latency_cycles) ||
                  differs(listed.stall_cycles, sums[index].stall_cycles) ||

@@ -131,7 +131,7 @@ static bool agrees_with_waves(const struct occupancy_reader *reader) {
                 (uint64_t)place->begin_cycle + event->is_start) = place->unit;
     }
     size_t found = 0;
-    struct wave *waves = WAVE_ITEMS(reader->capture->tables->waves, dispatch->waves);
+    struct wave *waves = reader->capture->tables->waves.items;
     for (uint32_t index = 0; index < dispatch->waves.count; index++) {
         struct wave *wave = &waves[index];
         uint64_t start = (uint64_t)(wave->begin_cycle / PACKED_TIME_STEP * PACKED_TIME_STEP);
@@ -173,7 +173,7 @@ static void pair_events(struct occupancy_reader *reader) {
             capture->dispatch.residencies.count++;
         }
     }
-    struct wave_residency *stays = WAVE_ITEMS(tables->residencies, capture->dispatch.residencies);
+    struct wave_residency *stays = tables->residencies.items;
     for (uint32_t index = 0; index < capture->dispatch.residencies.count; index++) {
         if (stays[index].end_cycle == UNKNOWN) {
             uint32_t last = map_get(&last_event, stays[index].engine, 0);

@@ -119,7 +119,7 @@ void sources_read(struct capture_reader *reader) {
     // for.
     bool is_expected = dispatch->layout == WAVE_LAYOUT_ROCPROFV3 || reader->options->source_root;
     for (uint32_t index = 0; index < dispatch->files.count; index++) {
-        struct wave_source_file *file = &reader->tables->files.items[dispatch->files.first + index];
+        struct wave_source_file *file = &reader->tables->files.items[index];
         normal.length = 0;
         append_normal_path(&normal, builder_text(reader->builder, file->path));
         file->text = find_snapshot(reader, &snapshots, buffer_text(&normal));

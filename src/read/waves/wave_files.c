@@ -44,7 +44,7 @@ static struct wait_rule *make_rules(const struct capture_reader *reader) {
     const struct wave_dispatch *dispatch = &reader->dispatch;
     struct wait_rule *rules = memory_allocate(dispatch->lines.count, sizeof *rules);
     for (uint32_t line = 0; line < dispatch->lines.count; line++) {
-        string_id text = reader->tables->lines.items[dispatch->lines.first + line].text;
+        string_id text = reader->tables->lines.items[line].text;
         rules[line] = assembly_wait_rule(builder_text(reader->builder, text), dispatch->generation);
     }
     return rules;
@@ -69,7 +69,7 @@ static void make_up_listing(struct capture_reader *reader) {
                              .address = UNKNOWN,
                              .listed = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN}};
     for (uint32_t index = 0; index < dispatch->waves.count; index++) {
-        const struct wave *wave = &reader->tables->waves.items[dispatch->waves.first + index];
+        const struct wave *wave = &reader->tables->waves.items[index];
         for (uint32_t count = count_lines_used(reader->tables, wave); line.id < count; line.id++) {
             listing_add(reader, line);
         }
@@ -77,7 +77,7 @@ static void make_up_listing(struct capture_reader *reader) {
 }
 
 static bool has_states(const struct capture_reader *reader) {
-    const struct wave *waves = WAVE_ITEMS(reader->tables->waves, reader->dispatch.waves);
+    const struct wave *waves = reader->tables->waves.items;
     for (uint32_t index = 0; index < reader->dispatch.waves.count; index++) {
         if (waves[index].segments.count == 0) {
             return false;
@@ -92,9 +92,8 @@ void wave_files_read(struct capture_reader *reader) {
     struct wait_rule *rules = make_rules(reader);
     struct wave_batch batch = {
         reader,
-        {reader->dispatch.layout, &reader->line_of_id,
-         WAVE_ITEMS(reader->tables->lines, reader->dispatch.lines), reader->dispatch.lines.count,
-         rules},
+        {reader->dispatch.layout, &reader->line_of_id, reader->tables->lines.items,
+         reader->dispatch.lines.count, rules},
         .drafts = memory_allocate(batch_size, sizeof *batch.drafts),
         .buffers = memory_allocate(jobs, sizeof *batch.buffers),
     };

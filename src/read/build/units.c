@@ -1,7 +1,8 @@
-#include "read/build/repeats.h"
+#include "read/build/units.h"
 
 #include "base/map.h"
 #include "base/paths.h"
+#include "io/folder.h"
 
 #define BAZEL_PATH_CATEGORY "critical path component"
 
@@ -120,4 +121,19 @@ void build_mark_repeats(struct trace *trace) {
     strings_free(&matcher.stems);
     map_free(&matcher.is_taken);
     buffer_free(&matcher.scratch);
+}
+
+// clang names its trace after the object file. A crate's process is named after the crate.
+struct text build_name_unit(const struct trace *trace, const struct process *process) {
+    struct text name = trace_text(trace, trace->sources.items[process->source].path);
+    const char *ending = NULL;
+    for (const char *at = path_base_name(name.bytes); (at = strstr(at, ".json")); at++) {
+        ending = at;
+    }
+    if (ending) {
+        return text_between(name.bytes, ending);
+    }
+    name = trace_text(trace, process->name);
+    const char *prefix_end = text_find(name, TEXT(": "));
+    return prefix_end ? text_between(prefix_end + strlen(": "), text_end(name)) : name;
 }
