@@ -2,8 +2,12 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
+
 // A few bytes of back references can stand for a name of any length.
 #define LONGEST_SYMBOL 1024
+
+#define DEMANGLER_OUT_OF_MEMORY (-1)
 
 // From the C++ runtime, whose header is not C.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -23,7 +27,12 @@ static struct text cut_parameters(struct text name) {
 
 void demangle_without_parameters(struct buffer *out, struct text symbol) {
     bool is_mangled = text_starts_with(symbol, TEXT("_Z")) && symbol.length <= LONGEST_SYMBOL;
-    char *name = is_mangled ? __cxa_demangle(symbol.bytes, NULL, NULL, NULL) : NULL;
-    buffer_append(out, name ? cut_parameters(text_of(name)) : symbol);
-    free(name);
+    struct handle *name = handle_create(free);
+    int status = 0;
+    name->object = is_mangled ? __cxa_demangle(symbol.bytes, NULL, NULL, &status) : NULL;
+    if (status == DEMANGLER_OUT_OF_MEMORY) {
+        memory_exhausted();
+    }
+    buffer_append(out, name->object ? cut_parameters(text_of(name->object)) : symbol);
+    handle_close(name);
 }

@@ -17,8 +17,7 @@ static bool charge(const struct heap *heap, int64_t bytes) {
         return true;
     }
     budget->held_bytes -= bytes;
-    enum stop_cause none = STOP_NONE;
-    atomic_compare_exchange_strong(&budget->stop, &none, STOP_MEMORY_LIMIT);
+    budget_stop(budget, STOP_MEMORY_LIMIT);
     return false;
 }
 

@@ -43,7 +43,6 @@ const char *platform_find_last(const char *bytes, size_t length, char byte) {
     return memrchr(bytes, byte, length);
 }
 
-FILE *platform_open_writer(void *context, ssize_t (*write)(void *, const char *, size_t),
-                           int (*close)(void *)) {
-    return fopencookie(context, "w", (cookie_io_functions_t){.write = write, .close = close});
+FILE *platform_open_writer(void *context, ssize_t (*write)(void *, const char *, size_t)) {
+    return fopencookie(context, "w", (cookie_io_functions_t){.write = write});
 }

@@ -25,9 +25,8 @@ bool platform_program_path(char path[PATH_MAX]);
 // As strcmp, but runs of digits compare as numbers: "rank2" comes before "rank10".
 int platform_compare_naturally(const char *left, const char *right);
 
-// For text_find_last.
+// The last place of the byte, or NULL.
 const char *platform_find_last(const char *bytes, size_t length, char byte);
 
 // A stream that hands its bytes to `write`, which returns 0 to fail. NULL without memory.
-FILE *platform_open_writer(void *context, ssize_t (*write)(void *, const char *, size_t),
-                           int (*close)(void *));
+FILE *platform_open_writer(void *context, ssize_t (*write)(void *, const char *, size_t));

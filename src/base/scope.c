@@ -1,5 +1,6 @@
 #include "base/scope.h"
 
+#include <locale.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -13,10 +14,11 @@ struct scope {
     struct budget *budget;
     struct heap heaps[HEAP_COUNT], handles;
     atomic_uint entry_count;
+    locale_t locale; // "C", since the host's could put a comma in numbers that weft reads or writes
 };
 
 // A call of scope_run that has not returned yet.
-struct entry {
+struct scope_entry {
     struct scope *scope;
     struct heap *heap;
     jmp_buf way_out;
@@ -24,7 +26,7 @@ struct entry {
 
 // It lets an allocation find its scope without every function passing that along. It is NULL
 // whenever the thread is outside the library, so no state is left between calls.
-static _Thread_local struct entry *current_entry;
+static _Thread_local struct scope_entry *current_entry;
 
 static void create_heap(struct heap *heap, struct budget *budget) {
     *heap = (struct heap){.lock = PTHREAD_MUTEX_INITIALIZER,
@@ -34,12 +36,14 @@ static void create_heap(struct heap *heap, struct budget *budget) {
 
 struct scope *scope_create(struct budget *budget) {
     struct scope *scope = calloc(1, sizeof *scope);
-    if (scope) {
-        scope->budget = budget;
-        create_heap(&scope->handles, budget);
-        for (size_t index = 0; index < HEAP_COUNT; index++) {
-            create_heap(&scope->heaps[index], budget);
-        }
+    if (!scope || !(scope->locale = newlocale(LC_ALL_MASK, "C", NULL))) {
+        free(scope);
+        return NULL;
+    }
+    scope->budget = budget;
+    create_heap(&scope->handles, budget);
+    for (size_t index = 0; index < HEAP_COUNT; index++) {
+        create_heap(&scope->heaps[index], budget);
     }
     return scope;
 }
@@ -61,28 +65,37 @@ void scope_destroy(struct scope *scope) {
             memory_free(block);
         }
     }
+    freelocale(scope->locale);
     free(scope);
 }
 
+static bool run_in_entry(struct scope_entry *entry, scope_task *task, void *context) {
+    if (setjmp(entry->way_out) != 0) {
+        return false;
+    }
+    task(context);
+    return true;
+}
+
 bool scope_run(struct scope *scope, scope_task *task, void *context) {
-    struct entry *outer = current_entry;
+    struct scope_entry *outer = current_entry;
     if (!scope) {
         task(context);
         return true;
     }
-    struct entry entry; // not zeroed, since callbacks come here for every row
+    struct scope_entry entry; // not zeroed, since callbacks come here for every row
     entry.scope = scope;
     entry.heap = outer && outer->scope == scope
                      ? outer->heap
                      : &scope->heaps[atomic_fetch_add(&scope->entry_count, 1) % HEAP_COUNT];
-    if (setjmp(entry.way_out) != 0) {
-        current_entry = outer;
-        return false;
-    }
+    locale_t host_locale = outer ? NULL : uselocale(scope->locale);
     current_entry = &entry;
-    task(context);
+    bool has_finished = run_in_entry(&entry, task, context);
     current_entry = outer;
-    return true;
+    if (host_locale) {
+        uselocale(host_locale);
+    }
+    return has_finished;
 }
 
 struct scope *scope_current(void) {
@@ -93,12 +106,15 @@ bool scope_try(scope_task *task, void *context) {
     return scope_run(scope_current(), task, context);
 }
 
-void scope_stop(enum stop_cause cause) {
+void scope_mark_stopped(enum stop_cause cause) {
     if (!current_entry) {
         abort();
     }
-    enum stop_cause none = STOP_NONE; // the first cause is the one to report
-    atomic_compare_exchange_strong(&current_entry->scope->budget->stop, &none, cause);
+    budget_stop(current_entry->scope->budget, cause);
+}
+
+void scope_stop(enum stop_cause cause) {
+    scope_mark_stopped(cause);
     longjmp(current_entry->way_out, 1);
 }
 
@@ -140,6 +156,13 @@ struct handle *handle_create(void (*close)(void *object)) {
         heap_allocate(current_entry ? &current_entry->scope->handles : NULL, sizeof *handle);
     handle->close = close;
     return handle;
+}
+
+void *handle_hold(struct handle *handle, void *object) {
+    if (!object) {
+        memory_exhausted();
+    }
+    return handle->object = object;
 }
 
 void handle_close(struct handle *handle) {

@@ -29,6 +29,12 @@ struct budget {
     void *progress_context;
 };
 
+// Stops the work, unless it is stopped already: the first cause is the one to report.
+static inline void budget_stop(struct budget *budget, enum stop_cause cause) {
+    enum stop_cause none = STOP_NONE;
+    atomic_compare_exchange_strong(&budget->stop, &none, cause);
+}
+
 typedef void scope_task(void *context);
 
 // Returns NULL if there is no memory.
@@ -38,7 +44,7 @@ struct scope *scope_create(struct budget *budget);
 void scope_destroy(struct scope *scope);
 
 // Runs the task on this thread, and returns false if it was stopped. The budget then says why.
-// With a NULL scope, the task is simply called.
+// Meanwhile the thread has the C locale. With a NULL scope, the task is simply called.
 bool scope_run(struct scope *scope, scope_task *task, void *context);
 
 // The same in the current scope. Use it where a stop must not pass through: in a callback from a
@@ -47,6 +53,9 @@ bool scope_try(scope_task *task, void *context);
 
 // Stops the current scope's work on all its threads. Outside any scope, it aborts the process.
 _Noreturn void scope_stop(enum stop_cause cause);
+
+// The same without leaving the task, for a callback that must return to its library.
+void scope_mark_stopped(enum stop_cause cause);
 
 // Leaves the task if its work was stopped. Every allocation and every read does this.
 void scope_check(void);
@@ -64,12 +73,15 @@ struct scope *scope_current(void);
 // Something other than memory that must be released, such as a library's context. Create the handle
 // first and then set its object, so that a stop between the two loses nothing.
 struct handle {
-    void *object; // may be NULL
+    void *object; // may be NULL; never on a stack, since it may outlive its function
     // It must not allocate. The blocks of the scope are still there when it runs.
     void (*close)(void *object);
 };
 
 struct handle *handle_create(void (*close)(void *object));
+
+// Sets the object that a library has just made, and returns it. NULL means that memory ran out.
+void *handle_hold(struct handle *handle, void *object);
 
 // Closes the object and frees the handle. NULL is ignored.
 void handle_close(struct handle *handle);

@@ -27,27 +27,23 @@ const char *text_find_last(struct text text, char byte) {
     return platform_find_last(text.bytes, text.length, byte);
 }
 
-// Returns NULL for text that is not UTF-8. The caller frees the result.
-static char *fold_case(struct text text, size_t *length) {
-    utf8proc_uint8_t *folded = NULL;
-    utf8proc_ssize_t result =
-        utf8proc_map((const utf8proc_uint8_t *)text.bytes, (utf8proc_ssize_t)text.length, &folded,
-                     UTF8PROC_CASEFOLD);
-    if (result == UTF8PROC_ERROR_NOMEM) {
-        memory_exhausted();
-    }
-    *length = result < 0 ? 0 : (size_t)result;
-    return (char *)folded;
+// Returns the length, or one of utf8proc's negative errors. The caller frees the copy.
+static utf8proc_ssize_t fold_case(struct text text, utf8proc_uint8_t **folded) {
+    return utf8proc_map((const utf8proc_uint8_t *)text.bytes, (utf8proc_ssize_t)text.length, folded,
+                        UTF8PROC_CASEFOLD);
 }
 
 bool text_contains_ignoring_case(struct text text, struct text part) {
-    size_t text_length, part_length;
-    char *folded_text = fold_case(text, &text_length);
-    char *folded_part = fold_case(part, &part_length);
-    bool found =
-        folded_text && folded_part && memmem(folded_text, text_length, folded_part, part_length);
+    utf8proc_uint8_t *folded_text = NULL, *folded_part = NULL;
+    utf8proc_ssize_t text_length = fold_case(text, &folded_text);
+    utf8proc_ssize_t part_length = fold_case(part, &folded_part);
+    bool found = text_length >= 0 && part_length >= 0 &&
+                 memmem(folded_text, (size_t)text_length, folded_part, (size_t)part_length);
     free(folded_text);
     free(folded_part);
+    if (text_length == UTF8PROC_ERROR_NOMEM || part_length == UTF8PROC_ERROR_NOMEM) {
+        memory_exhausted();
+    }
     return found;
 }
 

@@ -115,10 +115,10 @@ static void write_trace(const struct request *request, FILE *destination,
                         struct buffer *notes) {
     const char *output = request_text(request, "output");
     struct text path = text_of(output ? output : "");
-    FILE *file = compress_begin(destination, take_compression(&path));
+    struct compressed_file compressed = compress_begin(destination, take_compression(&path));
     struct export_account account =
-        target->write(trace, (struct export_target){file, request->jobs, "weft@" WEFT_VERSION});
-    compress_end(file, destination);
+        target->write(trace, (struct export_target){.file = compressed.file, .jobs = request->jobs, .exporter = "weft@" WEFT_VERSION});
+    compress_end(compressed);
     export_account_describe(&account, target->title, notes);
     if (fflush(destination) == 0 && !ferror(destination)) {
         say_lines(buffer_text(notes));

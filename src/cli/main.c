@@ -1,4 +1,6 @@
+#include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -16,7 +18,18 @@ static void stop_on_signal(int number) {
     raise(number);
 }
 
+// When some of its allocations fail libarchive calls exit(1), which would leave the output
+// unfinished, with the status of a failed check. weft itself never exits from inside a scope.
+static void catch_exit(void) {
+    if (scope_current() && errno == ENOMEM) {
+        output_abandon();
+        fprintf(stderr, "weft: %s\n", session_explain_stop(STOP_OUT_OF_MEMORY).message);
+        _exit(EXIT_UNUSABLE);
+    }
+}
+
 static void handle_failures(void) {
+    atexit(catch_exit);
     static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t index = 0; index < COUNT_OF(stopping); index++) {
         if (signal(stopping[index], stop_on_signal) == SIG_IGN) {

@@ -15,7 +15,7 @@ struct padded_batch {
     char padding[64];
 };
 
-struct writing {
+struct batch_writing {
     FILE *file;
     size_t count;
     item_writer *write_item;
@@ -33,21 +33,21 @@ static void flush(FILE *file, struct buffer *buffer) {
 }
 
 struct assignment {
-    const struct writing *writing;
+    const struct batch_writing *writing;
     struct export_batch *batch;
     size_t first, end;
 };
 
 static void spell_items(void *context) {
     const struct assignment *assignment = context;
-    const struct writing *writing = assignment->writing;
+    const struct batch_writing *writing = assignment->writing;
     for (size_t item = assignment->first; item < assignment->end && !writing->has_failed; item++) {
         writing->write_item(writing->context, item, assignment->batch);
     }
 }
 
 static void write_batch(void *context, size_t index, unsigned worker) {
-    struct writing *writing = context;
+    struct batch_writing *writing = context;
     struct export_batch *batch = &writing->batches[worker].batch;
     size_t first = index * BATCH_ITEMS;
     size_t end = writing->count - first < BATCH_ITEMS ? writing->count : first + BATCH_ITEMS;
@@ -68,13 +68,8 @@ static void write_batch(void *context, size_t index, unsigned worker) {
 void batches_write(const struct export_target *target, struct buffer *head, size_t count,
                    item_writer *write_item, const void *context) {
     flush(target->file, head);
-    struct writing writing = {target->file,
-                              count,
-                              write_item,
-                              context,
-                              memory_allocate(target->jobs, sizeof *writing.batches),
-                              PTHREAD_MUTEX_INITIALIZER,
-                              PTHREAD_COND_INITIALIZER};
+    struct batch_writing writing = {.file = target->file, .count = count, .write_item = write_item, .context = context,
+        .batches = memory_allocate(target->jobs, sizeof *writing.batches), .lock = PTHREAD_MUTEX_INITIALIZER, .turned = PTHREAD_COND_INITIALIZER};
     parallel_for(target->jobs, (count + BATCH_ITEMS - 1) / BATCH_ITEMS, write_batch, &writing);
     for (unsigned worker = 0; worker < target->jobs; worker++) {
         struct export_batch *batch = &writing.batches[worker].batch;

@@ -4,8 +4,6 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <locale.h>
-#include <pthread.h>
-#include <stdlib.h>
 
 #include "base/array.h"
 
@@ -29,28 +27,34 @@ bool archive_is_recognised(struct stream *stream) {
 }
 
 struct archive_input {
+    struct archive *archive;
     struct stream *stream;
     int64_t offset;
-    bool is_exhausted; // the latest read found nothing
-    bool is_skipping;  // a member that nobody reads, which may be as repetitive as it likes
-    locale_t unicode;  // NULL if the system has none, which leaves the locale as it is
+    size_t length;    // of the latest block, which is 0 at the end
+    bool is_skipping; // a member that nobody reads, which may be as repetitive as it likes
+    locale_t unicode; // NULL if the system has none, which leaves the locale as it is
     char block[BLOCK_SIZE];
 };
 
-static la_ssize_t read_block(struct archive *archive, void *context, const void **block) {
-    (void)archive;
+static void fill_block(void *context) {
     struct archive_input *input = context;
     struct stream *stream = input->stream;
-    size_t length = stream->fill_at
+    input->length = stream->fill_at
                         ? stream->fill_at(stream, input->block, BLOCK_SIZE, input->offset)
                         : stream_read(stream, input->block, BLOCK_SIZE);
     if (input->is_skipping) {
-        stream_note_skip(stream, length);
+        stream_note_skip(stream, input->length);
     }
-    input->offset += (int64_t)length;
-    input->is_exhausted = length == 0;
+    input->offset += (int64_t)input->length;
+}
+
+// A stop must not jump over libarchive's frames, so it becomes a failure to read.
+static la_ssize_t read_block(struct archive *archive, void *context, const void **block) {
+    (void)archive;
+    struct archive_input *input = context;
     *block = input->block;
-    return (la_ssize_t)length;
+    return !scope_is_stopped() && scope_try(fill_block, input) ? (la_ssize_t)input->length
+                                                               : ARCHIVE_FATAL;
 }
 
 static la_int64_t seek(struct archive *archive, void *context, la_int64_t distance, int whence) {
@@ -66,8 +70,10 @@ static la_int64_t seek(struct archive *archive, void *context, la_int64_t distan
     return from;
 }
 
-// Otherwise it would pass for damage. libarchive does not pass on its decompressors' reasons.
-static void check_memory(struct archive *archive) {
+// A stop or a lack of memory would otherwise pass for damage. libarchive does not pass on its
+// decompressors' reasons, which leaves errno.
+static void check_failure(struct archive *archive) {
+    scope_check();
     if (archive_errno(archive) == ENOMEM || errno == ENOMEM) {
         memory_exhausted();
     }
@@ -75,29 +81,42 @@ static void check_memory(struct archive *archive) {
 
 struct member_stream {
     struct stream stream;
-    struct archive *archive;
     const struct archive_input *input;
 };
 
 static size_t fill_from_member(struct stream *stream, char *bytes, size_t capacity) {
-    const struct member_stream *member = (struct member_stream *)stream;
+    const struct archive_input *input = ((struct member_stream *)stream)->input;
     // libarchive drops what it has gathered when a call fails, so ask for little at a time.
     la_ssize_t length =
-        archive_read_data(member->archive, bytes, capacity < 4096 ? capacity : 4096);
-    if (length > 0 && member->input->is_skipping) {
+        archive_read_data(input->archive, bytes, capacity < 4096 ? capacity : 4096);
+    if (length > 0 && input->is_skipping) {
         stream_note_skip(stream, (size_t)length);
     }
     if (length >= 0) {
         return (size_t)length;
     }
-    check_memory(member->archive);
-    stream->fault = member->input->is_exhausted ? STREAM_CUT : STREAM_CORRUPT;
+    check_failure(input->archive);
+    stream->fault = input->length == 0 ? STREAM_CUT : STREAM_CORRUPT;
     return 0;
 }
 
-static struct archive *create_reader(struct archive_input *input) {
-    struct archive *archive = archive_read_new();
-    if (!archive) {
+static void close_reader(void *context) {
+    struct archive_input *input = context;
+    archive_read_free(input->archive);
+    if (input->unicode) {
+        freelocale(input->unicode);
+    }
+}
+
+static bool can_go_on(int status) {
+    return status == ARCHIVE_OK || status == ARCHIVE_WARN;
+}
+
+static bool open_reader(struct archive_input *input) {
+    errno = 0;
+    input->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    struct archive *archive = input->archive = archive_read_new();
+    if (!archive || (!input->unicode && errno == ENOMEM)) {
         memory_exhausted();
     }
     archive_read_support_filter_xz(archive);
@@ -111,59 +130,54 @@ static struct archive *create_reader(struct archive_input *input) {
     if (input->stream->fill_at) {
         archive_read_set_seek_callback(archive, seek);
     }
-    return archive;
+    return can_go_on(archive_read_open1(archive));
 }
 
-static struct stream *open_member(struct archive *archive, const struct archive_input *input) {
+static struct stream *open_member(const struct archive_input *input) {
     struct member_stream *member = memory_allocate(1, sizeof *member);
     member->stream.fill = fill_from_member;
-    member->archive = archive;
     member->input = input;
     stream_derive(&member->stream, input->stream);
     return &member->stream;
 }
 
 static void read_to_end(struct stream *stream) {
-    char piece[4096];
-    while (stream_read(stream, piece, sizeof piece) > 0) {
+    char ignored[4096];
+    while (stream_read(stream, ignored, sizeof ignored) > 0) {
     }
 }
 
 // Where members are compressed together, libarchive skips one by unpacking it, and would do so
 // unseen by the limit on expansion.
-static void skip_rest_of_member(struct archive *archive, const struct archive_input *input) {
-    int format = archive_format(archive);
+static void skip_rest_of_member(const struct archive_input *input) {
+    int format = archive_format(input->archive);
     if (format == ARCHIVE_FORMAT_7ZIP ||
-        (format != ARCHIVE_FORMAT_RAW && archive_filter_count(archive) > 1)) {
-        struct stream *rest = open_member(archive, input);
+        (format != ARCHIVE_FORMAT_RAW && archive_filter_count(input->archive) > 1)) {
+        struct stream *rest = open_member(input);
         read_to_end(rest);
         stream_close(rest);
     }
 }
 
-static bool can_go_on(int status) {
-    return status == ARCHIVE_OK || status == ARCHIVE_WARN;
-}
-
 // libarchive gives names in the locale's encoding, and none that the locale cannot spell.
-static int read_header(struct archive *archive, const struct archive_input *input,
+static int read_header(const struct archive_input *input,
                        struct archive_entry **entry, const char **name) {
     locale_t before = uselocale(input->unicode);
-    int status = archive_read_next_header(archive, entry);
+    int status = archive_read_next_header(input->archive, entry);
     *name = NULL;
-    if (can_go_on(status) && archive_format(archive) != ARCHIVE_FORMAT_RAW) {
+    if (can_go_on(status) && archive_format(input->archive) != ARCHIVE_FORMAT_RAW) {
         *name = archive_entry_pathname(*entry) ? archive_entry_pathname(*entry) : "(unnamed)";
     }
     uselocale(before);
     return status;
 }
 
-static enum archive_end visit_members(struct archive *archive, struct archive_input *input,
+static enum archive_end visit_members(struct archive_input *input,
                                       archive_visitor *visit, void *context) {
     for (size_t count = 0; stream_fault(input->stream) != STREAM_OVEREXPANDED; count++) {
         struct archive_entry *entry;
         const char *name;
-        int status = read_header(archive, input, &entry, &name);
+        int status = read_header(input, &entry, &name);
         input->is_skipping = false;
         if (!can_go_on(status)) {
             return status == ARCHIVE_EOF ? ARCHIVE_WAS_WHOLE : ARCHIVE_WAS_DAMAGED;
@@ -172,55 +186,30 @@ static enum archive_end visit_members(struct archive *archive, struct archive_in
             return ARCHIVE_HAD_TOO_MANY_MEMBERS;
         }
         if (archive_entry_filetype(entry) == AE_IFREG) {
-            visit(context, name, open_member(archive, input));
+            visit(context, name, open_member(input));
             input->is_skipping = true; // until the next header, since libarchive skips lazily
-            skip_rest_of_member(archive, input);
+            skip_rest_of_member(input);
         }
     }
     return ARCHIVE_WAS_DAMAGED;
 }
 
-static _Thread_local int open_archives;
-
-// When some of its allocations fail libarchive calls exit(1), which would leave the output
-// unfinished, with the status of a failed check.
-static void catch_exit(void) {
-    if (open_archives > 0) {
-        memory_exhausted();
-    }
-}
-
-static void watch_for_exit(void) {
-    atexit(catch_exit);
-}
-
 enum archive_end archive_visit(struct stream *stream, archive_visitor *visit, void *context,
                                struct error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_for_exit);
-    open_archives++;
-    errno = 0;
     struct archive_input *input = memory_allocate(1, sizeof *input);
     input->stream = stream;
-    input->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    if (!input->unicode && errno == ENOMEM) {
-        memory_exhausted();
-    }
-    struct archive *archive = create_reader(input);
-    enum archive_end end = can_go_on(archive_read_open1(archive))
-                               ? visit_members(archive, input, visit, context)
-                               : ARCHIVE_WAS_DAMAGED;
+    struct handle *reader = handle_create(close_reader);
+    reader->object = input;
+    enum archive_end end =
+        open_reader(input) ? visit_members(input, visit, context) : ARCHIVE_WAS_DAMAGED;
     if (end == ARCHIVE_WAS_DAMAGED) {
-        check_memory(archive);
-        const char *reason = archive_error_string(archive);
+        check_failure(input->archive);
+        const char *reason = archive_error_string(input->archive);
         error_set(error, "%s", reason ? reason : "the archive is damaged");
     }
-    archive_read_free(archive);
-    if (input->unicode) {
-        freelocale(input->unicode);
-    }
+    handle_close(reader);
     memory_free(input);
-    open_archives--;
+    scope_check();
     // A compressor around the archive checks its data only once it has been read to the end.
     if (!stream->fill_at && end != ARCHIVE_HAD_TOO_MANY_MEMBERS) {
         read_to_end(stream);

@@ -16,7 +16,7 @@ enum slot_state {
     SLOT_PREPARED,
 };
 
-struct slot {
+struct chunk_slot {
     struct chunk chunk;
     char *buffer;
     enum slot_state state;
@@ -33,7 +33,7 @@ struct pipeline {
 
     pthread_mutex_t lock; // guards the rest
     pthread_cond_t slot_freed;
-    struct slot *slots;
+    struct chunk_slot *slots;
     size_t slot_count;
     int64_t commit_offset; // of the chunk whose turn it is
     int64_t committed_bytes;
@@ -43,11 +43,11 @@ struct pipeline {
 
 struct worker {
     struct pipeline *pipeline;
-    struct slot *slots;
+    struct chunk_slot *slots;
     bool is_reading; // it holds that lock
 };
 
-static struct slot *claim_slot(struct pipeline *pipeline, struct slot *own) {
+static struct chunk_slot *claim_slot(struct pipeline *pipeline, struct chunk_slot *own) {
     pthread_mutex_lock(&pipeline->lock);
     while (own[0].state != SLOT_FREE && own[1].state != SLOT_FREE && !pipeline->is_abandoned) {
         pthread_cond_wait(&pipeline->slot_freed, &pipeline->lock);
@@ -56,14 +56,14 @@ static struct slot *claim_slot(struct pipeline *pipeline, struct slot *own) {
         pthread_mutex_unlock(&pipeline->lock);
         scope_stop(STOP_CANCELLED); // the earlier cause is the one that is reported
     }
-    struct slot *slot = own[0].state == SLOT_FREE ? &own[0] : &own[1];
+    struct chunk_slot *slot = own[0].state == SLOT_FREE ? &own[0] : &own[1];
     slot->state = SLOT_BUSY;
     pthread_mutex_unlock(&pipeline->lock);
     return slot;
 }
 
 // Returns false when the stream has no further chunk.
-static bool read_chunk(struct worker *worker, struct slot *slot) {
+static bool read_chunk(struct worker *worker, struct chunk_slot *slot) {
     struct pipeline *pipeline = worker->pipeline;
     struct stream *stream = pipeline->stream;
     size_t length = pipeline->chunk_size;
@@ -94,9 +94,9 @@ static bool read_chunk(struct worker *worker, struct slot *slot) {
     return has_chunk;
 }
 
-static struct slot *find_next_to_commit(struct pipeline *pipeline) {
+static struct chunk_slot *find_next_to_commit(struct pipeline *pipeline) {
     for (size_t index = 0; index < pipeline->slot_count; index++) {
-        struct slot *slot = &pipeline->slots[index];
+        struct chunk_slot *slot = &pipeline->slots[index];
         if (slot->state == SLOT_PREPARED && slot->chunk.offset == pipeline->commit_offset) {
             return slot;
         }
@@ -105,10 +105,10 @@ static struct slot *find_next_to_commit(struct pipeline *pipeline) {
 }
 
 // Whoever finds nobody committing commits all that is ready, its own chunk or not.
-static void hand_in(struct pipeline *pipeline, struct slot *prepared) {
+static void hand_in(struct pipeline *pipeline, struct chunk_slot *prepared) {
     pthread_mutex_lock(&pipeline->lock);
     prepared->state = SLOT_PREPARED;
-    for (struct slot *slot; !pipeline->is_committing && (slot = find_next_to_commit(pipeline));) {
+    for (struct chunk_slot *slot; !pipeline->is_committing && (slot = find_next_to_commit(pipeline));) {
         pipeline->is_committing = true;
         pthread_mutex_unlock(&pipeline->lock);
         pipeline->handler->commit(pipeline->handler->context, &slot->chunk);
@@ -125,7 +125,7 @@ static void hand_in(struct pipeline *pipeline, struct slot *prepared) {
 static void take_chunks(void *context) {
     struct worker *worker = context;
     struct pipeline *pipeline = worker->pipeline;
-    for (struct slot *slot; read_chunk(worker, slot = claim_slot(pipeline, worker->slots));) {
+    for (struct chunk_slot *slot; read_chunk(worker, slot = claim_slot(pipeline, worker->slots));) {
         pipeline->handler->prepare(pipeline->handler->context, &slot->chunk);
         hand_in(pipeline, slot);
     }

@@ -9,8 +9,13 @@ enum compression {
     COMPRESSION_ZSTD,
 };
 
-// Returns the file to write to in place of `file`. A failure to write shows in `file`'s error flag.
-FILE *compress_begin(FILE *file, enum compression compression);
+struct compressed_file {
+    FILE *file; // to write to
+    struct handle *compressor;
+};
 
-// Ends the compressed stream, and leaves `file` open.
-void compress_end(FILE *compressed, FILE *file);
+// A failure to write shows in `destination`'s error flag.
+struct compressed_file compress_begin(FILE *destination, enum compression compression);
+
+// Ends the compressed stream, and leaves the destination open.
+void compress_end(struct compressed_file compressed);

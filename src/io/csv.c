@@ -12,8 +12,8 @@ enum {
     MAX_TITLE_LINES = 20,
 };
 
-struct scanner {
-    struct csv_parser parser;
+struct csv_scanner {
+    struct handle *parser; // a struct csv_parser
     struct csv_schema schema;
     csv_visitor *visit; // may be NULL
     void *context;
@@ -22,10 +22,11 @@ struct scanner {
     size_t places[CSV_MAX_COLUMNS]; // of each of the schema's columns among the fields
     size_t width;                   // of the header; 0 until there is one
     struct csv_row row;
+    bool has_row_ended;
     int64_t offset, line; // after what the parser has been given
 };
 
-static struct text field_at(const struct scanner *scanner, size_t place) {
+static struct text field_at(const struct csv_scanner *scanner, size_t place) {
     if (place >= scanner->ends.count) {
         return TEXT("");
     }
@@ -57,7 +58,7 @@ static bool is_heading(struct text field, const char *name) {
     }
 }
 
-static size_t find_column(const struct scanner *scanner, const char *names) {
+static size_t find_column(const struct csv_scanner *scanner, const char *names) {
     for (const char *name = names; name; name = strchr(name, '|')) {
         name += *name == '|';
         for (size_t place = 0; place < scanner->ends.count; place++) {
@@ -70,7 +71,7 @@ static size_t find_column(const struct scanner *scanner, const char *names) {
 }
 
 // Unnamed columns at the right are a spreadsheet's padding.
-static size_t filled_width(const struct scanner *scanner) {
+static size_t filled_width(const struct csv_scanner *scanner) {
     size_t width = scanner->ends.count;
     while (width > 0 && field_at(scanner, width - 1).length == 0) {
         width--;
@@ -78,7 +79,7 @@ static size_t filled_width(const struct scanner *scanner) {
     return width;
 }
 
-static bool take_header(struct scanner *scanner) {
+static bool take_header(struct csv_scanner *scanner) {
     for (size_t column = 0; column < scanner->schema.required_count; column++) {
         if (find_column(scanner, scanner->schema.columns[column]) == SIZE_MAX) {
             return false;
@@ -91,7 +92,7 @@ static bool take_header(struct scanner *scanner) {
     return true;
 }
 
-static void visit_row(struct scanner *scanner, enum csv_row_state state) {
+static void visit_row(struct csv_scanner *scanner, enum csv_row_state state) {
     for (size_t column = 0; column < scanner->schema.count; column++) {
         scanner->row.cells[column] = field_at(scanner, scanner->places[column]);
     }
@@ -101,18 +102,33 @@ static void visit_row(struct scanner *scanner, enum csv_row_state state) {
     }
 }
 
+// A stop must not jump over libcsv's frames. So its callbacks only fill room that was made for them.
+static void make_room(struct csv_scanner *scanner, size_t input_length) {
+    const struct csv_parser *parser = scanner->parser->object;
+    buffer_reserve(&scanner->bytes, parser->entry_pos + input_length);
+    array_reserve(scanner->ends, scanner->ends.count + input_length + 1);
+}
+
 static void end_field(void *bytes, size_t length, void *context) {
-    struct scanner *scanner = context;
+    struct csv_scanner *scanner = context;
     buffer_append(&scanner->bytes, length > 0 ? text_trim((struct text){bytes, length}) : TEXT(""));
     array_push(scanner->ends, (uint32_t)scanner->bytes.length);
 }
 
 static void end_row(int terminator, void *context) {
-    struct scanner *scanner = context;
+    (void)terminator;
+    ((struct csv_scanner *)context)->has_row_ended = true;
+}
+
+static void take_ended_row(struct csv_scanner *scanner, bool is_last) {
+    if (!scanner->has_row_ended) {
+        return;
+    }
+    scanner->has_row_ended = false;
     if (scanner->bytes.length > 0 && !take_header(scanner) && scanner->width > 0) {
         bool is_short = scanner->ends.count < scanner->width;
         bool is_ragged = is_short || filled_width(scanner) > scanner->width;
-        visit_row(scanner, is_short && terminator < 0 ? CSV_ROW_CUT
+        visit_row(scanner, is_short && is_last ? CSV_ROW_CUT
                            : is_ragged                ? CSV_ROW_RAGGED
                                                       : CSV_ROW_WHOLE);
     }
@@ -121,34 +137,53 @@ static void end_row(int terminator, void *context) {
     scanner->row.line = scanner->line;
 }
 
-static void begin(struct scanner *scanner, char delimiter) {
-    csv_init(&scanner->parser, CSV_REPALL_NL);
-    csv_set_delim(&scanner->parser, (unsigned char)delimiter);
-    csv_set_blk_size(&scanner->parser, CHUNK_BYTES);
+static void free_parser(void *parser) {
+    csv_free(parser);
+    memory_free(parser);
+}
+
+static void begin(struct csv_scanner *scanner, char delimiter) {
+    scanner->parser = handle_create(free_parser);
+    struct csv_parser *parser = scanner->parser->object = memory_allocate(1, sizeof *parser);
+    csv_init(parser, CSV_REPALL_NL);
+    csv_set_delim(parser, (unsigned char)delimiter);
+    csv_set_blk_size(parser, CHUNK_BYTES);
     scanner->line = scanner->row.line = 1;
 }
 
-// The parser tells no places, so it is given a line at a time.
-static void scan_line(struct scanner *scanner, struct text *text) {
-    const char *newline = memchr(text->bytes, '\n', text->length);
-    size_t length = newline ? (size_t)(newline + 1 - text->bytes) : text->length;
-    scanner->offset += (int64_t)length;
-    scanner->line += newline != NULL;
-    if (csv_parse(&scanner->parser, text->bytes, length, end_field, end_row, scanner) < length) {
-        memory_exhausted();
-    }
-    *text = text_from(*text, length);
+// Takes the text up to and including the first such byte, or all of it.
+static struct text take_through(struct text *text, char byte) {
+    const char *found = memchr(text->bytes, byte, text->length);
+    struct text taken = found ? text_between(text->bytes, found + 1) : *text;
+    *text = text_from(*text, taken.length);
+    return taken;
 }
 
-static void finish(struct scanner *scanner) {
-    csv_free(&scanner->parser);
+// The parser tells no places, so it is given a line at a time. A carriage return may end a row too.
+static void scan_line(struct csv_scanner *scanner, struct text *text) {
+    struct text line = take_through(text, '\n');
+    scanner->offset += (int64_t)line.length;
+    scanner->line += line.bytes[line.length - 1] == '\n';
+    while (line.length > 0) {
+        struct text part = take_through(&line, '\r');
+        make_room(scanner, part.length);
+        if (csv_parse(scanner->parser->object, part.bytes, part.length, end_field, end_row,
+                      scanner) < part.length) {
+            memory_exhausted();
+        }
+        take_ended_row(scanner, false);
+    }
+}
+
+static void finish(struct csv_scanner *scanner) {
+    handle_close(scanner->parser);
     buffer_free(&scanner->bytes);
     array_free(scanner->ends);
 }
 
 char csv_find_delimiter(struct text head, struct csv_schema schema) {
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-        struct scanner scanner = {.schema = schema};
+        struct csv_scanner scanner = {.schema = schema};
         begin(&scanner, *delimiter);
         for (struct text rest = head;
              rest.length > 0 && scanner.width == 0 && scanner.line <= MAX_TITLE_LINES;) {
@@ -164,7 +199,7 @@ char csv_find_delimiter(struct text head, struct csv_schema schema) {
 
 int64_t csv_read(struct stream *stream, char delimiter, struct csv_schema schema,
                  csv_visitor *visit, void *context) {
-    struct scanner scanner = {.schema = schema, .visit = visit, .context = context};
+    struct csv_scanner scanner = {.schema = schema, .visit = visit, .context = context};
     begin(&scanner, delimiter);
     char *chunk = memory_allocate(CHUNK_BYTES, 1);
     bool is_endless = false;
@@ -182,7 +217,9 @@ int64_t csv_read(struct stream *stream, char delimiter, struct csv_schema schema
     if (is_endless) {
         visit_row(&scanner, CSV_ROW_ENDLESS);
     } else {
-        csv_fini(&scanner.parser, end_field, end_row, &scanner);
+        make_room(&scanner, 0);
+        csv_fini(scanner.parser->object, end_field, end_row, &scanner);
+        take_ended_row(&scanner, true);
     }
     memory_free(chunk);
     finish(&scanner);

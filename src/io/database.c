@@ -27,6 +27,13 @@ bool database_has_signature(struct text head) {
     return text_starts_with(head, TEXT("SQLite format 3\0"));
 }
 
+int database_checked(int status) {
+    if (status == SQLITE_NOMEM) {
+        memory_exhausted();
+    }
+    return status;
+}
+
 static int64_t big_endian(struct text header, size_t offset, size_t width) {
     int64_t value = 0;
     for (size_t index = offset; index < offset + width; index++) {
@@ -111,13 +118,12 @@ static int connect_to(struct database *database, sqlite3 **connection) {
     if (status == SQLITE_OK) {
         restrict_connection(*connection, database->facts.is_cut);
     }
-    return status;
+    return database_checked(status);
 }
 
 // A scan uses each page once, so a small cache stays in the processor's.
 static int configure(sqlite3 *connection) {
-    return sqlite3_exec(connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = 32", NULL,
-                        NULL, NULL);
+    return database_checked(sqlite3_exec(connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = 32", NULL, NULL, NULL));
 }
 
 sqlite3 *database_connection(struct database *database, unsigned worker) {
@@ -139,18 +145,29 @@ sqlite3_stmt *database_prepare(sqlite3 *connection, const char *format, ...) {
         memory_exhausted();
     }
     sqlite3_stmt *statement = NULL;
-    sqlite3_prepare_v2(connection, sql, -1, &statement, NULL);
+    int status = sqlite3_prepare_v2(connection, sql, -1, &statement, NULL);
     sqlite3_free(sql);
+    database_checked(status);
     return statement;
 }
 
-static int add_table(void *context, int count, char **values, char **names) {
-    (void)count, (void)names;
-    struct database *database = context;
-    if (values[0]) {
-        array_push(database->facts.tables, arena_copy(&database->names, text_of(values[0])).bytes);
+// NULL if the value is.
+static const char *column_text(sqlite3_stmt *statement, int column) {
+    const char *text = (const char *)sqlite3_column_text(statement, column);
+    database_checked(sqlite3_errcode(sqlite3_db_handle(statement)));
+    return text;
+}
+
+static int list_tables(struct database *database, sqlite3 *connection) {
+    sqlite3_stmt *names = database_prepare(
+        connection, "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')");
+    while (names && database_checked(sqlite3_step(names)) == SQLITE_ROW) {
+        const char *name = column_text(names, 0);
+        if (name) {
+            array_push(database->facts.tables, arena_copy(&database->names, text_of(name)).bytes);
+        }
     }
-    return 0;
+    return names ? sqlite3_finalize(names) : sqlite3_errcode(connection);
 }
 
 static int give_up(void *context) {
@@ -167,9 +184,7 @@ static int read_schema(struct database *database) {
     sqlite3_progress_handler(connection, MAX_SCHEMA_STEPS, give_up, NULL);
     status = configure(connection);
     if (status == SQLITE_OK) {
-        status = sqlite3_exec(connection,
-                              "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')",
-                              add_table, database, NULL);
+        status = list_tables(database, connection);
     }
     sqlite3_progress_handler(connection, 0, NULL, NULL);
     // The end of a long schema lies among the rows, so a cut may take it.
@@ -204,9 +219,23 @@ static bool load(struct database *database, struct stream *stream, const char *p
                      status == SQLITE_INTERRUPT ? "its schema has no end" : sqlite3_errstr(status));
 }
 
+static void close_connections(void *object) {
+    struct database *database = object;
+    for (size_t worker = 0; worker < DATABASE_MAX_JOBS; worker++) {
+        sqlite3 *connection = database->connections[worker];
+        // A scan that was stopped has left its statements.
+        for (sqlite3_stmt *left; connection && (left = sqlite3_next_stmt(connection, NULL));) {
+            sqlite3_finalize(left);
+        }
+        sqlite3_close(connection);
+    }
+}
+
 struct database *database_open(struct stream *stream, const char *path, unsigned jobs,
                                struct error *error) {
     struct database *database = memory_allocate(1, sizeof *database);
+    database->handle = handle_create(close_connections);
+    database->handle->object = database;
     database->jobs =
         sqlite3_threadsafe() ? (unsigned)smaller(larger(jobs, 1), DATABASE_MAX_JOBS) : 1;
     if (!load(database, stream, path, error)) {
@@ -217,9 +246,7 @@ struct database *database_open(struct stream *stream, const char *path, unsigned
 }
 
 void database_close(struct database *database) {
-    for (size_t worker = 0; worker < DATABASE_MAX_JOBS; worker++) {
-        sqlite3_close(database->connections[worker]);
-    }
+    handle_close(database->handle);
     array_free(database->facts.tables);
     arena_free(&database->names);
     buffer_free(&database->uri);
@@ -232,8 +259,8 @@ const struct database_facts *database_facts(const struct database *database) {
 }
 
 bool database_has_table(struct database *database, const char *table) {
-    return sqlite3_table_column_metadata(database->connections[0], "main", table, NULL, NULL, NULL,
-                                         NULL, NULL, NULL) == SQLITE_OK;
+    return database_checked(sqlite3_table_column_metadata(database->connections[0], "main", table, NULL, NULL, NULL,
+                                         NULL, NULL, NULL)) == SQLITE_OK;
 }
 
 bool database_lists_column(struct database *database, const char *pragma, const char *table,
@@ -241,8 +268,8 @@ bool database_lists_column(struct database *database, const char *pragma, const 
     sqlite3_stmt *columns =
         database_prepare(database->connections[0], "PRAGMA %s(\"%w\")", pragma, table);
     bool is_found = false;
-    while (columns && !is_found && sqlite3_step(columns) == SQLITE_ROW) {
-        is_found = sqlite3_stricmp((const char *)sqlite3_column_text(columns, 1), column) == 0;
+    while (columns && !is_found && database_checked(sqlite3_step(columns)) == SQLITE_ROW) {
+        is_found = sqlite3_stricmp(column_text(columns, 1), column) == 0;
     }
     sqlite3_finalize(columns);
     return is_found;
@@ -259,7 +286,7 @@ bool database_has_rows(struct database *database, const char *table) {
         return false;
     }
     sqlite3_stmt *rows = database_prepare(database->connections[0], "SELECT 1 FROM \"%w\"", table);
-    bool has_rows = rows && sqlite3_step(rows) != SQLITE_DONE;
+    bool has_rows = rows && database_checked(sqlite3_step(rows)) != SQLITE_DONE;
     sqlite3_finalize(rows);
     return has_rows;
 }

@@ -16,7 +16,11 @@ struct database {
     struct buffer image; // of any other
     unsigned jobs;
     sqlite3 *connections[DATABASE_MAX_JOBS];
+    struct handle *handle; // closes the connections and their statements
 };
+
+// Returns one of SQLite's statuses, unless it says that memory ran out, which would pass for damage.
+int database_checked(int status);
 
 // The worker's own connection, opened when first asked for. NULL if that fails.
 sqlite3 *database_connection(struct database *database, unsigned worker);

@@ -1,5 +1,5 @@
-// Scans a table on several cores. Workers decode pieces, which are ranges of row ids, each through
-// a connection of its own, while one of them visits the pieces of the round before. The pieces do
+// Scans a table on several cores. Workers decode batches, which are ranges of row ids, each through
+// a connection of its own, while one of them visits the batches of the round before. The batches do
 // not depend on the number of workers, so neither does what a damaged table gives.
 //
 // Rows leave SQLite as the arguments of an aggregate function, which spares its machine a stop and
@@ -14,7 +14,7 @@ enum {
 };
 
 struct row_batch {
-    const struct scanner *scanner;
+    const struct table_scanner *scanner;
     int64_t first_id, last_id;
     ARRAY(struct cell) cells;
     struct buffer texts; // of the cells, end to end
@@ -22,34 +22,35 @@ struct row_batch {
     bool is_damaged;
 };
 
-struct round {
+struct batch_round {
     struct row_batch batches[DATABASE_MAX_JOBS * BATCHES_A_WORKER];
     size_t count;
 };
 
-// A worker's query, and the piece that it is filling.
-struct cursor {
+// A worker's query, and the batch that it is filling.
+struct scan_cursor {
     sqlite3_stmt *statement;
     struct row_batch *batch;
+    sqlite3_value **values; // of the row that has just come
 };
 
-struct scanner {
+struct table_scanner {
     struct database *database;
     struct table_scan scan;
     struct buffer selection; // the columns that exist
     index_array places;      // of each of those in a row
     struct cell *row;
-    bool is_split; // otherwise one piece is the whole table, and is visited as it is decoded
+    bool is_split; // otherwise one batch is the whole table, and is visited as it is decoded
     // Pages that point back at others can make a small table endless. It is read only as long as
     // the file could hold it.
     int64_t budget;
-    struct cursor cursors[DATABASE_MAX_JOBS];
-    struct round *decoding, *visiting;
+    struct scan_cursor cursors[DATABASE_MAX_JOBS];
+    struct batch_round *decoding, *visiting;
     int64_t row_count;
     bool is_damaged;
 };
 
-static void visit_batch(const struct scanner *scanner, struct row_batch *batch, int64_t row_count) {
+static void visit_batch(const struct table_scanner *scanner, struct row_batch *batch, int64_t row_count) {
     const struct cell *cell = batch->cells.items;
     const char *text = buffer_text(&batch->texts).bytes;
     for (int64_t row = 0; row < row_count && scanner->scan.visit; row++) {
@@ -78,6 +79,9 @@ static struct cell decode_cell(struct row_batch *batch, sqlite3_value *value) {
         return (struct cell){.real = sqlite3_value_double(value), .type = CELL_REAL};
     }
     const char *bytes = type == SQLITE_TEXT ? (const char *)sqlite3_value_text(value) : NULL;
+    if (type == SQLITE_TEXT && !bytes) {
+        memory_exhausted();
+    }
     uint32_t length = (uint32_t)sqlite3_value_bytes(value);
     batch->bytes += length;
     if (!bytes) {
@@ -87,10 +91,13 @@ static struct cell decode_cell(struct row_batch *batch, sqlite3_value *value) {
     return (struct cell){.length = length, .type = CELL_TEXT};
 }
 
-static void take_row(sqlite3_context *call, int count, sqlite3_value **values) {
-    struct row_batch *batch = *(struct row_batch **)sqlite3_user_data(call);
-    array_reserve(batch->cells, batch->cells.count + (size_t)count);
-    for (int index = 0; index < count; index++) {
+static void decode_row(void *context) {
+    const struct scan_cursor *cursor = context;
+    struct row_batch *batch = cursor->batch;
+    sqlite3_value **values = cursor->values;
+    size_t count = batch->scanner->places.count;
+    array_reserve(batch->cells, batch->cells.count + count);
+    for (size_t index = 0; index < count; index++) {
         batch->cells.items[batch->cells.count++] = decode_cell(batch, values[index]);
     }
     batch->row_count++;
@@ -98,7 +105,14 @@ static void take_row(sqlite3_context *call, int count, sqlite3_value **values) {
     if (!batch->scanner->is_split) {
         visit_batch(batch->scanner, batch, 1);
     }
-    if (batch->bytes > batch->scanner->budget) {
+}
+
+// A stop must not jump over SQLite's frames, so it ends the statement with an error.
+static void take_row(sqlite3_context *call, int count, sqlite3_value **values) {
+    (void)count;
+    struct scan_cursor *cursor = sqlite3_user_data(call);
+    cursor->values = values;
+    if (!scope_try(decode_row, cursor) || cursor->batch->bytes > cursor->batch->scanner->budget) {
         sqlite3_result_error_code(call, SQLITE_CORRUPT);
     }
 }
@@ -107,12 +121,12 @@ static void finish_rows(sqlite3_context *call) {
     sqlite3_result_null(call);
 }
 
-static void decode_batch(struct scanner *scanner, struct row_batch *batch, unsigned worker) {
+static void decode_batch(struct table_scanner *scanner, struct row_batch *batch, unsigned worker) {
     sqlite3 *connection = database_connection(scanner->database, worker);
-    struct cursor *cursor = &scanner->cursors[worker];
+    struct scan_cursor *cursor = &scanner->cursors[worker];
     if (connection && !cursor->statement) {
-        sqlite3_create_function(connection, "take_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
-                                &cursor->batch, NULL, take_row, finish_rows);
+        database_checked(sqlite3_create_function(connection, "take_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                cursor, NULL, take_row, finish_rows));
         cursor->statement =
             database_prepare(connection, "SELECT take_row(%s) FROM \"%w\" NOT INDEXED %s",
                              buffer_text(&scanner->selection).bytes, scanner->scan.table,
@@ -125,12 +139,13 @@ static void decode_batch(struct scanner *scanner, struct row_batch *batch, unsig
         sqlite3_bind_int64(cursor->statement, 1, batch->first_id);
         sqlite3_bind_int64(cursor->statement, 2, batch->last_id);
     }
-    batch->is_damaged = !cursor->statement || sqlite3_step(cursor->statement) != SQLITE_ROW;
+    batch->is_damaged = !cursor->statement || database_checked(sqlite3_step(cursor->statement)) != SQLITE_ROW;
     sqlite3_reset(cursor->statement);
+    scope_check();
 }
 
 static void run_task(void *context, size_t index, unsigned worker) {
-    struct scanner *scanner = context;
+    struct table_scanner *scanner = context;
     if (index > 0) {
         decode_batch(scanner, &scanner->decoding->batches[index - 1], worker);
         return;
@@ -141,7 +156,7 @@ static void run_task(void *context, size_t index, unsigned worker) {
     }
 }
 
-static void account_for(struct scanner *scanner, const struct row_batch *batch) {
+static void account_for(struct table_scanner *scanner, const struct row_batch *batch) {
     scanner->budget -= batch->bytes;
     scanner->row_count += batch->row_count;
     scanner->is_damaged |= batch->is_damaged || scanner->budget < 0;
@@ -152,12 +167,12 @@ static void free_batch(struct row_batch *batch) {
     buffer_free(&batch->texts);
 }
 
-static void scan_batches(struct scanner *scanner, int64_t first_id, int64_t last_id) {
-    struct round rounds[2] = {0};
+static void scan_batches(struct table_scanner *scanner, int64_t first_id, int64_t last_id) {
+    struct batch_round rounds[2] = {0};
     size_t round_size = scanner->database->jobs * BATCHES_A_WORKER;
     int64_t next_id = first_id;
     for (size_t turn = 0; turn == 0 || scanner->decoding->count > 0; turn++) {
-        struct round *round = scanner->decoding = &rounds[turn % 2];
+        struct batch_round *round = scanner->decoding = &rounds[turn % 2];
         scanner->visiting = &rounds[(turn + 1) % 2];
         round->count = 0;
         for (; round->count < round_size && next_id <= last_id && scanner->budget >= 0;
@@ -180,12 +195,12 @@ static int64_t find_id(struct database *database, const char *table, const char 
     sqlite3_stmt *query = database_prepare(
         database->connections[0], "SELECT %s(_rowid_) FROM \"%w\" NOT INDEXED", extreme, table);
     int64_t id =
-        query && sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : UNKNOWN;
+        query && database_checked(sqlite3_step(query)) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : UNKNOWN;
     sqlite3_finalize(query);
     return id;
 }
 
-static void select_columns(struct scanner *scanner) {
+static void select_columns(struct table_scanner *scanner) {
     const struct table_scan *scan = &scanner->scan;
     for (uint32_t place = 0; place < scan->column_count; place++) {
         const char *column = scan->columns[place];
@@ -197,12 +212,12 @@ static void select_columns(struct scanner *scanner) {
     scanner->row = memory_allocate(scan->column_count, sizeof *scanner->row);
 }
 
-// Without a range of ids, it reads the table in one piece. Returns UNKNOWN if it is damaged, and
+// Without a range of ids, it reads the table in one batch. Returns UNKNOWN if it is damaged, and
 // otherwise the number of rows.
 static int64_t scan_table(struct database *database, struct table_scan scan, int64_t first_id,
                           int64_t last_id) {
     // Text that is stored as UTF-16 may grow.
-    struct scanner scanner = {database, scan, .is_split = first_id != UNKNOWN,
+    struct table_scanner scanner = {.database = database, .scan = scan, .is_split = first_id != UNKNOWN,
                               .budget = 2 * database->facts.bytes};
     select_columns(&scanner);
     if (scanner.is_split) {
@@ -238,16 +253,16 @@ bool database_scan(struct database *database, struct table_scan scan) {
     bool has_ids = !database_lists_column(database, "table_xinfo", scan.table, "_rowid_");
     int64_t first_id = has_ids ? find_id(database, scan.table, "min") : UNKNOWN;
     int64_t last_id = first_id >= 0 ? find_id(database, scan.table, "max") : UNKNOWN;
-    // Ids far apart would make a great many empty pieces.
+    // Ids far apart would make a great many empty batches.
     bool is_worth_splitting = last_id >= 0 && last_id < INT64_MAX / 2 &&
                               last_id - first_id >= BATCH_ROWS &&
                               last_id - first_id < database->facts.bytes;
     if (!is_worth_splitting) {
         return scan_table(database, scan, UNKNOWN, UNKNOWN) != UNKNOWN;
     }
-    // A damaged id can end a piece early without an error, so gaps are checked by counting.
+    // A damaged id can end a batch early without an error, so gaps are checked by counting.
     int64_t count = scan_table(database, scan, first_id, last_id);
     return count != UNKNOWN &&
            (count == last_id - first_id + 1 ||
-            count == scan_table(database, (struct table_scan){scan.table}, UNKNOWN, UNKNOWN));
+            count == scan_table(database, (struct table_scan){.table = scan.table}, UNKNOWN, UNKNOWN));
 }

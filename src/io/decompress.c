@@ -133,7 +133,6 @@ struct stream *stream_inflate_zlib(struct stream *inner) {
 
 struct zstd_stream {
     struct stream stream;
-    ZSTD_DCtx *context;
     ZSTD_inBuffer unread;
     bool is_inside_frame;
     char input[INPUT_SIZE];
@@ -142,19 +141,19 @@ struct zstd_stream {
 // NOLINTNEXTLINE(readability-non-const-parameter): zstd writes to `bytes` through `output`.
 static size_t fill_from_zstd(struct stream *stream, char *bytes, size_t capacity) {
     struct zstd_stream *zstd = (struct zstd_stream *)stream;
-    ZSTD_outBuffer output = {bytes, capacity, 0};
+    ZSTD_outBuffer output = {.dst = bytes, .size = capacity};
     while (output.pos == 0 && stream->fault == STREAM_SOUND) {
         // A frame is told from trailing data by its header, so all of that must be in view.
         size_t left = zstd->unread.size - zstd->unread.pos;
         if (left < (zstd->is_inside_frame ? 1 : ZSTD_LONGEST_HEADER)) {
             memmove(zstd->input, zstd->input + zstd->unread.pos, left);
             size_t length = stream_read(stream->inner, zstd->input + left, INPUT_SIZE - left);
-            zstd->unread = (ZSTD_inBuffer){zstd->input, left + length, 0};
+            zstd->unread = (ZSTD_inBuffer){.src = zstd->input, .size = left + length};
         }
         if (zstd->unread.size == 0 && !zstd->is_inside_frame) {
             break;
         }
-        size_t result = ZSTD_decompressStream(zstd->context, &output, &zstd->unread);
+        size_t result = ZSTD_decompressStream(stream->handle->object, &output, &zstd->unread);
         if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) {
             memory_exhausted();
         }
@@ -168,23 +167,20 @@ static size_t fill_from_zstd(struct stream *stream, char *bytes, size_t capacity
     return output.pos;
 }
 
-static void release_zstd(struct stream *stream) {
-    ZSTD_freeDCtx(((struct zstd_stream *)stream)->context);
+static void free_zstd(void *context) {
+    ZSTD_freeDCtx(context);
 }
 
 static struct stream *open_zstd(struct stream *inner) {
     struct zstd_stream *zstd = memory_allocate(1, sizeof *zstd);
     zstd->stream.fill = fill_from_zstd;
-    zstd->stream.release = release_zstd;
+    zstd->stream.handle = handle_create(free_zstd);
     zstd->stream.inner = inner;
     stream_derive(&zstd->stream, inner);
     zstd->is_inside_frame = true;
-    zstd->context = ZSTD_createDCtx();
-    if (!zstd->context) {
-        memory_exhausted();
-    }
+    ZSTD_DCtx *context = handle_hold(zstd->stream.handle, ZSTD_createDCtx());
     // Large traces are often packed with `zstd --long`, which the default window refuses.
-    ZSTD_DCtx_setParameter(zstd->context, ZSTD_d_windowLogMax, ZSTD_LONGEST_WINDOW_LOG);
+    ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, ZSTD_LONGEST_WINDOW_LOG);
     return &zstd->stream;
 }
 

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <errno.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -73,21 +74,36 @@ static void add_file(struct file_list *list, const char *path, bool is_named) {
     struct stat status;
     int64_t size = examine(path, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
     array_push(list->files,
-               (struct file_entry){arena_copy(&list->paths, text_of(path)).bytes, size, is_named});
+               (struct file_entry){.path = arena_copy(&list->paths, text_of(path)).bytes, .size = size, .is_named = is_named});
 }
 
 static int compare_naturally(const FTSENT **left, const FTSENT **right) {
     return platform_compare_naturally((*left)->fts_name, (*right)->fts_name);
 }
 
+static void end_walk(void *walk) {
+    fts_close(walk);
+}
+
+// NULL at the end. A walk that ended for want of memory would pass for a smaller folder.
+static FTSENT *next_entry(FTS *walk) {
+    errno = 0;
+    FTSENT *entry = fts_read(walk);
+    if ((entry ? entry->fts_errno : errno) == ENOMEM) {
+        memory_exhausted();
+    }
+    return entry;
+}
+
 void file_list_add(struct file_list *list, const char *path) {
-    char *roots[] = {(char *)path, NULL};
-    FTS *walk = path_is_folder(path) ? fts_open(roots, FTS_LOGICAL, compare_naturally) : NULL;
-    if (!walk) {
+    if (!path_is_folder(path)) {
         add_file(list, path, true);
         return;
     }
-    for (FTSENT *entry; (entry = fts_read(walk));) {
+    char *roots[] = {(char *)path, NULL};
+    struct handle *handle = handle_create(end_walk);
+    FTS *walk = handle_hold(handle, fts_open(roots, FTS_LOGICAL, compare_naturally));
+    for (FTSENT *entry; (entry = next_entry(walk));) {
         int kind = entry->fts_info;
         bool is_set_aside = kind == FTS_F && path_is_set_aside(entry->fts_name);
         if (entry->fts_level > 0 && (path_is_hidden(entry->fts_name) || is_set_aside)) {
@@ -96,7 +112,7 @@ void file_list_add(struct file_list *list, const char *path) {
             add_file(list, entry->fts_path, entry->fts_level == 0);
         }
     }
-    fts_close(walk);
+    handle_close(handle);
 }
 
 void file_list_free(struct file_list *list) {

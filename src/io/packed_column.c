@@ -2,14 +2,24 @@
 // each, then the next. A plane of noise then costs its own bits and a plane of zeros nothing.
 #include "io/packed_column.h"
 
+#include <zstd.h>
+
 enum {
     MOST_EXPANSION = 1 << 15, // that a zstd frame can have
     LEAST_OWN_BLOCK = 256,    // the size from which a plane repays its own Huffman table
 };
 
+static void free_compressor(void *context) {
+    ZSTD_freeCCtx(context);
+}
+
+static void free_decompressor(void *context) {
+    ZSTD_freeDCtx(context);
+}
+
 void packer_free(struct packer *packer) {
-    ZSTD_freeCCtx(packer->compressor);
-    ZSTD_freeDCtx(packer->decompressor);
+    handle_close(packer->compressor);
+    handle_close(packer->decompressor);
     buffer_free(&packer->planes);
     buffer_free(&packer->frame);
     buffer_free(&packer->body);
@@ -41,17 +51,18 @@ static void pack_frame(struct packer *packer, struct text bytes, size_t plane_si
     if (bytes.length == 0) {
         return;
     }
-    packer->compressor = packer->compressor ? packer->compressor : ZSTD_createCCtx();
     if (!packer->compressor) {
-        memory_exhausted();
+        packer->compressor = handle_create(free_compressor);
+        handle_hold(packer->compressor, ZSTD_createCCtx());
     }
-    ZSTD_CCtx_setParameter(packer->compressor, ZSTD_c_compressionLevel, packer->level);
-    ZSTD_CCtx_setPledgedSrcSize(packer->compressor, bytes.length);
+    ZSTD_CCtx *context = packer->compressor->object;
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, packer->level);
+    ZSTD_CCtx_setPledgedSrcSize(context, bytes.length);
     size_t room = ZSTD_compressBound(bytes.length) + LEAST_OWN_BLOCK;
-    ZSTD_outBuffer output = {buffer_reserve(&packer->frame, room), room, 0};
-    for (ZSTD_inBuffer input = {bytes.bytes, 0, 0}; input.size < bytes.length;) {
+    ZSTD_outBuffer output = {.dst = buffer_reserve(&packer->frame, room), .size = room};
+    for (ZSTD_inBuffer input = {.src = bytes.bytes}; input.size < bytes.length;) {
         input.size += plane_size < LEAST_OWN_BLOCK ? bytes.length : plane_size;
-        if (ZSTD_compressStream2(packer->compressor, &output, &input,
+        if (ZSTD_compressStream2(context, &output, &input,
                                  input.size < bytes.length ? ZSTD_e_flush : ZSTD_e_end) != 0) {
             memory_exhausted();
         }
@@ -102,7 +113,7 @@ void pack_column(struct packer *packer, struct text name, enum packed_type type,
 }
 
 struct packed_column unpack_heading(struct byte_reader *bytes) {
-    struct packed_column column = {unpack_text(bytes)};
+    struct packed_column column = {.name = unpack_text(bytes)};
     column.type = bytes_varint(bytes);
     column.count = bytes_varint(bytes);
     column.body = unpack_text(bytes);
@@ -117,13 +128,13 @@ static bool unpack_frame(struct packer *packer, struct byte_reader *body, uint64
     if (body->has_failed || size > most || size / MOST_EXPANSION > frame.length) {
         return false;
     }
-    packer->decompressor = packer->decompressor ? packer->decompressor : ZSTD_createDCtx();
     if (!packer->decompressor) {
-        memory_exhausted();
+        packer->decompressor = handle_create(free_decompressor);
+        handle_hold(packer->decompressor, ZSTD_createDCtx());
     }
     char *bytes = buffer_reserve(out, size);
     out->length = size;
-    return ZSTD_decompressDCtx(packer->decompressor, bytes, size, frame.bytes, frame.length) ==
+    return ZSTD_decompressDCtx(packer->decompressor->object, bytes, size, frame.bytes, frame.length) ==
            size;
 }
 

@@ -2,8 +2,6 @@
 // Files outlive programs: a number here never changes its meaning.
 #pragma once
 
-#include <zstd.h>
-
 #include "base/array.h"
 #include "io/bytes.h"
 
@@ -47,8 +45,7 @@ typedef ARRAY(int64_t) value_array;
 // Working memory for one thread. Start with only the level set.
 struct packer {
     int level;
-    ZSTD_CCtx *compressor;
-    ZSTD_DCtx *decompressor;
+    struct handle *compressor, *decompressor; // zstd's contexts, made when first needed
     struct buffer planes, frame, body;
 };
 

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 
-#define UNSIZED_PIECE ((size_t)64 << 10)
+#define UNSIZED_STEP ((size_t)64 << 10)
 
 // Above what gzip can reach even around an archive, whose bytes count twice.
 #define MOST_EXPANSION 5000
@@ -55,21 +55,23 @@ static size_t fill_from_file_at(struct stream *stream, char *bytes, size_t capac
     return filled;
 }
 
-static void release_file(struct stream *stream) {
-    close(((struct file_stream *)stream)->descriptor);
+static void close_file(void *file) {
+    close(((struct file_stream *)file)->descriptor);
 }
 
 struct stream *stream_open(const char *path, struct error *error) {
-    bool is_standard_input = strcmp(path, "-") == 0;
-    int descriptor = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        error_set(error, "cannot open %s: %s.", path, strerror(errno));
-        return NULL;
-    }
     struct file_stream *file = memory_allocate(1, sizeof *file);
     file->stream.fill = fill_from_file;
-    file->stream.release = release_file;
+    file->stream.handle = handle_create(close_file);
+    int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                            : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        error_set(error, "cannot open %s: %s.", path, strerror(errno));
+        stream_close(&file->stream);
+        return NULL;
+    }
     file->descriptor = descriptor;
+    file->stream.handle->object = file;
 
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
@@ -194,13 +196,13 @@ size_t stream_read(struct stream *stream, char *bytes, size_t capacity) {
 }
 
 bool stream_read_all(struct stream *stream, size_t most, struct buffer *bytes) {
-    size_t piece = stream->fill_at ? (size_t)stream->size + 1 : UNSIZED_PIECE;
+    size_t step = stream->fill_at ? (size_t)stream->size + 1 : UNSIZED_STEP;
     size_t total = 0;
     if (stream->fill_at && (size_t)stream->size > most) {
         return false;
     }
-    for (size_t length = piece; length == piece && total <= most; total += length) {
-        length = stream_read(stream, buffer_reserve(bytes, piece), piece);
+    for (size_t length = step; length == step && total <= most; total += length) {
+        length = stream_read(stream, buffer_reserve(bytes, step), step);
         bytes->length += length;
     }
     bytes->bytes[bytes->length] = '\0';
@@ -223,9 +225,7 @@ enum stream_fault stream_fault(const struct stream *stream) {
 void stream_close(struct stream *stream) {
     while (stream) {
         struct stream *inner = stream->inner;
-        if (stream->release) {
-            stream->release(stream);
-        }
+        handle_close(stream->handle);
         buffer_free(&stream->peeked);
         memory_free(stream);
         stream = inner;

@@ -27,7 +27,7 @@ struct stream {
     size_t (*fill)(struct stream *stream, char *bytes, size_t capacity);
     // NULL unless any thread may read anywhere. Reads less than asked only at the end.
     size_t (*fill_at)(struct stream *stream, char *bytes, size_t capacity, int64_t offset);
-    void (*release)(struct stream *stream); // may be NULL
+    struct handle *handle; // its descriptor or its decoder, or NULL
 
     struct stream *inner;       // what this one decodes, and owns; or NULL
     int64_t size;               // known only with fill_at

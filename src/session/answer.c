@@ -9,13 +9,13 @@ struct weft_verdict weft_answer_verdict(const weft_answer *answer) {
     return answer->answer.verdict;
 }
 
-struct writing {
+struct answer_writing {
     const struct weft_answer *answer;
     const struct weft_output *output;
 };
 
 static enum weft_status write_answer(void *context, struct error *error) {
-    const struct writing *writing = context;
+    const struct answer_writing *writing = context;
     const struct weft_output *output = writing->output;
     struct buffer text = {0};
     struct destination destination = {
@@ -39,7 +39,7 @@ static enum weft_status write_answer(void *context, struct error *error) {
 bool weft_answer_write(weft_answer *answer, const struct weft_output *output,
                        struct weft_error *error) {
     struct scope *scope = scope_create(&answer->session->budget);
-    struct writing writing = {.answer = answer, .output = output};
+    struct answer_writing writing = {.answer = answer, .output = output};
     bool is_written = session_run(answer->session, scope, write_answer, &writing, error);
     scope_destroy(scope);
     return is_written;

@@ -234,8 +234,7 @@ struct weft_progress weft_session_progress(const weft_session *session) {
 }
 
 void weft_session_cancel(weft_session *session) {
-    enum stop_cause none = STOP_NONE;
-    atomic_compare_exchange_strong(&session->budget.stop, &none, STOP_CANCELLED);
+    budget_stop(&session->budget, STOP_CANCELLED);
 }
 
 void weft_answer_free(weft_answer *answer) {
@@ -248,6 +247,7 @@ void weft_answer_free(weft_answer *answer) {
     }
     *link = answer->next;
     struct loaded_trace *loaded = answer->loaded;
+    scope_destroy(answer->tables_scope);
     scope_destroy(answer->scope);
     release_trace(loaded);
 }

@@ -19,7 +19,8 @@ struct weft_answer {
     struct request request;
     struct loaded_trace *loaded; // or NULL
     struct answer answer;
-    const struct weft_table *tables; // made when first asked for
+    struct scope *tables_scope; // NULL until the tables are asked for
+    const struct weft_table *tables;
     size_t table_count;
 };
 

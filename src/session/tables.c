@@ -189,39 +189,35 @@ static enum weft_status gather_tables(void *context, struct error *error) {
     return WEFT_OK;
 }
 
-struct lookup {
-    struct weft_answer *answer;
-    const char *name; // or NULL for the first
-    const struct weft_table *found;
-};
-
-static enum weft_status look_up(void *context, struct error *error) {
-    struct lookup *lookup = context;
-    struct weft_answer *answer = lookup->answer;
-    enum weft_status status = answer->tables ? WEFT_OK : gather_tables(answer, error);
-    for (size_t index = 0; index < answer->table_count && !lookup->found; index++) {
-        if (!lookup->name || strcmp(answer->tables[index].name, lookup->name) == 0) {
-            lookup->found = &answer->tables[index];
+const struct weft_table *weft_answer_tables(weft_answer *answer, size_t *count,
+                                            struct weft_error *error) {
+    if (error) {
+        *error = (struct weft_error){.status = WEFT_OK};
+    }
+    if (!answer->tables_scope) {
+        answer->tables_scope = scope_create(&answer->session->budget);
+        if (!session_run(answer->session, answer->tables_scope, gather_tables, answer, error)) {
+            scope_destroy(answer->tables_scope);
+            answer->tables_scope = NULL;
         }
     }
-    if (status == WEFT_OK && !lookup->found) {
-        error_set(error, "the answer to %s has no table \"%s\".", answer->question->usage.name,
-                  lookup->name);
-        return WEFT_BAD_REQUEST;
-    }
-    return status;
+    *count = answer->tables_scope ? answer->table_count : 0;
+    return answer->tables_scope ? answer->tables : NULL;
 }
 
 const struct weft_table *weft_answer_table(weft_answer *answer, const char *name,
                                            struct weft_error *error) {
-    struct lookup lookup = {.answer = answer, .name = name};
-    return session_run(answer->session, answer->scope, look_up, &lookup, error) ? lookup.found
-                                                                                : NULL;
-}
-
-const struct weft_table *weft_answer_tables(weft_answer *answer, size_t *count,
-                                            struct weft_error *error) {
-    const struct weft_table *tables = weft_answer_table(answer, NULL, error);
-    *count = tables ? answer->table_count : 0;
-    return tables;
+    size_t count;
+    const struct weft_table *tables = weft_answer_tables(answer, &count, error);
+    for (size_t index = 0; index < count; index++) {
+        if (strcmp(tables[index].name, name) == 0) {
+            return &tables[index];
+        }
+    }
+    if (tables && error) {
+        error->status = WEFT_BAD_REQUEST;
+        snprintf(error->message, sizeof error->message, "the answer to %s has no table \"%s\".",
+                 answer->question->usage.name, name);
+    }
+    return NULL;
 }

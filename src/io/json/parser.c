@@ -10,7 +10,7 @@ enum {
 
 // One call's input. Each `parse_` function moves `at` on or changes the parser's place, or
 // returns false to wait for more input.
-struct feed {
+struct parse_pass {
     struct json_parser *parser;
     const char *start, *at, *end;
     int64_t start_offset;
@@ -26,48 +26,48 @@ void json_faults_add(struct json_faults *faults, enum json_fault fault, uint64_t
     faults->count[fault] += count;
 }
 
-static int64_t offset_of(const struct feed *feed) {
-    return feed->start_offset + (feed->at - feed->start);
+static int64_t offset_of(const struct parse_pass *pass) {
+    return pass->start_offset + (pass->at - pass->start);
 }
 
-static struct text unread(const struct feed *feed) {
-    return text_between(feed->at, feed->end);
+static struct text unread(const struct parse_pass *pass) {
+    return text_between(pass->at, pass->end);
 }
 
-static bool must_wait_for(const struct feed *feed, size_t length) {
-    return !feed->is_final && unread(feed).length < length;
+static bool must_wait_for(const struct parse_pass *pass, size_t length) {
+    return !pass->is_final && unread(pass).length < length;
 }
 
-static void count_fault(struct feed *feed, enum json_fault fault) {
-    json_faults_add(&feed->parser->faults, fault, 1, offset_of(feed));
+static void count_fault(struct parse_pass *pass, enum json_fault fault) {
+    json_faults_add(&pass->parser->faults, fault, 1, offset_of(pass));
 }
 
-static void count_repairs(struct feed *feed) {
-    for (int repair = 0; feed->record.is_repaired && repair < JSON_REPAIR_COUNT; repair++) {
-        json_faults_add(&feed->parser->faults, (enum json_fault)repair,
-                        feed->record.repairs[repair], offset_of(feed));
+static void count_repairs(struct parse_pass *pass) {
+    for (int repair = 0; pass->record.is_repaired && repair < JSON_REPAIR_COUNT; repair++) {
+        json_faults_add(&pass->parser->faults, (enum json_fault)repair,
+                        pass->record.repairs[repair], offset_of(pass));
     }
 }
 
-static bool enter(struct feed *feed, enum json_place place, size_t skipped) {
-    feed->parser->place = place;
-    feed->parser->needs_comma = false;
-    feed->at += skipped;
+static bool enter(struct parse_pass *pass, enum json_place place, size_t skipped) {
+    pass->parser->place = place;
+    pass->parser->needs_comma = false;
+    pass->at += skipped;
     return true;
 }
 
 // Gives up on what starts here. If the file ended inside it, what follows decides what to call it.
-static bool enter_damage(struct feed *feed, enum json_status status, enum json_fault fault) {
-    if (feed->parser->is_guessing || (status == JSON_INCOMPLETE && !feed->is_final)) {
+static bool enter_damage(struct parse_pass *pass, enum json_status status, enum json_fault fault) {
+    if (pass->parser->is_guessing || (status == JSON_INCOMPLETE && !pass->is_final)) {
         return false;
     }
     if (status == JSON_INCOMPLETE) {
-        feed->parser->cut_offset = offset_of(feed);
+        pass->parser->cut_offset = offset_of(pass);
     } else {
-        count_fault(feed, status == JSON_OVERSIZED ? JSON_OVERSIZED_RECORD : fault);
+        count_fault(pass, status == JSON_OVERSIZED ? JSON_OVERSIZED_RECORD : fault);
     }
-    feed->parser->previous_byte = *feed->at;
-    return enter(feed, JSON_IN_DAMAGE, 1);
+    pass->parser->previous_byte = *pass->at;
+    return enter(pass, JSON_IN_DAMAGE, 1);
 }
 
 static enum json_status scan_record(struct json_parser *parser, struct text input, bool is_final,
@@ -92,141 +92,141 @@ bool json_parser_sees_record(struct json_parser *parser, struct text input) {
            is_record(parser->format, &record);
 }
 
-static bool parse_comma(struct feed *feed) {
-    if (!feed->parser->needs_comma) {
-        count_fault(feed, JSON_MISPLACED_COMMA);
+static bool parse_comma(struct parse_pass *pass) {
+    if (!pass->parser->needs_comma) {
+        count_fault(pass, JSON_MISPLACED_COMMA);
     }
-    return enter(feed, feed->parser->place, 1);
+    return enter(pass, pass->parser->place, 1);
 }
 
 // Counts what was wrong with the record or member just scanned, and moves past it.
-static bool accept_scanned(struct feed *feed) {
-    struct json_parser *parser = feed->parser;
+static bool accept_scanned(struct parse_pass *pass) {
+    struct json_parser *parser = pass->parser;
     if (parser->needs_comma) {
-        count_fault(feed, JSON_MISPLACED_COMMA);
+        count_fault(pass, JSON_MISPLACED_COMMA);
     }
-    count_repairs(feed);
+    count_repairs(pass);
     parser->needs_comma = parser->layout == JSON_DOCUMENT;
-    feed->at = feed->record.end;
+    pass->at = pass->record.end;
     return true;
 }
 
-static bool parse_record(struct feed *feed) {
-    struct json_parser *parser = feed->parser;
-    enum json_status status = scan_record(parser, unread(feed), feed->is_final, &feed->record);
+static bool parse_record(struct parse_pass *pass) {
+    struct json_parser *parser = pass->parser;
+    enum json_status status = scan_record(parser, unread(pass), pass->is_final, &pass->record);
     if (status != JSON_COMPLETE) {
-        return enter_damage(feed, status, JSON_MALFORMED_RECORD);
+        return enter_damage(pass, status, JSON_MALFORMED_RECORD);
     }
-    if (is_record(parser->format, &feed->record)) {
-        parser->format->decode(parser->batch, &feed->record, offset_of(feed));
+    if (is_record(parser->format, &pass->record)) {
+        parser->format->decode(parser->batch, &pass->record, offset_of(pass));
         parser->has_records = true;
-    } else if (feed->record.present) { // some producers pad the array with {}
-        return enter_damage(feed, JSON_MALFORMED, JSON_MALFORMED_RECORD);
+    } else if (pass->record.present) { // some producers pad the array with {}
+        return enter_damage(pass, JSON_MALFORMED, JSON_MALFORMED_RECORD);
     }
-    return accept_scanned(feed);
+    return accept_scanned(pass);
 }
 
-static bool parse_in_records(struct feed *feed) {
-    struct json_parser *parser = feed->parser;
-    if (*feed->at == '{') {
-        return parse_record(feed);
+static bool parse_in_records(struct parse_pass *pass) {
+    struct json_parser *parser = pass->parser;
+    if (*pass->at == '{') {
+        return parse_record(pass);
     }
-    if (*feed->at == ',') {
-        return parse_comma(feed);
+    if (*pass->at == ',') {
+        return parse_comma(pass);
     }
-    if (*feed->at != ']' || parser->layout == JSON_LINES || parser->is_guessing) {
-        return enter_damage(feed, JSON_MALFORMED, JSON_MALFORMED_RECORD);
+    if (*pass->at != ']' || parser->layout == JSON_LINES || parser->is_guessing) {
+        return enter_damage(pass, JSON_MALFORMED, JSON_MALFORMED_RECORD);
     }
-    enter(feed, parser->is_inside_envelope ? JSON_IN_ENVELOPE : JSON_AFTER_DOCUMENT, 1);
+    enter(pass, parser->is_inside_envelope ? JSON_IN_ENVELOPE : JSON_AFTER_DOCUMENT, 1);
     parser->needs_comma = true;
     return true;
 }
 
-static bool parse_member(struct feed *feed) {
-    struct json_parser *parser = feed->parser;
-    struct json_scanner scanner = {.at = feed->at, .end = feed->end};
+static bool parse_member(struct parse_pass *pass) {
+    struct json_parser *parser = pass->parser;
+    struct json_scanner scanner = {.at = pass->at, .end = pass->end};
     struct json_value key;
     if (!json_scan_key(&scanner, &key) || json_peek(&scanner) < 0) {
-        return enter_damage(feed, scanner.reached_end ? JSON_INCOMPLETE : JSON_MALFORMED,
+        return enter_damage(pass, scanner.reached_end ? JSON_INCOMPLETE : JSON_MALFORMED,
                             JSON_MALFORMED_ENVELOPE);
     }
     if (*scanner.at == '[' && text_is(json_source_text(&key), parser->format->envelope_keys[0])) {
         if (parser->needs_comma) {
-            count_fault(feed, JSON_MISPLACED_COMMA);
+            count_fault(pass, JSON_MISPLACED_COMMA);
         }
-        return enter(feed, JSON_IN_RECORDS, (size_t)(scanner.at + 1 - feed->at));
+        return enter(pass, JSON_IN_RECORDS, (size_t)(scanner.at + 1 - pass->at));
     }
     enum json_status status =
-        json_scan_member_value(text_between(scanner.at, feed->end), feed->is_final, &feed->record);
+        json_scan_member_value(text_between(scanner.at, pass->end), pass->is_final, &pass->record);
     if (status != JSON_COMPLETE) {
-        return enter_damage(feed, status, JSON_MALFORMED_ENVELOPE);
+        return enter_damage(pass, status, JSON_MALFORMED_ENVELOPE);
     }
     parser->format->envelope_member(parser->context, json_source_text(&key),
-                                    &feed->record.values[JSON_OTHER_FIELD], offset_of(feed));
-    return accept_scanned(feed);
+                                    &pass->record.values[JSON_OTHER_FIELD], offset_of(pass));
+    return accept_scanned(pass);
 }
 
-static bool parse_in_envelope(struct feed *feed) {
-    if (*feed->at == ',') {
-        return parse_comma(feed);
+static bool parse_in_envelope(struct parse_pass *pass) {
+    if (*pass->at == ',') {
+        return parse_comma(pass);
     }
-    if (*feed->at != '}') {
-        return parse_member(feed);
+    if (*pass->at != '}') {
+        return parse_member(pass);
     }
-    if (!feed->parser->needs_comma) {
-        count_fault(feed, JSON_MISPLACED_COMMA);
+    if (!pass->parser->needs_comma) {
+        count_fault(pass, JSON_MISPLACED_COMMA);
     }
-    feed->parser->is_inside_envelope = false;
-    return enter(feed, JSON_AFTER_DOCUMENT, 1);
+    pass->parser->is_inside_envelope = false;
+    return enter(pass, JSON_AFTER_DOCUMENT, 1);
 }
 
-static bool parse_before_document(struct feed *feed) {
-    if (must_wait_for(feed, BYTE_ORDER_MARK.length)) {
+static bool parse_before_document(struct parse_pass *pass) {
+    if (must_wait_for(pass, BYTE_ORDER_MARK.length)) {
         return false;
     }
-    if (text_starts_with(unread(feed), BYTE_ORDER_MARK)) {
-        return enter(feed, JSON_BEFORE_DOCUMENT, BYTE_ORDER_MARK.length);
+    if (text_starts_with(unread(pass), BYTE_ORDER_MARK)) {
+        return enter(pass, JSON_BEFORE_DOCUMENT, BYTE_ORDER_MARK.length);
     }
-    if (feed->parser->layout == JSON_LINES) {
-        return enter(feed, JSON_IN_RECORDS, 0);
+    if (pass->parser->layout == JSON_LINES) {
+        return enter(pass, JSON_IN_RECORDS, 0);
     }
-    if (*feed->at != '{' && *feed->at != '[') {
-        return enter_damage(feed, JSON_MALFORMED, JSON_MALFORMED_ENVELOPE);
+    if (*pass->at != '{' && *pass->at != '[') {
+        return enter_damage(pass, JSON_MALFORMED, JSON_MALFORMED_ENVELOPE);
     }
-    feed->parser->is_inside_envelope = *feed->at == '{';
-    return enter(feed, *feed->at == '{' ? JSON_IN_ENVELOPE : JSON_IN_RECORDS, 1);
+    pass->parser->is_inside_envelope = *pass->at == '{';
+    return enter(pass, *pass->at == '{' ? JSON_IN_ENVELOPE : JSON_IN_RECORDS, 1);
 }
 
-static bool starts_document(struct feed *feed) {
-    if (*feed->at != '{') {
-        return *feed->at == '[';
+static bool starts_document(struct parse_pass *pass) {
+    if (*pass->at != '{') {
+        return *pass->at == '[';
     }
-    const struct json_series_format *format = feed->parser->format;
-    struct text view = unread(feed);
+    const struct json_series_format *format = pass->parser->format;
+    struct text view = unread(pass);
     view.length = view.length < RECORD_LOOKAHEAD ? view.length : RECORD_LOOKAHEAD;
-    return json_scan_record(&format->schema, view, true, &feed->record) != JSON_COMPLETE ||
-           !is_record(format, &feed->record);
+    return json_scan_record(&format->schema, view, true, &pass->record) != JSON_COMPLETE ||
+           !is_record(format, &pass->record);
 }
 
-static bool parse_after_document(struct feed *feed) {
-    struct json_parser *parser = feed->parser;
-    if (must_wait_for(feed, RECORD_LOOKAHEAD)) {
+static bool parse_after_document(struct parse_pass *pass) {
+    struct json_parser *parser = pass->parser;
+    if (must_wait_for(pass, RECORD_LOOKAHEAD)) {
         return false;
     }
-    count_fault(feed, JSON_TRAILING_DATA);
-    if (!starts_document(feed)) {
+    count_fault(pass, JSON_TRAILING_DATA);
+    if (!starts_document(pass)) {
         parser->previous_byte = '\0';
-        return enter(feed, JSON_IN_DAMAGE, 0);
+        return enter(pass, JSON_IN_DAMAGE, 0);
     }
     parser->format->commit(parser->context, parser->batch);
     parser->format->clear(parser->batch);
     parser->format->next_document(parser->context);
-    return enter(feed, JSON_BEFORE_DOCUMENT, 0);
+    return enter(pass, JSON_BEFORE_DOCUMENT, 0);
 }
 
-static bool starts_envelope_key(const struct feed *feed) {
-    struct text name = text_from(unread(feed), 1);
-    for (const char *const *key = feed->parser->format->envelope_keys; *key; key++) {
+static bool starts_envelope_key(const struct parse_pass *pass) {
+    struct text name = text_from(unread(pass), 1);
+    for (const char *const *key = pass->parser->format->envelope_keys; *key; key++) {
         if (text_starts_with(name, text_of(*key)) &&
             text_starts_with(text_from(name, strlen(*key)), TEXT("\""))) {
             return true;
@@ -235,95 +235,95 @@ static bool starts_envelope_key(const struct feed *feed) {
     return false;
 }
 
-static bool leave_damage(struct feed *feed, enum json_place place) {
-    struct json_parser *parser = feed->parser;
+static bool leave_damage(struct parse_pass *pass, enum json_place place) {
+    struct json_parser *parser = pass->parser;
     if (parser->cut_offset >= 0) {
         json_faults_add(&parser->faults, JSON_MALFORMED_RECORD, 1, parser->cut_offset);
         parser->cut_offset = -1;
     }
     parser->is_inside_envelope |= place == JSON_IN_ENVELOPE;
-    return enter(feed, place, 0);
+    return enter(pass, place, 0);
 }
 
 // Looks at each byte for the start of a whole record, or of a key that the envelope should have.
-static bool parse_in_damage(struct feed *feed) {
-    struct json_parser *parser = feed->parser;
-    if (*feed->at == '{') {
-        enum json_status status = scan_record(parser, unread(feed), feed->is_final, &feed->record);
-        if (status == JSON_INCOMPLETE && !feed->is_final) {
+static bool parse_in_damage(struct parse_pass *pass) {
+    struct json_parser *parser = pass->parser;
+    if (*pass->at == '{') {
+        enum json_status status = scan_record(parser, unread(pass), pass->is_final, &pass->record);
+        if (status == JSON_INCOMPLETE && !pass->is_final) {
             return false;
         }
-        if (status == JSON_COMPLETE && is_record(parser->format, &feed->record)) {
-            return leave_damage(feed, JSON_IN_RECORDS);
+        if (status == JSON_COMPLETE && is_record(parser->format, &pass->record)) {
+            return leave_damage(pass, JSON_IN_RECORDS);
         }
         bool is_in_record_position = parser->previous_byte == ',' || parser->previous_byte == '\n';
         if (status == JSON_MALFORMED && is_in_record_position) {
-            count_fault(feed, JSON_MALFORMED_RECORD);
+            count_fault(pass, JSON_MALFORMED_RECORD);
         } else if (status == JSON_OVERSIZED && is_in_record_position) {
-            count_fault(feed, JSON_OVERSIZED_RECORD);
+            count_fault(pass, JSON_OVERSIZED_RECORD);
         } else if (status == JSON_INCOMPLETE && is_in_record_position && parser->cut_offset < 0) {
-            parser->cut_offset = offset_of(feed);
+            parser->cut_offset = offset_of(pass);
         }
-    } else if (*feed->at == '"' && parser->layout == JSON_DOCUMENT) {
-        if (must_wait_for(feed, KEY_LOOKAHEAD)) {
+    } else if (*pass->at == '"' && parser->layout == JSON_DOCUMENT) {
+        if (must_wait_for(pass, KEY_LOOKAHEAD)) {
             return false;
         }
-        if (starts_envelope_key(feed)) {
-            return leave_damage(feed, JSON_IN_ENVELOPE);
+        if (starts_envelope_key(pass)) {
+            return leave_damage(pass, JSON_IN_ENVELOPE);
         }
     }
-    if (!json_is_space(*feed->at) || (*feed->at == '\n' && parser->layout == JSON_LINES)) {
-        parser->previous_byte = *feed->at;
+    if (!json_is_space(*pass->at) || (*pass->at == '\n' && parser->layout == JSON_LINES)) {
+        parser->previous_byte = *pass->at;
     }
-    feed->at++;
+    pass->at++;
     return true;
 }
 
-static bool parse_next(struct feed *feed) {
-    enum json_place place = feed->parser->place;
+static bool parse_next(struct parse_pass *pass) {
+    enum json_place place = pass->parser->place;
     if (place != JSON_IN_DAMAGE) {
-        feed->at = json_skip_space(feed->at, feed->end);
+        pass->at = json_skip_space(pass->at, pass->end);
     }
-    if (feed->at == feed->end) {
+    if (pass->at == pass->end) {
         return false;
     }
     switch (place) {
     case JSON_IN_RECORDS:
-        return parse_in_records(feed);
+        return parse_in_records(pass);
     case JSON_BEFORE_DOCUMENT:
-        return parse_before_document(feed);
+        return parse_before_document(pass);
     case JSON_IN_ENVELOPE:
-        return parse_in_envelope(feed);
+        return parse_in_envelope(pass);
     case JSON_AFTER_DOCUMENT:
-        return parse_after_document(feed);
+        return parse_after_document(pass);
     default:
-        return parse_in_damage(feed);
+        return parse_in_damage(pass);
     }
 }
 
 // A bare array may lack its closing bracket, since writers stream it. An envelope may not.
-static void check_ending(struct feed *feed) {
-    struct json_parser *parser = feed->parser;
+static void check_ending(struct parse_pass *pass) {
+    struct json_parser *parser = pass->parser;
     bool may_have_closed = parser->place == JSON_IN_DAMAGE && parser->previous_byte == '}';
     if (parser->cut_offset >= 0) {
         json_faults_add(&parser->faults, JSON_TRUNCATED, 1, parser->cut_offset);
     } else if (parser->is_inside_envelope && !may_have_closed) {
-        count_fault(feed, JSON_TRUNCATED);
+        count_fault(pass, JSON_TRUNCATED);
     }
 }
 
-size_t json_parser_feed(struct json_parser *parser, struct text input, int64_t offset,
+size_t json_parser_run(struct json_parser *parser, struct text input, int64_t offset,
                         bool is_final) {
-    struct feed feed = {.parser = parser,
+    struct parse_pass pass = {.parser = parser,
                         .start = input.bytes,
                         .at = input.bytes,
                         .end = text_end(input),
                         .start_offset = offset,
                         .is_final = is_final};
-    while (parse_next(&feed)) {
+    while (parse_next(&pass)) {
     }
     if (is_final) {
-        check_ending(&feed);
+        check_ending(&pass);
     }
-    return (size_t)(feed.at - feed.start);
+    return (size_t)(pass.at - pass.start);
 }

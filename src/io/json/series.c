@@ -72,7 +72,7 @@ static void prepare_chunk(void *context, struct chunk *chunk) {
     parser->needs_comma = parser->has_records = false;
     parser->faults = (struct json_faults){0};
     guess->start = series->options.is_plain ? chunk->text.length : guess_start(parser, chunk->text);
-    guess->end = guess->start + json_parser_feed(parser, text_from(chunk->text, guess->start),
+    guess->end = guess->start + json_parser_run(parser, text_from(chunk->text, guess->start),
                                                  chunk->offset + (int64_t)guess->start, false);
 }
 
@@ -95,7 +95,7 @@ static void commit_batch(struct series *series, struct json_parser *parser) {
 static void parse_seam(struct series *series, bool is_final) {
     struct buffer *seam = &series->seam;
     memset(buffer_reserve(seam, CHUNK_PADDING), 0, CHUNK_PADDING);
-    size_t parsed = json_parser_feed(&series->serial, (struct text){seam->bytes, seam->length},
+    size_t parsed = json_parser_run(&series->serial, (struct text){seam->bytes, seam->length},
                                      series->seam_offset, is_final);
     commit_batch(series, &series->serial);
     memmove(seam->bytes, seam->bytes + parsed, seam->length - parsed);
