@@ -30,6 +30,10 @@ static inline struct cell cell_of_integer(int64_t integer) {
     return (struct cell){.type = CELL_INTEGER, .integer = integer};
 }
 
+static inline struct cell cell_of_unsigned(uint64_t integer) {
+    return (struct cell){.type = CELL_UNSIGNED, .integer = (int64_t)integer};
+}
+
 static inline struct cell cell_of_flag(bool flag) {
     return (struct cell){.type = CELL_FLAG, .integer = flag};
 }

@@ -32,6 +32,9 @@ static struct glyph next_glyph(struct text *text) {
 }
 
 size_t display_width(struct text text) {
+    if (display_is_plain(text, false)) {
+        return text.length;
+    }
     size_t width = 0;
     while (text.length > 0) {
         width += next_glyph(&text).width;
@@ -58,6 +61,10 @@ static size_t append_start(struct buffer *out, struct text text, size_t max_widt
 }
 
 size_t display_append(struct buffer *out, struct text text, size_t max_width) {
+    if (text.length > 0 && text.length <= max_width && display_is_plain(text, false)) {
+        buffer_append(out, text);
+        return text.length;
+    }
     size_t remaining = display_width(text);
     if (remaining <= max_width || max_width < 2) {
         return append_start(out, text, max_width);

@@ -3,6 +3,28 @@
 
 #include "base/text.h"
 
+// Nearly all text is printable ASCII, which needs no decoding. There is no early exit, so that the
+// compiler can test many bytes at once. With `is_json`, what a JSON string escapes is not plain.
+static inline bool display_is_plain(struct text text, bool is_json) {
+    enum {
+        BLOCK = 16
+    };
+    unsigned char has_odd = 0, has_special = 0;
+    for (size_t done = 0; done < text.length; done += BLOCK) {
+        unsigned char block[BLOCK];
+        if (text.length - done >= BLOCK) {
+            memcpy(block, text.bytes + done, BLOCK);
+        } else {
+            memcpy(memset(block, ' ', BLOCK), text.bytes + done, text.length - done);
+        }
+        for (size_t index = 0; index < BLOCK; index++) {
+            has_odd |= (unsigned char)(block[index] - ' ') > '~' - ' ';
+            has_special |= (block[index] == '"') | (block[index] == '\\') | (block[index] == '<');
+        }
+    }
+    return !has_odd && !(is_json && has_special);
+}
+
 // In terminal columns, once escaped.
 size_t display_width(struct text text);
 

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/search.h"
 #include "base/text.h"
 
 #define SORT_INLINE static inline __attribute__((always_inline))
@@ -42,12 +43,9 @@ SORT_INLINE char *sort_take_run(char *start, const char *end, size_t size,
 // Only the items where the two runs interleave are moved.
 SORT_INLINE void sort_merge(char *start, char *middle, const char *end, size_t size,
                             sort_precedes *precedes, struct buffer *scratch) {
-    for (size_t count = (size_t)(middle - start) / size; count > 0;) {
-        size_t half = count / 2;
-        bool stays = !precedes(middle, start + half * size);
-        start += stays ? (half + 1) * size : 0;
-        count = stays ? count - half - 1 : half;
-    }
+    size_t staying;
+    SEARCH_FIRST(staying, 0, (size_t)(middle - start) / size, precedes(middle, start + staying * size));
+    start += staying * size;
     size_t length = (size_t)(middle - start);
     char *left = memcpy(buffer_reserve(scratch, length), start, length);
     const char *left_end = left + length;

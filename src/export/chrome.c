@@ -6,6 +6,7 @@
 #include "export/json.h"
 #include "model/exchange.h"
 #include "read/formats.h"
+#include "table/json_writer.h"
 
 // Perfetto drops what is nested more deeply.
 enum {

@@ -3,10 +3,10 @@
 
 #include "export/plan.h"
 #include "io/append.h"
-#include "table/json_writer.h"
+#include "table/spelling.h"
 
 static inline void append_quoted(struct buffer *out, struct text text) {
-    json_write_text(&(struct json_writer){out, .keeps_markup = true}, NULL, text);
+    append_json_string(out, text, true);
 }
 
 static inline void append_string(struct buffer *out, const struct export_plan *plan, string_id id) {

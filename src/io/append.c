@@ -72,8 +72,13 @@ void append_millionths(struct buffer *out, int64_t value) {
 void append_double(struct buffer *out, double value) {
     if (fabs(value) < EXACT_INTEGERS && value == trunc(value)) {
         append_integer(out, (int64_t)value);
-        return;
+    } else {
+        append_general(out, value);
     }
+}
+
+// Fifteen digits keep 0.1 short, and seventeen are always enough.
+void append_general(struct buffer *out, double value) {
     char *at = append_room(out, NUMBER_ROOM);
     int length = snprintf(at, NUMBER_ROOM, "%.15g", value);
     if (strtod(at, NULL) != value) {

@@ -29,5 +29,7 @@ void append_integer(struct buffer *out, int64_t value);
 void append_thousandths(struct buffer *out, int64_t value);
 void append_millionths(struct buffer *out, int64_t value);
 
-// A finite number, with enough digits to be read back as itself.
+// A finite number, with enough digits to be read back as itself. The first writes a whole number
+// as an integer; the second always follows printf's %g.
 void append_double(struct buffer *out, double value);
+void append_general(struct buffer *out, double value);

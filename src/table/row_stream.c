@@ -1,12 +1,35 @@
 #include "table/row_stream.h"
 
+#include <ctype.h>
 #include <errno.h>
 
-#include "base/units.h"
 #include "io/append.h"
-#include "table/grid.h"
 
-#define DRAIN_BYTES ((size_t)64 << 10)
+enum {
+    DRAIN_BYTES = 64 << 10,
+    MEASURED_ROWS = 1000,
+};
+
+// An expression such as `count(*) / duration_ns` is in no unit that its last word would tell.
+static enum unit find_unit(struct text name) {
+    static const char *const times[] = {"start_ns", "end_ns", "time_ns",   "at_ns",
+                                        "from_ns",  "to_ns",  "present_ns"};
+    for (size_t index = 0; index < name.length; index++) {
+        if (!isalnum((unsigned char)name.bytes[index]) && name.bytes[index] != '_') {
+            return UNIT_NUMBER;
+        }
+    }
+    for (size_t index = 0; index < COUNT_OF(times); index++) {
+        if (text_is(name, times[index])) {
+            return UNIT_TIME;
+        }
+    }
+    if (text_ends_with(name, TEXT("_ns"))) {
+        return text_is(name, "origin_ns") ? UNIT_NUMBER : UNIT_DURATION;
+    }
+    return text_is(name, "bytes") || text_ends_with(name, TEXT("_bytes")) ? UNIT_BYTES
+                                                                          : UNIT_NUMBER;
+}
 
 // The empty string has an id of its own, so an empty name is always taken.
 void row_stream_add_column(struct row_stream *stream, const char *name) {
@@ -18,15 +41,26 @@ void row_stream_add_column(struct row_stream *stream, const char *name) {
         buffer_printf(&key, ":%zu", number);
     }
     strings_intern(&stream->names, buffer_text(&key));
+    struct column column = {.name = key.bytes, .heading = key.bytes, .offset = stream->columns.count * sizeof(struct cell),
+        .unit = find_unit(buffer_text(&key)), AS_CELL};
+    array_push(stream->columns, column);
     append_text(&stream->prefixes, stream->prefix_ends.count == 0 ? TEXT("\n    {") : TEXT(", "));
     cell_append_json(&stream->prefixes, cell_of_text(buffer_text(&key)));
     APPEND(&stream->prefixes, ": ");
     array_push(stream->prefix_ends, (uint32_t)stream->prefixes.length);
-    buffer_free(&key);
+}
+
+static struct table table_of_cells(const struct row_stream *stream, const struct cell *cells, size_t row_count) {
+    return (struct table){.columns = stream->columns.items, .column_count = stream->columns.count, .rows = cells,
+        .row_count = row_count, .row_size = stream->columns.count * sizeof *cells, .is_raw = true};
+}
+
+struct table row_stream_kept(const struct row_stream *stream) {
+    return table_of_cells(stream, stream->kept.items, stream->row_count);
 }
 
 static void begin_json(struct row_stream *stream, const struct table *heading) {
-    struct json_writer json = {stream->terminal.out, .indented_levels = 2};
+    struct json_writer json = {.out = stream->terminal.out, .indented_levels = 2};
     json_open_object(&json, NULL);
     table_write_json_members(heading, &json, 0);
     json.indented_levels = 1;
@@ -39,21 +73,15 @@ static void begin_json(struct row_stream *stream, const struct table *heading) {
 }
 
 void row_stream_begin(struct row_stream *stream, const struct table *heading) {
-    const struct text *names = stream->names.texts.items;
-    size_t count = stream->names.texts.count;
-    if (stream->format == ROWS_AS_TEXT) {
-        stream->grid = grid_create(stream->terminal, names, count);
-    } else if (stream->format == ROWS_AS_JSON) {
+    struct table empty = row_stream_kept(stream);
+    if (stream->file && stream->format == ROWS_AS_JSON) {
         begin_json(stream, heading);
-    } else {
-        for (size_t column = 0; column < count; column++) {
-            cell_append_csv(stream->terminal.out, cell_of_text(names[column]),
-                            stream->terminal.is_shown);
-            append_text(stream->terminal.out, column + 1 < count ? TEXT(",") : TEXT("\n"));
-        }
+    } else if (stream->file && stream->format == ROWS_AS_CSV) {
+        table_write_csv(&empty, &stream->terminal);
     }
 }
 
+// The keys are spelt only once, since rows come by the million.
 static void add_json(struct row_stream *stream, const struct cell *cells, struct text last_json) {
     struct buffer *out = stream->terminal.out;
     append_text(out, stream->row_count > 0 ? TEXT(",") : TEXT(""));
@@ -71,20 +99,35 @@ static void add_json(struct row_stream *stream, const struct cell *cells, struct
     APPEND(out, "}");
 }
 
+static void keep(struct row_stream *stream, const struct cell *cells) {
+    for (size_t column = 0; column < stream->columns.count; column++) {
+        struct cell cell = cells[column];
+        array_push(stream->kept, cell.type == CELL_TEXT ? cell_of_text(arena_copy(&stream->kept_texts, cell_text(cell))) : cell);
+    }
+}
+
+static void write_kept(struct row_stream *stream) {
+    struct table kept = row_stream_kept(stream);
+    if (stream->format == ROWS_AS_TEXT && !stream->layout && kept.column_count > 0) {
+        stream->layout = table_write_text(&kept, &stream->terminal);
+    }
+}
+
 bool row_stream_add(struct row_stream *stream, const struct cell *cells, struct text last_json) {
-    size_t count = stream->names.texts.count;
-    if (stream->format == ROWS_AS_TEXT) {
-        grid_add(stream->grid, cells);
+    struct table row = table_of_cells(stream, cells, 1);
+    if (!stream->file || (stream->format == ROWS_AS_TEXT && !stream->layout)) {
+        keep(stream, cells);
+    } else if (stream->format == ROWS_AS_TEXT) {
+        table_write_text_line(&row, 0, stream->layout);
     } else if (stream->format == ROWS_AS_JSON) {
         add_json(stream, cells, last_json);
     } else {
-        for (size_t column = 0; column < count; column++) {
-            cell_append_csv(stream->terminal.out, cells[column], stream->terminal.is_shown);
-            append_text(stream->terminal.out, column + 1 < count ? TEXT(",") : TEXT("\n"));
-        }
+        table_write_csv_line(&row, 0, &stream->terminal);
     }
-    stream->row_count++;
-    return row_stream_drain(stream);
+    if (++stream->row_count == MEASURED_ROWS && stream->file) {
+        write_kept(stream);
+    }
+    return !stream->file || row_stream_drain(stream);
 }
 
 bool row_stream_drain(struct row_stream *stream) {
@@ -95,9 +138,8 @@ bool row_stream_drain(struct row_stream *stream) {
 }
 
 void row_stream_end(struct row_stream *stream) {
-    if (stream->grid) {
-        grid_finish(stream->grid);
-    } else if (stream->format == ROWS_AS_JSON) {
+    write_kept(stream);
+    if (stream->format == ROWS_AS_JSON) {
         append_text(stream->terminal.out, stream->row_count ? TEXT("\n  ]\n}\n") : TEXT("]\n}\n"));
     }
 }
@@ -113,11 +155,4 @@ void row_stream_flush(struct row_stream *stream) {
     if (stream->has_ended && errno == EPIPE) {
         clearerr(stream->file);
     }
-}
-
-void row_stream_free(struct row_stream *stream) {
-    strings_free(&stream->names);
-    buffer_free(&stream->prefixes);
-    array_free(stream->prefix_ends);
-    grid_free(stream->grid);
 }

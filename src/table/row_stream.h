@@ -1,4 +1,6 @@
-// A table that is written as its rows come, in little memory, however many they are.
+// A table that is written as its rows come, in little memory, however many they are. In text the
+// first rows decide the widths, and a column's name decides its unit: one word that ends in _ns or
+// bytes is shown readably.
 #pragma once
 
 #include <stdio.h>
@@ -15,14 +17,17 @@ enum row_format {
 // Set the first three members, and leave the rest zeroed.
 struct row_stream {
     struct terminal terminal; // its buffer holds what has not reached the file yet
-    FILE *file;
+    FILE *file; // with NULL, the rows are kept for row_stream_kept
     enum row_format format;
     bool has_ended; // the file takes no more
     size_t row_count;
     struct strings names;    // of the columns, in order
+    ARRAY(struct column) columns;
+    ARRAY(struct cell) kept;
+    struct arena kept_texts;
     struct buffer prefixes;  // what comes before each column's value in JSON
     index_array prefix_ends; // in that buffer
-    struct grid *grid;       // for text
+    struct text_layout *layout; // NULL until the kept rows have been written as text
 };
 
 // A name that is taken gets a number, as in name:2.
@@ -44,4 +49,4 @@ void row_stream_end(struct row_stream *stream);
 // the file, for whoever closes it.
 void row_stream_flush(struct row_stream *stream);
 
-void row_stream_free(struct row_stream *stream);
+struct table row_stream_kept(const struct row_stream *stream);

@@ -3,30 +3,8 @@
 #include <inttypes.h>
 
 #include "base/display.h"
+#include "base/unicode.h"
 #include "io/append.h"
-#include "table/json_writer.h"
-
-// Nearly all text is printable ASCII, which needs no decoding. There is no early exit, so that the
-// compiler can test many bytes at once.
-static bool is_plain(struct text text, bool is_json) {
-    enum {
-        BLOCK = 16
-    };
-    unsigned char has_odd = 0, has_special = 0;
-    for (size_t done = 0; done < text.length; done += BLOCK) {
-        unsigned char block[BLOCK];
-        if (text.length - done >= BLOCK) {
-            memcpy(block, text.bytes + done, BLOCK);
-        } else {
-            memcpy(memset(block, ' ', BLOCK), text.bytes + done, text.length - done);
-        }
-        for (size_t index = 0; index < BLOCK; index++) {
-            has_odd |= (unsigned char)(block[index] - ' ') > '~' - ' ';
-            has_special |= (block[index] == '"') | (block[index] == '\\') | (block[index] == '<');
-        }
-    }
-    return !has_odd && !(is_json && has_special);
-}
 
 void cell_append_shown(struct buffer *out, struct cell cell) {
     switch (cell.type) {
@@ -50,12 +28,44 @@ void cell_append_shown(struct buffer *out, struct cell cell) {
         }
         break;
     case CELL_TEXT:
-        if (is_plain(cell_text(cell), false)) {
+        if (display_is_plain(cell_text(cell), false)) {
             append_text(out, cell_text(cell));
         } else {
             display_append(out, cell_text(cell), SIZE_MAX);
         }
     }
+}
+
+// Terminals obey the control characters after ASCII too, so those are escaped as well.
+static void append_json_character(struct buffer *out, int32_t codepoint, bool keeps_markup) {
+    if (codepoint == '"' || codepoint == '\\') {
+        append_text(out, codepoint == '"' ? TEXT("\\\"") : TEXT("\\\\"));
+    } else if (codepoint == '\n' || codepoint == '\t') {
+        append_text(out, codepoint == '\n' ? TEXT("\\n") : TEXT("\\t"));
+    } else if ((codepoint == '<' && !keeps_markup) || unicode_is_control(codepoint)) {
+        buffer_printf(out, "\\u%04x", (unsigned)codepoint);
+    } else {
+        unicode_append(out, codepoint);
+    }
+}
+
+static bool is_plain_in_json(char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != '<';
+}
+
+void append_json_string(struct buffer *out, struct text text, bool keeps_markup) {
+    APPEND(out, "\"");
+    for (size_t plain = display_is_plain(text, true) ? text.length : 0; text.length > 0; plain = 0) {
+        while (plain < text.length && is_plain_in_json(text.bytes[plain])) {
+            plain++;
+        }
+        append_text(out, (struct text){text.bytes, plain});
+        text = text_from(text, plain);
+        if (text.length > 0) {
+            append_json_character(out, unicode_next(&text), keeps_markup);
+        }
+    }
+    APPEND(out, "\"");
 }
 
 static bool is_unknown(struct cell cell) {
@@ -67,12 +77,8 @@ void cell_append_json(struct buffer *out, struct cell cell) {
         APPEND(out, "null");
     } else if (cell.type != CELL_TEXT) {
         cell_append_shown(out, cell);
-    } else if (is_plain(cell_text(cell), true)) {
-        APPEND(out, "\"");
-        append_text(out, cell_text(cell));
-        APPEND(out, "\"");
     } else {
-        json_write_text(&(struct json_writer){out}, NULL, cell_text(cell));
+        append_json_string(out, cell_text(cell), false);
     }
 }
 

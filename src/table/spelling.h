@@ -4,6 +4,9 @@
 
 #include "base/cell.h"
 
+// Unless markup is kept, `<` is escaped too, so that the result is inert in a script element.
+void append_json_string(struct buffer *out, struct text text, bool keeps_markup);
+
 void cell_append_json(struct buffer *out, struct cell cell);
 
 // `is_shown` escapes control characters, for when a terminal is reading.

@@ -74,7 +74,7 @@ struct cell table_cell(const struct table *table, size_t row, const struct colum
     case COLUMN_UNSIGNED:
         return column_is_none(column, value)
                    ? NULL_CELL
-                   : (struct cell){.type = CELL_UNSIGNED, .integer = value};
+                   : cell_of_unsigned((uint64_t)value);
     default:
         return column_is_none(column, value) ? NULL_CELL : cell_of_figure(value);
     }

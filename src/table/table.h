@@ -17,6 +17,7 @@ struct table {
     const void *context;           // for computed columns
     const uint32_t *event_of_span; // for columns of events; NO_INDEX if a span is not drawn
     // For text only. Any function may be NULL.
+    bool is_raw; // a query's cells: numbers are not grouped, and any text may be shortened
     bool omits_unknown_columns;              // those with no known cell
     bool (*is_lower_bound)(const void *row); // marks the row's durations
     bool (*is_work)(const void *row);        // any other row has "not work" for its side
@@ -63,9 +64,15 @@ void table_write_json_members(const struct table *table, struct json_writer *jso
 // Columns that hold rows are left out.
 void table_write_csv(const struct table *table, const struct terminal *terminal);
 
-void table_write_text(const struct table *table, const struct terminal *terminal);
+// Returns the layout, which lasts as long as the scope, for rows that come later.
+struct text_layout *table_write_text(const struct table *table, const struct terminal *terminal);
 
-// The same after a blank line, unless it has no rows.
+// One more line, for rows that are written as they come.
+#define TABLE_HEADINGS SIZE_MAX // in place of a row
+void table_write_csv_line(const struct table *table, size_t row, const struct terminal *terminal);
+void table_write_text_line(const struct table *table, size_t row, struct text_layout *layout);
+
+// Text after a blank line, unless the table has no rows.
 void table_write_apart(const struct table *table, const struct terminal *terminal);
 
 // Says how many rows were left out, if any were.

@@ -1,28 +1,7 @@
 // Tables for programs: JSON and CSV.
+#include "io/append.h"
 #include "table/spelling.h"
 #include "table/table.h"
-
-static void write_json_cell(struct json_writer *json, const char *key, struct cell cell) {
-    switch (cell.type) {
-    case CELL_NULL:
-        json_write_string(json, key, NULL);
-        break;
-    case CELL_INTEGER:
-        json_write_integer(json, key, cell.integer);
-        break;
-    case CELL_UNSIGNED:
-        json_write_unsigned(json, key, (uint64_t)cell.integer);
-        break;
-    case CELL_FLAG:
-        json_write_boolean(json, key, cell.integer);
-        break;
-    case CELL_REAL:
-        json_write_double(json, key, cell.real);
-        break;
-    case CELL_TEXT:
-        json_write_text(json, key, cell_text(cell));
-    }
-}
 
 static void write_json_value(const struct table *table, struct json_writer *json, size_t row,
                              const struct column *column);
@@ -43,7 +22,7 @@ static void write_json_value(const struct table *table, struct json_writer *json
     if (!column_holds_rows(column)) {
         struct cell cell = table_cell(table, row, column);
         if (cell.type != CELL_NULL || column->is_optional || !column->may_be_absent) {
-            write_json_cell(json, column->name, cell);
+            json_write_cell(json, column->name, cell);
         }
         return;
     }
@@ -81,23 +60,27 @@ void table_write_json(const struct table *table, struct json_writer *json, const
     json_close_array(json);
 }
 
-void table_write_csv(const struct table *table, const struct terminal *terminal) {
-    for (size_t line = 0; line <= table->row_count; line++) {
-        struct text separator = TEXT("");
-        for (size_t index = 0; index < table->column_count; index++) {
-            const struct column *column = &table->columns[index];
-            if (!column->name || column_holds_rows(column)) {
-                continue;
-            }
-            buffer_append(terminal->out, separator);
-            separator = TEXT(",");
-            if (line == 0) {
-                units_append_key(terminal->out, column->name, terminal->duration_unit);
-            } else {
-                cell_append_csv(terminal->out, table_cell(table, line - 1, column),
-                                terminal->is_shown);
-            }
+void table_write_csv_line(const struct table *table, size_t row, const struct terminal *terminal) {
+    struct text separator = TEXT("");
+    for (size_t index = 0; index < table->column_count; index++) {
+        const struct column *column = &table->columns[index];
+        if (!column->name || column_holds_rows(column)) {
+            continue;
         }
-        buffer_append_byte(terminal->out, '\n');
+        append_text(terminal->out, separator);
+        separator = TEXT(",");
+        struct buffer key = {0};
+        if (row == TABLE_HEADINGS) {
+            units_append_key(&key, column->name, terminal->duration_unit);
+        }
+        cell_append_csv(terminal->out, row == TABLE_HEADINGS ? cell_of_text(buffer_text(&key)) : table_cell(table, row, column), terminal->is_shown);
+    }
+    buffer_append_byte(terminal->out, '\n');
+}
+
+void table_write_csv(const struct table *table, const struct terminal *terminal) {
+    table_write_csv_line(table, TABLE_HEADINGS, terminal);
+    for (size_t row = 0; row < table->row_count; row++) {
+        table_write_csv_line(table, row, terminal);
     }
 }

@@ -2,29 +2,41 @@
 #include <inttypes.h>
 
 #include "base/display.h"
-#include "base/numbers.h"
-#include "base/units.h"
+#include "io/append.h"
+#include "table/spelling.h"
 #include "table/table.h"
 
 enum {
     GAP = 2,
     COMFORTABLE_TEXT_WIDTH = 40, // columns are dropped before a text gets less than this
     LEAST_TEXT_WIDTH = 12,
+    LEAST_RAW_TEXT_WIDTH = 24, // a line that needs more than the terminal has is left to wrap
 };
 
-struct layout {
-    const struct table *table;
-    const struct terminal *terminal;
-    size_t *widths; // 0 for a column that is not shown
+struct column_layout {
+    size_t fixed_width, cuttable_width; // of its widest cells; both are 0 if it is not shown
+    bool is_on_right;
+};
+
+struct text_layout {
+    struct terminal terminal;
+    size_t text_limit; // the width to which texts are cut
     size_t indented_column;
-    struct buffer cell;
+    struct buffer spelt;
+    struct column_layout columns[];
 };
 
-// A row of headings, among the rows of a table.
-#define HEADINGS SIZE_MAX
+struct shown_cell {
+    struct text text; // not yet escaped
+    bool is_cuttable;
+};
 
-static bool is_figure(const struct column *column) {
-    return !column_holds_text(column) && column->type != COLUMN_FLAG;
+static size_t wider(size_t left, size_t right) {
+    return left > right ? left : right;
+}
+
+static size_t column_width(const struct column_layout *column, size_t text_limit) {
+    return wider(column->fixed_width, column->cuttable_width < text_limit ? column->cuttable_width : text_limit);
 }
 
 static bool is_shortened(const struct column *column) {
@@ -41,42 +53,61 @@ static void append_real(struct buffer *out, double value, enum unit unit) {
     }
 }
 
-// The result is good until the next call.
-static struct text format_cell(struct layout *layout, size_t row, size_t index) {
-    const struct table *table = layout->table;
-    const struct column *column = &table->columns[index];
-    struct cell cell = table_cell(table, row, column);
-    if (column->type == COLUMN_CHOICE && table->is_work && !table->is_work(table_row(table, row))) {
-        return TEXT("not work");
-    }
-    if (column_holds_text(column) || cell.type == CELL_TEXT) {
-        return cell_text(cell);
-    }
-    struct buffer *out = &layout->cell;
-    out->length = 0;
-    if (column->type == COLUMN_INTEGER && column->unit == UNIT_DURATION && table->is_lower_bound &&
-        table->is_lower_bound(table_row(table, row))) {
-        buffer_append(out, TEXT("≥"));
-    }
-    enum unit unit = units_resolve(column->unit, layout->terminal->duration_unit);
+static void append_figure(struct buffer *out, struct cell cell, enum unit unit) {
     if (cell.type == CELL_NULL) {
-        buffer_append(out, TEXT("-"));
+        APPEND(out, "-");
     } else if (cell.type == CELL_FLAG) {
-        buffer_append(out, cell.integer ? TEXT("yes") : TEXT("no"));
+        append_text(out, cell.integer ? TEXT("yes") : TEXT("no"));
     } else if (cell.type == CELL_REAL) {
         append_real(out, cell.real, unit);
     } else if (cell.type == CELL_UNSIGNED && cell.integer < 0) {
-        buffer_printf(out, unit == UNIT_DURATION ? "centuries" : "%" PRIu64,
-                      (uint64_t)cell.integer);
+        buffer_printf(out, unit == UNIT_DURATION ? "centuries" : "%" PRIu64, (uint64_t)cell.integer);
     } else {
-        buffer_append(out, text_of(units_spell(cell.integer, unit).text));
+        append_text(out, text_of(units_spell(cell.integer, unit).text));
     }
-    return buffer_text(out);
 }
 
-static size_t indent_of(const struct layout *layout, size_t row, size_t index) {
-    const struct table *table = layout->table;
-    return table->depth_of && index == layout->indented_column
+// A query may put any value in a column, whatever its unit.
+static void append_raw_figure(struct buffer *out, struct cell cell, enum unit unit) {
+    if (unit != UNIT_NUMBER && cell.type == CELL_REAL && fabs(cell.real) < 0x1p62) {
+        cell = cell_of_integer(llround(cell.real));
+    }
+    if (unit != UNIT_NUMBER && cell_integer(cell) != UNKNOWN) {
+        append_figure(out, cell, unit == UNIT_TIME && cell.integer < 0 ? UNIT_DURATION : unit);
+    } else if (cell.type == CELL_REAL && fabs(cell.real) < 1e5) {
+        append_real(out, cell.real, unit);
+    } else {
+        cell_append_shown(out, cell);
+    }
+}
+
+// The result is good until the next call.
+static struct shown_cell show_cell(const struct table *table, size_t row, size_t index,
+                                   struct text_layout *layout) {
+    const struct column *column = &table->columns[index];
+    struct cell cell = row == TABLE_HEADINGS ? cell_of_word(column->heading) : table_cell(table, row, column);
+    if (row != TABLE_HEADINGS && column->type == COLUMN_CHOICE && table->is_work && !table->is_work(table_row(table, row))) {
+        cell = cell_of_word("not work");
+    }
+    if (cell.type == CELL_TEXT || column_holds_text(column)) {
+        return (struct shown_cell){.text = cell_text(cell), .is_cuttable = table->is_raw || is_shortened(column)};
+    }
+    struct buffer *out = &layout->spelt;
+    out->length = 0;
+    if (column->type == COLUMN_INTEGER && column->unit == UNIT_DURATION && table->is_lower_bound &&
+        table->is_lower_bound(table_row(table, row))) {
+        APPEND(out, "≥");
+    }
+    if (table->is_raw) {
+        append_raw_figure(out, cell, column->unit);
+    } else {
+        append_figure(out, cell, units_resolve(column->unit, layout->terminal.duration_unit));
+    }
+    return (struct shown_cell){.text = buffer_text(out)};
+}
+
+static size_t depth_at(const struct table *table, size_t row, size_t index, const struct text_layout *layout) {
+    return table->depth_of && row != TABLE_HEADINGS && index == layout->indented_column
                ? table->depth_of(table_row(table, row))
                : 0;
 }
@@ -90,61 +121,63 @@ static bool is_known_anywhere(const struct table *table, const struct column *co
     return false;
 }
 
-static void measure_columns(struct layout *layout) {
-    const struct table *table = layout->table;
-    for (size_t index = table->column_count; index-- > 0;) {
+static void measure_cell(const struct table *table, size_t row, size_t index, struct text_layout *layout) {
+    struct shown_cell cell = show_cell(table, row, index, layout);
+    struct column_layout *column = &layout->columns[index];
+    size_t *width = cell.is_cuttable ? &column->cuttable_width : &column->fixed_width;
+    *width = wider(*width, display_width(cell.text) + depth_at(table, row, index, layout));
+}
+
+static void measure_columns(const struct table *table, struct text_layout *layout) {
+    layout->indented_column = SIZE_MAX;
+    for (size_t index = 0; index < table->column_count; index++) {
         const struct column *column = &table->columns[index];
-        if (!column->heading ||
-            (table->omits_unknown_columns && !is_known_anywhere(table, column))) {
+        if (!column->heading || (table->omits_unknown_columns && !is_known_anywhere(table, column))) {
             continue;
         }
-        layout->indented_column = is_shortened(column) ? index : layout->indented_column;
-        layout->widths[index] = display_width(text_of(column->heading));
+        if (layout->indented_column == SIZE_MAX && is_shortened(column)) {
+            layout->indented_column = index;
+        }
         for (size_t row = 0; row < table->row_count; row++) {
-            size_t width =
-                display_width(format_cell(layout, row, index)) + indent_of(layout, row, index);
-            layout->widths[index] = width > layout->widths[index] ? width : layout->widths[index];
+            measure_cell(table, row, index, layout);
         }
+        layout->columns[index].is_on_right = table->is_raw ? layout->columns[index].cuttable_width == 0
+            : !column_holds_text(column) && column->type != COLUMN_FLAG;
+        measure_cell(table, TABLE_HEADINGS, index, layout);
     }
 }
 
-static size_t width_with_texts_up_to(const struct layout *layout, size_t text_width) {
+static bool is_too_wide(const struct table *table, const struct text_layout *layout, size_t text_limit) {
     size_t total = 0;
-    for (size_t index = 0; index < layout->table->column_count; index++) {
-        size_t width = layout->widths[index];
-        bool is_cut = is_shortened(&layout->table->columns[index]) && width > text_width;
-        total += width > 0 ? (is_cut ? text_width : width) + GAP : 0;
+    for (size_t index = 0; index < table->column_count; index++) {
+        size_t width = column_width(&layout->columns[index], text_limit);
+        total += width > 0 ? width + GAP : 0;
     }
-    return total - GAP;
+    return total > layout->terminal.width + GAP;
 }
 
-static bool drop_column(struct layout *layout) {
-    size_t *dropped = NULL;
+static bool drop_column(const struct table *table, struct text_layout *layout) {
+    size_t dropped = 0;
     unsigned highest = 0;
-    for (size_t index = 0; index < layout->table->column_count; index++) {
-        if (layout->widths[index] > 0 && layout->table->columns[index].dispensability > highest) {
-            highest = layout->table->columns[index].dispensability;
-            dropped = &layout->widths[index];
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (column_width(&layout->columns[index], SIZE_MAX) > 0 && table->columns[index].dispensability > highest) {
+            highest = table->columns[index].dispensability;
+            dropped = index;
         }
     }
-    if (dropped) {
-        *dropped = 0;
+    if (highest > 0) {
+        layout->columns[dropped] = (struct column_layout){0};
     }
-    return dropped != NULL;
+    return highest > 0;
 }
 
-static void fit_columns(struct layout *layout) {
-    size_t room = layout->terminal->width;
-    while (width_with_texts_up_to(layout, COMFORTABLE_TEXT_WIDTH) > room && drop_column(layout)) {
+static void fit_columns(const struct table *table, struct text_layout *layout) {
+    while (is_too_wide(table, layout, COMFORTABLE_TEXT_WIDTH) && drop_column(table, layout)) {
     }
-    size_t text_width = room;
-    while (text_width > LEAST_TEXT_WIDTH && width_with_texts_up_to(layout, text_width) > room) {
-        text_width--;
-    }
-    for (size_t index = 0; index < layout->table->column_count; index++) {
-        if (is_shortened(&layout->table->columns[index]) && layout->widths[index] > text_width) {
-            layout->widths[index] = text_width;
-        }
+    size_t least = table->is_raw ? LEAST_RAW_TEXT_WIDTH : LEAST_TEXT_WIDTH;
+    layout->text_limit = layout->terminal.width;
+    while (layout->text_limit > least && is_too_wide(table, layout, layout->text_limit)) {
+        layout->text_limit--;
     }
 }
 
@@ -159,46 +192,56 @@ static size_t write_indent(struct buffer *out, size_t depth, size_t width) {
     return (size_t)smaller((int64_t)(out->length - before), (int64_t)width);
 }
 
-// Padding is held back, so that no line ends in spaces.
-static void write_line(struct layout *layout, size_t row) {
-    struct buffer *out = layout->terminal->out;
-    size_t padding = 0;
-    for (size_t index = 0; index < layout->table->column_count; index++) {
-        const struct column *column = &layout->table->columns[index];
-        size_t width = layout->widths[index];
-        if (width == 0) {
-            continue;
-        }
-        struct text text =
-            row != HEADINGS ? format_cell(layout, row, index) : text_of(column->heading);
-        if (text.length == 0) {
-            padding += width + GAP;
-            continue;
-        }
-        size_t used = is_figure(column) ? width - display_width(text) : 0;
-        buffer_printf(out, "%*s", (int)(padding + used), "");
-        used += row != HEADINGS ? write_indent(out, indent_of(layout, row, index), width) : 0;
-        used += display_append(out, text, width - used);
-        padding = width - used + GAP;
-    }
+static void append_spaces(struct buffer *out, size_t count) {
+    memset(append_room(out, count), ' ', count);
+    out->length += count;
 }
 
-void table_write_text(const struct table *table, const struct terminal *terminal) {
-    struct layout layout = {.table = table,
-                            .terminal = terminal,
-                            .widths = memory_allocate(table->column_count, sizeof(size_t))};
-    measure_columns(&layout);
-    fit_columns(&layout);
-    terminal_style(terminal, STYLE_BOLD);
-    write_line(&layout, HEADINGS);
-    terminal_style(terminal, STYLE_PLAIN);
-    for (size_t row = 0; row < table->row_count; row++) {
-        buffer_append_byte(terminal->out, '\n');
-        write_line(&layout, row);
+// Padding is held back, so that no line ends in spaces. A row that was not measured may overflow.
+void table_write_text_line(const struct table *table, size_t row, struct text_layout *layout) {
+    struct buffer *out = layout->terminal.out;
+    size_t padding = 0;
+    if (row == TABLE_HEADINGS) {
+        terminal_style(&layout->terminal, STYLE_BOLD);
     }
-    buffer_append_byte(terminal->out, '\n');
-    buffer_free(&layout.cell);
-    memory_free(layout.widths);
+    for (size_t index = 0; index < table->column_count; index++) {
+        size_t width = column_width(&layout->columns[index], layout->text_limit);
+        struct shown_cell cell = width > 0 ? show_cell(table, row, index, layout) : (struct shown_cell){0};
+        if (cell.text.length == 0) {
+            padding += width > 0 ? width + GAP : 0;
+            continue;
+        }
+        append_spaces(out, padding);
+        size_t depth = depth_at(table, row, index, layout);
+        size_t indent = depth > 0 ? write_indent(out, depth, width) : 0;
+        size_t room = depth > 0 ? width - indent : layout->text_limit;
+        size_t used = display_width(cell.text);
+        if (cell.is_cuttable && used > room) {
+            layout->spelt.length = 0;
+            used = display_append(&layout->spelt, cell.text, room);
+            cell.text = buffer_text(&layout->spelt);
+        }
+        size_t spare = wider(width, indent + used) - indent - used;
+        append_spaces(out, layout->columns[index].is_on_right ? spare : 0);
+        display_append(out, cell.text, SIZE_MAX);
+        padding = GAP + (layout->columns[index].is_on_right ? 0 : spare);
+    }
+    if (row == TABLE_HEADINGS) {
+        terminal_style(&layout->terminal, STYLE_PLAIN);
+    }
+    buffer_append_byte(out, '\n');
+}
+
+struct text_layout *table_write_text(const struct table *table, const struct terminal *terminal) {
+    struct text_layout *layout = memory_allocate(1, sizeof *layout + table->column_count * sizeof *layout->columns);
+    layout->terminal = *terminal;
+    measure_columns(table, layout);
+    fit_columns(table, layout);
+    table_write_text_line(table, TABLE_HEADINGS, layout);
+    for (size_t row = 0; row < table->row_count; row++) {
+        table_write_text_line(table, row, layout);
+    }
+    return layout;
 }
 
 void table_write_apart(const struct table *table, const struct terminal *terminal) {
