@@ -44,7 +44,8 @@ SORT_INLINE char *sort_take_run(char *start, const char *end, size_t size,
 SORT_INLINE void sort_merge(char *start, char *middle, const char *end, size_t size,
                             sort_precedes *precedes, struct buffer *scratch) {
     size_t staying;
-    SEARCH_FIRST(staying, 0, (size_t)(middle - start) / size, precedes(middle, start + staying * size));
+    SEARCH_FIRST(staying, 0, (size_t)(middle - start) / size,
+                 precedes(middle, start + staying * size));
     start += staying * size;
     size_t length = (size_t)(middle - start);
     char *left = memcpy(buffer_reserve(scratch, length), start, length);

@@ -117,7 +117,9 @@ static void write_trace(const struct request *request, FILE *destination,
     struct text path = text_of(output ? output : "");
     struct compressed_file compressed = compress_begin(destination, take_compression(&path));
     struct export_account account =
-        target->write(trace, (struct export_target){.file = compressed.file, .jobs = request->jobs, .exporter = "weft@" WEFT_VERSION});
+        target->write(trace, (struct export_target){.file = compressed.file,
+                                                    .jobs = request->jobs,
+                                                    .exporter = "weft@" WEFT_VERSION});
     compress_end(compressed);
     export_account_describe(&account, target->title, notes);
     if (fflush(destination) == 0 && !ferror(destination)) {

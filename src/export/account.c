@@ -36,25 +36,26 @@ static void count_in_spans(const struct trace *trace, int64_t *counts) {
 
 struct export_account export_account_create(const struct trace *trace, unsigned held) {
     const struct measurement_tables *measurements = &trace->measurements;
-    struct export_account account = {{
-        [OMITTED_ARGUMENTS] = UNKNOWN, // they are not even read for a format without them
-        [OMITTED_INSTANTS] = (int64_t)trace->instants.count,
-        [OMITTED_SAMPLES] = (int64_t)trace->samples.count,
-        [OMITTED_FLOWS] = (int64_t)trace->flows.count,
-        [OMITTED_HITS] = (int64_t)trace->hits.count,
-        [OMITTED_ALLOCATIONS] = (int64_t)trace->allocations.count,
-        [OMITTED_FRAMES] = (int64_t)trace->framing.frames.count,
-        [OMITTED_FRAME_LENGTHS] =
-            held & OMISSION_BIT(OMITTED_FRAMES) ? (int64_t)trace->framing.frames.count : 0,
-        [OMITTED_FRAME_NOTES] = (int64_t)trace->framing.notes.count,
-        [OMITTED_LOOP_EVENTS] = (int64_t)trace->framing.loop_events.count,
-        [OMITTED_ZONE_QUERIES] = (int64_t)trace->gpu.zones.count,
-        [OMITTED_TENSORS] = (int64_t)measurements->tensors.count,
-        [OMITTED_MEASUREMENTS] =
-            (int64_t)(measurements->observations.count + measurements->gradients.count),
-        [OMITTED_FACTS] = (int64_t)measurements->facts.count,
-        [OMITTED_WAVES] = (int64_t)trace->waves.wave_count,
-    }};
+    struct export_account account = {
+        .omitted = {
+            [OMITTED_ARGUMENTS] = UNKNOWN, // they are not even read for a format without them
+            [OMITTED_INSTANTS] = (int64_t)trace->instants.count,
+            [OMITTED_SAMPLES] = (int64_t)trace->samples.count,
+            [OMITTED_FLOWS] = (int64_t)trace->flows.count,
+            [OMITTED_HITS] = (int64_t)trace->hits.count,
+            [OMITTED_ALLOCATIONS] = (int64_t)trace->allocations.count,
+            [OMITTED_FRAMES] = (int64_t)trace->framing.frames.count,
+            [OMITTED_FRAME_LENGTHS] =
+                held & OMISSION_BIT(OMITTED_FRAMES) ? (int64_t)trace->framing.frames.count : 0,
+            [OMITTED_FRAME_NOTES] = (int64_t)trace->framing.notes.count,
+            [OMITTED_LOOP_EVENTS] = (int64_t)trace->framing.loop_events.count,
+            [OMITTED_ZONE_QUERIES] = (int64_t)trace->gpu.zones.count,
+            [OMITTED_TENSORS] = (int64_t)measurements->tensors.count,
+            [OMITTED_MEASUREMENTS] =
+                (int64_t)(measurements->observations.count + measurements->gradients.count),
+            [OMITTED_FACTS] = (int64_t)measurements->facts.count,
+            [OMITTED_WAVES] = (int64_t)trace->waves.wave_count,
+        }};
     count_in_spans(trace, account.omitted);
     for (size_t index = 0; index < trace->processes.count; index++) {
         account.omitted[OMITTED_OWN_CLOCKS] += trace->processes.items[index].has_own_clock;

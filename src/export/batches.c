@@ -68,8 +68,14 @@ static void write_batch(void *context, size_t index, unsigned worker) {
 void batches_write(const struct export_target *target, struct buffer *head, size_t count,
                    item_writer *write_item, const void *context) {
     flush(target->file, head);
-    struct batch_writing writing = {.file = target->file, .count = count, .write_item = write_item, .context = context,
-        .batches = memory_allocate(target->jobs, sizeof *writing.batches), .lock = PTHREAD_MUTEX_INITIALIZER, .turned = PTHREAD_COND_INITIALIZER};
+    struct batch_writing writing = {.file = target->file,
+                                    .count = count,
+                                    .write_item = write_item,
+                                    .context = context,
+                                    .batches =
+                                        memory_allocate(target->jobs, sizeof *writing.batches),
+                                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .turned = PTHREAD_COND_INITIALIZER};
     parallel_for(target->jobs, (count + BATCH_ITEMS - 1) / BATCH_ITEMS, write_batch, &writing);
     for (unsigned worker = 0; worker < target->jobs; worker++) {
         struct export_batch *batch = &writing.batches[worker].batch;

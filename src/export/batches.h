@@ -1,4 +1,4 @@
-// Streams a long list of items to a file. Workers each spell a piece of it in a buffer that stays
+// Streams a long list of items to a file. Workers each spell a batch of it in a buffer that stays
 // in their cache, and take turns to write, so the file is the same for any number of them.
 #pragma once
 

@@ -58,8 +58,6 @@ static void spell_places(struct chrome *chrome) {
         }
         chrome->places[index] = arena_copy(&chrome->arena, buffer_text(&place));
     }
-    buffer_free(&place);
-    map_free(&async_ids);
 }
 
 static void find_derived_counters(struct chrome *chrome) {
@@ -81,7 +79,6 @@ static void find_derived_counters(struct chrome *chrome) {
             }
         }
     }
-    map_free(&devices);
 }
 
 // What PyTorch puts beside the events. Its rank is that of a file, so a merged trace has none.
@@ -133,7 +130,7 @@ static void write_sources(const struct export_plan *plan, struct json_writer *js
 
 static void write_head(const struct export_plan *plan, struct buffer *out) {
     const struct trace *trace = plan->trace;
-    struct json_writer json = {out};
+    struct json_writer json = {.out = out};
     json_open_object(&json, NULL);
     json_write_string(&json, "displayTimeUnit", "ms");
     json_write_integer(&json, "baseTimeNanoseconds", larger(trace->origin_ns, 0));
@@ -195,8 +192,6 @@ static void write_names(const struct chrome *chrome, struct buffer *out) {
                            false);
         }
     }
-    buffer_free(&place);
-    buffer_free(&value);
 }
 
 // A literal that is not JSON, such as NaN, becomes a string.
@@ -266,7 +261,7 @@ static void write_mark(const void *context, size_t index, struct export_batch *b
     const struct track *track =
         mark->track == NO_INDEX ? NULL : &plan->trace->tracks.items[mark->track];
     bool is_async = track && track->kind == TRACK_ASYNC;
-    open_event(plan, is_async ? 'n' : 'i', (struct label){mark->name, mark->category},
+    open_event(plan, is_async ? 'n' : 'i', mark_label(mark),
                track ? chrome->places[plan->lanes.home[mark->track]] : TEXT(",\"pid\":0,\"tid\":0"),
                mark->time_ns, &batch->out);
     // Among several sources, the marks of one are not those of the whole trace.
@@ -356,9 +351,11 @@ static struct export_account give_account(const struct export_plan *plan) {
 }
 
 struct export_account export_chrome(const struct trace *trace, struct export_target target) {
-    struct plan_options options = {MAX_DEPTH, .has_arguments = true, .has_allocations = true,
+    struct plan_options options = {.max_depth = MAX_DEPTH,
+                                   .has_arguments = true,
+                                   .has_allocations = true,
                                    .has_hit_totals = true};
-    struct chrome chrome = {plan_create(trace, target, options)};
+    struct chrome chrome = {.plan = plan_create(trace, target, options)};
     spell_places(&chrome);
     find_derived_counters(&chrome);
     struct buffer out = {0};
@@ -371,11 +368,5 @@ struct export_account export_chrome(const struct trace *trace, struct export_tar
     batches_write(&target, &out, trace->spans.count, write_launch, &chrome);
     APPEND(&out, "\n]}\n");
     batches_finish(&target, &out);
-
-    struct export_account account = give_account(&chrome.plan);
-    plan_free(&chrome.plan);
-    arena_free(&chrome.arena);
-    memory_free(chrome.places);
-    memory_free(chrome.is_derived);
-    return account;
+    return give_account(&chrome.plan);
 }

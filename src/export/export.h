@@ -44,7 +44,8 @@ struct export_target {
     const char *exporter; // the program and its version
 };
 
-// The trace must have been read with all of its arguments, for a format that holds them.
+// The trace must have been read with all of its arguments, for a format that holds them. An
+// exporter leaves its working memory to the scope.
 typedef struct export_account exporter(const struct trace *trace, struct export_target target);
 
 exporter export_chrome, export_perfetto, export_speedscope, export_firefox, export_folded;

@@ -6,7 +6,7 @@
 #include "export/json.h"
 
 // A thread's markers are its spans, then its marks, then its samples.
-struct thread {
+struct gecko_thread {
     uint32_t process;
     uint32_t number;
     struct text name;
@@ -16,7 +16,7 @@ struct thread {
 
 struct firefox {
     struct export_plan plan;
-    struct thread thread;
+    struct gecko_thread thread;
     index_array names;        // the thread's string table
     uint32_t *index_of_name;  // by string: its place in that, plus one
     uint32_t *category_index; // by string; 0 is "Other"
@@ -143,33 +143,33 @@ struct marker {
     const struct sample *sample; // or NULL
 };
 
-// Without a piece, its arguments are left out.
+// Without a batch, its arguments are left out.
 static inline struct marker find_marker(const struct firefox *firefox, size_t index,
                                         struct export_batch *batch) {
     const struct export_plan *plan = &firefox->plan;
     const struct trace *trace = plan->trace;
-    const struct thread *thread = &firefox->thread;
+    const struct gecko_thread *thread = &firefox->thread;
     struct argument_list none = {0};
     if (index < thread->span_count) {
         uint32_t span = (uint32_t)(thread->first_span + index);
-        return (struct marker){*trace_span_label(trace, span), trace->spans.start_ns[span],
-                               trace_span_end_ns(trace, span),
-                               batch ? plan_span_arguments(plan, span, batch) : none};
+        return (struct marker){.label = *trace_span_label(trace, span),
+                               .start_ns = trace->spans.start_ns[span],
+                               .end_ns = trace_span_end_ns(trace, span),
+                               .arguments = batch ? plan_span_arguments(plan, span, batch) : none};
     }
     index -= thread->span_count;
     if (index < thread->mark_count) {
         const struct mark *mark = &plan->marks.items[thread->first_mark + index];
-        return (struct marker){{mark->name, mark->category},
-                               mark->time_ns,
-                               mark->end_ns,
-                               batch ? plan_mark_arguments(plan, mark, batch) : none};
+        return (struct marker){.label = mark_label(mark),
+                               .start_ns = mark->time_ns,
+                               .end_ns = mark->end_ns,
+                               .arguments = batch ? plan_mark_arguments(plan, mark, batch) : none};
     }
     index += thread->first_sample - thread->mark_count;
     const struct sample *sample = &trace->samples.items[index];
-    return (struct marker){{trace->counters.items[plan_sample_counter(plan, index)].name},
-                           sample->time_ns,
-                           UNKNOWN,
-                           .sample = sample};
+    string_id name = trace->counters.items[plan_sample_counter(plan, index)].name;
+    return (struct marker){
+        .label.name = name, .start_ns = sample->time_ns, .end_ns = UNKNOWN, .sample = sample};
 }
 
 static void write_marker(const void *context, size_t index, struct export_batch *batch) {
@@ -220,7 +220,7 @@ static void write_string_table(struct firefox *firefox, size_t markers, struct b
     APPEND(out, "]");
 }
 
-static void write_thread(struct firefox *firefox, struct thread thread, struct buffer *out) {
+static void write_thread(struct firefox *firefox, struct gecko_thread thread, struct buffer *out) {
     const struct export_plan *plan = &firefox->plan;
     size_t markers = thread.span_count + thread.mark_count + thread.sample_count;
     append_text(out, firefox->thread.name.bytes ? TEXT(",\n{\"name\":") : TEXT("\n{\"name\":"));
@@ -254,12 +254,12 @@ static void write_tracks(struct firefox *firefox, struct buffer *out) {
     const struct track *tracks = plan->trace->tracks.items;
     size_t mark = 0;
     for (size_t first = 0, end = 1; first < plan->trace->tracks.count; first = end++) {
-        struct thread thread = {tracks[first].process,
-                                plan->thread_numbers[first],
-                                plan_text(plan, tracks[first].name),
-                                tracks[first].first_span,
-                                mark,
-                                .span_count = tracks[first].span_count};
+        struct gecko_thread thread = {.process = tracks[first].process,
+                                      .number = plan->thread_numbers[first],
+                                      .name = plan_text(plan, tracks[first].name),
+                                      .first_span = tracks[first].first_span,
+                                      .first_mark = mark,
+                                      .span_count = tracks[first].span_count};
         for (; end < plan->trace->tracks.count && shares_thread(&tracks[first], &tracks[end]);
              end++) {
             thread.span_count += tracks[end].span_count;
@@ -278,8 +278,10 @@ static void write_counters(struct firefox *firefox, struct buffer *out) {
     for (size_t index = 0; index < trace->counters.count;) {
         uint32_t process = counters[index].process;
         // No other thread has a number that high.
-        struct thread thread = {process, (uint32_t)INT32_MAX + 1 + process, TEXT("counters"),
-                                .first_sample = counters[index].first_sample};
+        struct gecko_thread thread = {.process = process,
+                                      .number = (uint32_t)INT32_MAX + 1 + process,
+                                      .name = TEXT("counters"),
+                                      .first_sample = counters[index].first_sample};
         for (; index < trace->counters.count && counters[index].process == process; index++) {
             thread.sample_count += counters[index].sample_count;
         }
@@ -289,7 +291,7 @@ static void write_counters(struct firefox *firefox, struct buffer *out) {
 
 struct export_account export_firefox(const struct trace *trace, struct export_target target) {
     struct plan_options options = {.has_arguments = true, .has_unique_threads = true};
-    struct firefox firefox = {plan_create(trace, target, options)};
+    struct firefox firefox = {.plan = plan_create(trace, target, options)};
     size_t strings = plan_string_count(&firefox.plan);
     firefox.index_of_name = memory_allocate(strings, sizeof *firefox.index_of_name);
     firefox.category_index = memory_allocate(strings, sizeof *firefox.category_index);
@@ -300,13 +302,5 @@ struct export_account export_firefox(const struct trace *trace, struct export_ta
     write_counters(&firefox, &out);
     APPEND(&out, "]}\n");
     batches_finish(&target, &out);
-
-    struct export_account account =
-        plan_account(&firefox.plan, OMISSION_BIT(OMITTED_FRAME_LENGTHS));
-    plan_free(&firefox.plan);
-    array_free(firefox.names);
-    memory_free(firefox.index_of_name);
-    memory_free(firefox.category_index);
-    memory_free(firefox.is_reserved);
-    return account;
+    return plan_account(&firefox.plan, OMISSION_BIT(OMITTED_FRAME_LENGTHS));
 }

@@ -60,10 +60,5 @@ struct export_account export_folded(const struct trace *trace, struct export_tar
     struct export_account account = export_account_create(trace, 0);
     account.omitted[OMITTED_NOT_WORK] = omitted_spans;
     account.changed_names = (int64_t)changed.texts.count;
-    strings_free(&changed);
-    array_free(lengths);
-    buffer_free(&path);
-    tree_free(&tree);
-    selection_free(&selection);
     return account;
 }

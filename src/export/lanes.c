@@ -103,7 +103,9 @@ static void deal_track(void *context, size_t index, unsigned worker) {
     (void)worker;
     const struct division *division = context;
     const struct track *track = &division->trace->tracks.items[index];
-    struct dealing dealing = {division->trace, division->max_depth, division->lanes->of_span};
+    struct dealing dealing = {.trace = division->trace,
+                              .max_depth = division->max_depth,
+                              .number_of_span = division->lanes->of_span};
     array_push(dealing.open, (index_array){0});
     for (uint32_t span = track->first_span; span < track->first_span + track->span_count; span++) {
         uint32_t parent = dealing.trace->spans.parent[span];
@@ -151,28 +153,23 @@ struct lanes lanes_create(const struct trace *trace, uint32_t max_depth, unsigne
     struct lanes lanes = {.home = memory_allocate(trace->tracks.count, sizeof(uint32_t)),
                           .order = memory_allocate(trace->spans.count, sizeof(uint32_t)),
                           .of_span = memory_allocate(trace->spans.count, sizeof(uint32_t))};
-    struct division division = {trace, max_depth, &lanes,
-                                memory_allocate(trace->tracks.count, sizeof(uint32_t))};
+    struct division division = {.trace = trace,
+                                .max_depth = max_depth,
+                                .lanes = &lanes,
+                                .extra_lanes =
+                                    memory_allocate(trace->tracks.count, sizeof(uint32_t))};
     parallel_for(jobs, max_depth > 0 ? trace->tracks.count : 0, deal_track, &division);
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         lanes.home[track] = (uint32_t)lanes.list.count;
         for (uint32_t number = 0; number <= division.extra_lanes[track]; number++) {
-            array_push(lanes.list, (struct lane){track, number});
+            array_push(lanes.list, (struct lane){.track = track, .number = number});
         }
     }
     parallel_for(jobs, trace->tracks.count, order_track, &division);
     for (size_t index = 0; index < lanes.list.count; index++) {
         lanes.moved += lanes.list.items[index].number > 0 ? lanes.list.items[index].count : 0;
     }
-    memory_free(division.extra_lanes);
     return lanes;
-}
-
-void lanes_free(struct lanes *lanes) {
-    array_free(lanes->list);
-    memory_free(lanes->home);
-    memory_free(lanes->order);
-    memory_free(lanes->of_span);
 }
 
 void lane_append_suffix(const struct lane *lane, struct buffer *out) {

@@ -21,7 +21,6 @@ struct lanes {
 
 // With a depth of 0, spans need not nest and there are no extra lanes.
 struct lanes lanes_create(const struct trace *trace, uint32_t max_depth, unsigned jobs);
-void lanes_free(struct lanes *lanes);
 
 // The span around this one in its lane, or NO_INDEX.
 static inline uint32_t lanes_enclosing(const struct lanes *lanes, const struct trace *trace,

@@ -34,7 +34,7 @@ static int64_t counter_uuid(const struct export_plan *plan, uint32_t counter) {
 }
 
 // A packet, and the one message in it.
-struct packet {
+struct open_packet {
     size_t start, payload;
 };
 
@@ -47,12 +47,12 @@ static inline size_t start_packet(struct buffer *out, int64_t flags) {
     return start;
 }
 
-static struct packet open_packet(struct buffer *out, unsigned payload) {
+static struct open_packet open_packet(struct buffer *out, unsigned payload) {
     size_t start = start_packet(out, 0);
-    return (struct packet){start, protobuf_open(out, payload)};
+    return (struct open_packet){start, protobuf_open(out, payload)};
 }
 
-static inline void close_packet(struct buffer *out, struct packet packet) {
+static inline void close_packet(struct buffer *out, struct open_packet packet) {
     protobuf_close(out, packet.payload);
     protobuf_close(out, packet.start);
 }
@@ -64,7 +64,7 @@ static void write_start(const struct export_plan *plan, struct buffer *out) {
     if (plan_wall_start_ns(plan) == UNKNOWN) {
         return;
     }
-    struct packet packet = open_packet(out, PACKET_CLOCKS);
+    struct open_packet packet = open_packet(out, PACKET_CLOCKS);
     for (int is_wall = 0; is_wall <= 1; is_wall++) {
         size_t clock = protobuf_open(out, SNAPSHOT_CLOCK);
         protobuf_write_integer(out, CLOCK_ID, is_wall ? REAL_TIME : BOOT_TIME);
@@ -84,7 +84,7 @@ static void write_rank(const struct source *source, struct buffer *out) {
 // Launches are the first arrows. weft's reader goes by their correlations instead.
 static void write_trace_notes(const struct perfetto *perfetto, struct buffer *out) {
     const struct trace *trace = perfetto->plan.trace;
-    struct packet packet = open_packet(out, WEFT_NOTES);
+    struct open_packet packet = open_packet(out, WEFT_NOTES);
     protobuf_write_integer(out, NOTE_DURATION, trace->duration_ns);
     protobuf_write_integer(out, NOTE_COUNTS_INSTRUCTIONS, trace->counts_instructions);
     protobuf_write_integer(out, NOTE_IS_BUILD_UNIT, plan_is_build_unit(&perfetto->plan));
@@ -123,7 +123,7 @@ static void write_interned(struct perfetto *perfetto, struct buffer *out) {
                   {INTERNED_TEXT, USED_AS_TEXT | USED_AS_LITERAL}};
     const struct export_plan *plan = &perfetto->plan;
     perfetto->numbers = memory_allocate(plan_string_count(plan), sizeof *perfetto->numbers);
-    struct packet packet = open_packet(out, PACKET_INTERNED);
+    struct open_packet packet = open_packet(out, PACKET_INTERNED);
     for (string_id id = 0; id < plan_string_count(plan); id++) {
         unsigned uses = plan->traits[id];
         if (uses & IS_NUMBER) {
@@ -153,7 +153,7 @@ static void write_process(const void *context, size_t index, struct export_batch
     const struct process *process = &plan->trace->processes.items[index];
     struct buffer *out = &batch->out;
     bool is_host = process->side == SIDE_HOST;
-    struct packet packet = open_packet(out, PACKET_TRACK);
+    struct open_packet packet = open_packet(out, PACKET_TRACK);
     protobuf_write_integer(out, DESCRIPTOR_UUID, process_uuid(plan, (uint32_t)index));
     size_t inner = is_host ? protobuf_open(out, DESCRIPTOR_PROCESS) : 0;
     protobuf_write_text(out, is_host ? PROCESS_NAME : DESCRIPTOR_NAME,
@@ -178,7 +178,7 @@ static void write_lane(const void *context, size_t index, struct export_batch *b
     struct buffer name = {0};
     buffer_append(&name, plan_text(plan, track->name));
     lane_append_suffix(lane, &name);
-    struct packet packet = open_packet(out, PACKET_TRACK);
+    struct open_packet packet = open_packet(out, PACKET_TRACK);
     protobuf_write_integer(out, DESCRIPTOR_UUID, lane_uuid((uint32_t)index));
     protobuf_write_integer(out, DESCRIPTOR_PARENT, process_uuid(plan, track->process));
     if (track->kind == TRACK_THREAD &&
@@ -203,7 +203,7 @@ static void write_counter(const void *context, size_t index, struct export_batch
     const struct export_plan *plan = context;
     const struct counter *counter = &plan->trace->counters.items[index];
     struct buffer *out = &batch->out;
-    struct packet packet = open_packet(out, PACKET_TRACK);
+    struct open_packet packet = open_packet(out, PACKET_TRACK);
     protobuf_write_integer(out, DESCRIPTOR_UUID, counter_uuid(plan, (uint32_t)index));
     protobuf_write_integer(out, DESCRIPTOR_PARENT, process_uuid(plan, counter->process));
     protobuf_write_text(out, DESCRIPTOR_NAME, plan_text(plan, counter->name));
@@ -215,9 +215,9 @@ static void write_counter(const void *context, size_t index, struct export_batch
     close_packet(out, packet);
 }
 
-static inline struct packet open_event(struct buffer *out, enum track_event_type type,
-                                       int64_t track, int64_t time_ns) {
-    struct packet packet = {start_packet(out, type == SLICE_END ? 0 : STATE_NEEDED)};
+static inline struct open_packet open_event(struct buffer *out, enum track_event_type type,
+                                            int64_t track, int64_t time_ns) {
+    struct open_packet packet = {.start = start_packet(out, type == SLICE_END ? 0 : STATE_NEEDED)};
     protobuf_write_integer(out, PACKET_TIMESTAMP, time_ns);
     packet.payload = protobuf_open(out, PACKET_EVENT);
     protobuf_write_integer(out, EVENT_TYPE, type);
@@ -263,7 +263,7 @@ static void write_span(const void *context, size_t position, struct export_batch
     struct buffer *out = &batch->out;
     uint32_t span = plan->lanes.order[position];
     int64_t track = lane_uuid(plan->lanes.of_span[span]);
-    struct packet packet = open_event(out, SLICE_BEGIN, track, trace->spans.start_ns[span]);
+    struct open_packet packet = open_event(out, SLICE_BEGIN, track, trace->spans.start_ns[span]);
     write_description(perfetto, *trace_span_label(trace, span),
                       plan_span_arguments(plan, span, batch), out);
     for (uint32_t link = perfetto->first_link[span]; link > 0;
@@ -283,16 +283,16 @@ static void write_mark(const void *context, size_t index, struct export_batch *b
     const struct mark *mark = &plan->marks.items[index];
     int64_t track =
         mark->track == NO_INDEX ? GLOBAL_TRACK : lane_uuid(plan->lanes.home[mark->track]);
-    struct packet packet = open_event(&batch->out, SLICE_INSTANT, track, mark->time_ns);
-    write_description(perfetto, (struct label){mark->name, mark->category},
-                      plan_mark_arguments(plan, mark, batch), &batch->out);
+    struct open_packet packet = open_event(&batch->out, SLICE_INSTANT, track, mark->time_ns);
+    write_description(perfetto, mark_label(mark), plan_mark_arguments(plan, mark, batch),
+                      &batch->out);
     close_packet(&batch->out, packet);
 }
 
 static void write_sample(const void *context, size_t index, struct export_batch *batch) {
     const struct export_plan *plan = context;
     struct sample sample = plan->trace->samples.items[index];
-    struct packet packet =
+    struct open_packet packet =
         open_event(&batch->out, COUNTER_SAMPLE,
                    counter_uuid(plan, plan_sample_counter(plan, index)), sample.time_ns);
     protobuf_write_double(&batch->out, EVENT_DOUBLE_VALUE, sample.value);
@@ -329,9 +329,11 @@ static void link_arrows(struct perfetto *perfetto, struct export_account *accoun
 }
 
 struct export_account export_perfetto(const struct trace *trace, struct export_target target) {
-    struct plan_options options = {MAX_DEPTH, .has_arguments = true, .has_hit_totals = true,
+    struct plan_options options = {.max_depth = MAX_DEPTH,
+                                   .has_arguments = true,
+                                   .has_hit_totals = true,
                                    .has_unique_threads = true};
-    struct perfetto perfetto = {plan_create(trace, target, options)};
+    struct perfetto perfetto = {.plan = plan_create(trace, target, options)};
     const struct export_plan *plan = &perfetto.plan;
     unsigned held =
         OMISSION_BIT(OMITTED_HITS) | OMISSION_BIT(OMITTED_OWN_CLOCKS) | OMISSION_BIT(OMITTED_RANKS);
@@ -348,10 +350,5 @@ struct export_account export_perfetto(const struct trace *trace, struct export_t
     batches_write(&target, &out, plan->marks.count, write_mark, &perfetto);
     batches_write(&target, &out, trace->samples.count, write_sample, plan);
     batches_finish(&target, &out);
-
-    plan_free(&perfetto.plan);
-    memory_free(perfetto.numbers);
-    memory_free(perfetto.first_link);
-    array_free(perfetto.links);
     return account;
 }

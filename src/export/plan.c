@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/map.h"
+#include "base/search.h"
 #include "base/units.h"
 #include "io/folder.h"
 
@@ -46,7 +47,6 @@ static void number_everything(struct export_plan *plan, bool is_unique) {
         plan->thread_numbers[index] =
             take_number(&numbering, scope, trace_text(trace, has_id ? track->id : EMPTY_STRING));
     }
-    map_free(&numbering.taken);
 }
 
 string_id plan_string(struct export_plan *plan, const char *string) {
@@ -59,7 +59,9 @@ string_id plan_string(struct export_plan *plan, const char *string) {
 
 struct export_plan plan_create(const struct trace *trace, struct export_target target,
                                struct plan_options options) {
-    struct export_plan plan = {trace, target, lanes_create(trace, options.max_depth, target.jobs)};
+    struct export_plan plan = {.trace = trace,
+                               .target = target,
+                               .lanes = lanes_create(trace, options.max_depth, target.jobs)};
     number_everything(&plan, options.has_unique_threads);
     if (options.has_arguments) {
         plan_label_arguments(&plan);
@@ -68,18 +70,6 @@ struct export_plan plan_create(const struct trace *trace, struct export_target t
     }
     plan_survey_strings(&plan, options.has_arguments);
     return plan;
-}
-
-void plan_free(struct export_plan *plan) {
-    lanes_free(&plan->lanes);
-    memory_free(plan->process_numbers);
-    memory_free(plan->thread_numbers);
-    strings_free(&plan->own_strings);
-    memory_free(plan->traits);
-    array_free(plan->marks);
-    array_free(plan->added);
-    memory_free(plan->added_to_label);
-    memory_free(plan->is_launch);
 }
 
 struct export_account plan_account(const struct export_plan *plan, unsigned held) {
@@ -98,16 +88,10 @@ struct export_account plan_account(const struct export_plan *plan, unsigned held
 }
 
 uint32_t plan_sample_counter(const struct export_plan *plan, size_t sample) {
-    size_t low = 0;
-    for (size_t high = plan->trace->counters.count - 1; low < high;) {
-        size_t middle = (low + high + 1) / 2;
-        if (plan->trace->counters.items[middle].first_sample <= sample) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return (uint32_t)low;
+    const struct counter *counters = plan->trace->counters.items;
+    uint32_t next;
+    SEARCH_FIRST(next, 1, plan->trace->counters.count, counters[next].first_sample > sample);
+    return next - 1;
 }
 
 int64_t plan_wall_start_ns(const struct export_plan *plan) {

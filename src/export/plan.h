@@ -15,6 +15,10 @@ struct mark {
     uint32_t first_added, added_count; // in the plan's `added`
 };
 
+static inline struct label mark_label(const struct mark *mark) {
+    return (struct label){.name = mark->name, .category = mark->category};
+}
+
 // What a string is used as, and what it looks like.
 enum string_trait {
     USED_AS_NAME = 1,
@@ -66,7 +70,6 @@ struct export_plan {
 
 struct export_plan plan_create(const struct trace *trace, struct export_target target,
                                struct plan_options options);
-void plan_free(struct export_plan *plan);
 
 static inline struct text plan_text(const struct export_plan *plan, string_id id) {
     size_t shared = strings_count(&plan->trace->strings);
@@ -78,7 +81,7 @@ static inline size_t plan_string_count(const struct export_plan *plan) {
     return strings_count(&plan->trace->strings) + plan->own_strings.texts.count;
 }
 
-// No key comes twice in these. They last until the piece is used again.
+// No key comes twice in these. They last until the batch is used again.
 struct argument_list plan_span_arguments(const struct export_plan *plan, uint32_t span,
                                          struct export_batch *batch);
 struct argument_list plan_mark_arguments(const struct export_plan *plan, const struct mark *mark,

@@ -9,7 +9,7 @@ static bool is_kind_implied(const struct trace *trace, const struct label *label
 }
 
 static void add_word(struct export_plan *plan, const char *key, const char *word) {
-    struct argument argument = {plan_string(plan, key), ARGUMENT_STRING};
+    struct argument argument = {.key = plan_string(plan, key), .type = ARGUMENT_STRING};
     argument.value = plan_string(plan, word);
     array_push(plan->added, argument);
 }
@@ -47,8 +47,8 @@ void plan_label_arguments(struct export_plan *plan) {
         plan->added_to_label[index] =
             (struct added_run){first, (uint32_t)plan->added.count - first};
     }
-    memory_free(has_stream);
-    plan->unfinished = (struct argument){plan_string(plan, UNFINISHED_ARGUMENT), ARGUMENT_LITERAL};
+    plan->unfinished =
+        (struct argument){.key = plan_string(plan, UNFINISHED_ARGUMENT), .type = ARGUMENT_LITERAL};
     plan->unfinished.value = plan_string(plan, "true");
 }
 
@@ -141,7 +141,9 @@ struct argument_list plan_span_arguments(const struct export_plan *plan, uint32_
     if (plan->is_launch && (plan->is_launch[span] || spans->launch[span] != NO_INDEX)) {
         uint32_t launch = plan->is_launch[span] ? span : spans->launch[span];
         add(plan, batch,
-            (struct argument){plan->correlation_key, ARGUMENT_INTEGER, (int64_t)launch + 1});
+            (struct argument){.key = plan->correlation_key,
+                              .type = ARGUMENT_INTEGER,
+                              .value = (int64_t)launch + 1});
     }
     return (struct argument_list){batch->arguments.items, batch->arguments.count};
 }

@@ -6,28 +6,36 @@
 #include "export/plan.h"
 #include "model/exchange.h"
 
+static void add_argument(struct export_plan *plan, const char *key, enum argument_type type,
+                         int64_t value) {
+    struct argument argument = {.key = plan_string(plan, key), .type = type, .value = value};
+    array_push(plan->added, argument);
+    array_last(plan->marks).added_count++;
+}
+
 // These add to the latest mark, unless the value is not known.
 static void add_number(struct export_plan *plan, const char *key, int64_t value) {
     if (value != UNKNOWN) {
-        struct argument argument = {plan_string(plan, key), ARGUMENT_INTEGER, value};
-        array_push(plan->added, argument);
-        array_last(plan->marks).added_count++;
+        add_argument(plan, key, ARGUMENT_INTEGER, value);
     }
 }
 
 static void add_string(struct export_plan *plan, const char *key, enum argument_type type,
                        string_id value) {
     if (value != EMPTY_STRING) {
-        struct argument argument = {plan_string(plan, key), type, value};
-        array_push(plan->added, argument);
-        array_last(plan->marks).added_count++;
+        add_argument(plan, key, type, value);
     }
 }
 
 static void add_mark(struct export_plan *plan, int64_t time_ns, uint32_t track, struct label label,
                      uint32_t arguments) {
-    array_push(plan->marks, (struct mark){time_ns, UNKNOWN, track, label.name, label.category,
-                                          arguments, (uint32_t)plan->added.count});
+    array_push(plan->marks, (struct mark){.time_ns = time_ns,
+                                          .end_ns = UNKNOWN,
+                                          .track = track,
+                                          .name = label.name,
+                                          .category = label.category,
+                                          .arguments = arguments,
+                                          .first_added = (uint32_t)plan->added.count});
 }
 
 static void add_frame(struct export_plan *plan, const struct frame *frame) {
@@ -61,7 +69,7 @@ static void add_device(struct export_plan *plan, string_id device) {
 }
 
 static void add_allocation(struct export_plan *plan, const struct allocation *allocation) {
-    struct label label = {plan_string(plan, "[memory]")};
+    struct label label = {.name = plan_string(plan, "[memory]")};
     label.category = plan_string(plan, "cpu_instant_event");
     add_mark(plan, allocation->time_ns, allocation->track, label, NO_ARGUMENTS);
     add_device(plan, allocation->device);

@@ -1,6 +1,7 @@
 // Looks at each string once, so that writers need not do so for each event.
 #include <stdlib.h>
 
+#include "base/display.h"
 #include "base/parallel.h"
 #include "export/plan.h"
 #include "io/json/scan.h"
@@ -27,7 +28,8 @@ static uint16_t judge_literal(struct text literal) {
     struct buffer input = {0};
     buffer_append(&input, literal);
     buffer_append_byte(&input, ']');
-    struct json_scanner scanner = {input.bytes, input.bytes + input.length, .is_final = true};
+    struct json_scanner scanner = {
+        .at = input.bytes, .end = input.bytes + input.length, .is_final = true};
     struct json_value value = {0};
     bool is_valid = json_scan_value(&scanner, ']', &value) && scanner.at == scanner.end - 1;
     for (size_t repair = 0; repair < JSON_REPAIR_COUNT; repair++) {
@@ -87,7 +89,7 @@ static void survey_lists(void *context, size_t index, unsigned worker) {
 }
 
 static void survey_recorded_arguments(struct export_plan *plan) {
-    struct surveying surveying = {plan};
+    struct surveying surveying = {.plan = plan};
     size_t lists = plan->trace->argument_list_ends.count;
     parallel_for(plan->target.jobs, (lists + SURVEYED_LISTS - 1) / SURVEYED_LISTS, survey_lists,
                  &surveying);
@@ -122,19 +124,11 @@ static void survey_added_arguments(struct export_plan *plan) {
     }
 }
 
-static bool is_plain_ascii(struct text text) {
-    bool is_plain = true;
-    for (const char *byte = text.bytes; byte < text_end(text); byte++) {
-        is_plain &= *byte >= ' ' && *byte <= '~' && *byte != '"' && *byte != '\\';
-    }
-    return is_plain;
-}
-
 void plan_survey_strings(struct export_plan *plan, bool has_arguments) {
     const struct trace *trace = plan->trace;
     plan->traits = memory_allocate(plan_string_count(plan), sizeof *plan->traits);
     for (string_id id = 0; id < plan_string_count(plan); id++) {
-        plan->traits[id] = is_plain_ascii(plan_text(plan, id)) ? 0 : NEEDS_ESCAPES;
+        plan->traits[id] = display_is_plain(plan_text(plan, id), true) ? 0 : NEEDS_ESCAPES;
     }
     for (size_t index = 0; index < trace->labels.count; index++) {
         plan->traits[trace->labels.items[index].name] |= USED_AS_NAME;

@@ -36,8 +36,6 @@ static void write_frames(struct speedscope *speedscope, struct buffer *out) {
         }
         speedscope->frame_of_label[index] = frame ? *frame : NO_INDEX;
     }
-    map_free(&frames);
-    memory_free(is_used);
 }
 
 // Every profile starts at 0 and lasts as long as the trace, so that their axes agree.
@@ -103,7 +101,8 @@ static uint32_t find_fullest_profile(const struct lanes *lanes) {
 }
 
 struct export_account export_speedscope(const struct trace *trace, struct export_target target) {
-    struct speedscope speedscope = {plan_create(trace, target, (struct plan_options){UINT32_MAX})};
+    struct speedscope speedscope = {
+        .plan = plan_create(trace, target, (struct plan_options){.max_depth = UINT32_MAX})};
     struct buffer out = {0};
     APPEND(&out,
            "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\"exporter\":");
@@ -121,7 +120,5 @@ struct export_account export_speedscope(const struct trace *trace, struct export
 
     struct export_account account = export_account_create(trace, 0);
     account.moved_spans = speedscope.plan.lanes.moved;
-    plan_free(&speedscope.plan);
-    memory_free(speedscope.frame_of_label);
     return account;
 }

@@ -87,8 +87,7 @@ struct member_stream {
 static size_t fill_from_member(struct stream *stream, char *bytes, size_t capacity) {
     const struct archive_input *input = ((struct member_stream *)stream)->input;
     // libarchive drops what it has gathered when a call fails, so ask for little at a time.
-    la_ssize_t length =
-        archive_read_data(input->archive, bytes, capacity < 4096 ? capacity : 4096);
+    la_ssize_t length = archive_read_data(input->archive, bytes, capacity < 4096 ? capacity : 4096);
     if (length > 0 && input->is_skipping) {
         stream_note_skip(stream, (size_t)length);
     }
@@ -160,8 +159,8 @@ static void skip_rest_of_member(const struct archive_input *input) {
 }
 
 // libarchive gives names in the locale's encoding, and none that the locale cannot spell.
-static int read_header(const struct archive_input *input,
-                       struct archive_entry **entry, const char **name) {
+static int read_header(const struct archive_input *input, struct archive_entry **entry,
+                       const char **name) {
     locale_t before = uselocale(input->unicode);
     int status = archive_read_next_header(input->archive, entry);
     *name = NULL;
@@ -172,8 +171,8 @@ static int read_header(const struct archive_input *input,
     return status;
 }
 
-static enum archive_end visit_members(struct archive_input *input,
-                                      archive_visitor *visit, void *context) {
+static enum archive_end visit_members(struct archive_input *input, archive_visitor *visit,
+                                      void *context) {
     for (size_t count = 0; stream_fault(input->stream) != STREAM_OVEREXPANDED; count++) {
         struct archive_entry *entry;
         const char *name;

@@ -108,7 +108,8 @@ static struct chunk_slot *find_next_to_commit(struct pipeline *pipeline) {
 static void hand_in(struct pipeline *pipeline, struct chunk_slot *prepared) {
     pthread_mutex_lock(&pipeline->lock);
     prepared->state = SLOT_PREPARED;
-    for (struct chunk_slot *slot; !pipeline->is_committing && (slot = find_next_to_commit(pipeline));) {
+    for (struct chunk_slot *slot;
+         !pipeline->is_committing && (slot = find_next_to_commit(pipeline));) {
         pipeline->is_committing = true;
         pthread_mutex_unlock(&pipeline->lock);
         pipeline->handler->commit(pipeline->handler->context, &slot->chunk);

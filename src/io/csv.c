@@ -102,7 +102,8 @@ static void visit_row(struct csv_scanner *scanner, enum csv_row_state state) {
     }
 }
 
-// A stop must not jump over libcsv's frames. So its callbacks only fill room that was made for them.
+// A stop must not jump over libcsv's frames. So its callbacks only fill room that was made for
+// them.
 static void make_room(struct csv_scanner *scanner, size_t input_length) {
     const struct csv_parser *parser = scanner->parser->object;
     buffer_reserve(&scanner->bytes, parser->entry_pos + input_length);
@@ -129,8 +130,8 @@ static void take_ended_row(struct csv_scanner *scanner, bool is_last) {
         bool is_short = scanner->ends.count < scanner->width;
         bool is_ragged = is_short || filled_width(scanner) > scanner->width;
         visit_row(scanner, is_short && is_last ? CSV_ROW_CUT
-                           : is_ragged                ? CSV_ROW_RAGGED
-                                                      : CSV_ROW_WHOLE);
+                           : is_ragged         ? CSV_ROW_RAGGED
+                                               : CSV_ROW_WHOLE);
     }
     scanner->bytes.length = scanner->ends.count = 0;
     scanner->row.offset = scanner->offset;

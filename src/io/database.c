@@ -123,7 +123,8 @@ static int connect_to(struct database *database, sqlite3 **connection) {
 
 // A scan uses each page once, so a small cache stays in the processor's.
 static int configure(sqlite3 *connection) {
-    return database_checked(sqlite3_exec(connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = 32", NULL, NULL, NULL));
+    return database_checked(sqlite3_exec(
+        connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = 32", NULL, NULL, NULL));
 }
 
 sqlite3 *database_connection(struct database *database, unsigned worker) {
@@ -259,8 +260,9 @@ const struct database_facts *database_facts(const struct database *database) {
 }
 
 bool database_has_table(struct database *database, const char *table) {
-    return database_checked(sqlite3_table_column_metadata(database->connections[0], "main", table, NULL, NULL, NULL,
-                                         NULL, NULL, NULL)) == SQLITE_OK;
+    return database_checked(sqlite3_table_column_metadata(database->connections[0], "main", table,
+                                                          NULL, NULL, NULL, NULL, NULL, NULL)) ==
+           SQLITE_OK;
 }
 
 bool database_lists_column(struct database *database, const char *pragma, const char *table,

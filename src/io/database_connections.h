@@ -19,7 +19,8 @@ struct database {
     struct handle *handle; // closes the connections and their statements
 };
 
-// Returns one of SQLite's statuses, unless it says that memory ran out, which would pass for damage.
+// Returns one of SQLite's statuses, unless it says that memory ran out, which would pass for
+// damage.
 int database_checked(int status);
 
 // The worker's own connection, opened when first asked for. NULL if that fails.

@@ -50,7 +50,8 @@ struct table_scanner {
     bool is_damaged;
 };
 
-static void visit_batch(const struct table_scanner *scanner, struct row_batch *batch, int64_t row_count) {
+static void visit_batch(const struct table_scanner *scanner, struct row_batch *batch,
+                        int64_t row_count) {
     const struct cell *cell = batch->cells.items;
     const char *text = buffer_text(&batch->texts).bytes;
     for (int64_t row = 0; row < row_count && scanner->scan.visit; row++) {
@@ -125,8 +126,9 @@ static void decode_batch(struct table_scanner *scanner, struct row_batch *batch,
     sqlite3 *connection = database_connection(scanner->database, worker);
     struct scan_cursor *cursor = &scanner->cursors[worker];
     if (connection && !cursor->statement) {
-        database_checked(sqlite3_create_function(connection, "take_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
-                                cursor, NULL, take_row, finish_rows));
+        database_checked(sqlite3_create_function(connection, "take_row", -1,
+                                                 SQLITE_UTF8 | SQLITE_DIRECTONLY, cursor, NULL,
+                                                 take_row, finish_rows));
         cursor->statement =
             database_prepare(connection, "SELECT take_row(%s) FROM \"%w\" NOT INDEXED %s",
                              buffer_text(&scanner->selection).bytes, scanner->scan.table,
@@ -139,7 +141,8 @@ static void decode_batch(struct table_scanner *scanner, struct row_batch *batch,
         sqlite3_bind_int64(cursor->statement, 1, batch->first_id);
         sqlite3_bind_int64(cursor->statement, 2, batch->last_id);
     }
-    batch->is_damaged = !cursor->statement || database_checked(sqlite3_step(cursor->statement)) != SQLITE_ROW;
+    batch->is_damaged =
+        !cursor->statement || database_checked(sqlite3_step(cursor->statement)) != SQLITE_ROW;
     sqlite3_reset(cursor->statement);
     scope_check();
 }
@@ -194,8 +197,9 @@ static void scan_batches(struct table_scanner *scanner, int64_t first_id, int64_
 static int64_t find_id(struct database *database, const char *table, const char *extreme) {
     sqlite3_stmt *query = database_prepare(
         database->connections[0], "SELECT %s(_rowid_) FROM \"%w\" NOT INDEXED", extreme, table);
-    int64_t id =
-        query && database_checked(sqlite3_step(query)) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : UNKNOWN;
+    int64_t id = query && database_checked(sqlite3_step(query)) == SQLITE_ROW
+                     ? sqlite3_column_int64(query, 0)
+                     : UNKNOWN;
     sqlite3_finalize(query);
     return id;
 }
@@ -217,8 +221,10 @@ static void select_columns(struct table_scanner *scanner) {
 static int64_t scan_table(struct database *database, struct table_scan scan, int64_t first_id,
                           int64_t last_id) {
     // Text that is stored as UTF-16 may grow.
-    struct table_scanner scanner = {.database = database, .scan = scan, .is_split = first_id != UNKNOWN,
-                              .budget = 2 * database->facts.bytes};
+    struct table_scanner scanner = {.database = database,
+                                    .scan = scan,
+                                    .is_split = first_id != UNKNOWN,
+                                    .budget = 2 * database->facts.bytes};
     select_columns(&scanner);
     if (scanner.is_split) {
         scan_batches(&scanner, first_id, last_id);
@@ -264,5 +270,6 @@ bool database_scan(struct database *database, struct table_scan scan) {
     int64_t count = scan_table(database, scan, first_id, last_id);
     return count != UNKNOWN &&
            (count == last_id - first_id + 1 ||
-            count == scan_table(database, (struct table_scan){.table = scan.table}, UNKNOWN, UNKNOWN));
+            count ==
+                scan_table(database, (struct table_scan){.table = scan.table}, UNKNOWN, UNKNOWN));
 }

@@ -1,8 +1,8 @@
 #include "io/folder.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -74,7 +74,9 @@ static void add_file(struct file_list *list, const char *path, bool is_named) {
     struct stat status;
     int64_t size = examine(path, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
     array_push(list->files,
-               (struct file_entry){.path = arena_copy(&list->paths, text_of(path)).bytes, .size = size, .is_named = is_named});
+               (struct file_entry){.path = arena_copy(&list->paths, text_of(path)).bytes,
+                                   .size = size,
+                                   .is_named = is_named});
 }
 
 static int compare_naturally(const FTSENT **left, const FTSENT **right) {

@@ -134,8 +134,8 @@ static bool unpack_frame(struct packer *packer, struct byte_reader *body, uint64
     }
     char *bytes = buffer_reserve(out, size);
     out->length = size;
-    return ZSTD_decompressDCtx(packer->decompressor->object, bytes, size, frame.bytes, frame.length) ==
-           size;
+    return ZSTD_decompressDCtx(packer->decompressor->object, bytes, size, frame.bytes,
+                               frame.length) == size;
 }
 
 static inline __attribute__((always_inline)) void join_planes(const unsigned char *restrict planes,

@@ -11,7 +11,7 @@ enum {
 
 struct dump {
     const struct trace *trace;
-    struct row_output output;
+    struct row_stream output;
     struct buffer spelt;
 };
 
@@ -63,7 +63,7 @@ static void append_known(struct buffer *out, struct text before, struct cell cel
 static bool write_line(void *context, const struct dumped_event *event,
                        const event_arguments *arguments) {
     struct dump *dump = context;
-    struct buffer *out = dump->output.stream.terminal.out;
+    struct buffer *out = dump->output.terminal.out;
     bool is_counted = dump->trace->counts_instructions;
     append_time(out, event->time_ns, is_counted ? 0 : 9, is_counted ? TEXT("") : TEXT("s"),
                 TIME_WIDTH);
@@ -84,8 +84,8 @@ static bool write_line(void *context, const struct dumped_event *event,
         cell_append_shown(out, argument->value);
     }
     APPEND(out, "\n");
-    dump->output.stream.row_count++;
-    return row_stream_drain(&dump->output.stream);
+    dump->output.row_count++;
+    return row_stream_drain(&dump->output);
 }
 
 static const char *const columns[] = {"time_ns",    "duration_ns", "type",    "id",
@@ -117,16 +117,16 @@ static bool write_row(void *context, const struct dumped_event *event,
         cell_of_flag(event->is_unfinished),
         cell_of_text(buffer_text(object)),
     };
-    return output_add(&dump->output, cells, buffer_text(object));
+    return row_stream_add(&dump->output, cells, buffer_text(object));
 }
 
 // Text has no headings, and is never cut to fit. With a NULL destination, the rows are kept.
-static struct row_output dump_events(const struct answer *answer,
+static struct row_stream dump_events(const struct answer *answer,
                                      const struct destination *destination) {
     struct dump dump = {.trace = answer->trace, .output = output_create(answer, destination)};
     bool is_text = destination && answer->request->format == FORMAT_TEXT;
     if (!is_text) {
-        output_begin(&dump.output, columns, COUNT_OF(columns));
+        row_stream_begin(&dump.output, columns, COUNT_OF(columns));
     }
     events_visit(sql_model_create(answer->trace, request_framing(answer->request)),
                  answer->selection, is_text ? write_line : write_row, &dump);
@@ -136,15 +136,15 @@ static struct row_output dump_events(const struct answer *answer,
 static bool write_dump(const struct answer *answer, const struct destination *destination,
                        struct error *error) {
     (void)error;
-    struct row_output output = dump_events(answer, destination);
-    row_stream_end(&output.stream);
-    row_stream_flush(&output.stream);
+    struct row_stream output = dump_events(answer, destination);
+    row_stream_end(&output);
+    row_stream_flush(&output);
     return true;
 }
 
 static bool tabulate(struct answer *answer, struct error *error) {
     (void)error;
-    struct row_output output = dump_events(answer, NULL);
+    struct row_stream output = dump_events(answer, NULL);
     output_tabulate(&output, answer);
     return true;
 }

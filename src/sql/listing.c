@@ -33,9 +33,9 @@ void listing_write_text(struct sql_model *model, const struct terminal *terminal
     }
 }
 
-void listing_write_rows(struct sql_model *model, struct row_output *output) {
+void listing_write_rows(struct sql_model *model, struct row_stream *output) {
     static const char *const names[] = {"table", "column", "type", "refers_to", "row_count"};
-    output_begin(output, names, COUNT_OF(names));
+    row_stream_begin(output, names, COUNT_OF(names));
     for (size_t table = 0; table < model->shown.count; table++) {
         const struct sql_rows *rows = sql_model_rows(model, model->shown.items[table]->id);
         for (size_t index = 0; index < rows->table.column_count; index++) {
@@ -48,7 +48,7 @@ void listing_write_rows(struct sql_model *model, struct row_output *output) {
                                                         : NULL),
                 cell_of_integer(rows->count),
             };
-            output_add(output, cells, (struct text){0});
+            row_stream_add(output, cells, (struct text){0});
         }
     }
 }

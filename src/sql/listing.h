@@ -8,4 +8,4 @@
 void listing_write_text(struct sql_model *model, const struct terminal *terminal);
 
 // A row for each column. It does not end the output's stream.
-void listing_write_rows(struct sql_model *model, struct row_output *output);
+void listing_write_rows(struct sql_model *model, struct row_stream *output);

@@ -170,13 +170,13 @@ static struct cell read_cell(sqlite3_value *value, struct buffer *spelt) {
     }
 }
 
-bool query_write_rows(const struct query *query, struct row_output *output, struct error *error) {
+bool query_write_rows(const struct query *query, struct row_stream *output, struct error *error) {
     int count = sqlite3_column_count(query->statement);
     const char **names = memory_allocate((size_t)count, sizeof *names);
     for (int column = 0; column < count; column++) {
         names[column] = sqlite3_column_name(query->statement, column);
     }
-    output_begin(output, names, (size_t)count);
+    row_stream_begin(output, names, (size_t)count);
     struct cell *cells = memory_allocate((size_t)count, sizeof *cells);
     struct buffer *spelt = memory_allocate((size_t)count, sizeof *spelt);
     int status;
@@ -185,9 +185,9 @@ bool query_write_rows(const struct query *query, struct row_output *output, stru
             cells[column] =
                 read_cell(sqlite3_column_value(query->statement, column), &spelt[column]);
         }
-        if (!output_add(output, cells, (struct text){0})) {
+        if (!row_stream_add(output, cells, (struct text){0})) {
             return true;
         }
     }
-    return status == SQLITE_DONE || complain_of_row(query, output->stream.row_count, error);
+    return status == SQLITE_DONE || complain_of_row(query, output->row_count, error);
 }

@@ -29,4 +29,4 @@ struct query_needs {
 bool query_rehearse(const char *script, struct query_needs *needs, struct error *error);
 
 // Runs the last statement. It does not end the output's stream.
-bool query_write_rows(const struct query *query, struct row_output *output, struct error *error);
+bool query_write_rows(const struct query *query, struct row_stream *output, struct error *error);

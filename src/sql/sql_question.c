@@ -53,7 +53,7 @@ static struct query *start(const struct answer *answer, struct error *error) {
     return query_start(model, answer->request->query, error);
 }
 
-static bool make_rows(const struct query *query, struct row_output *output, struct error *error) {
+static bool make_rows(const struct query *query, struct row_stream *output, struct error *error) {
     if (!query->script) {
         listing_write_rows(query->model, output);
     }
@@ -62,7 +62,7 @@ static bool make_rows(const struct query *query, struct row_output *output, stru
 
 static bool print(const struct answer *answer, const struct query *query,
                   const struct destination *destination, struct error *error) {
-    struct row_output output = output_create(answer, destination);
+    struct row_stream output = output_create(answer, destination);
     bool is_text = answer->request->format == FORMAT_TEXT;
     if (is_text && !query->script) {
         listing_write_text(query->model, &destination->terminal);
@@ -70,11 +70,11 @@ static bool print(const struct answer *answer, const struct query *query,
         destination->terminal.out->length = 0;
         return false;
     }
-    row_stream_end(&output.stream);
+    row_stream_end(&output);
     if (is_text) {
         answer_write_health(answer, &destination->terminal);
     }
-    row_stream_flush(&output.stream);
+    row_stream_flush(&output);
     return true;
 }
 
@@ -95,7 +95,7 @@ static bool tabulate(struct answer *answer, struct error *error) {
     if (!query) {
         return false;
     }
-    struct row_output output = output_create(answer, NULL);
+    struct row_stream output = output_create(answer, NULL);
     bool is_made = make_rows(query, &output, error);
     handle_close(query->handle);
     output_tabulate(&output, answer);

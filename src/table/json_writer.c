@@ -8,7 +8,8 @@ static void append_key(const struct json_writer *json, const char *key) {
     if (json->duration_unit == UNIT_INSTRUCTIONS) {
         units_append_key(&renamed, key, json->duration_unit);
     }
-    append_json_string(json->out, renamed.length > 0 ? buffer_text(&renamed) : text_of(key), json->keeps_markup);
+    append_json_string(json->out, renamed.length > 0 ? buffer_text(&renamed) : text_of(key),
+                       json->keeps_markup);
     buffer_free(&renamed);
 }
 
@@ -81,7 +82,8 @@ void json_write_cell(struct json_writer *json, const char *key, struct cell cell
     } else if (cell.type == CELL_REAL && isfinite(cell.real)) {
         append_general(json->out, cell.real);
     } else {
-        cell_append_json(json->out, cell.type == CELL_INTEGER ? cell_of_figure(cell.integer) : cell);
+        cell_append_json(json->out,
+                         cell.type == CELL_INTEGER ? cell_of_figure(cell.integer) : cell);
     }
     buffer_append(json->out, TEXT("")); // for its NUL
 }

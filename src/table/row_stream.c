@@ -32,7 +32,7 @@ static enum unit find_unit(struct text name) {
 }
 
 // The empty string has an id of its own, so an empty name is always taken.
-void row_stream_add_column(struct row_stream *stream, const char *name) {
+static void add_column(struct row_stream *stream, const char *name) {
     struct buffer key = {0};
     units_append_key(&key, name, stream->terminal.duration_unit);
     size_t length = key.length;
@@ -41,8 +41,11 @@ void row_stream_add_column(struct row_stream *stream, const char *name) {
         buffer_printf(&key, ":%zu", number);
     }
     strings_intern(&stream->names, buffer_text(&key));
-    struct column column = {.name = key.bytes, .heading = key.bytes, .offset = stream->columns.count * sizeof(struct cell),
-        .unit = find_unit(buffer_text(&key)), AS_CELL};
+    struct column column = {.name = key.bytes,
+                            .heading = key.bytes,
+                            .offset = stream->columns.count * sizeof(struct cell),
+                            .unit = find_unit(buffer_text(&key)),
+                            AS_CELL};
     array_push(stream->columns, column);
     append_text(&stream->prefixes, stream->prefix_ends.count == 0 ? TEXT("\n    {") : TEXT(", "));
     cell_append_json(&stream->prefixes, cell_of_text(buffer_text(&key)));
@@ -50,19 +53,24 @@ void row_stream_add_column(struct row_stream *stream, const char *name) {
     array_push(stream->prefix_ends, (uint32_t)stream->prefixes.length);
 }
 
-static struct table table_of_cells(const struct row_stream *stream, const struct cell *cells, size_t row_count) {
-    return (struct table){.columns = stream->columns.items, .column_count = stream->columns.count, .rows = cells,
-        .row_count = row_count, .row_size = stream->columns.count * sizeof *cells, .is_raw = true};
+static struct table table_of_cells(const struct row_stream *stream, const struct cell *cells,
+                                   size_t row_count) {
+    return (struct table){.columns = stream->columns.items,
+                          .column_count = stream->columns.count,
+                          .rows = cells,
+                          .row_count = row_count,
+                          .row_size = stream->columns.count * sizeof *cells,
+                          .is_raw = true};
 }
 
 struct table row_stream_kept(const struct row_stream *stream) {
     return table_of_cells(stream, stream->kept.items, stream->row_count);
 }
 
-static void begin_json(struct row_stream *stream, const struct table *heading) {
+static void begin_json(struct row_stream *stream) {
     struct json_writer json = {.out = stream->terminal.out, .indented_levels = 2};
     json_open_object(&json, NULL);
-    table_write_json_members(heading, &json, 0);
+    table_write_json_members(&stream->heading, &json, 0);
     json.indented_levels = 1;
     json_open_array(&json, "columns");
     for (size_t column = 0; column < stream->names.texts.count; column++) {
@@ -72,10 +80,13 @@ static void begin_json(struct row_stream *stream, const struct table *heading) {
     json_open_array(&json, "rows");
 }
 
-void row_stream_begin(struct row_stream *stream, const struct table *heading) {
+void row_stream_begin(struct row_stream *stream, const char *const *names, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        add_column(stream, names[index]);
+    }
     struct table empty = row_stream_kept(stream);
     if (stream->file && stream->format == ROWS_AS_JSON) {
-        begin_json(stream, heading);
+        begin_json(stream);
     } else if (stream->file && stream->format == ROWS_AS_CSV) {
         table_write_csv(&empty, &stream->terminal);
     }
@@ -102,7 +113,10 @@ static void add_json(struct row_stream *stream, const struct cell *cells, struct
 static void keep(struct row_stream *stream, const struct cell *cells) {
     for (size_t column = 0; column < stream->columns.count; column++) {
         struct cell cell = cells[column];
-        array_push(stream->kept, cell.type == CELL_TEXT ? cell_of_text(arena_copy(&stream->kept_texts, cell_text(cell))) : cell);
+        array_push(stream->kept,
+                   cell.type == CELL_TEXT
+                       ? cell_of_text(arena_copy(&stream->kept_texts, cell_text(cell)))
+                       : cell);
     }
 }
 

@@ -14,27 +14,25 @@ enum row_format {
     ROWS_AS_CSV,
 };
 
-// Set the first three members, and leave the rest zeroed.
+// Set the first four members, and leave the rest zeroed.
 struct row_stream {
     struct terminal terminal; // its buffer holds what has not reached the file yet
-    FILE *file; // with NULL, the rows are kept for row_stream_kept
+    FILE *file;               // with NULL, the rows are kept for row_stream_kept
     enum row_format format;
-    bool has_ended; // the file takes no more
+    struct table heading; // in JSON, the members of its one row come first
+    bool has_ended;       // the file takes no more
     size_t row_count;
-    struct strings names;    // of the columns, in order
+    struct strings names; // of the columns, in order
     ARRAY(struct column) columns;
     ARRAY(struct cell) kept;
     struct arena kept_texts;
-    struct buffer prefixes;  // what comes before each column's value in JSON
-    index_array prefix_ends; // in that buffer
+    struct buffer prefixes;     // what comes before each column's value in JSON
+    index_array prefix_ends;    // in that buffer
     struct text_layout *layout; // NULL until the kept rows have been written as text
 };
 
 // A name that is taken gets a number, as in name:2.
-void row_stream_add_column(struct row_stream *stream, const char *name);
-
-// In JSON, the members of the heading's one row come first.
-void row_stream_begin(struct row_stream *stream, const struct table *heading);
+void row_stream_begin(struct row_stream *stream, const char *const *names, size_t count);
 
 // A cell for each column. `last_json`, if it has bytes, is the last cell as JSON should show it.
 // Returns whether more rows are of any use.

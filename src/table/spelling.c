@@ -55,7 +55,8 @@ static bool is_plain_in_json(char byte) {
 
 void append_json_string(struct buffer *out, struct text text, bool keeps_markup) {
     APPEND(out, "\"");
-    for (size_t plain = display_is_plain(text, true) ? text.length : 0; text.length > 0; plain = 0) {
+    for (size_t plain = display_is_plain(text, true) ? text.length : 0; text.length > 0;
+         plain = 0) {
         while (plain < text.length && is_plain_in_json(text.bytes[plain])) {
             plain++;
         }

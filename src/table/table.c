@@ -72,9 +72,7 @@ struct cell table_cell(const struct table *table, size_t row, const struct colum
                    ? NULL_CELL
                    : cell_of_figure(table->event_of_span[value]);
     case COLUMN_UNSIGNED:
-        return column_is_none(column, value)
-                   ? NULL_CELL
-                   : cell_of_unsigned((uint64_t)value);
+        return column_is_none(column, value) ? NULL_CELL : cell_of_unsigned((uint64_t)value);
     default:
         return column_is_none(column, value) ? NULL_CELL : cell_of_figure(value);
     }

@@ -73,7 +73,10 @@ void table_write_csv_line(const struct table *table, size_t row, const struct te
         if (row == TABLE_HEADINGS) {
             units_append_key(&key, column->name, terminal->duration_unit);
         }
-        cell_append_csv(terminal->out, row == TABLE_HEADINGS ? cell_of_text(buffer_text(&key)) : table_cell(table, row, column), terminal->is_shown);
+        cell_append_csv(terminal->out,
+                        row == TABLE_HEADINGS ? cell_of_text(buffer_text(&key))
+                                              : table_cell(table, row, column),
+                        terminal->is_shown);
     }
     buffer_append_byte(terminal->out, '\n');
 }

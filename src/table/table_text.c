@@ -36,7 +36,8 @@ static size_t wider(size_t left, size_t right) {
 }
 
 static size_t column_width(const struct column_layout *column, size_t text_limit) {
-    return wider(column->fixed_width, column->cuttable_width < text_limit ? column->cuttable_width : text_limit);
+    return wider(column->fixed_width,
+                 column->cuttable_width < text_limit ? column->cuttable_width : text_limit);
 }
 
 static bool is_shortened(const struct column *column) {
@@ -61,7 +62,8 @@ static void append_figure(struct buffer *out, struct cell cell, enum unit unit) 
     } else if (cell.type == CELL_REAL) {
         append_real(out, cell.real, unit);
     } else if (cell.type == CELL_UNSIGNED && cell.integer < 0) {
-        buffer_printf(out, unit == UNIT_DURATION ? "centuries" : "%" PRIu64, (uint64_t)cell.integer);
+        buffer_printf(out, unit == UNIT_DURATION ? "centuries" : "%" PRIu64,
+                      (uint64_t)cell.integer);
     } else {
         append_text(out, text_of(units_spell(cell.integer, unit).text));
     }
@@ -85,12 +87,15 @@ static void append_raw_figure(struct buffer *out, struct cell cell, enum unit un
 static struct shown_cell show_cell(const struct table *table, size_t row, size_t index,
                                    struct text_layout *layout) {
     const struct column *column = &table->columns[index];
-    struct cell cell = row == TABLE_HEADINGS ? cell_of_word(column->heading) : table_cell(table, row, column);
-    if (row != TABLE_HEADINGS && column->type == COLUMN_CHOICE && table->is_work && !table->is_work(table_row(table, row))) {
+    struct cell cell =
+        row == TABLE_HEADINGS ? cell_of_word(column->heading) : table_cell(table, row, column);
+    if (row != TABLE_HEADINGS && column->type == COLUMN_CHOICE && table->is_work &&
+        !table->is_work(table_row(table, row))) {
         cell = cell_of_word("not work");
     }
     if (cell.type == CELL_TEXT || column_holds_text(column)) {
-        return (struct shown_cell){.text = cell_text(cell), .is_cuttable = table->is_raw || is_shortened(column)};
+        return (struct shown_cell){.text = cell_text(cell),
+                                   .is_cuttable = table->is_raw || is_shortened(column)};
     }
     struct buffer *out = &layout->spelt;
     out->length = 0;
@@ -106,7 +111,8 @@ static struct shown_cell show_cell(const struct table *table, size_t row, size_t
     return (struct shown_cell){.text = buffer_text(out)};
 }
 
-static size_t depth_at(const struct table *table, size_t row, size_t index, const struct text_layout *layout) {
+static size_t depth_at(const struct table *table, size_t row, size_t index,
+                       const struct text_layout *layout) {
     return table->depth_of && row != TABLE_HEADINGS && index == layout->indented_column
                ? table->depth_of(table_row(table, row))
                : 0;
@@ -121,7 +127,8 @@ static bool is_known_anywhere(const struct table *table, const struct column *co
     return false;
 }
 
-static void measure_cell(const struct table *table, size_t row, size_t index, struct text_layout *layout) {
+static void measure_cell(const struct table *table, size_t row, size_t index,
+                         struct text_layout *layout) {
     struct shown_cell cell = show_cell(table, row, index, layout);
     struct column_layout *column = &layout->columns[index];
     size_t *width = cell.is_cuttable ? &column->cuttable_width : &column->fixed_width;
@@ -132,7 +139,8 @@ static void measure_columns(const struct table *table, struct text_layout *layou
     layout->indented_column = SIZE_MAX;
     for (size_t index = 0; index < table->column_count; index++) {
         const struct column *column = &table->columns[index];
-        if (!column->heading || (table->omits_unknown_columns && !is_known_anywhere(table, column))) {
+        if (!column->heading ||
+            (table->omits_unknown_columns && !is_known_anywhere(table, column))) {
             continue;
         }
         if (layout->indented_column == SIZE_MAX && is_shortened(column)) {
@@ -141,13 +149,15 @@ static void measure_columns(const struct table *table, struct text_layout *layou
         for (size_t row = 0; row < table->row_count; row++) {
             measure_cell(table, row, index, layout);
         }
-        layout->columns[index].is_on_right = table->is_raw ? layout->columns[index].cuttable_width == 0
-            : !column_holds_text(column) && column->type != COLUMN_FLAG;
+        layout->columns[index].is_on_right =
+            table->is_raw ? layout->columns[index].cuttable_width == 0
+                          : !column_holds_text(column) && column->type != COLUMN_FLAG;
         measure_cell(table, TABLE_HEADINGS, index, layout);
     }
 }
 
-static bool is_too_wide(const struct table *table, const struct text_layout *layout, size_t text_limit) {
+static bool is_too_wide(const struct table *table, const struct text_layout *layout,
+                        size_t text_limit) {
     size_t total = 0;
     for (size_t index = 0; index < table->column_count; index++) {
         size_t width = column_width(&layout->columns[index], text_limit);
@@ -160,7 +170,8 @@ static bool drop_column(const struct table *table, struct text_layout *layout) {
     size_t dropped = 0;
     unsigned highest = 0;
     for (size_t index = 0; index < table->column_count; index++) {
-        if (column_width(&layout->columns[index], SIZE_MAX) > 0 && table->columns[index].dispensability > highest) {
+        if (column_width(&layout->columns[index], SIZE_MAX) > 0 &&
+            table->columns[index].dispensability > highest) {
             highest = table->columns[index].dispensability;
             dropped = index;
         }
@@ -206,7 +217,8 @@ void table_write_text_line(const struct table *table, size_t row, struct text_la
     }
     for (size_t index = 0; index < table->column_count; index++) {
         size_t width = column_width(&layout->columns[index], layout->text_limit);
-        struct shown_cell cell = width > 0 ? show_cell(table, row, index, layout) : (struct shown_cell){0};
+        struct shown_cell cell =
+            width > 0 ? show_cell(table, row, index, layout) : (struct shown_cell){0};
         if (cell.text.length == 0) {
             padding += width > 0 ? width + GAP : 0;
             continue;
@@ -233,7 +245,8 @@ void table_write_text_line(const struct table *table, size_t row, struct text_la
 }
 
 struct text_layout *table_write_text(const struct table *table, const struct terminal *terminal) {
-    struct text_layout *layout = memory_allocate(1, sizeof *layout + table->column_count * sizeof *layout->columns);
+    struct text_layout *layout =
+        memory_allocate(1, sizeof *layout + table->column_count * sizeof *layout->columns);
     layout->terminal = *terminal;
     measure_columns(table, layout);
     fit_columns(table, layout);

@@ -1,5 +1,7 @@
 #include "exercise.h"
 
+#include <stdlib.h>
+
 #include "export/export.h"
 #include "questions/gpu/gpu.h"
 #include "read/load.h"
@@ -21,7 +23,8 @@ static void export_every_way(const struct trace *trace) {
                                           export_firefox, export_folded};
     FILE *nowhere = fopen("/dev/null", "w");
     for (size_t index = 0; index < COUNT_OF(exporters) && trace->spans.count > 0; index++) {
-        exporters[index](trace, (struct export_target){nowhere, 1, "weft"});
+        exporters[index](trace,
+                         (struct export_target){.file = nowhere, .jobs = 1, .exporter = "weft"});
     }
     fclose(nowhere);
 }
@@ -56,9 +59,9 @@ bool load_bytes(struct text bytes, struct trace *trace, struct error *error) {
     return load_stream(open_bytes(bytes), "input", &options, trace, error);
 }
 
-void exercise(struct text bytes) {
+static void exercise_in_scope(void *bytes) {
     struct trace trace;
-    if (!load_bytes(bytes, &trace, &(struct error){0})) {
+    if (!load_bytes(*(struct text *)bytes, &trace, &(struct error){0})) {
         return;
     }
     struct buffer out = {0};
@@ -70,6 +73,13 @@ void exercise(struct text bytes) {
                  &(struct error){0});
     list_gpu_events(&trace, &out);
     export_every_way(&trace);
-    buffer_free(&out);
-    trace_free(&trace);
+}
+
+void exercise(struct text bytes) {
+    struct budget budget = {0};
+    struct scope *scope = scope_create(&budget);
+    if (!scope || !scope_run(scope, exercise_in_scope, &bytes)) {
+        abort();
+    }
+    scope_destroy(scope);
 }

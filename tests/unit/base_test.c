@@ -89,5 +89,5 @@ int main(void) {
         cmocka_unit_test(figures_read_well_at_their_edges),
         cmocka_unit_test(displayed_text_is_escaped_and_shortened_by_columns),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

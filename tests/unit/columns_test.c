@@ -297,5 +297,5 @@ int main(void) {
         cmocka_unit_test(wrong_values_are_harmless_and_lose_nothing_unseen),
         cmocka_unit_test(every_cut_and_every_changed_byte_is_seen),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -79,5 +79,5 @@ int main(void) {
         cmocka_unit_test(rows_give_their_leading_integers),
         cmocka_unit_test(the_fast_path_agrees_with_the_plain_one),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

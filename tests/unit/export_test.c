@@ -100,7 +100,6 @@ TEST(spans_of_a_lane_are_nested_or_apart) {
                             trace_span_end_ns(&trace, earlier) <= trace.spans.start_ns[span]);
             }
         }
-        lanes_free(&lanes);
         trace_free(&trace);
     }
 }
@@ -144,5 +143,5 @@ int main(void) {
         cmocka_unit_test(spans_of_a_lane_are_nested_or_apart),
         cmocka_unit_test(an_export_reads_back_with_the_same_parents),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

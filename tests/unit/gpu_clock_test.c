@@ -36,5 +36,5 @@ TEST(drift_offset_and_wraps_are_undone) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(drift_offset_and_wraps_are_undone)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

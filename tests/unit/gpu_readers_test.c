@@ -73,5 +73,5 @@ int main(void) {
         cmocka_unit_test(only_a_runtime_version_is_taken_from_a_call),
         cmocka_unit_test(environments_command_lines_and_other_processes_stay_out_of_the_trace),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -43,5 +43,5 @@ TEST(the_manual_lists_every_issue_as_the_program_has_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manual_lists_every_issue_as_the_program_has_it)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -56,5 +56,5 @@ int main(void) {
         cmocka_unit_test(a_track_past_the_limit_stops_the_reading),
         cmocka_unit_test(a_row_without_an_index_stops_the_reading),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -93,5 +93,5 @@ int main(void) {
         cmocka_unit_test(a_repeated_correlation_means_the_latest_launch),
         cmocka_unit_test(without_correlations_a_flow_finds_the_launch),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -127,5 +127,5 @@ TEST(parents_and_sums_follow_their_definitions) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(parents_and_sums_follow_their_definitions)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

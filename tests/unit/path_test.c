@@ -79,5 +79,5 @@ TEST(shortcuts_change_no_path) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(shortcuts_change_no_path)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

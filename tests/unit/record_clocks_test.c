@@ -116,5 +116,5 @@ int main(void) {
         cmocka_unit_test(host_ticks_are_interpolated_between_moments),
         cmocka_unit_test(only_an_invariant_counter_is_trusted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -228,5 +228,5 @@ int main(void) {
         cmocka_unit_test(unknown_records_fields_and_chunks_are_passed_over),
         cmocka_unit_test(garbage_behind_a_sound_checksum_is_survived),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

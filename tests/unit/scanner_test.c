@@ -340,5 +340,5 @@ int main(void) {
         cmocka_unit_test(converts_measured_digits_as_the_plain_parser_does),
         cmocka_unit_test(keeps_exactly_the_whole_events_of_a_file_cut_anywhere),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

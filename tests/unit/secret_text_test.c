@@ -37,5 +37,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jumbled_punctuation_is_searched_within_its_bounds),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -101,5 +101,5 @@ int main(void) {
         cmocka_unit_test(threads_communicate_only_in_calls_that_wait),
         cmocka_unit_test(operations_and_peers_are_read_from_names),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -313,13 +313,13 @@ static void check_ending(struct parse_pass *pass) {
 }
 
 size_t json_parser_run(struct json_parser *parser, struct text input, int64_t offset,
-                        bool is_final) {
+                       bool is_final) {
     struct parse_pass pass = {.parser = parser,
-                        .start = input.bytes,
-                        .at = input.bytes,
-                        .end = text_end(input),
-                        .start_offset = offset,
-                        .is_final = is_final};
+                              .start = input.bytes,
+                              .at = input.bytes,
+                              .end = text_end(input),
+                              .start_offset = offset,
+                              .is_final = is_final};
     while (parse_next(&pass)) {
     }
     if (is_final) {

@@ -33,7 +33,7 @@ struct json_parser {
 // Parses what it can of a padded input that starts at `offset` in the file, and returns how many
 // bytes it is done with. With `is_final` that is all of them.
 size_t json_parser_run(struct json_parser *parser, struct text input, int64_t offset,
-                        bool is_final);
+                       bool is_final);
 
 // Whether a whole record, with its required field, starts the padded input.
 bool json_parser_sees_record(struct json_parser *parser, struct text input);

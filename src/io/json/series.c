@@ -73,7 +73,7 @@ static void prepare_chunk(void *context, struct chunk *chunk) {
     parser->faults = (struct json_faults){0};
     guess->start = series->options.is_plain ? chunk->text.length : guess_start(parser, chunk->text);
     guess->end = guess->start + json_parser_run(parser, text_from(chunk->text, guess->start),
-                                                 chunk->offset + (int64_t)guess->start, false);
+                                                chunk->offset + (int64_t)guess->start, false);
 }
 
 static void free_guess(void *context, void *workspace) {
@@ -96,7 +96,7 @@ static void parse_seam(struct series *series, bool is_final) {
     struct buffer *seam = &series->seam;
     memset(buffer_reserve(seam, CHUNK_PADDING), 0, CHUNK_PADDING);
     size_t parsed = json_parser_run(&series->serial, (struct text){seam->bytes, seam->length},
-                                     series->seam_offset, is_final);
+                                    series->seam_offset, is_final);
     commit_batch(series, &series->serial);
     memmove(seam->bytes, seam->bytes + parsed, seam->length - parsed);
     seam->length -= parsed;

@@ -2,6 +2,27 @@
 
 #include <inttypes.h>
 
+struct test_run {
+    const char *name;
+    const struct CMUnitTest *tests;
+    size_t count;
+    int failures;
+};
+
+static void run_group(void *context) {
+    struct test_run *run = context;
+    run->failures = _cmocka_run_group_tests(run->name, run->tests, run->count, NULL, NULL);
+}
+
+int run_tests_in_scope(const char *name, const struct CMUnitTest *tests, size_t count) {
+    struct test_run run = {.name = name, .tests = tests, .count = count};
+    struct budget budget = {0};
+    struct scope *scope = scope_create(&budget);
+    bool has_finished = scope_run(scope, run_group, &run);
+    scope_destroy(scope);
+    return has_finished ? run.failures : 1;
+}
+
 uint64_t random_bits(struct random *random) {
     uint64_t bits = random->state += 0x9E3779B97F4A7C15U;
     bits = (bits ^ bits >> 31) * 0xD6E8FEB86659FD93U;

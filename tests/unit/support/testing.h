@@ -12,6 +12,10 @@
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
+// Runs an array of tests in a scope, which owns what they leave, and returns how many failed.
+#define RUN_TESTS(tests) run_tests_in_scope(__FILE__, tests, COUNT_OF(tests))
+int run_tests_in_scope(const char *name, const struct CMUnitTest *tests, size_t count);
+
 // The same numbers on every machine.
 struct random {
     uint64_t state;
