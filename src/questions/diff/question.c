@@ -58,8 +58,6 @@ static bool answer_diff(struct answer *answer, struct error *error) {
     }
     diff_compute(diff, answer->selection, request->jobs);
     answer->main_table = diff_tabulate(diff, request->limit);
-    answer_with_health(answer, &digests->health, &digests->strings)->counts_instructions =
-        answer->selection->trace->counts_instructions;
     answer->verdict = judge(diff, request->format);
     return true;
 }

@@ -101,6 +101,8 @@ bool diff_read_runs(struct answer *answer, struct digests *digests, struct error
         }
         digests_add(digests, input->phase, input->path, selection, &request);
     }
+    answer_with_health(answer, &digests->health, &digests->strings)->counts_instructions =
+        trace->counts_instructions;
     answer->selection = selection;
     return true;
 }

@@ -7,6 +7,5 @@
 // Fails unless every operand is on a side, and each side has one.
 bool diff_check_operands(const struct request *request, struct error *error);
 
-// Leaves the last run in `answer->selection`. It sets `answer->trace` only if a run was read and
-// then failed, because it lacks what the request asks about.
+// Gives the answer the health of all runs, and the last run as its selection.
 bool diff_read_runs(struct answer *answer, struct digests *digests, struct error *error);

@@ -120,7 +120,6 @@ struct ranks {
     struct straggler straggler;
     struct health health;
     struct strings strings;
-    struct handle *memory; // of one from ranks_of_trace
 };
 
 // Borrows the digests.
@@ -142,9 +141,6 @@ bool ranks_may_be_in(const struct trace *trace, const struct gpu_filter *filter)
 // NULL if no ranks meet in it. Its times are the trace's own only if ranks_align_clocks has made
 // them exact, with the same filter.
 struct ranks *ranks_of_trace(const struct trace *trace, struct gpu_filter filter);
-
-// Frees one of those before its scope does. NULL is ignored.
-void ranks_free(struct ranks *ranks);
 
 // Moves a newly loaded trace's ranks onto one clock. Clocks that all agree within their uncertainty
 // keep their recorded times, unless `is_exact` asks for the very clock on which ranks are compared.
