@@ -58,8 +58,7 @@ static void write_markdown_cell(struct buffer *out, struct text text, bool is_sp
     if (is_span_name && shown.length > 0) {
         write_markdown_code(out, buffer_text(&shown));
     } else {
-        buffer_printf(out, text_is(text, DIFF_FAILING_VERDICT) ? "**%s**" : "%s",
-                      buffer_text(&shown).bytes);
+        buffer_append(out, buffer_text(&shown));
     }
     buffer_free(&shown);
 }
@@ -100,7 +99,7 @@ void diff_write_markdown(struct buffer *out, const struct diff *diff, size_t lim
         write_markdown_paragraph(out, diff->paragraphs.items[index]);
     }
     struct table tables[DIFF_LISTING_COUNT];
-    int64_t omitted_rows = (int64_t)diff_list_lines(diff, limit, tables);
+    int64_t omitted_rows = (int64_t)diff_list_lines(diff, limit, "**slower: fails**", tables);
     for (enum diff_listing listing = 0; listing < DIFF_LISTING_COUNT; listing++) {
         write_markdown_table(out, &tables[listing], listing == DIFF_TOTALS);
     }

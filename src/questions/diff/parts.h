@@ -62,8 +62,6 @@ static inline void diff_add_reason(struct diff *diff, const char *code, struct t
                (struct diff_reason){.code = code, .message = message, .remedy = remedy});
 }
 
-#define DIFF_FAILING_VERDICT "slower: fails"
-
 // A few rows past the limit are listed apart, if they are new, gone or called more often.
 enum diff_listing {
     DIFF_TOTALS,
@@ -74,5 +72,5 @@ enum diff_listing {
 
 // Spells the rows out for text and Markdown, and returns how many are in none of the tables. A
 // heading that starts with a space is that of figures, which are padded to align on the right.
-size_t diff_list_lines(const struct diff *diff, size_t limit,
+size_t diff_list_lines(const struct diff *diff, size_t limit, const char *failing_verdict,
                        struct table tables[DIFF_LISTING_COUNT]);

@@ -52,11 +52,16 @@ static bool answer_diff(struct answer *answer, struct error *error) {
     const struct request *request = answer->request;
     struct digests *digests = memory_allocate(1, sizeof *digests);
     struct diff *diff = answer_keep(answer, &(struct diff){.digests = digests});
+    struct trace *last_run = memory_allocate(1, sizeof *last_run);
     if (!parse_threshold(request, &diff->threshold, error) ||
-        !diff_read_runs(answer, digests, error)) {
+        !diff_read_runs(answer, digests, last_run, error)) {
         return false;
     }
     diff_compute(diff, answer->selection, request->jobs);
+    if (request->format != FORMAT_HTML) { // only a page shows the last run itself
+        trace_free(last_run);
+        answer->selection = NULL;
+    }
     answer->main_table = diff_tabulate(diff, request->limit);
     answer->verdict = judge(diff, request->format);
     return true;

@@ -71,7 +71,8 @@ static bool select_run(const struct request *request, const struct trace *trace,
            error_set(error, "it has no spans, frames or allocations to compare.");
 }
 
-bool diff_read_runs(struct answer *answer, struct digests *digests, struct error *error) {
+bool diff_read_runs(struct answer *answer, struct digests *digests, struct trace *trace,
+                    struct error *error) {
     struct request request = *answer->request;
     run_inputs inputs = sort_operands(&request);
     // A wrong path is reported before any time is spent on reading.
@@ -81,7 +82,6 @@ bool diff_read_runs(struct answer *answer, struct digests *digests, struct error
             return false;
         }
     }
-    struct trace *trace = memory_allocate(1, sizeof *trace);
     struct selection *selection = memory_allocate(1, sizeof *selection);
     for (size_t index = 0; index < inputs.count; index++) {
         const struct run_input *input = &inputs.items[index];

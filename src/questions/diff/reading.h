@@ -7,5 +7,7 @@
 // Fails unless every operand is on a side, and each side has one.
 bool diff_check_operands(const struct request *request, struct error *error);
 
-// Gives the answer the health of all runs, and the last run as its selection.
-bool diff_read_runs(struct answer *answer, struct digests *digests, struct error *error);
+// Reads each run into `trace`, which must be zeroed. Gives the answer the health of all runs, and
+// the last run as its selection.
+bool diff_read_runs(struct answer *answer, struct digests *digests, struct trace *trace,
+                    struct error *error);

@@ -53,7 +53,8 @@ static struct figure spell_share(const struct diff_row *row) {
                                     : (struct figure){"-"};
 }
 
-static struct diff_line spell_line(const struct diff *diff, const struct diff_row *row) {
+static struct diff_line spell_line(const struct diff *diff, const struct diff_row *row,
+                                   const char *failing_verdict) {
     struct diff_line line = {
         .name = row->name,
         .cause = diff_cause_name(diff, row),
@@ -67,7 +68,7 @@ static struct diff_line spell_line(const struct diff *diff, const struct diff_ro
         line.per = row->scope == SCOPE_STEP ? step_noun(diff->steps) : "run";
     }
     if (diff_row_is_tested(row)) {
-        line.verdict = row->fails_gate ? DIFF_FAILING_VERDICT : diff_row_verdict_name(row);
+        line.verdict = row->fails_gate ? failing_verdict : diff_row_verdict_name(row);
         line.interval = text_printf("%s to %s", spell_bound(row, row->low).text,
                                     spell_bound(row, row->high).text)
                             .bytes;
@@ -80,22 +81,23 @@ static struct diff_line spell_line(const struct diff *diff, const struct diff_ro
     return line;
 }
 
-size_t diff_list_lines(const struct diff *diff, size_t limit,
+size_t diff_list_lines(const struct diff *diff, size_t limit, const char *failing_verdict,
                        struct table tables[DIFF_LISTING_COUNT]) {
     static const char *const headings[] = {[DIFF_TOTALS] = "total",
                                            [DIFF_SPANS] = "span",
                                            [DIFF_CALLS] = "also new, gone or called more"};
     ARRAY(struct diff_line) lines[DIFF_LISTING_COUNT] = {0};
     for (size_t index = 0; index < diff->totals.count; index++) {
-        array_push(lines[DIFF_TOTALS], spell_line(diff, &diff->totals.items[index]));
+        array_push(lines[DIFF_TOTALS],
+                   spell_line(diff, &diff->totals.items[index], failing_verdict));
     }
     for (size_t index = 0; index < diff->rows.count; index++) {
         const struct diff_row *row = &diff->rows.items[index];
         bool is_news = row->call_change != CALLS_ALIKE && row->call_change != CALLS_FEWER;
         if (diff_row_is_shown(diff, index, limit)) {
-            array_push(lines[DIFF_SPANS], spell_line(diff, row));
+            array_push(lines[DIFF_SPANS], spell_line(diff, row, failing_verdict));
         } else if (is_news && lines[DIFF_CALLS].count < limit / 4) {
-            array_push(lines[DIFF_CALLS], spell_line(diff, row));
+            array_push(lines[DIFF_CALLS], spell_line(diff, row, failing_verdict));
         }
     }
     for (enum diff_listing listing = 0; listing < DIFF_LISTING_COUNT; listing++) {
@@ -120,7 +122,7 @@ void diff_write_text(const struct answer *answer, const struct terminal *termina
         }
     }
     struct table tables[DIFF_LISTING_COUNT];
-    size_t omitted_rows = diff_list_lines(diff, answer->request->limit, tables);
+    size_t omitted_rows = diff_list_lines(diff, answer->request->limit, "slower: fails", tables);
     for (enum diff_listing listing = 0; listing < DIFF_LISTING_COUNT; listing++) {
         table_write_apart(&tables[listing], terminal);
     }
