@@ -13,7 +13,7 @@ cmake -S . -B $(BUILD) --log-level=NOTICE $(1) $(CMAKE_FLAGS)
 cmake --build $(BUILD) --parallel $(JOBS)
 endef
 
-.PHONY: all test test-program test-arm64 demo lint format bench install package clean
+.PHONY: all test test-program test-threads test-arm64 demo lint format bench install package clean
 # The targets share a build folder, and CMake builds in parallel by itself.
 .NOTPARALLEL:
 
@@ -35,6 +35,14 @@ test-program: needs-build-package-test
 	$(call build,-DWEFT_TESTS=ON)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)
 	node --test --test-concurrency=$(JOBS) tests/cli/*.test.mjs
+
+# The library's threads under ThreadSanitizer. It builds only what that one test needs.
+test-threads: needs-build-test
+	cmake -S . -B $(BUILD)/threads --log-level=NOTICE -DWEFT_LIBRARIES_ONLY=ON -DWEFT_TESTS=ON \
+	    -DWEFT_SANITIZE=thread -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-Og -g1" $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/threads --parallel $(JOBS) --target library_threads_test
+	TSAN_OPTIONS=halt_on_error=1 ctest --test-dir $(BUILD)/threads --output-on-failure \
+	    --no-tests=error --tests-regex '^library_threads_test$$'
 
 # The NEON scanner against its plain twin, in an emulator.
 test-arm64: needs-build-arm64

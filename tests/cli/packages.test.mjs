@@ -30,6 +30,7 @@ function assertWhole(prefix, zshFolder) {
   assert.deepEqual(timesOf(JSON.parse(answer)), SMALL_TIMES);
   for (const file of [
     "include/weft/weft.h",
+    "include/weft/analysis.h",
     "share/man/man1/weft.1.gz",
     "share/bash-completion/completions/weft",
     `share/zsh/${zshFolder}/_weft`,
@@ -39,6 +40,9 @@ function assertWhole(prefix, zshFolder) {
     "share/doc/weft/docs/install.md",
   ]) {
     assert.ok(existsSync(join(prefix, file)), `${file} is missing`);
+  }
+  for (const name of [/libweft-analysis\.a$/m, /libweft-analysis\.so\.0$/m, /weft-analysis\.pc$/m]) {
+    assert.match(filesIn(prefix), name);
   }
   assert.doesNotMatch(filesIn(prefix), /^(bin|lib)\/.*\b(lib)?(mpi|cuda|cupti)/m);
 }

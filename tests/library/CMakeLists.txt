@@ -1,8 +1,14 @@
-# Each NAME_test.c is a program that sees only the public header of libweft-analysis.
-file(GLOB test_sources CONFIGURE_DEPENDS *_test.c)
-foreach(source ${test_sources})
-  get_filename_component(name ${source} NAME_WE)
-  add_executable(${name} ${source} support.c)
-  target_link_libraries(${name} PRIVATE weft::analysis_shared Threads::Threads PkgConfig::CMOCKA)
-  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# These programs see only the public header of libweft-analysis. Each NAME_test.c is a test by
+# itself, and tests/cli/library.test.mjs runs the others on inputs that it makes.
+add_library(library_test_support STATIC support.c)
+target_link_libraries(library_test_support PUBLIC weft::analysis_shared Threads::Threads
+                                                  PkgConfig::CMOCKA)
+
+foreach(name ask sweep session_test threads_test)
+  add_executable(library_${name} ${name}.c)
+  set_target_properties(library_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(library_${name} PRIVATE library_test_support)
+  if(name MATCHES "_test$")
+    add_test(NAME library_${name} COMMAND library_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
 endforeach()
