@@ -1,11 +1,6 @@
 // Draws a source's allocations as counters of bytes, one or two for each process and device.
-#include "base/sort.h"
-#include "build/builder_measurements.h"
 #include "build/draft.h"
-
-static bool is_earlier(const void *left, const void *right) {
-    return ((const struct allocation *)left)->time_ns < ((const struct allocation *)right)->time_ns;
-}
+#include "model/schema.h"
 
 static uint32_t find_counter(struct builder *builder, const struct allocation *allocation,
                              const char *quantity, struct buffer *name) {
@@ -36,19 +31,10 @@ static void count_allocation(struct builder *builder, const struct allocation *a
 }
 
 void count_allocations(struct builder *builder) {
-    struct allocation *allocations = builder->trace.allocations.items;
-    size_t end = builder->trace.allocations.count;
-    size_t first = end;
-    while (first > 0 && allocations[first - 1].track >= array_last(builder->sources).first_track) {
-        first--;
-    }
-    if (first == end) {
-        return;
-    }
-    sort_stable(allocations + first, end - first, sizeof *allocations, is_earlier);
+    schema_sort(&builder->trace, TABLE_ALLOCATIONS);
     struct buffer name = {0};
-    for (size_t index = first; index < end; index++) {
-        count_allocation(builder, &allocations[index], &name);
+    for (size_t index = 0; index < builder->trace.allocations.count; index++) {
+        count_allocation(builder, &builder->trace.allocations.items[index], &name);
     }
     buffer_free(&name);
 }

@@ -6,6 +6,8 @@
 struct builder *builder_create(bool keeps_arguments) {
     struct builder *builder = memory_allocate(1, sizeof *builder);
     builder->keeps_arguments = keeps_arguments;
+    builder->first_ns = INT64_MAX;
+    builder->last_ns = INT64_MIN;
     builder->most_tracks = MOST_TRACKS;
     array_push(builder->trace.argument_list_ends, 0);
     array_push(builder->span_of_handle, NO_INDEX);
@@ -51,23 +53,24 @@ struct wave_tables *builder_waves(struct builder *builder) {
 
 void builder_report(struct builder *builder, enum issue issue, int64_t count, int64_t offset) {
     health_add(&builder->trace.health, issue,
-               (struct issue_tally){count, builder_source(builder)->path, offset});
+               (struct issue_tally){
+                   .count = count, .file = builder_source(builder)->path, .first_offset = offset});
 }
 
 void draft_report(struct builder *builder, uint32_t source, enum issue issue, int64_t count) {
     health_add(&builder->trace.health, issue,
-               (struct issue_tally){count, builder->trace.sources.items[source].path, UNKNOWN});
+               (struct issue_tally){.count = count,
+                                    .file = builder->trace.sources.items[source].path,
+                                    .first_offset = UNKNOWN});
 }
 
 uint32_t builder_process(struct builder *builder, event_id id) {
     uint32_t *index = map_at(&builder->process_ids, id, 0);
     if (*index == NO_INDEX) {
         *index = (uint32_t)builder->processes.count;
-        array_push(builder->processes,
-                   (struct process_draft){.id = id,
-                                          .source = draft_current_source(builder),
-                                          .own_zero_ns = LATEST_TIME_NS,
-                                          .device_half = NO_INDEX});
+        array_push(builder->processes, (struct process_draft){.id = id,
+                                                              .own_zero_ns = LATEST_TIME_NS,
+                                                              .device_half = NO_INDEX});
     }
     return *index;
 }
@@ -137,14 +140,13 @@ uint32_t builder_end_arguments(struct builder *builder) {
 }
 
 void builder_cover_time(struct builder *builder, int64_t time_ns) {
-    struct source_draft *source = &array_last(builder->sources);
-    source->first_ns = smaller(source->first_ns, time_ns);
-    source->last_ns = larger(source->last_ns, time_ns);
+    builder->first_ns = smaller(builder->first_ns, time_ns);
+    builder->last_ns = larger(builder->last_ns, time_ns);
 }
 
 void builder_cover_event(struct builder *builder, int64_t time_ns) {
     builder_cover_time(builder, time_ns);
-    array_last(builder->sources).has_events = true;
+    builder->has_events = true;
 }
 
 static void use_track(struct builder *builder, uint32_t track, int64_t time_ns) {
@@ -161,7 +163,7 @@ void builder_add_span_members(struct builder *builder, uint32_t track, int64_t s
                               int64_t duration_ns, event_id correlation, uint32_t label,
                               uint32_t arguments) {
     struct track_draft *draft = &builder->tracks.items[track];
-    draft->is_used = array_last(builder->sources).has_events = true;
+    draft->is_used = builder->has_events = true;
     if (!draft->has_own_clock) {
         builder_cover_time(builder, start_ns);
         builder_cover_time(builder, start_ns + larger(duration_ns, 0));
@@ -170,8 +172,11 @@ void builder_add_span_members(struct builder *builder, uint32_t track, int64_t s
     draft->has_side[SIDE_HOST] |= side == SIDE_HOST;
     draft->has_side[SIDE_DEVICE] |= side == SIDE_DEVICE;
     builder->may_have_open_spans |= duration_ns == DURATION_OPEN;
-    array_push(draft->spans,
-               (struct span_draft){start_ns, duration_ns, correlation, label, arguments});
+    array_push(draft->spans, (struct span_draft){.start_ns = start_ns,
+                                                 .duration_ns = duration_ns,
+                                                 .correlation = correlation,
+                                                 .label = label,
+                                                 .arguments = arguments});
 }
 
 static void add_edge(struct track_draft *track, struct edge edge) {
@@ -191,8 +196,9 @@ void builder_begin_span(struct builder *builder, uint32_t track, struct span_dra
 void builder_end_span(struct builder *builder, uint32_t track, int64_t time_ns, string_id name,
                       uint32_t arguments) {
     builder_cover_time(builder, time_ns);
-    add_edge(&builder->tracks.items[track],
-             (struct edge){time_ns, NO_INDEX, name, .arguments = arguments});
+    add_edge(
+        &builder->tracks.items[track],
+        (struct edge){.time_ns = time_ns, .span = NO_INDEX, .name = name, .arguments = arguments});
 }
 
 void builder_add_instant(struct builder *builder, struct instant instant) {
@@ -218,8 +224,9 @@ uint32_t builder_counter(struct builder *builder, uint32_t process, string_id na
     uint32_t *index = map_at(&builder->counter_names, process, name);
     if (*index == NO_INDEX) {
         *index = (uint32_t)builder->counters.count;
-        array_push(builder->counters,
-                   (struct counter_draft){.counter = {process, name, .unit = unit}});
+        array_push(
+            builder->counters,
+            (struct counter_draft){.counter = {.process = process, .name = name, .unit = unit}});
     }
     return *index;
 }
@@ -234,6 +241,5 @@ void builder_add_sample(struct builder *builder, uint32_t counter, struct sample
 void builder_add_flow_point(struct builder *builder, struct flow_point point) {
     use_track(builder, point.track, point.time_ns);
     uint32_t process = point.is_local ? builder->tracks.items[point.track].process : NO_INDEX;
-    array_push(builder->flow_points,
-               (struct flow_point_draft){point, draft_current_source(builder), process});
+    array_push(builder->flow_points, (struct flow_point_draft){.point = point, .process = process});
 }

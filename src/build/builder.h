@@ -1,5 +1,5 @@
-// What every reader feeds. Events may come in any order: the builder pairs, sorts, nests and links
-// them. Times are on the file's own clock. One thread at a time may use a builder.
+// Makes a trace of one file's events. They may come in any order: the builder pairs, sorts, nests
+// and links them. Times are on the file's own clock. One thread at a time may use a builder.
 #pragma once
 
 #include "base/units.h"
@@ -19,6 +19,9 @@ struct builder *builder_create(bool keeps_arguments);
 // Frees the builder. The trace must be freed in its turn.
 struct trace builder_finish(struct builder *builder, unsigned jobs);
 
+// Frees a builder that is not to be finished.
+void builder_discard(struct builder *builder);
+
 string_id builder_string(struct builder *builder, struct text text);
 struct text builder_text(const struct builder *builder, string_id id);
 uint32_t builder_label(struct builder *builder, struct label label);
@@ -33,17 +36,17 @@ struct health *builder_health(struct builder *builder);
 // A thread trace's reader fills these itself, since nothing in them needs pairing or nesting.
 struct wave_tables *builder_waves(struct builder *builder);
 
-// Counts an issue in the current source. `offset` may be UNKNOWN.
+// Counts an issue in the source. `offset` may be UNKNOWN.
 void builder_report(struct builder *builder, enum issue issue, int64_t count, int64_t offset);
 
-// Everything below belongs to the current source: equal ids in two sources are unrelated.
+// A reader begins its source before it adds anything below, and ends it after its last event.
 void builder_begin_source(struct builder *builder, string_id path, const char *format);
 struct source *builder_source(struct builder *builder);
 
-// Returns false if the source held no event. It is then left out of the trace.
+// Returns false if the source held no event. It is then removed.
 bool builder_end_source(struct builder *builder);
 
-// Keeps the source all the same.
+// Makes the source count as holding an event.
 void builder_keep_source(struct builder *builder);
 
 // Makes the source last until at least this time, or start no later. Adding an event does so too.
@@ -55,8 +58,8 @@ void builder_cover_event(struct builder *builder, int64_t time_ns);
 // The earliest time so far, or UNKNOWN.
 int64_t builder_first_time(const struct builder *builder);
 
-// Says whether the source counts instructions in place of time. Fails if earlier ones differ.
-bool builder_set_unit(struct builder *builder, bool counts_instructions);
+// Says whether the source counts instructions in place of time.
+void builder_set_unit(struct builder *builder, bool counts_instructions);
 
 // Sets what is added to all of the source's times. Call it after the last event. Fails if that
 // would put one out of range.

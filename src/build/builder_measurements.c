@@ -5,8 +5,7 @@
 
 #include "build/draft.h"
 
-static void claim(struct builder *builder, struct place *place) {
-    place->source = draft_current_source(builder);
+static void cover_place(struct builder *builder, const struct place *place) {
     builder_keep_source(builder);
     if (place->time_ns != UNKNOWN) {
         builder_cover_time(builder, place->time_ns);
@@ -14,8 +13,8 @@ static void claim(struct builder *builder, struct place *place) {
 }
 
 void builder_add_fact(struct builder *builder, struct text key, struct text value) {
-    struct fact fact = {draft_current_source(builder), builder_string(builder, key),
-                        builder_string(builder, value)};
+    struct fact fact = {.key = builder_string(builder, key)};
+    fact.value = builder_string(builder, value);
     array_push(builder->trace.measurements.facts, fact);
 }
 
@@ -25,8 +24,8 @@ static void fill_in(string_id *known, string_id learnt) {
 
 uint32_t builder_tensor(struct builder *builder, struct tensor tensor) {
     struct measurement_tables *tables = &builder->trace.measurements;
-    claim(builder, &tensor.place);
-    uint32_t *index = map_at(&builder->tensor_ids, tensor.place.source, tensor.id);
+    cover_place(builder, &tensor.place);
+    uint32_t *index = map_at(&builder->tensor_ids, tensor.id, 0);
     if (*index == NO_INDEX) {
         *index = (uint32_t)tables->tensors.count;
         array_push(tables->tensors, tensor);
@@ -54,20 +53,19 @@ void builder_add_tensor_edge(struct builder *builder, struct tensor_edge edge) {
 }
 
 void builder_add_observation(struct builder *builder, struct observation observation) {
-    claim(builder, &observation.place);
+    cover_place(builder, &observation.place);
     array_push(builder->trace.measurements.observations, observation);
 }
 
 void builder_add_gradient(struct builder *builder, struct gradient gradient) {
-    claim(builder, &gradient.place);
+    cover_place(builder, &gradient.place);
     array_push(builder->trace.measurements.gradients, gradient);
 }
 
 uint32_t builder_gradient_family(struct builder *builder, struct gradient_family family) {
     struct measurement_tables *tables = &builder->trace.measurements;
-    family.source = draft_current_source(builder);
     builder_keep_source(builder);
-    uint32_t *index = map_at(&builder->family_names, family.source, family.name);
+    uint32_t *index = map_at(&builder->family_names, family.name, 0);
     if (*index == NO_INDEX) {
         *index = (uint32_t)tables->families.count;
         array_push(tables->families, family);
@@ -81,7 +79,6 @@ void builder_add_family_member(struct builder *builder, struct family_member mem
 
 void builder_add_memory_sample(struct builder *builder, uint32_t process,
                                struct memory_sample sample) {
-    sample.source = draft_current_source(builder);
     builder_cover_event(builder, sample.time_ns);
     array_push(builder->trace.measurements.memory_samples, sample);
     if (sample.used_bytes != UNKNOWN) {
@@ -147,41 +144,27 @@ int64_t tensor_dense_bytes(const int64_t *sizes, size_t count, struct text type)
     return bytes;
 }
 
-static void settle_place(const struct builder *builder, struct place *place) {
-    if (place->time_ns != UNKNOWN) {
-        place->time_ns += builder->sources.items[place->source].shift_ns;
-    }
-    if (place->track != NO_INDEX) {
-        const struct track_draft *draft = &builder->tracks.items[place->track];
-        place->track = draft->is_used ? draft->final_index : NO_INDEX;
-    }
-    place->span = draft_span_of_handle(builder, place->span);
+static void find_span(const struct trace *trace, struct place *place) {
     if (place->span == NO_INDEX && place->track != NO_INDEX && place->time_ns != UNKNOWN) {
-        place->span = trace_span_at(&builder->trace, place->track, place->time_ns);
+        place->span = trace_span_at(trace, place->track, place->time_ns);
     }
 }
 
 // A use whose operation was dropped goes with it.
-static void place_tensor_uses(struct builder *builder) {
-    struct measurement_tables *tables = &builder->trace.measurements;
+static void drop_unowned_uses(struct measurement_tables *tables) {
     size_t kept = 0;
     for (size_t index = 0; index < tables->tensor_uses.count; index++) {
-        struct tensor_use use = tables->tensor_uses.items[index];
-        use.span = draft_span_of_handle(builder, use.span);
-        if (use.span != NO_INDEX) {
-            tables->tensor_uses.items[kept++] = use;
+        if (tables->tensor_uses.items[index].span != NO_INDEX) {
+            tables->tensor_uses.items[kept++] = tables->tensor_uses.items[index];
         }
     }
     tables->tensor_uses.count = kept;
 }
 
-static void place_calls(struct builder *builder) {
-    struct trace *trace = &builder->trace;
+static void turn_calls_into_launches(struct trace *trace) {
     size_t kept = 0;
     for (size_t index = 0; index < trace->measurements.calls.count; index++) {
-        struct call handles = trace->measurements.calls.items[index];
-        struct call call = {draft_span_of_handle(builder, handles.caller),
-                            draft_span_of_handle(builder, handles.callee)};
+        struct call call = trace->measurements.calls.items[index];
         if (span_kind_side(trace_span_label(trace, call.callee)->kind) == SIDE_DEVICE) {
             trace->spans.launch[call.callee] = call.caller;
         } else {
@@ -191,21 +174,17 @@ static void place_calls(struct builder *builder) {
     trace->measurements.calls.count = kept;
 }
 
-void place_measurements(struct builder *builder) {
+void link_measurements(struct builder *builder) {
     struct measurement_tables *tables = &builder->trace.measurements;
     for (size_t index = 0; index < tables->tensors.count; index++) {
-        settle_place(builder, &tables->tensors.items[index].place);
+        find_span(&builder->trace, &tables->tensors.items[index].place);
     }
     for (size_t index = 0; index < tables->observations.count; index++) {
-        settle_place(builder, &tables->observations.items[index].place);
+        find_span(&builder->trace, &tables->observations.items[index].place);
     }
     for (size_t index = 0; index < tables->gradients.count; index++) {
-        settle_place(builder, &tables->gradients.items[index].place);
+        find_span(&builder->trace, &tables->gradients.items[index].place);
     }
-    place_tensor_uses(builder);
-    place_calls(builder);
-    for (size_t index = 0; index < tables->memory_samples.count; index++) {
-        struct memory_sample *sample = &tables->memory_samples.items[index];
-        sample->time_ns += builder->sources.items[sample->source].shift_ns;
-    }
+    drop_unowned_uses(tables);
+    turn_calls_into_launches(&builder->trace);
 }

@@ -1,4 +1,4 @@
-// Feeds the builder the tables of evidence.h. The builder fills in each `source`.
+// Gives the builder the rows of model/measurements.h. Each `source` must be left as 0.
 //
 // In a place that a reader gives, `span` is a handle from builder_span_handle. With NO_HANDLE it
 // becomes the innermost span running on the track at that time.

@@ -2,14 +2,12 @@
 
 #include "build/draft.h"
 
-struct draft_range builder_processes(const struct builder *builder) {
-    return (struct draft_range){.first = array_last(builder->sources).first_process,
-                                .end = (uint32_t)builder->processes.count};
+uint32_t builder_count_processes(const struct builder *builder) {
+    return (uint32_t)builder->processes.count;
 }
 
-struct draft_range builder_tracks(const struct builder *builder) {
-    return (struct draft_range){.first = array_last(builder->sources).first_track,
-                                .end = (uint32_t)builder->tracks.count};
+uint32_t builder_count_tracks(const struct builder *builder) {
+    return (uint32_t)builder->tracks.count;
 }
 
 struct text builder_process_id_text(const struct builder *builder, uint32_t process) {

@@ -3,13 +3,8 @@
 
 #include "build/builder.h"
 
-struct draft_range {
-    uint32_t first, end;
-};
-
-// Of the latest source.
-struct draft_range builder_processes(const struct builder *builder);
-struct draft_range builder_tracks(const struct builder *builder);
+uint32_t builder_count_processes(const struct builder *builder);
+uint32_t builder_count_tracks(const struct builder *builder);
 
 // Empty for an id that is a number.
 struct text builder_process_id_text(const struct builder *builder, uint32_t process);

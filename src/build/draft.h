@@ -23,8 +23,9 @@ struct track_draft {
     enum track_kind kind;
     bool has_side[SIDE_COUNT];
     bool has_own_clock, nests_ties_outwards;
+    bool keeps_order;     // it is restored, so its sort index decides even for an async lane
     bool is_used;         // by more than metadata
-    uint32_t final_index; // in the trace, once laid out
+    uint32_t final_index; // in the trace once laid out, or NO_INDEX if it is not used
 };
 
 struct process_draft {
@@ -42,13 +43,6 @@ struct process_draft {
 struct counter_draft {
     struct counter counter;
     ARRAY(struct sample) samples;
-};
-
-struct source_draft {
-    int64_t first_ns, last_ns; // on its own clock
-    int64_t shift_ns;          // from its clock to the common one, and at last to the trace's
-    uint32_t first_process, first_track;
-    bool has_events;
 };
 
 struct flow_point_draft {
@@ -71,7 +65,12 @@ struct folded_lane {
 };
 
 struct builder {
-    struct trace trace; // its instants and allocations refer to drafts until it is finished
+    // Until it is finished, its rows refer to the drafts of tracks and processes, and to spans by
+    // their handles, and their times are on the file's clock.
+    struct trace trace;
+    int64_t first_ns, last_ns; // the times that the file covers
+    int64_t base_ns;           // from the file's clock to the one that files share
+    bool has_events;
     bool keeps_arguments, may_have_open_spans;
     bool has_withheld_texts;
     struct strings id_texts;
@@ -79,14 +78,13 @@ struct builder {
     struct map step_numbers; // a label's index in `steps`
     ARRAY(int64_t) steps;
 
-    ARRAY(struct source_draft) sources;
     ARRAY(struct process_draft) processes;
     ARRAY(struct track_draft) tracks;
     size_t most_tracks;
     ARRAY(struct counter_draft) counters;
     ARRAY(struct flow_point_draft) flow_points;
     ARRAY(struct folded_lane) folded_lanes;
-    struct map process_ids, track_ids, counter_names; // of the current source
+    struct map process_ids, track_ids, counter_names;
     struct map tensor_ids, family_names, frame_numbers;
     index_array span_of_handle; // NO_INDEX until placed
 
@@ -94,40 +92,28 @@ struct builder {
     index_array track_order; // the draft of each of the trace's tracks
 };
 
-static inline const struct source_draft *draft_source_of(const struct builder *builder,
-                                                         uint32_t track) {
-    uint32_t process = builder->tracks.items[track].process;
-    return &builder->sources.items[builder->processes.items[process].source];
-}
-
-static inline uint32_t draft_current_source(const struct builder *builder) {
-    return (uint32_t)builder->sources.count - 1;
-}
-
 static inline uint32_t draft_span_of_handle(const struct builder *builder, uint32_t handle) {
     return builder->span_of_handle.items[handle];
 }
 
-// Counts an issue that was found in a source after it was read.
-void draft_report(struct builder *builder, uint32_t source, enum issue issue, int64_t count);
-
-// For each track of a source that has ended:
+// The stages of builder_end_source, in their order.
 void pair_edges(struct builder *builder, struct track_draft *track);
-
-// For a source that has ended:
 void fold_overlaps(struct builder *builder);
 void decide_sides(struct builder *builder);
 void count_allocations(struct builder *builder);
 
-// For the whole trace, in this order:
+// The stages of builder_finish, in their order.
 void lay_out(struct builder *builder);
-void place_folded_lanes(struct builder *builder);
 void place_spans(struct builder *builder, unsigned jobs);
-void place_events(struct builder *builder);
-void place_gpu_zones(struct builder *builder);
-void place_frames(struct builder *builder);
-void place_measurements(struct builder *builder);
+void place_rows(struct builder *builder);
+void place_counters(struct builder *builder);
+void find_steps(struct builder *builder);
+void link_gpu_zones(struct builder *builder);
+void link_measurements(struct builder *builder);
 void link_flows(struct builder *builder, unsigned jobs);
+
+// Counts an issue that was found in one of the file's sources after it was read.
+void draft_report(struct builder *builder, uint32_t source, enum issue issue, int64_t count);
 
 // Sorts both arrays, and sets the launch of each device span that has one.
 void link_launches(struct trace *trace, correlated_array sides[SIDE_COUNT], unsigned jobs);

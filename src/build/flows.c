@@ -15,7 +15,7 @@ struct arrow {
 typedef ARRAY(struct arrow) arrow_array;
 
 // Finding each end's span is most of the work, and is done in parallel.
-struct binding {
+struct arrow_binding {
     const struct builder *builder;
     const arrow_array *arrows;
     struct flow *flows; // one for each arrow
@@ -42,9 +42,9 @@ static bool point_precedes(const void *left_item, const void *right_item) {
 
 static struct flow_end bind_point(const struct builder *builder, const struct flow_point *point) {
     const struct trace *trace = &builder->trace;
-    struct flow_end end = {point->time_ns + draft_source_of(builder, point->track)->shift_ns,
-                           builder->tracks.items[point->track].final_index, NO_INDEX};
-    end.span = draft_span_of_handle(builder, point->span);
+    struct flow_end end = {.time_ns = point->time_ns - builder->first_ns,
+                           .track = builder->tracks.items[point->track].final_index,
+                           .span = draft_span_of_handle(builder, point->span)};
     if (end.span != NO_INDEX) {
         end.track = trace_span_track(trace, end.span);
         return end;
@@ -71,14 +71,14 @@ static bool is_launch(const struct trace *trace, const struct flow *flow) {
 
 static void bind_arrows(void *context, size_t task, unsigned worker) {
     (void)worker;
-    const struct binding *binding = context;
+    const struct arrow_binding *binding = context;
     size_t first = task * ARROWS_PER_TASK;
     for (size_t index = first; index < binding->arrows->count && index < first + ARROWS_PER_TASK;
          index++) {
         struct arrow arrow = binding->arrows->items[index];
-        binding->flows[index] =
-            (struct flow){bind_point(binding->builder, arrow.from),
-                          bind_point(binding->builder, arrow.to), arrow.from->label};
+        binding->flows[index] = (struct flow){.from = bind_point(binding->builder, arrow.from),
+                                              .to = bind_point(binding->builder, arrow.to),
+                                              .label = arrow.from->label};
     }
 }
 
@@ -88,7 +88,8 @@ static void add_arrows(struct builder *builder, const arrow_array *arrows, unsig
         return;
     }
     array_reserve(trace->flows, trace->flows.count + arrows->count);
-    struct binding binding = {builder, arrows, trace->flows.items + trace->flows.count};
+    struct arrow_binding binding = {
+        .builder = builder, .arrows = arrows, .flows = trace->flows.items + trace->flows.count};
     parallel_for(jobs, arrows->count / ARROWS_PER_TASK + 1, bind_arrows, &binding);
     for (size_t index = 0; index < arrows->count; index++) {
         struct flow flow = binding.flows[index];
@@ -140,18 +141,7 @@ static int64_t link_flow(const struct flow_point_draft *points, size_t count, ar
     return unmatched + is_open_alone;
 }
 
-static void place_end(const struct builder *builder, struct flow_end *end) {
-    *end = (struct flow_end){end->time_ns + draft_source_of(builder, end->track)->shift_ns,
-                             builder->tracks.items[end->track].final_index,
-                             draft_span_of_handle(builder, end->span)};
-}
-
 void link_flows(struct builder *builder, unsigned jobs) {
-    // Those that were restored from a file are linked already, to handles.
-    for (size_t index = 0; index < builder->trace.flows.count; index++) {
-        place_end(builder, &builder->trace.flows.items[index].from);
-        place_end(builder, &builder->trace.flows.items[index].to);
-    }
     array_sort(builder->flow_points, point_precedes);
     const struct flow_point_draft *points = builder->flow_points.items;
     arrow_array arrows = {0};

@@ -11,9 +11,8 @@ enum {
 struct gpu_matcher *gpu_matcher_create(struct builder *builder,
                                        struct gpu_matcher_options options) {
     struct gpu_matcher *matcher = memory_allocate(1, sizeof *matcher);
-    struct gpu_tables *tables = &builder->trace.gpu;
     *matcher =
-        (struct gpu_matcher){builder, tables, options, tables->contexts.count, tables->zones.count};
+        (struct gpu_matcher){.builder = builder, .tables = &builder->trace.gpu, .options = options};
     return matcher;
 }
 
@@ -21,15 +20,10 @@ static uint32_t find_context(struct gpu_matcher *matcher, uint32_t id) {
     uint32_t *index = map_at(&matcher->context_ids, id, 0);
     if (*index == NO_INDEX) {
         *index = (uint32_t)matcher->tables->contexts.count;
-        array_push(matcher->tables->contexts,
-                   (struct gpu_context){draft_current_source(matcher->builder), id});
+        array_push(matcher->tables->contexts, (struct gpu_context){.id = id});
         array_push(matcher->states, (struct context_state){GPU_CLOCK_UNDECLARED});
     }
     return *index;
-}
-
-static struct context_state *state_of(struct gpu_matcher *matcher, uint32_t context) {
-    return &matcher->states.items[context - matcher->first_context];
 }
 
 static uint32_t find_thread(struct gpu_matcher *matcher, uint64_t id) {
@@ -49,8 +43,9 @@ static uint32_t find_lane(struct gpu_matcher *matcher, const struct gpu_event *e
     if (*index == NO_INDEX) {
         *index = (uint32_t)matcher->lanes.count;
         array_push(matcher->lanes,
-                   (struct zone_lane){find_context(matcher, event->context),
-                                      find_thread(matcher, event->thread), .track = NO_INDEX});
+                   (struct zone_lane){.context = find_context(matcher, event->context),
+                                      .thread = find_thread(matcher, event->thread),
+                                      .track = NO_INDEX});
     }
     return *index;
 }
@@ -86,9 +81,12 @@ static void bind_query(struct gpu_matcher *matcher, struct gpu_event *event, uin
     struct binding *binding = binding_at(matcher, event);
     bool is_reuse = binding->zone != NO_INDEX;
     if (!is_reuse || is_answered(matcher, binding)) {
-        *binding = (struct binding){zone, (uint32_t)matcher->tables->events.count, end, is_reuse};
+        *binding = (struct binding){.zone = zone,
+                                    .event = (uint32_t)matcher->tables->events.count,
+                                    .end = end,
+                                    .is_reuse = is_reuse};
     } else {
-        matcher->faults.duplicate_queries++;
+        matcher->tables->faults.duplicate_queries++;
         event->flags |= GPU_DUPLICATE_QUERY;
     }
 }
@@ -107,8 +105,9 @@ static uint32_t begin_zone(struct gpu_matcher *matcher, struct gpu_record *recor
         event->name = builder_string(matcher->builder, TEXT("<gpu>"));
         event->flags |= GPU_HAS_NAME;
     }
-    uint32_t site =
-        find_site(matcher, (struct gpu_site){event->name, record->function, record->file});
+    uint32_t site = find_site(
+        matcher,
+        (struct gpu_site){.name = event->name, .function = record->function, .file = record->file});
     uint32_t lane_index = find_lane(matcher, event);
     struct zone_lane *lane = &matcher->lanes.items[lane_index];
     uint32_t zone = (uint32_t)matcher->tables->zones.count;
@@ -126,7 +125,7 @@ static uint32_t end_zone(struct gpu_matcher *matcher, struct gpu_event *event) {
     uint32_t lane_index = map_get(&matcher->lane_ids, event->context, event->thread);
     struct zone_lane *lane = lane_index == NO_INDEX ? NULL : &matcher->lanes.items[lane_index];
     if (!lane || lane->open_zones.count == 0) {
-        matcher->faults.unmatched_ends++;
+        matcher->tables->faults.unmatched_ends++;
         event->flags |= GPU_UNMATCHED;
         return NO_INDEX;
     }
@@ -139,14 +138,15 @@ static uint32_t end_zone(struct gpu_matcher *matcher, struct gpu_event *event) {
 
 static uint32_t take_result(struct gpu_matcher *matcher, struct gpu_event *event) {
     uint32_t context = find_context(matcher, event->context);
-    struct context_state *state = state_of(matcher, context);
+    struct context_state *state = &matcher->states.items[context];
     matcher->tables->contexts.items[context].results++;
     const struct binding *binding = find_binding(matcher, event);
     if (!binding || is_answered(matcher, binding)) {
         // A stray value must not teach the clock anything, so a copy converts it.
         struct gpu_clock clock = state->clock;
         event->converted_ns = gpu_clock_convert(&clock, event->ticks, event->time_ns);
-        ++*(binding ? &matcher->faults.duplicate_results : &matcher->faults.unmatched_results);
+        ++*(binding ? &matcher->tables->faults.duplicate_results
+                    : &matcher->tables->faults.unmatched_results);
         event->flags |= binding ? GPU_DUPLICATE_RESULT : GPU_UNMATCHED;
         return context;
     }
@@ -162,7 +162,7 @@ static uint32_t take_result(struct gpu_matcher *matcher, struct gpu_event *event
 static void set_clock(struct gpu_matcher *matcher, const struct gpu_record *record) {
     const struct gpu_event *event = &record->event;
     uint32_t context = find_context(matcher, event->context);
-    struct gpu_clock *clock = &state_of(matcher, context)->clock;
+    struct gpu_clock *clock = &matcher->states.items[context].clock;
     if (event->kind == GPU_CALIBRATION) {
         gpu_clock_calibrate(clock, event->ticks, event->time_ns, record->elapsed_ns);
     } else if (event->kind == GPU_SYNC) {
@@ -203,8 +203,10 @@ static struct gpu_series *find_series(struct gpu_matcher *matcher, const struct 
                               : builder_string(matcher->builder, text_of(unnamed));
         *index = (uint32_t)matcher->tables->series.count;
         array_push(matcher->tables->series,
-                   (struct gpu_series){find_context(matcher, event->context), label,
-                                       event->annotation, .min = event->value,
+                   (struct gpu_series){.context = find_context(matcher, event->context),
+                                       .label = label,
+                                       .id = event->annotation,
+                                       .min = event->value,
                                        .max = event->value});
     }
     return &matcher->tables->series.items[*index];
@@ -263,7 +265,6 @@ static void match(struct gpu_matcher *matcher, struct gpu_record record) {
         time_range_add(&matcher->tables->contexts.items[context].range, record.event.time_ns);
     }
     if (matcher->options.keeps_events) {
-        record.event.source = draft_current_source(matcher->builder);
         array_push(matcher->tables->events, record.event);
     }
 }
@@ -302,7 +303,7 @@ static void match_deferred(struct gpu_matcher *matcher) {
         const struct gpu_event *event = &records[index].event;
         if (sets_clock(event) && (event->kind != GPU_CONTEXT || (event->flags & GPU_HAS_TICKS))) {
             uint32_t context = find_context(matcher, event->context);
-            gpu_clock_anchor(&state_of(matcher, context)->clock, event->ticks, event->time_ns);
+            gpu_clock_anchor(&matcher->states.items[context].clock, event->ticks, event->time_ns);
         }
     }
     for (size_t index = 0; index < matcher->deferred.count; index++) {
@@ -315,7 +316,7 @@ static void count_unanswered_reuses(struct gpu_matcher *matcher) {
     for (size_t index = 0; index < matcher->bindings.count; index++) {
         const struct binding *binding = &matcher->bindings.items[index];
         if (binding->is_reuse && !is_answered(matcher, binding)) {
-            matcher->faults.duplicate_queries++;
+            matcher->tables->faults.duplicate_queries++;
             if (matcher->options.keeps_events) {
                 matcher->tables->events.items[binding->event].flags |= GPU_DUPLICATE_QUERY;
             }
@@ -325,9 +326,9 @@ static void count_unanswered_reuses(struct gpu_matcher *matcher) {
 
 static int64_t report_faults(struct gpu_matcher *matcher) {
     struct builder *builder = matcher->builder;
-    struct gpu_faults faults = matcher->faults;
+    struct gpu_faults faults = matcher->tables->faults;
     int64_t incomplete = 0;
-    for (size_t zone = matcher->first_zone; zone < matcher->tables->zones.count; zone++) {
+    for (size_t zone = 0; zone < matcher->tables->zones.count; zone++) {
         incomplete += !gpu_zone_is_completed(&matcher->tables->zones.items[zone]);
     }
     builder_report(builder, ISSUE_MISSING_GPU_RESULT, incomplete, UNKNOWN);
@@ -339,7 +340,6 @@ static int64_t report_faults(struct gpu_matcher *matcher) {
         builder_report(builder, ISSUE_GUESSED_COUNTER_WIDTH,
                        matcher->states.items[index].clock.guessed_wraps, UNKNOWN);
     }
-    gpu_faults_add(&matcher->tables->faults, faults);
     return incomplete + faults.unmatched_ends + faults.unmatched_results;
 }
 

@@ -1,4 +1,4 @@
-// Matches GPU zones with the results of their timestamp queries, for one source.
+// Matches GPU zones with the results of their timestamp queries, for one file.
 //
 // A zone's begin and end each name a query. Ends pair with begins by context and thread. A query
 // may be used again once its result has arrived; that counts as a duplicate only if no result ever

@@ -28,13 +28,11 @@ struct gpu_matcher {
     struct builder *builder;
     struct gpu_tables *tables;
     struct gpu_matcher_options options;
-    size_t first_context, first_zone;
-    struct gpu_faults faults;
     ARRAY(struct gpu_record) deferred;
-    ARRAY(struct context_state) states; // of this source's contexts
+    ARRAY(struct context_state) states; // by context
     ARRAY(struct binding) bindings;
     ARRAY(struct zone_lane) lanes;
-    index_array lane_of_zone; // for this source's zones
+    index_array lane_of_zone;
     struct map context_ids, thread_ids, lane_ids, site_ids, queries, series_ids, annotation_names;
 };
 

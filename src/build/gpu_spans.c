@@ -20,7 +20,7 @@ uint32_t gpu_matcher_device(struct gpu_matcher *matcher, uint32_t context) {
 static void name_devices(struct gpu_matcher *matcher) {
     struct builder *builder = matcher->builder;
     struct buffer name = {0};
-    for (size_t index = matcher->first_context; index < matcher->tables->contexts.count; index++) {
+    for (size_t index = 0; index < matcher->tables->contexts.count; index++) {
         struct gpu_context *context = &matcher->tables->contexts.items[index];
         name.length = 0;
         buffer_printf(&name, "GPU context %" PRIu32 "%s", context->id, context->name ? " " : "");
@@ -30,7 +30,7 @@ static void name_devices(struct gpu_matcher *matcher) {
         naming->device_name = builder_string(builder, buffer_text(&name));
         naming->device_model = context->api;
         naming->sort_index = context->id;
-        naming->has_own_clock = matcher->states.items[index - matcher->first_context].was_unaligned;
+        naming->has_own_clock = matcher->states.items[index].was_unaligned;
     }
     buffer_free(&name);
 }
@@ -77,49 +77,40 @@ static void add_span(struct gpu_matcher *matcher, struct gpu_zone *zone, struct 
         builder_report(builder, fault, 1, UNKNOWN);
         return;
     }
-    struct label label = {matcher->tables->sites.items[zone->site].name, .kind = SPAN_DEVICE_ZONE};
+    struct label label = {.name = matcher->tables->sites.items[zone->site].name,
+                          .kind = SPAN_DEVICE_ZONE};
     zone->span = builder_span_handle(builder);
     builder_add_span(builder, find_track(matcher, lane),
-                     (struct span_draft){zone->gpu_ns[0], zone->gpu_ns[1] - zone->gpu_ns[0],
-                                         handle_as_correlation(zone->span),
-                                         builder_label(builder, label)});
+                     (struct span_draft){.start_ns = zone->gpu_ns[0],
+                                         .duration_ns = zone->gpu_ns[1] - zone->gpu_ns[0],
+                                         .correlation = handle_as_correlation(zone->span),
+                                         .label = builder_label(builder, label)});
 }
 
 void gpu_matcher_add_spans(struct gpu_matcher *matcher) {
     name_devices(matcher);
     for (size_t index = 0; index < matcher->lane_of_zone.count; index++) {
-        struct gpu_zone *zone = &matcher->tables->zones.items[matcher->first_zone + index];
+        struct gpu_zone *zone = &matcher->tables->zones.items[index];
         if (gpu_zone_is_completed(zone)) {
             add_span(matcher, zone, &matcher->lanes.items[matcher->lane_of_zone.items[index]]);
         }
     }
 }
 
-void place_gpu_zones(struct builder *builder) {
+void link_gpu_zones(struct builder *builder) {
     struct trace *trace = &builder->trace;
-    for (size_t index = 0; index < trace->gpu.contexts.count; index++) {
-        uint32_t *process = &trace->gpu.contexts.items[index].process;
-        const struct process_draft *draft = &builder->processes.items[*process];
-        *process = draft->is_used ? draft->final_index : NO_INDEX;
-    }
-    for (size_t index = 0; index < trace->gpu.threads.count; index++) {
-        uint32_t *track = &trace->gpu.threads.items[index].track;
-        const struct track_draft *draft = &builder->tracks.items[*track];
-        *track = draft->is_used ? draft->final_index : NO_INDEX;
-    }
     for (size_t index = 0; index < trace->gpu.zones.count; index++) {
-        struct gpu_zone *zone = &trace->gpu.zones.items[index];
-        zone->span = draft_span_of_handle(builder, zone->span);
-        uint32_t track = trace->gpu.threads.items[zone->thread].track;
+        const struct gpu_zone *zone = &trace->gpu.zones.items[index];
         if (zone->span == NO_INDEX) {
             continue;
         }
         trace->spans.flags[zone->span] |= SPAN_FROM_GPU_ZONE;
+        uint32_t track = trace->gpu.threads.items[zone->thread].track;
         if (track != NO_INDEX) {
-            int64_t shift_ns =
-                builder->sources.items[trace->gpu.contexts.items[zone->context].source].shift_ns;
+            int64_t origin_ns =
+                trace->sources.items[trace->gpu.contexts.items[zone->context].source].origin_ns;
             trace->spans.launch[zone->span] =
-                trace_span_at(trace, track, zone->cpu_ns[0] + shift_ns);
+                trace_span_at(trace, track, zone->cpu_ns[0] - origin_ns);
         }
     }
 }

@@ -1,6 +1,7 @@
 // Joins device spans to the host calls that launched them, by correlation id. Ids mostly rise with
 // time, so sorting both sides and merging them is cheaper than a hash table.
 #include "base/parallel.h"
+#include "base/search.h"
 #include "base/sort.h"
 #include "build/draft.h"
 
@@ -35,7 +36,8 @@ static size_t take_calls(const struct trace *trace, const correlated_array *host
     for (; next < hosts->count && !has_lower_id(device, &hosts->items[next]); next++) {
         uint32_t span = hosts->items[next].span;
         if (!has_lower_id(&hosts->items[next], device)) {
-            array_push(*calls, (struct timed_span){trace->spans.start_ns[span], span});
+            array_push(*calls,
+                       (struct timed_span){.start_ns = trace->spans.start_ns[span], .span = span});
         }
     }
     array_sort(*calls, starts_earlier);
@@ -44,16 +46,9 @@ static size_t take_calls(const struct trace *trace, const correlated_array *host
 
 // Ids repeat when recordings are joined. The launch is then the latest call that is not too late.
 static struct timed_span *choose_call(const timed_span_array *calls, int64_t start_ns) {
-    size_t low = 0;
-    for (size_t high = calls->count - 1; low < high;) {
-        size_t middle = (low + high + 1) / 2;
-        if (calls->items[middle].start_ns <= start_ns) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return &calls->items[low];
+    size_t later;
+    SEARCH_FIRST(later, 1, calls->count, calls->items[later].start_ns > start_ns);
+    return &calls->items[later - 1];
 }
 
 // Times decide nothing if another process, which was still running, had just used the id too.

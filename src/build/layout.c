@@ -81,15 +81,16 @@ static void lay_out_processes(struct builder *builder) {
     bool uses_ranks = trace_has_distinct_ranks(&builder->trace);
     placement_array order = {0};
     for (uint32_t index = 0; index < builder->processes.count; index++) {
-        const struct process_draft *draft = &builder->processes.items[index];
+        struct process_draft *draft = &builder->processes.items[index];
+        draft->final_index = NO_INDEX;
         int64_t rank = builder->trace.sources.items[draft->source].rank;
         if (draft->is_used) {
-            array_push(order,
-                       (struct placement){{uses_ranks ? rank : draft->source, draft->id == NO_ID,
-                                           draft->side, draft->naming.sort_index},
-                                          draft->id,
-                                          &builder->id_texts,
-                                          index});
+            array_push(order, (struct placement){.keys = {uses_ranks ? rank : draft->source,
+                                                          draft->id == NO_ID, draft->side,
+                                                          draft->naming.sort_index},
+                                                 .id = draft->id,
+                                                 .id_texts = &builder->id_texts,
+                                                 .draft = index});
         }
     }
     sort_placements(&order);
@@ -110,27 +111,30 @@ static struct track name_track(struct builder *builder, const struct track_draft
     struct buffer name = {0};
     append_name(builder, draft->naming.name, nouns[draft->kind],
                 draft->kind == TRACK_ASYNC ? NO_ID : draft->id, &name);
-    struct track track = {builder->processes.items[draft->process].final_index, draft->kind,
+    struct track track = {.process = builder->processes.items[draft->process].final_index,
+                          .kind = draft->kind,
                           .span_count = (uint32_t)draft->spans.count};
     track.name = take_string(builder, &name);
     track.id = id_string(builder, draft->id);
     return track;
 }
 
-static placement_array order_tracks(const struct builder *builder) {
+static placement_array order_tracks(struct builder *builder) {
     placement_array order = {0};
     for (uint32_t index = 0; index < builder->tracks.count; index++) {
-        const struct track_draft *draft = &builder->tracks.items[index];
-        bool is_async = draft->kind == TRACK_ASYNC;
+        struct track_draft *draft = &builder->tracks.items[index];
+        draft->final_index = NO_INDEX;
+        bool is_async = draft->kind == TRACK_ASYNC && !draft->keeps_order;
         if (draft->is_used) {
             // Lanes of one category stay together, in the order of the file.
-            array_push(order,
-                       (struct placement){
-                           {builder->processes.items[draft->process].final_index, draft->kind,
-                            is_async ? draft->naming.name : draft->naming.sort_index},
-                           is_async ? 0 : draft->id,
-                           &builder->id_texts,
-                           index});
+            array_push(
+                order,
+                (struct placement){
+                    .keys = {builder->processes.items[draft->process].final_index, draft->kind,
+                             is_async ? draft->naming.name : draft->naming.sort_index},
+                    .id = is_async ? 0 : draft->id,
+                    .id_texts = &builder->id_texts,
+                    .draft = index});
         }
     }
     sort_placements(&order);
@@ -160,4 +164,9 @@ static void lay_out_tracks(struct builder *builder) {
 void lay_out(struct builder *builder) {
     lay_out_processes(builder);
     lay_out_tracks(builder);
+    for (size_t index = 0; index < builder->folded_lanes.count; index++) {
+        struct folded_lane folded = builder->folded_lanes.items[index];
+        builder->tracks.items[folded.lane].final_index =
+            builder->tracks.items[folded.home].final_index;
+    }
 }

@@ -49,8 +49,7 @@ static void move_spans(struct track_draft *lane, struct track_draft *home) {
 
 void fold_overlaps(struct builder *builder) {
     struct map latest = {0}; // by process and name
-    for (uint32_t index = array_last(builder->sources).first_track; index < builder->tracks.count;
-         index++) {
+    for (uint32_t index = 0; index < builder->tracks.count; index++) {
         struct track_draft *track = &builder->tracks.items[index];
         uint32_t home = map_get(&latest, track->process, name_of_home(builder, track));
         if (home == NO_INDEX) {
@@ -61,13 +60,4 @@ void fold_overlaps(struct builder *builder) {
         }
     }
     map_free(&latest);
-}
-
-void place_folded_lanes(struct builder *builder) {
-    for (size_t index = 0; index < builder->folded_lanes.count; index++) {
-        struct folded_lane folded = builder->folded_lanes.items[index];
-        builder->tracks.items[folded.lane].final_index =
-            builder->tracks.items[folded.home].final_index;
-    }
-    array_free(builder->folded_lanes);
 }

@@ -9,7 +9,7 @@ struct open_span {
     string_id name;
 };
 
-struct pairing {
+struct edge_pairing {
     struct builder *builder;
     struct track_draft *track;
     ARRAY(struct open_span) stack; // closed spans stay until they reach the top
@@ -21,22 +21,24 @@ static bool is_earlier(const void *left, const void *right) {
     return ((const struct edge *)left)->time_ns < ((const struct edge *)right)->time_ns;
 }
 
-static void open_span(struct pairing *pairing, const struct edge *begin) {
+static void open_span(struct edge_pairing *pairing, const struct edge *begin) {
     uint32_t place = (uint32_t)pairing->stack.count;
     array_push(pairing->stack,
-               (struct open_span){begin, pairing->latest_of_name[begin->name], begin->name});
+               (struct open_span){.begin = begin,
+                                  .earlier_of_name = pairing->latest_of_name[begin->name],
+                                  .name = begin->name});
     pairing->latest_of_name[begin->name] = place;
     pairing->place_of_begin[begin->position] = place;
 }
 
-static void pop_span(struct pairing *pairing) {
+static void pop_span(struct edge_pairing *pairing) {
     const struct open_span *top = &pairing->stack.items[--pairing->stack.count];
     if (pairing->latest_of_name[top->name] == pairing->stack.count) {
         pairing->latest_of_name[top->name] = top->earlier_of_name;
     }
 }
 
-static struct open_span *find_latest(struct pairing *pairing, string_id name) {
+static struct open_span *find_latest(struct edge_pairing *pairing, string_id name) {
     if (name == EMPTY_STRING) {
         return pairing->stack.count > 0 ? &array_last(pairing->stack) : NULL;
     }
@@ -49,7 +51,7 @@ static struct open_span *find_latest(struct pairing *pairing, string_id name) {
 
 // Time cannot tell apart two spans that start together. If the end directly follows one of them in
 // the file, they were written as a pair.
-static struct open_span *find_closed_by(struct pairing *pairing, const struct edge *end) {
+static struct open_span *find_closed_by(struct edge_pairing *pairing, const struct edge *end) {
     struct open_span *latest = find_latest(pairing, end->name);
     uint32_t place = end->position > 0 ? pairing->place_of_begin[end->position - 1] : NO_INDEX;
     if (!latest || place == NO_INDEX) {
@@ -76,7 +78,7 @@ static uint32_t join_arguments(struct builder *builder, uint32_t first, uint32_t
     return builder_end_arguments(builder);
 }
 
-static void close_span(struct pairing *pairing, const struct edge *end) {
+static void close_span(struct edge_pairing *pairing, const struct edge *end) {
     struct open_span *open = find_closed_by(pairing, end);
     if (!open) {
         builder_report(pairing->builder, ISSUE_UNMATCHED_END, 1, UNKNOWN);
@@ -112,8 +114,10 @@ void pair_edges(struct builder *builder, struct track_draft *track) {
         return;
     }
     array_extend(builder->latest_open, strings_count(&builder->trace.strings), NO_INDEX);
-    struct pairing pairing = {builder, track, .latest_of_name = builder->latest_open.items,
-                              .place_of_begin = memory_resize(NULL, count, sizeof(uint32_t))};
+    struct edge_pairing pairing = {.builder = builder,
+                                   .track = track,
+                                   .latest_of_name = builder->latest_open.items,
+                                   .place_of_begin = memory_resize(NULL, count, sizeof(uint32_t))};
     memset(pairing.place_of_begin, 0xFF, count * sizeof(uint32_t));
     array_sort(track->edges, is_earlier);
     for (const struct edge *edge = track->edges.items; edge < track->edges.items + count; edge++) {

@@ -1,27 +1,8 @@
 // What restoring does for any table, by its schema.
-#include "build/builder_measurements.h"
 #include "build/restore_rows.h"
-
-static size_t find_base(const struct builder *builder, enum table_id table) {
-    switch (table) {
-    case TABLE_PROCESSES:
-        return builder->processes.count;
-    case TABLE_TRACKS:
-        return builder->tracks.count;
-    case TABLE_COUNTERS:
-        return builder->counters.count;
-    case TABLE_SPANS:
-        return builder->span_of_handle.count;
-    default:
-        return schema_count_rows(&builder->trace, table);
-    }
-}
 
 void restore_begin_table(struct restoring *restoring, enum table_id table) {
     restoring->table = table;
-    restoring->bases[table] = (uint32_t)find_base(restoring->builder, table);
-    restoring->first_launch = restoring->builder->trace.measurements.calls.count;
-    restoring->spare_track = NO_INDEX;
 }
 
 void restore_end_table(struct restoring *restoring) {
@@ -34,7 +15,7 @@ static size_t restore_references(struct restoring *restoring, const struct colum
                                  const int64_t *values, size_t count, char *rows) {
     size_t row_size = schema_table(restoring->table)->row_size;
     enum table_id target = column->target;
-    uint32_t base = restoring->bases[target];
+    uint32_t base = target == TABLE_SPANS ? FIRST_HANDLE : 0;
     uint64_t limit = target == restoring->table
                          ? NO_INDEX - base
                          : (uint64_t)restoring->counts[target] + (column->type == COLUMN_RUN);
@@ -109,9 +90,7 @@ static bool restore_times(struct restoring *restoring, const struct table_type *
             if (found != NO_INDEX && found != source) {
                 return false;
             }
-        } else if (source != NO_INDEX && restore_time(restoring, source, &value)) {
-            column_set(column, row, value);
-        } else {
+        } else if (source == NO_INDEX || !restore_time(restoring, source, value)) {
             return false;
         }
     }
@@ -121,7 +100,7 @@ static bool restore_times(struct restoring *restoring, const struct table_type *
 size_t restore_rows(struct restoring *restoring, void *rows, size_t count) {
     const struct table_type *table = schema_table(restoring->table);
     uint32_t *taken = &restoring->counts[restoring->table];
-    if (count >= NO_INDEX - restoring->bases[restoring->table] - *taken) {
+    if (count >= NO_INDEX - FIRST_HANDLE - *taken) {
         scope_stop(STOP_ROW_LIMIT);
     }
     if (restoring->table == TABLE_SPANS) {

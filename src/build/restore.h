@@ -1,5 +1,5 @@
-// Gives the builder the tables of a trace that was finished once before, so that they merge with
-// any other input and are sorted and nested afresh. Nothing in them is trusted: a table ends at its
+// Gives the builder the tables of a trace that was finished once before, so that they are sorted
+// and nested afresh. Nothing in them is trusted: a table ends at its
 // first row that breaks a rule.
 #pragma once
 
@@ -10,18 +10,14 @@ struct restoring {
     struct builder *builder;
     const struct issue_type *(*find_issue_type)(struct text code); // gives NULL for an unknown one
     enum table_id table;
-    // What the builder calls each table's first row, and how many rows it has taken.
-    uint32_t bases[TABLE_COUNT], counts[TABLE_COUNT];
-    int64_t dangling; // optional references that led nowhere
+    uint32_t counts[TABLE_COUNT]; // of the rows that it has taken
+    int64_t dangling;             // optional references that led nowhere
     // The spans have none. A device would seem idle, so its spans are left out.
     bool lacks_durations;
-    bool has_other_unit; // than the builder's earlier sources
 
     struct trace_row whole;
     index_array labels;      // the builder's, by row
     index_array first_spans; // by track, up to the latest that has any
-    size_t first_launch;     // among the builder's calls
-    uint32_t spare_track;    // see find_spare_track
 };
 
 // Call these for every table in order, with any number of batches of rows between them.

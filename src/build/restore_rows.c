@@ -3,14 +3,17 @@
 #include <inttypes.h>
 
 static bool restore_whole(struct restoring *restoring, const struct trace_row *whole) {
-    struct trace *trace = &restoring->builder->trace;
-    restoring->has_other_unit =
-        trace->sources.count > 0 && trace->counts_instructions != whole->counts_instructions;
-    if (restoring->counts[TABLE_TRACE] > 0 || restoring->has_other_unit ||
+    if (restoring->counts[TABLE_TRACE] > 0 ||
         whole->duration_ns > LATEST_TIME_NS - whole->origin_ns) {
         return false;
     }
+    struct builder *builder = restoring->builder;
     restoring->whole = *whole;
+    builder->trace.counts_instructions = whole->counts_instructions;
+    builder->trace.gpu.faults = whole->gpu_faults;
+    builder->base_ns = whole->origin_ns;
+    builder_cover_event(builder, 0);
+    builder_cover_time(builder, whole->duration_ns);
     return true;
 }
 
@@ -22,15 +25,7 @@ static bool restore_source(struct restoring *restoring, const struct source *sou
         source->origin_ns < whole->origin_ns - LATEST_TIME_NS) {
         return false;
     }
-    if (restoring->counts[TABLE_SOURCES] == 0) {
-        builder->trace.counts_instructions = whole->counts_instructions;
-        builder->trace.gpu.faults = whole->gpu_faults;
-    }
-    builder_begin_source(builder, source->path, source->format);
-    *builder_source(builder) = *source;
-    builder_cover_event(builder, source->origin_ns);
-    builder_cover_time(builder, source->origin_ns + whole->duration_ns);
-    array_last(builder->sources).shift_ns = whole->origin_ns - source->origin_ns;
+    array_push(builder->trace.sources, *source);
     return true;
 }
 
@@ -91,17 +86,13 @@ static void restore_process(struct restoring *restoring, const struct process *p
 static void restore_track(struct restoring *restoring, const struct track *track) {
     struct builder *builder = restoring->builder;
     const struct process_draft *process = &builder->processes.items[track->process];
-    struct source_draft *source = &builder->sources.items[process->source];
-    if (restoring->counts[TABLE_TRACKS] == 0 ||
-        source != draft_source_of(builder, (uint32_t)builder->tracks.count - 1)) {
-        source->first_track = (uint32_t)builder->tracks.count;
-    }
     struct track_draft draft = {
         .naming = {.name = track->name, .sort_index = restoring->counts[TABLE_TRACKS]},
         .id = restore_id(builder, track->id),
         .process = track->process,
         .kind = track->kind == TRACK_STREAM ? TRACK_THREAD : track->kind,
         .has_own_clock = process->naming.has_own_clock,
+        .keeps_order = true,
         .is_used = true,
     };
     array_push(builder->tracks, draft);
@@ -129,19 +120,6 @@ static bool is_sound_end(const struct restoring *restoring, struct flow_end end)
         restore_find_span(restoring, end.span, &track);
     }
     return track == end.track;
-}
-
-// The GPU's tables say "none" to the builder by naming a track or process that is never used.
-static uint32_t find_spare_track(struct restoring *restoring) {
-    struct builder *builder = restoring->builder;
-    if (restoring->spare_track == NO_INDEX) {
-        restoring->spare_track = (uint32_t)builder->tracks.count;
-        array_push(builder->tracks,
-                   (struct track_draft){.process = (uint32_t)builder->processes.count});
-        array_push(builder->processes,
-                   (struct process_draft){.source = draft_current_source(builder)});
-    }
-    return restoring->spare_track;
 }
 
 static bool is_sound_zone(const struct restoring *restoring, const struct gpu_zone *zone) {
@@ -191,8 +169,6 @@ static bool prepare_plain_row(struct restoring *restoring, void *row) {
     const struct cache_hits *hits = row;
     const struct flow *flow = row;
     const struct frame *frame = row;
-    struct gpu_context *context = row;
-    struct gpu_thread *thread = row;
     switch (restoring->table) {
     case TABLE_CACHE_HITS:
         return (hits->track == NO_INDEX) == (hits->time_ns == UNKNOWN);
@@ -202,15 +178,6 @@ static bool prepare_plain_row(struct restoring *restoring, void *row) {
         return frame->end_ns == UNKNOWN || frame->end_ns >= frame->start_ns;
     case TABLE_CALLS:
         return is_on_side(restoring, ((struct call *)row)->callee, SIDE_HOST);
-    case TABLE_GPU_CONTEXTS:
-        if (context->process == NO_INDEX) {
-            uint32_t spare = find_spare_track(restoring);
-            context->process = builder->tracks.items[spare].process;
-        }
-        return true;
-    case TABLE_GPU_THREADS:
-        thread->track = thread->track == NO_INDEX ? find_spare_track(restoring) : thread->track;
-        return true;
     case TABLE_GPU_ZONES:
         return is_sound_zone(restoring, row);
     case TABLE_WAVE_DISPATCHES:

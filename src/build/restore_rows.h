@@ -4,18 +4,21 @@
 #include "build/draft.h"
 #include "build/restore.h"
 
-// Moves a time from the trace's start to its source's clock, and makes the source cover it.
-// Fails if it is out of range.
+// A span's handle is its row counted from this.
+#define FIRST_HANDLE (NO_HANDLE + 1)
+
+// The builder's clock counts from the start of the stored trace. This makes it cover the time, and
+// fails if that is out of range on the source's clock or the shared one.
 static inline bool restore_time(const struct restoring *restoring, uint32_t source,
-                                int64_t *time_ns) {
-    struct source_draft *clock = &restoring->builder->sources.items[source];
-    int64_t shared_ns = add_saturating(*time_ns, restoring->whole.origin_ns);
-    if (shared_ns < EARLIEST_TIME_NS + clock->shift_ns || shared_ns > LATEST_TIME_NS) {
+                                int64_t time_ns) {
+    struct builder *builder = restoring->builder;
+    if (add_saturating(time_ns, builder->trace.sources.items[source].origin_ns) <
+            EARLIEST_TIME_NS ||
+        add_saturating(time_ns, builder->base_ns) > LATEST_TIME_NS) {
         return false;
     }
-    *time_ns = shared_ns - clock->shift_ns;
-    clock->first_ns = smaller(clock->first_ns, *time_ns);
-    clock->last_ns = larger(clock->last_ns, *time_ns);
+    builder->first_ns = smaller(builder->first_ns, time_ns);
+    builder->last_ns = larger(builder->last_ns, time_ns);
     return true;
 }
 

@@ -1,4 +1,3 @@
-// Every restored span has a handle, which is its row counted from the table's base.
 #include "build/builder_measurements.h"
 #include "build/restore_rows.h"
 
@@ -7,20 +6,20 @@ static enum side side_of(const struct builder *builder, uint32_t label) {
 }
 
 static bool restore_span_times(const struct restoring *restoring,
-                               const struct process_draft *process, struct span_draft *span) {
+                               const struct process_draft *process, const struct span_draft *span) {
     int64_t end_ns = add_saturating(span->start_ns, span->duration_ns);
     if (process->naming.has_own_clock) {
         return span->start_ns >= 0 && end_ns <= LATEST_TIME_NS - EARLIEST_TIME_NS;
     }
-    return restore_time(restoring, process->source, &span->start_ns) &&
-           restore_time(restoring, process->source, &end_ns);
+    return restore_time(restoring, process->source, span->start_ns) &&
+           restore_time(restoring, process->source, end_ns);
 }
 
 static bool restore_span(struct restoring *restoring, const struct span_row *row) {
     struct builder *builder = restoring->builder;
     struct track_draft *track = &builder->tracks.items[row->track];
     const struct process_draft *process = &builder->processes.items[track->process];
-    size_t tracks_begun = row->track - restoring->bases[TABLE_TRACKS] + 1;
+    size_t tracks_begun = (size_t)row->track + 1;
     uint32_t handle = (uint32_t)builder->span_of_handle.count;
     struct span_draft span = {row->start_ns, row->duration_ns, handle_as_correlation(handle),
                               row->label, row->arguments};
@@ -61,7 +60,7 @@ const struct span_draft *restore_find_span(const struct restoring *restoring, ui
     for (size_t count = restoring->first_spans.count; count > 1; count -= count / 2) {
         low += firsts[low + count / 2] <= handle ? count / 2 : 0;
     }
-    *track = restoring->bases[TABLE_TRACKS] + (uint32_t)low;
+    *track = (uint32_t)low;
     return &restoring->builder->tracks.items[*track].spans.items[handle - firsts[low]];
 }
 
@@ -77,8 +76,8 @@ static bool is_host_span(const struct restoring *restoring, uint32_t handle) {
 
 void restore_check_launches(struct restoring *restoring) {
     struct measurement_tables *tables = &restoring->builder->trace.measurements;
-    size_t kept = restoring->first_launch;
-    for (size_t index = kept; index < tables->calls.count; index++) {
+    size_t kept = 0;
+    for (size_t index = 0; index < tables->calls.count; index++) {
         if (is_host_span(restoring, tables->calls.items[index].caller)) {
             tables->calls.items[kept++] = tables->calls.items[index];
         }

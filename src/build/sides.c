@@ -43,15 +43,14 @@ static uint32_t device_of(struct builder *builder, uint32_t process) {
 }
 
 void decide_sides(struct builder *builder) {
-    size_t first_track = array_last(builder->sources).first_track;
-    for (size_t index = first_track; index < builder->tracks.count; index++) {
+    for (size_t index = 0; index < builder->tracks.count; index++) {
         struct track_draft *track = &builder->tracks.items[index];
         builder->processes.items[track->process].has_host_spans |= track->has_side[SIDE_HOST];
         if (track->has_side[SIDE_HOST] && track->has_side[SIDE_DEVICE]) {
             split_track(builder, index);
         }
     }
-    for (size_t index = first_track; index < builder->tracks.count; index++) {
+    for (size_t index = 0; index < builder->tracks.count; index++) {
         struct track_draft *track = &builder->tracks.items[index];
         if (track->has_side[SIDE_DEVICE]) {
             track->process = device_of(builder, track->process);

@@ -71,23 +71,24 @@ static void place_track(void *context, size_t index, unsigned worker) {
     struct track_result result = {0};
     const struct track *track = &builder->trace.tracks.items[index];
     uint32_t source = builder->trace.processes.items[track->process].source;
-    struct source_draft clock = builder->sources.items[source];
     struct track_draft *draft = &builder->tracks.items[builder->track_order.items[index]];
 
-    result.unclosed = builder->may_have_open_spans ? close_open_spans(draft, clock.last_ns) : 0;
+    result.unclosed = builder->may_have_open_spans ? close_open_spans(draft, builder->last_ns) : 0;
     array_sort(draft->spans, is_placed_before);
     if (draft->nests_ties_outwards) {
         reverse_ties(draft->spans.items, draft->spans.count);
     }
     int64_t shift_ns = draft->has_own_clock ? -builder->processes.items[draft->process].own_zero_ns
-                                            : clock.shift_ns;
+                                            : -builder->first_ns;
     struct spans spans = builder->trace.spans;
     for (uint32_t offset = 0; offset < track->span_count; offset++) {
         const struct span_draft *span = &draft->spans.items[offset];
         uint32_t place = track->first_span + offset;
         copy_span(&spans, place, span, shift_ns);
         if (span->correlation < ID_HANDLE_BITS) {
-            array_push(result.correlated, (struct correlated){span->correlation, source, place});
+            array_push(
+                result.correlated,
+                (struct correlated){.id = span->correlation, .source = source, .span = place});
         } else if (span->correlation != NO_ID) {
             builder->span_of_handle.items[(uint32_t)span->correlation] = place;
         }

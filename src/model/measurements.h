@@ -133,10 +133,6 @@ struct call {
     uint32_t caller, callee;
 };
 
-// The format of a source that holds one report of `nsys stats`. Beside any other source, such a
-// report has a clock of its own.
-#define NSIGHT_REPORT_FORMAT "Nsight Systems report"
-
 enum total_kind {
     TOTAL_OF_KERNELS,
     TOTAL_OF_CALLS,

@@ -1,8 +1,10 @@
 #include "read/clocks.h"
 
+#include "read/formats.h"
+
 static bool holds_only_reports(const struct trace *trace) {
     for (size_t index = 0; index < trace->sources.count; index++) {
-        if (strcmp(trace->sources.items[index].format, NSIGHT_REPORT_FORMAT) != 0) {
+        if (!format_of(&trace->sources.items[index])->has_own_clock) {
             return false;
         }
     }

@@ -40,7 +40,6 @@ struct process_view {
 
 struct recognition {
     struct builder *builder;
-    struct draft_range processes;
     struct process_view *views;
     size_t counts[LAYOUT_COUNT];   // of processes with spans
     uint32_t latest[LAYOUT_COUNT]; // of those
@@ -127,7 +126,7 @@ static struct text name_of_row(struct builder *builder, uint32_t track) {
 }
 
 static struct process_view *view_of(const struct recognition *recognition, uint32_t process) {
-    return &recognition->views[process - recognition->processes.first];
+    return &recognition->views[process];
 }
 
 // PyTorch gives a GPU's id also to Python threads that it could not identify.
@@ -347,18 +346,16 @@ static struct process_view view_process(struct builder *builder, uint32_t proces
 }
 
 void devices_recognise(struct builder *builder) {
-    struct draft_range processes = builder_processes(builder), tracks = builder_tracks(builder);
+    uint32_t processes = builder_count_processes(builder), tracks = builder_count_tracks(builder);
     struct recognition recognition = {
-        .builder = builder,
-        .processes = processes,
-        .views = memory_allocate(processes.end - processes.first, sizeof(struct process_view))};
-    for (uint32_t process = processes.first; process < processes.end; process++) {
+        .builder = builder, .views = memory_allocate(processes, sizeof(struct process_view))};
+    for (uint32_t process = 0; process < processes; process++) {
         *view_of(&recognition, process) = view_process(builder, process);
     }
-    for (uint32_t track = tracks.first; track < tracks.end; track++) {
+    for (uint32_t track = 0; track < tracks; track++) {
         survey_row(&recognition, track);
     }
-    for (uint32_t track = tracks.first; track < tracks.end; track++) {
+    for (uint32_t track = 0; track < tracks; track++) {
         recognise_row(&recognition, track);
     }
     memory_free(recognition.views);

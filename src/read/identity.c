@@ -4,6 +4,7 @@
 
 #include "base/decimal.h"
 #include "io/folder.h"
+#include "read/formats.h"
 
 enum {
     // Evenly spaced, so that the cost does not grow with the trace.
@@ -116,7 +117,7 @@ static int64_t rank_in_name(struct text name) {
     return decimal_parse_integer(text_between(start, end), &rank) ? rank : UNKNOWN;
 }
 
-// That of the file's name, or else of its folder's.
+// The rank in the file's name, or else in the name of its folder.
 static int64_t rank_in_path(const char *path) {
     struct text folder = text_between(path, path_base_name(path));
     folder.length -= folder.length > 0;
@@ -127,8 +128,9 @@ static int64_t rank_in_path(const char *path) {
 }
 
 // A source, with what its keys are made from.
-struct subject {
+struct source_facts {
     const struct source *source;
+    const struct format *format;
     const struct origin_file *file;
     struct outline outline;
     const char *path; // that it was first read from, which a conversion remembers
@@ -145,51 +147,46 @@ static void add_key(struct run_keys *keys, uint64_t key) {
     keys->items[index] = key;
 }
 
-static void share_key(struct subject *subject, uint64_t key) {
-    add_key(&subject->identity.offers, key);
-    add_key(&subject->identity.needs, key);
+static void share_key(struct source_facts *facts, uint64_t key) {
+    add_key(&facts->identity.offers, key);
+    add_key(&facts->identity.needs, key);
 }
 
-static bool is_format(const struct subject *subject, const char *format) {
-    return strcmp(subject->source->format, format) == 0;
-}
-
-static void add_content_keys(struct subject *subject) {
-    const struct source *source = subject->source;
-    const struct outline *outline = &subject->outline;
-    struct text first_stem = path_stem(subject->path);
+static void add_content_keys(struct source_facts *facts) {
+    const struct source *source = facts->source;
+    const struct outline *outline = &facts->outline;
+    struct text first_stem = path_stem(facts->path);
     uint64_t events = HASH(outline->events, (uint64_t)outline->event_count);
     // A unit of a build is known by its name, and so is a file that has nothing else to go by.
     // Its folder counts too if it has no date, or has the name that all logs have.
-    struct text name = is_dated(&subject->identity) && subject->identity.part != RUN_PART_BUILD_LOG
+    struct text name = is_dated(&facts->identity) && facts->identity.part != RUN_PART_BUILD_LOG
                            ? first_stem
-                           : text_between(subject->path, text_end(first_stem));
+                           : text_between(facts->path, text_end(first_stem));
     bool is_known_by_name = source->is_build_unit || outline->events == 0;
     uint64_t copy =
         HASH(events, (uint64_t)source->rank, outline->ids, (uint64_t)source->bytes,
-             (uint64_t)subject->identity.first_ns, is_known_by_name ? hash_text(name) : 0);
+             (uint64_t)facts->identity.first_ns, is_known_by_name ? hash_text(name) : 0);
     // An export has other ids, another size and another zero.
     if (outline->event_count >= UNMISTAKABLE_EVENT_COUNT && !is_known_by_name) {
         copy = HASH(events, (uint64_t)source->rank);
     }
     // Files that are named for different ranks are believed, however alike they are.
-    int64_t named_rank = source->rank == UNKNOWN ? rank_in_path(subject->path) : UNKNOWN;
-    share_key(subject, HASH(copy, (uint64_t)named_rank));
+    int64_t named_rank = source->rank == UNKNOWN ? rank_in_path(facts->path) : UNKNOWN;
+    share_key(facts, HASH(copy, (uint64_t)named_rank));
     if (named_rank != UNKNOWN) {
-        add_key(&subject->identity.offers, HASH(copy, (uint64_t)UNKNOWN));
+        add_key(&facts->identity.offers, HASH(copy, (uint64_t)UNKNOWN));
     }
-    share_key(subject, HASH(events, subject->folder, hash_text(subject->stem)));
-    if (subject->file->node) {
-        share_key(subject, HASH(events, subject->file->node));
+    share_key(facts, HASH(events, facts->folder, hash_text(facts->stem)));
+    if (facts->file->node) {
+        share_key(facts, HASH(events, facts->file->node));
     }
 }
 
 // A conversion may be a cut, and so have other events than its original.
-static void add_conversion_keys(struct subject *subject) {
-    struct run_identity *identity = &subject->identity;
-    uint64_t original =
-        HASH(subject->folder, hash_text(path_stem(subject->path)), identity->format);
-    uint64_t key = HASH(original, (uint64_t)subject->source->bytes);
+static void add_conversion_keys(struct source_facts *facts) {
+    struct run_identity *identity = &facts->identity;
+    uint64_t original = HASH(facts->folder, hash_text(path_stem(facts->path)), identity->format);
+    uint64_t key = HASH(original, (uint64_t)facts->source->bytes);
     add_key(identity->is_converted ? &identity->needs : &identity->offers, key);
     *(identity->is_converted ? &identity->follows : &identity->name) = original;
 }
@@ -209,60 +206,57 @@ static struct text session_stem(struct text stem) {
 }
 
 // A report is its database's if they have the same kernels, or if it lists none, the same name.
-static void add_report_keys(struct subject *subject) {
-    struct run_identity *identity = &subject->identity;
-    const struct outline *outline = &subject->outline;
+static void add_report_keys(struct source_facts *facts) {
+    struct run_identity *identity = &facts->identity;
+    const struct outline *outline = &facts->outline;
     bool has_kernels = outline->first_kernel_ns != INT64_MAX;
     // A report has a clock of its own, so only lengths can be compared.
     uint64_t kernels = HASH((uint64_t)outline->last_kernel_ns - (uint64_t)outline->first_kernel_ns);
-    bool is_nsight = is_format(subject, NSIGHT_EXPORT_FORMAT);
-    struct text stem = is_nsight ? subject->stem : session_stem(subject->stem);
-    uint64_t session = HASH(subject->folder, hash_text(stem));
-    if (is_nsight || is_format(subject, ROCPD_FORMAT)) {
+    struct text stem = facts->format->has_plain_name ? facts->stem : session_stem(facts->stem);
+    uint64_t session = HASH(facts->folder, hash_text(stem));
+    if (facts->format->is_database) {
         add_key(&identity->offers, session);
         add_key(&identity->offers, has_kernels ? kernels : 0);
         identity->session = session;
-    } else if (is_format(subject, NSIGHT_REPORT_FORMAT) || is_format(subject, ROCPROF_CSV_FORMAT)) {
+    } else if (facts->format->is_report) {
         add_key(&identity->needs, has_kernels ? kernels : session);
         identity->session = has_kernels ? session : 0;
     }
 }
 
 // The children of run.weft write run.PID.weft.
-static void name_recording(struct subject *subject) {
-    const char *dot = text_find_last(subject->stem, '.');
+static void name_recording(struct source_facts *facts) {
+    const char *dot = text_find_last(facts->stem, '.');
     uint64_t pid;
-    if (dot && decimal_parse_unsigned(text_between(dot + 1, text_end(subject->stem)), &pid)) {
-        subject->identity.follows =
-            HASH(subject->folder, hash_text(text_between(subject->stem.bytes, dot)),
-                 subject->identity.format);
+    if (dot && decimal_parse_unsigned(text_between(dot + 1, text_end(facts->stem)), &pid)) {
+        facts->identity.follows = HASH(
+            facts->folder, hash_text(text_between(facts->stem.bytes, dot)), facts->identity.format);
     }
 }
 
 // rustc names a profile CRATE-PID, so that it never replaces that of an earlier build.
-static uint64_t name_unit(const struct subject *subject) {
-    struct text stem = path_stem(subject->path);
+static uint64_t name_unit(const struct source_facts *facts) {
+    struct text stem = path_stem(facts->path);
     const char *dash = text_find_last(stem, '-');
     uint64_t pid;
-    bool is_crate = text_find(text_of(subject->path), TEXT(".mm_profdata")) && dash &&
+    bool is_crate = text_find(text_of(facts->path), TEXT(".mm_profdata")) && dash &&
                     decimal_parse_unsigned(text_between(dash + 1, text_end(stem)), &pid) &&
                     !text_starts_with(stem, TEXT("build_script_"));
     return is_crate ? hash_text(text_between(stem.bytes, dash)) : 0;
 }
 
-static enum run_part find_part(const struct subject *subject) {
-    if (subject->source->is_build_unit) {
-        return is_format(subject, "Ninja log") ? RUN_PART_BUILD_LOG : RUN_PART_BUILD_UNIT;
+static enum run_part find_part(const struct source_facts *facts) {
+    if (facts->source->is_build_unit) {
+        return facts->format->is_build_log ? RUN_PART_BUILD_LOG : RUN_PART_BUILD_UNIT;
     }
-    bool is_session = is_format(subject, "PyTorch trace") || is_format(subject, RECORDING_FORMAT) ||
-                      is_format(subject, NSIGHT_EXPORT_FORMAT) || is_format(subject, ROCPD_FORMAT);
-    return is_session ? RUN_PART_SESSION : RUN_PART_OTHER;
+    return facts->format->is_session ? RUN_PART_SESSION : RUN_PART_OTHER;
 }
 
 static struct run_identity identify(const struct trace *trace, const struct origin_file *file,
                                     const struct source *source, struct outline outline) {
-    struct subject subject = {
+    struct source_facts facts = {
         .source = source,
+        .format = format_of(source),
         .file = file,
         .outline = outline,
         .path = trace_text(trace, source->path).bytes,
@@ -270,8 +264,8 @@ static struct run_identity identify(const struct trace *trace, const struct orig
         .stem = path_stem(file->name),
     };
     bool has_times = outline.first_ns != INT64_MAX;
-    subject.identity = (struct run_identity){
-        .part = find_part(&subject),
+    facts.identity = (struct run_identity){
+        .part = find_part(&facts),
         .is_merged = trace->sources.count > 1,
         .is_converted = file->is_converted,
         .first_ns = has_times ? add_saturating(outline.first_ns, trace->origin_ns) : UNKNOWN,
@@ -282,18 +276,18 @@ static struct run_identity identify(const struct trace *trace, const struct orig
         .recording = file->recording,
         .ring = file->started_ns ? HASH(file->process, (uint64_t)file->started_ns) : 0,
         .is_named_for_rank = rank_in_path(file->name) != UNKNOWN,
-        .unit = name_unit(&subject),
+        .unit = name_unit(&facts),
     };
-    subject.identity.started_ns = file->started_ns
-                                      ? smaller(file->started_ns, subject.identity.first_ns)
-                                      : subject.identity.first_ns;
-    add_content_keys(&subject);
-    add_conversion_keys(&subject);
-    add_report_keys(&subject);
-    if (is_format(&subject, RECORDING_FORMAT) && !file->is_converted) {
-        name_recording(&subject);
+    facts.identity.started_ns = file->started_ns
+                                    ? smaller(file->started_ns, facts.identity.first_ns)
+                                    : facts.identity.first_ns;
+    add_content_keys(&facts);
+    add_conversion_keys(&facts);
+    add_report_keys(&facts);
+    if (facts.format->numbers_children && !file->is_converted) {
+        name_recording(&facts);
     }
-    return subject.identity;
+    return facts.identity;
 }
 
 identity_array identify_sources(const struct trace *trace, const struct origin_file *file) {

@@ -4,12 +4,6 @@
 #include "model/run_identity.h"
 #include "model/trace.h"
 
-// The formats whose files are known to belong together.
-#define NSIGHT_EXPORT_FORMAT "Nsight Systems export"
-#define ROCPD_FORMAT "rocpd database"
-#define ROCPROF_CSV_FORMAT "rocprofv3 kernel trace"
-#define RECORDING_FORMAT "weft recording"
-
 // A file, or a member of an archive, that gave sources.
 struct origin_file {
     const char *name;

@@ -116,13 +116,11 @@ void load_thread_traces(const struct read_options *options, struct capture_files
         }
         struct builder *builder = create_builder(options);
         struct error error;
-        bool is_read = wave_capture_read(builder, options, files, file, &error);
-        struct trace trace = builder_finish(builder, options->scanning.jobs);
-        if (is_read) {
-            add_trace(outcomes, file->path, trace);
+        if (wave_capture_read(builder, options, files, file, &error)) {
+            add_trace(outcomes, file->path, builder_finish(builder, options->scanning.jobs));
             continue;
         }
-        trace_free(&trace);
+        builder_discard(builder);
         if (file->is_used) {
             outcomes_add(outcomes, file->path, ISSUE_UNREADABLE_FILE, &error);
         }
@@ -175,9 +173,7 @@ static void load_trace(const struct input_file *input, struct stream *stream) {
     struct text head = peek_at_most(stream, HEAD_SIZE);
     struct origin_file origin = describe_origin(input, head);
     head = text_from(head, text_starts_with(head, TEXT("\xEF\xBB\xBF")) ? 3 : 0);
-    const struct format *format = wave_stats_format.recognises(head)
-                                      ? &wave_stats_format
-                                      : format_find(head, input->is_named);
+    const struct format *format = format_find(head, input->is_named);
     struct builder *builder = create_builder(input->options);
     struct error refusal = {0};
     struct reading reading = {
@@ -198,15 +194,15 @@ static void load_trace(const struct input_file *input, struct stream *stream) {
                    (struct issue_tally){.count = 1, .file = reading.path, .first_offset = UNKNOWN});
     }
     const struct issue_type *loss = gravest_loss(health);
-    struct trace trace = builder_finish(builder, input->options->scanning.jobs);
     if (has_events) {
-        add_trace(input->outcomes, input->name, trace);
+        add_trace(input->outcomes, input->name,
+                  builder_finish(builder, input->options->scanning.jobs));
         struct file_outcome *outcome = &array_last(*input->outcomes);
         outcome->origin = origin;
         outcome->origin.name = outcome->name;
         return;
     }
-    trace_free(&trace);
+    builder_discard(builder);
     struct error error;
     bool is_unreadable = explain_failure(input->name, head, loss, &error) ||
                          (fault != STREAM_SOUND && fault != STREAM_TRAILING_DATA);

@@ -68,8 +68,7 @@ static struct tag find_tag(struct builder *builder, uint32_t process) {
 static void part_by_tags(struct builder *builder, source_part_array *parts) {
     struct map part_of_tag = {0};
     struct strings words = {0};
-    struct draft_range processes = builder_processes(builder);
-    for (uint32_t process = processes.first; process < processes.end; process++) {
+    for (uint32_t process = 0; process < builder_count_processes(builder); process++) {
         struct tag tag = find_tag(builder, process);
         if (tag.rank == UNKNOWN && tag.words.length == 0) {
             continue;

@@ -19,7 +19,7 @@
 // nothing is known may rest as long between its files.
 #define LONGEST_PAUSE_NS (600 * SECOND)
 
-struct chooser {
+struct run_chooser {
     const struct run_identity *all, *end;
     struct run_file *files;
     struct error *error;
@@ -28,17 +28,18 @@ struct chooser {
 typedef const struct run_identity *identity;
 typedef ARRAY(identity) identity_list;
 
-static bool is_kept(const struct chooser *chooser, identity source) {
+static bool is_kept(const struct run_chooser *chooser, identity source) {
     return chooser->files[source->file].verdict == RUN_KEPT;
 }
 
-static bool refuse(const struct chooser *chooser, identity one, identity other, const char *why) {
+static bool refuse(const struct run_chooser *chooser, identity one, identity other,
+                   const char *why) {
     return error_set(chooser->error, "%s and %s %s; give weft the files of one run.",
                      chooser->files[smaller(one->file, other->file)].name,
                      chooser->files[larger(one->file, other->file)].name, why);
 }
 
-static identity end_of_file(const struct chooser *chooser, identity first) {
+static identity end_of_file(const struct run_chooser *chooser, identity first) {
     identity end = first;
     while (end < chooser->end && end->file == first->file) {
         end++;
@@ -47,7 +48,7 @@ static identity end_of_file(const struct chooser *chooser, identity first) {
 }
 
 // Counts the file's sources among those that offer each key, or takes them out of the count.
-static void count_offers(const struct chooser *chooser, struct map *offers, identity first,
+static void count_offers(const struct run_chooser *chooser, struct map *offers, identity first,
                          int change) {
     for (identity source = first, end = end_of_file(chooser, first); source < end; source++) {
         for (size_t index = 0; index < MOST_RUN_KEYS && source->offers.items[index]; index++) {
@@ -77,7 +78,7 @@ static bool goes_sooner(const void *left, const void *right) {
     return one->is_converted != other->is_converted ? one->is_converted : one->file > other->file;
 }
 
-static identity find_offerer(const struct chooser *chooser, identity needer, uint64_t key) {
+static identity find_offerer(const struct run_chooser *chooser, identity needer, uint64_t key) {
     for (identity source = chooser->all; source < chooser->end; source++) {
         for (size_t index = 0; index < MOST_RUN_KEYS; index++) {
             if (source->offers.items[index] == key && source->file != needer->file &&
@@ -90,7 +91,8 @@ static identity find_offerer(const struct chooser *chooser, identity needer, uin
 }
 
 // A file goes if others hold all of its sources. Returns a source that they hold if it stays.
-static identity judge_repeat(const struct chooser *chooser, struct map *offers, identity first) {
+static identity judge_repeat(const struct run_chooser *chooser, struct map *offers,
+                             identity first) {
     identity held = NULL;
     bool is_all_held = true;
     count_offers(chooser, offers, first, -1);
@@ -107,7 +109,7 @@ static identity judge_repeat(const struct chooser *chooser, struct map *offers, 
     return held;
 }
 
-static bool drop_repeats(const struct chooser *chooser) {
+static bool drop_repeats(const struct run_chooser *chooser) {
     struct map offers = {0};
     identity_list firsts = {0};
     for (identity first = chooser->all; first < chooser->end; first = end_of_file(chooser, first)) {
@@ -134,7 +136,7 @@ static bool drop_repeats(const struct chooser *chooser) {
 }
 
 // A snapshot copies a ring, so it repeats any later copy of that ring whose time overlaps its own.
-static void drop_snapshots(const struct chooser *chooser) {
+static void drop_snapshots(const struct run_chooser *chooser) {
     for (identity source = chooser->all; source < chooser->end; source++) {
         for (identity later = chooser->all; later < chooser->end && source->ring; later++) {
             if (later->ring == source->ring && later->file != source->file &&
@@ -156,7 +158,7 @@ static bool is_outdated_by(identity source, identity leader) {
     return is_dated(source) && source->last_ns < leader->first_ns;
 }
 
-static void drop_outdated(const struct chooser *chooser) {
+static void drop_outdated(const struct run_chooser *chooser) {
     struct map names = {0};
     for (identity source = chooser->all; source < chooser->end; source++) {
         if (source->name && is_kept(chooser, source)) {
@@ -179,7 +181,7 @@ struct divide {
     identity before, after;
 };
 
-static bool find_divide(const struct chooser *chooser, struct divide *divide) {
+static bool find_divide(const struct run_chooser *chooser, struct divide *divide) {
     struct map latest = {0};
     for (identity source = chooser->all; source < chooser->end; source++) {
         if (source->rank != UNKNOWN && is_kept(chooser, source)) {
@@ -213,7 +215,7 @@ static bool find_divide(const struct chooser *chooser, struct divide *divide) {
 }
 
 // A rank that only the earlier job had goes with it.
-static bool drop_earlier_jobs(const struct chooser *chooser) {
+static bool drop_earlier_jobs(const struct run_chooser *chooser) {
     struct divide divide = {0};
     if (!find_divide(chooser, &divide)) {
         return false;
@@ -233,7 +235,7 @@ static bool drop_earlier_jobs(const struct chooser *chooser) {
 }
 
 // Whatever ended before a build's log began was not compiled by that build.
-static void drop_stale_units(const struct chooser *chooser, identity log, bool *is_logged) {
+static void drop_stale_units(const struct run_chooser *chooser, identity log, bool *is_logged) {
     const char *name = chooser->files[log->file].name;
     struct text folder = text_between(name, path_base_name(name));
     for (identity unit = chooser->all; unit < chooser->end; unit++) {
@@ -277,7 +279,7 @@ static uint32_t *group_of(struct map *groups, identity source) {
 }
 
 // The sources are all of one part, in order of their starts.
-static void drop_before_last_pause(const struct chooser *chooser, const identity *sources,
+static void drop_before_last_pause(const struct run_chooser *chooser, const identity *sources,
                                    size_t count) {
     struct map last_of_group = {0};
     for (uint32_t index = 0; index < count; index++) {
@@ -308,7 +310,7 @@ static void drop_before_last_pause(const struct chooser *chooser, const identity
     map_free(&last_of_group);
 }
 
-static void drop_earlier_sessions(const struct chooser *chooser) {
+static void drop_earlier_sessions(const struct run_chooser *chooser) {
     bool *is_logged = memory_allocate((size_t)(chooser->end - chooser->all), sizeof *is_logged);
     for (identity log = chooser->all; log < chooser->end; log++) {
         if (log->part == RUN_PART_BUILD_LOG && is_dated(log) && is_kept(chooser, log)) {
@@ -334,7 +336,7 @@ static void drop_earlier_sessions(const struct chooser *chooser) {
 }
 
 // What is left must not contradict itself.
-static bool check_agreement(const struct chooser *chooser) {
+static bool check_agreement(const struct run_chooser *chooser) {
     struct map sessions = {0};
     identity sized = NULL;
     bool is_clear = true;
@@ -357,7 +359,7 @@ static bool check_agreement(const struct chooser *chooser) {
     return is_clear;
 }
 
-static bool choose(const struct chooser *chooser) {
+static bool choose(const struct run_chooser *chooser) {
     if (!drop_repeats(chooser)) {
         return false;
     }
@@ -380,7 +382,7 @@ bool runs_choose(struct run_file *files, size_t count, struct error *error) {
     }
     bool is_clear =
         all.count == 0 ||
-        choose(&(struct chooser){
+        choose(&(struct run_chooser){
             .all = all.items, .end = all.items + all.count, .files = files, .error = error});
     array_free(all);
     return is_clear;

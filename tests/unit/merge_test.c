@@ -123,12 +123,13 @@ static void write_event(struct random *random, int64_t rank, struct buffer *out)
     for (size_t index = 0; index < COUNT_OF(numbers); index++) {
         numbers[index] = random_below(random, 1000);
     }
-    buffer_printf(out,
-                  ",{%s,\"name\":\"%s\",\"pid\":%u,\"tid\":%u,\"ts\":%" PRId64 ",\"dur\":%u,"
-                  "\"id\":%u,\"args\":{\"correlation\":%u,\"Bytes\":8,\"Addr\":1,\"note\":\"n%u\"}}",
-                  kinds[numbers[0] % COUNT_OF(kinds)], names[numbers[1] % COUNT_OF(names)],
-                  numbers[2] % 2, numbers[2] / 2 % 3, numbers[3] + 100 * rank, numbers[4] / 5,
-                  numbers[5] % 3, numbers[5] % 20, numbers[6]);
+    buffer_printf(
+        out,
+        ",{%s,\"name\":\"%s\",\"pid\":%u,\"tid\":%u,\"ts\":%" PRId64 ",\"dur\":%u,"
+        "\"id\":%u,\"args\":{\"correlation\":%u,\"Bytes\":8,\"Addr\":1,\"note\":\"n%u\"}}",
+        kinds[numbers[0] % COUNT_OF(kinds)], names[numbers[1] % COUNT_OF(names)], numbers[2] % 2,
+        numbers[2] / 2 % 3, numbers[3] + 100 * rank, numbers[4] / 5, numbers[5] % 3,
+        numbers[5] % 20, numbers[6]);
 }
 
 static struct text write_trace(struct random *random, int64_t rank, bool says_rank) {
@@ -137,8 +138,10 @@ static struct text write_trace(struct random *random, int64_t rank, bool says_ra
     if (says_rank) {
         buffer_printf(&out, "\"distributedInfo\":{\"rank\":%" PRId64 "},", rank);
     }
-    buffer_printf(&out, "\"traceEvents\":[{\"ph\":\"X\",\"name\":\"first\",\"ts\":%" PRId64
-                        ",\"dur\":%" PRId64 "}", rank, rank + 1);
+    buffer_printf(&out,
+                  "\"traceEvents\":[{\"ph\":\"X\",\"name\":\"first\",\"ts\":%" PRId64
+                  ",\"dur\":%" PRId64 "}",
+                  rank, rank + 1);
     for (uint32_t left = random_below(random, 150); left > 0; left--) {
         write_event(random, rank, &out);
     }
@@ -146,8 +149,9 @@ static struct text write_trace(struct random *random, int64_t rank, bool says_ra
     return buffer_text(&out);
 }
 
-static const struct read_options keeping_all = {
-    .scanning = {.jobs = 1, .chunk_size = 512}, .arguments.keeps_all = true, .keeps_gpu_events = true};
+static const struct read_options keeping_all = {.scanning = {.jobs = 1, .chunk_size = 512},
+                                                .arguments.keeps_all = true,
+                                                .keeps_gpu_events = true};
 
 static struct trace load_path(const char *path) {
     struct file_list files = {0};

@@ -111,9 +111,7 @@ static void read_export_notes(struct perfetto_reader *reader, struct text notes)
     builder_source(builder)->is_build_unit = noted_count(notes, NOTE_IS_BUILD_UNIT) > 0;
     builder_cover_time(builder, 0);
     builder_cover_time(builder, larger(noted_count(notes, NOTE_DURATION), 0));
-    if (!builder_set_unit(builder, noted_count(notes, NOTE_COUNTS_INSTRUCTIONS) > 0)) {
-        report(reader, ISSUE_MALFORMED_METADATA);
-    }
+    builder_set_unit(builder, noted_count(notes, NOTE_COUNTS_INSTRUCTIONS) > 0);
 }
 
 static void read_description(struct perfetto_reader *reader, struct sequence *sequence,

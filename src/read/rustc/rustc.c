@@ -223,12 +223,7 @@ static void read_events(struct profile *profile, const struct profile_file *file
 static void read_profile(struct profile *profile, const struct profile_file *file) {
     struct builder *builder = profile->builder;
     struct profile_metadata metadata = profile_read_metadata(builder, &profile->strings);
-    if (!builder_set_unit(builder, metadata.counts_instructions)) {
-        error_set(profile->reading->refusal,
-                  "counts %s and the traces before it do not; read it alone.",
-                  metadata.counts_instructions ? "instructions" : "time");
-        return;
-    }
+    builder_set_unit(builder, metadata.counts_instructions);
     profile->process = builder_process(builder, metadata.process_id & UINT32_MAX);
     builder_process_naming(builder, profile->process)->name = metadata.crate;
     builder_cover_time(builder, 0);

@@ -43,8 +43,7 @@ static void read_export_sources(struct trace_event_reader *reader, const struct 
 }
 
 // weft writes this before the events, since a process's clock is chosen before it has tracks.
-static void read_export_notes(struct trace_event_reader *reader, const struct json_value *notes,
-                              int64_t offset) {
+static void read_export_notes(struct trace_event_reader *reader, const struct json_value *notes) {
     struct builder *builder = reader->builder;
     reader->document.is_export = true;
     builder_source(builder)->is_build_unit = json_member(notes, "is_build_unit").type == JSON_TRUE;
@@ -53,9 +52,7 @@ static void read_export_notes(struct trace_event_reader *reader, const struct js
         builder_cover_time(builder, 0);
         builder_cover_time(builder, duration_ns);
     }
-    if (!builder_set_unit(builder, json_member(notes, "counts_instructions").type == JSON_TRUE)) {
-        builder_report(builder, ISSUE_MALFORMED_METADATA, 1, offset);
-    }
+    builder_set_unit(builder, json_member(notes, "counts_instructions").type == JSON_TRUE);
     struct json_value sources = json_member(notes, "sources");
     read_export_sources(reader, &sources);
     struct json_value own_clocks = json_member(notes, "own_clocks");
@@ -95,7 +92,7 @@ void document_read_member(void *context, struct text key, const struct json_valu
         source->format = clang_format.name;
         read_clock_base(reader, value, 3, offset);
     } else if (text_is(key, "weft")) {
-        read_export_notes(reader, value, offset);
+        read_export_notes(reader, value);
     } else if (text_is(key, "systemTraceEvents") || text_is(key, "samples")) {
         builder_report(reader->builder, ISSUE_UNUSED_SECTION, value->length > strlen("[]"), offset);
     } else if (text_is(key, "ph")) {

@@ -128,10 +128,6 @@ static bool read_tables(const struct reading *reading, const block_array *blocks
         }
     }
     report(reading, ISSUE_DANGLING_REFERENCE, (size_t)reader.restoring.dangling, UNKNOWN);
-    if (reader.restoring.has_other_unit) {
-        error_set(reading->refusal, "cannot be read beside the other traces: some count "
-                                    "instructions, and some time.");
-    }
     restore_finish(&reader.restoring);
     block_reader_free(&reader);
     return has_sources;

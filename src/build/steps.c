@@ -1,0 +1,81 @@
+// Lists the spans that are steps of a loop.
+#include "base/sort.h"
+#include "build/draft.h"
+
+struct timed_step {
+    struct step step;
+    int64_t start_ns;
+};
+
+static bool step_precedes(const void *left_item, const void *right_item) {
+    const struct timed_step *left = left_item;
+    const struct timed_step *right = right_item;
+    return left->step.source != right->step.source ? left->step.source < right->step.source
+                                                   : left->start_ns < right->start_ns;
+}
+
+// Whether any thread of the step's source begins an operator or a launch during it.
+static bool has_activity(const struct trace *trace, struct step step) {
+    int64_t start_ns = trace->spans.start_ns[step.span];
+    int64_t end_ns = trace_span_end_ns(trace, step.span);
+    for (uint32_t index = 0; index < trace->tracks.count; index++) {
+        const struct track *track = &trace->tracks.items[index];
+        if (trace_track_process(trace, index)->source != step.source) {
+            continue;
+        }
+        bool is_stream = track->kind == TRACK_STREAM;
+        for (uint32_t span = trace_first_span_from(trace, index, start_ns);
+             span < track->first_span + track->span_count &&
+             (is_stream || trace->spans.start_ns[span] < end_ns);
+             span++) {
+            enum span_kind kind = trace_span_label(trace, span)->kind;
+            uint32_t launch = trace->spans.launch[span];
+            int64_t launch_ns = trace->spans.start_ns[launch == NO_INDEX ? span : launch];
+            if ((kind == SPAN_OPERATOR || span_kind_is_device_work(kind)) &&
+                launch_ns >= start_ns && launch_ns < end_ns) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A profiler that is told of a step's end opens the next, and closes it when it stops. That stub
+// holds none of the loop's work, and is far shorter than a step.
+static bool is_closing_stub(const struct trace *trace, struct step before, struct step last) {
+    const int64_t *durations_ns = trace->spans.duration_ns;
+    return before.source == last.source &&
+           trace_span_end_ns(trace, before.span) <= trace->spans.start_ns[last.span] &&
+           durations_ns[last.span] < durations_ns[before.span] / 2 && !has_activity(trace, last) &&
+           (durations_ns[last.span] < durations_ns[before.span] / 20 ||
+            has_activity(trace, before));
+}
+
+void find_steps(struct builder *builder) {
+    struct trace *trace = &builder->trace;
+    uint32_t *step_of_label = memory_allocate(trace->labels.count, sizeof *step_of_label);
+    for (size_t label = 0; label < trace->labels.count; label++) {
+        step_of_label[label] = map_get(&builder->step_numbers, label, 0);
+    }
+    ARRAY(struct timed_step) steps = {0};
+    for (uint32_t span = 0; span < trace->spans.count && builder->steps.count > 0; span++) {
+        uint32_t step = step_of_label[trace->spans.label[span]];
+        if (step != NO_INDEX) {
+            uint32_t source = trace_track_process(trace, trace_span_track(trace, span))->source;
+            array_push(steps,
+                       (struct timed_step){
+                           {.number = builder->steps.items[step], .span = span, .source = source},
+                           trace->spans.start_ns[span]});
+        }
+    }
+    array_sort(steps, step_precedes);
+    for (size_t index = 0; index < steps.count; index++) {
+        const struct timed_step *timed = &steps.items[index];
+        bool is_last = index + 1 == steps.count || timed[1].step.source != timed->step.source;
+        if (index == 0 || !is_last || !is_closing_stub(trace, timed[-1].step, timed->step)) {
+            array_push(trace->steps, timed->step);
+        }
+    }
+    array_free(steps);
+    memory_free(step_of_label);
+}
