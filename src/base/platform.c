@@ -1,5 +1,6 @@
 #include "base/platform.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,10 @@ void *platform_remap(void *mapping, size_t old_size, size_t new_size) {
 
 void platform_unmap(void *mapping, size_t size) {
     munmap(mapping, size);
+}
+
+void platform_return_free_memory(void) {
+    malloc_trim(0);
 }
 
 unsigned platform_processor_count(void) {

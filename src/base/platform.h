@@ -16,6 +16,9 @@ void *platform_map(size_t size);
 void *platform_remap(void *mapping, size_t old_size, size_t new_size);
 void platform_unmap(void *mapping, size_t size);
 
+// Gives the system the pages of small blocks that were freed, which malloc would keep.
+void platform_return_free_memory(void);
+
 // The processors that this process may run on, which under a scheduler is not all of them.
 unsigned platform_processor_count(void);
 

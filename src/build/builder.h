@@ -89,7 +89,8 @@ uint32_t builder_async_lane(struct builder *builder, uint32_t process, string_id
 struct naming *builder_process_naming(struct builder *builder, uint32_t process);
 struct naming *builder_track_naming(struct builder *builder, uint32_t track);
 
-// Of spans with equal bounds, the later is then the parent, as when each is written as it ends.
+// For a track whose spans are written as they end: of two with equal bounds, the later is the
+// parent.
 void builder_nest_ties_outwards(struct builder *builder, uint32_t track);
 
 // Host spans with this label are steps.

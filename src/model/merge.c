@@ -7,9 +7,16 @@
 
 #include "base/map.h"
 #include "base/parallel.h"
+#include "base/platform.h"
 #include "base/search.h"
 #include "base/sort.h"
 #include "model/schema.h"
+
+// Freed memory goes back to the system after each batch of parts.
+enum {
+    FEWEST_PARTS_OF_BATCH = 16,
+    MOST_BATCHES = 6,
+};
 
 // These tables are in the order in which processes are shown. The rest are in that of the parts.
 static const bool follows_processes[TABLE_COUNT] = {
@@ -387,6 +394,11 @@ static void move_part(void *context, size_t index, unsigned worker) {
     array_free(part->blocks);
     memory_free(part->strings);
     memory_free(part->labels);
+    // The merged columns are mapped, so they cannot reuse what small parts leave with malloc.
+    size_t count = (size_t)(merging->end - merging->parts);
+    if ((index + 1) % (FEWEST_PARTS_OF_BATCH + count / MOST_BATCHES) == 0) {
+        platform_return_free_memory();
+    }
 }
 
 // Each process, track and counter knows where its rows start, which follows from their counts.

@@ -13,15 +13,13 @@ bool inputs_check(const struct request *request, struct error *error) {
                      request->usage->name);
 }
 
-// It is the one hidden file of a folder that is worth reading.
+// Ninja's log is the one hidden file of a folder that is worth reading.
 static void add_ninja_log(struct file_list *files, const char *folder) {
-    struct buffer path = {0};
-    buffer_printf(&path, "%s/.ninja_log", folder);
-    if (path_is_folder(folder) && access(path.bytes, F_OK) == 0) {
-        file_list_add(files, path.bytes);
+    const char *path = text_printf("%s/.ninja_log", folder).bytes;
+    if (path_is_folder(folder) && access(path, F_OK) == 0) {
+        file_list_add(files, path);
         array_last(files->files).is_named = false;
     }
-    buffer_free(&path);
 }
 
 bool inputs_list(word_array paths, struct file_list *files, struct error *error) {
@@ -62,7 +60,6 @@ static bool load_aligned(const struct request *request, const struct file_list *
     if (!reading.arguments.keeps_collectives && !reading.arguments.keeps_all &&
         trace->sources.count > 1 && ranks_may_be_in(trace, &filter)) {
         trace_free(trace);
-        *trace = (struct trace){0};
         reading.arguments.keeps_collectives = true;
         inputs_expect(files);
         if (!load_files(files, &reading, trace, error)) {
@@ -79,7 +76,7 @@ bool inputs_load(const struct request *request, const struct file_list *files, s
     if (!load_aligned(request, files, trace, error)) {
         return false;
     }
-    *error = (struct error){0}; // files that were passed over have left theirs
+    *error = (struct error){0}; // a file that was passed over may have left a message
     if (request->shortens_names) {
         trace_shorten_names(trace);
     }

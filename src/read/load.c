@@ -130,8 +130,8 @@ static bool keep_latest_run(outcome_array outcomes, unsigned jobs, identity_arra
     if (!has_choice && !kept) {
         return true;
     }
-    struct run_choice choice = {outcomes.items,
-                                memory_allocate(outcomes.count, sizeof *choice.files)};
+    struct run_choice choice = {.outcomes = outcomes.items,
+                                .files = memory_allocate(outcomes.count, sizeof *choice.files)};
     parallel_for(jobs, outcomes.count, identify_outcome, &choice);
     bool is_clear = !has_choice || runs_choose(choice.files, outcomes.count, error);
     for (size_t index = 0; index < outcomes.count; index++) {
