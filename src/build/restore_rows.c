@@ -1,7 +1,5 @@
 #include "build/restore_rows.h"
 
-#include <inttypes.h>
-
 static bool restore_whole(struct restoring *restoring, const struct trace_row *whole) {
     if (restoring->counts[TABLE_TRACE] > 0 ||
         whole->duration_ns > LATEST_TIME_NS - whole->origin_ns) {
@@ -48,27 +46,8 @@ static event_id restore_id(struct builder *builder, string_id id) {
     return id == EMPTY_STRING ? NO_ID : id_of_text(&builder->id_texts, builder_text(builder, id));
 }
 
-// Without the rank or file that tells several sources apart, which is put back as it is needed.
-static string_id find_bare_name(const struct restoring *restoring, const struct process *process) {
-    struct builder *builder = restoring->builder;
-    const struct source *source = &builder->trace.sources.items[process->source];
-    struct text name = builder_text(builder, process->name);
-    const char *path = builder_text(builder, source->path).bytes;
-    struct buffer prefix = {0};
-    buffer_printf(&prefix, "rank %" PRId64 ": ", source->rank);
-    if (!text_starts_with(name, buffer_text(&prefix))) {
-        prefix.length = 0;
-        buffer_printf(&prefix, "%s: ", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
-    }
-    if (restoring->counts[TABLE_SOURCES] > 1 && text_starts_with(name, buffer_text(&prefix))) {
-        name = text_from(name, prefix.length);
-    }
-    buffer_free(&prefix);
-    return builder_string(builder, name);
-}
-
 static void restore_process(struct restoring *restoring, const struct process *process) {
-    string_id name = find_bare_name(restoring, process);
+    string_id name = process->name;
     struct process_draft draft = {
         .naming = {name, process->detail, name, process->detail, restoring->counts[TABLE_PROCESSES],
                    process->has_own_clock},

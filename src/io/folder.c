@@ -43,19 +43,6 @@ const char *path_base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-struct text path_stem(const char *path) {
-    static const char *const endings[] = {".gz",          ".zst",     ".xz",
-                                          ".bz2",         ".json",    ".jsonl",
-                                          ".weft",        ".pftrace", ".perfetto-trace",
-                                          ".sqlite",      ".db",      ".csv",
-                                          ".mm_profdata", ".kuitrace"};
-    struct text stem = text_of(path_base_name(path));
-    for (size_t index = 0; index < COUNT_OF(endings); index++) {
-        stem.length -= text_ends_with(stem, text_of(endings[index])) ? strlen(endings[index]) : 0;
-    }
-    return stem;
-}
-
 uint64_t path_node(const char *path) {
     struct stat status;
     return examine(path, &status) ? (uint64_t)status.st_dev * 0x9E3779B97F4A7C15U + status.st_ino

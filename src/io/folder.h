@@ -27,9 +27,6 @@ bool path_is_file_within(const char *path, const char *folder);
 
 const char *path_base_name(const char *path);
 
-// The base name without the endings of traces and of compression: "run.12" for "a/run.12.json.gz".
-struct text path_stem(const char *path);
-
 // A number that all links to one file share, or 0 if the file cannot be examined.
 uint64_t path_node(const char *path);
 

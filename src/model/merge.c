@@ -3,8 +3,6 @@
 // parts write the same memory, so they move in parallel.
 #include "model/merge.h"
 
-#include <inttypes.h>
-
 #include "base/map.h"
 #include "base/parallel.h"
 #include "base/platform.h"
@@ -452,33 +450,8 @@ static struct trace merge_several(struct trace *const *parts, size_t count, unsi
     return *whole;
 }
 
-static void name_sources(struct trace *trace) {
-    bool uses_ranks = trace_has_distinct_ranks(trace);
-    struct buffer name = {0};
-    for (size_t index = 0; index < trace->processes.count; index++) {
-        struct process *process = &trace->processes.items[index];
-        const struct source *source = &trace->sources.items[process->source];
-        const char *path = trace_text(trace, source->path).bytes, *slash = strrchr(path, '/');
-        name.length = 0;
-        if (uses_ranks) {
-            buffer_printf(&name, "rank %" PRId64 ": ", source->rank);
-        } else {
-            buffer_printf(&name, "%s: ", slash ? slash + 1 : path);
-        }
-        struct text own_name = trace_text(trace, process->name);
-        if (!process->names_source && !text_starts_with(own_name, buffer_text(&name))) {
-            buffer_append(&name, own_name);
-            process->name = strings_intern(&trace->strings, buffer_text(&name));
-        }
-    }
-    buffer_free(&name);
-}
-
 struct trace trace_merge(struct trace *const *parts, size_t count, unsigned jobs) {
     struct trace whole = count == 1 ? *parts[0] : merge_several(parts, count, jobs);
     *parts[0] = (struct trace){0};
-    if (whole.sources.count > 1) {
-        name_sources(&whole);
-    }
     return whole;
 }

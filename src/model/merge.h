@@ -6,8 +6,7 @@
 
 // Takes the parts over, and leaves them zeroed. They must count the same unit, and their origins
 // must be on one clock. Equal strings and labels become one. Processes are shown by rank if the
-// ranks are distinct, and otherwise in the order of the parts, as all other rows are. Where there
-// are several sources, each process gets its rank or file before its name.
+// ranks are distinct, and otherwise in the order of the parts, as all other rows are.
 //
 // A lone part is not copied. The result is the same for any number of jobs.
 struct trace trace_merge(struct trace *const *parts, size_t count, unsigned jobs);

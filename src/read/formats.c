@@ -3,7 +3,8 @@
 #include "io/folder.h"
 
 #define LIST_FORMAT(name) &name##_format,
-static const struct format *const formats[] = {EACH_FORMAT(LIST_FORMAT)};
+const struct format *const formats[] = {EACH_FORMAT(LIST_FORMAT)};
+const size_t format_count = COUNT_OF(formats);
 
 static const struct format unknown_format = {
     .remedies[EVIDENCE_DEVICE_TIME] =
@@ -11,7 +12,7 @@ static const struct format unknown_format = {
 };
 
 const struct format *format_find(struct text head, bool is_named) {
-    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+    for (size_t index = 0; index < format_count; index++) {
         const struct format *format = formats[index];
         if (format->recognises && (is_named || !format->is_long_shot) && format->recognises(head)) {
             return format;
@@ -21,7 +22,7 @@ const struct format *format_find(struct text head, bool is_named) {
 }
 
 const struct format *format_of(const struct source *source) {
-    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+    for (size_t index = 0; index < format_count; index++) {
         if (formats[index]->name && strcmp(formats[index]->name, source->format) == 0) {
             return formats[index];
         }
@@ -51,7 +52,7 @@ const char *format_remedy(const struct format *format, enum evidence kind) {
 }
 
 bool formats_claim_name(struct text name) {
-    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+    for (size_t index = 0; index < format_count; index++) {
         for (size_t at = 0; at < MOST_ENDINGS && formats[index]->endings[at]; at++) {
             if (text_find(name, text_of(formats[index]->endings[at]))) {
                 return true;
@@ -78,7 +79,7 @@ static struct text strip_format(struct text name, const struct format *format) {
 // A conversion may add its ending to the original's, so those two go first.
 struct text formats_strip_endings(struct text name) {
     name = strip_format(strip_format(name, &trace_event_format), &recording_format);
-    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+    for (size_t index = 0; index < format_count; index++) {
         if (formats[index] != &trace_event_format) {
             name = strip_format(name, formats[index]);
         }
@@ -103,7 +104,7 @@ static const struct issue_type *find_code(const struct issue_type *types, size_t
 
 const struct issue_type *formats_find_issue_type(struct text code) {
     const struct issue_type *type = find_code(issue_types, ISSUE_COUNT, code);
-    for (size_t index = 0; index < COUNT_OF(formats) && !type; index++) {
+    for (size_t index = 0; index < format_count && !type; index++) {
         type = find_code(formats[index]->issue_types, formats[index]->issue_type_count, code);
     }
     return type;

@@ -4,7 +4,26 @@
 
 #include "model/trace.h"
 
+struct builder;
+struct capture_file;
+struct capture_files;
+struct error;
+struct read_options;
 struct reading;
+struct stream;
+
+// For a format whose trace is many files, of which one is the index of the others.
+struct capture_format {
+    const char *index_name;
+    // Marks the files that it is made of as used. If it fails with none marked, the file was no
+    // index after all.
+    bool (*read)(struct builder *builder, const struct read_options *options,
+                 struct capture_files *files, struct capture_file *index, struct error *error);
+    // Whether a member of an archive must be held, because `read` may ask for it.
+    bool (*may_want)(const char *path, struct stream *member);
+    bool (*recognises_part)(struct text head);
+    const char *lone_part; // what follows the name of a part that came without its index
+};
 
 enum {
     MOST_ENDINGS = 3
@@ -19,6 +38,9 @@ struct format {
     bool (*recognises)(struct text head);
     bool (*read)(const struct reading *reading);
     bool is_long_shot; // not tried on files that were merely found in a folder or archive
+    const struct capture_format *capture; // in place of those, or NULL
+    // Whether a file's trace adds nothing to an earlier one of another format. May be NULL.
+    bool (*repeats)(const struct trace *trace, const struct trace *earlier);
 
     const char *endings[MOST_ENDINGS]; // of names that only traces have
     const char *common_ending;         // one that other files have too, or NULL
@@ -43,6 +65,7 @@ struct format {
 
 // In the order in which they are tried. FORMAT(x) stands for `const struct format x_format`.
 #define EACH_FORMAT(FORMAT)                                                                        \
+    FORMAT(thread_trace)                                                                           \
     FORMAT(wave_stats)                                                                             \
     FORMAT(database)                                                                               \
     FORMAT(nsight_export)                                                                          \
@@ -64,6 +87,9 @@ struct format {
 
 #define DECLARE_FORMAT(name) extern const struct format name##_format;
 EACH_FORMAT(DECLARE_FORMAT)
+
+extern const struct format *const formats[];
+extern const size_t format_count;
 
 // The first format that recognises the start of a file, or NULL.
 const struct format *format_find(struct text head, bool is_named);

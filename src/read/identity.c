@@ -122,7 +122,7 @@ static int64_t rank_in_path(const char *path) {
     struct text folder = text_between(path, path_base_name(path));
     folder.length -= folder.length > 0;
     const char *slash = text_find_last(folder, '/');
-    int64_t rank = rank_in_name(path_stem(path));
+    int64_t rank = rank_in_name(formats_stem(path));
     return rank != UNKNOWN ? rank
                            : rank_in_name(slash ? text_between(slash, text_end(folder)) : folder);
 }
@@ -152,10 +152,14 @@ static void share_key(struct source_facts *facts, uint64_t key) {
     add_key(&facts->identity.needs, key);
 }
 
+static bool is_format(const struct source_facts *facts, const char *format) {
+    return strcmp(facts->source->format, format) == 0;
+}
+
 static void add_content_keys(struct source_facts *facts) {
     const struct source *source = facts->source;
     const struct outline *outline = &facts->outline;
-    struct text first_stem = path_stem(facts->path);
+    struct text first_stem = formats_stem(facts->path);
     uint64_t events = HASH(outline->events, (uint64_t)outline->event_count);
     // A unit of a build is known by its name, and so is a file that has nothing else to go by.
     // Its folder counts too if it has no date, or has the name that all logs have.
@@ -185,7 +189,7 @@ static void add_content_keys(struct source_facts *facts) {
 // A conversion may be a cut, and so have other events than its original.
 static void add_conversion_keys(struct source_facts *facts) {
     struct run_identity *identity = &facts->identity;
-    uint64_t original = HASH(facts->folder, hash_text(path_stem(facts->path)), identity->format);
+    uint64_t original = HASH(facts->folder, hash_text(formats_stem(facts->path)), identity->format);
     uint64_t key = HASH(original, (uint64_t)facts->source->bytes);
     add_key(identity->is_converted ? &identity->needs : &identity->offers, key);
     *(identity->is_converted ? &identity->follows : &identity->name) = original;
@@ -236,7 +240,7 @@ static void name_recording(struct source_facts *facts) {
 
 // rustc names a profile CRATE-PID, so that it never replaces that of an earlier build.
 static uint64_t name_unit(const struct source_facts *facts) {
-    struct text stem = path_stem(facts->path);
+    struct text stem = formats_stem(facts->path);
     const char *dash = text_find_last(stem, '-');
     uint64_t pid;
     bool is_crate = text_find(text_of(facts->path), TEXT(".mm_profdata")) && dash &&
@@ -261,7 +265,7 @@ static struct run_identity identify(const struct trace *trace, const struct orig
         .outline = outline,
         .path = trace_text(trace, source->path).bytes,
         .folder = hash_text(text_between(file->name, path_base_name(file->name))),
-        .stem = path_stem(file->name),
+        .stem = formats_stem(file->name),
     };
     bool has_times = outline.first_ns != INT64_MAX;
     facts.identity = (struct run_identity){

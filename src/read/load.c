@@ -9,6 +9,7 @@
 #include "read/build/units.h"
 #include "read/clocks.h"
 #include "read/load_file.h"
+#include "read/source_names.h"
 #include "read/vocabulary.h"
 
 struct list_loader {
@@ -54,7 +55,7 @@ static outcome_array load_list(const struct file_list *files, const struct read_
     for (size_t index = 0; index < files->files.count; index++) {
         capture_files_add(&parts, files->files.items[index].path, NULL);
     }
-    load_thread_traces(options, &parts, &outcomes);
+    load_captures(options, &parts, &outcomes);
     struct list_loader loader = {.options = options, .refused_file = SIZE_MAX};
     for (size_t index = 0; index < files->files.count; index++) {
         const struct file_entry *file = &files->files.items[index];
@@ -93,7 +94,7 @@ static bool admit_traces(outcome_array outcomes, struct error *error) {
             }
         } else if (!outcome->trace && outcome->is_named) {
             return error_set(error, "%s", outcome->reason);
-        } else if (outcome_repeats_thread_trace(outcomes.items, outcome)) {
+        } else if (outcome_repeats_earlier(outcomes.items, outcome)) {
             outcome_drop_trace(outcome, ISSUE_COUNT);
         }
     }
@@ -169,6 +170,9 @@ static struct trace merge_outcomes(outcome_array outcomes, unsigned jobs) {
     for (size_t index = 0; index < outcomes.count; index++) {
         struct trace *part = outcomes.items[index].trace;
         if (part) {
+            if (outcomes.items[index].origin.is_converted) {
+                source_names_remove(part);
+            }
             array_push(parts, part);
             is_build &= array_last(part->sources).is_build_unit;
         }
@@ -176,6 +180,7 @@ static struct trace merge_outcomes(outcome_array outcomes, unsigned jobs) {
     clocks_reconcile(parts.items, parts.count);
     struct trace trace = trace_merge(parts.items, parts.count, jobs);
     array_free(parts);
+    source_names_add(&trace);
     for (size_t index = 0; index < outcomes.count; index++) {
         if (outcomes.items[index].issue != ISSUE_COUNT) {
             count_outcome(&trace, &outcomes.items[index]);

@@ -9,7 +9,7 @@ enum {
 
 struct archive_loader {
     const struct input_file *archive;
-    struct capture_files held; // members that a thread trace may ask for
+    struct capture_files held; // members that a capture may ask for
 };
 
 static void load_member(const struct input_file *archive, const char *name, struct stream *member) {
@@ -21,7 +21,7 @@ static void load_member(const struct input_file *archive, const char *name, stru
 }
 
 static void load_held_members(struct archive_loader *loader) {
-    load_thread_traces(loader->archive->options, &loader->held, loader->archive->outcomes);
+    load_captures(loader->archive->options, &loader->held, loader->archive->outcomes);
     for (size_t index = 0; index < loader->held.files.count; index++) {
         const struct capture_file *file = &loader->held.files.items[index];
         if (!file->is_used) {
@@ -29,6 +29,15 @@ static void load_held_members(struct archive_loader *loader) {
         }
     }
     capture_files_free(&loader->held);
+}
+
+static bool is_wanted_by_capture(const char *name, struct stream *member) {
+    for (size_t index = 0; index < format_count; index++) {
+        if (formats[index]->capture && formats[index]->capture->may_want(name, member)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void visit_member(void *context, const char *name, struct stream *member) {
@@ -39,7 +48,7 @@ static void visit_member(void *context, const char *name, struct stream *member)
     }
     struct buffer path = {0};
     buffer_printf(&path, "%s%s%s", loader->archive->name, name ? "/" : "", name ? name : "");
-    if (name && capture_may_want(name, member)) {
+    if (name && is_wanted_by_capture(name, member)) {
         capture_files_add(&loader->held, path.bytes, member);
         stream_close(member);
     } else {

@@ -5,9 +5,7 @@
 #include "io/folder.h"
 #include "read/refusal.h"
 #include "read/texts.h"
-#include "read/waves/waves.h"
 #include "read/weft/run.h"
-#include "read/weft/weft_file.h"
 
 static const char *copy_words(const char *words) {
     return memory_copy(words, strlen(words) + 1, 1);
@@ -68,7 +66,7 @@ static bool explain_failure(const char *name, struct text head, const struct iss
     const char *identity = refusal_identify(head);
     identity = identity ? identity : refusal_identify_name(name);
     head = text_trim(head);
-    bool is_json = text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
+    bool is_json = starts_as_json(head);
     bool was_trace = refusal_shows_events(head);
     if (is_compressed(head)) {
         error_set(error, "%s is compressed over %d times; unpack it first.", name,
@@ -78,11 +76,11 @@ static bool explain_failure(const char *name, struct text head, const struct iss
     if (identity) {
         return error_set(error, "%s %s", name, identity);
     }
-    if (capture_recognises_part(head)) {
-        return error_set(error,
-                         "%s is one part of an AMD thread trace; give weft the whole folder, with "
-                         "a readable filenames.json.",
-                         name);
+    for (size_t index = 0; index < format_count; index++) {
+        const struct capture_format *capture = formats[index]->capture;
+        if (capture && capture->recognises_part(head)) {
+            return error_set(error, "%s %s", name, capture->lone_part);
+        }
     }
     if (loss && (was_trace || loss != &issue_types[ISSUE_MALFORMED_EVENT])) {
         explain_loss(name, loss, error);
@@ -107,16 +105,27 @@ static void add_trace(outcome_array *outcomes, const char *name, struct trace tr
     array_last(*outcomes).trace = memory_copy(&trace, 1, sizeof trace);
 }
 
-void load_thread_traces(const struct read_options *options, struct capture_files *files,
-                        outcome_array *outcomes) {
+static const struct capture_format *find_format_of_index(const struct capture_file *file) {
+    for (size_t index = 0; index < format_count; index++) {
+        const struct capture_format *capture = formats[index]->capture;
+        if (capture && capture_file_is_named(file, capture->index_name)) {
+            return capture;
+        }
+    }
+    return NULL;
+}
+
+void load_captures(const struct read_options *options, struct capture_files *files,
+                   outcome_array *outcomes) {
     for (size_t index = 0; index < files->files.count; index++) {
         struct capture_file *file = &files->files.items[index];
-        if (!capture_file_is_index(file)) {
+        const struct capture_format *format = find_format_of_index(file);
+        if (!format) {
             continue;
         }
         struct builder *builder = create_builder(options);
         struct error error;
-        if (wave_capture_read(builder, options, files, file, &error)) {
+        if (format->read(builder, options, files, file, &error)) {
             add_trace(outcomes, file->path, builder_finish(builder, options->scanning.jobs));
             continue;
         }
@@ -127,13 +136,12 @@ void load_thread_traces(const struct read_options *options, struct capture_files
     }
 }
 
-bool outcome_repeats_thread_trace(const struct file_outcome *first,
-                                  const struct file_outcome *outcome) {
-    if (!outcome->trace || outcome->trace->waves.dispatches.count == 0 ||
-        outcome->origin.is_converted) {
+bool outcome_repeats_earlier(const struct file_outcome *first, const struct file_outcome *outcome) {
+    const struct format *format = outcome->trace ? format_of(outcome->trace->sources.items) : NULL;
+    if (!format || !format->repeats || outcome->origin.is_converted) {
         return false;
     }
-    while (first < outcome && !(first->trace && wave_stats_repeat(outcome->trace, first->trace))) {
+    while (first < outcome && !(first->trace && format->repeats(outcome->trace, first->trace))) {
         first++;
     }
     return first < outcome;
@@ -161,7 +169,7 @@ static struct text peek_at_most(struct stream *stream, size_t most) {
 static struct origin_file describe_origin(const struct input_file *input, struct text head) {
     struct origin origin = weft_file_origin(head);
     return (struct origin_file){
-        .is_converted = weft_file_recognises(head) && !origin.is_recording,
+        .is_converted = recording_format.recognises(head) && !origin.is_recording,
         .node = input->path ? path_node(input->path) : 0,
         .recording = origin.is_empty ? 0 : (uint64_t)origin.run,
         .process = origin.process,

@@ -2,9 +2,9 @@
 // files that load. Any number of threads may each load files of their own.
 #pragma once
 
+#include "read/capture_files.h"
 #include "read/identity.h"
 #include "read/reader.h"
-#include "read/waves/files.h"
 
 // A file, a member of an archive or a thread trace's folder.
 struct file_outcome {
@@ -35,14 +35,12 @@ void load_input(const struct input_file *input, struct stream *stream);
 // The same for a stream that archive_is_recognised, which it does not take over.
 void load_archive(const struct input_file *input, struct stream *stream);
 
-// Adds the outcomes of the thread traces among the files, and marks their parts as used.
-void load_thread_traces(const struct read_options *options, struct capture_files *files,
-                        outcome_array *outcomes);
+// Adds the outcomes of the captures among the files, and marks their parts as used.
+void load_captures(const struct read_options *options, struct capture_files *files,
+                   outcome_array *outcomes);
 
-// Whether the outcome has only the totals of a thread trace that one from `first` up to it has
-// whole.
-bool outcome_repeats_thread_trace(const struct file_outcome *first,
-                                  const struct file_outcome *outcome);
+// Whether the outcome's format says that it adds nothing to one from `first` up to it.
+bool outcome_repeats_earlier(const struct file_outcome *first, const struct file_outcome *outcome);
 
 // Adds an outcome without a trace. `reason` may be NULL.
 void outcomes_add(outcome_array *outcomes, const char *name, enum issue issue,

@@ -4,9 +4,6 @@
 #include "read/formats.h"
 #include "support/testing.h"
 
-#define LIST_FORMAT(name) &name##_format,
-static const struct format *const formats[] = {EACH_FORMAT(LIST_FORMAT)};
-
 TEST(the_manual_lists_every_issue_as_the_program_has_it) {
     struct error error;
     struct stream *file = stream_open("docs/health.md", &error);
@@ -16,7 +13,7 @@ TEST(the_manual_lists_every_issue_as_the_program_has_it) {
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
         health_add(&health, issue, (struct issue_tally){.count = 1});
     }
-    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+    for (size_t index = 0; index < format_count; index++) {
         for (size_t own = 0; own < formats[index]->issue_type_count; own++) {
             health_add_found(&health,
                              (struct found_issue){&formats[index]->issue_types[own], {.count = 1}});

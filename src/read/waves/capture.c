@@ -1,6 +1,8 @@
-// Reads one capture, stage by stage.
+// AMD GPU thread traces, as ROCm's decoder leaves them: a folder of JSON files in one of three
+// layouts. Each is read stage by stage, and becomes a source and a dispatch of the wave tables.
 #include "read/waves/capture.h"
 
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -15,6 +17,39 @@ static const char *const format_names[] = {
     [WAVE_LAYOUT_LEGACY] = "AMD thread trace (legacy)",
     [WAVE_LAYOUT_STATS] = "AMD thread trace (totals)",
 };
+
+// Enough to pass the keys that come before a wave's instructions.
+#define SNIFFED_BYTES ((size_t)2 << 10)
+
+static bool name_is_part(const char *path) {
+    static const char *const patterns[] = {
+        "filenames.json*",      "code.json*",         "occupancy.json*",    "realtime.json*",
+        "snapshots.json*",      "se[0-9]*_*.json*",   "wstates[0-9].json*", "source_[0-9]*",
+        "other_simd_se*.json*", "shaderdata_*.json*", "counters.json*",     "graph_options.json*",
+        "live.json*",           "timeline.png",       "occupancy.png",      "dispatches.png",
+        "index.html",           "styles.css",         "logo.svg",           "httpserver.py",
+    };
+    for (size_t index = 0; index < COUNT_OF(patterns); index++) {
+        if (fnmatch(patterns[index], path_base_name(path), 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool recognises_part(struct text head) {
+    head.length = head.length < SNIFFED_BYTES ? head.length : SNIFFED_BYTES;
+    bool is_wave = text_find(head, TEXT("\"wave\"")) && text_find(head, TEXT("\"instructions\""));
+    bool is_index = text_find(head, TEXT("\"wave_filenames\""));
+    bool is_listing = text_starts_with(head, TEXT("{\"code\":")) && text_find(head, TEXT("[[\""));
+    return (is_wave || is_index || is_listing) && !text_find(head, TEXT("\"ph\""));
+}
+
+// The table of totals is held so that it comes after its folder, which it only repeats.
+static bool may_want(const char *path, struct stream *member) {
+    return name_is_part(path) || fnmatch("stats_*.csv*", path_base_name(path), 0) == 0 ||
+           recognises_part(stream_peek(member, SNIFFED_BYTES));
+}
 
 // The number that follows a mark, or UNKNOWN.
 static int64_t number_after(const char *name, const char *mark) {
@@ -86,7 +121,7 @@ static void take_other_parts(struct capture_reader *reader) {
         const char *name = path_base_name(file->path);
         if (file->is_used ||
             !text_equal(text_between(file->path, name), buffer_text(&reader->folder)) ||
-            !capture_name_is_part(name)) {
+            !name_is_part(name)) {
             continue;
         }
         file->is_used = true;
@@ -130,9 +165,9 @@ static string_id name_folder(struct capture_reader *reader, const struct capture
     return intern_repaired_quietly(reader->builder, folder);
 }
 
-bool wave_capture_read(struct builder *builder, const struct read_options *options,
-                       struct capture_files *files, struct capture_file *index,
-                       struct error *error) {
+static bool read_capture(struct builder *builder, const struct read_options *options,
+                         struct capture_files *files, struct capture_file *index,
+                         struct error *error) {
     struct capture_reader reader = {builder, options, .files = files};
     buffer_append(&reader.folder, text_between(index->path, path_base_name(index->path)));
     capture_begin(&reader, name_folder(&reader, index), WAVE_LAYOUT_ROCPROFV3);
@@ -156,3 +191,15 @@ bool wave_capture_read(struct builder *builder, const struct read_options *optio
     capture_end(&reader, is_usable);
     return is_usable;
 }
+
+const struct format thread_trace_format = {
+    .capture =
+        &(const struct capture_format){
+            .index_name = "filenames.json",
+            .read = read_capture,
+            .may_want = may_want,
+            .recognises_part = recognises_part,
+            .lone_part = "is one part of an AMD thread trace; give weft the whole folder, with a "
+                         "readable filenames.json.",
+        },
+};

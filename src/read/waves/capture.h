@@ -3,7 +3,8 @@
 
 #include "base/map.h"
 #include "io/json/cursor.h"
-#include "read/waves/waves.h"
+#include "read/capture_files.h"
+#include "read/reader.h"
 
 // A wave as the index lists it.
 struct listed_wave {

@@ -4,7 +4,6 @@
 #include "io/csv.h"
 #include "read/texts.h"
 #include "read/waves/capture.h"
-#include "read/waves/waves.h"
 
 enum column {
     INSTRUCTION,
@@ -76,7 +75,8 @@ static uint64_t fingerprint(const struct trace *trace, struct wave_run lines) {
     return sum;
 }
 
-bool wave_stats_repeat(const struct trace *stats, const struct trace *trace) {
+// Whether it is only the totals of a dispatch in the other trace.
+static bool repeats(const struct trace *stats, const struct trace *trace) {
     const struct wave_dispatch *own = &stats->waves.dispatches.items[0];
     for (size_t index = 0; index < trace->waves.dispatches.count; index++) {
         const struct wave_dispatch *other = &trace->waves.dispatches.items[index];
@@ -116,4 +116,7 @@ static bool read_stats(const struct reading *reading) {
     return has_lines;
 }
 
-const struct format wave_stats_format = {.recognises = recognises, .read = read_stats};
+const struct format wave_stats_format = {.name = "AMD thread trace (totals)",
+                                         .recognises = recognises,
+                                         .read = read_stats,
+                                         .repeats = repeats};

@@ -1,13 +1,8 @@
-#include "read/weft/weft_file.h"
-
+// A .weft file is a recording, or the columns of a converted trace.
 #include "read/weft/columns.h"
 #include "read/weft/recording.h"
 
-bool weft_file_recognises(struct text head) {
-    return container_is_recognised(head);
-}
-
-bool weft_file_read(const struct reading *reading) {
+static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
     reading_begin_source(reading, &recording_format);
     struct container container = container_read(reading);
@@ -30,8 +25,8 @@ bool weft_file_read(const struct reading *reading) {
 
 const struct format recording_format = {
     .name = "weft recording",
-    .recognises = weft_file_recognises,
-    .read = weft_file_read,
+    .recognises = container_is_recognised,
+    .read = read_file,
     .endings = {".weft"},
     .remedies =
         {

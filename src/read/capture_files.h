@@ -1,5 +1,6 @@
-// The files among which thread traces are looked for: those of the folders that were given, or the
-// members of one archive. A capture finds its parts by name in this list and opens nothing else.
+// A capture is a trace that is many files. These are the files among which captures are looked for:
+// those of the folders that were given, or the members of one archive. A capture finds its parts by
+// name in this list and opens nothing else.
 #pragma once
 
 #include "base/strings.h"
@@ -24,22 +25,14 @@ struct capture_files {
     struct arena paths;
 };
 
-// Whether the name is one that AMD's profilers give to a part of a capture.
-bool capture_name_is_part(const char *path);
-
-// Whether a member of an archive must be held, because a capture may ask for it.
-bool capture_may_want(const char *path, struct stream *member);
-
-// Whether the start of a file is that of a capture's index, listing or wave.
-bool capture_recognises_part(struct text head);
-
 // Without a stream, the file is on disk. A stream is read to its end, and not taken over.
 void capture_files_add(struct capture_files *files, const char *path, struct stream *member);
 
 // The file of that path, whether or not .gz or .zst follows it; or NULL.
 struct capture_file *capture_files_find(const struct capture_files *files, struct text path);
 
-bool capture_file_is_index(const struct capture_file *file);
+// Whether the last part of its path is that, but for .gz or .zst.
+bool capture_file_is_named(const struct capture_file *file, const char *name);
 
 // The bytes as they are stored. Returns NULL on failure.
 struct stream *capture_file_open(const struct capture_file *file);

@@ -1,47 +1,12 @@
-#include "read/waves/files.h"
-
-#include <fnmatch.h>
+#include "read/capture_files.h"
 
 #include "io/folder.h"
-
-// Enough to pass the keys that come before a wave's instructions.
-#define SNIFFED_BYTES ((size_t)2 << 10)
 
 static struct text without_compression(struct text path) {
     path.length -= text_ends_with(path, TEXT(".gz"))    ? strlen(".gz")
                    : text_ends_with(path, TEXT(".zst")) ? strlen(".zst")
                                                         : 0;
     return path;
-}
-
-bool capture_name_is_part(const char *path) {
-    static const char *const patterns[] = {
-        "filenames.json*",      "code.json*",         "occupancy.json*",    "realtime.json*",
-        "snapshots.json*",      "se[0-9]*_*.json*",   "wstates[0-9].json*", "source_[0-9]*",
-        "other_simd_se*.json*", "shaderdata_*.json*", "counters.json*",     "graph_options.json*",
-        "live.json*",           "timeline.png",       "occupancy.png",      "dispatches.png",
-        "index.html",           "styles.css",         "logo.svg",           "httpserver.py",
-    };
-    for (size_t index = 0; index < COUNT_OF(patterns); index++) {
-        if (fnmatch(patterns[index], path_base_name(path), 0) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool capture_recognises_part(struct text head) {
-    head.length = head.length < SNIFFED_BYTES ? head.length : SNIFFED_BYTES;
-    bool is_wave = text_find(head, TEXT("\"wave\"")) && text_find(head, TEXT("\"instructions\""));
-    bool is_index = text_find(head, TEXT("\"wave_filenames\""));
-    bool is_listing = text_starts_with(head, TEXT("{\"code\":")) && text_find(head, TEXT("[[\""));
-    return (is_wave || is_index || is_listing) && !text_find(head, TEXT("\"ph\""));
-}
-
-// The table of totals is held so that it comes after its folder, which it only repeats.
-bool capture_may_want(const char *path, struct stream *member) {
-    return capture_name_is_part(path) || fnmatch("stats_*.csv*", path_base_name(path), 0) == 0 ||
-           capture_recognises_part(stream_peek(member, SNIFFED_BYTES));
 }
 
 static void hold(struct capture_file *file, struct stream *member) {
@@ -72,8 +37,8 @@ struct capture_file *capture_files_find(const struct capture_files *files, struc
     return key == NO_INDEX || key == EMPTY_STRING ? NULL : &files->files.items[key - 1];
 }
 
-bool capture_file_is_index(const struct capture_file *file) {
-    return text_is(without_compression(text_of(path_base_name(file->path))), "filenames.json");
+bool capture_file_is_named(const struct capture_file *file, const char *name) {
+    return text_is(without_compression(text_of(path_base_name(file->path))), name);
 }
 
 struct stream *capture_file_open(const struct capture_file *file) {
