@@ -13,7 +13,6 @@
 #define STRAY_DIVISOR 50 // one event in this many, at each end, may be a stray
 #define NARROWING 10     // how much shorter the stretch must be to be worth opening on
 #define MINIMAP_BINS 1024
-#define MINIMAP_FULL 255 // the height of a full bin
 
 struct activity_stretch {
     int64_t start_ns, end_ns;

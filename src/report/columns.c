@@ -3,13 +3,6 @@
 
 #include <assert.h>
 
-enum encoding {
-    ENCODING_INTEGERS,
-    ENCODING_DIFFERENCES,
-    ENCODING_DOUBLES,
-    ENCODING_STRINGS,
-};
-
 #define LONGEST_INTEGER_BYTES 10
 
 static uint64_t magnitude_of(int64_t value) {

@@ -5,6 +5,13 @@
 #include "base/numbers.h"
 #include "table/table.h"
 
+enum encoding {
+    ENCODING_INTEGERS,
+    ENCODING_DIFFERENCES,
+    ENCODING_DOUBLES,
+    ENCODING_STRINGS,
+};
+
 typedef ARRAY(int64_t) integer_array;
 
 // The page holds numbers as doubles, in which integers up to this size add and subtract exactly.

@@ -1,6 +1,5 @@
 #include "report/payload.h"
 
-#include "questions/common/health_report.h"
 #include "report/measurements.h"
 
 static uint32_t *list_drawn_events(const struct payload *payload) {
@@ -99,43 +98,4 @@ struct handle *payload_create(struct payload *payload, const struct report_figur
                                 .detail = detail,
                                 .wave_instructions = wave_instructions};
     return scope_run_inner(write_parts, payload);
-}
-
-static void write_omissions(struct json_writer *json, const struct payload *payload) {
-    if (payload->detail.shift == FULL_DETAIL) {
-        json_write_string(json, "omitted", NULL);
-        return;
-    }
-    struct interval spared = payload->detail.spared;
-    bool has_spared = spared.start_ns <= spared.end_ns;
-    json_open_object(json, "omitted");
-    json_write_integer(json, "events",
-                       trace_item_count(payload->trace) - payload->layout->event_count);
-    json_write_integer(json, "samples", payload->omitted_samples);
-    json_write_integer(json, "arrows", payload->omitted_links);
-    json_write_integer(json, "cell_ns", (int64_t)1 << payload->detail.shift);
-    json_write_integer(json, "spared_start_ns", has_spared ? spared.start_ns : UNKNOWN);
-    json_write_integer(json, "spared_end_ns", has_spared ? spared.end_ns : UNKNOWN);
-    json_close_object(json);
-}
-
-void payload_open_summary(struct json_writer *json, const struct payload *payload) {
-    struct table summary = table_create(&summary_type, payload->summary, 1);
-    summary.strings = &payload->trace->strings;
-    health_open_json(json, SUMMARY_SCHEMA, payload->trace);
-    table_write_json_members(&summary, json, 0);
-    for (size_t index = 0; index < payload->offers.count; index++) {
-        struct offer offer = payload->offers.items[index];
-        if (offer.section->may_be_absent) {
-            struct buffer key = {0};
-            buffer_printf(&key, "has_%s", offer.section->name);
-            json_write_boolean(json, key.bytes, offer.is_written);
-        }
-    }
-    json_write_boolean(json, "has_graph", payload_has_graph(payload));
-    write_omissions(json, payload);
-    const struct wave_tables *waves = &payload->trace->waves;
-    if (waves->dispatches.count > 0 && waves->lines.count == 0) {
-        json_write_integer(json, "unlisted_dispatches", (int64_t)waves->dispatches.count);
-    }
 }

@@ -8,6 +8,17 @@
 #include "table/json_writer.h"
 #include "timeline/thinning.h"
 
+#define MINIMAP_FULL 255 // the height of a full bin
+
+// How the Boxes view marks a node of the tree.
+enum box_kind {
+    BOX_SPAN,
+    BOX_PASS,
+    BOX_TASK,
+    BOX_MISS,
+    BOX_HIT,
+};
+
 // A section of a question, once it has been tried.
 struct offer {
     const struct page_section *section;
@@ -46,8 +57,15 @@ struct payload {
 struct handle *payload_create(struct payload *payload, const struct report_figures *figures,
                               struct detail detail, size_t wave_instructions);
 
-// What the page reads first. The object is left open for more keys.
-void payload_open_summary(struct json_writer *json, const struct payload *payload);
+struct serving {
+    int64_t edition;
+    bool is_following;
+};
+
+// The JSON that the page reads first. It ends with the keys of that type. `server` may be NULL.
+void payload_write_overview(const struct payload *payload, const struct serving *server,
+                            struct buffer *out);
+extern const struct table_type report_contents_type;
 
 // The page's number for a span, or -1 for NO_INDEX and for one that was left out.
 static inline int64_t payload_event(const struct payload *payload, uint32_t span) {

@@ -33,9 +33,7 @@ static struct size estimate_size(const struct payload *payload) {
 
 static void write_file(struct buffer *page, const struct payload *payload) {
     buffer_append(page, text_of(viewer_page_opening));
-    struct json_writer json = {.out = page};
-    payload_open_summary(&json, payload);
-    json_close_object(&json);
+    payload_write_overview(payload, NULL, page);
     buffer_append(page, text_of(viewer_page_program));
     for (size_t index = 0; index < payload->blocks.count; index++) {
         block_embed(page, &payload->blocks.items[index]);

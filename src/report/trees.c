@@ -2,15 +2,6 @@
 // boxes.
 #include "report/payload.h"
 
-// viewer/src/data/boxes.ts has these in the same order.
-enum box_kind {
-    BOX_SPAN,
-    BOX_PASS,
-    BOX_TASK,
-    BOX_MISS,
-    BOX_HIT,
-};
-
 static enum box_kind kind_of(const struct label *label) {
     if (label->role != ROLE_ORDINARY || label->kind == SPAN_ANNOTATION) {
         return label->role != ROLE_ORDINARY ? BOX_TASK : BOX_PASS;

@@ -16,14 +16,9 @@ struct reply reply_refusal(unsigned status, const char *reason) {
 }
 
 static void write_summary(const struct served_site *site, struct buffer *out) {
-    int64_t number = site->refresh(site->context);
-    struct json_writer json = {.out = out};
-    payload_open_summary(&json, site->edition(site->context, number));
-    json_open_object(&json, "server");
-    json_write_integer(&json, "edition", number);
-    json_write_boolean(&json, "is_following", site->is_following);
-    json_close_object(&json);
-    json_close_object(&json);
+    struct serving server = {.edition = site->refresh(site->context),
+                             .is_following = site->is_following};
+    payload_write_overview(site->edition(site->context, server.edition), &server, out);
 }
 
 static bool find_tile(const struct series *series, struct text name, struct buffer *packed) {

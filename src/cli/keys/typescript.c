@@ -3,6 +3,7 @@
 
 #include "cli/keys/keys.h"
 #include "questions/common/health_report.h"
+#include "report/payload.h"
 
 static void write_name(const struct table_type *type) {
     for (const char *letter = type->name; *letter; letter++) {
@@ -117,7 +118,9 @@ static void write_sections(type_array *types) {
 void keys_write_typescript(void *unused) {
     (void)unused;
     puts("// Generated from the descriptions in src/ by `make format`. Do not edit.");
+    keys_write_enums();
     type_array types = {0};
+    keys_list_types(&types, &report_contents_type, true);
     keys_list_types(&types, &heading_type, true);
     write_answers(&types);
     write_sections(&types);

@@ -1,6 +1,6 @@
 // What a report left out of its timeline in order to keep to its size.
 
-import type { Omissions } from "../data/summary";
+import type { Omissions } from "../data/described";
 import { formatCounted, formatDuration, formatExact } from "../ui/format";
 import { useReport } from "./context";
 

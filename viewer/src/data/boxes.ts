@@ -1,9 +1,7 @@
 // The call tree as nested boxes: only as much of it as can be drawn.
 import type { Side } from "./catalog";
 import type { SpanName } from "./source";
-
-/** In the order of src/report/trees.c. */
-export const BOX_KINDS = ["span", "pass", "task", "miss", "hit"] as const;
+import type { BOX_KINDS } from "./described";
 
 /** A node of the tree, or -1 for the whole, less its `skipped` largest children. */
 export interface BoxFocus {

@@ -2,9 +2,10 @@
 //
 // Every time in the page is in nanoseconds from `zeroSeconds` after the trace's start. That is 0
 // unless the trace is so long that a double would lose its nanoseconds.
+import type { COUNTER_UNITS, SIDES, TRACK_KINDS } from "./described";
 import { firstWhere } from "./search-sorted";
 
-export type Side = "host" | "device";
+export type Side = (typeof SIDES)[number];
 
 export interface TimeRange {
   startNs: number;
@@ -22,7 +23,7 @@ export interface Process {
 /** A thread, a stream, or all the async lanes of one category: rows in which nothing overlaps. */
 export interface Band {
   process: number;
-  kind: "thread" | "stream" | "async" | "marks";
+  kind: (typeof TRACK_KINDS)[number];
   name: string;
   /** Empty unless it is a thread. */
   threadId: string;
@@ -35,7 +36,7 @@ export interface Band {
 export interface Counter {
   process: number;
   name: string;
-  unit: "number" | "bytes";
+  unit: (typeof COUNTER_UNITS)[number];
   lowest: number;
   highest: number;
 }

@@ -1,35 +1,13 @@
 // Thread traces. Every time is in cycles of one shader engine's clock, and null is unknown.
 // Lines, waves and files are referred to by their place in their dispatch's lists.
+import { INSTRUCTION_TYPES, LINE_ROLES, WAVE_STATES } from "./described";
 
-/** In the order of src/model/waves.h. MATRIX is the page's own, for VALU on the matrix units. */
-export const TYPES = [
-  "NONE",
-  "SMEM",
-  "SALU",
-  "VMEM",
-  "FLAT",
-  "LDS",
-  "VALU",
-  "JUMP",
-  "NEXT",
-  "IMMED",
-  "CONTEXT",
-  "MESSAGE",
-  "BVH",
-  "BRANCH",
-  "MATRIX",
-] as const;
-export const ROLES = [
-  "plain",
-  "function",
-  "label",
-  "wait",
-  "barrier",
-  "matrix",
-  "load",
-  "store",
-] as const;
-export const STATES = ["empty", "idle", "exec", "wait", "stall"] as const;
+const inCapitals = <Word extends string>(word: Word) => word.toUpperCase() as Uppercase<Word>;
+
+/** MATRIX is the page's own, for VALU on the matrix units. */
+export const TYPES = [...INSTRUCTION_TYPES.map(inCapitals), "MATRIX"] as const;
+export const ROLES = LINE_ROLES;
+export const STATES = WAVE_STATES;
 
 export type InstructionType = (typeof TYPES)[number];
 export type WaveState = Exclude<(typeof STATES)[number], "empty">;

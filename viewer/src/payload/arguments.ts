@@ -1,7 +1,6 @@
 // Reads one event's arguments from a tile that src/report/arguments.c wrote.
+import { ARGUMENT_TYPES } from "../data/described";
 import type { Payload } from "./payload";
-
-const INTEGER_TYPE = 0;
 
 export async function readArguments({ series }: Payload, event: number) {
   const { tile, offset } = await series.arguments.locate(event);
@@ -19,7 +18,7 @@ export async function readArguments({ series }: Payload, event: number) {
   const pairs = Array.from(fieldOfArgument.subarray(first, first + counts[offset]), (field) => {
     const { key, type } = fields[field];
     const value = tile.numbers(`values.${field}`)[uses[field]++];
-    return { key: strings[key], value: type === INTEGER_TYPE ? String(value) : strings[value] };
+    return { key: strings[key], value: ARGUMENT_TYPES[type] === "integer" ? String(value) : strings[value] };
   });
   return { arguments: pairs, asyncId: strings[tile.numbers("async_id")[offset]] };
 }

@@ -1,9 +1,10 @@
 // Cuts the boxes out of the call tree's columns, at a cost that follows the boxes and not the tree.
 // Their areas are of work alone.
-import { BOX_KINDS, type BoxFocus, type BoxNode, type BoxTree } from "../data/boxes";
+import type { BoxFocus, BoxNode, BoxTree } from "../data/boxes";
 import type { Side } from "../data/catalog";
 import type { Columns } from "./columns";
-import { type Payload, SIDES } from "./payload";
+import { BOX_KINDS, SIDES } from "../data/described";
+import type { Payload } from "./payload";
 
 const IMPORTANT_SHARE = 0.01;
 const MOST_PLAIN_CHILDREN = 5;

@@ -1,6 +1,5 @@
 // Reads the named columns that src/report/columns.c writes. Each is decoded when first used.
-
-const ENCODINGS = ["integers", "differences", "doubles", "strings"] as const;
+import { ENCODINGS } from "../data/described";
 
 interface Column {
   encoding: (typeof ENCODINGS)[number];

@@ -1,17 +1,10 @@
 // Opens a payload: reads its index, which describes the timeline and locates everything else.
-import type { Band, Catalog, Counter, Side } from "../data/catalog";
+import type { Catalog } from "../data/catalog";
+import { COUNTER_UNITS, MINIMAP_FULL, SIDES, TRACK_KINDS } from "../data/described";
 import { firstWhere } from "../data/search-sorted";
 import type { Blocks } from "./blocks";
 import type { Columns } from "./columns";
 import { type Run, Series } from "./series";
-
-// These follow the enumerations of src/model/trace.h.
-export const SIDES: Side[] = ["host", "device"];
-const BAND_KINDS: Band["kind"][] = ["thread", "stream", "async", "marks"];
-const UNITS: Counter["unit"][] = ["number", "bytes"];
-
-// src/report/activity.c writes the minimap's heights on this scale.
-const MINIMAP_FULL = 255;
 
 export interface Row extends Run {
   band: Band;
@@ -63,7 +56,7 @@ function readCatalog(index: Columns, strings: string[]): Catalog {
       .records("band.", "process", "kind", "name", "id", "first_row", "row_count", "has_instants")
       .map((band) => ({
         process: band.process,
-        kind: BAND_KINDS[band.kind],
+        kind: TRACK_KINDS[band.kind],
         name: strings[band.name],
         threadId: strings[band.id],
         firstRow: band.first_row,
@@ -72,7 +65,7 @@ function readCatalog(index: Columns, strings: string[]): Catalog {
       })),
     counters: index
       .records("counter.", "process", "name", "unit", "lowest", "highest")
-      .map((counter) => ({ ...counter, name: strings[counter.name], unit: UNITS[counter.unit] })),
+      .map((counter) => ({ ...counter, name: strings[counter.name], unit: COUNTER_UNITS[counter.unit] })),
     labels: index.records("label.", "name", "category", "side", "is_work").map((label) => ({
       name: strings[label.name],
       category: strings[label.category],

@@ -1,9 +1,9 @@
 // How far something can be trusted, always as an icon and a word beside the colour.
-import type { Coverage } from "../data/summary";
+import type { Evidence } from "../data/described";
 import { capitalized } from "./format";
 import { Icon } from "./icon";
 
-export function Level({ level, text }: { level: Coverage["level"]; text?: string }) {
+export function Level({ level, text }: { level: Evidence["level"]; text?: string }) {
   return (
     <span class={`level level-${level}`}>
       <Icon name={level} />
@@ -13,7 +13,7 @@ export function Level({ level, text }: { level: Coverage["level"]; text?: string
 }
 
 interface NoteProps {
-  coverage: Coverage;
+  coverage: Evidence;
   subject?: string;
   /** What is known beyond the reason. */
   remarks?: string;

@@ -5,9 +5,9 @@ import { eventOfId, type GraphNode, type NodeKind, spanId } from "../../data/evi
 import { RecentCache } from "../blocks";
 import { type Forest, isSpan } from "./forest";
 import { readTensor, usesBySpan } from "./tensors";
+import { SPAN_KINDS } from "../../data/described";
 
-// These follow enum span_kind in src/model/trace.h.
-const SPAN_KINDS: NodeKind[] = ["span", "operation", "span", "runtime call"];
+const NODE_KINDS: Partial<Record<(typeof SPAN_KINDS)[number], NodeKind>> = { operator: "operation", runtime_call: "runtime call" };
 
 // Merging a few operations would hide which tensor went where.
 const MOST_UNMERGED_WITH_TENSORS = 8;
@@ -24,7 +24,7 @@ export interface Stem {
 }
 
 export const kindOfSpan = (forest: Forest, event: number) =>
-  SPAN_KINDS[forest.block.numbers("label.kind")[forest.label[event]]] ?? "span";
+  NODE_KINDS[SPAN_KINDS[forest.block.numbers("label.kind")[forest.label[event]]]] ?? "span";
 
 /** Null if none of the spans has a figure, or one is unknown. */
 export function memoryOf(forest: Forest, events: number[], field: string, isSum: boolean) {

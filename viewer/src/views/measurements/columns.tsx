@@ -1,5 +1,5 @@
 // The columns of each table of measurements.
-import type { Coverage } from "../../data/summary";
+import type { Evidence } from "../../data/described";
 import {
   type Column,
   countColumn,

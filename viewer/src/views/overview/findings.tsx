@@ -2,7 +2,7 @@
 import { useReport } from "../../app/context";
 import { useTimelineLinks } from "../../app/navigation";
 import { selectName } from "../../app/state";
-import type { Finding } from "../../data/summary";
+import type { Finding } from "../../data/described";
 import { Card } from "../../ui/card";
 import { Button } from "../../ui/controls";
 import { capitalized, visibleText } from "../../ui/format";

@@ -2,7 +2,8 @@
 import { useCatalog, useReport } from "../../app/context";
 import { padded, Scale } from "../../app/window";
 import { type Catalog, lengthOf } from "../../data/catalog";
-import type { Device, Summary } from "../../data/summary";
+import type { DeviceTime } from "../../data/described";
+import type { Summary } from "../../data/summary";
 import { Activity, activeSides } from "../../ui/activity";
 import { Boundary } from "../../ui/boundary";
 import { type Figure, Figures } from "../../ui/figures";
@@ -14,7 +15,7 @@ const ACTIVITY_TITLES = { host: "Host events", device: "GPU busy" };
 const CLICK_REACH = 0.03;
 
 /** The span from first work to last hides the time that steps spend on the host at either end. */
-function deviceFigure(devices: Device[]): Figure {
+function deviceFigure(devices: DeviceTime[]): Figure {
   const sum = (key: "busy_ns" | "span_ns" | "steps_ns" | "steps_busy_ns") =>
     devices.reduce((ns, device) => ns + (device[key] ?? 0), 0);
   const hasSteps = devices.every((device) => device.steps_ns);

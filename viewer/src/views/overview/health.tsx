@@ -1,10 +1,10 @@
 // How far the trace can be trusted, and each thing that was wrong with it.
 import { useReport } from "../../app/context";
-import type { HealthIssue } from "../../data/summary";
+import type { Issue } from "../../data/described";
 import { capitalized, formatCount, formatCounted, visibleText } from "../../ui/format";
 import { Icon } from "../../ui/icon";
 
-function Issue({ issue }: { issue: HealthIssue }) {
+function Issue({ issue }: { issue: Issue }) {
   return (
     <li>
       <span class={`tag severity-${issue.severity}`}>{capitalized(issue.severity)}</span>
