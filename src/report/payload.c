@@ -42,13 +42,10 @@ static void write_views(struct payload *payload) {
     payload->event_of_span = list_drawn_events(payload);
     payload_write_sections(payload, "gpu");
     payload_write_sections(payload, "frames");
-    payload_write_build(payload);
     payload_write_sections(payload, "build");
-    payload_write_memory(payload, &memory);
     payload_write_sections(payload, "memory");
     payload_write_sections(payload, "peak");
     payload_write_sections(payload, "allocations");
-    payload_write_values(payload, &figures->everything);
     payload_write_sections(payload, "values");
     if (payload_has_graph(payload)) {
         payload_write_graph(payload, &memory);

@@ -97,7 +97,6 @@ bool payload_has_graph(const struct payload *payload);
 void payload_write_catalog(struct payload *payload);
 void payload_write_timings(struct payload *payload);
 void payload_write_trees(struct payload *payload);
-void payload_write_build(struct payload *payload);
 void payload_write_waves(struct payload *payload);
 void payload_write_coarse(struct payload *payload);
 void payload_write_events(struct payload *payload);

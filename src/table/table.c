@@ -2,6 +2,13 @@
 
 #include <assert.h>
 
+#define BARE_TYPE(item, ...) \
+    {.name = #item, .columns = &(const struct column){.size = sizeof(item), __VA_ARGS__}, .column_count = 1, .row_size = sizeof(item)}
+
+const struct table_type bare_integer_type = BARE_TYPE(int64_t, AS_NUMBER);
+const struct table_type bare_real_type = BARE_TYPE(double, AS_REAL, OR_NULL);
+const struct table_type bare_text_type = BARE_TYPE(struct text, AS_TEXT);
+
 struct table table_create(const struct table_type *type, const void *rows, size_t row_count) {
     return (struct table){.columns = type->columns,
                           .column_count = type->column_count,

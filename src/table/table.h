@@ -24,12 +24,20 @@ struct table {
     size_t (*depth_of)(const void *row);     // indents its first text
 };
 
+// For an ARRAY of int64_t, double or struct text, which JSON writes as bare values.
+extern const struct table_type bare_integer_type, bare_real_type, bare_text_type;
+
 struct table table_create(const struct table_type *type, const void *rows, size_t row_count);
 
 #define table_of_array(type, array) table_create(&(type), (array).items, (array).count)
 
 static inline const void *table_row(const struct table *table, size_t row) {
     return (const char *)table->rows + row * table->row_size;
+}
+
+// With the rows that a limit left out.
+static inline size_t table_whole_count(const struct table *table) {
+    return table->row_count + table->omitted_rows;
 }
 
 // Shortens the table to the limit, and adds the rest to its omitted rows.

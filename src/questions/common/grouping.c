@@ -114,7 +114,7 @@ static void group_arguments(struct grouper *grouper, const char *key) {
 }
 
 struct grouping grouping_create(const struct trace *trace, struct group_key key) {
-    struct grouper grouper = {.grouping = {trace, .by = key.by}};
+    struct grouper grouper = {.grouping = {.trace = trace, .by = key.by}};
     if (key.by == GROUP_BY_TRACK) {
         group_tracks(&grouper);
     } else if (key.by == GROUP_BY_ARGUMENT) {

@@ -38,8 +38,8 @@ struct grouping {
     const struct trace *trace;
     enum group_by by;
     ARRAY(struct group) groups;
-    // By label, track or span, according to `by`. Cache hits follow spans, and the tracks come a
-    // second time for what is not work.
+    // By name or category, it has an entry for each label. By track, it has one for each track's
+    // work and then one for the rest of each. By argument, one for each span and then each cache hit.
     uint32_t *group_of;
     struct strings names;
 };
@@ -48,7 +48,7 @@ struct grouping grouping_create(const struct trace *trace, struct group_key key)
 
 static inline uint32_t grouping_of_span(const struct grouping *grouping, uint32_t track,
                                         uint32_t span) {
-    if (grouping->by <= GROUP_BY_CATEGORY) {
+    if (grouping->by == GROUP_BY_NAME || grouping->by == GROUP_BY_CATEGORY) {
         return grouping->group_of[grouping->trace->spans.label[span]];
     }
     if (grouping->by == GROUP_BY_TRACK) {

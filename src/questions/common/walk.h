@@ -13,7 +13,7 @@ struct visit {
     int64_t covered_until_ns; // by its children so far
     uint32_t span;
     uint32_t depth;      // 1 for a span without a parent
-    uint32_t note;       // the visitor's: it starts as the parent's, or NO_INDEX
+    uint32_t note;       // for the visitor to use; it starts as the parent's, or NO_INDEX
     uint32_t work_depth; // of the innermost work among it and its ancestors, or 0
     bool is_selected;
 };
@@ -67,12 +67,14 @@ static inline void walk_give_way(const struct selection *selection, walk_stack *
 
 // Async spans mostly wait for what threads do, so beside any thread's spans they are not work.
 static inline bool walk_sets_async_apart(const struct selection *selection) {
-    bool has_kind[TRACK_MARKS + 1] = {0};
+    bool has_thread = false, has_async = false;
     for (uint32_t index = 0; index < selection->trace->tracks.count; index++) {
         const struct track *track = &selection->trace->tracks.items[index];
-        has_kind[track->kind] |= selection->has_track[index] && track->span_count > 0;
+        bool has_spans = selection->has_track[index] && track->span_count > 0;
+        has_thread |= has_spans && track->kind == TRACK_THREAD;
+        has_async |= has_spans && track->kind == TRACK_ASYNC;
     }
-    return has_kind[TRACK_THREAD] && has_kind[TRACK_ASYNC];
+    return has_thread && has_async;
 }
 
 static inline bool track_is_host_async(const struct trace *trace, uint32_t track) {
@@ -124,8 +126,7 @@ WALK_INLINE void walk_track(const struct selection *selection, uint32_t track, w
         bool is_work = label_is_work(label);
         uint32_t work_depth = walk_cover_ancestors(stack, depth, part, is_selected, is_work);
         uint32_t note = depth > 0 ? stack->items[depth - 1].note : NO_INDEX;
-        array_push(*stack, (struct visit){duration_ns, duration_ns, part.start_ns, span, depth + 1,
-                                          note, is_work ? depth + 1 : work_depth, is_selected});
+        array_push(*stack, (struct visit){.duration_ns = duration_ns, .self_ns = duration_ns, .covered_until_ns = part.start_ns, .span = span, .depth = depth + 1, .note = note, .work_depth = is_work ? depth + 1 : work_depth, .is_selected = is_selected});
         if (is_selected) {
             enter(context, track, &array_last(*stack));
         }

@@ -4,19 +4,13 @@
 #include "io/folder.h"
 #include "questions/memory/replay.h"
 
-static struct physical_device create_device(struct physical *physical, const struct trace *trace,
-                                            const struct memory_sample *sample) {
-    struct buffer name = {0};
+static struct physical_device create_device(const struct trace *trace, const struct memory_sample *sample) {
+    struct text name = trace_text(trace, sample->device);
     if (trace->sources.count > 1) {
         struct text path = trace_text(trace, trace->sources.items[sample->source].path);
-        buffer_printf(&name, "%s: ", path_base_name(path.bytes));
+        name = text_printf("%s: %s", path_base_name(path.bytes), name.bytes);
     }
-    buffer_append(&name, trace_text(trace, sample->device));
-    struct text text = arena_copy(&physical->texts, buffer_text(&name));
-    buffer_free(&name);
-    return (struct physical_device){text,          0,       UNKNOWN, UNKNOWN, UNKNOWN,
-                                    UNKNOWN,       UNKNOWN, UNKNOWN, UNKNOWN, sample->source,
-                                    sample->device};
+    return (struct physical_device){.device = name, .peak_bytes = UNKNOWN, .peak_at_ns = UNKNOWN, .peak_reserved_bytes = UNKNOWN, .peak_reserved_at_ns = UNKNOWN, .min_free_bytes = UNKNOWN, .min_free_at_ns = UNKNOWN, .capacity_bytes = UNKNOWN, .source = sample->source, .id = sample->device};
 }
 
 static void keep_highest(int64_t *highest, int64_t *at_ns, int64_t bytes, int64_t time_ns) {
@@ -52,7 +46,7 @@ struct physical physical_compute(const struct selection *selection, const char *
         size_t known_count = indices.count;
         uint32_t *index = map_at(&indices, sample->source, sample->device);
         if (indices.count > known_count) {
-            struct physical_device created = create_device(&physical, trace, sample);
+            struct physical_device created = create_device(trace, sample);
             if (device_is_chosen(created.device, device)) {
                 *index = (uint32_t)physical.devices.count;
                 array_push(physical.devices, created);
@@ -64,11 +58,5 @@ struct physical physical_compute(const struct selection *selection, const char *
                          sample->time_ns);
         }
     }
-    map_free(&indices);
     return physical;
-}
-
-void physical_free(struct physical *physical) {
-    array_free(physical->devices);
-    arena_free(&physical->texts);
 }

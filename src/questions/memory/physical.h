@@ -18,10 +18,7 @@ struct physical_device {
 struct physical {
     ARRAY(struct physical_device) devices;
     int64_t peak_bytes, peak_at_ns; // the highest of any one device
-    struct arena texts;
 };
 
 // Takes the devices whose name contains `device`, which may be NULL.
 struct physical physical_compute(const struct selection *selection, const char *device);
-
-void physical_free(struct physical *physical);

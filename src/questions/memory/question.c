@@ -1,57 +1,81 @@
-#include "questions/memory/tables.h"
+#include "questions/memory/answer.h"
 
-#include "questions/common/health_report.h"
-#include "questions/legacy.h"
+#define DEFAULT_TIMELINE_POINTS 200
 
-static void write_answer(const struct job *job, const struct memory_answer *answer) {
-    if (job->format == FORMAT_TEXT) {
-        memory_write_text(&job->terminal, answer);
-        result_write_health(job);
-    } else if (job->format == FORMAT_CSV) {
-        struct memory_table rows = memory_table_of_rows(answer);
-        table_write_csv(&rows.table, &job->terminal);
-        memory_free(rows.rows);
-    } else {
-        struct json_writer json = result_json(job);
-        health_open_json(&json, "weft.memory/1", job->selection->trace);
-        memory_write_json(&json, answer);
-        json_close_object(&json);
+// The limit is on each device's times, which are thinned to fit and not cut off.
+static struct table list_moments(const struct memory_replay *memory, size_t limit) {
+    ARRAY(struct moment_row) rows = {0};
+    for (size_t index = 0; index < memory->devices.count; index++) {
+        const struct memory_device *device = &memory->devices.items[index];
+        struct curve curve = memory_curve(memory, device, limit < 2 ? 2 : limit);
+        array_extend(curve.bands, 1, (struct text){0});
+        for (struct curve_point *point = curve.points.items; point <= &array_last(curve.points); point++) {
+            for (size_t band = 0; band < curve.bands.count; band++) {
+                array_push(rows, (struct moment_row){.time_ns = point->time_ns, .live_bytes = point->live_bytes, .category_bytes = point->band_bytes[band], .device = device->device, .category = curve.bands.items[band]});
+            }
+        }
+        array_free(curve.points);
     }
+    return table_of_array(memory_moment_type, rows);
 }
 
-static void run(const struct job *job) {
-    const struct request *request = job->request;
-    const char *device = request_text(request, "device");
-    struct memory_replay logical = memory_replay_compute(job->selection, device);
-    struct physical physical = physical_compute(job->selection, device);
-    struct coverage coverage = coverage_compute(job->selection->trace);
-    if (device && logical.devices.count + physical.devices.count == 0) {
-        error_set(job->error,
-                  "no device with memory has \"%s\" in its name; leave out --device to list them.",
-                  device);
-    } else {
-        write_answer(job, &(struct memory_answer){
-                              &logical, &physical, &coverage,
-                              (enum memory_rows)request_choice(request, "group"),
-                              (enum block_order)request_choice(request, "sort"), request->limit});
+static struct table list_rows(const struct memory_replay *memory, const struct request *request) {
+    enum memory_rows rows = request_choice(request, "group");
+    if (rows == ROW_PER_MOMENT) {
+        return list_moments(memory, request->limit);
     }
-    memory_replay_free(&logical);
-    physical_free(&physical);
+    if (rows == ROW_PER_ALLOCATION) {
+        return memory_list_blocks(memory, BLOCKS_ALL, request_choice(request, "sort"), request->limit).rows;
+    }
+    return table_limited(memory_group_blocks(memory, rows == ROW_PER_SPAN), request->limit);
+}
+
+static void describe_replay(struct logical_memory *logical, const struct request *request) {
+    const struct memory_replay *memory = &logical->replay;
+    size_t most_points = request->limit == SIZE_MAX ? SIZE_MAX : DEFAULT_TIMELINE_POINTS;
+    for (size_t index = 0; index < memory->devices.count; index++) {
+        const struct memory_device *device = &memory->devices.items[index];
+        array_push(logical->devices, (struct device_curve){device, memory_curve(memory, device, most_points)});
+    }
+    enum block_order order = request_choice(request, "sort");
+    logical->categories = memory_group_blocks(memory, false);
+    logical->live_at_peak = memory_list_blocks(memory, BLOCKS_AT_PEAK, order, request->limit);
+    logical->never_freed = memory_list_blocks(memory, BLOCKS_NEVER_FREED, order, request->limit);
+}
+
+static bool answer_memory(struct answer *answer, struct error *error) {
+    const struct request *request = answer->request;
+    const char *device = request_text(request, "device");
+    struct memory_answer result = {.coverage = coverage_compute(answer->trace)};
+    struct logical_memory logical = {.level = result.coverage.kinds[EVIDENCE_LOGICAL_MEMORY].level,
+                                     .replay = memory_replay_compute(answer->selection, device)};
+    struct physical_memory physical = {.level = result.coverage.kinds[EVIDENCE_PHYSICAL_MEMORY].level,
+                                       .samples = physical_compute(answer->selection, device)};
+    if (logical.replay.devices.count > 0) {
+        describe_replay(&logical, request);
+        result.logical = memory_copy(&logical, 1, sizeof logical);
+    }
+    if (physical.samples.devices.count > 0) {
+        result.physical = memory_copy(&physical, 1, sizeof physical);
+    }
+    answer->type = &memory_answer_types[request_choice(request, "group")];
+    answer->main_table = result.rows = list_rows(&logical.replay, request);
+    answer_keep(answer, &result);
+    return !device || result.logical || result.physical ||
+           error_set(error, "no device with memory has \"%s\" in its name; leave out --device to list them.", device);
 }
 
 static const struct option_type memory_options[] = {
     FORMAT_OPTION(TABLE_FORMATS),
     LIMIT_OPTIONS(20),
-    SORT_OPTION("bytes", "lifetime", "start"),
-    GROUP_OPTION("allocation", "span", "category", "time"),
+    SORT_OPTION([BLOCKS_BY_BYTES] = "bytes", [BLOCKS_BY_LIFETIME] = "lifetime", [BLOCKS_BY_START] = "start"),
+    GROUP_OPTION([ROW_PER_ALLOCATION] = "allocation", [ROW_PER_SPAN] = "span", [ROW_PER_CATEGORY] = "category", [ROW_PER_MOMENT] = "time"),
     RANGE_OPTIONS,
     STEP_OPTION,
     MATCH_OPTIONS,
     VALUED_OPTION("device", TAKES_TEXT, "TEXT", "only devices whose name contains the text"),
     {0},
 };
-
-LEGACY_WRITE(run)
 
 const struct question memory_question = {
     .usage =
@@ -65,6 +89,9 @@ const struct question memory_question = {
             .options = memory_options,
         },
     .schema = "weft.memory/1",
-    .answer = legacy_answer,
-    .write = legacy_write,
+    .type = &memory_answer_types[ROW_PER_ALLOCATION],
+    .other_types = (const struct table_type *const[]){&memory_answer_types[ROW_PER_SPAN], &memory_answer_types[ROW_PER_CATEGORY], &memory_answer_types[ROW_PER_MOMENT], NULL},
+    .answer = answer_memory,
+    .write_text = memory_write_text,
+    .page_sections = memory_page_sections,
 };

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-struct replay {
+struct block_pairing {
     struct memory_replay *memory;
     struct map live;   // the latest live block of a device and address
     index_array older; // by block: the one that it hides in that map
@@ -26,20 +26,16 @@ static bool has_several_processes(const struct trace *trace) {
     return false;
 }
 
-static struct memory_device create_device(struct memory_replay *memory,
-                                          const struct allocation *first, bool names_process) {
-    const struct trace *trace = memory->trace;
-    struct buffer name = {0};
-    if (names_process) {
-        buffer_append(&name, trace_text(trace, trace_track_process(trace, first->track)->name));
-        buffer_append(&name, TEXT(" / "));
-    }
-    buffer_append(&name, trace_text(trace, first->device));
-    struct memory_device device = {arena_copy(&memory->texts, buffer_text(&name)),
-                                   {.bytes = UNKNOWN},
+static struct memory_device create_device(const struct trace *trace, const struct allocation *first, bool names_process) {
+    struct memory_device device = {.device = trace_text(trace, first->device),
+                                   .peak.bytes = UNKNOWN,
                                    .before_bytes = UNKNOWN,
-                                   .peak_reserved_bytes = UNKNOWN};
-    buffer_free(&name);
+                                   .peak_reserved_bytes = UNKNOWN,
+                                   .first_event = NO_INDEX};
+    if (names_process) {
+        struct text process = trace_text(trace, trace_track_process(trace, first->track)->name);
+        device.device = text_printf("%s / %s", process.bytes, device.device.bytes);
+    }
     if (first->allocated_bytes != UNKNOWN) {
         device.before_bytes = larger(add_saturating(first->allocated_bytes, -first->bytes), 0);
     }
@@ -55,7 +51,7 @@ static void find_devices(struct memory_replay *memory, const char *chosen) {
         size_t known_count = indices.count;
         uint32_t *index = map_at(&indices, process_of(trace, allocation), allocation->device);
         if (indices.count > known_count) {
-            struct memory_device device = create_device(memory, allocation, names_process);
+            struct memory_device device = create_device(trace, allocation, names_process);
             if (device_is_chosen(device.device, chosen)) {
                 *index = (uint32_t)memory->devices.count;
                 array_push(memory->devices, device);
@@ -63,35 +59,34 @@ static void find_devices(struct memory_replay *memory, const char *chosen) {
         }
         memory->steps[event] = (struct memory_step){.device = *index, .block = NO_INDEX};
     }
-    map_free(&indices);
 }
 
 // Without an address, a free is taken for that of the latest block of its size.
-static uint32_t *find_live(struct replay *replay, uint32_t device, const struct allocation *event) {
+static uint32_t *find_live(struct block_pairing *pairing, uint32_t device, const struct allocation *event) {
     uint64_t size = event->bytes < 0 ? -(uint64_t)event->bytes : (uint64_t)event->bytes;
-    return map_at(&replay->live, map_pack(device, event->address == 0),
+    return map_at(&pairing->live, map_pack(device, event->address == 0),
                   event->address ? event->address : size);
 }
 
-static void allocate(struct replay *replay, uint32_t index, uint32_t *live) {
-    struct memory_replay *memory = replay->memory;
+static void allocate(struct block_pairing *pairing, uint32_t index, uint32_t *live) {
+    struct memory_replay *memory = pairing->memory;
     const struct allocation *event = &memory->trace->allocations.items[index];
     struct memory_step *step = &memory->steps[index];
     struct memory_device *device = &memory->devices.items[step->device];
     uint32_t span = event->span != NO_INDEX
                         ? event->span
                         : trace_span_at(memory->trace, event->track, event->time_ns);
-    array_push(replay->older, event->address ? NO_INDEX : *live);
+    array_push(pairing->older, event->address ? NO_INDEX : *live);
     *live = step->block = (uint32_t)memory->blocks.count;
-    array_push(memory->blocks, (struct allocated_block){index, NO_INDEX, step->device, span});
+    array_push(memory->blocks, (struct allocated_block){.first_event = index, .last_event = NO_INDEX, .device = step->device, .span = span});
     device->allocation_count++;
     device->allocated_bytes = add_saturating(device->allocated_bytes, event->bytes);
     device->never_freed_count++;
     device->never_freed_bytes = add_saturating(device->never_freed_bytes, event->bytes);
 }
 
-static void release(struct replay *replay, uint32_t index, uint32_t *live) {
-    struct memory_replay *memory = replay->memory;
+static void release(struct block_pairing *pairing, uint32_t index, uint32_t *live) {
+    struct memory_replay *memory = pairing->memory;
     struct memory_step *step = &memory->steps[index];
     struct memory_device *device = &memory->devices.items[step->device];
     if (*live == NO_INDEX) {
@@ -101,7 +96,7 @@ static void release(struct replay *replay, uint32_t index, uint32_t *live) {
     struct allocated_block *block = &memory->blocks.items[*live];
     block->last_event = index;
     step->block = *live;
-    *live = replay->older.items[*live];
+    *live = pairing->older.items[*live];
     device->is_paired_by_size |= *live != NO_INDEX;
     device->free_count++;
     device->never_freed_count--;
@@ -109,16 +104,16 @@ static void release(struct replay *replay, uint32_t index, uint32_t *live) {
         add_saturating(device->never_freed_bytes, -block_allocation(memory, block)->bytes);
 }
 
-static void pair_event(struct replay *replay, uint32_t index) {
-    struct memory_replay *memory = replay->memory;
+static void pair_event(struct block_pairing *pairing, uint32_t index) {
+    struct memory_replay *memory = pairing->memory;
     const struct allocation *event = &memory->trace->allocations.items[index];
     struct memory_step *step = &memory->steps[index];
     struct memory_device *device = &memory->devices.items[step->device];
-    uint32_t *live = find_live(replay, step->device, event);
+    uint32_t *live = find_live(pairing, step->device, event);
     if (event->bytes < 0 || (event->bytes == 0 && *live != NO_INDEX)) {
-        release(replay, index, live);
+        release(pairing, index, live);
     } else if (event->bytes > 0 || event->address != 0) {
-        allocate(replay, index, live);
+        allocate(pairing, index, live);
     }
     step->live_bytes =
         event->allocated_bytes >= 0 ? event->allocated_bytes : device->never_freed_bytes;
@@ -129,81 +124,76 @@ static void pair_event(struct replay *replay, uint32_t index) {
 }
 
 static void pair_events(struct memory_replay *memory) {
-    struct replay replay = {memory};
+    struct block_pairing pairing = {.memory = memory};
     for (uint32_t event = 0; event < memory->trace->allocations.count; event++) {
         if (memory->steps[event].device != NO_INDEX) {
-            pair_event(&replay, event);
+            pair_event(&pairing, event);
         }
     }
-    map_free(&replay.live);
-    array_free(replay.older);
+    map_free(&pairing.live);
+    array_free(pairing.older);
 }
 
-static void settle_steps(struct memory_replay *memory) {
-    int64_t *next_ns = memory_allocate(memory->devices.count, sizeof *next_ns);
-    for (size_t device = 0; device < memory->devices.count; device++) {
-        next_ns[device] = UNKNOWN;
-    }
-    for (size_t index = memory->trace->allocations.count; index-- > 0;) {
-        const struct allocation *event = &memory->trace->allocations.items[index];
-        struct memory_step *step = &memory->steps[index];
+static void link_steps(struct memory_replay *memory) {
+    const struct allocation *events = memory->trace->allocations.items;
+    for (uint32_t event = (uint32_t)memory->trace->allocations.count; event-- > 0;) {
+        struct memory_step *step = &memory->steps[event];
         if (step->device != NO_INDEX) {
-            step->is_settled =
-                event->allocated_bytes != UNKNOWN || next_ns[step->device] != event->time_ns;
-            next_ns[step->device] = event->time_ns;
+            step->next = memory->devices.items[step->device].first_event;
+            memory->devices.items[step->device].first_event = event;
+            step->is_settled = events[event].allocated_bytes != UNKNOWN || step->next == NO_INDEX ||
+                               events[step->next].time_ns != events[event].time_ns;
         }
     }
-    memory_free(next_ns);
 }
 
 static void offer(struct peak *peak, int64_t bytes, int64_t at_ns, uint32_t event_count) {
     if (bytes > peak->bytes) {
-        *peak = (struct peak){bytes, at_ns, .event_count = event_count};
+        *peak = (struct peak){.bytes = bytes, .at_ns = at_ns, .event_count = event_count};
     }
 }
 
 // The bytes live on each device, as events are applied.
-struct levels {
+struct live_totals {
     int64_t *bytes;
     int64_t sum;
 };
 
-static void set_level(struct levels *levels, uint32_t device, int64_t bytes) {
-    levels->sum = add_saturating(add_saturating(levels->sum, -levels->bytes[device]), bytes);
-    levels->bytes[device] = bytes;
+static void set_total(struct live_totals *totals, uint32_t device, int64_t bytes) {
+    totals->sum = add_saturating(add_saturating(totals->sum, -totals->bytes[device]), bytes);
+    totals->bytes[device] = bytes;
 }
 
 static void find_peaks(struct memory_replay *memory) {
     const struct allocation *events = memory->trace->allocations.items;
     uint32_t count = (uint32_t)memory->trace->allocations.count;
-    struct levels levels = {memory_allocate(memory->devices.count, sizeof(int64_t))};
+    struct live_totals totals = {.bytes = memory_allocate(memory->devices.count, sizeof(int64_t))};
     for (uint32_t device = 0; device < memory->devices.count; device++) {
-        set_level(&levels, device, larger(memory->devices.items[device].before_bytes, 0));
+        set_total(&totals, device, larger(memory->devices.items[device].before_bytes, 0));
     }
     uint32_t next = 0;
     for (; next < count && events[next].time_ns < memory->window.start_ns; next++) {
         if (memory->steps[next].device != NO_INDEX) {
-            set_level(&levels, memory->steps[next].device, memory->steps[next].live_bytes);
+            set_total(&totals, memory->steps[next].device, memory->steps[next].live_bytes);
         }
     }
-    offer(&memory->peak, levels.sum, memory->window.start_ns, next);
+    offer(&memory->peak, totals.sum, memory->window.start_ns, next);
     for (uint32_t device = 0; device < memory->devices.count; device++) {
-        offer(&memory->devices.items[device].peak, levels.bytes[device], memory->window.start_ns,
+        offer(&memory->devices.items[device].peak, totals.bytes[device], memory->window.start_ns,
               next);
     }
     for (; next < count && events[next].time_ns <= memory->window.end_ns; next++) {
         const struct memory_step *step = &memory->steps[next];
         int64_t time_ns = events[next].time_ns;
         if (step->device != NO_INDEX && step->is_settled) {
-            set_level(&levels, step->device, step->live_bytes);
+            set_total(&totals, step->device, step->live_bytes);
             offer(&memory->devices.items[step->device].peak, step->live_bytes, time_ns, next + 1);
         }
         if (events[next].allocated_bytes != UNKNOWN || next + 1 == count ||
             events[next + 1].time_ns != time_ns) {
-            offer(&memory->peak, levels.sum, time_ns, next + 1);
+            offer(&memory->peak, totals.sum, time_ns, next + 1);
         }
     }
-    memory_free(levels.bytes);
 }
 
 static void itemise(const struct memory_replay *memory, const struct allocated_block *block,
@@ -236,20 +226,18 @@ static void itemise_peaks(struct memory_replay *memory) {
 struct memory_replay memory_replay_compute(const struct selection *selection, const char *device) {
     const struct trace *trace = selection->trace;
     struct memory_replay memory = {
-        trace, selection, selection_window(selection),
+        .trace = trace, .selection = selection, .window = selection_window(selection),
         .steps = memory_allocate(trace->allocations.count, sizeof(struct memory_step)),
         .peak.bytes = UNKNOWN};
     find_devices(&memory, device);
     pair_events(&memory);
-    settle_steps(&memory);
+    link_steps(&memory);
     find_peaks(&memory);
     itemise_peaks(&memory);
     return memory;
 }
 
 void memory_replay_free(struct memory_replay *memory) {
-    array_free(memory->devices);
     array_free(memory->blocks);
     memory_free(memory->steps);
-    arena_free(&memory->texts);
 }

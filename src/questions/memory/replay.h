@@ -26,6 +26,7 @@ struct memory_device {
     int64_t allocation_count, free_count, allocated_bytes;
     int64_t never_freed_count, never_freed_bytes;
     int64_t unmatched_free_count; // of blocks from before the recording
+    uint32_t first_event;
     bool is_paired_by_size;       // for want of addresses, so that lifetimes are guesses
 };
 
@@ -33,6 +34,7 @@ struct memory_device {
 struct memory_step {
     int64_t live_bytes;     // on its device afterwards
     uint32_t device, block; // NO_INDEX if the device is not selected, or the block is unknown
+    uint32_t next;          // event on its device, or NO_INDEX
     // Events at one time count as one, unless the allocator gave its own total with each.
     bool is_settled;
 };
@@ -45,13 +47,13 @@ struct memory_replay {
     ARRAY(struct allocated_block) blocks; // in order of allocation
     struct memory_step *steps;            // by event
     struct peak peak;                     // the first maximum of the sum over the devices
-    struct arena texts;
 };
 
 // Takes the devices whose name contains `device`, which may be NULL. Peaks are those of the
 // selected time.
 struct memory_replay memory_replay_compute(const struct selection *selection, const char *device);
 
+// Frees what is as large as the trace, so that it can be replayed for each of many runs.
 void memory_replay_free(struct memory_replay *memory);
 
 static inline const struct allocation *block_allocation(const struct memory_replay *memory,

@@ -1,240 +1,156 @@
-#include "questions/memory/tables.h"
+// The keys and columns of `weft memory`.
+#include "questions/memory/answer.h"
 
-enum {
-    DEFAULT_TIMELINE_POINTS = 200
-};
+#define DEVICE(...) COLUMN_OF(memory_device, __VA_ARGS__)
+#define PEAK_COLUMNS(tag, bytes, at_ns, unitemised_bytes) \
+    NAMED_COLUMN("peak_bytes", tag, bytes, "the most that was live", AS_BYTES, HEADED("peak", 0)), \
+    NAMED_COLUMN("peak_at_ns", tag, at_ns, "when it first was", AS_TIME, HEADED("at", 2)), \
+    NAMED_COLUMN("peak_unitemised_bytes", tag, unitemised_bytes, "of that, what no recorded allocation accounts for", AS_BYTES, OR_NULL)
 
-#define DEVICE(...) COLUMN(struct memory_device, __VA_ARGS__)
+static const struct column peak_columns[] = {PEAK_COLUMNS(peak, bytes, at_ns, unitemised_bytes)};
+
+const struct table_type memory_peak_type = TABLE_TYPE(peak, "memory_peak", peak_columns, "the peak of all devices together");
 
 static const struct column device_columns[] = {
-    DEVICE(device, "device", "device", COLUMN_TEXT, 0),
-    DEVICE(peak.bytes, "peak_bytes", "peak", COLUMN_BYTES, 0),
-    DEVICE(peak.at_ns, "peak_at_ns", "at", COLUMN_TIME, 2),
-    DEVICE(peak.unitemised_bytes, "peak_unitemised_bytes", NULL, COLUMN_BYTES, 0),
-    DEVICE(before_bytes, "before_recording_bytes", "before", COLUMN_BYTES, 0),
-    DEVICE(end_bytes, "end_bytes", "at the end", COLUMN_BYTES, 1),
-    DEVICE(peak_reserved_bytes, "peak_reserved_bytes", "reserved", COLUMN_BYTES, 3),
-    DEVICE(allocation_count, "allocation_count", "allocations", COLUMN_COUNT, 4),
-    DEVICE(free_count, "free_count", NULL, COLUMN_COUNT, 0),
-    DEVICE(allocated_bytes, "allocated_bytes", "allocated", COLUMN_BYTES, 5),
-    DEVICE(never_freed_count, "never_freed_count", NULL, COLUMN_COUNT, 0),
-    DEVICE(never_freed_bytes, "never_freed_bytes", NULL, COLUMN_BYTES, 0),
-    DEVICE(unmatched_free_count, "unmatched_free_count", NULL, COLUMN_COUNT, 0),
-    DEVICE(is_paired_by_size, "paired_by_size", NULL, COLUMN_FLAG, 0),
+    DEVICE(device, "with its process, if there are several", AS_TEXT, HEADED("device", 0)),
+    PEAK_COLUMNS(memory_device, peak.bytes, peak.at_ns, peak.unitemised_bytes),
+    NAMED_COLUMN("before_recording_bytes", memory_device, before_bytes, "live at the start", AS_BYTES, OR_NULL, HEADED("before", 0)),
+    DEVICE(end_bytes, "live at the end", AS_BYTES, HEADED("at the end", 1)),
+    DEVICE(peak_reserved_bytes, "the most it held", AS_BYTES, OR_NULL, HEADED("reserved", 3)),
+    DEVICE(allocation_count, "in the whole trace", AS_COUNT, HEADED("allocations", 4)),
+    DEVICE(free_count, "of those allocations", AS_COUNT),
+    DEVICE(allocated_bytes, "the sum of the allocations", AS_BYTES, HEADED("allocated", 5)),
+    DEVICE(never_freed_count, "allocations that were live at the end", AS_COUNT),
+    DEVICE(never_freed_bytes, "their sum", AS_BYTES),
+    DEVICE(unmatched_free_count, "frees of what was allocated before the recording", AS_COUNT),
+    NAMED_COLUMN("paired_by_size", memory_device, is_paired_by_size, "the file has no addresses, so lifetimes are guesses", AS_FLAG),
 };
 
-#define BLOCK(...) COLUMN(struct block_row, __VA_ARGS__)
+const struct table_type memory_device_type = TABLE_TYPE(memory_device, "memory_device", device_columns, "one process's allocator on one device");
+
+#define BLOCK(...) COLUMN_OF(block_row, __VA_ARGS__)
 
 static const struct column block_columns[] = {
-    BLOCK(bytes, "bytes", "bytes", COLUMN_BYTES, 0),
-    BLOCK(start_ns, "start_ns", "from", COLUMN_TIME, 3),
-    BLOCK(end_ns, "end_ns", NULL, COLUMN_TIME, 0),
-    BLOCK(lifetime_ns, "lifetime_ns", "lifetime", COLUMN_DURATION, 1),
-    BLOCK(is_live_at_peak, "live_at_peak", NULL, COLUMN_FLAG, 0),
-    BLOCK(device, "device", "device", COLUMN_TEXT, 2),
-    BLOCK(category, "category", "category", COLUMN_TEXT, 0),
-    BLOCK(name, "name", "name", COLUMN_TEXT, 0),
-    BLOCK(span, "span", "allocated in", COLUMN_TEXT, 0),
+    BLOCK(bytes, "its size", AS_BYTES, HEADED("bytes", 0)),
+    BLOCK(start_ns, "when it was allocated", AS_TIME, HEADED("from", 3)),
+    BLOCK(end_ns, "when it was freed", AS_TIME, OR_NULL),
+    BLOCK(lifetime_ns, "up to its free, or the trace's end", AS_DURATION, HEADED("lifetime", 1)),
+    NAMED_COLUMN("live_at_peak", block_row, is_live_at_peak, "of all devices together", AS_FLAG),
+    BLOCK(device, "that it is on", AS_TEXT, HEADED("device", 2)),
+    BLOCK(category, "such as parameter or activation", AS_TEXT, OR_NULL, HEADED("category", 0)),
+    BLOCK(name, "that the program gave it", AS_TEXT, OR_NULL, HEADED("name", 0)),
+    BLOCK(span, "that allocated it", AS_TEXT, OR_NULL, HEADED("allocated in", 0)),
 };
 
-#define GROUP(...) COLUMN(struct memory_group, __VA_ARGS__)
-#define GROUP_COLUMNS(key, heading)                                                                \
-    {                                                                                              \
-        GROUP(at_peak_bytes, "at_peak_bytes", "at the peak", COLUMN_BYTES, 0),                     \
-            GROUP(at_peak_count, "at_peak_count", NULL, COLUMN_COUNT, 0),                          \
-            GROUP(never_freed_bytes, "never_freed_bytes", "never freed", COLUMN_BYTES, 1),         \
-            GROUP(allocated_bytes, "allocated_bytes", "allocated", COLUMN_BYTES, 2),               \
-            GROUP(allocation_count, "allocation_count", "count", COLUMN_COUNT, 3),                 \
-            GROUP(device, "device", "device", COLUMN_TEXT, 0),                                     \
-            GROUP(name, key, heading, COLUMN_TEXT, 0),                                             \
-    }
+const struct table_type memory_block_type = TABLE_TYPE(block_row, "memory_block", block_columns, "an allocation");
 
-static const struct column category_columns[] = GROUP_COLUMNS("category", "category");
-static const struct column span_columns[] = GROUP_COLUMNS("span", "allocated in");
-
-#define SAMPLES(...) COLUMN(struct physical_device, __VA_ARGS__)
-
-static const struct column sample_columns[] = {
-    SAMPLES(device, "device", "device", COLUMN_TEXT, 0),
-    SAMPLES(peak_bytes, "peak_bytes", "most used", COLUMN_BYTES, 0),
-    SAMPLES(peak_at_ns, "peak_at_ns", "at", COLUMN_TIME, 2),
-    SAMPLES(peak_reserved_bytes, "peak_reserved_bytes", "most reserved", COLUMN_BYTES, 0),
-    SAMPLES(peak_reserved_at_ns, "peak_reserved_at_ns", NULL, COLUMN_TIME, 0),
-    SAMPLES(min_free_bytes, "min_free_bytes", "least free", COLUMN_BYTES, 0),
-    SAMPLES(min_free_at_ns, "min_free_at_ns", NULL, COLUMN_TIME, 0),
-    SAMPLES(capacity_bytes, "capacity_bytes", "capacity", COLUMN_BYTES, 1),
-    SAMPLES(sample_count, "sample_count", "samples", COLUMN_COUNT, 3),
+static const struct column list_columns[] = {
+    COLUMN_OF(block_list, count, "of the allocations, whatever --top leaves out", AS_COUNT),
+    COLUMN_OF(block_list, bytes, "their sum", AS_BYTES),
+    COLUMN_OF(block_list, rows, "in the order of --sort", AS_TABLE(memory_block_type)),
 };
 
-// One category of one device at one time.
-struct moment_row {
-    int64_t time_ns, live_bytes, category_bytes;
-    struct text device, category;
-};
+static const struct table_type list_type = TABLE_TYPE(block_list, "memory_blocks", list_columns, "some of the allocations");
+
+#define GROUP(...) COLUMN_OF(memory_group, __VA_ARGS__)
+#define GROUP_COLUMNS(key, heading) \
+    GROUP(at_peak_bytes, "live at the peak", AS_BYTES, HEADED("at the peak", 0)), \
+    GROUP(at_peak_count, "allocations that were live then", AS_COUNT), \
+    GROUP(never_freed_bytes, "live at the end", AS_BYTES, HEADED("never freed", 1)), \
+    GROUP(allocated_bytes, "the sum of the allocations", AS_BYTES, HEADED("allocated", 2)), \
+    GROUP(allocation_count, "of all allocations", AS_COUNT, HEADED("count", 3)), \
+    GROUP(device, "that they are on", AS_TEXT, HEADED("device", 0)), \
+    NAMED_COLUMN(key, memory_group, name, "its name", AS_TEXT, OR_NULL, HEADED(heading, 0))
+
+static const struct column category_columns[] = {GROUP_COLUMNS("category", "category")};
+static const struct column span_columns[] = {GROUP_COLUMNS("span", "allocated in")};
+
+const struct table_type memory_category_type = TABLE_TYPE(memory_group, "memory_category", category_columns, "a category's allocations");
+const struct table_type memory_span_type = TABLE_TYPE(memory_group, "memory_span", span_columns, "the allocations in spans of one name");
 
 static const struct column moment_columns[] = {
-    COLUMN(struct moment_row, time_ns, "time_ns", "time", COLUMN_TIME, 0),
-    COLUMN(struct moment_row, device, "device", "device", COLUMN_TEXT, 0),
-    COLUMN(struct moment_row, live_bytes, "live_bytes", "live", COLUMN_BYTES, 0),
-    COLUMN(struct moment_row, category_bytes, "category_bytes", "of which", COLUMN_BYTES, 0),
-    COLUMN(struct moment_row, category, "category", "category", COLUMN_TEXT, 0),
+    COLUMN_OF(moment_row, time_ns, "from which the figures hold", AS_TIME, HEADED("time", 0)),
+    COLUMN_OF(moment_row, device, "that they are of", AS_TEXT, HEADED("device", 0)),
+    COLUMN_OF(moment_row, live_bytes, "in all categories", AS_BYTES, HEADED("live", 0)),
+    COLUMN_OF(moment_row, category_bytes, "in this one", AS_BYTES, HEADED("of which", 0)),
+    COLUMN_OF(moment_row, category, "its name", AS_TEXT, OR_NULL, HEADED("category", 0)),
 };
 
-struct table memory_table_of_devices(const struct memory_replay *memory) {
-    return TABLE_OF(device_columns, memory->devices);
-}
+const struct table_type memory_moment_type = TABLE_TYPE(moment_row, "memory_moment", moment_columns, "a category at one time");
 
-static bool was_never_freed(const void *row) {
-    return ((const struct block_row *)row)->end_ns == UNKNOWN;
-}
+static const struct column curve_columns[] = {
+    NAMED_COLUMN("timeline_is_thinned", curve, is_thinned, "only the highest and the last point of each stretch of time were kept", AS_FLAG),
+    NAMED_COLUMN("categories", curve, bands, "the largest; the last may stand for all the rest", AS_ARRAY(bare_text_type)),
+};
 
-struct table memory_table_of_blocks(const struct block_rows *rows) {
-    struct table table = TABLE_OF(block_columns, rows->rows);
-    table.is_lower_bound = was_never_freed;
-    return table;
-}
+const struct table_type memory_curve_type = TABLE_TYPE(curve, "memory_curve", curve_columns, "a device's bytes over time");
 
-struct table memory_table_of_groups(const memory_groups *groups, bool is_by_span) {
-    return is_by_span ? TABLE_OF(span_columns, *groups) : TABLE_OF(category_columns, *groups);
-}
+static const struct column point_columns[] = {
+    COLUMN_OF(curve_point, time_ns, "from which the figures hold, until the next", AS_TIME),
+    COLUMN_OF(curve_point, live_bytes, "itemised or not", AS_BYTES),
+    COLUMN_OF(curve_point, category_bytes, "for each of `categories`", AS_ARRAY(bare_integer_type)),
+};
 
-struct table memory_table_of_samples(const struct physical *physical) {
-    return TABLE_OF(sample_columns, physical->devices);
-}
+static const struct table_type point_type = TABLE_TYPE(curve_point, "memory_point", point_columns, "a device at one time");
 
-// The limit is on each device's times, which are thinned to fit and not cut off.
-static struct memory_table list_moments(const struct memory_replay *memory, size_t limit) {
-    ARRAY(struct moment_row) rows = {0};
-    for (uint32_t device = 0; device < memory->devices.count; device++) {
-        struct curve curve = memory_curve(memory, device, limit < 2 ? 2 : limit);
-        for (size_t index = 0; index < curve.points.count; index++) {
-            const struct curve_point *point = &curve.points.items[index];
-            for (size_t band = 0; band == 0 || band < curve.band_count; band++) {
-                array_push(rows, (struct moment_row){
-                                     point->time_ns, point->live_bytes, point->band_bytes[band],
-                                     memory->devices.items[device].device, curve.bands[band]});
-            }
-        }
-        array_free(curve.points);
-    }
-    return (struct memory_table){TABLE_OF(moment_columns, rows), 0, rows.items};
-}
+static const struct column timeline_columns[] = {
+    COLUMNS_OF(device_curve, device, AS_POINTER(memory_device_type)),
+    COLUMNS_OF(device_curve, curve, AS_RECORD(memory_curve_type)),
+    NAMED_COLUMN("timeline", device_curve, curve.points, "about 200 points, unless --all is given", AS_ARRAY(point_type)),
+};
 
-struct memory_table memory_table_of_rows(const struct memory_answer *answer) {
-    if (answer->rows == ROW_PER_MOMENT) {
-        return list_moments(answer->logical, answer->limit);
-    }
-    if (answer->rows == ROW_PER_ALLOCATION) {
-        struct block_rows blocks =
-            memory_list_blocks(answer->logical, BLOCKS_ALL, answer->order, answer->limit);
-        return (struct memory_table){memory_table_of_blocks(&blocks),
-                                     (size_t)blocks.count - blocks.rows.count, blocks.rows.items};
-    }
-    memory_groups groups = memory_group_blocks(answer->logical, answer->rows == ROW_PER_SPAN);
-    struct memory_table result = {memory_table_of_groups(&groups, answer->rows == ROW_PER_SPAN),
-                                  .rows = groups.items};
-    result.omitted_rows = table_limit(&result.table, answer->limit);
-    return result;
-}
+static const struct table_type timeline_type = TABLE_TYPE(device_curve, "memory_timeline", timeline_columns, "a device over time");
 
-void memory_write_peak_json(struct json_writer *json, const struct peak *peak) {
-    json_write_integer(json, "peak_bytes", peak->bytes);
-    json_write_integer(json, "peak_at_ns", peak->at_ns);
-    json_write_integer(json, "peak_unitemised_bytes", peak->unitemised_bytes);
-}
+static const struct column logical_columns[] = {
+    COLUMN_OF(logical_memory, level, "of the evidence", AS_CHOICE(level_names)),
+    COLUMNS_OF(logical_memory, replay.peak, AS_RECORD(memory_peak_type)),
+    COLUMN_OF(logical_memory, devices, "in the order of their first use", AS_ARRAY(timeline_type)),
+    COLUMN_OF(logical_memory, categories, "most at the peak first", AS_TABLE(memory_category_type)),
+    COLUMN_OF(logical_memory, live_at_peak, "of all devices together", AS_RECORD(list_type)),
+    COLUMN_OF(logical_memory, never_freed, "by the end of the trace", AS_RECORD(list_type)),
+};
 
-void memory_write_curve_heading_json(struct json_writer *json, const struct curve *curve) {
-    json_write_boolean(json, "timeline_is_thinned", curve->is_thinned);
-    json_open_array(json, "categories");
-    for (size_t band = 0; band < curve->band_count; band++) {
-        json_write_text(json, NULL, curve->bands[band]);
-    }
-    json_close_array(json);
-}
+static const struct table_type logical_type = TABLE_TYPE(logical_memory, "logical_memory", logical_columns, "what was allocated");
 
-static void write_timeline(struct json_writer *json, const struct memory_answer *answer,
-                           uint32_t device) {
-    struct curve curve = memory_curve(
-        answer->logical, device, answer->limit == SIZE_MAX ? SIZE_MAX : DEFAULT_TIMELINE_POINTS);
-    memory_write_curve_heading_json(json, &curve);
-    json_open_array(json, "timeline");
-    for (size_t index = 0; index < curve.points.count; index++) {
-        const struct curve_point *point = &curve.points.items[index];
-        json_open_object(json, NULL);
-        json_write_integer(json, "time_ns", point->time_ns);
-        json_write_integer(json, "live_bytes", point->live_bytes);
-        json_open_array(json, "category_bytes");
-        for (size_t band = 0; band < curve.band_count; band++) {
-            json_write_integer(json, NULL, point->band_bytes[band]);
-        }
-        json_close_array(json);
-        json_close_object(json);
-    }
-    json_close_array(json);
-    array_free(curve.points);
-}
+#define SAMPLES(...) COLUMN_OF(physical_device, __VA_ARGS__)
 
-static void write_blocks(struct json_writer *json, const char *key,
-                         const struct memory_answer *answer, enum block_choice choice) {
-    struct block_rows blocks =
-        memory_list_blocks(answer->logical, choice, answer->order, answer->limit);
-    struct table table = memory_table_of_blocks(&blocks);
-    json_open_object(json, key);
-    json_write_integer(json, "count", blocks.count);
-    json_write_integer(json, "bytes", blocks.bytes);
-    table_write_json(&table, json, "rows");
-    json_close_object(json);
-    array_free(blocks.rows);
-}
+static const struct column sample_columns[] = {
+    SAMPLES(device, "with its file, if there are several", AS_TEXT, HEADED("device", 0)),
+    SAMPLES(peak_bytes, "the most in use", AS_BYTES, OR_NULL, HEADED("most used", 0)),
+    SAMPLES(peak_at_ns, "when it first was", AS_TIME, OR_NULL, HEADED("at", 2)),
+    SAMPLES(peak_reserved_bytes, "the most held", AS_BYTES, OR_NULL, HEADED("most reserved", 0)),
+    SAMPLES(peak_reserved_at_ns, "when it first was", AS_TIME, OR_NULL),
+    SAMPLES(min_free_bytes, "the least that was free", AS_BYTES, OR_NULL, HEADED("least free", 0)),
+    SAMPLES(min_free_at_ns, "when it first was", AS_TIME, OR_NULL),
+    SAMPLES(capacity_bytes, "the largest stated", AS_BYTES, OR_NULL, HEADED("capacity", 1)),
+    SAMPLES(sample_count, "in the selected time", AS_COUNT, HEADED("samples", 3)),
+};
 
-static void write_logical(struct json_writer *json, const struct memory_answer *answer) {
-    const struct memory_replay *memory = answer->logical;
-    struct table devices = memory_table_of_devices(memory);
-    json_open_object(json, "logical");
-    json_write_string(json, "level",
-                      level_name(answer->coverage->kinds[EVIDENCE_LOGICAL_MEMORY].level));
-    memory_write_peak_json(json, &memory->peak);
-    json_open_array(json, "devices");
-    for (uint32_t device = 0; device < memory->devices.count; device++) {
-        json_open_object(json, NULL);
-        table_write_json_row(&devices, json, &memory->devices.items[device]);
-        write_timeline(json, answer, device);
-        json_close_object(json);
-    }
-    json_close_array(json);
-    memory_groups groups = memory_group_blocks(memory, false);
-    struct table categories = memory_table_of_groups(&groups, false);
-    table_write_json(&categories, json, "categories");
-    array_free(groups);
-    write_blocks(json, "live_at_peak", answer, BLOCKS_AT_PEAK);
-    write_blocks(json, "never_freed", answer, BLOCKS_NEVER_FREED);
-    json_close_object(json);
-}
+const struct table_type memory_samples_type = TABLE_TYPE(physical_device, "physical_device", sample_columns, "the samples of one device");
 
-static void write_physical(struct json_writer *json, const struct memory_answer *answer) {
-    struct table devices = memory_table_of_samples(answer->physical);
-    json_open_object(json, "physical");
-    json_write_string(json, "level",
-                      level_name(answer->coverage->kinds[EVIDENCE_PHYSICAL_MEMORY].level));
-    json_write_integer(json, "peak_bytes", answer->physical->peak_bytes);
-    json_write_integer(json, "peak_at_ns", answer->physical->peak_at_ns);
-    table_write_json(&devices, json, "devices");
-    json_close_object(json);
-}
+static const struct column physical_columns[] = {
+    COLUMN_OF(physical_memory, level, "of the evidence", AS_CHOICE(level_names)),
+    NAMED_COLUMN("peak_bytes", physical_memory, samples.peak_bytes, "the most in use on any one device", AS_BYTES, OR_NULL),
+    NAMED_COLUMN("peak_at_ns", physical_memory, samples.peak_at_ns, "when it first was", AS_TIME, OR_NULL),
+    NAMED_COLUMN("devices", physical_memory, samples.devices, "in the order of their first sample", AS_ARRAY(memory_samples_type)),
+};
 
-void memory_write_json(struct json_writer *json, const struct memory_answer *answer) {
-    if (answer->logical->devices.count > 0) {
-        write_logical(json, answer);
-    } else {
-        json_write_literal(json, "logical", "null");
-    }
-    if (answer->physical->devices.count > 0) {
-        write_physical(json, answer);
-    } else {
-        json_write_literal(json, "physical", "null");
-    }
-    struct memory_table rows = memory_table_of_rows(answer);
-    table_write_json(&rows.table, json, "rows");
-    json_write_integer(json, "omitted_rows", (int64_t)rows.omitted_rows);
-    memory_free(rows.rows);
-}
+static const struct table_type physical_type = TABLE_TYPE(physical_memory, "physical_memory", physical_columns, "what the system saw in use");
+
+#define ANSWER_COLUMNS(row_type) \
+    COLUMN_OF(memory_answer, logical, "from allocations", AS_POINTER(logical_type), OR_NULL), \
+    COLUMN_OF(memory_answer, physical, "from samples", AS_POINTER(physical_type), OR_NULL), \
+    COLUMN_OF(memory_answer, rows, "as --group chooses", AS_TABLE(row_type)), \
+    OMITTED_ROWS_COLUMN(memory_answer, rows)
+
+static const struct column by_allocation[] = {ANSWER_COLUMNS(memory_block_type)};
+static const struct column by_span[] = {ANSWER_COLUMNS(memory_span_type)};
+static const struct column by_category[] = {ANSWER_COLUMNS(memory_category_type)};
+static const struct column by_time[] = {ANSWER_COLUMNS(memory_moment_type)};
+
+const struct table_type memory_answer_types[] = {
+    [ROW_PER_ALLOCATION] = TABLE_TYPE(memory_answer, "memory", by_allocation, "what was live"),
+    [ROW_PER_SPAN] = TABLE_TYPE(memory_answer, "memory_by_span", by_span, "with --group span"),
+    [ROW_PER_CATEGORY] = TABLE_TYPE(memory_answer, "memory_by_category", by_category, "with --group category"),
+    [ROW_PER_MOMENT] = TABLE_TYPE(memory_answer, "memory_by_time", by_time, "with --group time"),
+};

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "questions/memory/tables.h"
+#include "questions/memory/answer.h"
 #include "table/sections.h"
 
 enum {
@@ -46,7 +46,7 @@ static void describe_device(const struct terminal *terminal, const struct memory
 
 // Each cell is the highest that the device reached in its part of the time.
 static void sketch_device(const struct terminal *terminal, const struct memory_replay *memory,
-                          uint32_t device) {
+                          const struct memory_device *device) {
     static const char *const bars[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     int64_t cells = smaller(MOST_SKETCH_CELLS, (int64_t)terminal->width - 2);
     int64_t start_ns = memory->window.start_ns;
@@ -64,61 +64,48 @@ static void sketch_device(const struct terminal *terminal, const struct memory_r
             live_bytes = curve.points.items[next].live_bytes;
             highest = larger(highest, live_bytes);
         }
-        double share = share_of(highest, memory->devices.items[device].peak.bytes);
+        double share = share_of(highest, device->peak.bytes);
         buffer_append(terminal->out, text_of(bars[share > 0 ? (int)ceil(fmin(share, 1) * 8) : 0]));
     }
     buffer_append(terminal->out, TEXT("▏\n"));
-    array_free(curve.points);
 }
 
-static void write_blocks(const struct terminal *terminal, const struct memory_answer *answer,
-                         const char *subject, enum block_choice choice) {
-    struct block_rows blocks =
-        memory_list_blocks(answer->logical, choice, answer->order, answer->limit);
-    struct buffer title = {0};
-    buffer_printf(&title, "%s: %s in %s allocation%s", subject, units_bytes(blocks.bytes).text,
-                  units_count(blocks.count).text, units_plural(blocks.count));
-    section_write_table(terminal, title.bytes, memory_table_of_blocks(&blocks),
-                        (size_t)blocks.count - blocks.rows.count);
-    buffer_free(&title);
-    array_free(blocks.rows);
+static void write_blocks(const struct terminal *terminal, const char *title, const struct block_list *list) {
+    struct text line = text_printf("%s: %s in %s allocation%s", title, units_bytes(list->bytes).text,
+                  units_count(list->count).text, units_plural(list->count));
+    section_write_table(terminal, line.bytes, list->rows, list->rows.omitted_rows);
 }
 
-static void write_categories(const struct terminal *terminal, const struct memory_answer *answer) {
-    memory_groups groups = memory_group_blocks(answer->logical, false);
-    bool has_any = false;
-    for (size_t index = 0; index < groups.count; index++) {
-        has_any |= groups.items[index].name.bytes != NULL;
+static bool has_category(const struct table *groups) {
+    for (size_t index = 0; index < groups->row_count; index++) {
+        if (((const struct memory_group *)table_row(groups, index))->name.bytes) {
+            return true;
+        }
     }
-    struct table table = memory_table_of_groups(&groups, false);
-    size_t omitted_rows = table_limit(&table, answer->limit);
-    if (has_any) {
-        section_write_table(terminal, "By category", table, omitted_rows);
-    }
-    array_free(groups);
+    return false;
 }
 
-static void write_logical(const struct terminal *terminal, const struct memory_answer *answer) {
-    static const char *const titles[] = {"Lifetimes", "By span", "By category", "Over time"};
-    const struct memory_replay *memory = answer->logical;
-    section_write_table(terminal, "Logical memory", memory_table_of_devices(memory), 0);
-    write_level(terminal, &answer->coverage->kinds[EVIDENCE_LOGICAL_MEMORY]);
-    for (uint32_t device = 0; device < memory->devices.count && device < answer->limit; device++) {
+static void write_logical(const struct terminal *terminal, const struct memory_answer *result, const struct request *request) {
+    static const char *const titles[] = {[ROW_PER_ALLOCATION] = "Lifetimes", [ROW_PER_SPAN] = "By span", [ROW_PER_CATEGORY] = "By category", [ROW_PER_MOMENT] = "Over time"};
+    const struct logical_memory *logical = result->logical;
+    const struct memory_replay *memory = &logical->replay;
+    section_write_table(terminal, "Logical memory", table_of_array(memory_device_type, memory->devices), 0);
+    write_level(terminal, &result->coverage.kinds[EVIDENCE_LOGICAL_MEMORY]);
+    for (size_t index = 0; index < memory->devices.count && index < request->limit; index++) {
         buffer_append_byte(terminal->out, '\n');
-        describe_device(terminal, &memory->devices.items[device]);
-        sketch_device(terminal, memory, device);
+        describe_device(terminal, &memory->devices.items[index]);
+        sketch_device(terminal, memory, &memory->devices.items[index]);
     }
-    if (answer->rows == ROW_PER_ALLOCATION) {
-        write_categories(terminal, answer);
-        write_blocks(terminal, answer,
-                     memory->devices.count > 1 ? "Live at the peak of all devices together"
-                                               : "Live at the peak",
-                     BLOCKS_AT_PEAK);
-        write_blocks(terminal, answer, "Never freed", BLOCKS_NEVER_FREED);
+    enum memory_rows rows = request_choice(request, "group");
+    if (rows == ROW_PER_ALLOCATION) {
+        if (has_category(&logical->categories)) {
+            struct table categories = table_limited(logical->categories, request->limit);
+            section_write_table(terminal, "By category", categories, categories.omitted_rows);
+        }
+        write_blocks(terminal, memory->devices.count > 1 ? "Live at the peak of all devices together" : "Live at the peak", &logical->live_at_peak);
+        write_blocks(terminal, "Never freed", &logical->never_freed);
     }
-    struct memory_table rows = memory_table_of_rows(answer);
-    section_write_table(terminal, titles[answer->rows], rows.table, rows.omitted_rows);
-    memory_free(rows.rows);
+    section_write_table(terminal, titles[rows], result->rows, result->rows.omitted_rows);
 }
 
 static void write_absence(const struct terminal *terminal, const char *title,
@@ -131,20 +118,21 @@ static void write_absence(const struct terminal *terminal, const char *title,
     }
 }
 
-void memory_write_text(const struct terminal *terminal, const struct memory_answer *answer) {
-    const struct coverage *coverage = answer->coverage;
+void memory_write_text(const struct answer *answer, const struct terminal *terminal) {
+    const struct memory_answer *result = answer->result;
+    const struct coverage *coverage = &result->coverage;
     const struct evidence_coverage *samples = &coverage->kinds[EVIDENCE_PHYSICAL_MEMORY];
-    if (answer->logical->devices.count > 0) {
-        write_logical(terminal, answer);
+    if (result->logical) {
+        write_logical(terminal, result, answer->request);
     } else {
         write_absence(terminal, "Logical memory", &coverage->kinds[EVIDENCE_LOGICAL_MEMORY],
                       coverage->counts.allocation_events);
     }
-    if (answer->physical->devices.count > 0) {
-        section_write_table(terminal, "Physical memory", memory_table_of_samples(answer->physical),
-                            0);
+    if (result->physical) {
+        section_write_table(terminal, "Physical memory", table_of_array(memory_samples_type, result->physical->samples.devices), 0);
         write_level(terminal, samples);
     } else {
         write_absence(terminal, "Physical memory", samples, coverage->counts.memory_samples);
     }
+    answer_write_health(answer, terminal);
 }

@@ -41,12 +41,8 @@ static const struct column build_columns[] = {
 const struct table_type build_type =
     TABLE_TYPE(build, "build", build_columns, "why a build is slow");
 
-static size_t count_all_rows(const struct table *table) {
-    return table->row_count + table->omitted_rows;
-}
-
 static void set_limit(struct table *table, size_t limit) {
-    table->row_count = count_all_rows(table);
+    table->row_count = table_whole_count(table);
     table->omitted_rows = 0;
     *table = table_limited(*table, limit);
 }
@@ -64,8 +60,8 @@ const struct build *build_limited(const struct build *build, size_t limit) {
 }
 
 bool build_explains_host(const struct build *build) {
-    return build->unit_count != 1 && count_all_rows(&build->costs[BUILD_HEADERS]) +
-                                             count_all_rows(&build->costs[BUILD_COMMANDS]) >
+    return build->unit_count != 1 && table_whole_count(&build->costs[BUILD_HEADERS]) +
+                                             table_whole_count(&build->costs[BUILD_COMMANDS]) >
                                          0;
 }
 
@@ -80,7 +76,7 @@ static void write_headline(const struct terminal *terminal, const struct build *
             units_share(share_of(build->back_end_ns, build->total_ns)).text);
     }
     if (build->elapsed_ns != UNKNOWN) {
-        int64_t commands = (int64_t)count_all_rows(&build->costs[BUILD_COMMANDS]);
+        int64_t commands = (int64_t)table_whole_count(&build->costs[BUILD_COMMANDS]);
         buffer_printf(&words, "Ninja ran %s command%s in %s.", units_count(commands).text,
                       units_plural(commands), units_duration(build->elapsed_ns).text);
     }

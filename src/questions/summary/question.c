@@ -48,4 +48,5 @@ const struct question summary_question = {
     .prepare = prepare,
     .answer = answer_summary,
     .write_text = write_text,
+    .page_sections = summary_page_sections,
 };

@@ -19,11 +19,9 @@ static struct text find_title(const struct trace *trace) {
     if (trace->sources.count == 1 || (name.length > 0 && name.bytes[0] != '.')) {
         return name;
     }
-    struct buffer title = {0};
-    buffer_printf(&title, "%s and %zu more",
+    return text_printf("%s and %zu more",
                   path_base_name(trace_text(trace, trace->sources.items[0].path).bytes),
                   trace->sources.count - 1);
-    return buffer_text(&title);
 }
 
 static void describe_sources(struct summary *summary, const struct trace *trace) {
@@ -73,7 +71,6 @@ struct summary summary_compute(const struct selection *selection, struct summary
     struct summary summary = {
         .trace = *trace,
         .title = find_title(trace),
-        .unit = trace->counts_instructions ? "instructions" : "ns",
         .frame_count = (int64_t)trace->framing.frames.count,
         .steps = steps_measure(trace),
         .top = rank_work(selection, options.jobs),

@@ -3,6 +3,7 @@
 
 #include "questions/common/findings.h"
 #include "questions/gpu/devices.h"
+#include "questions/page.h"
 #include "questions/summary/build.h"
 #include "questions/top/top.h"
 
@@ -21,7 +22,7 @@ struct summary_options {
 struct summary {
     struct trace trace; // a shallow copy, which the columns point into
     struct text title;
-    const char *format, *unit;
+    const char *format;
     int64_t bytes, frame_count;
     struct step_figures steps;
     struct top top; // by name, without async lanes unless there is nothing else
@@ -34,6 +35,7 @@ struct summary {
 };
 
 extern const struct table_type summary_type, summary_row_type;
+extern const struct page_section summary_page_sections[];
 
 struct summary summary_compute(const struct selection *selection, struct summary_options options);
 

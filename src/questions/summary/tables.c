@@ -26,6 +26,8 @@ static const struct column row_columns[] = {
 const struct table_type summary_row_type =
     TABLE_TYPE(top_row, "summary_row", row_columns, "the spans of one name on one side");
 
+static const char *const unit_names[] = {[false] = "ns", [true] = "instructions"};
+
 #define COUNT(key, member, meaning)                                                                \
     NAMED_COLUMN(key, summary, member, meaning, AS_UNSIGNED, .unit = UNIT_ITEMS)
 
@@ -33,7 +35,7 @@ static const struct column summary_columns[] = {
     COLUMN_OF(summary, title, "the file's name, or that of the files' folder", AS_TEXT),
     COLUMN_OF(summary, format, "of the sources, or `several formats`", AS_WORD),
     COLUMN_OF(summary, bytes, "of all sources, after decompression", AS_BYTES),
-    COLUMN_OF(summary, unit, "of times and durations: ns or instructions", AS_WORD),
+    NAMED_COLUMN("unit", summary, trace.counts_instructions, "of times and durations", AS_CHOICE(unit_names)),
     NAMED_COLUMN("duration_ns", summary, trace.duration_ns, "of the whole trace", AS_DURATION),
     COUNT("span_count", trace.spans.count, "in the whole trace, as are the next counts"),
     COUNT("instant_count", trace.instants.count, "events without a duration"),

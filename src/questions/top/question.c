@@ -72,8 +72,7 @@ static bool is_work(const void *row) {
 
 // If a duration orders the rows, its column is always shown.
 static void show_sort_column(struct table *rows, const char *order) {
-    struct buffer key = {0};
-    buffer_printf(&key, "%s_ns", order);
+    struct text key = text_printf("%s_ns", order);
     if (table_find_column(rows, key.bytes)) {
         struct column *column = table_edit_column(rows, key.bytes);
         column->heading = order;
@@ -162,6 +161,7 @@ const struct question top_question = {
         },
     .schema = "weft.top/1",
     .type = &result_type,
+    .other_types = (const struct table_type *const[]){&worst_type, NULL},
     .prepare = prepare,
     .answer = answer_top,
     .write_text = listing_write_rows_as_text,

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "questions/common/walk.h"
 
-struct sums {
+struct group_sums {
     int64_t spans, count, unfinished, total_ns, outer_ns, max_ns;
     int64_t by_cache[CACHE_OUTCOME_COUNT], self_ns_by_role[ROLE_COUNT], blocked_ns;
     uint32_t longest_span;
@@ -12,12 +12,12 @@ struct sums {
 };
 
 // Each worker has sums of its own. Sums of integers are the same in any order.
-struct tally {
+struct top_tally {
     _Alignas(128) const struct selection *selection; // aligned to keep workers off one cache line
     const struct grouping *grouping;
-    struct sums *sums;       // for the current track: one of the next two
-    struct sums *work_sums;  // by group
-    struct sums *async_sums; // NULL unless async spans are set apart
+    struct group_sums *sums;       // `work_sums` or `async_sums`, for the current track
+    struct group_sums *work_sums;  // by group
+    struct group_sums *async_sums; // NULL unless async spans are set apart
     int64_t track_self_ns, self_ns[SIDE_COUNT];
     walk_stack stack;
 };
@@ -27,14 +27,14 @@ static inline bool is_counted(const struct label *label) {
 }
 
 static inline void enter_span(void *context, uint32_t track, struct visit *visit) {
-    struct tally *tally = context;
+    struct top_tally *tally = context;
     const struct spans *spans = &tally->selection->trace->spans;
     if (!tally->selection->has_label[spans->label[visit->span]]) {
         visit->note = NO_INDEX;
         return;
     }
     visit->note = grouping_of_span(tally->grouping, track, visit->span);
-    struct sums *sums = &tally->sums[visit->note];
+    struct group_sums *sums = &tally->sums[visit->note];
     if (sums->spans++ == 0 || visit->duration_ns > sums->max_ns) {
         sums->max_ns = visit->duration_ns;
         sums->longest_span = visit->span;
@@ -61,12 +61,12 @@ static inline void enter_span(void *context, uint32_t track, struct visit *visit
 
 static inline void leave_span(void *context, uint32_t track, struct visit *visit) {
     (void)track;
-    struct tally *tally = context;
+    struct top_tally *tally = context;
     if (visit->work_depth == visit->depth) {
         tally->track_self_ns = add_saturating(tally->track_self_ns, visit->self_ns);
     }
     if (visit->note != NO_INDEX) {
-        struct sums *sums = &tally->sums[visit->note];
+        struct group_sums *sums = &tally->sums[visit->note];
         int64_t *self_ns =
             &sums->self_ns_by_role[trace_span_label(tally->selection->trace, visit->span)->role];
         *self_ns = add_saturating(*self_ns, visit->self_ns);
@@ -75,7 +75,7 @@ static inline void leave_span(void *context, uint32_t track, struct visit *visit
 }
 
 static void tally_track(void *tallies, size_t track, unsigned worker) {
-    struct tally *tally = (struct tally *)tallies + worker;
+    struct top_tally *tally = (struct top_tally *)tallies + worker;
     bool is_apart =
         tally->async_sums && track_is_host_async(tally->selection->trace, (uint32_t)track);
     tally->sums = is_apart ? tally->async_sums : tally->work_sums;
@@ -86,7 +86,7 @@ static void tally_track(void *tallies, size_t track, unsigned worker) {
         add_saturating(tally->self_ns[side], is_apart ? 0 : tally->track_self_ns);
 }
 
-static void add_sums(struct top_row *row, const struct sums *sums) {
+static void add_sums(struct top_row *row, const struct group_sums *sums) {
     bool is_longest =
         row->longest_span == NO_INDEX || sums->max_ns > row->spread.max_ns ||
         (sums->max_ns == row->spread.max_ns && sums->longest_span < row->longest_span);
@@ -108,9 +108,9 @@ static void add_sums(struct top_row *row, const struct sums *sums) {
     row->hashing_ns = add_saturating(row->hashing_ns, sums->self_ns_by_role[ROLE_HASHING]);
 }
 
-// A total has no time or thread, so it cannot be part of a selection of either. Returns whether
-// the hits are known all the same.
-static bool tally_hits(const struct tally *tally) {
+// Adds the cache hits to their groups. Some files give only totals, with no time or thread, so the
+// hits of a part of such a trace are unknown. Returns false then.
+static bool tally_hits(const struct top_tally *tally) {
     const struct selection *selection = tally->selection;
     const struct trace *trace = selection->trace;
     const struct filter *filter = &selection->filter;
@@ -144,7 +144,7 @@ static void find_what_is_recorded(struct top *top, const struct trace *trace) {
     }
 }
 
-static void gather_rows(struct top *top, const struct tally *tallies, unsigned jobs) {
+static void gather_rows(struct top *top, const struct top_tally *tallies, unsigned jobs) {
     bool are_hits_known = tally_hits(&tallies[0]);
     for (unsigned worker = 0; worker < jobs; worker++) {
         for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -153,7 +153,7 @@ static void gather_rows(struct top *top, const struct tally *tallies, unsigned j
     }
     for (uint32_t index = 0; index < top->grouping.groups.count; index++) {
         const struct group *group = &top->grouping.groups.items[index];
-        struct top_row row = {group->name, group->side, .group = index, .longest_span = NO_INDEX};
+        struct top_row row = {.name = group->name, .side = group->side, .group = index, .longest_span = NO_INDEX};
         for (unsigned worker = 0; worker < jobs; worker++) {
             add_sums(&row, &tallies[worker].work_sums[index]);
         }
@@ -180,13 +180,13 @@ static void sum_spans(struct top *top, const struct selection *selection, unsign
     jobs = (unsigned)smaller(jobs,
                              (int64_t)(selection->trace->spans.count / (group_count + 1) / 4) + 1);
     bool has_async = walk_sets_async_apart(selection);
-    struct tally tallies[PARALLEL_MAX_JOBS];
+    struct top_tally tallies[PARALLEL_MAX_JOBS];
     for (unsigned worker = 0; worker < jobs; worker++) {
-        tallies[worker] = (struct tally){
+        tallies[worker] = (struct top_tally){
             .selection = selection,
             .grouping = &top->grouping,
-            .work_sums = memory_allocate(group_count, sizeof(struct sums)),
-            .async_sums = has_async ? memory_allocate(group_count, sizeof(struct sums)) : NULL,
+            .work_sums = memory_allocate(group_count, sizeof(struct group_sums)),
+            .async_sums = has_async ? memory_allocate(group_count, sizeof(struct group_sums)) : NULL,
         };
     }
     parallel_for(jobs, selection->trace->tracks.count, tally_track, tallies);
@@ -194,7 +194,6 @@ static void sum_spans(struct top *top, const struct selection *selection, unsign
     for (unsigned worker = 0; worker < jobs; worker++) {
         memory_free(tallies[worker].work_sums);
         memory_free(tallies[worker].async_sums);
-        array_free(tallies[worker].stack);
     }
 }
 
@@ -264,14 +263,14 @@ static int64_t figure_of(const struct top *top, const struct top_row *row, enum 
     return figures[order];
 }
 
-struct ranked_row {
+struct ranked_top_row {
     int64_t figure;
     const struct top_row *row;
 };
 
 static bool ranks_higher(const void *left_item, const void *right_item) {
-    const struct ranked_row *left = left_item;
-    const struct ranked_row *right = right_item;
+    const struct ranked_top_row *left = left_item;
+    const struct ranked_top_row *right = right_item;
     if (left->figure != right->figure) {
         return left->figure > right->figure;
     }
@@ -281,22 +280,26 @@ static bool ranks_higher(const void *left_item, const void *right_item) {
 
 static void keep_highest(struct top *top, enum top_order order, size_t limit) {
     size_t count = top->rows.count;
-    struct ranked_row *ranked = memory_allocate(count, sizeof *ranked);
+    struct ranked_top_row *ranked = memory_allocate(count, sizeof *ranked);
     for (size_t index = 0; index < count; index++) {
         const struct top_row *row = &top->rows.items[index];
-        ranked[index] = (struct ranked_row){figure_of(top, row, order), row};
+        ranked[index] = (struct ranked_top_row){figure_of(top, row, order), row};
     }
     sort_stable(ranked, count, sizeof *ranked, ranks_higher);
-    size_t kept = count < limit ? count : limit;
-    struct top_row *rows = memory_allocate(kept, sizeof *rows);
-    for (size_t index = 0; index < kept; index++) {
-        rows[index] = *ranked[index].row;
+    top_rows kept = {0};
+    array_reserve(kept, count < limit ? count : limit);
+    for (size_t index = 0; index < count && index < limit; index++) {
+        array_push(kept, *ranked[index].row);
     }
     memory_free(ranked);
     array_free(top->rows);
-    top->rows.items = rows;
-    top->rows.count = top->rows.capacity = kept;
-    top->omitted_rows = count - kept;
+    top->rows = kept;
+    top->omitted_rows = count - kept.count;
+}
+
+// The walk finds the longest span, but with roles that may be one which the spread leaves out.
+static bool needs_spreads(const struct top *top, enum top_order order) {
+    return order == TOP_BY_MEAN || order == TOP_BY_MIN || order == TOP_BY_P50 || order == TOP_BY_P90 || order == TOP_BY_P99 || (order == TOP_BY_MAX && top->has_roles);
 }
 
 struct top top_compute(const struct selection *selection, struct top_options options) {
@@ -304,8 +307,7 @@ struct top top_compute(const struct selection *selection, struct top_options opt
     find_what_is_recorded(&top, selection->trace);
     sum_spans(&top, selection, options.jobs);
     // Percentiles cost a sort, so where the order allows it only the rows kept get them.
-    if (options.order >= TOP_BY_MEAN &&
-        options.order <= (top.has_roles ? TOP_BY_MAX : TOP_BY_P99)) {
+    if (needs_spreads(&top, options.order)) {
         measure_spreads(&top, selection, options.jobs);
         keep_highest(&top, options.order, options.limit);
     } else {

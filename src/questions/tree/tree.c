@@ -24,7 +24,7 @@ struct forest {
     path_array paths;
     struct map children;         // by parent and group
     int64_t self_ns[SIDE_COUNT]; // of work
-    bool is_track_apart;         // the one being walked: none of its spans is work
+    bool is_track_apart;         // the current track is an async lane, whose spans are not work
     uint32_t *path_of_span;      // one more than its index; NULL unless there are hits to count
 };
 
@@ -33,7 +33,7 @@ static inline uint32_t find_path(struct forest *forest, uint32_t parent, uint32_
     if (*index == NO_INDEX) {
         *index = (uint32_t)forest->paths.count;
         uint32_t depth = parent == NO_INDEX ? 0 : forest->paths.items[parent].depth + 1;
-        array_push(forest->paths, (struct path){parent, group, .depth = depth});
+        array_push(forest->paths, (struct path){.parent = parent, .group = group, .depth = depth});
     }
     return *index;
 }
@@ -94,7 +94,7 @@ static void give_hits_to_callers(struct forest *forest) {
 
 static struct forest merge_spans(const struct selection *selection, const struct grouping *grouping,
                                  bool counts_hits) {
-    struct forest forest = {selection, .grouping = grouping};
+    struct forest forest = {.selection = selection, .grouping = grouping};
     if (counts_hits && selection->trace->hits.count > 0) {
         forest.path_of_span = memory_allocate(selection->trace->spans.count, sizeof(uint32_t));
     }
@@ -104,7 +104,6 @@ static struct forest merge_spans(const struct selection *selection, const struct
         forest.is_track_apart = has_async && track_is_host_async(selection->trace, track);
         walk_track(selection, track, &stack, enter_span, leave_span, &forest);
     }
-    array_free(stack);
     give_hits_to_callers(&forest);
     for (size_t index = forest.paths.count; index-- > 0;) {
         const struct path *path = &forest.paths.items[index];
@@ -253,11 +252,7 @@ static sibling_array order_siblings(const struct forest *forest, struct tree_opt
             [TREE_BY_NAME] = 0,
         };
         if (path->is_kept) {
-            array_push(siblings, (struct sibling){path->parent + 1, index, figures[options.order],
-                                                  options.order == TREE_BY_SHARE && !path->is_work
-                                                      ? path->total_ns
-                                                      : 0,
-                                                  &forest->grouping->groups.items[path->group]});
+            array_push(siblings, (struct sibling){.family = path->parent + 1, .path = index, .figure = figures[options.order], .tie_breaker = options.order == TREE_BY_SHARE && !path->is_work ? path->total_ns : 0, .group = &forest->grouping->groups.items[path->group]});
         }
     }
     array_sort(siblings, is_listed_before);

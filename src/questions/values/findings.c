@@ -20,7 +20,7 @@ static void find_failed_family(struct finding_writer *writer, const struct value
         finding_say_name(writer, row->family);
         if (row->counts[GRADIENT_NON_FINITE] > 0) {
             buffer_append(&writer->message, TEXT(" are not all finite"));
-        } else if (row->expectation != gradient_expectation_names[EXPECT_INACTIVE]) {
+        } else if (row->expectation != EXPECT_INACTIVE) {
             buffer_printf(&writer->message, " are too few: %s present, where %s should be",
                           units_count(present).text, units_count(row->min_present).text);
         } else {
@@ -43,7 +43,7 @@ static void find_non_finite(struct finding_writer *writer, const struct values *
     for (size_t table = 0; table < COUNT_OF(tables); table++) {
         for (size_t index = 0; index < tables[table].count; index++) {
             const struct value_row *row = &tables[table].items[index];
-            if (row->non_finite > 0 || row->state == gradient_state_names[GRADIENT_NON_FINITE]) {
+            if (row->non_finite > 0) {
                 first = !first || row->time_ns < first->time_ns ? row : first;
                 count++;
             }
@@ -52,10 +52,10 @@ static void find_non_finite(struct finding_writer *writer, const struct values *
     if (first) {
         buffer_printf(&writer->message, "NaN or infinity is in %s measurement%s, %s%s",
                       units_count(count).text, units_plural(count), count > 1 ? "such as " : "",
-                      first->state ? "the gradient of " : "");
+                      first->is_gradient ? "the gradient of " : "");
         finding_say_name(writer, first->label);
         buffer_append_byte(&writer->message, '.');
-        add(writer, "non_finite_values", first->state ? RESTS_ON(EVIDENCE_GRADIENTS) : 0);
+        add(writer, "non_finite_values", first->is_gradient ? RESTS_ON(EVIDENCE_GRADIENTS) : 0);
     }
 }
 

@@ -2,21 +2,21 @@
 #include "base/map.h"
 #include "questions/values/values.h"
 
-struct tally {
+struct family_tally {
     struct family_row row;
     int64_t counts[GRADIENT_STATE_COUNT], recorded; // in the current round
     bool is_matched;
 };
 
-struct judge {
+struct gradient_judge {
     const struct measurement_tables *tables;
-    struct tally *tallies; // by family
+    struct family_tally *tallies; // by family
     struct map members;    // by source and parameter
     int64_t *latest_round; // by member; 0 until it is recorded
 };
 
-static void end_round(const struct gradient_family *family, struct tally *tally) {
-    static const char *const verdicts[] = {"as_expected", "below_minimum", "leaks", "non_finite"};
+static void end_round(const struct gradient_family *family, struct family_tally *tally) {
+    static const char *const verdicts[] = {[FAMILY_AS_EXPECTED] = "as_expected", [FAMILY_BELOW_MINIMUM] = "below_minimum", [FAMILY_LEAKS] = "leaks", [FAMILY_NON_FINITE] = "non_finite"};
     struct family_row *row = &tally->row;
     int64_t unrecorded = row->members - tally->recorded;
     // Too few is certain only if those that went unrecorded could not make up for it.
@@ -35,16 +35,16 @@ static void end_round(const struct gradient_family *family, struct tally *tally)
     tally->recorded = 0;
 }
 
-static struct judge create_judge(const struct selection *selection) {
+static struct gradient_judge create_judge(const struct selection *selection) {
     const struct measurement_tables *tables = &selection->trace->measurements;
-    struct judge judge = {tables, memory_allocate(tables->families.count, sizeof(struct tally)),
+    struct gradient_judge judge = {.tables = tables, .tallies = memory_allocate(tables->families.count, sizeof(struct family_tally)),
                           .latest_round =
                               memory_allocate(tables->family_members.count, sizeof(int64_t))};
     for (size_t index = 0; index < tables->families.count; index++) {
         const struct gradient_family *family = &tables->families.items[index];
         struct text name = trace_text(selection->trace, family->name);
         judge.tallies[index] =
-            (struct tally){{name, gradient_expectation_names[family->expectation],
+            (struct family_tally){.row = {.family = name, .expectation = family->expectation,
                             .min_present = family->min_present},
                            .is_matched = selection_matches(selection, name)};
     }
@@ -61,7 +61,7 @@ static struct judge create_judge(const struct selection *selection) {
 }
 
 // Returns its family's tally, or NULL.
-static struct tally *count_gradient(struct judge *judge, const struct gradient *gradient,
+static struct family_tally *count_gradient(struct gradient_judge *judge, const struct gradient *gradient,
                                     struct value_row *row) {
     uint32_t member =
         map_get(&judge->members, gradient->place.source, map_pack(gradient->root, gradient->key));
@@ -70,7 +70,7 @@ static struct tally *count_gradient(struct judge *judge, const struct gradient *
     }
     uint32_t index = judge->tables->family_members.items[member].family;
     const struct gradient_family *family = &judge->tables->families.items[index];
-    struct tally *tally = &judge->tallies[index];
+    struct family_tally *tally = &judge->tallies[index];
     if (judge->latest_round[member] == tally->row.rounds + 1) {
         end_round(family, tally);
     }
@@ -78,7 +78,7 @@ static struct tally *count_gradient(struct judge *judge, const struct gradient *
     tally->counts[gradient->state]++;
     tally->recorded++;
     row->family = tally->row.family;
-    row->expectation = tally->row.expectation;
+    row->expectation = gradient_expectation_names[tally->row.expectation];
     row->needs_attention |=
         family->expectation == EXPECT_INACTIVE
             ? gradient->state != GRADIENT_MISSING
@@ -87,32 +87,27 @@ static struct tally *count_gradient(struct judge *judge, const struct gradient *
 }
 
 static struct value_row describe(const struct trace *trace, string_id root, string_id key) {
-    return (struct value_row){trace_text(trace, key),
+    return (struct value_row){.label = trace_text(trace, key),
                               .occurrence = UNKNOWN,
                               .time_ns = UNKNOWN,
-                              .elements = UNKNOWN,
-                              .non_finite = UNKNOWN,
-                              .mean = NAN,
-                              .rms = NAN,
-                              .abs_max = NAN,
+                              .span = NO_INDEX, .is_gradient = true,
                               .root = root ? trace_text(trace, root) : (struct text){0},
-                              .norm = NAN,
-                              .span = NO_INDEX};
+                              .norm = NAN};
 }
 
 static void add_unrecorded(struct values *values, const struct selection *selection,
-                           const struct judge *judge) {
+                           const struct gradient_judge *judge) {
     for (uint32_t index = 0; index < judge->tables->family_members.count; index++) {
         const struct family_member *member = &judge->tables->family_members.items[index];
-        const struct tally *tally = &judge->tallies[member->family];
+        const struct family_tally *tally = &judge->tallies[member->family];
         uint32_t source = judge->tables->families.items[member->family].source;
         struct value_row row = describe(selection->trace, member->root, member->key);
         if (judge->latest_round[index] == 0 &&
             map_get(&judge->members, source, map_pack(member->root, member->key)) == index &&
             (tally->is_matched || selection_matches(selection, row.label))) {
             row.family = tally->row.family;
-            row.expectation = tally->row.expectation;
-            row.state = "not_recorded";
+            row.expectation = gradient_expectation_names[tally->row.expectation];
+            row.state = GRADIENT_NOT_RECORDED;
             row.needs_attention = true;
             array_push(values->gradients, row);
         }
@@ -120,17 +115,17 @@ static void add_unrecorded(struct values *values, const struct selection *select
 }
 
 void values_add_gradients(struct values *values, const struct selection *selection) {
-    struct judge judge = create_judge(selection);
+    struct gradient_judge judge = create_judge(selection);
     struct map occurrences = {0};
     for (size_t index = 0; index < judge.tables->gradients.count; index++) {
         const struct gradient *gradient = &judge.tables->gradients.items[index];
         struct value_row row = describe(selection->trace, gradient->root, gradient->key);
         row.occurrence = count_occurrence(map_at(&occurrences, gradient->root, gradient->key));
-        row.state = gradient_state_names[gradient->state];
+        row.state = gradient->state;
         row.norm = gradient->norm;
-        row.needs_attention = gradient->state == GRADIENT_NON_FINITE;
+        row.non_finite = row.needs_attention = gradient->state == GRADIENT_NON_FINITE;
         if (value_row_place(&row, selection, &gradient->place)) {
-            const struct tally *tally = count_gradient(&judge, gradient, &row);
+            const struct family_tally *tally = count_gradient(&judge, gradient, &row);
             if (selection_matches(selection, row.label) || (tally && tally->is_matched)) {
                 array_push(values->gradients, row);
             }
@@ -143,8 +138,4 @@ void values_add_gradients(struct values *values, const struct selection *selecti
             array_push(values->families, judge.tallies[index].row);
         }
     }
-    map_free(&occurrences);
-    map_free(&judge.members);
-    memory_free(judge.tallies);
-    memory_free(judge.latest_round);
 }

@@ -1,32 +1,25 @@
-// The tables of `weft values`, and those of Nsight's reports.
+// The tables of `weft values`.
 #pragma once
 
+#include "questions/page.h"
 #include "questions/values/values.h"
-#include "table/table.h"
 
-struct value_table {
-    const char *key, *title;
-    struct table table;
-    size_t omitted_rows;
-};
-
-enum value_table_id {
-    TABLE_COUNTERS,
-    TABLE_SCALAR_SERIES,
-    TABLE_SCALARS,
-    TABLE_STATISTICS,
-    TABLE_FAMILIES,
-    TABLE_GRADIENTS,
-    TABLE_TOTALS,
-    VALUE_TABLE_COUNT,
-};
+// Each table's key, the type of its rows, and its title in text.
+#define EACH_VALUE_TABLE(DO) \
+    DO(counters, value_series_type, "Counters and gauges") \
+    DO(scalar_series, value_series_type, "Scalars, by label") \
+    DO(scalars, value_scalar_type, "Scalars") \
+    DO(tensor_statistics, value_statistics_type, "Tensor statistics") \
+    DO(families, value_family_type, "Gradient families") \
+    DO(gradients, value_gradient_type, "Gradients") \
+    DO(nsight_totals, value_total_type, "Totals from Nsight Systems")
 
 struct value_tables {
-    struct value_table of[VALUE_TABLE_COUNT];
+    struct table counters, scalar_series, scalars, tensor_statistics, families, gradients, nsight_totals;
 };
 
-// Limits each table's rows, which may remove some from `values`.
-struct value_tables values_tabulate(struct values *values, const total_rows *totals, size_t limit);
+extern const struct table_type values_type, value_series_type, value_scalar_type, value_statistics_type, value_family_type, value_gradient_type, value_total_type;
+extern const struct page_section values_page_sections[];
 
-// All rows in one table, with a column that says which each is from.
-void values_write_csv(const struct terminal *terminal, const struct value_tables *tables);
+// Limits each table's rows, which may rearrange those of `values`.
+struct value_tables values_tabulate(const struct values *values, size_t limit);

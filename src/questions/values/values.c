@@ -3,7 +3,7 @@
 #include "base/map.h"
 
 static struct series_row empty_series(struct text name) {
-    return (struct series_row){name,       .first = NAN, .last = NAN,
+    return (struct series_row){.name = name, .first = NAN, .last = NAN,
                                .min = NAN, .max = NAN,   .mean = NAN};
 }
 
@@ -76,7 +76,7 @@ static void add_observations(struct values *values, const struct selection *sele
     for (size_t index = 0; index < trace->measurements.observations.count; index++) {
         const struct observation *seen = &trace->measurements.observations.items[index];
         uint32_t *earlier = map_at(&occurrences, seen->label, seen->is_scalar);
-        struct value_row row = {trace_text(trace, seen->label),
+        struct value_row row = {.label = trace_text(trace, seen->label),
                                 .occurrence = count_occurrence(earlier),
                                 .shape = trace_text(trace, seen->shape),
                                 .type = trace_text(trace, seen->type),
@@ -85,7 +85,6 @@ static void add_observations(struct values *values, const struct selection *sele
                                 .mean = seen->mean,
                                 .rms = seen->rms,
                                 .abs_max = seen->abs_max,
-                                .norm = NAN,
                                 .needs_attention = seen->non_finite > 0};
         if (!value_row_place(&row, selection, &seen->place) ||
             !selection_matches(selection, row.label)) {
@@ -97,8 +96,6 @@ static void add_observations(struct values *values, const struct selection *sele
             array_push(values->statistics, row);
         }
     }
-    map_free(&occurrences);
-    map_free(&series);
 }
 
 struct values values_of_model(const struct selection *selection) {
@@ -110,34 +107,9 @@ struct values values_of_model(const struct selection *selection) {
 
 struct values values_compute(const struct selection *selection) {
     struct values values = values_of_model(selection);
+    values.totals = totals_list(selection);
     for (size_t index = 0; index < selection->trace->counters.count; index++) {
         add_counter(&values, selection, &selection->trace->counters.items[index]);
     }
     return values;
-}
-
-size_t value_rows_limit(value_rows *rows, size_t limit) {
-    size_t ordinary_room = limit;
-    for (size_t index = 0; index < rows->count && ordinary_room > 0; index++) {
-        ordinary_room -= rows->items[index].needs_attention;
-    }
-    size_t kept = 0;
-    for (size_t index = 0; index < rows->count && kept < limit; index++) {
-        if (rows->items[index].needs_attention || ordinary_room > 0) {
-            ordinary_room -= !rows->items[index].needs_attention;
-            rows->items[kept++] = rows->items[index];
-        }
-    }
-    size_t omitted = rows->count - kept;
-    rows->count = kept;
-    return omitted;
-}
-
-void values_free(struct values *values) {
-    array_free(values->counters);
-    array_free(values->scalar_series);
-    array_free(values->scalars);
-    array_free(values->statistics);
-    array_free(values->gradients);
-    array_free(values->families);
 }

@@ -13,22 +13,27 @@ struct series_row {
     const struct counter *counter; // or NULL
 };
 
+// The state of a member of a family that has no gradient in the trace.
+#define GRADIENT_NOT_RECORDED GRADIENT_STATE_COUNT
+
 // One observation or one gradient.
 struct value_row {
     struct text label, span_name;
     int64_t occurrence; // among those of its label, from 1
-    int64_t time_ns;
+    int64_t time_ns, non_finite;
+    uint32_t span;
+    bool needs_attention; // it is the last to be left out
     // Of a scalar or a tensor:
     struct text shape, type;
-    int64_t elements, non_finite;
+    int64_t elements;
     double mean, rms, abs_max;
-    // Of a gradient:
-    struct text root, family;
-    const char *state, *expectation;
-    double norm;
-    bool needs_attention;
-    uint32_t span;
     uint32_t series; // of a scalar
+    // Of a gradient:
+    bool is_gradient;
+    struct text root, family;
+    enum gradient_state state; // or GRADIENT_NOT_RECORDED
+    const char *expectation;
+    double norm;
 };
 
 typedef ARRAY(struct value_row) value_rows;
@@ -38,7 +43,8 @@ typedef ARRAY(struct series_row) series_rows;
 // verdict are those of the first round that fails, or else of the last.
 struct family_row {
     struct text family;
-    const char *expectation, *verdict;
+    enum gradient_expectation expectation;
+    const char *verdict;
     int64_t min_present, members;
     int64_t counts[GRADIENT_STATE_COUNT], unrecorded;
     int64_t round, rounds, failed_rounds;
@@ -52,29 +58,24 @@ struct total_row {
 
 typedef ARRAY(struct total_row) total_rows;
 
-// Kernels, then calls, then transfers, each by total.
-total_rows totals_list(const struct selection *selection);
-
 struct values {
     series_rows counters, scalar_series;
     value_rows scalars, statistics, gradients;
     ARRAY(struct family_row) families;
+    total_rows totals;
 };
 
 struct values values_compute(const struct selection *selection);
 
-// Without the counters, which cost a pass over all their samples.
+// Without the totals, and without the counters, which cost a pass over all their samples.
 struct values values_of_model(const struct selection *selection);
 
-// Keeps the rows that need attention and then the earliest, in their order. Returns how many it
-// left out.
-size_t value_rows_limit(value_rows *rows, size_t limit);
+// Kernels, then calls, then transfers, each by total.
+total_rows totals_list(const struct selection *selection);
 
-void values_free(struct values *values);
+// What values.c and gradients.c share.
 
-// The rest is for the files of this analysis.
-
-// Counts one more under a key of a map, whose values start one below 0.
+// Counts from 1 in a map's value, which starts as NO_INDEX and so wraps round to 0.
 static inline int64_t count_occurrence(uint32_t *earlier) {
     *earlier += 1;
     return (int64_t)*earlier + 1;

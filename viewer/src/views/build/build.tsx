@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { useReport, useSection } from "../../app/context";
 import { SearchBox } from "../../app/search-box";
+import type { BuildCost, BuildSection, BuildUnit } from "../../data/described";
 import { Card, Page } from "../../ui/card";
 import {
   type Column,
@@ -13,34 +14,17 @@ import {
 import { Meter } from "../../ui/figures";
 import { formatCounted, formatDuration, formatShare } from "../../ui/format";
 
-interface Row {
-  name: string;
-  total_ns: number;
-}
-
-type Unit = Row & { front_end_ns: number; back_end_ns: number };
-type Cost = Row & { count: number; mean_ns: number };
-
-/** What src/questions/summary/build_tables.c writes. */
-interface Build extends Record<"headers" | "templates" | "functions" | "commands", Cost[]> {
-  unit_count: number;
-  total_ns: number | null;
-  front_end_ns: number | null;
-  elapsed_ns: number | null;
-  units: Unit[];
-}
-
-const UNITS: Column<Unit>[] = [
+const UNITS: Column<BuildUnit>[] = [
   durationColumn("Front end", "Parsing, checking and instantiating", (row) => row.front_end_ns),
   durationColumn("Back end", "Optimising, generating code and linking", (row) => row.back_end_ns),
 ];
 
-const COSTS: Column<Cost>[] = [
+const COSTS: Column<BuildCost>[] = [
   countColumn("Count", "How often it was included, instantiated or compiled", (row) => row.count),
   durationColumn("Mean", "The total over the count", (row) => row.mean_ns),
 ];
 
-function Ranking<Kind extends Row>(props: {
+function Ranking<Kind extends BuildUnit | BuildCost>(props: {
   title: string;
   note: string;
   rows: Kind[];
@@ -71,7 +55,7 @@ function Ranking<Kind extends Row>(props: {
 }
 
 export function BuildView() {
-  const build = useSection<{ build: Build }>("build")?.build;
+  const build = useSection<BuildSection>("build")?.build;
   if (!build) {
     return <div class="loading" aria-busy />;
   }

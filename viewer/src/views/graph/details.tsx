@@ -2,6 +2,7 @@
 import { useCatalog, useReport, useSection, useSelectedEvent } from "../../app/context";
 import { useTimelineLinks } from "../../app/navigation";
 import type { Catalog } from "../../data/catalog";
+import type { PeakSection } from "../../data/described";
 import { type SpanDetails, spanId, type TensorDetails } from "../../data/evidence";
 import { Arguments, SelectedEventDetails } from "../../details/event-details";
 import { DetailsHeading, type Fact, Facts, Section } from "../../details/parts";
@@ -16,7 +17,6 @@ import {
   visibleText,
 } from "../../ui/format";
 import { useAnswer } from "../../ui/use-answer";
-import type { PeakSection } from "../memory/section";
 import { exactBytes, fullTitleOf, GRAPH_VIEW, layoutOf, selectNode, suffixOf } from "./labels";
 import { type Shaped, shapesOf } from "./shapes";
 
@@ -80,7 +80,7 @@ function busyFacts({ busy }: SpanDetails, { processes }: Catalog): Fact[] {
 function SpanFacts({ node, catalog }: { node: SpanDetails; catalog: Catalog }) {
   const { coverage } = useReport().summary;
   const time = (ns: number) => `${node.isUnfinished ? "at least " : ""}${formatExact(ns)}`;
-  const absent = (kind: string) =>
+  const absent = (kind: keyof typeof coverage) =>
     coverage[kind].level === "unavailable" ? "not recorded" : "none recorded";
   const bytes = (figure: number | null) => figure !== null && exactBytes(figure);
   const isAllocating = node.allocatedBytes !== null;

@@ -1,5 +1,15 @@
 // The columns of each table of measurements.
-import type { Evidence } from "../../data/described";
+
+import type {
+  Evidence,
+  LinkedGradient,
+  LinkedRange,
+  LinkedScalar,
+  LinkedStatistics,
+  SketchedSeries,
+  ValueFamily,
+  ValueTotal,
+} from "../../data/described";
 import {
   type Column,
   countColumn,
@@ -9,17 +19,10 @@ import {
 } from "../../ui/data-table";
 import { capitalized, formatCount, formatNumber } from "../../ui/format";
 import { Level } from "../../ui/level";
-import type {
-  Family,
-  Gradient,
-  NsightTotal,
-  NvtxRange,
-  Placed,
-  Scalar,
-  Series,
-  Statistics,
-} from "./section";
 import { formatValue, Sparkline } from "./series";
+
+/** A row that leads to a span. */
+export type Placed = Partial<Pick<LinkedScalar, "span" | "event">>;
 
 export const inWords = (code: string) =>
   capitalized(
@@ -33,7 +36,7 @@ export const inWords = (code: string) =>
 function verdictColumn<Row>(
   title: string,
   explanation: string,
-  judge: (row: Row) => [Coverage["level"], string],
+  judge: (row: Row) => [Evidence["level"], string],
 ): Column<Row> {
   return {
     ...textColumn<Row>(title, explanation, (row) => judge(row)[1]),
@@ -51,7 +54,7 @@ const spanColumn = <Row extends Placed>() =>
 const occurrenceColumn = <Row extends { occurrence: number | null }>() =>
   countColumn<Row>("Number", "Which observation of its label it is", (row) => row.occurrence);
 
-export const SCALAR_COLUMNS: Column<Scalar>[] = [
+export const SCALAR_COLUMNS: Column<LinkedScalar>[] = [
   textColumn("Label", "A repeated label is another observation", (row) => row.label),
   spanColumn(),
   occurrenceColumn(),
@@ -63,7 +66,7 @@ export const SCALAR_COLUMNS: Column<Scalar>[] = [
   },
 ];
 
-export const STATISTICS_COLUMNS: Column<Statistics>[] = [
+export const STATISTICS_COLUMNS: Column<LinkedStatistics>[] = [
   textColumn("Label", "A repeated label is another observation", (row) => row.label),
   textColumn("Shape", "Its type and shape", (row) => `${row.dtype} ${row.shape}`),
   spanColumn(),
@@ -82,15 +85,16 @@ export const STATISTICS_COLUMNS: Column<Statistics>[] = [
   numberColumn("Abs max", "The largest magnitude", (row) => row.abs_max),
 ];
 
-function expectationOf({ expectation, min_present: least, members }: Family) {
+function expectationOf({ expectation, min_present: least, members }: ValueFamily) {
   const some = `${formatCount(least)} of ${formatCount(members)}`;
-  return (
-    { active: `Active: at least ${some}`, inactive: "Inactive: none" }[expectation] ??
-    `None, or at least ${some}`
-  );
+  return {
+    active: `Active: at least ${some}`,
+    inactive: "Inactive: none",
+    data_conditional: `None, or at least ${some}`,
+  }[expectation];
 }
 
-export const FAMILY_COLUMNS: Column<Family>[] = [
+export const FAMILY_COLUMNS: Column<ValueFamily>[] = [
   textColumn("Family", "A group of parameters", (row) => row.family),
   textColumn("Expected", "How many members should have a gradient", expectationOf),
   verdictColumn("Verdict", "Of the first round that failed, or else the last", (row) => [
@@ -104,7 +108,7 @@ export const FAMILY_COLUMNS: Column<Family>[] = [
   countColumn("Rounds", "How often the family was recorded", (row) => row.rounds),
 ];
 
-function judgeGradient({ state, unexpected }: Gradient): [Coverage["level"], string] {
+function judgeGradient({ state, unexpected }: LinkedGradient): [Evidence["level"], string] {
   if (state === "non_finite") {
     return ["invalid", inWords(state)];
   }
@@ -113,7 +117,7 @@ function judgeGradient({ state, unexpected }: Gradient): [Coverage["level"], str
     : [state === "present" ? "complete" : "unavailable", inWords(state)];
 }
 
-export const GRADIENT_COLUMNS: Column<Gradient>[] = [
+export const GRADIENT_COLUMNS: Column<LinkedGradient>[] = [
   textColumn("Parameter", "Its root and key", (row) =>
     row.root ? `${row.root} / ${row.key}` : row.key,
   ),
@@ -132,12 +136,12 @@ const seriesColumn = (
   title: string,
   explanation: string,
   key: "min" | "max" | "last",
-): Column<Series> => ({
+): Column<SketchedSeries> => ({
   ...numberColumn(title, explanation, (row) => row[key]),
   show: (row) => (row[key] === null ? "–" : formatValue(row, row[key])),
 });
 
-export const COUNTER_COLUMNS: Column<Series>[] = [
+export const COUNTER_COLUMNS: Column<SketchedSeries>[] = [
   textColumn("Name", "The counter or gauge", (row) => row.name),
   textColumn("Process", "Whose it is", (row) => row.process),
   {
@@ -154,7 +158,7 @@ export const COUNTER_COLUMNS: Column<Series>[] = [
   seriesColumn("Latest", "The last value", "last"),
 ];
 
-export const TOTAL_COLUMNS: Column<NsightTotal>[] = [
+export const TOTAL_COLUMNS: Column<ValueTotal>[] = [
   textColumn("Name", "As Nsight Systems gives it", (row) => row.name),
   textColumn(
     "Sum of",
@@ -167,7 +171,7 @@ export const TOTAL_COLUMNS: Column<NsightTotal>[] = [
   durationColumn("Max", "The longest", (row) => row.max_ns),
 ];
 
-export const RANGE_COLUMNS: Column<NvtxRange>[] = [
+export const RANGE_COLUMNS: Column<LinkedRange>[] = [
   textColumn("Name", "Of the ranges and the spans", (row) => row.name),
   verdictColumn("Verdict", "Whether ranges and spans of this name agree", (row) => [
     row.verdict === "matched" ? "complete" : "partial",

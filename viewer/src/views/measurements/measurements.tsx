@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { useReport, useSection } from "../../app/context";
 import { SearchBox } from "../../app/search-box";
+import type { LinkedGradient, ValuesSection } from "../../data/described";
 import { Card, Page } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import { type Column, DataTable } from "../../ui/data-table";
@@ -13,19 +14,28 @@ import {
   FAMILY_COLUMNS,
   GRADIENT_COLUMNS,
   inWords,
+  type Placed,
   RANGE_COLUMNS,
   SCALAR_COLUMNS,
   STATISTICS_COLUMNS,
   TOTAL_COLUMNS,
 } from "./columns";
-import {
-  GRADIENT_STATES,
-  type GradientState,
-  type Placed,
-  type Rows,
-  type ValuesSection,
-} from "./section";
 import { SeriesTile } from "./series";
+
+interface Rows<Row> {
+  rows: Row[];
+  omitted: number;
+}
+
+type GradientState = LinkedGradient["state"];
+
+const GRADIENT_STATES: GradientState[] = [
+  "present",
+  "zero",
+  "missing",
+  "non_finite",
+  "not_recorded",
+];
 
 const MOST_TILES = 9;
 

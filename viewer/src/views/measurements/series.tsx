@@ -1,13 +1,14 @@
 // A series of values as a small line, and as a tile with its figures.
+
+import type { SketchedSeries } from "../../data/described";
 import { formatBytes, formatCounted, formatNumber, shortName } from "../../ui/format";
 import { Level } from "../../ui/level";
-import type { Series } from "./section";
 
-export const formatValue = ({ unit }: Series, value: number) =>
+export const formatValue = ({ unit }: SketchedSeries, value: number) =>
   unit === "bytes" ? formatBytes(Math.round(value)) : formatNumber(value);
 
 /** The line breaks where a value is not finite, and that stretch is shaded. */
-export function Sparkline({ points, min, max }: Series) {
+export function Sparkline({ points, min, max }: SketchedSeries) {
   // In halves, since the difference of two doubles can overflow.
   const range = (max ?? 0) / 2 - (min ?? 0) / 2;
   const yOf = (value: number) =>
@@ -31,7 +32,7 @@ export function Sparkline({ points, min, max }: Series) {
   );
 }
 
-export function SeriesTile(series: Series) {
+export function SeriesTile(series: SketchedSeries) {
   const { name, count, first, last, min, max, non_finite: nonFinite } = series;
   const show = (value: number | null) =>
     value === null ? "Non-finite" : formatValue(series, value);

@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { useReport } from "../../app/context";
 import { SearchBox } from "../../app/search-box";
+import type { LogicalPlot } from "../../data/described";
 import type { Allocation } from "../../data/evidence";
 import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
@@ -15,7 +16,6 @@ import {
 import { asPercent, formatCount, formatCounted, formatDuration } from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";
 import { useAnswer } from "../../ui/use-answer";
-import type { LogicalDevice } from "./section";
 
 type Subset = "peak" | "kept" | "all";
 
@@ -63,7 +63,7 @@ const figureColumns = (wholeNs: number, peakNs: number): Column<Allocation>[] =>
   },
 ];
 
-export function Allocations({ device, index }: { device: LogicalDevice; index: number }) {
+export function Allocations({ device, index }: { device: LogicalPlot; index: number }) {
   const { source, state, summary, update } = useReport();
   const [subset, setSubset] = useKeptState<Subset>("allocations shown", "peak");
   const all = useAnswer("allocations", source.allocations).value;

@@ -1,6 +1,7 @@
 // The Memory view: logical bytes over time and what was live at the peak. Physical samples stand apart.
 import { useMemo } from "preact/hooks";
 import { useReport, useSection } from "../../app/context";
+import type { LogicalPlot, MemoryPlots, PhysicalPlot } from "../../data/described";
 import { Card, Page } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import { type Figure, Figures } from "../../ui/figures";
@@ -11,11 +12,10 @@ import { CATEGORY_COLORS, type Theme } from "../../ui/palette";
 import { useTheme } from "../../ui/use-theme";
 import { Allocations } from "./allocations";
 import { type Band, StepChart, type Steps } from "./chart";
-import type { LogicalDevice, MemorySection, PhysicalDevice } from "./section";
 
 const MOST_DEVICE_BUTTONS = 4;
 
-function stepsOf(device: LogicalDevice, endNs: number, theme: Theme): Steps {
+function stepsOf(device: LogicalPlot, endNs: number, theme: Theme): Steps {
   const { neutral, hues } = CATEGORY_COLORS[theme];
   const last = device.points[device.points.length - 1];
   const points = [...device.points, [Math.max(endNs, last[0]), ...last.slice(1)]];
@@ -39,7 +39,7 @@ function stepsOf(device: LogicalDevice, endNs: number, theme: Theme): Steps {
   return { timesNs: points.map(([ns]) => ns), bands, isStacked: true, peak };
 }
 
-function figuresOf(device: LogicalDevice): Figure[] {
+function figuresOf(device: LogicalPlot): Figure[] {
   const before = device.before_recording_bytes;
   const reserved = device.peak_reserved_bytes;
   return [
@@ -76,7 +76,7 @@ function figuresOf(device: LogicalDevice): Figure[] {
   ].filter((figure) => figure !== false);
 }
 
-function remarksOn(device: LogicalDevice) {
+function remarksOn(device: LogicalPlot) {
   return [
     device.before_recording_bytes &&
       `${formatCount(device.before_recording_bytes)} bytes were allocated before the recording began, and are not itemised.`,
@@ -86,7 +86,7 @@ function remarksOn(device: LogicalDevice) {
 }
 
 function DevicePicker(props: {
-  devices: LogicalDevice[];
+  devices: LogicalPlot[];
   index: number;
   onChange(index: number): void;
 }) {
@@ -112,7 +112,7 @@ function DevicePicker(props: {
   );
 }
 
-function Logical({ devices }: { devices: LogicalDevice[] }) {
+function Logical({ devices }: { devices: LogicalPlot[] }) {
   const { summary } = useReport();
   const theme = useTheme();
   const peaks = devices.map(({ peak_bytes }) => peak_bytes);
@@ -129,7 +129,7 @@ function Logical({ devices }: { devices: LogicalDevice[] }) {
         {devices.length > 1 && <DevicePicker devices={devices} index={index} onChange={setIndex} />}
       </div>
       <LevelNote
-        coverage={isRestated ? { ...coverage, reason: null } : coverage}
+        coverage={isRestated ? { ...coverage, reason: "" } : coverage}
         remarks={remarksOn(device).join(" ")}
       />
       <section class="card headline" aria-label="Headline figures">
@@ -150,7 +150,7 @@ function Logical({ devices }: { devices: LogicalDevice[] }) {
   );
 }
 
-function Samples({ device }: { device: PhysicalDevice }) {
+function Samples({ device }: { device: PhysicalPlot }) {
   const theme = useTheme();
   const { hues } = CATEGORY_COLORS[theme];
   const name = shortName(device.device);
@@ -195,7 +195,7 @@ function Samples({ device }: { device: PhysicalDevice }) {
 
 export function Memory() {
   const { logical_memory: logical, physical_memory: physical } = useReport().summary.coverage;
-  const section = useSection<MemorySection>("memory");
+  const section = useSection<MemoryPlots>("memory");
   if (!section) {
     return <div class="loading" aria-busy />;
   }

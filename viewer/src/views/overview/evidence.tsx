@@ -42,7 +42,7 @@ export function Evidence() {
               key={title}
               title={`${title} view`}
               level="unavailable"
-              reason={needs ?? null}
+              reason={needs}
               remedy={null}
             />
           ))}

@@ -4,7 +4,7 @@ import type { Issue } from "../../data/described";
 import { capitalized, formatCount, formatCounted, visibleText } from "../../ui/format";
 import { Icon } from "../../ui/icon";
 
-function Issue({ issue }: { issue: Issue }) {
+function IssueItem({ issue }: { issue: Issue }) {
   return (
     <li>
       <span class={`tag severity-${issue.severity}`}>{capitalized(issue.severity)}</span>
@@ -39,7 +39,7 @@ export function Health() {
       </summary>
       <ul class="issues">
         {issues.map((issue) => (
-          <Issue key={issue.code} issue={issue} />
+          <IssueItem key={issue.code} issue={issue} />
         ))}
       </ul>
     </details>

@@ -1,14 +1,14 @@
 // Charges each block to the span that allocated it, and to that span's callers.
 #include "base/map.h"
 #include "base/sort.h"
-#include "questions/memory/memory_rows.h"
+#include "questions/memory/rows.h"
 
 // Each event visits every caller, so without a limit a deep recursion would take quadratic time.
 enum {
     MOST_CALLERS = 512
 };
 
-struct account {
+struct span_account {
     struct span_memory figures;
     int64_t live_bytes;
     uint32_t caller; // an account, or NO_INDEX
@@ -17,7 +17,7 @@ struct account {
 
 struct ledger {
     const struct memory_replay *memory;
-    ARRAY(struct account) accounts;
+    ARRAY(struct span_account) accounts;
     struct map account_of_span, callers;
 };
 
@@ -26,7 +26,7 @@ static uint32_t caller_of(const struct ledger *ledger, uint32_t span) {
     return parent != NO_INDEX ? parent : map_get(&ledger->callers, span, 0);
 }
 
-// Opens those of its callers too.
+// Opens the span's account if it has none, and its callers' too.
 static uint32_t find_account(struct ledger *ledger, uint32_t span) {
     uint32_t callee = NO_INDEX;
     for (uint32_t next = span; next != NO_INDEX; next = caller_of(ledger, next)) {
@@ -34,7 +34,7 @@ static uint32_t find_account(struct ledger *ledger, uint32_t span) {
         bool is_new = *account == NO_INDEX;
         if (is_new) {
             *account = (uint32_t)ledger->accounts.count;
-            array_push(ledger->accounts, (struct account){{next}, .caller = NO_INDEX});
+            array_push(ledger->accounts, (struct span_account){.figures.span = next, .caller = NO_INDEX});
         }
         if (callee != NO_INDEX) {
             ledger->accounts.items[callee].caller = *account;
@@ -57,7 +57,7 @@ static void charge(struct ledger *ledger, const struct allocated_block *block, b
     struct span_memory *own = &ledger->accounts.items[index].figures;
     own->allocated_bytes = add_saturating(own->allocated_bytes, is_free ? 0 : bytes);
     for (unsigned depth = 0; index != NO_INDEX && depth < MOST_CALLERS; depth++) {
-        struct account *account = &ledger->accounts.items[index];
+        struct span_account *account = &ledger->accounts.items[index];
         struct span_memory *figures = &account->figures;
         account->live_bytes = add_saturating(account->live_bytes, is_free ? -bytes : bytes);
         figures->peak_bytes = larger(figures->peak_bytes, account->live_bytes);
@@ -93,7 +93,7 @@ static bool is_earlier_span(const void *left, const void *right) {
 
 span_memories memory_by_span(const struct memory_replay *memory) {
     const struct trace *trace = memory->trace;
-    struct ledger ledger = {memory};
+    struct ledger ledger = {.memory = memory};
     for (size_t index = 0; index < trace->measurements.calls.count; index++) {
         struct call call = trace->measurements.calls.items[index];
         *map_at(&ledger.callers, call.callee, 0) = call.caller;

@@ -1,4 +1,4 @@
-#include "questions/memory/memory_rows.h"
+#include "questions/memory/rows.h"
 
 #include "base/map.h"
 #include "base/sort.h"
@@ -18,16 +18,16 @@ static struct block_row describe(const struct memory_replay *memory,
     bool is_freed = block->last_event != NO_INDEX;
     int64_t end_ns =
         is_freed ? trace->allocations.items[block->last_event].time_ns : trace->duration_ns;
-    return (struct block_row){memory->devices.items[block->device].device,
-                              known_text(trace, first->category),
-                              known_text(trace, first->name),
-                              known_text(trace, span_name(trace, block->span)),
-                              first->bytes,
-                              first->time_ns,
-                              is_freed ? end_ns : UNKNOWN,
-                              end_ns - first->time_ns,
-                              block_is_live_at(block, &memory->peak),
-                              block};
+    return (struct block_row){.device = memory->devices.items[block->device].device,
+                              .category = known_text(trace, first->category),
+                              .name = known_text(trace, first->name),
+                              .span = known_text(trace, span_name(trace, block->span)),
+                              .bytes = first->bytes,
+                              .start_ns = first->time_ns,
+                              .end_ns = is_freed ? end_ns : UNKNOWN,
+                              .lifetime_ns = end_ns - first->time_ns,
+                              .is_live_at_peak = block_is_live_at(block, &memory->peak),
+                              .block = block};
 }
 
 static bool is_selected(const struct memory_replay *memory, const struct block_row *row) {
@@ -49,28 +49,36 @@ static bool ranks_higher(const void *left, const void *right) {
     return ((const struct ranked_block *)left)->key > ((const struct ranked_block *)right)->key;
 }
 
-struct block_rows memory_list_blocks(const struct memory_replay *memory, enum block_choice choice,
+static bool was_never_freed(const void *row) {
+    return ((const struct block_row *)row)->end_ns == UNKNOWN;
+}
+
+struct block_list memory_list_blocks(const struct memory_replay *memory, enum block_choice choice,
                                      enum block_order order, size_t limit) {
-    struct block_rows rows = {0};
+    struct block_list list = {0};
     ARRAY(struct ranked_block) best = {0};
     for (size_t index = 0; index < memory->blocks.count; index++) {
         struct block_row row = describe(memory, &memory->blocks.items[index]);
         bool is_chosen = choice == BLOCKS_AT_PEAK ? row.is_live_at_peak
-                                                  : choice == BLOCKS_ALL || row.end_ns == UNKNOWN;
+                                                  : choice == BLOCKS_ALL || was_never_freed(&row);
         if (is_chosen && is_selected(memory, &row)) {
-            const int64_t keys[] = {row.bytes, row.lifetime_ns, -row.start_ns};
+            const int64_t keys[] = {[BLOCKS_BY_BYTES] = row.bytes, [BLOCKS_BY_LIFETIME] = row.lifetime_ns, [BLOCKS_BY_START] = -row.start_ns};
             struct ranked_block ranked = {keys[order], row.block};
             array_offer(best, limit, ranked, ranks_higher);
-            rows.count++;
-            rows.bytes = add_saturating(rows.bytes, row.bytes);
+            list.count++;
+            list.bytes = add_saturating(list.bytes, row.bytes);
         }
     }
     array_keep_first(best, limit, ranks_higher);
+    struct block_row *rows = memory_allocate(best.count, sizeof *rows);
     for (size_t index = 0; index < best.count; index++) {
-        array_push(rows.rows, describe(memory, best.items[index].block));
+        rows[index] = describe(memory, best.items[index].block);
     }
+    list.rows = table_create(&memory_block_type, rows, best.count);
+    list.rows.omitted_rows = (size_t)list.count - best.count;
+    list.rows.is_lower_bound = was_never_freed;
     array_free(best);
-    return rows;
+    return list;
 }
 
 static bool holds_more(const void *left_item, const void *right_item) {
@@ -88,13 +96,13 @@ static void add_to_group(struct memory_group *group, const struct block_row *row
         group->at_peak_count++;
         group->at_peak_bytes = add_saturating(group->at_peak_bytes, row->bytes);
     }
-    if (row->end_ns == UNKNOWN) {
+    if (was_never_freed(row)) {
         group->never_freed_bytes = add_saturating(group->never_freed_bytes, row->bytes);
     }
 }
 
-memory_groups memory_group_blocks(const struct memory_replay *memory, bool is_by_span) {
-    memory_groups groups = {0};
+struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_span) {
+    ARRAY(struct memory_group) groups = {0};
     struct map indices = {0};
     for (size_t place = 0; place < memory->blocks.count; place++) {
         const struct allocated_block *block = &memory->blocks.items[place];
@@ -107,11 +115,10 @@ memory_groups memory_group_blocks(const struct memory_replay *memory, bool is_by
         uint32_t *index = map_at(&indices, block->device, name);
         if (*index == NO_INDEX) {
             *index = (uint32_t)groups.count;
-            array_push(groups, (struct memory_group){row.device, known_text(memory->trace, name)});
+            array_push(groups, (struct memory_group){.device = row.device, .name = known_text(memory->trace, name)});
         }
         add_to_group(&groups.items[*index], &row);
     }
-    map_free(&indices);
     array_sort(groups, holds_more);
-    return groups;
+    return table_create(is_by_span ? &memory_span_type : &memory_category_type, groups.items, groups.count);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "questions/memory/replay.h"
+#include "table/table.h"
 
 enum block_choice {
     BLOCKS_ALL, // that were live at some selected time
@@ -25,13 +26,13 @@ struct block_row {
     const struct allocated_block *block;
 };
 
-struct block_rows {
-    ARRAY(struct block_row) rows;
+struct block_list {
+    struct table rows;
     int64_t count, bytes; // of all that were chosen, whatever the limit
 };
 
 // The selection's text is looked for in names, categories and spans.
-struct block_rows memory_list_blocks(const struct memory_replay *memory, enum block_choice choice,
+struct block_list memory_list_blocks(const struct memory_replay *memory, enum block_choice choice,
                                      enum block_order order, size_t limit);
 
 // All the blocks of one device with one category, or from spans of one name.
@@ -41,10 +42,8 @@ struct memory_group {
     int64_t at_peak_count, at_peak_bytes, never_freed_bytes;
 };
 
-typedef ARRAY(struct memory_group) memory_groups;
-
-// Those with most at the peak come first. Release with array_free.
-memory_groups memory_group_blocks(const struct memory_replay *memory, bool is_by_span);
+// Those with most at the peak come first.
+struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_span);
 
 enum {
     CURVE_BANDS = 7
@@ -52,19 +51,18 @@ enum {
 
 struct curve_point {
     int64_t time_ns, live_bytes;
-    int64_t band_bytes[CURVE_BANDS]; // what these leave of the live bytes is not itemised
+    int64_t band_bytes[CURVE_BANDS]; // they need not add up, since some bytes are not itemised
+    ARRAY(int64_t) category_bytes; // the bands that are in use
 };
 
 // One device's bytes over the selected time. Each point holds until the next.
 struct curve {
-    struct text bands[CURVE_BANDS]; // the largest categories; the last may stand for all the rest
-    size_t band_count;
+    ARRAY(struct text) bands; // the largest categories; the last may stand for all the rest
     ARRAY(struct curve_point) points;
     bool is_thinned; // only the highest and the last point of each stretch of time were kept
 };
 
-// Release the points with array_free.
-struct curve memory_curve(const struct memory_replay *memory, uint32_t device, size_t most_points);
+struct curve memory_curve(const struct memory_replay *memory, const struct memory_device *device, size_t most_points);
 
 struct span_memory {
     uint32_t span;
@@ -77,3 +75,5 @@ typedef ARRAY(struct span_memory) span_memories;
 
 // The spans with any allocation in or below them, in order. Release with array_free.
 span_memories memory_by_span(const struct memory_replay *memory);
+
+extern const struct table_type memory_block_type, memory_span_type, memory_category_type;
