@@ -2,8 +2,11 @@
 
 #include <assert.h>
 
-#define BARE_TYPE(item, ...) \
-    {.name = #item, .columns = &(const struct column){.size = sizeof(item), __VA_ARGS__}, .column_count = 1, .row_size = sizeof(item)}
+#define BARE_TYPE(item, ...)                                                                       \
+    {                                                                                              \
+        .name = #item, .columns = &(const struct column){.size = sizeof(item), __VA_ARGS__},       \
+        .column_count = 1, .row_size = sizeof(item)                                                \
+    }
 
 const struct table_type bare_integer_type = BARE_TYPE(int64_t, AS_NUMBER);
 const struct table_type bare_real_type = BARE_TYPE(double, AS_REAL, OR_NULL);

@@ -53,7 +53,11 @@ struct trace excerpt_create(const struct selection *selection) {
             has_span[trace->spans.launch[span]] = true;
         }
     }
-    struct cut_choice choice = {.has_span = has_span, .has_track = selection->has_track, .has_time = has_time, .has_name = has_name, .context = selection,
+    struct cut_choice choice = {.has_span = has_span,
+                                .has_track = selection->has_track,
+                                .has_time = has_time,
+                                .has_name = has_name,
+                                .context = selection,
                                 .is_timed = selection->is_timed,
                                 .has_all_tracks = !selection->filter.thread};
     struct trace excerpt = trace_cut(trace, &choice);

@@ -39,7 +39,8 @@ struct grouping {
     enum group_by by;
     ARRAY(struct group) groups;
     // By name or category, it has an entry for each label. By track, it has one for each track's
-    // work and then one for the rest of each. By argument, one for each span and then each cache hit.
+    // work and then one for the rest of each. By argument, one for each span and then each cache
+    // hit.
     uint32_t *group_of;
     struct strings names;
 };

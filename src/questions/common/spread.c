@@ -9,7 +9,12 @@ static int64_t percentile(const int64_t *sorted, size_t count, size_t percent) {
 
 struct spread spread_measure(int64_t *durations_ns, size_t count) {
     if (count == 0) {
-        return (struct spread){.mean_ns = UNKNOWN, .min_ns = UNKNOWN, .p50_ns = UNKNOWN, .p90_ns = UNKNOWN, .p99_ns = UNKNOWN, .max_ns = UNKNOWN};
+        return (struct spread){.mean_ns = UNKNOWN,
+                               .min_ns = UNKNOWN,
+                               .p50_ns = UNKNOWN,
+                               .p90_ns = UNKNOWN,
+                               .p99_ns = UNKNOWN,
+                               .max_ns = UNKNOWN};
     }
     sort_integers(durations_ns, count);
     __extension__ unsigned __int128 sum = 0;

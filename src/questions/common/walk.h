@@ -126,7 +126,14 @@ WALK_INLINE void walk_track(const struct selection *selection, uint32_t track, w
         bool is_work = label_is_work(label);
         uint32_t work_depth = walk_cover_ancestors(stack, depth, part, is_selected, is_work);
         uint32_t note = depth > 0 ? stack->items[depth - 1].note : NO_INDEX;
-        array_push(*stack, (struct visit){.duration_ns = duration_ns, .self_ns = duration_ns, .covered_until_ns = part.start_ns, .span = span, .depth = depth + 1, .note = note, .work_depth = is_work ? depth + 1 : work_depth, .is_selected = is_selected});
+        array_push(*stack, (struct visit){.duration_ns = duration_ns,
+                                          .self_ns = duration_ns,
+                                          .covered_until_ns = part.start_ns,
+                                          .span = span,
+                                          .depth = depth + 1,
+                                          .note = note,
+                                          .work_depth = is_work ? depth + 1 : work_depth,
+                                          .is_selected = is_selected});
         if (is_selected) {
             enter(context, track, &array_last(*stack));
         }

@@ -46,7 +46,8 @@ struct memory_answer {
 };
 
 extern const struct table_type memory_answer_types[]; // by enum memory_rows
-extern const struct table_type memory_device_type, memory_peak_type, memory_curve_type, memory_moment_type, memory_samples_type;
+extern const struct table_type memory_device_type, memory_peak_type, memory_curve_type,
+    memory_moment_type, memory_samples_type;
 extern const struct page_section memory_page_sections[];
 
 void memory_write_text(const struct answer *answer, const struct terminal *terminal);

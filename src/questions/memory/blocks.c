@@ -62,7 +62,9 @@ struct block_list memory_list_blocks(const struct memory_replay *memory, enum bl
         bool is_chosen = choice == BLOCKS_AT_PEAK ? row.is_live_at_peak
                                                   : choice == BLOCKS_ALL || was_never_freed(&row);
         if (is_chosen && is_selected(memory, &row)) {
-            const int64_t keys[] = {[BLOCKS_BY_BYTES] = row.bytes, [BLOCKS_BY_LIFETIME] = row.lifetime_ns, [BLOCKS_BY_START] = -row.start_ns};
+            const int64_t keys[] = {[BLOCKS_BY_BYTES] = row.bytes,
+                                    [BLOCKS_BY_LIFETIME] = row.lifetime_ns,
+                                    [BLOCKS_BY_START] = -row.start_ns};
             struct ranked_block ranked = {keys[order], row.block};
             array_offer(best, limit, ranked, ranks_higher);
             list.count++;
@@ -115,10 +117,12 @@ struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_
         uint32_t *index = map_at(&indices, block->device, name);
         if (*index == NO_INDEX) {
             *index = (uint32_t)groups.count;
-            array_push(groups, (struct memory_group){.device = row.device, .name = known_text(memory->trace, name)});
+            array_push(groups, (struct memory_group){.device = row.device,
+                                                     .name = known_text(memory->trace, name)});
         }
         add_to_group(&groups.items[*index], &row);
     }
     array_sort(groups, holds_more);
-    return table_create(is_by_span ? &memory_span_type : &memory_category_type, groups.items, groups.count);
+    return table_create(is_by_span ? &memory_span_type : &memory_category_type, groups.items,
+                        groups.count);
 }

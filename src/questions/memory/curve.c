@@ -14,11 +14,12 @@ static bool is_larger(const void *left, const void *right) {
 
 // Returns the band of each category. Bands keep the order in which their categories first appear,
 // which puts long-lived ones such as parameters at the bottom.
-static struct map choose_bands(const struct memory_replay *memory, const struct memory_device *device,
-                               struct curve *curve) {
+static struct map choose_bands(const struct memory_replay *memory,
+                               const struct memory_device *device, struct curve *curve) {
     ARRAY(struct band_category) categories = {0};
     struct map bands = {0};
-    for (uint32_t event = device->first_event; event != NO_INDEX; event = memory->steps[event].next) {
+    for (uint32_t event = device->first_event; event != NO_INDEX;
+         event = memory->steps[event].next) {
         if (memory->steps[event].block == NO_INDEX) {
             continue;
         }
@@ -43,24 +44,25 @@ static struct map choose_bands(const struct memory_replay *memory, const struct 
         *map_at(&bands, name, 0) = (uint32_t)band;
         array_extend(curve->bands, band + 1, TEXT(""));
         curve->bands.items[band] = has_rest && band == CURVE_BANDS - 1 ? TEXT("(other categories)")
-                             : name == EMPTY_STRING              ? TEXT("(no category)")
-                                                                 : trace_text(memory->trace, name);
+                                   : name == EMPTY_STRING              ? TEXT("(no category)")
+                                                          : trace_text(memory->trace, name);
     }
     return bands;
 }
 
 static bool is_point(const struct memory_replay *memory, uint32_t event) {
     int64_t time_ns = memory->trace->allocations.items[event].time_ns;
-    return memory->steps[event].is_settled &&
-           time_ns >= memory->window.start_ns && time_ns <= memory->window.end_ns;
+    return memory->steps[event].is_settled && time_ns >= memory->window.start_ns &&
+           time_ns <= memory->window.end_ns;
 }
 
 // The length of a stretch that keeps two points, or 0 if all of them fit.
-static int64_t choose_stretch(const struct memory_replay *memory, const struct memory_device *device,
-                              size_t most_points) {
+static int64_t choose_stretch(const struct memory_replay *memory,
+                              const struct memory_device *device, size_t most_points) {
     struct interval times = {INT64_MAX, 0};
     size_t count = 0;
-    for (uint32_t event = device->first_event; event != NO_INDEX; event = memory->steps[event].next) {
+    for (uint32_t event = device->first_event; event != NO_INDEX;
+         event = memory->steps[event].next) {
         if (is_point(memory, event)) {
             times.end_ns = memory->trace->allocations.items[event].time_ns;
             times.start_ns = smaller(times.start_ns, times.end_ns);
@@ -78,7 +80,8 @@ struct curve_thinner {
     size_t first_point; // the current stretch's highest, which its latest may follow
 };
 
-static void add_point(struct curve *curve, struct curve_thinner *thinner, struct curve_point point) {
+static void add_point(struct curve *curve, struct curve_thinner *thinner,
+                      struct curve_point point) {
     int64_t stretch = thinner->stretch_ns > 0 ? point.time_ns / thinner->stretch_ns : 0;
     if (thinner->stretch_ns == 0 || stretch != thinner->stretch) {
         thinner->stretch = stretch;
@@ -90,12 +93,16 @@ static void add_point(struct curve *curve, struct curve_thinner *thinner, struct
     array_push(curve->points, point);
 }
 
-struct curve memory_curve(const struct memory_replay *memory, const struct memory_device *device, size_t most_points) {
+struct curve memory_curve(const struct memory_replay *memory, const struct memory_device *device,
+                          size_t most_points) {
     struct curve curve = {0};
     struct map bands = choose_bands(memory, device, &curve);
-    struct curve_thinner thinner = {.stretch_ns = choose_stretch(memory, device, most_points), .stretch = UNKNOWN};
-    struct curve_point point = {.time_ns = memory->window.start_ns, .live_bytes = larger(device->before_bytes, 0)};
-    for (uint32_t event = device->first_event; event != NO_INDEX; event = memory->steps[event].next) {
+    struct curve_thinner thinner = {.stretch_ns = choose_stretch(memory, device, most_points),
+                                    .stretch = UNKNOWN};
+    struct curve_point point = {.time_ns = memory->window.start_ns,
+                                .live_bytes = larger(device->before_bytes, 0)};
+    for (uint32_t event = device->first_event; event != NO_INDEX;
+         event = memory->steps[event].next) {
         const struct memory_step *step = &memory->steps[event];
         int64_t time_ns = memory->trace->allocations.items[event].time_ns;
         if (time_ns > memory->window.end_ns) {

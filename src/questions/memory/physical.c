@@ -4,13 +4,23 @@
 #include "io/folder.h"
 #include "questions/memory/replay.h"
 
-static struct physical_device create_device(const struct trace *trace, const struct memory_sample *sample) {
+static struct physical_device create_device(const struct trace *trace,
+                                            const struct memory_sample *sample) {
     struct text name = trace_text(trace, sample->device);
     if (trace->sources.count > 1) {
         struct text path = trace_text(trace, trace->sources.items[sample->source].path);
         name = text_printf("%s: %s", path_base_name(path.bytes), name.bytes);
     }
-    return (struct physical_device){.device = name, .peak_bytes = UNKNOWN, .peak_at_ns = UNKNOWN, .peak_reserved_bytes = UNKNOWN, .peak_reserved_at_ns = UNKNOWN, .min_free_bytes = UNKNOWN, .min_free_at_ns = UNKNOWN, .capacity_bytes = UNKNOWN, .source = sample->source, .id = sample->device};
+    return (struct physical_device){.device = name,
+                                    .peak_bytes = UNKNOWN,
+                                    .peak_at_ns = UNKNOWN,
+                                    .peak_reserved_bytes = UNKNOWN,
+                                    .peak_reserved_at_ns = UNKNOWN,
+                                    .min_free_bytes = UNKNOWN,
+                                    .min_free_at_ns = UNKNOWN,
+                                    .capacity_bytes = UNKNOWN,
+                                    .source = sample->source,
+                                    .id = sample->device};
 }
 
 static void keep_highest(int64_t *highest, int64_t *at_ns, int64_t bytes, int64_t time_ns) {

@@ -9,9 +9,14 @@ static struct table list_moments(const struct memory_replay *memory, size_t limi
         const struct memory_device *device = &memory->devices.items[index];
         struct curve curve = memory_curve(memory, device, limit < 2 ? 2 : limit);
         array_extend(curve.bands, 1, (struct text){0});
-        for (struct curve_point *point = curve.points.items; point <= &array_last(curve.points); point++) {
+        for (struct curve_point *point = curve.points.items; point <= &array_last(curve.points);
+             point++) {
             for (size_t band = 0; band < curve.bands.count; band++) {
-                array_push(rows, (struct moment_row){.time_ns = point->time_ns, .live_bytes = point->live_bytes, .category_bytes = point->band_bytes[band], .device = device->device, .category = curve.bands.items[band]});
+                array_push(rows, (struct moment_row){.time_ns = point->time_ns,
+                                                     .live_bytes = point->live_bytes,
+                                                     .category_bytes = point->band_bytes[band],
+                                                     .device = device->device,
+                                                     .category = curve.bands.items[band]});
             }
         }
         array_free(curve.points);
@@ -25,7 +30,9 @@ static struct table list_rows(const struct memory_replay *memory, const struct r
         return list_moments(memory, request->limit);
     }
     if (rows == ROW_PER_ALLOCATION) {
-        return memory_list_blocks(memory, BLOCKS_ALL, request_choice(request, "sort"), request->limit).rows;
+        return memory_list_blocks(memory, BLOCKS_ALL, request_choice(request, "sort"),
+                                  request->limit)
+            .rows;
     }
     return table_limited(memory_group_blocks(memory, rows == ROW_PER_SPAN), request->limit);
 }
@@ -35,7 +42,8 @@ static void describe_replay(struct logical_memory *logical, const struct request
     size_t most_points = request->limit == SIZE_MAX ? SIZE_MAX : DEFAULT_TIMELINE_POINTS;
     for (size_t index = 0; index < memory->devices.count; index++) {
         const struct memory_device *device = &memory->devices.items[index];
-        array_push(logical->devices, (struct device_curve){device, memory_curve(memory, device, most_points)});
+        array_push(logical->devices,
+                   (struct device_curve){device, memory_curve(memory, device, most_points)});
     }
     enum block_order order = request_choice(request, "sort");
     logical->categories = memory_group_blocks(memory, false);
@@ -49,7 +57,8 @@ static bool answer_memory(struct answer *answer, struct error *error) {
     struct memory_answer result = {.coverage = coverage_compute(answer->trace)};
     struct logical_memory logical = {.level = result.coverage.kinds[EVIDENCE_LOGICAL_MEMORY].level,
                                      .replay = memory_replay_compute(answer->selection, device)};
-    struct physical_memory physical = {.level = result.coverage.kinds[EVIDENCE_PHYSICAL_MEMORY].level,
+    struct physical_memory physical = {.level =
+                                           result.coverage.kinds[EVIDENCE_PHYSICAL_MEMORY].level,
                                        .samples = physical_compute(answer->selection, device)};
     if (logical.replay.devices.count > 0) {
         describe_replay(&logical, request);
@@ -62,14 +71,19 @@ static bool answer_memory(struct answer *answer, struct error *error) {
     answer->main_table = result.rows = list_rows(&logical.replay, request);
     answer_keep(answer, &result);
     return !device || result.logical || result.physical ||
-           error_set(error, "no device with memory has \"%s\" in its name; leave out --device to list them.", device);
+           error_set(
+               error,
+               "no device with memory has \"%s\" in its name; leave out --device to list them.",
+               device);
 }
 
 static const struct option_type memory_options[] = {
     FORMAT_OPTION(TABLE_FORMATS),
     LIMIT_OPTIONS(20),
-    SORT_OPTION([BLOCKS_BY_BYTES] = "bytes", [BLOCKS_BY_LIFETIME] = "lifetime", [BLOCKS_BY_START] = "start"),
-    GROUP_OPTION([ROW_PER_ALLOCATION] = "allocation", [ROW_PER_SPAN] = "span", [ROW_PER_CATEGORY] = "category", [ROW_PER_MOMENT] = "time"),
+    SORT_OPTION([BLOCKS_BY_BYTES] = "bytes", [BLOCKS_BY_LIFETIME] = "lifetime",
+                [BLOCKS_BY_START] = "start"),
+    GROUP_OPTION([ROW_PER_ALLOCATION] = "allocation", [ROW_PER_SPAN] = "span",
+                 [ROW_PER_CATEGORY] = "category", [ROW_PER_MOMENT] = "time"),
     RANGE_OPTIONS,
     STEP_OPTION,
     MATCH_OPTIONS,
@@ -90,7 +104,9 @@ const struct question memory_question = {
         },
     .schema = "weft.memory/1",
     .type = &memory_answer_types[ROW_PER_ALLOCATION],
-    .other_types = (const struct table_type *const[]){&memory_answer_types[ROW_PER_SPAN], &memory_answer_types[ROW_PER_CATEGORY], &memory_answer_types[ROW_PER_MOMENT], NULL},
+    .other_types = (const struct table_type *const[]){&memory_answer_types[ROW_PER_SPAN],
+                                                      &memory_answer_types[ROW_PER_CATEGORY],
+                                                      &memory_answer_types[ROW_PER_MOMENT], NULL},
     .answer = answer_memory,
     .write_text = memory_write_text,
     .page_sections = memory_page_sections,

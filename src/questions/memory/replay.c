@@ -26,7 +26,8 @@ static bool has_several_processes(const struct trace *trace) {
     return false;
 }
 
-static struct memory_device create_device(const struct trace *trace, const struct allocation *first, bool names_process) {
+static struct memory_device create_device(const struct trace *trace, const struct allocation *first,
+                                          bool names_process) {
     struct memory_device device = {.device = trace_text(trace, first->device),
                                    .peak.bytes = UNKNOWN,
                                    .before_bytes = UNKNOWN,
@@ -62,7 +63,8 @@ static void find_devices(struct memory_replay *memory, const char *chosen) {
 }
 
 // Without an address, a free is taken for that of the latest block of its size.
-static uint32_t *find_live(struct block_pairing *pairing, uint32_t device, const struct allocation *event) {
+static uint32_t *find_live(struct block_pairing *pairing, uint32_t device,
+                           const struct allocation *event) {
     uint64_t size = event->bytes < 0 ? -(uint64_t)event->bytes : (uint64_t)event->bytes;
     return map_at(&pairing->live, map_pack(device, event->address == 0),
                   event->address ? event->address : size);
@@ -78,7 +80,10 @@ static void allocate(struct block_pairing *pairing, uint32_t index, uint32_t *li
                         : trace_span_at(memory->trace, event->track, event->time_ns);
     array_push(pairing->older, event->address ? NO_INDEX : *live);
     *live = step->block = (uint32_t)memory->blocks.count;
-    array_push(memory->blocks, (struct allocated_block){.first_event = index, .last_event = NO_INDEX, .device = step->device, .span = span});
+    array_push(memory->blocks, (struct allocated_block){.first_event = index,
+                                                        .last_event = NO_INDEX,
+                                                        .device = step->device,
+                                                        .span = span});
     device->allocation_count++;
     device->allocated_bytes = add_saturating(device->allocated_bytes, event->bytes);
     device->never_freed_count++;
@@ -226,7 +231,9 @@ static void itemise_peaks(struct memory_replay *memory) {
 struct memory_replay memory_replay_compute(const struct selection *selection, const char *device) {
     const struct trace *trace = selection->trace;
     struct memory_replay memory = {
-        .trace = trace, .selection = selection, .window = selection_window(selection),
+        .trace = trace,
+        .selection = selection,
+        .window = selection_window(selection),
         .steps = memory_allocate(trace->allocations.count, sizeof(struct memory_step)),
         .peak.bytes = UNKNOWN};
     find_devices(&memory, device);

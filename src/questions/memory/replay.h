@@ -27,7 +27,7 @@ struct memory_device {
     int64_t never_freed_count, never_freed_bytes;
     int64_t unmatched_free_count; // of blocks from before the recording
     uint32_t first_event;
-    bool is_paired_by_size;       // for want of addresses, so that lifetimes are guesses
+    bool is_paired_by_size; // for want of addresses, so that lifetimes are guesses
 };
 
 // What one event did.

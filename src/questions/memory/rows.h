@@ -52,7 +52,7 @@ enum {
 struct curve_point {
     int64_t time_ns, live_bytes;
     int64_t band_bytes[CURVE_BANDS]; // they need not add up, since some bytes are not itemised
-    ARRAY(int64_t) category_bytes; // the bands that are in use
+    ARRAY(int64_t) category_bytes;   // the bands that are in use
 };
 
 // One device's bytes over the selected time. Each point holds until the next.
@@ -62,7 +62,8 @@ struct curve {
     bool is_thinned; // only the highest and the last point of each stretch of time were kept
 };
 
-struct curve memory_curve(const struct memory_replay *memory, const struct memory_device *device, size_t most_points);
+struct curve memory_curve(const struct memory_replay *memory, const struct memory_device *device,
+                          size_t most_points);
 
 struct span_memory {
     uint32_t span;

@@ -34,7 +34,8 @@ static uint32_t find_account(struct ledger *ledger, uint32_t span) {
         bool is_new = *account == NO_INDEX;
         if (is_new) {
             *account = (uint32_t)ledger->accounts.count;
-            array_push(ledger->accounts, (struct span_account){.figures.span = next, .caller = NO_INDEX});
+            array_push(ledger->accounts,
+                       (struct span_account){.figures.span = next, .caller = NO_INDEX});
         }
         if (callee != NO_INDEX) {
             ledger->accounts.items[callee].caller = *account;

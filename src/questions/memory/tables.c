@@ -2,19 +2,22 @@
 #include "questions/memory/answer.h"
 
 #define DEVICE(...) COLUMN_OF(memory_device, __VA_ARGS__)
-#define PEAK_COLUMNS(tag, bytes, at_ns, unitemised_bytes) \
+#define PEAK_COLUMNS(tag, bytes, at_ns, unitemised_bytes)                                          \
     NAMED_COLUMN("peak_bytes", tag, bytes, "the most that was live", AS_BYTES, HEADED("peak", 0)), \
-    NAMED_COLUMN("peak_at_ns", tag, at_ns, "when it first was", AS_TIME, HEADED("at", 2)), \
-    NAMED_COLUMN("peak_unitemised_bytes", tag, unitemised_bytes, "of that, what no recorded allocation accounts for", AS_BYTES, OR_NULL)
+        NAMED_COLUMN("peak_at_ns", tag, at_ns, "when it first was", AS_TIME, HEADED("at", 2)),     \
+        NAMED_COLUMN("peak_unitemised_bytes", tag, unitemised_bytes,                               \
+                     "of that, what no recorded allocation accounts for", AS_BYTES, OR_NULL)
 
 static const struct column peak_columns[] = {PEAK_COLUMNS(peak, bytes, at_ns, unitemised_bytes)};
 
-const struct table_type memory_peak_type = TABLE_TYPE(peak, "memory_peak", peak_columns, "the peak of all devices together");
+const struct table_type memory_peak_type =
+    TABLE_TYPE(peak, "memory_peak", peak_columns, "the peak of all devices together");
 
 static const struct column device_columns[] = {
     DEVICE(device, "with its process, if there are several", AS_TEXT, HEADED("device", 0)),
     PEAK_COLUMNS(memory_device, peak.bytes, peak.at_ns, peak.unitemised_bytes),
-    NAMED_COLUMN("before_recording_bytes", memory_device, before_bytes, "live at the start", AS_BYTES, OR_NULL, HEADED("before", 0)),
+    NAMED_COLUMN("before_recording_bytes", memory_device, before_bytes, "live at the start",
+                 AS_BYTES, OR_NULL, HEADED("before", 0)),
     DEVICE(end_bytes, "live at the end", AS_BYTES, HEADED("at the end", 1)),
     DEVICE(peak_reserved_bytes, "the most it held", AS_BYTES, OR_NULL, HEADED("reserved", 3)),
     DEVICE(allocation_count, "in the whole trace", AS_COUNT, HEADED("allocations", 4)),
@@ -23,10 +26,12 @@ static const struct column device_columns[] = {
     DEVICE(never_freed_count, "allocations that were live at the end", AS_COUNT),
     DEVICE(never_freed_bytes, "their sum", AS_BYTES),
     DEVICE(unmatched_free_count, "frees of what was allocated before the recording", AS_COUNT),
-    NAMED_COLUMN("paired_by_size", memory_device, is_paired_by_size, "the file has no addresses, so lifetimes are guesses", AS_FLAG),
+    NAMED_COLUMN("paired_by_size", memory_device, is_paired_by_size,
+                 "the file has no addresses, so lifetimes are guesses", AS_FLAG),
 };
 
-const struct table_type memory_device_type = TABLE_TYPE(memory_device, "memory_device", device_columns, "one process's allocator on one device");
+const struct table_type memory_device_type = TABLE_TYPE(
+    memory_device, "memory_device", device_columns, "one process's allocator on one device");
 
 #define BLOCK(...) COLUMN_OF(block_row, __VA_ARGS__)
 
@@ -42,7 +47,8 @@ static const struct column block_columns[] = {
     BLOCK(span, "that allocated it", AS_TEXT, OR_NULL, HEADED("allocated in", 0)),
 };
 
-const struct table_type memory_block_type = TABLE_TYPE(block_row, "memory_block", block_columns, "an allocation");
+const struct table_type memory_block_type =
+    TABLE_TYPE(block_row, "memory_block", block_columns, "an allocation");
 
 static const struct column list_columns[] = {
     COLUMN_OF(block_list, count, "of the allocations, whatever --top leaves out", AS_COUNT),
@@ -50,23 +56,26 @@ static const struct column list_columns[] = {
     COLUMN_OF(block_list, rows, "in the order of --sort", AS_TABLE(memory_block_type)),
 };
 
-static const struct table_type list_type = TABLE_TYPE(block_list, "memory_blocks", list_columns, "some of the allocations");
+static const struct table_type list_type =
+    TABLE_TYPE(block_list, "memory_blocks", list_columns, "some of the allocations");
 
 #define GROUP(...) COLUMN_OF(memory_group, __VA_ARGS__)
-#define GROUP_COLUMNS(key, heading) \
-    GROUP(at_peak_bytes, "live at the peak", AS_BYTES, HEADED("at the peak", 0)), \
-    GROUP(at_peak_count, "allocations that were live then", AS_COUNT), \
-    GROUP(never_freed_bytes, "live at the end", AS_BYTES, HEADED("never freed", 1)), \
-    GROUP(allocated_bytes, "the sum of the allocations", AS_BYTES, HEADED("allocated", 2)), \
-    GROUP(allocation_count, "of all allocations", AS_COUNT, HEADED("count", 3)), \
-    GROUP(device, "that they are on", AS_TEXT, HEADED("device", 0)), \
-    NAMED_COLUMN(key, memory_group, name, "its name", AS_TEXT, OR_NULL, HEADED(heading, 0))
+#define GROUP_COLUMNS(key, heading)                                                                \
+    GROUP(at_peak_bytes, "live at the peak", AS_BYTES, HEADED("at the peak", 0)),                  \
+        GROUP(at_peak_count, "allocations that were live then", AS_COUNT),                         \
+        GROUP(never_freed_bytes, "live at the end", AS_BYTES, HEADED("never freed", 1)),           \
+        GROUP(allocated_bytes, "the sum of the allocations", AS_BYTES, HEADED("allocated", 2)),    \
+        GROUP(allocation_count, "of all allocations", AS_COUNT, HEADED("count", 3)),               \
+        GROUP(device, "that they are on", AS_TEXT, HEADED("device", 0)),                           \
+        NAMED_COLUMN(key, memory_group, name, "its name", AS_TEXT, OR_NULL, HEADED(heading, 0))
 
 static const struct column category_columns[] = {GROUP_COLUMNS("category", "category")};
 static const struct column span_columns[] = {GROUP_COLUMNS("span", "allocated in")};
 
-const struct table_type memory_category_type = TABLE_TYPE(memory_group, "memory_category", category_columns, "a category's allocations");
-const struct table_type memory_span_type = TABLE_TYPE(memory_group, "memory_span", span_columns, "the allocations in spans of one name");
+const struct table_type memory_category_type =
+    TABLE_TYPE(memory_group, "memory_category", category_columns, "a category's allocations");
+const struct table_type memory_span_type =
+    TABLE_TYPE(memory_group, "memory_span", span_columns, "the allocations in spans of one name");
 
 static const struct column moment_columns[] = {
     COLUMN_OF(moment_row, time_ns, "from which the figures hold", AS_TIME, HEADED("time", 0)),
@@ -76,14 +85,18 @@ static const struct column moment_columns[] = {
     COLUMN_OF(moment_row, category, "its name", AS_TEXT, OR_NULL, HEADED("category", 0)),
 };
 
-const struct table_type memory_moment_type = TABLE_TYPE(moment_row, "memory_moment", moment_columns, "a category at one time");
+const struct table_type memory_moment_type =
+    TABLE_TYPE(moment_row, "memory_moment", moment_columns, "a category at one time");
 
 static const struct column curve_columns[] = {
-    NAMED_COLUMN("timeline_is_thinned", curve, is_thinned, "only the highest and the last point of each stretch of time were kept", AS_FLAG),
-    NAMED_COLUMN("categories", curve, bands, "the largest; the last may stand for all the rest", AS_ARRAY(bare_text_type)),
+    NAMED_COLUMN("timeline_is_thinned", curve, is_thinned,
+                 "only the highest and the last point of each stretch of time were kept", AS_FLAG),
+    NAMED_COLUMN("categories", curve, bands, "the largest; the last may stand for all the rest",
+                 AS_ARRAY(bare_text_type)),
 };
 
-const struct table_type memory_curve_type = TABLE_TYPE(curve, "memory_curve", curve_columns, "a device's bytes over time");
+const struct table_type memory_curve_type =
+    TABLE_TYPE(curve, "memory_curve", curve_columns, "a device's bytes over time");
 
 static const struct column point_columns[] = {
     COLUMN_OF(curve_point, time_ns, "from which the figures hold, until the next", AS_TIME),
@@ -91,15 +104,18 @@ static const struct column point_columns[] = {
     COLUMN_OF(curve_point, category_bytes, "for each of `categories`", AS_ARRAY(bare_integer_type)),
 };
 
-static const struct table_type point_type = TABLE_TYPE(curve_point, "memory_point", point_columns, "a device at one time");
+static const struct table_type point_type =
+    TABLE_TYPE(curve_point, "memory_point", point_columns, "a device at one time");
 
 static const struct column timeline_columns[] = {
     COLUMNS_OF(device_curve, device, AS_POINTER(memory_device_type)),
     COLUMNS_OF(device_curve, curve, AS_RECORD(memory_curve_type)),
-    NAMED_COLUMN("timeline", device_curve, curve.points, "about 200 points, unless --all is given", AS_ARRAY(point_type)),
+    NAMED_COLUMN("timeline", device_curve, curve.points, "about 200 points, unless --all is given",
+                 AS_ARRAY(point_type)),
 };
 
-static const struct table_type timeline_type = TABLE_TYPE(device_curve, "memory_timeline", timeline_columns, "a device over time");
+static const struct table_type timeline_type =
+    TABLE_TYPE(device_curve, "memory_timeline", timeline_columns, "a device over time");
 
 static const struct column logical_columns[] = {
     COLUMN_OF(logical_memory, level, "of the evidence", AS_CHOICE(level_names)),
@@ -110,7 +126,8 @@ static const struct column logical_columns[] = {
     COLUMN_OF(logical_memory, never_freed, "by the end of the trace", AS_RECORD(list_type)),
 };
 
-static const struct table_type logical_type = TABLE_TYPE(logical_memory, "logical_memory", logical_columns, "what was allocated");
+static const struct table_type logical_type =
+    TABLE_TYPE(logical_memory, "logical_memory", logical_columns, "what was allocated");
 
 #define SAMPLES(...) COLUMN_OF(physical_device, __VA_ARGS__)
 
@@ -126,22 +143,27 @@ static const struct column sample_columns[] = {
     SAMPLES(sample_count, "in the selected time", AS_COUNT, HEADED("samples", 3)),
 };
 
-const struct table_type memory_samples_type = TABLE_TYPE(physical_device, "physical_device", sample_columns, "the samples of one device");
+const struct table_type memory_samples_type =
+    TABLE_TYPE(physical_device, "physical_device", sample_columns, "the samples of one device");
 
 static const struct column physical_columns[] = {
     COLUMN_OF(physical_memory, level, "of the evidence", AS_CHOICE(level_names)),
-    NAMED_COLUMN("peak_bytes", physical_memory, samples.peak_bytes, "the most in use on any one device", AS_BYTES, OR_NULL),
-    NAMED_COLUMN("peak_at_ns", physical_memory, samples.peak_at_ns, "when it first was", AS_TIME, OR_NULL),
-    NAMED_COLUMN("devices", physical_memory, samples.devices, "in the order of their first sample", AS_ARRAY(memory_samples_type)),
+    NAMED_COLUMN("peak_bytes", physical_memory, samples.peak_bytes,
+                 "the most in use on any one device", AS_BYTES, OR_NULL),
+    NAMED_COLUMN("peak_at_ns", physical_memory, samples.peak_at_ns, "when it first was", AS_TIME,
+                 OR_NULL),
+    NAMED_COLUMN("devices", physical_memory, samples.devices, "in the order of their first sample",
+                 AS_ARRAY(memory_samples_type)),
 };
 
-static const struct table_type physical_type = TABLE_TYPE(physical_memory, "physical_memory", physical_columns, "what the system saw in use");
+static const struct table_type physical_type =
+    TABLE_TYPE(physical_memory, "physical_memory", physical_columns, "what the system saw in use");
 
-#define ANSWER_COLUMNS(row_type) \
-    COLUMN_OF(memory_answer, logical, "from allocations", AS_POINTER(logical_type), OR_NULL), \
-    COLUMN_OF(memory_answer, physical, "from samples", AS_POINTER(physical_type), OR_NULL), \
-    COLUMN_OF(memory_answer, rows, "as --group chooses", AS_TABLE(row_type)), \
-    OMITTED_ROWS_COLUMN(memory_answer, rows)
+#define ANSWER_COLUMNS(row_type)                                                                   \
+    COLUMN_OF(memory_answer, logical, "from allocations", AS_POINTER(logical_type), OR_NULL),      \
+        COLUMN_OF(memory_answer, physical, "from samples", AS_POINTER(physical_type), OR_NULL),    \
+        COLUMN_OF(memory_answer, rows, "as --group chooses", AS_TABLE(row_type)),                  \
+        OMITTED_ROWS_COLUMN(memory_answer, rows)
 
 static const struct column by_allocation[] = {ANSWER_COLUMNS(memory_block_type)};
 static const struct column by_span[] = {ANSWER_COLUMNS(memory_span_type)};
@@ -151,6 +173,7 @@ static const struct column by_time[] = {ANSWER_COLUMNS(memory_moment_type)};
 const struct table_type memory_answer_types[] = {
     [ROW_PER_ALLOCATION] = TABLE_TYPE(memory_answer, "memory", by_allocation, "what was live"),
     [ROW_PER_SPAN] = TABLE_TYPE(memory_answer, "memory_by_span", by_span, "with --group span"),
-    [ROW_PER_CATEGORY] = TABLE_TYPE(memory_answer, "memory_by_category", by_category, "with --group category"),
+    [ROW_PER_CATEGORY] =
+        TABLE_TYPE(memory_answer, "memory_by_category", by_category, "with --group category"),
     [ROW_PER_MOMENT] = TABLE_TYPE(memory_answer, "memory_by_time", by_time, "with --group time"),
 };

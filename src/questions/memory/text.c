@@ -70,9 +70,11 @@ static void sketch_device(const struct terminal *terminal, const struct memory_r
     buffer_append(terminal->out, TEXT("▏\n"));
 }
 
-static void write_blocks(const struct terminal *terminal, const char *title, const struct block_list *list) {
-    struct text line = text_printf("%s: %s in %s allocation%s", title, units_bytes(list->bytes).text,
-                  units_count(list->count).text, units_plural(list->count));
+static void write_blocks(const struct terminal *terminal, const char *title,
+                         const struct block_list *list) {
+    struct text line =
+        text_printf("%s: %s in %s allocation%s", title, units_bytes(list->bytes).text,
+                    units_count(list->count).text, units_plural(list->count));
     section_write_table(terminal, line.bytes, list->rows, list->rows.omitted_rows);
 }
 
@@ -85,11 +87,16 @@ static bool has_category(const struct table *groups) {
     return false;
 }
 
-static void write_logical(const struct terminal *terminal, const struct memory_answer *result, const struct request *request) {
-    static const char *const titles[] = {[ROW_PER_ALLOCATION] = "Lifetimes", [ROW_PER_SPAN] = "By span", [ROW_PER_CATEGORY] = "By category", [ROW_PER_MOMENT] = "Over time"};
+static void write_logical(const struct terminal *terminal, const struct memory_answer *result,
+                          const struct request *request) {
+    static const char *const titles[] = {[ROW_PER_ALLOCATION] = "Lifetimes",
+                                         [ROW_PER_SPAN] = "By span",
+                                         [ROW_PER_CATEGORY] = "By category",
+                                         [ROW_PER_MOMENT] = "Over time"};
     const struct logical_memory *logical = result->logical;
     const struct memory_replay *memory = &logical->replay;
-    section_write_table(terminal, "Logical memory", table_of_array(memory_device_type, memory->devices), 0);
+    section_write_table(terminal, "Logical memory",
+                        table_of_array(memory_device_type, memory->devices), 0);
     write_level(terminal, &result->coverage.kinds[EVIDENCE_LOGICAL_MEMORY]);
     for (size_t index = 0; index < memory->devices.count && index < request->limit; index++) {
         buffer_append_byte(terminal->out, '\n');
@@ -102,7 +109,10 @@ static void write_logical(const struct terminal *terminal, const struct memory_a
             struct table categories = table_limited(logical->categories, request->limit);
             section_write_table(terminal, "By category", categories, categories.omitted_rows);
         }
-        write_blocks(terminal, memory->devices.count > 1 ? "Live at the peak of all devices together" : "Live at the peak", &logical->live_at_peak);
+        write_blocks(terminal,
+                     memory->devices.count > 1 ? "Live at the peak of all devices together"
+                                               : "Live at the peak",
+                     &logical->live_at_peak);
         write_blocks(terminal, "Never freed", &logical->never_freed);
     }
     section_write_table(terminal, titles[rows], result->rows, result->rows.omitted_rows);
@@ -129,7 +139,9 @@ void memory_write_text(const struct answer *answer, const struct terminal *termi
                       coverage->counts.allocation_events);
     }
     if (result->physical) {
-        section_write_table(terminal, "Physical memory", table_of_array(memory_samples_type, result->physical->samples.devices), 0);
+        section_write_table(terminal, "Physical memory",
+                            table_of_array(memory_samples_type, result->physical->samples.devices),
+                            0);
         write_level(terminal, samples);
     } else {
         write_absence(terminal, "Physical memory", samples, coverage->counts.memory_samples);

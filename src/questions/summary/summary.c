@@ -20,8 +20,8 @@ static struct text find_title(const struct trace *trace) {
         return name;
     }
     return text_printf("%s and %zu more",
-                  path_base_name(trace_text(trace, trace->sources.items[0].path).bytes),
-                  trace->sources.count - 1);
+                       path_base_name(trace_text(trace, trace->sources.items[0].path).bytes),
+                       trace->sources.count - 1);
 }
 
 static void describe_sources(struct summary *summary, const struct trace *trace) {

@@ -153,7 +153,8 @@ static void gather_rows(struct top *top, const struct top_tally *tallies, unsign
     }
     for (uint32_t index = 0; index < top->grouping.groups.count; index++) {
         const struct group *group = &top->grouping.groups.items[index];
-        struct top_row row = {.name = group->name, .side = group->side, .group = index, .longest_span = NO_INDEX};
+        struct top_row row = {
+            .name = group->name, .side = group->side, .group = index, .longest_span = NO_INDEX};
         for (unsigned worker = 0; worker < jobs; worker++) {
             add_sums(&row, &tallies[worker].work_sums[index]);
         }
@@ -186,7 +187,8 @@ static void sum_spans(struct top *top, const struct selection *selection, unsign
             .selection = selection,
             .grouping = &top->grouping,
             .work_sums = memory_allocate(group_count, sizeof(struct group_sums)),
-            .async_sums = has_async ? memory_allocate(group_count, sizeof(struct group_sums)) : NULL,
+            .async_sums =
+                has_async ? memory_allocate(group_count, sizeof(struct group_sums)) : NULL,
         };
     }
     parallel_for(jobs, selection->trace->tracks.count, tally_track, tallies);
@@ -299,7 +301,8 @@ static void keep_highest(struct top *top, enum top_order order, size_t limit) {
 
 // The walk finds the longest span, but with roles that may be one which the spread leaves out.
 static bool needs_spreads(const struct top *top, enum top_order order) {
-    return order == TOP_BY_MEAN || order == TOP_BY_MIN || order == TOP_BY_P50 || order == TOP_BY_P90 || order == TOP_BY_P99 || (order == TOP_BY_MAX && top->has_roles);
+    return order == TOP_BY_MEAN || order == TOP_BY_MIN || order == TOP_BY_P50 ||
+           order == TOP_BY_P90 || order == TOP_BY_P99 || (order == TOP_BY_MAX && top->has_roles);
 }
 
 struct top top_compute(const struct selection *selection, struct top_options options) {

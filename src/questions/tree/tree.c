@@ -252,7 +252,14 @@ static sibling_array order_siblings(const struct forest *forest, struct tree_opt
             [TREE_BY_NAME] = 0,
         };
         if (path->is_kept) {
-            array_push(siblings, (struct sibling){.family = path->parent + 1, .path = index, .figure = figures[options.order], .tie_breaker = options.order == TREE_BY_SHARE && !path->is_work ? path->total_ns : 0, .group = &forest->grouping->groups.items[path->group]});
+            array_push(siblings, (struct sibling){
+                                     .family = path->parent + 1,
+                                     .path = index,
+                                     .figure = figures[options.order],
+                                     .tie_breaker = options.order == TREE_BY_SHARE && !path->is_work
+                                                        ? path->total_ns
+                                                        : 0,
+                                     .group = &forest->grouping->groups.items[path->group]});
         }
     }
     array_sort(siblings, is_listed_before);

@@ -11,12 +11,15 @@ struct family_tally {
 struct gradient_judge {
     const struct measurement_tables *tables;
     struct family_tally *tallies; // by family
-    struct map members;    // by source and parameter
-    int64_t *latest_round; // by member; 0 until it is recorded
+    struct map members;           // by source and parameter
+    int64_t *latest_round;        // by member; 0 until it is recorded
 };
 
 static void end_round(const struct gradient_family *family, struct family_tally *tally) {
-    static const char *const verdicts[] = {[FAMILY_AS_EXPECTED] = "as_expected", [FAMILY_BELOW_MINIMUM] = "below_minimum", [FAMILY_LEAKS] = "leaks", [FAMILY_NON_FINITE] = "non_finite"};
+    static const char *const verdicts[] = {[FAMILY_AS_EXPECTED] = "as_expected",
+                                           [FAMILY_BELOW_MINIMUM] = "below_minimum",
+                                           [FAMILY_LEAKS] = "leaks",
+                                           [FAMILY_NON_FINITE] = "non_finite"};
     struct family_row *row = &tally->row;
     int64_t unrecorded = row->members - tally->recorded;
     // Too few is certain only if those that went unrecorded could not make up for it.
@@ -37,16 +40,18 @@ static void end_round(const struct gradient_family *family, struct family_tally 
 
 static struct gradient_judge create_judge(const struct selection *selection) {
     const struct measurement_tables *tables = &selection->trace->measurements;
-    struct gradient_judge judge = {.tables = tables, .tallies = memory_allocate(tables->families.count, sizeof(struct family_tally)),
-                          .latest_round =
-                              memory_allocate(tables->family_members.count, sizeof(int64_t))};
+    struct gradient_judge judge = {
+        .tables = tables,
+        .tallies = memory_allocate(tables->families.count, sizeof(struct family_tally)),
+        .latest_round = memory_allocate(tables->family_members.count, sizeof(int64_t))};
     for (size_t index = 0; index < tables->families.count; index++) {
         const struct gradient_family *family = &tables->families.items[index];
         struct text name = trace_text(selection->trace, family->name);
         judge.tallies[index] =
-            (struct family_tally){.row = {.family = name, .expectation = family->expectation,
-                            .min_present = family->min_present},
-                           .is_matched = selection_matches(selection, name)};
+            (struct family_tally){.row = {.family = name,
+                                          .expectation = family->expectation,
+                                          .min_present = family->min_present},
+                                  .is_matched = selection_matches(selection, name)};
     }
     for (uint32_t index = 0; index < tables->family_members.count; index++) {
         const struct family_member *member = &tables->family_members.items[index];
@@ -61,8 +66,8 @@ static struct gradient_judge create_judge(const struct selection *selection) {
 }
 
 // Returns its family's tally, or NULL.
-static struct family_tally *count_gradient(struct gradient_judge *judge, const struct gradient *gradient,
-                                    struct value_row *row) {
+static struct family_tally *count_gradient(struct gradient_judge *judge,
+                                           const struct gradient *gradient, struct value_row *row) {
     uint32_t member =
         map_get(&judge->members, gradient->place.source, map_pack(gradient->root, gradient->key));
     if (member == NO_INDEX) {
@@ -90,7 +95,8 @@ static struct value_row describe(const struct trace *trace, string_id root, stri
     return (struct value_row){.label = trace_text(trace, key),
                               .occurrence = UNKNOWN,
                               .time_ns = UNKNOWN,
-                              .span = NO_INDEX, .is_gradient = true,
+                              .span = NO_INDEX,
+                              .is_gradient = true,
                               .root = root ? trace_text(trace, root) : (struct text){0},
                               .norm = NAN};
 }

@@ -13,7 +13,8 @@ static bool answer_values(struct answer *answer, struct error *error) {
     struct value_tables tables = values_tabulate(&values, answer->request->limit);
     answer_keep(answer, &tables);
     if (answer->request->format == FORMAT_CSV) { // stacking copies every cell
-        answer->main_table = table_stack((struct table[]){EACH_VALUE_TABLE(TABLE)}, keys, COUNT_OF(keys));
+        answer->main_table =
+            table_stack((struct table[]){EACH_VALUE_TABLE(TABLE)}, keys, COUNT_OF(keys));
     }
     return true;
 }

@@ -15,16 +15,17 @@ static const struct column series_columns[] = {
     SERIES(mean, "of the finite values", AS_REAL, OR_NULL, HEADED("mean", 3)),
 };
 
-const struct table_type value_series_type = TABLE_TYPE(series_row, "value_series", series_columns, "a counter, or the scalars of one label");
+const struct table_type value_series_type = TABLE_TYPE(series_row, "value_series", series_columns,
+                                                       "a counter, or the scalars of one label");
 
 #define VALUE(...) COLUMN_OF(value_row, __VA_ARGS__)
 #define NAMED_VALUE(key, ...) NAMED_COLUMN(key, value_row, __VA_ARGS__)
-#define LABEL_COLUMNS \
-    VALUE(label, "that the program gave it", AS_TEXT, HEADED("label", 0)), \
-    VALUE(occurrence, "among those of its label, from 1", AS_COUNT, HEADED("#", 0))
-#define PLACE_COLUMNS \
-    VALUE(time_ns, "when it was recorded", AS_TIME, OR_NULL, HEADED("at", 6)), \
-    NAMED_VALUE("span", span_name, "in which it was", AS_TEXT, OR_NULL, HEADED("in", 5))
+#define LABEL_COLUMNS                                                                              \
+    VALUE(label, "that the program gave it", AS_TEXT, HEADED("label", 0)),                         \
+        VALUE(occurrence, "among those of its label, from 1", AS_COUNT, HEADED("#", 0))
+#define PLACE_COLUMNS                                                                              \
+    VALUE(time_ns, "when it was recorded", AS_TIME, OR_NULL, HEADED("at", 6)),                     \
+        NAMED_VALUE("span", span_name, "in which it was", AS_TEXT, OR_NULL, HEADED("in", 5))
 
 static const struct column scalar_columns[] = {
     LABEL_COLUMNS,
@@ -33,7 +34,8 @@ static const struct column scalar_columns[] = {
     PLACE_COLUMNS,
 };
 
-const struct table_type value_scalar_type = TABLE_TYPE(value_row, "value_scalar", scalar_columns, "one scalar, such as a loss");
+const struct table_type value_scalar_type =
+    TABLE_TYPE(value_row, "value_scalar", scalar_columns, "one scalar, such as a loss");
 
 static const struct column statistics_columns[] = {
     LABEL_COLUMNS,
@@ -47,9 +49,14 @@ static const struct column statistics_columns[] = {
     PLACE_COLUMNS,
 };
 
-const struct table_type value_statistics_type = TABLE_TYPE(value_row, "value_statistics", statistics_columns, "a tensor at one time");
+const struct table_type value_statistics_type =
+    TABLE_TYPE(value_row, "value_statistics", statistics_columns, "a tensor at one time");
 
-static const char *const state_names[] = {[GRADIENT_PRESENT] = "present", [GRADIENT_MISSING] = "missing", [GRADIENT_ZERO] = "zero", [GRADIENT_NON_FINITE] = "non_finite", [GRADIENT_NOT_RECORDED] = "not_recorded"};
+static const char *const state_names[] = {[GRADIENT_PRESENT] = "present",
+                                          [GRADIENT_MISSING] = "missing",
+                                          [GRADIENT_ZERO] = "zero",
+                                          [GRADIENT_NON_FINITE] = "non_finite",
+                                          [GRADIENT_NOT_RECORDED] = "not_recorded"};
 
 static const struct column gradient_columns[] = {
     VALUE(root, "that holds the parameter", AS_TEXT, OR_NULL, HEADED("root", 3)),
@@ -59,19 +66,24 @@ static const struct column gradient_columns[] = {
     VALUE(norm, "as the program gave it", AS_REAL, OR_NULL, HEADED("norm", 0)),
     VALUE(family, "that the parameter is in", AS_TEXT, OR_NULL, HEADED("family", 2)),
     VALUE(expectation, "of that family", AS_WORD, OR_NULL, HEADED("expected", 1)),
-    NAMED_VALUE("unexpected", needs_attention, "it is not finite, or not as its family expects", AS_FLAG, HEADED("unexpected", 0)),
+    NAMED_VALUE("unexpected", needs_attention, "it is not finite, or not as its family expects",
+                AS_FLAG, HEADED("unexpected", 0)),
     PLACE_COLUMNS,
 };
 
-const struct table_type value_gradient_type = TABLE_TYPE(value_row, "value_gradient", gradient_columns, "a parameter's gradient");
+const struct table_type value_gradient_type =
+    TABLE_TYPE(value_row, "value_gradient", gradient_columns, "a parameter's gradient");
 
 #define FAMILY(...) COLUMN_OF(family_row, __VA_ARGS__)
-#define STATE(key, state, ...) NAMED_COLUMN(key, family_row, counts[state], "members in that state", AS_COUNT, __VA_ARGS__)
+#define STATE(key, state, ...)                                                                     \
+    NAMED_COLUMN(key, family_row, counts[state], "members in that state", AS_COUNT, __VA_ARGS__)
 
 static const struct column family_columns[] = {
     FAMILY(family, "its name", AS_TEXT, HEADED("family", 0)),
-    FAMILY(expectation, "that was declared", AS_CHOICE(gradient_expectation_names), HEADED("expected", 0)),
-    FAMILY(verdict, "as_expected, below_minimum, leaks, non_finite or not_all_recorded", AS_WORD, HEADED("verdict", 0)),
+    FAMILY(expectation, "that was declared", AS_CHOICE(gradient_expectation_names),
+           HEADED("expected", 0)),
+    FAMILY(verdict, "as_expected, below_minimum, leaks, non_finite or not_all_recorded", AS_WORD,
+           HEADED("verdict", 0)),
     FAMILY(members, "how many parameters it has", AS_COUNT, HEADED("members", 1)),
     FAMILY(min_present, "the fewest that should have a gradient", AS_COUNT, HEADED("least", 2)),
     STATE("present", GRADIENT_PRESENT, HEADED("present", 0)),
@@ -84,7 +96,8 @@ static const struct column family_columns[] = {
     FAMILY(failed_rounds, "that were not as expected", AS_COUNT, HEADED("failed", 3)),
 };
 
-const struct table_type value_family_type = TABLE_TYPE(family_row, "value_family", family_columns, "parameters with one expectation");
+const struct table_type value_family_type =
+    TABLE_TYPE(family_row, "value_family", family_columns, "parameters with one expectation");
 
 #define TOTAL(...) COLUMN_OF(total_row, __VA_ARGS__)
 
@@ -99,14 +112,17 @@ static const struct column total_columns[] = {
     TOTAL(name, "of the kernel, the call or the kind of transfer", AS_TEXT, HEADED("name", 0)),
 };
 
-const struct table_type value_total_type = TABLE_TYPE(total_row, "value_total", total_columns, "a row of a report of `nsys stats`");
+const struct table_type value_total_type =
+    TABLE_TYPE(total_row, "value_total", total_columns, "a row of a report of `nsys stats`");
 
-#define OMITTED(key, row_type, title) NAMED_COLUMN(#key, value_tables, key.omitted_rows, "from that table", AS_COUNT),
+#define OMITTED(key, row_type, title)                                                              \
+    NAMED_COLUMN(#key, value_tables, key.omitted_rows, "from that table", AS_COUNT),
 #define TABLE(key, row_type, title) COLUMN_OF(value_tables, key, title, AS_TABLE(row_type)),
 
 static const struct column omitted_columns[] = {EACH_VALUE_TABLE(OMITTED)};
 
-static const struct table_type omitted_type = TABLE_TYPE(value_tables, "omitted_values", omitted_columns, "rows left out by --top");
+static const struct table_type omitted_type =
+    TABLE_TYPE(value_tables, "omitted_values", omitted_columns, "rows left out by --top");
 
 // The last column is another view of the whole row, which starts with `counters`.
 static const struct column values_columns[] = {
@@ -114,7 +130,8 @@ static const struct column values_columns[] = {
     NAMED_COLUMN("omitted_rows", value_tables, counters, "by --top", AS_RECORD(omitted_type)),
 };
 
-const struct table_type values_type = TABLE_TYPE(value_tables, "values", values_columns, "what was measured beside time");
+const struct table_type values_type =
+    TABLE_TYPE(value_tables, "values", values_columns, "what was measured beside time");
 
 // Keeps the rows that need attention and then the earliest, in their order.
 static struct table keep_notable(const struct table_type *type, value_rows rows, size_t limit) {
@@ -135,7 +152,8 @@ static struct table keep_notable(const struct table_type *type, value_rows rows,
 struct value_tables values_tabulate(const struct values *values, size_t limit) {
     return (struct value_tables){
         .counters = table_limited(table_of_array(value_series_type, values->counters), limit),
-        .scalar_series = table_limited(table_of_array(value_series_type, values->scalar_series), limit),
+        .scalar_series =
+            table_limited(table_of_array(value_series_type, values->scalar_series), limit),
         .scalars = keep_notable(&value_scalar_type, values->scalars, limit),
         .tensor_statistics = keep_notable(&value_statistics_type, values->statistics, limit),
         // A family that failed must never be among the rows left out.

@@ -3,8 +3,8 @@
 #include "base/map.h"
 
 static struct series_row empty_series(struct text name) {
-    return (struct series_row){.name = name, .first = NAN, .last = NAN,
-                               .min = NAN, .max = NAN,   .mean = NAN};
+    return (struct series_row){
+        .name = name, .first = NAN, .last = NAN, .min = NAN, .max = NAN, .mean = NAN};
 }
 
 // The mean is kept as it goes, since a sum of large values could overflow.
