@@ -126,5 +126,4 @@ void payload_write_waves(struct payload *payload) {
     for (size_t index = 0; index < profile.dispatches.count; index++) {
         write_dispatch(payload, &profile.dispatches.items[index], index, allowance);
     }
-    wave_profile_free(&profile);
 }

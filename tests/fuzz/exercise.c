@@ -3,19 +3,21 @@
 #include <stdlib.h>
 
 #include "export/export.h"
-#include "questions/gpu/gpu.h"
 #include "read/load.h"
 #include "report/report.h"
+#include "session/questions.h"
 
 static void list_gpu_events(const struct trace *trace, struct buffer *out) {
-    struct selection everything = selection_of_everything(trace);
-    struct gpu_analysis analysis = {.scope = gpu_scope_create(&everything, NO_GPU_FILTER),
-                                    .options = {.rows = {.group = GPU_BY_CONTEXT, .limit = 5},
-                                                .occurrences.limit = 5,
-                                                .jobs = 1}};
-    gpu_analyse(&analysis);
-    gpu_write_lines(out, &analysis, (struct gpu_lines_options){.group = "context", .sort = "gpu"});
-    selection_free(&everything);
+    static const char *const words[] = {"input", "--format=logfmt", "--group=context", "--occurrences=5", NULL};
+    const struct question *question = question_find("gpu");
+    struct request request = {.usage = &question->usage, .jobs = 1};
+    struct answer answer;
+    struct error error;
+    if (!request_parse(&request, words, &error) || !question_prepare(question, &request, &error) ||
+        !question_answer(question, &request, trace, &answer, &error) ||
+        !question_write(question, &answer, (struct destination){.terminal.out = out}, &error)) {
+        abort();
+    }
 }
 
 static void export_every_way(const struct trace *trace) {

@@ -398,7 +398,7 @@ void digests_add(struct digests *digests, enum phase phase, const char *path,
         likeness_add(&run.likeness, digester.windows.items[index].time);
     }
     keep_run(digests, run, selection->trace);
-    frames_free(&frames);
+    array_free(frames.rows);
     array_free(digester.windows);
     map_free(&digester.measured_steps);
     memory_free(digester.name_of_label);

@@ -64,7 +64,7 @@ static bool select_run(const struct request *request, const struct trace *trace,
     if (framing.span_name) {
         struct frames frames = frames_judge(selection, framing);
         size_t count = frames.rows.count;
-        frames_free(&frames);
+        array_free(frames.rows);
         return count > 0 || frames_explain_absence(selection, framing, error);
     }
     return trace->spans.count + trace->framing.frames.count + trace->allocations.count > 0 ||

@@ -70,7 +70,6 @@ static void finish_phase(struct phase_times *times, named_spreads *spreads) {
                                  times->name, frame_spread_measure(times->durations_ns.items,
                                                                    times->durations_ns.count)});
     }
-    array_free(times->durations_ns);
 }
 
 // A phase that a frame lacks took no time in it, so each is filled up to `least_count`.
@@ -79,8 +78,6 @@ static void finish_phases(struct phase_set *set, size_t least_count, named_sprea
         array_extend(set->phases.items[index].durations_ns, least_count, 0);
         finish_phase(&set->phases.items[index], spreads);
     }
-    array_free(set->phases);
-    map_free(&set->by_key);
 }
 
 static void trace_input(struct frame_measuring *measuring, const struct frame_row *row,

@@ -62,5 +62,5 @@ void find_bad_frames(struct finding_writer *writer) {
         find_missed_frames(writer, &frames);
         find_needless_frames(writer, &frames);
     }
-    frames_free(&frames);
+    array_free(frames.rows);
 }

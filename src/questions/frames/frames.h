@@ -1,7 +1,7 @@
 // Why a frame was slow: each frame's work and verdict, and figures over them all.
 //
 // A frame's gap runs from the end of the frame before to its own start, and whatever happens in the
-// gap belongs to it. A verdict that the trace has no evidence for is not given.
+// gap belongs to it. A verdict is given only if the trace records what it needs.
 #pragma once
 
 #include "questions/common/selection.h"
@@ -15,7 +15,7 @@ enum verdict {
     VERDICT_WASTED, // it drew nothing new
     VERDICT_BURN,   // one of a long run that no input asked for
     VERDICT_FINE,
-    VERDICT_NONE, // the trace has no evidence for any
+    VERDICT_NONE, // the trace records too little for any
     VERDICT_COUNT,
 };
 
@@ -113,17 +113,15 @@ struct frames {
 };
 
 // The rows with their verdicts, and the figures up to `pacing`. A time range chooses frames by
-// their starts. The rows are empty if the trace has no such frames.
+// their starts. The rows, which are all that it allocates, are empty if there are no such frames.
 struct frames frames_judge(const struct selection *selection, struct frame_options options);
 
 // Says why there are none. Always returns false.
 bool frames_explain_absence(const struct selection *selection, struct frame_options options,
                             struct error *error);
 
-// Adds the rest.
+// Adds the gaps, phases, path of input, burns, notes and counters.
 void frames_measure(struct frames *frames);
-
-void frames_free(struct frames *frames);
 
 static inline struct frame_options request_framing(const struct request *request) {
     return (struct frame_options){.span_name = request_text(request, "frame-span"),

@@ -123,6 +123,4 @@ void frames_count_notes(struct frames *frames) {
     }
     array_sort(frames->causes, is_commoner);
     array_sort(frames->holders, is_commoner);
-    map_free(&counting.places);
-    array_free(counting.tallies);
 }

@@ -11,13 +11,13 @@ enum {
     NAME_WIDTH = 40
 };
 
-struct largest {
+struct largest_part {
     struct text name;
     int64_t duration_ns;
 };
 
-static struct largest find_largest_phase(const struct trace *trace, const struct frame_row *row) {
-    struct largest largest = {TEXT("render"), larger(row->render_ns, 0)};
+static struct largest_part find_largest_phase(const struct trace *trace, const struct frame_row *row) {
+    struct largest_part largest = {TEXT("render"), larger(row->render_ns, 0)};
     struct span_range range = frame_spans(trace, row, row->gap_start_ns, row->end_ns);
     struct map phases = {0};
     ARRAY(int64_t) sums_ns = {0};
@@ -32,7 +32,7 @@ static struct largest find_largest_phase(const struct trace *trace, const struct
         sums_ns.items[*phase] =
             add_saturating(sums_ns.items[*phase], trace->spans.duration_ns[span]);
         if (sums_ns.items[*phase] > largest.duration_ns) {
-            largest = (struct largest){trace_text(trace, name), sums_ns.items[*phase]};
+            largest = (struct largest_part){trace_text(trace, name), sums_ns.items[*phase]};
         }
     }
     map_free(&phases);
@@ -40,17 +40,17 @@ static struct largest find_largest_phase(const struct trace *trace, const struct
     return largest;
 }
 
-static struct largest find_most_self_time(const struct trace *trace, const struct frame_row *row) {
+static struct largest_part find_most_self_time(const struct trace *trace, const struct frame_row *row) {
     struct span_range range = frame_spans(trace, row, row->start_ns, row->end_ns);
     range.first = row->span == NO_INDEX ? range.first : (uint32_t)smaller(row->span, range.end);
     int64_t *children_ns = memory_allocate(range.end - range.first, sizeof *children_ns);
-    struct largest largest = {TEXT("")};
+    struct largest_part largest = {TEXT("")};
     for (uint32_t span = range.end; span-- > range.first;) {
         uint32_t parent = trace->spans.parent[span];
         int64_t self_ns = trace->spans.duration_ns[span] - children_ns[span - range.first];
         if (self_ns >= largest.duration_ns) {
             largest =
-                (struct largest){trace_text(trace, trace_span_label(trace, span)->name), self_ns};
+                (struct largest_part){trace_text(trace, trace_span_label(trace, span)->name), self_ns};
         }
         if (parent != NO_INDEX && parent >= range.first) {
             children_ns[parent - range.first] =
@@ -61,7 +61,7 @@ static struct largest find_most_self_time(const struct trace *trace, const struc
     return largest;
 }
 
-static void say_largest(struct buffer *reason, const char *opening, struct largest largest) {
+static void say_largest(struct buffer *reason, const char *opening, struct largest_part largest) {
     if (largest.duration_ns > 0) {
         buffer_append(reason, text_of(opening));
         display_append(reason, largest.name, NAME_WIDTH);
@@ -69,7 +69,7 @@ static void say_largest(struct buffer *reason, const char *opening, struct large
     }
 }
 
-static void say_where(struct buffer *reason, struct largest phase, struct largest span) {
+static void say_where(struct buffer *reason, struct largest_part phase, struct largest_part span) {
     say_largest(reason, "; largest phase ", phase);
     if (phase.duration_ns == 0 || !text_equal(phase.name, span.name)) {
         say_largest(reason, "; most self time in ", span);

@@ -8,7 +8,7 @@
 #define LONGEST_BURN_PACING_NS (100 * MILLISECOND)
 #define FEWEST_BURN_FRAMES 30
 
-// The frames of one source, and what it has evidence of.
+// The frames of one source, and what its file records.
 struct frame_run {
     const struct trace *trace;
     struct frame_row *first, *end;
@@ -217,14 +217,4 @@ struct frames frames_judge(const struct selection *selection, struct frame_optio
     frames.rows.count = kept;
     sum_up(&frames);
     return frames;
-}
-
-void frames_free(struct frames *frames) {
-    array_free(frames->rows);
-    array_free(frames->phases);
-    array_free(frames->input_path);
-    array_free(frames->burns);
-    array_free(frames->causes);
-    array_free(frames->holders);
-    array_free(frames->counters);
 }

@@ -1,8 +1,8 @@
-#include "questions/gpu/blame.h"
-
+// Which of the host's activities a device mostly waited for.
 #include "base/sort.h"
 #include "questions/common/steps.h"
 #include "questions/common/sums.h"
+#include "questions/gpu/idle.h"
 
 // Of a device's idle time. docs/gpu.md states it.
 #define LEAST_BLAMED_SHARE 0.10
@@ -76,17 +76,15 @@ static bool is_more_suspect(const void *left, const void *right) {
     return ((const struct suspect *)left)->idle_ns > ((const struct suspect *)right)->idle_ns;
 }
 
-culprit_array blame_finish(struct blame *blame, int64_t idle_ns) {
-    culprit_array culprits = {0};
+void blame_finish(struct blame *blame, struct text device, int64_t idle_ns, activity_rows *rows) {
     array_keep_first(blame->suspects, MOST_SUSPECTS, is_more_suspect);
     for (size_t index = 0; index < blame->suspects.count; index++) {
         uint32_t span = blame->suspects.items[index].span;
         blame_times times = list_times_of_name(blame->trace, span);
         if (share_of(measure_overlap(times, blame->waits), idle_ns) >= LEAST_BLAMED_SHARE) {
-            array_push(culprits, (struct culprit){
-                                     .name = trace_text(blame->trace,
-                                                        trace_span_label(blame->trace, span)->name),
-                                     .idle_ns = measure_overlap(times, blame->gaps)});
+            int64_t under_ns = measure_overlap(times, blame->gaps);
+            string_id name = trace_span_label(blame->trace, span)->name;
+            array_push(*rows, (struct activity_row){.device = device, .name = trace_text(blame->trace, name), .idle_ns = under_ns, .idle_share = share_of(under_ns, idle_ns)});
         }
         array_free(times);
     }
@@ -94,5 +92,4 @@ culprit_array blame_finish(struct blame *blame, int64_t idle_ns) {
     map_free(&blame->names);
     array_free(blame->suspects);
     array_free(blame->waits);
-    return culprits;
 }

@@ -26,7 +26,7 @@ static void write_flight(struct fields *fields, const struct flight_report *repo
     fields_boolean(fields, "discarding_oversized_event", report->is_discarding);
 }
 
-void capture_write_text(struct buffer *out, const struct capture *capture) {
+static void write_text(struct buffer *out, const struct capture *capture) {
     const struct capture_verdict *verdict = &capture_verdicts[capture_status(capture)];
     struct fields fields = fields_begin(out, false, "tracy");
     fields_word(&fields, "capture_integrity", verdict->status);
@@ -58,7 +58,7 @@ void capture_write_text(struct buffer *out, const struct capture *capture) {
     }
 }
 
-void capture_write_json(struct fields *fields, const struct capture *capture) {
+static void write_json(struct fields *fields, const struct capture *capture) {
     const struct capture_verdict *verdict = &capture_verdicts[capture_status(capture)];
     json_open_object(&fields->json, "capture_integrity");
     fields_word(fields, "method", "tracy_event_sequence_and_lifecycle_v1");
@@ -92,4 +92,14 @@ void capture_write_json(struct fields *fields, const struct capture *capture) {
                 "A complete capture says nothing of its overhead, or of how typical the run was.");
     json_close_array(&fields->json);
     json_close_object(&fields->json);
+}
+
+void capture_finish_line(struct fields *fields, const struct capture *capture) {
+    if (fields->is_json) {
+        write_json(fields, capture);
+        fields_end(fields);
+    } else {
+        fields_end(fields);
+        write_text(fields->json.out, capture);
+    }
 }

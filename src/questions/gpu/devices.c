@@ -3,28 +3,27 @@
 #include "base/sort.h"
 #include "questions/common/steps.h"
 #include "questions/common/sums.h"
-#include "questions/gpu/blame.h"
 
-struct tally {
+struct busy_tally {
     int64_t start_ns; // UNKNOWN before the first work
     int64_t idle_before_ns;
-    struct cover all, by_class[WORK_COPY + 1], without_copies;
+    struct cover all, by_class[WORK_CLASS_COUNT], without_copies;
 };
 
-struct sweep {
+struct device_sweep {
     const struct gpu_scope *scope;
     struct devices *result;
     size_t gap_limit;
     ARRAY(struct gap) gaps;
     ARRAY(struct gpu_work) work;
     ARRAY(int64_t) delays_ns;
-    ARRAY(struct tally) step_tallies;
+    ARRAY(struct busy_tally) step_tallies;
     step_time_array step_times;
     int64_t *backlogs_ns;
     lost_launches lost;
 };
 
-static void tally_add(struct tally *tally, const struct gpu_work *work) {
+static void tally_add(struct busy_tally *tally, const struct gpu_work *work) {
     tally->start_ns = tally->start_ns == UNKNOWN ? work->device.start_ns : tally->start_ns;
     cover_add(&tally->all, work->device);
     cover_add(&tally->by_class[work->class], work->device);
@@ -33,7 +32,7 @@ static void tally_add(struct tally *tally, const struct gpu_work *work) {
     }
 }
 
-static struct breakdown break_down(const struct tally *tally) {
+static struct breakdown break_down(const struct busy_tally *tally) {
     int64_t span_ns = tally->all.until_ns - tally->start_ns;
     return (struct breakdown){
         .start_ns = tally->start_ns,
@@ -59,8 +58,8 @@ static bool is_longer(const void *left, const void *right) {
     return ((const struct gap *)left)->duration_ns > ((const struct gap *)right)->duration_ns;
 }
 
-static void collect_work(struct sweep *sweep, struct device_time *device) {
-    struct work_cursor cursor = {sweep->scope, device->process};
+static void collect_work(struct device_sweep *sweep, struct device_time *device) {
+    struct work_cursor cursor = {.scope = sweep->scope, .process = device->process};
     sweep->work.count = 0;
     for (struct gpu_work work; gpu_next_work(&cursor, &work);) {
         if (!work.is_nested) {
@@ -76,7 +75,7 @@ static void collect_work(struct sweep *sweep, struct device_time *device) {
         add_saturating(sweep->result->unlaunched_ns, cursor.unlaunched_ns);
 }
 
-static void add_gap(struct sweep *sweep, struct device_time *device, struct gap gap) {
+static void add_gap(struct device_sweep *sweep, struct device_time *device, struct gap gap) {
     for (enum idle_cause cause = 0; cause < IDLE_CAUSE_COUNT; cause++) {
         device->idle_cause_ns[cause] += gap.cause_ns[cause];
     }
@@ -84,9 +83,9 @@ static void add_gap(struct sweep *sweep, struct device_time *device, struct gap 
     array_offer(sweep->gaps, sweep->gap_limit, gap, is_longer);
 }
 
-static void measure_time(struct sweep *sweep, struct device_time *device) {
-    struct tally tally = {UNKNOWN};
-    struct gap_judge judge = {sweep->scope->trace, device->process, &sweep->lost};
+static void measure_time(struct device_sweep *sweep, struct device_time *device) {
+    struct busy_tally tally = {.start_ns = UNKNOWN};
+    struct gap_judge judge = {.trace = sweep->scope->trace, .process = device->process, .lost = &sweep->lost};
     struct blame blame = {.trace = sweep->scope->trace};
     const struct gpu_work *last_to_end = sweep->work.items;
     for (size_t index = 0; index < sweep->work.count; index++) {
@@ -101,24 +100,16 @@ static void measure_time(struct sweep *sweep, struct device_time *device) {
         tally_add(&tally, work);
     }
     device->time = break_down(&tally);
-    culprit_array culprits = blame_finish(&blame, device->time.idle_ns);
-    if (culprits.count > 0) {
-        device->host_activity = culprits.items[0].name;
-        device->host_activity_ns = culprits.items[0].idle_ns;
+    activity_rows *activities = &sweep->result->activities;
+    size_t chief = activities->count;
+    blame_finish(&blame, device->device, device->time.idle_ns, activities);
+    if (chief < activities->count) {
+        device->host_activity = activities->items[chief].name;
+        device->host_activity_ns = activities->items[chief].idle_ns;
     }
-    for (size_t index = 0; index < culprits.count; index++) {
-        struct culprit culprit = culprits.items[index];
-        array_push(
-            sweep->result->activities,
-            (struct activity_row){.device = device->device,
-                                  .name = culprit.name,
-                                  .idle_ns = culprit.idle_ns,
-                                  .idle_share = share_of(culprit.idle_ns, device->time.idle_ns)});
-    }
-    array_free(culprits);
 }
 
-static void measure_delays(struct sweep *sweep, struct device_time *device) {
+static void measure_delays(struct device_sweep *sweep, struct device_time *device) {
     sweep->delays_ns.count = 0;
     for (size_t index = 0; index < sweep->work.count && !device->has_own_clock; index++) {
         const struct gpu_work *work = &sweep->work.items[index];
@@ -144,7 +135,7 @@ static struct interval clip_step(const struct selection *selection, const struct
     return (struct interval){start_ns, larger(start_ns, end_ns)};
 }
 
-static void measure_over_steps(const struct sweep *sweep, struct device_time *device,
+static void measure_over_steps(const struct device_sweep *sweep, struct device_time *device,
                                const struct step_time *times, size_t count, int64_t busy_ns) {
     int64_t first_ns = device->time.start_ns, last_ns = first_ns + device->time.span_ns;
     struct cover all = {0}, within = {0};
@@ -163,13 +154,13 @@ static void measure_over_steps(const struct sweep *sweep, struct device_time *de
 }
 
 // Work belongs to the step that launched it.
-static void measure_steps(struct sweep *sweep, struct device_time *device) {
+static void measure_steps(struct device_sweep *sweep, struct device_time *device) {
     const struct trace *trace = sweep->scope->trace;
     uint32_t source = trace->processes.items[device->process].source;
     size_t first = trace_first_step_after(trace, &trace->steps, source, INT64_MIN);
     size_t count = trace_first_step_after(trace, &trace->steps, source, INT64_MAX) - first;
     sweep->step_tallies.count = 0;
-    array_extend(sweep->step_tallies, count, (struct tally){UNKNOWN});
+    array_extend(sweep->step_tallies, count, (struct busy_tally){.start_ns = UNKNOWN});
     struct cover in_steps = {0};
     int64_t busy_until_ns = 0;
     for (size_t index = 0; index < sweep->work.count && count > 0; index++) {
@@ -180,7 +171,7 @@ static void measure_steps(struct sweep *sweep, struct device_time *device) {
                            ? steps_launch_time(trace, work->span, sweep->backlogs_ns[work->track])
                            : work->host.start_ns);
         if (step != NO_INDEX) {
-            struct tally *tally = &sweep->step_tallies.items[step - first];
+            struct busy_tally *tally = &sweep->step_tallies.items[step - first];
             if (tally->start_ns == UNKNOWN) {
                 tally->idle_before_ns =
                     index == 0 ? UNKNOWN : larger(work->device.start_ns - busy_until_ns, 0);
@@ -191,7 +182,7 @@ static void measure_steps(struct sweep *sweep, struct device_time *device) {
         busy_until_ns = larger(busy_until_ns, work->device.end_ns);
     }
     for (size_t index = 0; index < count; index++) {
-        const struct tally *tally = &sweep->step_tallies.items[index];
+        const struct busy_tally *tally = &sweep->step_tallies.items[index];
         const struct step_time *time = &sweep->step_times.items[first + index];
         if (tally->start_ns != UNKNOWN) {
             array_push(sweep->result->steps,
@@ -214,12 +205,10 @@ static void measure_steps(struct sweep *sweep, struct device_time *device) {
     }
 }
 
-static void measure_device(struct sweep *sweep, uint32_t index) {
+static void measure_device(struct device_sweep *sweep, uint32_t index) {
     const struct trace *trace = sweep->scope->trace;
     const struct process *process = &trace->processes.items[index];
-    struct device_time device = {trace_text(trace, process->name),
-                                 trace_text(trace, process->detail), index, process->has_own_clock,
-                                 .steps = {UNKNOWN, UNKNOWN, UNKNOWN, NAN}};
+    struct device_time device = {.device = trace_text(trace, process->name), .model = trace_text(trace, process->detail), .process = index, .has_own_clock = process->has_own_clock, .steps = {.length_ns = UNKNOWN, .busy_ns = UNKNOWN, .outside_ns = UNKNOWN, .busy_share = NAN}};
     collect_work(sweep, &device);
     if (sweep->work.count > 0) {
         measure_time(sweep, &device);
@@ -239,7 +228,7 @@ static struct text name_of_span(const struct trace *trace, uint32_t span) {
 struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit) {
     const struct trace *trace = scope->trace;
     struct devices result = {0};
-    struct sweep sweep = {scope, &result, gap_limit, .step_times = step_times(trace),
+    struct device_sweep sweep = {.scope = scope, .result = &result, .gap_limit = gap_limit, .step_times = step_times(trace),
                           .backlogs_ns = steps_find_backlogs(trace)};
     if (trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0) {
         sweep.lost = missing_work_find(trace);

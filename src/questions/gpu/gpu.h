@@ -6,11 +6,15 @@
 #include "questions/question.h"
 #include "table/fields.h"
 
+enum {
+    FORMAT_LOGFMT = FIRST_OWN_FORMAT,
+    FORMAT_JSONL,
+};
+
 struct gpu_options {
     struct gpu_row_options rows;
     struct occurrence_options occurrences;
     size_t gap_limit;
-    unsigned jobs;
 };
 
 struct gpu_analysis {
@@ -23,24 +27,17 @@ struct gpu_analysis {
 
 extern const struct page_section gpu_page_sections[];
 
-// Fills in the rest of an analysis that has its scope and options.
-void gpu_analyse(struct gpu_analysis *analysis);
-
 void gpu_write_text(const struct answer *answer, const struct terminal *terminal);
 
-struct gpu_lines_options {
-    bool is_json;
-    const char *group, *sort; // as the command line spells them
-};
-
 // The report of the Zig library "tracy", field for field: its text, or its tracy.gpu/v1 JSONL.
-void gpu_write_lines(struct buffer *out, const struct gpu_analysis *analysis,
-                     struct gpu_lines_options options);
+bool gpu_write_lines(const struct answer *answer, const struct destination *destination, struct error *error);
 
 // The last lines of that report.
 void gpu_write_occurrence_lines(struct buffer *out, const gpu_occurrences *occurrences,
                                 bool is_json);
 
-// A capture's integrity in that report: up to three lines, or a member of an object that is open.
-void capture_write_text(struct buffer *out, const struct capture *capture);
-void capture_write_json(struct fields *fields, const struct capture *capture);
+// The first lines of that report: figures of the whole trace, and its capture's integrity.
+void gpu_write_totals(struct fields *fields, const struct answer *answer);
+
+// Ends the line, which in text is followed by up to three more.
+void capture_finish_line(struct fields *fields, const struct capture *capture);

@@ -85,7 +85,7 @@ static bool may_hide_work(const struct gap_judge *judge, const struct gpu_work *
 struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *previous,
                              const struct gpu_work *next) {
     struct interval time = {previous->device.end_ns, next->device.start_ns};
-    struct gap gap = {time.start_ns, time.end_ns - time.start_ns, .next_span = next->span,
+    struct gap gap = {.start_ns = time.start_ns, .duration_ns = time.end_ns - time.start_ns, .next_span = next->span,
                       .host_span = NO_INDEX, .process = judge->process};
     if (judge->trace->processes.items[judge->process].has_own_clock) {
         gap.cause_ns[IDLE_UNKNOWN] = gap.duration_ns;

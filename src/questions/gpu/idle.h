@@ -2,6 +2,7 @@
 // work that ended it.
 #pragma once
 
+#include "base/map.h"
 #include "model/missing_work.h"
 #include "questions/gpu/scope.h"
 
@@ -21,7 +22,7 @@ struct gap {
     uint32_t process;
 };
 
-// Start with the first three set.
+// Explains one device's gaps. Start with `trace`, `process` and `lost` set.
 struct gap_judge {
     const struct trace *trace;
     uint32_t process;
@@ -42,3 +43,32 @@ struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *pre
 
 // The cause with the largest part.
 enum idle_cause idle_main_cause(const int64_t cause_ns[IDLE_CAUSE_COUNT]);
+
+// What the host was in while a device waited for it. Activities may lie inside one another.
+struct activity_row {
+    struct text device, name;
+    int64_t idle_ns; // while a span of that name ran
+    double idle_share;
+};
+
+struct suspect {
+    uint32_t span;   // one of its name
+    int64_t idle_ns; // in the gaps where it was the innermost activity
+};
+
+typedef ARRAY(struct activity_row) activity_rows;
+typedef ARRAY(struct interval) blame_times;
+
+// Finds the activities that one device mostly waited for. Start with the trace set.
+struct blame {
+    const struct trace *trace;
+    struct map names;
+    ARRAY(struct suspect) suspects;
+    blame_times gaps, waits; // in order; the second are the parts spent waiting for the host
+};
+
+// Takes the device's gaps in order.
+void blame_see(struct blame *blame, const struct gap *gap);
+
+// Adds those that were a real part of the idle time, the chief first, and frees the blame.
+void blame_finish(struct blame *blame, struct text device, int64_t idle_ns, activity_rows *rows);

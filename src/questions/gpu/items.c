@@ -119,7 +119,7 @@ static bool next_other_work(struct item_cursor *cursor, struct gpu_item *item) {
     while (cursor->work.process < trace->processes.count) {
         struct gpu_work work;
         if (!gpu_next_work(&cursor->work, &work)) {
-            cursor->work = (struct work_cursor){cursor->scope, cursor->work.process + 1};
+            cursor->work = (struct work_cursor){.scope = cursor->scope, .process = cursor->work.process + 1};
         } else if (!(trace->spans.flags[work.span] & SPAN_FROM_GPU_ZONE)) {
             *item = item_of_work(cursor, &work);
             return true;
@@ -129,7 +129,7 @@ static bool next_other_work(struct item_cursor *cursor, struct gpu_item *item) {
 }
 
 struct item_cursor gpu_items_begin(const struct gpu_scope *scope) {
-    return (struct item_cursor){scope, .work = {scope},
+    return (struct item_cursor){.scope = scope, .work = {.scope = scope},
                                 .is_launch_counted =
                                     memory_allocate(scope->trace->spans.count, sizeof(bool))};
 }

@@ -7,6 +7,7 @@
 enum gpu_clock_side {
     ON_GPU,
     ON_CPU,
+    CLOCK_SIDE_COUNT,
 };
 
 enum sample_state {
@@ -22,11 +23,11 @@ struct gpu_item {
     string_id name;
     uint32_t source;
     uint32_t span;               // or NO_INDEX
-    const struct gpu_zone *zone; // or NULL, and then:
-    uint32_t process, host_track;
+    const struct gpu_zone *zone; // or NULL for other work
+uint32_t process, host_track; // only of that other work
 };
 
-// A zone from the smallest tick to the largest lasts longer than a signed number can say.
+// It is unsigned, since a zone from the smallest tick to the largest overflows a signed number.
 static inline uint64_t gpu_item_duration(const struct gpu_item *item, enum gpu_clock_side side) {
     return item->samples[side] == SAMPLE_VALID
                ? (uint64_t)item->times[side].end_ns - (uint64_t)item->times[side].start_ns

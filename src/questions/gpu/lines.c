@@ -19,38 +19,6 @@ static void write_unless_zero(struct fields *fields, const char *key, int64_t va
     }
 }
 
-static void write_header(struct fields *fields, const struct gpu_analysis *analysis,
-                         const struct gpu_totals *totals, struct gpu_lines_options options) {
-    const struct gpu_rows *rows = &analysis->rows;
-    enum gpu_group group = analysis->options.rows.group;
-    bool groups_items = group != GPU_BY_CONTEXT && group != GPU_BY_ANNOTATION;
-    fields_unsigned(fields, "groups", rows->rows.count + rows->omitted_rows);
-    fields_signed(fields, "contexts", totals->contexts);
-    fields_signed(fields, "zones", totals->items);
-    fields_signed(fields, "completed_zones", totals->completed);
-    fields_signed(fields, "gpu_duration_samples", totals->clocks[ON_GPU].samples);
-    fields_signed(fields, "cpu_duration_samples", totals->clocks[ON_CPU].samples);
-    fields_signed(fields, "gpu_times", totals->results);
-    fields_signed(fields, "annotations", totals->annotations);
-    fields_signed(fields, "calibrations", totals->calibrations);
-    fields_signed(fields, "syncs", totals->syncs);
-    fields_unsigned(fields, "gpu_ns", (uint64_t)totals->clocks[ON_GPU].sum_ns);
-    fields_unsigned(fields, "cpu_ns", (uint64_t)totals->clocks[ON_CPU].sum_ns);
-    fields_signed(fields, "unmatched_ends", totals->faults.unmatched_ends);
-    fields_signed(fields, "unmatched_times", totals->faults.unmatched_results);
-    fields_signed(fields, "duplicate_queries", totals->faults.duplicate_queries);
-    fields_signed(fields, "duplicate_times", totals->faults.duplicate_results);
-    fields_signed(fields, "gpu_timestamp_regressions", totals->clocks[ON_GPU].regressions);
-    fields_signed(fields, "cpu_timestamp_regressions", totals->clocks[ON_CPU].regressions);
-    fields_signed(fields, "filtered",
-                  groups_items ? totals->items - rows->accepted_items : rows->rejected_groups);
-    fields_signed(fields, "duration_ns", totals->duration_ns);
-    fields_word(fields, "duration_population", "completed_valid_pairs");
-    fields_word(fields, "duration_evidence", totals->is_complete ? "complete" : "partial");
-    fields_word(fields, "group", options.group);
-    fields_word(fields, "sort", options.sort);
-}
-
 // This format has no unknown: a figure without samples is 0.
 static void write_clock(struct fields *fields, const char *side,
                         const struct clock_figures *clock) {
@@ -148,22 +116,18 @@ void gpu_write_occurrence_lines(struct buffer *out, const gpu_occurrences *occur
     }
 }
 
-void gpu_write_lines(struct buffer *out, const struct gpu_analysis *analysis,
-                     struct gpu_lines_options options) {
-    struct gpu_totals totals = gpu_totals_compute(analysis->scope.trace);
-    struct fields fields = begin_line(out, options.is_json, "tracy gpu", "summary");
-    write_header(&fields, analysis, &totals, options);
-    if (options.is_json) {
-        capture_write_json(&fields, &totals.capture);
-        fields_end(&fields);
-    } else {
-        fields_end(&fields);
-        capture_write_text(out, &totals.capture);
-    }
+bool gpu_write_lines(const struct answer *answer, const struct destination *destination, struct error *error) {
+    (void)error;
+    const struct gpu_analysis *analysis = answer->result;
+    struct buffer *out = destination->terminal.out;
+    bool is_json = answer->request->format == FORMAT_JSONL;
+    struct fields fields = begin_line(out, is_json, "tracy gpu", "summary");
+    gpu_write_totals(&fields, answer);
     for (size_t index = 0; index < analysis->rows.rows.count; index++) {
-        fields = begin_line(out, options.is_json, "gpu", "group");
-        write_row(&fields, &analysis->rows.rows.items[index], options.group);
+        fields = begin_line(out, is_json, "gpu", "group");
+        write_row(&fields, &analysis->rows.rows.items[index], request_chosen_word(answer->request, "group"));
         fields_end(&fields);
     }
-    gpu_write_occurrence_lines(out, &analysis->occurrences, options.is_json);
+    gpu_write_occurrence_lines(out, &analysis->occurrences, is_json);
+    return true;
 }

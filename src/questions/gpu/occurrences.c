@@ -2,19 +2,12 @@
 
 #include "base/sort.h"
 
-static const struct event_kind {
-    const char *name;
-    bool has_query, may_have_name, may_have_ticks, has_annotation;
-} event_kinds[] = {
-    [GPU_CONTEXT] = {"context", .may_have_name = true, .may_have_ticks = true},
-    [GPU_CONTEXT_NAME] = {"context-name", .may_have_name = true},
-    [GPU_ZONE_BEGIN] = {"zone-begin", .has_query = true, .may_have_name = true},
-    [GPU_ZONE_END] = {"zone-end", .has_query = true},
-    [GPU_RESULT] = {"gpu-time", .has_query = true, .may_have_ticks = true},
-    [GPU_CALIBRATION] = {"calibration", .may_have_ticks = true},
-    [GPU_SYNC] = {"time-sync", .may_have_ticks = true},
-    [GPU_ANNOTATION_NAME] = {"annotation-name", .may_have_name = true, .has_annotation = true},
-    [GPU_ANNOTATION] = {"annotation", .may_have_name = true, .has_annotation = true},
+static const char *const event_kinds[] = {
+    [GPU_CONTEXT] = "context",       [GPU_CONTEXT_NAME] = "context-name",
+    [GPU_ZONE_BEGIN] = "zone-begin", [GPU_ZONE_END] = "zone-end",
+    [GPU_RESULT] = "gpu-time",       [GPU_CALIBRATION] = "calibration",
+    [GPU_SYNC] = "time-sync",        [GPU_ANNOTATION_NAME] = "annotation-name",
+    [GPU_ANNOTATION] = "annotation",
 };
 
 struct ranked_occurrence {
@@ -56,7 +49,7 @@ static bool has_event(const struct gpu_scope *scope, const struct gpu_event *eve
             selection_has_time(scope->selection, event->source,
                                add_saturating(event->time_ns, -origin_ns))) &&
            (!scope->selection->filter.match ||
-            selection_matches(scope->selection, text_of(event_kinds[event->kind].name)) ||
+            selection_matches(scope->selection, text_of(event_kinds[event->kind])) ||
             selection_matches(scope->selection, trace_text(scope->trace, event->name)));
 }
 
@@ -117,22 +110,21 @@ static struct cell time_if(bool applies, int64_t time_ns, int64_t zero_ns) {
 
 static struct gpu_occurrence describe_event(const struct trace *trace,
                                             const struct gpu_event *event, int64_t zero_ns) {
-    const struct event_kind *kind = &event_kinds[event->kind];
-    bool is_value = event->kind == GPU_ANNOTATION;
+    enum gpu_event_kind kind = event->kind;
+    bool is_value = kind == GPU_ANNOTATION;
+    bool has_query = gpu_kind_has_query(kind) || (is_value && event->flags & GPU_HAS_QUERY);
+    bool has_name = event->flags & GPU_HAS_NAME && (gpu_kind_names_context(kind) || kind == GPU_ZONE_BEGIN || gpu_kind_is_annotation(kind));
+    bool has_ticks = event->flags & GPU_HAS_TICKS && (kind == GPU_CONTEXT || gpu_kind_reads_clock(kind));
     return (struct gpu_occurrence){
-        .kind = kind->name,
+        .kind = event_kinds[kind],
         .time_ns = time_if(true, event->time_ns, zero_ns),
         .context = cell_of_integer(event->context),
-        .query = unsigned_if(kind->has_query || (is_value && event->flags & GPU_HAS_QUERY),
-                             event->query),
+        .query = unsigned_if(has_query, event->query),
         .thread = unsigned_if(event->thread != 0, event->thread),
-        .name = kind->may_have_name && event->flags & GPU_HAS_NAME
-                    ? cell_of_text(trace_text(trace, event->name))
-                    : NULL_CELL,
-        .gpu_time = only_if(kind->may_have_ticks && event->flags & GPU_HAS_TICKS,
-                            cell_of_integer(event->ticks)),
-        .gpu_ns = time_if(event->kind == GPU_RESULT, event->converted_ns, zero_ns),
-        .annotation_id = only_if(kind->has_annotation, cell_of_integer(event->annotation)),
+        .name = has_name ? cell_of_text(trace_text(trace, event->name)) : NULL_CELL,
+        .gpu_time = only_if(has_ticks, cell_of_integer(event->ticks)),
+        .gpu_ns = time_if(kind == GPU_RESULT, event->converted_ns, zero_ns),
+        .annotation_id = only_if(gpu_kind_is_annotation(kind), cell_of_integer(event->annotation)),
         .value = only_if(is_value, (struct cell){.type = CELL_REAL, .real = event->value}),
         .unmatched = only_if(event->flags & GPU_UNMATCHED, cell_of_flag(true)),
         .duplicate_query = only_if(event->flags & GPU_DUPLICATE_QUERY, cell_of_flag(true)),

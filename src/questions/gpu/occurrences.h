@@ -23,11 +23,7 @@ struct occurrence_options {
 
 typedef ARRAY(struct gpu_occurrence) gpu_occurrences;
 
-// Whether the order lists completed items, longest first. Otherwise it lists a source's events, or
-// its kernels, by time.
-static inline bool gpu_order_is_tail(enum gpu_order order) {
-    return order == GPU_ORDER_GPU_TAIL || order == GPU_ORDER_CPU_TAIL;
-}
-
+// A tail order lists completed items, longest first. Any other lists a source's events, or its
+// kernels, by time.
 gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope, struct gpu_row_options rows,
                                         struct occurrence_options options);

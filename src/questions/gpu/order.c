@@ -14,31 +14,16 @@ static uint64_t known(const struct clock_figures *clock, int64_t figure_ns) {
 static struct ranked_row rank(const struct gpu_row *row, enum gpu_order order) {
     bool is_cpu = order == GPU_ORDER_CPU || order == GPU_ORDER_CPU_TAIL;
     const struct clock_figures *clock = &row->clocks[is_cpu ? ON_CPU : ON_GPU];
-    uint64_t count = (uint64_t)row->count;
-    switch (order) {
-    case GPU_ORDER_GPU:
-    case GPU_ORDER_CPU:
-        return (struct ranked_row){{known(clock, clock->sum_ns), count}, row};
-    case GPU_ORDER_GPU_TAIL:
-    case GPU_ORDER_CPU_TAIL:
-        return (struct ranked_row){{known(clock, clock->spread.p99_ns),
-                                    known(clock, clock->spread.max_ns), known(clock, clock->sum_ns),
-                                    count},
-                                   row};
-    case GPU_ORDER_COUNT:
-        return (struct ranked_row){{count}, row};
-    case GPU_ORDER_ANNOTATIONS:
-        return (struct ranked_row){{(uint64_t)row->annotations, count}, row};
-    case GPU_ORDER_LAST:
-        return (struct ranked_row){{(uint64_t)row->range.last_ns - (uint64_t)INT64_MIN, count},
-                                   row};
-    case GPU_ORDER_CONTEXT:
-        return (struct ranked_row){{~row->context, count}, row};
-    case GPU_ORDER_THREAD:
-        return (struct ranked_row){{~row->thread, count}, row};
-    default:
-        return (struct ranked_row){{0}, row};
+    uint64_t count = (uint64_t)row->count, sum_ns = known(clock, clock->sum_ns);
+    if (gpu_order_is_tail(order)) {
+        return (struct ranked_row){{known(clock, clock->spread.p99_ns), known(clock, clock->spread.max_ns), sum_ns, count}, row};
     }
+    const uint64_t first_keys[] = {
+        [GPU_ORDER_GPU] = sum_ns, [GPU_ORDER_CPU] = sum_ns, [GPU_ORDER_COUNT] = count,
+        [GPU_ORDER_ANNOTATIONS] = (uint64_t)row->annotations,
+        [GPU_ORDER_LAST] = (uint64_t)row->range.last_ns - (uint64_t)INT64_MIN,
+        [GPU_ORDER_CONTEXT] = ~row->context, [GPU_ORDER_THREAD] = ~row->thread, [GPU_ORDER_LABEL] = 0};
+    return (struct ranked_row){{first_keys[order], order == GPU_ORDER_LABEL ? 0 : count}, row};
 }
 
 static bool precedes(const void *left_item, const void *right_item) {

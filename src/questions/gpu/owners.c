@@ -2,7 +2,7 @@
 // that span, and each instance's work is one sample.
 #include "questions/gpu/tally.h"
 
-struct instance {
+struct owner_instance {
     uint64_t gpu_ns;
     uint32_t row;
     uint32_t span; // the owner, or a launch without one; or NO_INDEX
@@ -15,7 +15,7 @@ struct ownership {
     string_id shapes_key;       // or NO_INDEX
     uint32_t *instance_of_span; // one more than its index
     uint32_t *owner_of_span;
-    ARRAY(struct instance) instances;
+    ARRAY(struct owner_instance) instances;
 };
 
 // The shortest annotation that another thread of the process is in for the whole of the span.
@@ -101,13 +101,13 @@ static uint32_t find_row(struct ownership *ownership, uint32_t owner) {
     return (uint32_t)(row - tally->result.rows.items);
 }
 
-static struct instance *find_instance(struct ownership *ownership, uint32_t owner,
+static struct owner_instance *find_instance(struct ownership *ownership, uint32_t owner,
                                       const struct gpu_item *item) {
     uint32_t span = owner == NO_INDEX ? ownership->trace->spans.launch[item->span] : owner;
     uint32_t *number = &ownership->instance_of_span[span == NO_INDEX ? item->span : span];
     if (*number == 0) {
         array_push(ownership->instances,
-                   (struct instance){0, find_row(ownership, owner), span, true});
+                   (struct owner_instance){.row = find_row(ownership, owner), .span = span, .is_completed = true});
         *number = (uint32_t)ownership->instances.count;
     }
     return &ownership->instances.items[*number - 1];
@@ -123,7 +123,7 @@ static void give(struct ownership *ownership, const struct gpu_item *item) {
     if (!is_match || gpu_item_duration(item, ON_GPU) < tally->options.least_gpu_ns) {
         return;
     }
-    struct instance *instance = find_instance(ownership, owner, item);
+    struct owner_instance *instance = find_instance(ownership, owner, item);
     instance->gpu_ns = add_unsigned_saturating(instance->gpu_ns, gpu_item_duration(item, ON_GPU));
     instance->is_completed &= item->is_completed;
     struct gpu_row *row = &tally->result.rows.items[instance->row];
@@ -132,7 +132,7 @@ static void give(struct ownership *ownership, const struct gpu_item *item) {
     }
 }
 
-static void count_instance(struct ownership *ownership, const struct instance *instance) {
+static void count_instance(struct ownership *ownership, const struct owner_instance *instance) {
     struct gpu_row *row = &ownership->tally->result.rows.items[instance->row];
     row->count++;
     row->completed += instance->is_completed;
@@ -147,13 +147,14 @@ static void count_instance(struct ownership *ownership, const struct instance *i
 
 void tally_owners(struct row_tally *tally) {
     const struct trace *trace = tally->scope->trace;
-    struct ownership ownership = {tally, trace,
-                                  tally->options.splits_by_shapes
-                                      ? strings_find(&trace->strings, TEXT(SHAPES_ARGUMENT))
-                                      : NO_INDEX,
-                                  memory_allocate(trace->spans.count, sizeof(uint32_t))};
-    ownership.owner_of_span = find_owners(
-        trace, tally->options.group == GPU_BY_OPERATOR ? SPAN_OPERATOR : SPAN_ANNOTATION);
+    enum span_kind wanted = tally->options.group == GPU_BY_OPERATOR ? SPAN_OPERATOR : SPAN_ANNOTATION;
+    struct ownership ownership = {
+        .tally = tally,
+        .trace = trace,
+        .shapes_key = tally->options.splits_by_shapes ? strings_find(&trace->strings, TEXT(SHAPES_ARGUMENT)) : NO_INDEX,
+        .instance_of_span = memory_allocate(trace->spans.count, sizeof(uint32_t)),
+        .owner_of_span = find_owners(trace, wanted),
+    };
     struct item_cursor cursor = gpu_items_begin(tally->scope);
     for (struct gpu_item item; gpu_next_item(&cursor, &item);) {
         // Among zones, "annotation" means their recorded values instead.

@@ -1,8 +1,7 @@
+#include "base/parallel.h"
 #include "questions/gpu/gpu.h"
 
 enum {
-    FORMAT_LOGFMT = FIRST_OWN_FORMAT,
-    FORMAT_JSONL,
     DEFAULT_GAPS = 5,
     DEFAULT_LINE_OCCURRENCES = 80,
     DEFAULT_WINDOW_NS = 1000000,
@@ -49,8 +48,12 @@ static bool parse_window(const struct request *request, struct interval *window,
     return since <= until || error_set(error, "--since-ns must not be later than --until-ns.");
 }
 
+static bool asks_for_lines(const struct request *request) {
+    return request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL;
+}
+
 static struct gpu_options parse_options(const struct request *request) {
-    bool is_lines = request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL;
+    bool is_lines = asks_for_lines(request);
     return (struct gpu_options){
         .rows = {.group = request_choice(request, "group"),
                  .order = request_choice(request, "sort"),
@@ -61,7 +64,6 @@ static struct gpu_options parse_options(const struct request *request) {
                                                  is_lines ? DEFAULT_LINE_OCCURRENCES : 0),
                         .is_on_file_clock = is_lines},
         .gap_limit = unsigned_option(request, "gaps", DEFAULT_GAPS),
-        .jobs = request->jobs,
     };
 }
 
@@ -74,7 +76,7 @@ static bool prepare(struct request *request, struct error *error) {
         return error_set(error, "--shapes splits operators, so it needs --group op.");
     }
     if (request->limit == 0 &&
-        (request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL)) {
+        asks_for_lines(request)) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
     request->filter.thread = NULL; // the launching thread counts too, which a selection cannot say
@@ -82,6 +84,26 @@ static bool prepare(struct request *request, struct error *error) {
     request->reading.keeps_gpu_events =
         options.occurrences.limit > 0 && !gpu_order_is_tail(options.rows.order);
     return true;
+}
+
+enum {
+    PART_DEVICES,
+    PART_ROWS,
+    PART_OCCURRENCES,
+    PART_COUNT,
+};
+
+static void compute_part(void *context, size_t part, unsigned worker) {
+    (void)worker;
+    struct gpu_analysis *analysis = context;
+    struct gpu_options options = analysis->options;
+    if (part == PART_DEVICES) {
+        analysis->devices = devices_compute(&analysis->scope, options.gap_limit);
+    } else if (part == PART_ROWS) {
+        analysis->rows = gpu_rows_compute(&analysis->scope, options.rows);
+    } else {
+        analysis->occurrences = gpu_occurrences_compute(&analysis->scope, options.rows, options.occurrences);
+    }
 }
 
 static bool answer_gpu(struct answer *answer, struct error *error) {
@@ -99,19 +121,8 @@ static bool answer_gpu(struct answer *answer, struct error *error) {
         selection_explain_unknown_thread(filter.thread, error);
         return false;
     }
-    gpu_analyse(analysis);
+    parallel_for(request->jobs, PART_COUNT, compute_part, analysis);
     answer->main_table = table_of_array(gpu_row_type, analysis->rows.rows);
-    return true;
-}
-
-static bool write_lines(const struct answer *answer, const struct destination *destination,
-                        struct error *error) {
-    (void)error;
-    const struct request *request = answer->request;
-    gpu_write_lines(destination->terminal.out, answer->result,
-                    (struct gpu_lines_options){.is_json = request->format == FORMAT_JSONL,
-                                               .group = request_chosen_word(request, "group"),
-                                               .sort = request_chosen_word(request, "sort")});
     return true;
 }
 
@@ -161,6 +172,6 @@ const struct question gpu_question = {
     .prepare = prepare,
     .answer = answer_gpu,
     .write_text = gpu_write_text,
-    .write = write_lines,
+    .write = gpu_write_lines,
     .page_sections = gpu_page_sections,
 };

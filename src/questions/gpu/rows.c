@@ -18,7 +18,7 @@ enum key_kind {
 static struct gpu_row *add_row(struct row_tally *tally) {
     array_push(tally->result.rows, (struct gpu_row){.longest_span = NO_INDEX,
                                                     .owner_span = NO_INDEX,
-                                                    .values = {NAN, NAN, NAN}});
+                                                    .values = {.min = NAN, .max = NAN, .last = NAN}});
     return &array_last(tally->result.rows);
 }
 
@@ -65,7 +65,7 @@ static void add_item(struct row_tally *tally, struct gpu_row *row, const struct 
     tally_note_item(tally, row, item);
     row->count++;
     row->completed += item->is_completed;
-    for (enum gpu_clock_side side = ON_GPU; side <= ON_CPU; side++) {
+    for (enum gpu_clock_side side = 0; side < CLOCK_SIDE_COUNT; side++) {
         row->clocks[side].regressions += item->samples[side] == SAMPLE_REVERSED;
         if (item->samples[side] == SAMPLE_VALID) {
             tally_add_sample(tally, row, side, gpu_item_duration(item, side));

@@ -27,6 +27,10 @@ enum gpu_order {
     GPU_ORDER_LABEL,
 };
 
+static inline bool gpu_order_is_tail(enum gpu_order order) {
+    return order == GPU_ORDER_GPU_TAIL || order == GPU_ORDER_CPU_TAIL;
+}
+
 struct gpu_row_options {
     enum gpu_group group;
     enum gpu_order order;
@@ -76,16 +80,3 @@ struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_o
 
 // Keeps the first `limit` rows in that order.
 void gpu_rows_order(struct gpu_rows *rows, enum gpu_order order, size_t limit);
-
-// Figures of the whole trace, which no filter changes.
-struct gpu_totals {
-    int64_t contexts, items, completed;
-    int64_t results, annotations, calibrations, syncs;
-    struct clock_figures clocks[2]; // without their spreads; the sums start at 0
-    struct gpu_faults faults;
-    struct capture capture; // of the source that is least whole
-    int64_t duration_ns;
-    bool is_complete;
-};
-
-struct gpu_totals gpu_totals_compute(const struct trace *trace);

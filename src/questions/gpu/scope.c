@@ -59,9 +59,9 @@ struct gpu_scope gpu_scope_create(const struct selection *selection, struct gpu_
     const struct trace *trace = selection->trace;
     filter.is_launched_only |= trace->omits_unlaunched_work;
     struct gpu_scope scope = {
-        selection,
-        trace,
-        filter,
+.selection = selection,
+.trace = trace,
+.filter = filter,
         .is_chosen_track = filter.thread ? choose_tracks(selection, filter.thread) : NULL,
         .class_of_label = memory_allocate(trace->labels.count, sizeof(uint8_t)),
         .zone_of_span = trace->gpu.zones.count > 0 ? index_zones(trace) : NULL,

@@ -27,6 +27,7 @@ enum work_class {
     WORK_COMPUTE,
     WORK_COMMUNICATION,
     WORK_COPY,
+    WORK_CLASS_COUNT,
 };
 
 // A kernel, copy, memset or GPU zone. Its times are from the trace's start.
@@ -56,13 +57,13 @@ bool gpu_scope_knows_thread(const struct gpu_scope *scope);
 bool gpu_scope_has_context(const struct gpu_scope *scope, uint32_t id);
 bool gpu_scope_has_thread(const struct gpu_scope *scope, uint64_t id, uint32_t track);
 
-// For times on a file's own clock. A bound of 0 is no time, and passes.
+// For times on a file's own clock. A bound of 0 was not recorded, and so passes.
 bool gpu_scope_has_range(const struct gpu_scope *scope, struct time_range range);
 
 // Takes the host's side alone, which even a zone without results has.
 bool gpu_scope_has_zone(const struct gpu_scope *scope, const struct gpu_zone *zone);
 
-// Goes through the work of one device, stream by stream. Start with the first two set.
+// Goes through the work of one device, stream by stream. Start with `scope` and `process` set.
 struct work_cursor {
     const struct gpu_scope *scope;
     uint32_t process;

@@ -56,7 +56,7 @@ static void write_caveats(const struct terminal *terminal, const struct gpu_anal
                       units_count(early_count).text, units_plural(early_count));
     }
     if (words.length > 0) {
-        terminal_wrap(terminal, 0, text_trim(buffer_text(&words)));
+terminal_write_paragraph(terminal, 0, &words);
         buffer_append_byte(terminal->out, '\n');
     }
 }

@@ -15,7 +15,7 @@ struct waiting {
     struct interval longest;
 };
 
-struct tally {
+struct wait_tally {
     const struct selection *selection;
     ARRAY(struct waiting) names;
     struct map index_of_name;
@@ -28,7 +28,7 @@ static bool may_wait(const struct label *label) {
 }
 
 // Returns whether the calls could add up to a finding. The time between polls is in no call.
-static bool list_names(struct tally *tally, const struct top *top) {
+static bool list_names(struct wait_tally *tally, const struct top *top) {
     double share = 0;
     for (size_t index = 0; index < top->rows.count; index++) {
         const struct top_row *row = &top->rows.items[index];
@@ -45,7 +45,7 @@ static bool list_names(struct tally *tally, const struct top *top) {
     return share >= LEAST_WAITING_SHARE;
 }
 
-static void add_wait(struct tally *tally, uint32_t track, uint32_t first, uint32_t last,
+static void add_wait(struct wait_tally *tally, uint32_t track, uint32_t first, uint32_t last,
                      int64_t count) {
     const struct selection *selection = tally->selection;
     const struct trace *trace = selection->trace;
@@ -65,20 +65,25 @@ static void add_wait(struct tally *tally, uint32_t track, uint32_t first, uint32
     }
 }
 
-static void add_waits(struct tally *tally, const struct waits *waits) {
-    const struct trace *trace = waits->trace;
+static void add_waits(void *context) {
+struct wait_tally *tally = context;
+const struct trace *trace = tally->selection->trace;
+// A call may wait for work outside the selected time and threads.
+struct selection everything = selection_of_everything(trace);
+struct gpu_scope scope = gpu_scope_create(&everything, NO_GPU_FILTER);
+struct waits waits = waits_create(&scope);
     for (uint32_t span = 0; span < trace->spans.count; span++) {
         if (label_may_block(trace_span_label(trace, span)) &&
             waits_find_call(trace, span) == span) {
             uint32_t track = trace_span_track(trace, span);
-            if (waits_is_for_unrecorded(waits, track, span) ||
-                waits_find_for_call(waits, track, span, interval_of_span(trace, span))) {
+            if (waits_is_for_unrecorded(&waits, track, span) ||
+                waits_find_for_call(&waits, track, span, interval_of_span(trace, span))) {
                 add_wait(tally, track, span, span, 1);
             }
         }
     }
-    for (size_t index = 0; index < waits->poll_runs.count; index++) {
-        const struct poll_run *run = &waits->poll_runs.items[index];
+    for (size_t index = 0; index < waits.poll_runs.count; index++) {
+        const struct poll_run *run = &waits.poll_runs.items[index];
         add_wait(tally, trace_span_track(trace, run->last), run->first, run->last, run->count);
     }
 }
@@ -106,16 +111,9 @@ static void report(struct finding_writer *writer, const struct waiting *most, in
 
 void find_host_waits(struct finding_writer *writer) {
     const struct top *top = writer->top;
-    struct tally tally = {.selection = writer->selection, .first_track = NO_INDEX};
+    struct wait_tally tally = {.selection = writer->selection, .first_track = NO_INDEX};
     if (list_names(&tally, top)) {
-        // A call may wait for work outside the selected time and threads.
-        struct selection everything = selection_of_everything(writer->trace);
-        struct gpu_scope scope = gpu_scope_create(&everything, NO_GPU_FILTER);
-        struct waits waits = waits_create(&scope);
-        add_waits(&tally, &waits);
-        waits_free(&waits);
-        gpu_scope_free(&scope);
-        selection_free(&everything);
+        handle_close(scope_run_inner(add_waits, &tally));
     }
     const struct waiting *most = NULL;
     int64_t all_ns = 0;
@@ -127,6 +125,4 @@ void find_host_waits(struct finding_writer *writer) {
     if (most && share_of(all_ns, top->self_ns[SIDE_HOST]) >= LEAST_WAITING_SHARE) {
         report(writer, most, all_ns, tally.has_several_tracks);
     }
-    array_free(tally.names);
-    map_free(&tally.index_of_name);
 }

@@ -7,7 +7,7 @@
 // A search through waits for streams that wait in their turn stops after this many.
 #define MOST_FOLLOWED_WAITS 64
 
-struct indexer {
+struct wait_indexer {
     struct waits *waits;
     const struct trace *trace;
     string_id keys[WAIT_KEY_COUNT];
@@ -16,7 +16,7 @@ struct indexer {
     struct map streams, calls;
 };
 
-static int64_t find_id(const struct indexer *indexer, uint32_t span, enum wait_key key) {
+static int64_t find_id(const struct wait_indexer *indexer, uint32_t span, enum wait_key key) {
     const struct trace *trace = indexer->trace;
     const struct argument *found =
         trace->spans.arguments
@@ -29,7 +29,7 @@ static int64_t find_id(const struct indexer *indexer, uint32_t span, enum wait_k
                : UNKNOWN;
 }
 
-static void add_stream(struct indexer *indexer, uint32_t process, uint32_t track) {
+static void add_stream(struct wait_indexer *indexer, uint32_t process, uint32_t track) {
     int64_t number = indexer->trace->tracks.items[track].number;
     if (process != NO_INDEX && number != UNKNOWN) {
         *map_at(&indexer->streams, process, (uint64_t)number) = track;
@@ -37,7 +37,7 @@ static void add_stream(struct indexer *indexer, uint32_t process, uint32_t track
 }
 
 // Returns whether each track has work. Streams with work come last, so that they keep their ids.
-static bool *index_streams(struct indexer *indexer) {
+static bool *index_streams(struct wait_indexer *indexer) {
     const struct trace *trace = indexer->trace;
     bool *has_work = memory_allocate(trace->tracks.count, sizeof *has_work);
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
@@ -58,7 +58,7 @@ static bool *index_streams(struct indexer *indexer) {
     return has_work;
 }
 
-static void index_calls(struct indexer *indexer, uint32_t track) {
+static void index_calls(struct wait_indexer *indexer, uint32_t track) {
     const struct track *thread = &indexer->trace->tracks.items[track];
     for (uint32_t span = thread->first_span; span < thread->first_span + thread->span_count;
          span++) {
@@ -72,14 +72,14 @@ static void index_calls(struct indexer *indexer, uint32_t track) {
     }
 }
 
-static uint32_t find_stream(const struct indexer *indexer, uint32_t device, uint32_t host,
+static uint32_t find_stream(const struct wait_indexer *indexer, uint32_t device, uint32_t host,
                             int64_t number) {
     uint32_t track = map_get(&indexer->streams, device, (uint64_t)number);
     return track != NO_INDEX ? track : map_get(&indexer->streams, host, (uint64_t)number);
 }
 
 // Recent files draw these marks on a row of their own, so an argument names the mark's stream.
-static void add_mark(struct indexer *indexer, uint32_t track, uint32_t mark, bool has_work) {
+static void add_mark(struct wait_indexer *indexer, uint32_t track, uint32_t mark, bool has_work) {
     const struct trace *trace = indexer->trace;
     struct waits *waits = indexer->waits;
     uint32_t call = trace->spans.launch[mark];
@@ -120,7 +120,7 @@ static bool is_issued_earlier(const void *left, const void *right) {
 
 void waits_index_records(struct waits *waits) {
     const struct trace *trace = waits->trace;
-    struct indexer indexer = {.waits = waits, .trace = trace};
+    struct wait_indexer indexer = {.waits = waits, .trace = trace};
     for (enum wait_key key = 0; key < WAIT_KEY_COUNT; key++) {
         indexer.keys[key] = strings_find(&trace->strings, text_of(wait_key_name(key)));
     }
@@ -141,8 +141,6 @@ void waits_index_records(struct waits *waits) {
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         array_sort(waits->waits_of_stream[track], is_issued_earlier);
     }
-    memory_free(has_work);
-    map_free(&indexer.streams);
     map_free(&indexer.calls);
 }
 

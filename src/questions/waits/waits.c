@@ -54,21 +54,6 @@ struct waits waits_create(const struct gpu_scope *scope) {
     return waits;
 }
 
-void waits_free(struct waits *waits) {
-    for (size_t source = 0; source < waits->trace->sources.count; source++) {
-        array_free(waits->work_of_source[source]);
-    }
-    for (size_t track = 0; track < waits->trace->tracks.count; track++) {
-        array_free(waits->waits_of_stream[track]);
-    }
-    memory_free(waits->work_of_source);
-    memory_free(waits->waits_of_stream);
-    memory_free(waits->is_launcher);
-    array_free(waits->syncs);
-    array_free(waits->poll_runs);
-    map_free(&waits->sync_of_call);
-}
-
 static const ended_work_array *work_beside(const struct waits *waits, uint32_t track) {
     return &waits->work_of_source[trace_track_process(waits->trace, track)->source];
 }

@@ -50,8 +50,8 @@ struct waits {
     ARRAY(struct poll_run) poll_runs; // in the order of their spans
 };
 
+// It is as large as the trace, so make it in a scope of its own.
 struct waits waits_create(const struct gpu_scope *scope);
-void waits_free(struct waits *waits);
 
 static inline bool label_may_block(const struct label *label) {
     return label->traits & (TRAIT_WAITS_FOR_DEVICE | TRAIT_REQUESTS_COPY);

@@ -212,8 +212,6 @@ static void tally_waves(const struct wave_profile *whole, struct dispatch_profil
     if (!wave_records_stalls(profile->dispatch)) {
         forget_stalls(profile);
     }
-    map_free(&tally.loops);
-    map_free(&tally.pairs);
 }
 
 static void take_listed_totals(struct dispatch_profile *profile) {
@@ -258,9 +256,7 @@ static bool ids_are_distinct(const struct wave_tables *tables) {
             map_at(&seen, (uint64_t)tables->dispatches.items[index].id, 0);
         }
     }
-    bool are_distinct = seen.count == tables->dispatches.count;
-    map_free(&seen);
-    return are_distinct;
+    return seen.count == tables->dispatches.count;
 }
 
 struct wave_profile wave_profile_compute(const struct trace *trace, struct wave_filter filter) {
@@ -285,15 +281,4 @@ struct wave_run dispatch_dependencies_of(const struct dispatch_profile *dispatch
     SEARCH_FIRST(first, 0, dispatch->dependencies.count, pairs[first].wait_line >= line);
     SEARCH_FIRST(end, first, dispatch->dependencies.count, pairs[end].wait_line > line);
     return (struct wave_run){(uint32_t)first, (uint32_t)(end - first)};
-}
-
-void wave_profile_free(struct wave_profile *profile) {
-    for (size_t index = 0; index < profile->dispatches.count; index++) {
-        struct dispatch_profile *dispatch = &profile->dispatches.items[index];
-        memory_free(dispatch->line_costs);
-        memory_free(dispatch->type_costs);
-        array_free(dispatch->loops);
-        array_free(dispatch->dependencies);
-    }
-    array_free(profile->dispatches);
 }

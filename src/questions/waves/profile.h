@@ -50,7 +50,6 @@ struct wave_profile {
 };
 
 struct wave_profile wave_profile_compute(const struct trace *trace, struct wave_filter filter);
-void wave_profile_free(struct wave_profile *profile);
 
 // Whether the filter asks for more than a choice of dispatch.
 bool wave_filter_needs_waves(const struct wave_filter *filter);

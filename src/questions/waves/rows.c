@@ -51,7 +51,7 @@ static struct wave_row row_of_line(struct wave_row_maker *maker,
     row.line = line->id;
     row.address = line->address;
     row.text = trace_text(maker->profile->trace, line->text);
-    row.type = instruction_type_name(line->type);
+    row.type = line->type;
     row.cost = dispatch->line_costs[place];
     set_source(maker, dispatch, line, &row);
     return row;
@@ -153,8 +153,8 @@ static void add_types(struct wave_row_maker *maker, const struct dispatch_profil
         if (dispatch->type_costs[type].hits > 0) {
             bool is_new;
             struct wave_row *row = shared_row(maker, type, &is_new);
-            row->type = instruction_type_name(type);
-            row->text = text_of(row->type);
+            row->type = type;
+row->text = text_of(instruction_type_names[type]);
             wave_cost_add_known(&row->cost, dispatch->type_costs[type]);
         }
     }

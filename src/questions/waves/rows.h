@@ -35,7 +35,7 @@ struct memory_instruction {
 struct wave_row {
     int64_t dispatch, line, address;
     struct text text;
-    const char *type;
+    enum instruction_type type;
     struct text file, short_source; // "/src/kernel.hip" and "kernel.hip:40"
     int64_t file_line;
     struct wave_cost cost;

@@ -29,7 +29,7 @@ static const struct table_type memory_type =
 #define SOME(key, ...) NAMED_COLUMN(key, wave_row, __VA_ARGS__, OR_ABSENT)
 #define DISPATCH SOME("dispatch", dispatch, "its number", AS_NUMBER, HEADED("dispatch", 0))
 #define LINE SOME("line", line, "of the listing", AS_NUMBER, HEADED("line", 0))
-#define TYPE(heading) SOME("type", type, "of instruction", AS_WORD, HEADED(heading, 0))
+#define TYPE(heading) SOME("type", type, "of instruction", AS_CHOICE(instruction_type_names), HEADED(heading, 0))
 #define WORDS(heading, dispensable)                                                                \
     SOME("text", text, "of the instruction or source line", AS_TEXT, OR_NULL,                      \
          HEADED(heading, dispensable))
