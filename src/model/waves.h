@@ -179,7 +179,7 @@ static inline void wave_cost_add(struct wave_cost *sum, struct wave_cost cost) {
 }
 
 // "VALU", and so on.
-const char *instruction_type_name(enum instruction_type type);
+extern const char *const instruction_type_names[INSTRUCTION_TYPE_COUNT];
 
 // "rocprofv3", "rocprofv2", "legacy" or "stats".
 const char *wave_layout_name(enum wave_layout layout);

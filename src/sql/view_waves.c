@@ -16,7 +16,7 @@ static struct wave_place find_place(struct sql_model *model, enum table_id table
 }
 
 static struct cell cell_of_type(enum instruction_type type) {
-    return type == INSTRUCTION_NONE ? NULL_CELL : cell_of_word(instruction_type_name(type));
+    return type == INSTRUCTION_NONE ? NULL_CELL : cell_of_word(instruction_type_names[type]);
 }
 
 static struct cell give_line_type(const struct table *table, size_t row) {
