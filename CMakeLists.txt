@@ -59,8 +59,12 @@ add_subdirectory(viewer)
 
 # Every layer but the command line, with its inner names visible, so that tests can link them.
 file(GLOB_RECURSE page_layers CONFIGURE_DEPENDS src/timeline/*.c src/report/*.c src/serve/*.c)
-add_library(weft_core STATIC ${page_layers})
-target_link_libraries(weft_core PUBLIC weft_layers weft_viewer PkgConfig::HTTP)
+add_library(weft_inner STATIC ${page_layers})
+target_link_libraries(weft_inner PUBLIC weft_layers PkgConfig::HTTP)
+target_include_directories(weft_inner PUBLIC viewer/include)
+# The page itself is apart, since the program that writes its types cannot wait for it.
+add_library(weft_core INTERFACE)
+target_link_libraries(weft_core INTERFACE weft_inner weft_viewer)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/(main|ranks_alone)\\.c$")

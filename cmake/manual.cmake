@@ -27,7 +27,7 @@ install(FILES ${manual}/_weft DESTINATION ${share}/zsh/vendor-completions
 file(GLOB keys_sources CONFIGURE_DEPENDS src/cli/keys/*.c)
 add_executable(weft_keys ${keys_sources})
 set_target_properties(weft_keys PROPERTIES OUTPUT_NAME weft-keys RUNTIME_OUTPUT_DIRECTORY manual)
-target_link_libraries(weft_keys PRIVATE weft_core)
+target_link_libraries(weft_keys PRIVATE weft_inner)
 add_custom_target(described
   COMMAND weft_keys described.ts > ${manual}/described.ts
   COMMAND weft_keys keys.md > ${manual}/keys.md

@@ -152,10 +152,6 @@ static void share_key(struct source_facts *facts, uint64_t key) {
     add_key(&facts->identity.needs, key);
 }
 
-static bool is_format(const struct source_facts *facts, const char *format) {
-    return strcmp(facts->source->format, format) == 0;
-}
-
 static void add_content_keys(struct source_facts *facts) {
     const struct source *source = facts->source;
     const struct outline *outline = &facts->outline;

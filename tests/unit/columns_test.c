@@ -5,7 +5,6 @@
 #include "io/checksum.h"
 #include "io/packed_column.h"
 #include "model/schema.h"
-#include "read/whole_file.h"
 #include "record/format.h"
 #include "report/report.h"
 #include "support/testing.h"

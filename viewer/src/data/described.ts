@@ -1,11 +1,31 @@
 // Generated from the descriptions in src/ by `make format`. Do not edit.
 
+// The words for the numbers that blocks hold, by their values.
+export const ENCODINGS = ["integers", "differences", "doubles", "strings"] as const;
+export const ARGUMENT_TYPES = ["integer", "string", "literal"] as const;
+export const BOX_KINDS = ["span", "pass", "task", "miss", "hit"] as const;
+export const SIDES = ["host", "device"] as const;
+export const TRACK_KINDS = ["thread", "stream", "async", "marks"] as const;
+export const SPAN_KINDS = ["plain", "operator", "annotation", "runtime_call", "kernel", "copy", "memset", "device_zone", "device_marker"] as const;
+export const COUNTER_UNITS = ["number", "bytes"] as const;
+export const INSTRUCTION_TYPES = ["none", "smem", "salu", "vmem", "flat", "lds", "valu", "jump", "next", "immed", "context", "message", "bvh", "branch"] as const;
+export const LINE_ROLES = ["plain", "function", "label", "wait", "barrier", "matrix", "load", "store"] as const;
+export const WAVE_STATES = ["empty", "idle", "exec", "wait", "stall"] as const;
+
+/** The height of a full bin of the minimap. */
+export const MINIMAP_FULL = 255;
+
 /** What follows the `Heading` in each question's JSON. */
 export interface Answers {
   "summary": Summary;
   "check": Check;
-  "top": Top;
+  "top": Top | Worst;
   "tree": Tree;
+  "gpu": Gpu;
+  "frames": Frames;
+  "memory": Memory | MemoryBySpan | MemoryByCategory | MemoryByTime;
+  "values": Values;
+  "waves": Waves;
   "ranks": Ranks;
   "path": Path;
   "diff": Diff;
@@ -13,6 +33,13 @@ export interface Answers {
 
 /** What `useSection` gives for each name. */
 export interface Sections {
+  "build": BuildSection;
+  "gpu": GpuSection;
+  "frames": FramesSection;
+  "memory": MemoryPlots;
+  "peak": PeakSection;
+  "values": ValuesSection;
+  "waves": WavesSection;
   "ranks": Ranks;
   "path": PathSection;
   "diff": DiffSection;
@@ -23,6 +50,42 @@ export interface Offers {
   has_ranks: boolean;
   has_path: boolean;
   has_diff: boolean;
+}
+
+/** what a report has and lacks */
+export interface ReportContents {
+  /** there is an execution graph */
+  has_graph: boolean;
+  /** to make the file fit */
+  omitted: Omissions | null;
+  /** of a thread trace with no listing at all */
+  unlisted_dispatches?: number;
+  /** unless it is a file */
+  server?: Serving;
+}
+
+/** what the timeline leaves out */
+export interface Omissions {
+  /** spans and instants */
+  events: number;
+  /** of counters */
+  samples: number;
+  /** launches and flows */
+  arrows: number;
+  /** below which the timeline is coarse */
+  cell_ns: number;
+  /** of the range that keeps its detail */
+  spared_start_ns: number | null;
+  /** of that range */
+  spared_end_ns: number | null;
+}
+
+/** the state of weft serve */
+export interface Serving {
+  /** which reading of the trace it is, from 1 */
+  edition: number;
+  /** later editions will come */
+  is_following: boolean;
 }
 
 /** what every answer starts with */
@@ -69,8 +132,8 @@ export interface Summary extends TraceCoverage {
   format: string;
   /** of all sources, after decompression */
   bytes: number;
-  /** of times and durations: ns or instructions */
-  unit: string;
+  /** of times and durations */
+  unit: "ns" | "instructions";
   /** of the whole trace */
   duration_ns: number;
   /** in the whole trace, as are the next counts */
@@ -427,6 +490,34 @@ export interface TopRow {
   hashing_ns?: number;
 }
 
+/** the spans that took longest */
+export interface Worst {
+  /** longest first */
+  rows: WorstSpan[];
+  /** rows left out by --top */
+  omitted_rows: number;
+}
+
+/** one span */
+export interface WorstSpan {
+  /** of the span */
+  name: string;
+  /** where it ran */
+  side: "host" | "device";
+  /** of its selected part */
+  duration_ns: number;
+  /** of that, outside its children */
+  self_ns: number;
+  /** of the whole span */
+  start_ns: number;
+  /** with its process */
+  track: string;
+  /** its duration is a lower bound */
+  unfinished: boolean;
+  /** it counts towards shares */
+  is_work: boolean;
+}
+
 /** a call tree */
 export interface Tree {
   /** depth first */
@@ -453,6 +544,1000 @@ export interface TreeNode {
   share: number | null;
   /** only work has a share */
   is_work: boolean;
+}
+
+/** the devices' side of a trace */
+export interface Gpu extends Devices {
+  /** as --group and --sort ask */
+  rows: GpuRow[];
+  /** rows left out by --top */
+  omitted_rows: number;
+  /** as many as --occurrences asks for */
+  occurrences: GpuOccurrence[];
+}
+
+/** how busy the devices were, and why not */
+export interface Devices {
+  /** those with selected work */
+  devices: DeviceTime[];
+  /** by device, then time */
+  steps: DeviceStep[];
+  /** the longest first */
+  gaps: DeviceGap[];
+  /** by device, the chief first */
+  host_activities: HostActivity[];
+}
+
+/** the work of one step on one device */
+export interface DeviceStep {
+  /** its name */
+  device: string;
+  /** its number */
+  step: number;
+  /** as a stopwatch would give */
+  step_ns: number;
+  /** of that time */
+  step_busy_share: number | null;
+  /** since the work before its first */
+  idle_before_ns: number | null;
+  /** of the first work */
+  start_ns: number;
+  /** to the end of the last work */
+  span_ns: number;
+  /** with any work running */
+  busy_ns: number;
+  /** of the span */
+  busy_share: number | null;
+  /** the rest of the span */
+  idle_ns: number;
+  /** in computing kernels */
+  compute_ns: number;
+  /** in communication */
+  comm_ns: number;
+  /** under no compute */
+  exposed_comm_ns: number;
+  /** in copies and memsets */
+  copy_ns: number;
+  /** under no other work */
+  exposed_copy_ns: number;
+}
+
+/** a time when a device had no work */
+export interface DeviceGap {
+  /** of the gap */
+  duration_ns: number;
+  /** of the gap */
+  start_ns: number;
+  /** its name */
+  device: string;
+  /** of its largest part */
+  cause: "host" | "stream" | "queue" | "unknown";
+  /** the innermost span over half of it */
+  host_activity: string | null;
+  /** the work that ended it */
+  next_work: string;
+}
+
+/** what the host did while a device waited */
+export interface HostActivity {
+  /** its name */
+  device: string;
+  /** of the spans */
+  name: string;
+  /** while one of them ran */
+  idle_ns: number;
+  /** of all its idle time */
+  idle_share: number;
+}
+
+/** a group of GPU work */
+export interface GpuRow {
+  /** what the group has in common */
+  label: string;
+  /** of an operator's inputs */
+  shapes: string | null;
+  /** of work, operators or values */
+  count: number;
+  /** of those, with an end */
+  completed: number;
+  /** in all, on the device */
+  gpu_ns: number | null;
+  /** of all rows' time */
+  gpu_share: number | null;
+  /** on the device */
+  gpu_mean_ns: number | null;
+  /** on the device */
+  gpu_min_ns: number | null;
+  /** on the device */
+  gpu_p50_ns: number | null;
+  /** on the device */
+  gpu_p90_ns: number | null;
+  /** on the device */
+  gpu_p99_ns: number | null;
+  /** on the device */
+  gpu_max_ns: number | null;
+  /** in all, on the host */
+  cpu_ns: number | null;
+  /** on the host */
+  cpu_mean_ns: number | null;
+  /** on the host */
+  cpu_min_ns: number | null;
+  /** on the host */
+  cpu_p50_ns: number | null;
+  /** on the host */
+  cpu_p90_ns: number | null;
+  /** on the host */
+  cpu_p99_ns: number | null;
+  /** on the host */
+  cpu_max_ns: number | null;
+  /** of kernels, copies, memsets and zones */
+  work_count: number;
+  /** values that its zones recorded */
+  annotations: number;
+  /** of a series' values */
+  annotation_min: number | null;
+  /** of a series' values */
+  annotation_max: number | null;
+  /** of a series' values */
+  annotation_last: number | null;
+}
+
+/** one event, kernel or zone */
+export interface GpuOccurrence {
+  /** of event or of work */
+  kind: string;
+  /** of the event, or the end of the launch */
+  time_ns: string | number | boolean;
+  /** the number of its context or device */
+  context?: string | number | boolean;
+  /** the id of the timestamp that it asked for or gives */
+  query?: string | number | boolean;
+  /** the id of the thread on the host */
+  thread?: string | number | boolean;
+  /** of the work, zone, context or annotation */
+  name?: string | number | boolean;
+  /** in the device's ticks */
+  gpu_time?: string | number | boolean;
+  /** the same on the host's clock */
+  gpu_ns?: string | number | boolean;
+  /** of its series */
+  annotation_id?: string | number | boolean;
+  /** of an annotation */
+  value?: string | number | boolean;
+  /** true if no zone awaited it */
+  unmatched?: string | number | boolean;
+  /** true if its query was already in use */
+  duplicate_query?: string | number | boolean;
+  /** true if its query already had a result */
+  duplicate_time?: string | number | boolean;
+  /** the id of the timestamp at a zone's end */
+  end_query?: string | number | boolean;
+  /** of the launch */
+  cpu_start_ns?: string | number | boolean;
+  /** of the launch */
+  cpu_end_ns?: string | number | boolean;
+  /** of the work */
+  gpu_start_ns?: string | number | boolean;
+  /** of the work */
+  gpu_end_ns?: string | number | boolean;
+  /** of the work */
+  gpu_duration_ns?: string | number | boolean;
+  /** of the launch */
+  cpu_duration_ns?: string | number | boolean;
+  /** whether it has that duration */
+  gpu_duration_valid?: string | number | boolean;
+  /** whether it has that duration */
+  cpu_duration_valid?: string | number | boolean;
+}
+
+/** frames, and why some were slow */
+export interface Frames extends FrameFigures {
+  /** with --frame: the one whose work is the median */
+  typical?: FrameLine;
+  /** with --frame: the largest first */
+  span_changes?: SpanChange[];
+  /** with --frame */
+  counter_changes?: CounterChange[];
+  /** the worst frames, or that of --frame */
+  rows: FrameLine[];
+  /** the other frames */
+  omitted_rows: number;
+}
+
+/** figures over all frames */
+export interface FrameFigures {
+  /** what was taken as the frames */
+  origin: "frames" | "steps" | "spans";
+  /** in the selection */
+  frame_count: number;
+  /** of the last frame that has one */
+  budget_ns: number | null;
+  /** frames whose work took longer */
+  over_budget: number | null;
+  /** by the mean pacing */
+  per_second: number | null;
+  /** counted */
+  verdicts: VerdictCounts;
+  /** of the finished frames */
+  work: FrameSpread;
+  /** from one start to the next */
+  pacing: FrameSpread;
+  /** after the first frame */
+  gaps: FrameGaps;
+  /** the longest first, then the display's */
+  phases: FramePhase[];
+  /** from an input to its frame's display */
+  input_path: FramePhase[];
+  /** in order */
+  burns: Burn[];
+  /** the commonest first */
+  causes: FrameNoteCount[];
+  /** the commonest first */
+  holders: FrameNoteCount[];
+  /** counters, then gauges */
+  counters: FrameCounter[];
+}
+
+/** how many frames got each verdict */
+export interface VerdictCounts {
+  /** an input waited longer than the budget */
+  late: number;
+  /** the loop was busy through a long gap */
+  blocked: number;
+  /** the work went over the budget */
+  slow: number;
+  /** the thread was off the processor for much of it */
+  waited: number;
+  /** it drew nothing new */
+  wasted: number;
+  /** one of a long run that no input asked for */
+  burn: number;
+  /** within the budget */
+  fine: number;
+}
+
+/** a time of each frame */
+export interface FrameSpread {
+  /** of frames */
+  count: number;
+  /** for a frame */
+  mean_ns: number | null;
+  /** for a frame */
+  p50_ns: number | null;
+  /** for a frame */
+  p95_ns: number | null;
+  /** for a frame */
+  max_ns: number | null;
+}
+
+/** the time between frames */
+export interface FrameGaps {
+  /** in all */
+  total_ns: number;
+  /** in the program's event handlers */
+  handlers_ns: number;
+  /** with the loop asleep */
+  asleep_ns: number | null;
+  /** the rest */
+  busy_ns: number | null;
+}
+
+/** the time of a part of each frame */
+export interface FramePhase {
+  /** of the phase */
+  name: string;
+  /** of frames */
+  count: number;
+  /** for a frame */
+  mean_ns: number | null;
+  /** for a frame */
+  p50_ns: number | null;
+  /** for a frame */
+  p95_ns: number | null;
+  /** for a frame */
+  max_ns: number | null;
+}
+
+/** a long run of frames that no input asked for */
+export interface Burn {
+  /** its number */
+  first_frame: number;
+  /** how many */
+  frames: number;
+  /** of the first */
+  start_ns: number;
+  /** to the end of the last */
+  duration_ns: number;
+}
+
+/** a cause or a holder */
+export interface FrameNoteCount {
+  /** as the program gave it */
+  name: string;
+  /** of frames that have it */
+  count: number;
+}
+
+/** a total for each frame, or a gauge */
+export interface FrameCounter {
+  /** as the program gave it */
+  name: string;
+  /** counter or gauge */
+  kind: string;
+  /** of its values */
+  mean: number | null;
+  /** of its values */
+  min: number | null;
+  /** of its values */
+  max: number | null;
+  /** of its values */
+  last: number | null;
+}
+
+/** one frame or step */
+export interface FrameLine {
+  /** if there are several files */
+  process: string | null;
+  /** its number */
+  frame: number;
+  /** from the trace's start */
+  start_ns: number;
+  /** null if it never finished */
+  end_ns: number | null;
+  /** core and render */
+  work_ns: number | null;
+  /** the frame itself */
+  core_ns: number | null;
+  /** drawing it */
+  render_ns: number | null;
+  /** for the display */
+  wait_ns: number | null;
+  /** since the frame before ended */
+  gap_ns: number;
+  /** since the frame before started */
+  pacing_ns: number | null;
+  /** that its work may take */
+  budget_ns: number | null;
+  /** the first that holds */
+  verdict: "late" | "blocked" | "slow" | "waited" | "wasted" | "burn" | "fine" | null;
+  /** for the verdict */
+  reason: string | null;
+  /** what asked for it */
+  causes: string | null;
+  /** what kept frames coming */
+  holders: string | null;
+}
+
+/** a name in this frame and a typical one */
+export interface SpanChange {
+  /** of the spans */
+  name: string;
+  /** where they ran */
+  side: "host" | "device";
+  /** in their self time */
+  change_ns: number;
+  /** in this frame and its gap */
+  self_ns: number;
+  /** in the other */
+  typical_self_ns: number;
+  /** in this frame and its gap */
+  count: number;
+  /** in the other */
+  typical_count: number;
+}
+
+/** a counter in this frame and a typical one */
+export interface CounterChange {
+  /** of the counter or gauge */
+  name: string;
+  /** in this frame */
+  value: number | null;
+  /** in the other */
+  typical_value: number | null;
+}
+
+/** what was live */
+export interface Memory {
+  /** from allocations */
+  logical: LogicalMemory | null;
+  /** from samples */
+  physical: PhysicalMemory | null;
+  /** as --group chooses */
+  rows: MemoryBlock[];
+  /** rows left out by --top */
+  omitted_rows: number;
+}
+
+/** what was allocated */
+export interface LogicalMemory extends MemoryPeak {
+  /** of the evidence */
+  level: "complete" | "partial" | "invalid" | "unavailable";
+  /** in the order of their first use */
+  devices: MemoryTimeline[];
+  /** most at the peak first */
+  categories: MemoryCategory[];
+  /** of all devices together */
+  live_at_peak: MemoryBlocks;
+  /** by the end of the trace */
+  never_freed: MemoryBlocks;
+}
+
+/** the peak of all devices together */
+export interface MemoryPeak {
+  /** the most that was live */
+  peak_bytes: number;
+  /** when it first was */
+  peak_at_ns: number;
+  /** of that, what no recorded allocation accounts for */
+  peak_unitemised_bytes: number | null;
+}
+
+/** a device over time */
+export interface MemoryTimeline extends MemoryDevice, MemoryCurve {
+  /** about 200 points, unless --all is given */
+  timeline: MemoryPoint[];
+}
+
+/** one process's allocator on one device */
+export interface MemoryDevice {
+  /** with its process, if there are several */
+  device: string;
+  /** the most that was live */
+  peak_bytes: number;
+  /** when it first was */
+  peak_at_ns: number;
+  /** of that, what no recorded allocation accounts for */
+  peak_unitemised_bytes: number | null;
+  /** live at the start */
+  before_recording_bytes: number | null;
+  /** live at the end */
+  end_bytes: number;
+  /** the most it held */
+  peak_reserved_bytes: number | null;
+  /** in the whole trace */
+  allocation_count: number;
+  /** of those allocations */
+  free_count: number;
+  /** the sum of the allocations */
+  allocated_bytes: number;
+  /** allocations that were live at the end */
+  never_freed_count: number;
+  /** their sum */
+  never_freed_bytes: number;
+  /** frees of what was allocated before the recording */
+  unmatched_free_count: number;
+  /** the file has no addresses, so lifetimes are guesses */
+  paired_by_size: boolean;
+}
+
+/** a device's bytes over time */
+export interface MemoryCurve {
+  /** only the highest and the last point of each stretch of time were kept */
+  timeline_is_thinned: boolean;
+  /** the largest; the last may stand for all the rest */
+  categories: Array<string>;
+}
+
+/** a device at one time */
+export interface MemoryPoint {
+  /** from which the figures hold, until the next */
+  time_ns: number;
+  /** itemised or not */
+  live_bytes: number;
+  /** for each of `categories` */
+  category_bytes: Array<number>;
+}
+
+/** a category's allocations */
+export interface MemoryCategory {
+  /** live at the peak */
+  at_peak_bytes: number;
+  /** allocations that were live then */
+  at_peak_count: number;
+  /** live at the end */
+  never_freed_bytes: number;
+  /** the sum of the allocations */
+  allocated_bytes: number;
+  /** of all allocations */
+  allocation_count: number;
+  /** that they are on */
+  device: string;
+  /** its name */
+  category: string | null;
+}
+
+/** some of the allocations */
+export interface MemoryBlocks {
+  /** of the allocations, whatever --top leaves out */
+  count: number;
+  /** their sum */
+  bytes: number;
+  /** in the order of --sort */
+  rows: MemoryBlock[];
+}
+
+/** an allocation */
+export interface MemoryBlock {
+  /** its size */
+  bytes: number;
+  /** when it was allocated */
+  start_ns: number;
+  /** when it was freed */
+  end_ns: number | null;
+  /** up to its free, or the trace's end */
+  lifetime_ns: number;
+  /** of all devices together */
+  live_at_peak: boolean;
+  /** that it is on */
+  device: string;
+  /** such as parameter or activation */
+  category: string | null;
+  /** that the program gave it */
+  name: string | null;
+  /** that allocated it */
+  span: string | null;
+}
+
+/** what the system saw in use */
+export interface PhysicalMemory {
+  /** of the evidence */
+  level: "complete" | "partial" | "invalid" | "unavailable";
+  /** the most in use on any one device */
+  peak_bytes: number | null;
+  /** when it first was */
+  peak_at_ns: number | null;
+  /** in the order of their first sample */
+  devices: PhysicalDevice[];
+}
+
+/** the samples of one device */
+export interface PhysicalDevice {
+  /** with its file, if there are several */
+  device: string;
+  /** the most in use */
+  peak_bytes: number | null;
+  /** when it first was */
+  peak_at_ns: number | null;
+  /** the most held */
+  peak_reserved_bytes: number | null;
+  /** when it first was */
+  peak_reserved_at_ns: number | null;
+  /** the least that was free */
+  min_free_bytes: number | null;
+  /** when it first was */
+  min_free_at_ns: number | null;
+  /** the largest stated */
+  capacity_bytes: number | null;
+  /** in the selected time */
+  sample_count: number;
+}
+
+/** with --group span */
+export interface MemoryBySpan {
+  /** from allocations */
+  logical: LogicalMemory | null;
+  /** from samples */
+  physical: PhysicalMemory | null;
+  /** as --group chooses */
+  rows: MemorySpan[];
+  /** rows left out by --top */
+  omitted_rows: number;
+}
+
+/** the allocations in spans of one name */
+export interface MemorySpan {
+  /** live at the peak */
+  at_peak_bytes: number;
+  /** allocations that were live then */
+  at_peak_count: number;
+  /** live at the end */
+  never_freed_bytes: number;
+  /** the sum of the allocations */
+  allocated_bytes: number;
+  /** of all allocations */
+  allocation_count: number;
+  /** that they are on */
+  device: string;
+  /** its name */
+  span: string | null;
+}
+
+/** with --group category */
+export interface MemoryByCategory {
+  /** from allocations */
+  logical: LogicalMemory | null;
+  /** from samples */
+  physical: PhysicalMemory | null;
+  /** as --group chooses */
+  rows: MemoryCategory[];
+  /** rows left out by --top */
+  omitted_rows: number;
+}
+
+/** with --group time */
+export interface MemoryByTime {
+  /** from allocations */
+  logical: LogicalMemory | null;
+  /** from samples */
+  physical: PhysicalMemory | null;
+  /** as --group chooses */
+  rows: MemoryMoment[];
+  /** rows left out by --top */
+  omitted_rows: number;
+}
+
+/** a category at one time */
+export interface MemoryMoment {
+  /** from which the figures hold */
+  time_ns: number;
+  /** that they are of */
+  device: string;
+  /** in all categories */
+  live_bytes: number;
+  /** in this one */
+  category_bytes: number;
+  /** its name */
+  category: string | null;
+}
+
+/** what was measured beside time */
+export interface Values {
+  /** Counters and gauges */
+  counters: ValueSeries[];
+  /** Scalars, by label */
+  scalar_series: ValueSeries[];
+  /** Scalars */
+  scalars: ValueScalar[];
+  /** Tensor statistics */
+  tensor_statistics: ValueStatistics[];
+  /** Gradient families */
+  families: ValueFamily[];
+  /** Gradients */
+  gradients: ValueGradient[];
+  /** Totals from Nsight Systems */
+  nsight_totals: ValueTotal[];
+  /** by --top */
+  omitted_rows: OmittedValues;
+}
+
+/** a counter, or the scalars of one label */
+export interface ValueSeries {
+  /** of the counter, or the scalars' label */
+  name: string;
+  /** that has the counter */
+  process: string | null;
+  /** bytes, if it is known to be */
+  unit: string | null;
+  /** of values */
+  count: number;
+  /** values that are NaN or infinite */
+  non_finite: number;
+  /** null if it is not finite */
+  first: number | null;
+  /** null if it is not finite */
+  last: number | null;
+  /** of the finite values */
+  min: number | null;
+  /** of the finite values */
+  max: number | null;
+  /** of the finite values */
+  mean: number | null;
+}
+
+/** one scalar, such as a loss */
+export interface ValueScalar {
+  /** that the program gave it */
+  label: string;
+  /** among those of its label, from 1 */
+  occurrence: number;
+  /** null if it is not finite */
+  value: number | null;
+  /** 1 if it is NaN or infinite */
+  non_finite: number;
+  /** when it was recorded */
+  time_ns: number | null;
+  /** in which it was */
+  span: string | null;
+}
+
+/** a tensor at one time */
+export interface ValueStatistics {
+  /** that the program gave it */
+  label: string;
+  /** among those of its label, from 1 */
+  occurrence: number;
+  /** such as [4, 128] */
+  shape: string;
+  /** of its elements */
+  dtype: string;
+  /** how many it has */
+  elements: number | null;
+  /** elements that are NaN or infinite */
+  non_finite: number;
+  /** of its elements */
+  mean: number | null;
+  /** their root mean square */
+  rms: number | null;
+  /** their largest magnitude */
+  abs_max: number | null;
+  /** when it was recorded */
+  time_ns: number | null;
+  /** in which it was */
+  span: string | null;
+}
+
+/** parameters with one expectation */
+export interface ValueFamily {
+  /** its name */
+  family: string;
+  /** that was declared */
+  expectation: "active" | "inactive" | "data_conditional";
+  /** as_expected, below_minimum, leaks, non_finite or not_all_recorded */
+  verdict: string;
+  /** how many parameters it has */
+  members: number;
+  /** the fewest that should have a gradient */
+  min_present: number;
+  /** members in that state */
+  present: number;
+  /** members in that state */
+  missing: number;
+  /** members in that state */
+  zero: number;
+  /** members in that state */
+  non_finite: number;
+  /** members with no state */
+  not_recorded: number;
+  /** that is shown: the first to fail, or the last */
+  round: number;
+  /** one ends when a member is recorded again */
+  rounds: number;
+  /** that were not as expected */
+  failed_rounds: number;
+}
+
+/** a parameter's gradient */
+export interface ValueGradient {
+  /** that holds the parameter */
+  root: string | null;
+  /** the parameter's name */
+  key: string;
+  /** among the parameter's, from 1 */
+  occurrence: number | null;
+  /** as the program gave it, if it did */
+  state: "present" | "missing" | "zero" | "non_finite" | "not_recorded";
+  /** as the program gave it */
+  norm: number | null;
+  /** that the parameter is in */
+  family: string | null;
+  /** of that family */
+  expectation: string | null;
+  /** it is not finite, or not as its family expects */
+  unexpected: boolean;
+  /** when it was recorded */
+  time_ns: number | null;
+  /** in which it was */
+  span: string | null;
+}
+
+/** a row of a report of `nsys stats` */
+export interface ValueTotal {
+  /** kernel, call or transfer */
+  kind: string;
+  /** as reported */
+  total_ns: number;
+  /** as reported */
+  count: number | null;
+  /** rounded down */
+  mean_ns: number | null;
+  /** as reported */
+  median_ns: number | null;
+  /** as reported */
+  min_ns: number | null;
+  /** as reported */
+  max_ns: number | null;
+  /** of the kernel, the call or the kind of transfer */
+  name: string;
+}
+
+/** rows left out by --top */
+export interface OmittedValues {
+  /** from that table */
+  counters: number;
+  /** from that table */
+  scalar_series: number;
+  /** from that table */
+  scalars: number;
+  /** from that table */
+  tensor_statistics: number;
+  /** from that table */
+  families: number;
+  /** from that table */
+  gradients: number;
+  /** from that table */
+  nsight_totals: number;
+}
+
+/** what a kernel's instructions cost */
+export interface Waves extends WaveTotals, WaveEngines {
+  /** in the order of their files */
+  dispatches: DispatchSummary[];
+  /** as --group and --sort ask */
+  rows: WaveRow[];
+  /** rows left out by --top */
+  omitted_rows: number;
+  /** the costliest, as with --group wait */
+  waits: WaveRow[];
+}
+
+/** what some waves cost */
+export interface WaveTotals {
+  /** that were traced */
+  waves: number | null;
+  /** that they ran */
+  instructions: number | null;
+  /** of those, on no known line */
+  unmatched_instructions: number;
+  /** of the listing that ran */
+  executed_lines: number;
+  /** of all instructions */
+  latency_cycles: number | null;
+  /** of that latency */
+  stall_cycles: number | null;
+  /** between instructions */
+  idle_cycles: number | null;
+  /** of all waves */
+  lifetime_cycles: number | null;
+  /** of all waves */
+  state_cycles: StateCycles;
+  /** in none of those states */
+  empty_cycles: number | null;
+}
+
+/** the waves' cycles in each state */
+export interface StateCycles {
+  /** with nothing to issue */
+  idle: number | null;
+  /** issuing instructions */
+  exec: number | null;
+  /** waiting for memory or for other waves */
+  wait: number | null;
+  /** stalled on a busy unit */
+  stall: number | null;
+}
+
+/** one traced run of a kernel */
+export interface DispatchSummary extends WaveTotals {
+  /** what --dispatch calls it */
+  dispatch: number;
+  /** its name */
+  kernel: string | null;
+  /** of its capture */
+  path: string;
+  /** of the capture's files */
+  layout: string;
+  /** waves, or listing if it has none */
+  totals_from: string;
+  /** of the shader engines */
+  clock_hz: number | null;
+  /** whether or not they ran */
+  listing_lines: number;
+  /** of the first wave */
+  begin_cycle: number | null;
+  /** of the last wave */
+  end_cycle: number | null;
+  /** that the capture gives */
+  wait_records: number | null;
+  /** of a wait and a memory instruction */
+  wait_pairs: number | null;
+}
+
+/** an instruction, source line, type, loop, wait or wave */
+export interface WaveRow {
+  /** its number */
+  dispatch?: number;
+  /** a wave's shader engine */
+  se?: number;
+  /** its compute unit */
+  cu?: number | null;
+  /** its SIMD */
+  simd?: number;
+  /** its slot */
+  slot?: number;
+  /** its number in that slot */
+  wave?: number;
+  /** on its engine's clock */
+  begin_cycle?: number;
+  /** on its engine's clock */
+  end_cycle?: number;
+  /** of the listing */
+  line?: number;
+  /** of a loop */
+  last_line?: number;
+  /** runs of a loop's first line */
+  iterations?: number;
+  /** back to that line */
+  jumps?: number;
+  /** from issue to completion, with the stall */
+  latency_cycles: number | null;
+  /** of all latency */
+  share: number | null;
+  /** while a unit would not take it */
+  stall_cycles: number | null;
+  /** in the gap before it */
+  idle_cycles: number | null;
+  /** instructions that ran */
+  hits: number | null;
+  /** of a wave in that state */
+  idle_state_cycles?: number | null;
+  /** of a wave in that state */
+  exec_state_cycles?: number | null;
+  /** of a wave in that state */
+  wait_state_cycles?: number | null;
+  /** of a wave in that state */
+  stall_state_cycles?: number | null;
+  /** of the instruction or source line */
+  text?: string | null;
+  /** of a wait, in words */
+  waits_for?: string | null;
+  /** of instruction */
+  type?: "NONE" | "SMEM" | "SALU" | "VMEM" | "FLAT" | "LDS" | "VALU" | "JUMP" | "NEXT" | "IMMED" | "CONTEXT" | "MESSAGE" | "BVH" | "BRANCH";
+  /** of the instruction */
+  address?: number | null;
+  /** its path */
+  source_file?: string | null;
+  /** in that file */
+  source_line?: number | null;
+  /** of a wait */
+  memory_instructions?: MemoryInstruction[];
+}
+
+/** what a wait waited for */
+export interface MemoryInstruction {
+  /** of the listing */
+  line: number;
+  /** of the instruction */
+  text: string;
+}
+
+/** what whole engines did */
+export interface WaveEngines {
+  /** by dispatch and engine */
+  occupancy: EngineOccupancy[];
+  /** by dispatch */
+  counters: CounterTotal[];
+}
+
+/** the waves on one shader engine */
+export interface EngineOccupancy {
+  /** its number */
+  dispatch: number;
+  /** the shader engine */
+  se: number;
+  /** traced or not */
+  waves: number;
+  /** that they ran on */
+  compute_units: number;
+  /** of the first */
+  begin_cycle: number;
+  /** of the last */
+  end_cycle: number;
+  /** resident at once */
+  peak_waves: number;
+  /** resident between those cycles */
+  mean_waves: number | null;
+}
+
+/** a hardware counter in one dispatch */
+export interface CounterTotal {
+  /** its number */
+  dispatch: number;
+  /** of the counter */
+  name: string;
+  /** that were taken */
+  samples: number;
+  /** of their values */
+  total: number | null;
 }
 
 /** the ranks of one job, compared */
@@ -811,6 +1896,242 @@ export interface DiffMemory {
   before_samples_bytes: Array<number>;
   /** one for each run after */
   after_samples_bytes: Array<number>;
+}
+
+/** what the Build view shows */
+export interface BuildSection {
+  /** for the traces of a build */
+  build: Build | null;
+}
+
+/** what the GPU view shows */
+export interface GpuSection extends Devices {
+  /** by name */
+  kernels: GpuGrouping;
+  /** by the operator that launched it */
+  operators: GpuGrouping;
+  /** by that and its inputs' shapes */
+  shapes: GpuGrouping;
+  /** by annotation */
+  annotations: GpuGrouping;
+}
+
+/** one way to group the work */
+export interface GpuGrouping {
+  /** rows beyond those that a page holds */
+  omitted: number;
+  /** the most time first */
+  rows: GpuPageRow[];
+}
+
+/** a group of GPU work, with its plots */
+export interface GpuPageRow extends GpuRow, Partial<SeriesPlot> {
+  /** of its durations on the device */
+  histogram: Array<number>;
+  /** its longest work, or the owner of that */
+  event: number | null;
+}
+
+/** an annotation's values */
+export interface SeriesPlot {
+  /** that recorded the series */
+  context: number;
+  /** the highest of each run of its values */
+  points: Array<number>;
+}
+
+/** what the Frames view shows */
+export interface FramesSection extends FrameFigures {
+  /** a frame is known by its position in these */
+  columns: FrameColumns;
+  /** of the bad verdicts; the page can say the others' itself */
+  reasons: Array<Array<string | number | boolean>>;
+}
+
+/** every frame */
+export interface FrameColumns {
+  /** its number */
+  frame: Array<number>;
+  /** from the trace's start */
+  start_ns: Array<number>;
+  /** the frame itself */
+  core_ns: Array<number | null>;
+  /** core and render */
+  work_ns: Array<number | null>;
+  /** since the frame before ended */
+  gap_ns: Array<number>;
+  /** the first that holds */
+  verdict: Array<"late" | "blocked" | "slow" | "waited" | "wasted" | "burn" | "fine" | null>;
+}
+
+/** memory over time */
+export interface MemoryPlots {
+  /** from allocations */
+  logical: LogicalPlot[];
+  /** from samples */
+  physical: PhysicalPlot[];
+}
+
+/** an allocator over time */
+export interface LogicalPlot extends MemoryDevice, MemoryCurve {
+  /** time, live bytes, and each category's */
+  points: Array<Array<number>>;
+}
+
+/** a device's samples */
+export interface PhysicalPlot extends PhysicalDevice {
+  /** time, and bytes used and reserved, which may be null */
+  points: Array<Array<number>>;
+}
+
+/** what was live at the peak */
+export interface PeakSection extends MemoryPeak {
+  /** of the allocations that were live then */
+  count: number;
+  /** the largest of them */
+  rows: PeakBlock[];
+}
+
+/** an allocation at the peak */
+export interface PeakBlock extends MemoryBlock {
+  /** that allocated it */
+  event: number | null;
+}
+
+/** an allocation */
+export interface PageAllocation {
+  /** or empty */
+  category: string;
+  /** or empty */
+  name: string;
+  /** that allocated it, or empty */
+  span: string;
+  /** its index among the logical plots */
+  device: number;
+  /** its size */
+  bytes: number;
+  /** when it was allocated */
+  start: number;
+  /** up to its free, or the trace's end */
+  lifetime: number;
+  /** before the trace ended */
+  freed: boolean;
+  /** live at its device's peak */
+  at_peak: boolean;
+  /** that allocated it */
+  event: number | null;
+}
+
+/** what was measured */
+export interface ValuesSection {
+  /** and gauges */
+  counters: SeriesList;
+  /** by label */
+  scalar_series: SeriesList;
+  /** one by one */
+  scalars: ScalarList;
+  /** one by one */
+  tensor_statistics: StatisticsList;
+  /** of gradients */
+  families: FamilyList;
+  /** one by one */
+  gradients: GradientList;
+  /** as reported */
+  nsight_totals: TotalList;
+  /** matched to spans by name */
+  nvtx_ranges: RangeList;
+}
+
+/** a table of the view */
+export interface SeriesList {
+  /** for want of room */
+  omitted: number;
+  /** as the command lists them */
+  rows: SketchedSeries[];
+}
+
+/** a series and its shape */
+export interface SketchedSeries extends ValueSeries {
+  /** the highest of each run of values */
+  points: Array<number | null>;
+}
+
+/** a table of the view */
+export interface ScalarList {
+  /** for want of room */
+  omitted: number;
+  /** as the command lists them */
+  rows: LinkedScalar[];
+}
+
+/** a row and its span */
+export interface LinkedScalar extends ValueScalar {
+  /** that it belongs to */
+  event: number | null;
+}
+
+/** a table of the view */
+export interface StatisticsList {
+  /** for want of room */
+  omitted: number;
+  /** as the command lists them */
+  rows: LinkedStatistics[];
+}
+
+/** a row and its span */
+export interface LinkedStatistics extends ValueStatistics {
+  /** that it belongs to */
+  event: number | null;
+}
+
+/** a table of the view */
+export interface FamilyList {
+  /** for want of room */
+  omitted: number;
+  /** as the command lists them */
+  rows: ValueFamily[];
+}
+
+/** a table of the view */
+export interface GradientList {
+  /** for want of room */
+  omitted: number;
+  /** as the command lists them */
+  rows: LinkedGradient[];
+}
+
+/** a row and its span */
+export interface LinkedGradient extends ValueGradient {
+  /** that it belongs to */
+  event: number | null;
+}
+
+/** a table of the view */
+export interface TotalList {
+  /** for want of room */
+  omitted: number;
+  /** as the command lists them */
+  rows: ValueTotal[];
+}
+
+/** a table of the view */
+export interface RangeList {
+  /** for want of room */
+  omitted: number;
+  /** as the command lists them */
+  rows: LinkedRange[];
+}
+
+/** a row and its span */
+export interface LinkedRange extends RangeMatch {
+  /** that it belongs to */
+  event: number | null;
+}
+
+/** the totals of a thread trace */
+export interface WavesSection extends WaveEngines {
+  /** in the order of their files */
+  dispatches: DispatchSummary[];
 }
 
 /** the paths that the page draws */
