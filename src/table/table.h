@@ -85,39 +85,3 @@ void table_write_apart(const struct table *table, const struct terminal *termina
 
 // Says how many rows were left out, if any were.
 void table_write_omitted(const struct terminal *terminal, size_t omitted_rows);
-
-// TRANSITIONAL: delete these once no file uses them.
-#define TABLE_MAX_COLUMNS 48
-#define AS_COLUMN_TEXT AS_TEXT
-#define AS_COLUMN_WORD AS_WORD
-#define AS_COLUMN_SIDE AS_SIDE
-#define AS_COLUMN_FLAG AS_FLAG
-#define AS_COLUMN_SHARE AS_SHARE
-#define AS_COLUMN_REAL AS_REAL
-#define AS_COLUMN_NUMBER AS_NUMBER
-#define AS_COLUMN_COUNT AS_COUNT
-#define AS_COLUMN_DURATION AS_DURATION
-#define AS_COLUMN_WIDE_DURATION AS_WIDE_DURATION
-#define AS_COLUMN_TIME AS_TIME
-#define AS_COLUMN_BYTES AS_BYTES
-#define COLUMN(row_type, member, key, title, kind, dispensable)                                    \
-    {                                                                                              \
-        .name = (key), .offset = offsetof(row_type, member),                                       \
-        .size = sizeof(((row_type *)0)->member), HEADED(title, dispensable), AS_##kind             \
-    }
-#define TABLE_OF(column_array, row_array)                                                          \
-    ((struct table){.columns = (column_array),                                                     \
-                    .column_count = COUNT_OF(column_array),                                        \
-                    .rows = (row_array).items,                                                     \
-                    .row_count = (row_array).count,                                                \
-                    .row_size = sizeof *(row_array).items})
-static inline size_t table_limit(struct table *table, size_t limit) {
-    *table = table_limited(*table, limit);
-    return table->omitted_rows;
-}
-static inline void table_write_json_row(const struct table *table, struct json_writer *json,
-                                        const void *row) {
-    struct table one = *table;
-    one.rows = row;
-    table_write_json_members(&one, json, 0);
-}
