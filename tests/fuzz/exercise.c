@@ -8,8 +8,9 @@
 #include "session/questions.h"
 
 static void list_gpu_events(const struct trace *trace, struct buffer *out) {
-    static const char *const words[] = {"input", "--format=logfmt", "--group=context", "--occurrences=5", NULL};
-    const struct question *question = question_find("gpu");
+    static const char *const words[] = {"input", "--format=logfmt", "--group=context",
+                                        "--occurrences=5", NULL};
+    const struct question *question = questions_find("gpu");
     struct request request = {.usage = &question->usage, .jobs = 1};
     struct answer answer;
     struct error error;

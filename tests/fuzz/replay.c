@@ -5,7 +5,7 @@
 
 #include "exercise.h"
 #include "io/folder.h"
-#include "read/whole_file.h"
+#include "io/stream.h"
 
 enum {
     EXERCISED_CUTS = 64, // at even steps; the others are only read, which is far quicker
@@ -52,7 +52,8 @@ int main(int count, char **arguments) {
         if (!stream) {
             return 1;
         }
-        struct buffer file = read_whole_stream(stream);
+        struct buffer file = {0};
+        stream_read_all(stream, SIZE_MAX, &file);
         tried += replay(&file);
         buffer_free(&file);
         stream_close(stream);

@@ -12,7 +12,7 @@
 
 #include "exercise.h"
 #include "export/columns_file.h"
-#include "read/whole_file.h"
+#include "io/stream.h"
 
 enum {
     STATUS_SAME,
@@ -153,7 +153,8 @@ int main(int count, char **arguments) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    struct buffer input = read_whole_stream(stream);
+    struct buffer input = {0};
+    stream_read_all(stream, SIZE_MAX, &input);
     stream_close(stream);
     struct text expected = read_and_describe(buffer_text(&input), false);
     struct text found = read_and_describe(buffer_text(&input), true);

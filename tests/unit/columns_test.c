@@ -16,7 +16,8 @@ static struct buffer read_fixture(void) {
     struct error error;
     struct stream *stream = stream_open(FIXTURE, &error);
     assert_non_null(stream);
-    struct buffer bytes = read_whole_stream(stream);
+    struct buffer bytes = {0};
+    stream_read_all(stream, SIZE_MAX, &bytes);
     stream_close(stream);
     return bytes;
 }

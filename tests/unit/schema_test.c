@@ -268,8 +268,8 @@ static void check_merging(void *context) {
 }
 
 // Returns the cells, row by row.
-static struct row_output ask(const struct trace *trace, const char *script) {
-    struct row_output output = {0};
+static struct row_stream ask(const struct trace *trace, const char *script) {
+    struct row_stream output = {0};
     struct error error = {0};
     struct query *query = query_start(
         sql_model_create(trace, (struct frame_options){.budget_ns = UNKNOWN}), script, &error);
@@ -304,17 +304,17 @@ static void check_sql(void *context) {
             continue;
         }
         struct sql_rows *rows = sql_model_rows(model, id);
-        struct row_output output = ask(&trace, text_printf("select * from %s", rows->name).bytes);
+        struct row_stream output = ask(&trace, text_printf("select * from %s", rows->name).bytes);
         size_t width = rows->table.column_count, count = schema_count_rows(&trace, id);
         // Steps stand for frames too.
-        assert_true(output.cells.count == count * width ||
-                    (id == TABLE_FRAMES && output.cells.count > count * width));
-        for (size_t cell = 0; cell < output.cells.count; cell++) {
+        assert_true(output.kept.count == count * width ||
+                    (id == TABLE_FRAMES && output.kept.count > count * width));
+        for (size_t cell = 0; cell < output.kept.count; cell++) {
             const struct column *column = &rows->table.columns[cell % width];
             if (column->path && !column->compute && !strchr(column->path, '.')) {
                 size_t row = sql_rows_find_stored(rows, (uint32_t)(cell / width));
                 assert_shown(&trace, schema_column(id, text_of(column->path)),
-                             schema_rows(&trace, id, row, 1, &scratch), output.cells.items[cell]);
+                             schema_rows(&trace, id, row, 1, &scratch), output.kept.items[cell]);
             }
         }
     }

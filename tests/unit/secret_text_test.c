@@ -1,16 +1,9 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdlib.h>
-
-#include <cmocka.h>
-
 #include "base/array.h"
 #include "base/secret_text.h"
+#include "support/testing.h"
 
 // Each text has a block of its exact size, so that a sanitizer sees any step outside it.
-static void jumbled_punctuation_is_searched_within_its_bounds(void **state) {
-    (void)state;
+TEST(jumbled_punctuation_is_searched_within_its_bounds) {
     static const char *const pieces[] = {"token", "env",   "environ", "--", "-",  "password", "=",
                                          ":",     " ",     "\"",      "'",  "\\", "{",        "}",
                                          "[",     "]",     "(",       ")",  ",",  "x",        "://",

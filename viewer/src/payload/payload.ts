@@ -1,5 +1,5 @@
 // Opens a payload: reads its index, which describes the timeline and locates everything else.
-import type { Catalog } from "../data/catalog";
+import type { Band, Catalog, Side } from "../data/catalog";
 import { COUNTER_UNITS, MINIMAP_FULL, SIDES, TRACK_KINDS } from "../data/described";
 import { firstWhere } from "../data/search-sorted";
 import type { Blocks } from "./blocks";

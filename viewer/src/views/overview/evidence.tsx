@@ -37,7 +37,7 @@ export function Evidence() {
           ))}
         </tbody>
         <tbody>
-          {missingViews.map(({ title, needs }) => (
+          {missingViews.map(({ title, needs = "" }) => (
             <Row
               key={title}
               title={`${title} view`}
