@@ -53,6 +53,9 @@ bool question_answer(const struct question *question, const struct request *requ
         !question->answer(answer, error)) {
         return false;
     }
+    struct table *table = &answer->main_table;
+    table->strings = table->strings ? table->strings : &answer->trace->strings;
+    table->context = table->context ? table->context : answer->trace;
     answer->verdict =
         verdict_complete(answer->verdict, &answer->trace->health, request->format <= FORMAT_JSON);
     return true;
