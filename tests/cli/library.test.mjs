@@ -48,7 +48,9 @@ function tablesOf(json) {
 function askForTables(path, words) {
   const text = call(ASK, ["tables", path, ...words]);
   const isEmpty = (value) => value === null || value.length === 0;
-  return JSON.parse(text, (_, value) => (typeof value !== "string" && isEmpty(value) ? undefined : value));
+  return JSON.parse(text, (_, value) =>
+    typeof value !== "string" && isEmpty(value) ? undefined : value,
+  );
 }
 
 const QUESTIONS = [
@@ -80,7 +82,8 @@ test("the tables of every question hold what its JSON does", () => {
 
 test("the streamed rows of sql and dump become a table", () => {
   const path = writeTrace(SMALL);
-  const rowsOf = (...words) => JSON.parse(call(WEFT, [words[0], path, ...words.slice(1), "--format=json"]));
+  const rowsOf = (...words) =>
+    JSON.parse(call(WEFT, [words[0], path, ...words.slice(1), "--format=json"]));
   const query = "select name, self_ns, 0.5 as half, null as absent, name from spans";
   assert.deepEqual(askForTables(path, ["sql", query]).rows, tablesOf(rowsOf("sql", query)).rows);
   const events = rowsOf("dump").rows.map((row) => ({ ...row, arguments: "{}" }));
@@ -106,7 +109,11 @@ test("a limit or a cancel leaks nothing in a folder, a database or a query", () 
   const folder = job();
   for (const question of ["summary", "ranks", "path", "dump"]) sweep(folder, question);
   sweep(folder, "diff", job());
-  sweep(folder, "sql", "select name, arg(id, 'correlation'), percentile(self_ns, 50) from spans group by 1");
+  sweep(
+    folder,
+    "sql",
+    "select name, arg(id, 'correlation'), percentile(self_ns, 50) from spans group by 1",
+  );
   const strings = `WITH RECURSIVE n(i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n LIMIT 9000)
     INSERT INTO StringIds SELECT i, 'name ' || i FROM n;`;
   sweep(writeTrace(database(NSIGHT, strings), "many.sqlite"), "top");
@@ -160,13 +167,17 @@ test("once installed, pkg-config and find_package find it, beside libweft", PLAI
   const libraries = dirname(dirname(call("find", [prefix, "-name", "weft-analysis.pc"]).trim()));
   const env = { PKG_CONFIG_PATH: join(libraries, "pkgconfig"), LD_LIBRARY_PATH: libraries };
   const flagsOf = (...words) =>
-    call("pkg-config", ["--cflags", "--libs", ...words, "weft-analysis"], { env }).trim().split(" ");
+    call("pkg-config", ["--cflags", "--libs", ...words, "weft-analysis"], { env })
+      .trim()
+      .split(" ");
 
   const [shared, fixed] = [newPath("shared"), newPath("fixed")];
   call("cc", [EXAMPLE_SOURCE, ...flagsOf(), "-o", shared]);
   assertExampleWorks(shared, env);
   const archives = ["-Wl,--whole-archive", "-l:libweft.a", "-Wl,--no-whole-archive"];
-  const flags = flagsOf("--static").map((flag) => flag.replace(/^-l(weft-analysis)$/, "-l:lib$1.a"));
+  const flags = flagsOf("--static").map((flag) =>
+    flag.replace(/^-l(weft-analysis)$/, "-l:lib$1.a"),
+  );
   call("cc", [EXAMPLE_SOURCE, ...flags, ...archives, "-o", fixed]);
   assertExampleWorks(fixed);
 

@@ -41,7 +41,11 @@ function assertWhole(prefix, zshFolder) {
   ]) {
     assert.ok(existsSync(join(prefix, file)), `${file} is missing`);
   }
-  for (const name of [/libweft-analysis\.a$/m, /libweft-analysis\.so\.0$/m, /weft-analysis\.pc$/m]) {
+  for (const name of [
+    /libweft-analysis\.a$/m,
+    /libweft-analysis\.so\.0$/m,
+    /weft-analysis\.pc$/m,
+  ]) {
     assert.match(filesIn(prefix), name);
   }
   assert.doesNotMatch(filesIn(prefix), /^(bin|lib)\/.*\b(lib)?(mpi|cuda|cupti)/m);

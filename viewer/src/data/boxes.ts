@@ -1,7 +1,7 @@
 // The call tree as nested boxes: only as much of it as can be drawn.
 import type { Side } from "./catalog";
-import type { SpanName } from "./source";
 import type { BOX_KINDS } from "./described";
+import type { SpanName } from "./source";
 
 /** A node of the tree, or -1 for the whole, less its `skipped` largest children. */
 export interface BoxFocus {

@@ -18,7 +18,10 @@ export async function readArguments({ series }: Payload, event: number) {
   const pairs = Array.from(fieldOfArgument.subarray(first, first + counts[offset]), (field) => {
     const { key, type } = fields[field];
     const value = tile.numbers(`values.${field}`)[uses[field]++];
-    return { key: strings[key], value: ARGUMENT_TYPES[type] === "integer" ? String(value) : strings[value] };
+    return {
+      key: strings[key],
+      value: ARGUMENT_TYPES[type] === "integer" ? String(value) : strings[value],
+    };
   });
   return { arguments: pairs, asyncId: strings[tile.numbers("async_id")[offset]] };
 }

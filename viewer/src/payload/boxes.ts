@@ -2,8 +2,8 @@
 // Their areas are of work alone.
 import type { BoxFocus, BoxNode, BoxTree } from "../data/boxes";
 import type { Side } from "../data/catalog";
-import type { Columns } from "./columns";
 import { BOX_KINDS, SIDES } from "../data/described";
+import type { Columns } from "./columns";
 import type { Payload } from "./payload";
 
 const IMPORTANT_SHARE = 0.01;

@@ -65,7 +65,11 @@ function readCatalog(index: Columns, strings: string[]): Catalog {
       })),
     counters: index
       .records("counter.", "process", "name", "unit", "lowest", "highest")
-      .map((counter) => ({ ...counter, name: strings[counter.name], unit: COUNTER_UNITS[counter.unit] })),
+      .map((counter) => ({
+        ...counter,
+        name: strings[counter.name],
+        unit: COUNTER_UNITS[counter.unit],
+      })),
     labels: index.records("label.", "name", "category", "side", "is_work").map((label) => ({
       name: strings[label.name],
       category: strings[label.category],

@@ -1,6 +1,7 @@
 // Reads the whole-trace tables that C computed: the timings, the call trees and the sections.
-import type { CallTree, Timing } from "../data/source";
+
 import { SIDES } from "../data/described";
+import type { CallTree, Timing } from "../data/source";
 import type { Payload } from "./payload";
 
 export async function readTimings({ blocks, strings }: Payload): Promise<Timing[]> {

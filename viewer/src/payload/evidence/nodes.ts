@@ -1,13 +1,17 @@
 // The nodes of the execution graph, which are made only as their parents are unfolded.
 //
 // An id is "e" and an event, "b" and a band, or "g", its parent's id, a dot and a label.
+
+import { SPAN_KINDS } from "../../data/described";
 import { eventOfId, type GraphNode, type NodeKind, spanId } from "../../data/evidence";
 import { RecentCache } from "../blocks";
 import { type Forest, isSpan } from "./forest";
 import { readTensor, usesBySpan } from "./tensors";
-import { SPAN_KINDS } from "../../data/described";
 
-const NODE_KINDS: Partial<Record<(typeof SPAN_KINDS)[number], NodeKind>> = { operator: "operation", runtime_call: "runtime call" };
+const NODE_KINDS: Partial<Record<(typeof SPAN_KINDS)[number], NodeKind>> = {
+  operator: "operation",
+  runtime_call: "runtime call",
+};
 
 // Merging a few operations would hide which tensor went where.
 const MOST_UNMERGED_WITH_TENSORS = 8;
