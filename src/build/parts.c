@@ -68,7 +68,7 @@ struct call_record {
 };
 
 // How well one launcher explains one device's work.
-struct launcher {
+struct launcher_fit {
     uint32_t process;
     size_t matched, preceded; // spans that have one of its ids; those that start before its call
     bool has_device;
@@ -76,7 +76,7 @@ struct launcher {
 
 struct launcher_search {
     struct builder *builder;
-    ARRAY(struct launcher) launchers;
+    ARRAY(struct launcher_fit) launchers;
     index_array devices;
     struct map places;       // in those two, by process
     struct map latest_calls; // by correlation
@@ -100,7 +100,7 @@ static void survey_track(struct launcher_search *search, const struct track_draf
         uint32_t *place = map_at(&search->places, track->process, 0);
         if (*place == NO_INDEX && side == SIDE_HOST) {
             *place = (uint32_t)search->launchers.count;
-            array_push(search->launchers, (struct launcher){.process = track->process});
+            array_push(search->launchers, (struct launcher_fit){.process = track->process});
         } else if (*place == NO_INDEX) {
             *place = (uint32_t)search->devices.count;
             array_push(search->devices, track->process);
@@ -136,7 +136,7 @@ static size_t match_track(struct launcher_search *search, const struct track_dra
 
 // A launcher must have nine in ten of the device's ids, and mostly call before the work starts.
 // Ranks that run in step have the same ids, and then the order of the file decides.
-static struct launcher *choose_launcher(struct launcher_search *search, uint32_t device) {
+static struct launcher_fit *choose_launcher(struct launcher_search *search, uint32_t device) {
     const struct builder *builder = search->builder;
     size_t explained = 0;
     for (uint32_t track = 0; track < builder->tracks.count; track++) {
@@ -144,9 +144,9 @@ static struct launcher *choose_launcher(struct launcher_search *search, uint32_t
             explained += match_track(search, &builder->tracks.items[track]);
         }
     }
-    struct launcher *chosen = NULL;
+    struct launcher_fit *chosen = NULL;
     for (size_t index = 0; index < search->launchers.count; index++) {
-        struct launcher *launcher = &search->launchers.items[index];
+        struct launcher_fit *launcher = &search->launchers.items[index];
         bool fits =
             launcher->matched * 10 >= explained * 9 && launcher->preceded * 2 < launcher->matched;
         chosen =
@@ -171,7 +171,7 @@ static void assign_parts(struct launcher_search *search, source_part_array *part
     ARRAY(struct device_owner) owners = {0};
     size_t owner_count = 0;
     for (size_t index = 0; index < search->devices.count && index == owners.count; index++) {
-        struct launcher *launcher = choose_launcher(search, search->devices.items[index]);
+        struct launcher_fit *launcher = choose_launcher(search, search->devices.items[index]);
         if (launcher) {
             owner_count += !launcher->has_device;
             launcher->has_device = true;

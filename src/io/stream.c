@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/numbers.h"
 
 #define UNSIZED_STEP ((size_t)64 << 10)
 
@@ -22,6 +23,7 @@
 struct file_stream {
     struct stream stream;
     int descriptor;
+    int64_t position; // how far `read` has come
 };
 
 // Turns the result of read or pread into a length.
@@ -30,7 +32,6 @@ static size_t finish_read(struct file_stream *file, ssize_t result) {
         file->stream.fault = STREAM_READ_FAILED;
         return 0;
     }
-    scope_count_input((size_t)result);
     return (size_t)result;
 }
 
@@ -40,7 +41,10 @@ static size_t fill_from_file(struct stream *stream, char *bytes, size_t capacity
     do {
         result = read(file->descriptor, bytes, capacity);
     } while (result < 0 && errno == EINTR);
-    return finish_read(file, result);
+    size_t length = finish_read(file, result);
+    file->position += (int64_t)length;
+    scope_count_input(length);
+    return length;
 }
 
 static size_t fill_from_file_at(struct stream *stream, char *bytes, size_t capacity,
@@ -52,6 +56,9 @@ static size_t fill_from_file_at(struct stream *stream, char *bytes, size_t capac
                                          offset + (int64_t)filled));
     }
     stream->read_bytes += (int64_t)filled;
+    // The start of the file was counted when it was read to find the format.
+    int64_t new_bytes = offset + (int64_t)filled - larger(offset, file->position);
+    scope_count_input((size_t)larger(new_bytes, 0));
     return filled;
 }
 

@@ -77,6 +77,8 @@ bool inputs_load(const struct request *request, const struct file_list *files, s
         return false;
     }
     *error = (struct error){0}; // a file that was passed over may have left a message
+    struct gpu_filter filter = request_gpu_filter(request);
+    gpu_filter_mark_trace(&filter, trace);
     if (request->shortens_names) {
         trace_shorten_names(trace);
     }

@@ -9,7 +9,7 @@
 #define LONGEST_VALUE 100000 // bytes
 
 // A key with one type of value.
-struct field {
+struct argument_field {
     string_id key;
     enum argument_type type;
     integer_array values;
@@ -20,7 +20,7 @@ struct argument_tile {
     struct strings strings;
     struct map string_numbers; // spares hashing a long text each time that it is used
     struct map field_numbers;
-    ARRAY(struct field) fields;
+    ARRAY(struct argument_field) fields;
     integer_array field_of_argument;
 };
 
@@ -51,7 +51,8 @@ static void add_value(struct argument_tile *tile, string_id key, enum argument_t
     uint32_t *field = map_at(&tile->field_numbers, key, type);
     if (*field == NO_INDEX) {
         *field = (uint32_t)tile->fields.count;
-        array_push(tile->fields, (struct field){.key = tile_string(tile, key), .type = type});
+        array_push(tile->fields,
+                   (struct argument_field){.key = tile_string(tile, key), .type = type});
     }
     array_push(tile->field_of_argument, *field);
     array_push(tile->fields.items[*field].values, value);
@@ -91,7 +92,7 @@ static void finish_tile(struct argument_tile *tile, struct buffer *block) {
                            tile->field_of_argument.count);
     struct records fields = {.prefix = "field.", .fields = "key type"};
     for (size_t index = 0; index < tile->fields.count; index++) {
-        struct field *field = &tile->fields.items[index];
+        struct argument_field *field = &tile->fields.items[index];
         columns_write_integers(block, text_printf("values.%zu", index).bytes, field->values.items,
                                field->values.count);
         RECORDS_ADD(&fields, field->key, field->type);
@@ -118,8 +119,8 @@ static void write_tile(const void *context, size_t first, size_t end, struct buf
 }
 
 void payload_write_arguments(struct payload *payload) {
-    array_push(payload->series, (struct series){.name = "arguments",
-                                                .length = payload->layout->event_count,
-                                                .context = payload,
-                                                .write_tile = write_tile});
+    array_push(payload->series, (struct tile_series){.name = "arguments",
+                                                     .length = payload->layout->event_count,
+                                                     .context = payload,
+                                                     .write_tile = write_tile});
 }

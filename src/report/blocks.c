@@ -85,7 +85,7 @@ int64_t block_embedded_size(const struct packed_block *block) {
 }
 
 struct tile {
-    const struct series *series;
+    const struct tile_series *series;
     size_t first;
     struct buffer contents;
 };
@@ -96,7 +96,7 @@ static void fill_tile(void *context) {
     tile->series->write_tile(tile->series->context, tile->first, end, &tile->contents);
 }
 
-struct packed_block series_pack_tile(const struct series *series, size_t index) {
+struct packed_block series_pack_tile(const struct tile_series *series, size_t index) {
     struct tile tile = {.series = series, .first = index * TILE_LENGTH};
     struct handle *filled = scope_run_inner(fill_tile, &tile);
     struct packed_block block = block_pack("", &tile.contents);
@@ -106,7 +106,7 @@ struct packed_block series_pack_tile(const struct series *series, size_t index) 
 }
 
 struct series_work {
-    const struct series *series;
+    const struct tile_series *series;
     struct buffer *elements; // one a tile
 };
 
@@ -118,7 +118,7 @@ static void write_tile_element(void *context, size_t tile, unsigned worker) {
     buffer_free(&block.packed);
 }
 
-void series_embed(struct buffer *page, const struct series *series, unsigned jobs) {
+void series_embed(struct buffer *page, const struct tile_series *series, unsigned jobs) {
     size_t tile_count = series_tile_count(series);
     struct series_work work = {series, memory_allocate(tile_count, sizeof *work.elements)};
     parallel_for(jobs, tile_count, write_tile_element, &work);
@@ -129,7 +129,7 @@ void series_embed(struct buffer *page, const struct series *series, unsigned job
 }
 
 // A short series counts as nothing: writing the file costs little more than estimating it would.
-int64_t series_estimate_embedded_size(const struct series *series) {
+int64_t series_estimate_embedded_size(const struct tile_series *series) {
     size_t tile_count = series_tile_count(series);
     int64_t size = 0;
     for (size_t probe = 0; probe < PROBED_TILES && tile_count > 4 * PROBED_TILES; probe++) {

@@ -13,6 +13,7 @@
 struct packed_block {
     char name[48];
     struct buffer packed;
+    bool scales; // less detail would shrink it
 };
 
 typedef ARRAY(struct packed_block) block_array;
@@ -28,7 +29,7 @@ static inline void block_write(block_array *blocks, const char *name, struct buf
 void block_embed(struct buffer *page, const struct packed_block *block);
 int64_t block_embedded_size(const struct packed_block *block);
 
-struct series {
+struct tile_series {
     const char *name; // tile n is the block "name.n"
     size_t length;
     const void *context;
@@ -37,13 +38,13 @@ struct series {
     void (*write_tile)(const void *context, size_t first, size_t end, struct buffer *tile);
 };
 
-static inline size_t series_tile_count(const struct series *series) {
+static inline size_t series_tile_count(const struct tile_series *series) {
     return (series->length + TILE_LENGTH - 1) / TILE_LENGTH;
 }
 
-struct packed_block series_pack_tile(const struct series *series, size_t index);
+struct packed_block series_pack_tile(const struct tile_series *series, size_t index);
 
-void series_embed(struct buffer *page, const struct series *series, unsigned jobs);
+void series_embed(struct buffer *page, const struct tile_series *series, unsigned jobs);
 
 // From a few of its tiles.
-int64_t series_estimate_embedded_size(const struct series *series);
+int64_t series_estimate_embedded_size(const struct tile_series *series);

@@ -112,8 +112,8 @@ void payload_write_coarse(struct payload *payload) {
         RECORDS_ADD(&tiles, coarse->slices.items[index].start_ns);
     }
     records_finish(&tiles, &payload->index);
-    array_push(payload->series, (struct series){.name = "coarse",
-                                                .length = coarse->slices.count,
-                                                .context = coarse,
-                                                .write_tile = write_tile});
+    array_push(payload->series, (struct tile_series){.name = "coarse",
+                                                     .length = coarse->slices.count,
+                                                     .context = coarse,
+                                                     .write_tile = write_tile});
 }

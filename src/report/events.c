@@ -40,10 +40,10 @@ static void write_tile(const void *context, size_t first, size_t end, struct buf
 void payload_write_events(struct payload *payload) {
     const struct trace *trace = payload->trace;
     const struct layout *layout = payload->layout;
-    array_push(payload->series, (struct series){.name = "events",
-                                                .length = layout->event_count,
-                                                .context = payload,
-                                                .write_tile = write_tile});
+    array_push(payload->series, (struct tile_series){.name = "events",
+                                                     .length = layout->event_count,
+                                                     .context = payload,
+                                                     .write_tile = write_tile});
 
     struct records tiles = {.fields = "events.start"};
     for (size_t event = 0; event < layout->event_count; event += TILE_LENGTH) {

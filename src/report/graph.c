@@ -123,4 +123,5 @@ void payload_write_graph(struct payload *payload, const struct memory_replay *me
     write_tensors(payload, &block);
     write_data_edges(payload, &block);
     block_write(&payload->blocks, "graph", &block);
+    array_last(payload->blocks).scales = true;
 }

@@ -125,8 +125,8 @@ void payload_write_links(struct payload *payload) {
         thin_flows(payload, &links);
     }
     write_tile_times(payload, &links);
-    array_push(payload->series, (struct series){.name = "links",
-                                                .length = links.count,
-                                                .context = links.items,
-                                                .write_tile = write_tile});
+    array_push(payload->series, (struct tile_series){.name = "links",
+                                                     .length = links.count,
+                                                     .context = links.items,
+                                                     .write_tile = write_tile});
 }

@@ -45,7 +45,7 @@ struct payload {
     struct strings strings;
     struct buffer index;
     block_array blocks;
-    ARRAY(struct series) series;
+    ARRAY(struct tile_series) series;
     ARRAY(struct offer) offers;
     // Only while it is being made.
     struct page page;

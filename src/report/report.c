@@ -22,8 +22,7 @@ static struct size estimate_size(const struct payload *payload) {
                             (int64_t)(strlen(viewer_page_opening) + strlen(viewer_page_program))};
     for (size_t index = 0; index < payload->blocks.count; index++) {
         const struct packed_block *block = &payload->blocks.items[index];
-        bool scales = strstr(block->name, ".pack.") || strcmp(block->name, "graph") == 0;
-        *(scales ? &size.scaling_bytes : &size.fixed_bytes) += block_embedded_size(block);
+        *(block->scales ? &size.scaling_bytes : &size.fixed_bytes) += block_embedded_size(block);
     }
     for (size_t index = 0; index < payload->series.count; index++) {
         size.scaling_bytes += series_estimate_embedded_size(&payload->series.items[index]);

@@ -103,8 +103,8 @@ void payload_write_samples(struct payload *payload) {
                     trace->samples.items[samples->chosen.items[index]].time_ns - payload->zero_ns);
     }
     records_finish(&tiles, &payload->index);
-    array_push(payload->series, (struct series){.name = "samples",
-                                                .length = samples->chosen.count,
-                                                .context = samples,
-                                                .write_tile = write_tile});
+    array_push(payload->series, (struct tile_series){.name = "samples",
+                                                     .length = samples->chosen.count,
+                                                     .context = samples,
+                                                     .write_tile = write_tile});
 }

@@ -11,7 +11,7 @@ struct placed_wave {
     int64_t begin_cycle;
 };
 
-struct packer {
+struct wave_packer {
     const struct dispatch_blocks *blocks;
     ARRAY(struct placed_wave) chosen;
     index_array pack_ends; // among the chosen
@@ -26,7 +26,7 @@ static bool starts_before(const void *left_item, const void *right_item) {
 
 // The longest wave, which is the one that people look for; then whole engines, each from its start,
 // so that a wave's neighbours are there too.
-static void choose_waves(struct packer *packer, size_t allowance) {
+static void choose_waves(struct wave_packer *packer, size_t allowance) {
     const struct wave *waves = packer->blocks->waves;
     uint32_t count = packer->blocks->profile->dispatch->waves.count, longest = 0;
     for (uint32_t index = 0; index < count; index++) {
@@ -68,7 +68,7 @@ static void add_instructions(struct records *records, const struct wave_tables *
 
 static void write_pack(void *context, size_t pack, unsigned worker) {
     (void)worker;
-    const struct packer *packer = context;
+    const struct wave_packer *packer = context;
     const struct wave_tables *tables = &packer->blocks->payload->trace->waves;
     struct records waves = {"wave.", "index instructions segments dependencies"},
                    instructions = {NULL, "gap stall rest type step"},
@@ -96,6 +96,7 @@ static void write_pack(void *context, size_t pack, unsigned worker) {
     records_finish(&pairs, &block);
     struct text name = text_printf("waves.%zu.pack.%zu", packer->blocks->index, pack);
     packer->packs[pack] = block_pack(name.bytes, &block);
+    packer->packs[pack].scales = true;
 }
 
 void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance) {
@@ -103,7 +104,7 @@ void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance) {
     if (wave_count == 0) {
         return;
     }
-    struct packer packer = {.blocks = blocks};
+    struct wave_packer packer = {.blocks = blocks};
     choose_waves(&packer, allowance);
     for (uint32_t index = 0; index < wave_count; index++) {
         blocks->pack[index] = NO_INDEX;

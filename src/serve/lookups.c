@@ -102,21 +102,21 @@ struct match {
     int64_t start_ns, event;
 };
 
-struct search {
+struct match_search {
     int64_t direction;
     struct match from;
     int64_t count, beyond_count;
     struct match first, nearest; // in the direction: of all, and of those beyond `from`
 };
 
-static bool is_beyond(const struct search *search, struct match match, struct match other) {
+static bool is_beyond(const struct match_search *search, struct match match, struct match other) {
     bool is_later = match.start_ns != other.start_ns ? match.start_ns > other.start_ns
                                                      : match.event > other.event;
     return match.event != other.event && is_later == (search->direction > 0);
 }
 
-static void search_band(struct search *search, const struct payload *payload, const bool *passes,
-                        const struct band *band) {
+static void search_band(struct match_search *search, const struct payload *payload,
+                        const bool *passes, const struct band *band) {
     const struct row *rows = &payload->layout->rows.items[band->first_row];
     uint32_t end = rows[band->row_count - 1].first_event + rows[band->row_count - 1].event_count;
     for (uint32_t event = rows->first_event; event < end; event++) {
@@ -137,7 +137,7 @@ static void search_band(struct search *search, const struct payload *payload, co
 static bool answer_search(const struct lookup *lookup) {
     const struct payload *payload = lookup->payload;
     const struct layout *layout = payload->layout;
-    struct search search = {.first.event = -1};
+    struct match_search search = {.first.event = -1};
     bool is_valid =
         parse_number(lookup, "direction", -1, 1, &search.direction) &&
         parse_number(lookup, "from", -1, (int64_t)layout->event_count - 1, &search.from.event);

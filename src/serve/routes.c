@@ -21,7 +21,7 @@ static void write_summary(const struct served_site *site, struct buffer *out) {
     payload_write_overview(site->edition(site->context, server.edition), &server, out);
 }
 
-static bool find_tile(const struct series *series, struct text name, struct buffer *packed) {
+static bool find_tile(const struct tile_series *series, struct text name, struct buffer *packed) {
     size_t length = strlen(series->name);
     int64_t tile;
     if (!text_starts_with(name, text_of(series->name)) || name.bytes[length] != '.' ||

@@ -73,7 +73,9 @@ test("the tables of every question hold what its JSON does", () => {
   }
   for (const [make, ...questions] of QUESTIONS) {
     const path = make();
-    for (const question of questions) assertAgrees(path, question.split(" "));
+    for (const question of questions) {
+      assertAgrees(path, question.split(" "));
+    }
   }
   assertAgrees(job(), ["diff", job()]);
   const listed = readFileSync(join(ROOT, "src/session/questions.c"), "utf8");
@@ -107,7 +109,9 @@ for (const [reader, make] of Object.entries(CORPUS)) {
 
 test("a limit or a cancel leaks nothing in a folder, a database or a query", () => {
   const folder = job();
-  for (const question of ["summary", "ranks", "path", "dump"]) sweep(folder, question);
+  for (const question of ["summary", "ranks", "path", "dump"]) {
+    sweep(folder, question);
+  }
   sweep(folder, "diff", job());
   sweep(
     folder,

@@ -29,7 +29,7 @@ TEST(each_kind_of_failure_has_its_status) {
     assert_refused(WORDS("absent.json"), "top", NULL, WEFT_BAD_INPUT, "absent.json");
     assert_refused(WORDS("LICENSE"), "top", NULL, WEFT_BAD_INPUT, "LICENSE");
     assert_refused(WORDS("absent.json"), "ranks", NULL, WEFT_BAD_INPUT, "absent.json");
-    assert_refused(WORDS(TRACE), "top", WORDS("--step=77"), WEFT_CANNOT_ANSWER, "77");
+    assert_refused(WORDS(TRACE), "top", WORDS("--step=77"), WEFT_CANNOT_ANSWER, "has no steps");
 }
 
 TEST(a_full_disk_is_a_failure_to_write) {
@@ -88,7 +88,8 @@ static void count_report(void *context, struct weft_progress progress) {
 
 TEST(a_trace_is_read_once_and_an_answer_outlives_the_next_reading) {
     int reports = 0;
-    struct weft_settings settings = {.jobs = 1, .report_progress = count_report, .context = &reports};
+    struct weft_settings settings = {
+        .jobs = 1, .report_progress = count_report, .context = &reports};
     weft_session *session = weft_session_open(WORDS(TRACE), &settings, NULL);
     weft_answer *earlier = weft_session_ask(session, "top", NULL, NULL);
     struct stat status;
@@ -125,8 +126,8 @@ TEST(tables_that_pass_the_limit_give_their_memory_back) {
     static const char query[] = "with recursive n(i) as (select 1 union all select i + 1 from n "
                                 "limit 10000000) select i from n";
     struct weft_error error;
-    weft_session *session =
-        weft_session_open(WORDS(TRACE), &(struct weft_settings){.max_memory_bytes = 16 << 20}, NULL);
+    weft_session *session = weft_session_open(
+        WORDS(TRACE), &(struct weft_settings){.max_memory_bytes = 16 << 20}, NULL);
     for (int round = 0; round < 10; round++) {
         weft_answer *answer = weft_session_ask(session, "sql", WORDS(query), &error);
         assert_int_equal(error.status, WEFT_OK);

@@ -23,7 +23,9 @@ for (const [folder, name] of [
 
 const INTERFACES = new Map(
   Array.from(
-    generate("described.ts").matchAll(/^export interface (\w+)(?: extends (.*))? \{\n([^]*?)^\}/gm),
+    generate("described.ts").matchAll(
+      /^export interface (\w+)(?: extends (.*))? \{\n([\s\S]*?)^\}/gm,
+    ),
     ([, name, parents, body]) => [name, { parents: parents?.split(", ") ?? [], body }],
   ),
 );

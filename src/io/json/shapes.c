@@ -23,11 +23,11 @@ enum action {
     CLOSE_RECORD,
 };
 
-struct step {
+struct shape_step {
     char text[STEP_TEXT_SIZE];
-    struct step *next;        // the likeliest step after this one
-    struct step *alternative; // what to try if this one does not match
-    uint64_t ignored;         // a bit for each byte of `text` beyond its length
+    struct shape_step *next;        // the likeliest step after this one
+    struct shape_step *alternative; // what to try if this one does not match
+    uint64_t ignored;               // a bit for each byte of `text` beyond its length
     uint32_t length;
     uint8_t action;
     uint8_t field;
@@ -38,16 +38,16 @@ struct step {
 
 struct json_shapes {
     const struct json_schema *schema;
-    struct step root;
-    struct step unlearnt; // for a stretch too long to keep
+    struct shape_step root;
+    struct shape_step unlearnt; // for a stretch too long to keep
     struct json_scanner plain;
     bool has_used_plain;
     size_t step_count;
-    struct step steps[MAX_STEPS];
+    struct shape_step steps[MAX_STEPS];
 };
 
 static void forget(struct json_shapes *shapes) {
-    shapes->root = (struct step){.is_opener = true};
+    shapes->root = (struct shape_step){.is_opener = true};
     shapes->step_count = 0;
 }
 
@@ -94,12 +94,12 @@ VECTOR_INLINE const char *skip_key(const char *at, struct text *key) {
 
 // Reads the stretch after `previous` as strict JSON, and returns its end or NULL.
 VECTOR_FUNCTION const char *read_stretch(const struct json_schema *schema,
-                                         const struct step *previous, const char *at,
-                                         struct step *step) {
+                                         const struct shape_step *previous, const char *at,
+                                         struct shape_step *step) {
     at = skip_space(at);
     if (*at == '}') {
-        *step = (struct step){.action = previous->parent ? CLOSE_PARENT : CLOSE_RECORD,
-                              .field = previous->parent};
+        *step = (struct shape_step){.action = previous->parent ? CLOSE_PARENT : CLOSE_RECORD,
+                                    .field = previous->parent};
         return at + 1;
     }
     if (!previous->is_opener && *at++ != ',') {
@@ -112,18 +112,18 @@ VECTOR_FUNCTION const char *read_stretch(const struct json_schema *schema,
     }
     uint8_t field = (uint8_t)json_schema_find(schema, previous->parent, key);
     if (*at == '{' && json_schema_is_parent(schema, field)) {
-        *step = (struct step){
+        *step = (struct shape_step){
             .action = OPEN_PARENT, .field = field, .parent = field, .is_opener = true};
         return at + 1;
     }
-    *step = (struct step){.action = READ_VALUE, .field = field, .parent = previous->parent};
+    *step = (struct shape_step){.action = READ_VALUE, .field = field, .parent = previous->parent};
     // With another kind of value in a parent's place, the step would also match its object.
     return json_schema_is_parent(schema, field) ? NULL : at;
 }
 
-VECTOR_FUNCTION struct step *learn_step(struct json_shapes *shapes, struct step *previous,
-                                        const char *at) {
-    struct step step;
+VECTOR_FUNCTION struct shape_step *learn_step(struct json_shapes *shapes,
+                                              struct shape_step *previous, const char *at) {
+    struct shape_step step;
     const char *end = read_stretch(shapes->schema, previous, at, &step);
     // The space before a value may have been cut short by the chunk's end.
     if (!end || (step.action == READ_VALUE && *end == '\0')) {
@@ -145,7 +145,7 @@ VECTOR_FUNCTION struct step *learn_step(struct json_shapes *shapes, struct step 
     return previous->next = &shapes->steps[shapes->step_count++];
 }
 
-VECTOR_INLINE bool matches(const struct step *step, const char *at) {
+VECTOR_INLINE bool matches(const struct shape_step *step, const char *at) {
     if ((vector_equal_bits(at, step->text) | (uint32_t)step->ignored) != UINT32_MAX) {
         return false;
     }
@@ -155,11 +155,11 @@ VECTOR_INLINE bool matches(const struct step *step, const char *at) {
 }
 
 // The likeliest step did not match. One found far down the list moves to its front.
-VECTOR_FUNCTION struct step *find_other_step(struct json_shapes *shapes, struct step *previous,
-                                             const char *at) {
-    struct step *before = previous->next;
+VECTOR_FUNCTION struct shape_step *find_other_step(struct json_shapes *shapes,
+                                                   struct shape_step *previous, const char *at) {
+    struct shape_step *before = previous->next;
     for (int tried = 1; before && before->alternative && tried < MAX_ALTERNATIVES; tried++) {
-        struct step *step = before->alternative;
+        struct shape_step *step = before->alternative;
         if (matches(step, at)) {
             if (tried > 1) {
                 before->alternative = step->alternative;
@@ -285,7 +285,7 @@ VECTOR_TARGET bool json_shapes_scan(struct json_shapes *shapes, struct text inpu
     shapes->has_used_plain = false;
     uint64_t present = 0;
     const char *at = input.bytes + 1;
-    for (struct step *previous = &shapes->root, *step;; previous = step) {
+    for (struct shape_step *previous = &shapes->root, *step;; previous = step) {
         step = previous->next;
         if (!(step && matches(step, at)) && !(step = find_other_step(shapes, previous, at))) {
             return false;

@@ -1,11 +1,11 @@
 // What the trace holds and lacks, and which views are missing for that reason.
 import { useReport } from "../../app/context";
-import type { Evidence } from "../../data/described";
+import type { Evidence as Coverage } from "../../data/described";
 import { Card } from "../../ui/card";
 import { capitalized } from "../../ui/format";
 import { Level } from "../../ui/level";
 
-function Row({ title, level, reason, remedy }: Evidence & { title: string }) {
+function Row({ title, level, reason, remedy }: Coverage & { title: string }) {
   return (
     <tr>
       <th scope="row">{title}</th>
