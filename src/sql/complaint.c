@@ -61,7 +61,11 @@ static void list_columns_of_named_tables(const struct sql_model *model, const ch
 // Syntax: SQLite's messages.
 static const char *describe_cause(const struct query *query, const char *statement) {
     scope_check(); // an interrupted query is no fault of its own
-    if (sqlite3_errcode(query->connection) == SQLITE_AUTH) {
+    int status = sqlite3_errcode(query->connection);
+    if (status == SQLITE_NOMEM) {
+        memory_exhausted();
+    }
+    if (status == SQLITE_AUTH) {
         return "a query may not open or write a file; to work with other databases, save the "
                "tables with -o FILE.sqlite";
     }

@@ -54,7 +54,7 @@ function askForTables(path, words) {
 }
 
 const QUESTIONS = [
-  [job, "summary", "check", "top", "tree", "gpu", "ranks", "path", "top --by category --top 1"],
+  [job, "summary", "check", "top", "tree", "gpu", "ranks", "path", "top --group category --top 1"],
   [() => EXAMPLE, "summary", "check", "memory", "values"],
   [() => seed("kui"), "summary", "frames"],
   [() => seed("waves"), "summary", "waves"],
@@ -66,7 +66,8 @@ const QUESTIONS = [
 test("the tables of every question hold what its JSON does", () => {
   const asked = new Set(["sql", "dump"]);
   function assertAgrees(path, [question, ...words]) {
-    const { stdout } = runProgram(WEFT, [question, path, ...words, "--format=json"]);
+    const { stdout, stderr } = runProgram(WEFT, [question, path, ...words, "--format=json"]);
+    assert.notEqual(stdout, "", stderr);
     const expected = tablesOf(JSON.parse(stdout));
     assert.deepEqual(askForTables(path, [question, ...words]), expected, `${question} ${path}`);
     asked.add(question);
