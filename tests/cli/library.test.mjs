@@ -55,7 +55,7 @@ function askForTables(path, words) {
 
 const QUESTIONS = [
   [job, "summary", "check", "top", "tree", "gpu", "ranks", "path", "top --group category --top 1"],
-  [() => EXAMPLE, "summary", "check", "memory", "values"],
+  [() => writeTrace(EXAMPLE, "example.jsonl"), "summary", "check", "memory", "values"],
   [() => seed("kui"), "summary", "frames"],
   [() => seed("waves"), "summary", "waves"],
   [() => seed("rustc"), "summary", "top"],
