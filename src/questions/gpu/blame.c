@@ -4,9 +4,9 @@
 #include "questions/common/sums.h"
 #include "questions/gpu/idle.h"
 
-// Of a device's idle time. docs/gpu.md states it.
+// The share of a device's idle time that an activity must cover to be named. See docs/gpu.md.
 #define LEAST_BLAMED_SHARE 0.10
-// Measuring one takes a pass over its process's spans.
+// How many activities are measured exactly. Each takes a pass over its process's spans.
 #define MOST_SUSPECTS 5
 
 static int64_t overlap_ns(struct interval left, struct interval right) {
@@ -84,7 +84,10 @@ void blame_finish(struct blame *blame, struct text device, int64_t idle_ns, acti
         if (share_of(measure_overlap(times, blame->waits), idle_ns) >= LEAST_BLAMED_SHARE) {
             int64_t under_ns = measure_overlap(times, blame->gaps);
             string_id name = trace_span_label(blame->trace, span)->name;
-            array_push(*rows, (struct activity_row){.device = device, .name = trace_text(blame->trace, name), .idle_ns = under_ns, .idle_share = share_of(under_ns, idle_ns)});
+            array_push(*rows, (struct activity_row){.device = device,
+                                                    .name = trace_text(blame->trace, name),
+                                                    .idle_ns = under_ns,
+                                                    .idle_share = share_of(under_ns, idle_ns)});
         }
         array_free(times);
     }

@@ -14,7 +14,6 @@ struct device_sweep {
     const struct gpu_scope *scope;
     struct devices *result;
     size_t gap_limit;
-    ARRAY(struct gap) gaps;
     ARRAY(struct gpu_work) work;
     ARRAY(int64_t) delays_ns;
     ARRAY(struct busy_tally) step_tallies;
@@ -80,12 +79,13 @@ static void add_gap(struct device_sweep *sweep, struct device_time *device, stru
         device->idle_cause_ns[cause] += gap.cause_ns[cause];
     }
     device->longest_gap = is_longer(&gap, &device->longest_gap) ? gap : device->longest_gap;
-    array_offer(sweep->gaps, sweep->gap_limit, gap, is_longer);
+    array_offer(sweep->result->gaps, sweep->gap_limit, gap, is_longer);
 }
 
 static void measure_time(struct device_sweep *sweep, struct device_time *device) {
     struct busy_tally tally = {.start_ns = UNKNOWN};
-    struct gap_judge judge = {.trace = sweep->scope->trace, .process = device->process, .lost = &sweep->lost};
+    struct gap_judge judge = {
+        .trace = sweep->scope->trace, .process = device->process, .lost = &sweep->lost};
     struct blame blame = {.trace = sweep->scope->trace};
     const struct gpu_work *last_to_end = sweep->work.items;
     for (size_t index = 0; index < sweep->work.count; index++) {
@@ -197,7 +197,8 @@ static void measure_steps(struct device_sweep *sweep, struct device_time *device
                            .idle_before_ns = tally->idle_before_ns});
         }
     }
-    // A window takes work whole by its launch, and so has no length to compare that with.
+    // --since-ns and its kin choose whole kernels by their launches, so the chosen work may lie
+    // outside the window, and a share of the steps would mean nothing.
     struct interval window = sweep->scope->filter.window;
     if (in_steps.length_ns > 0 && window.start_ns == INT64_MIN && window.end_ns == INT64_MAX) {
         measure_over_steps(sweep, device, &sweep->step_times.items[first], count,
@@ -208,7 +209,13 @@ static void measure_steps(struct device_sweep *sweep, struct device_time *device
 static void measure_device(struct device_sweep *sweep, uint32_t index) {
     const struct trace *trace = sweep->scope->trace;
     const struct process *process = &trace->processes.items[index];
-    struct device_time device = {.device = trace_text(trace, process->name), .model = trace_text(trace, process->detail), .process = index, .has_own_clock = process->has_own_clock, .steps = {.length_ns = UNKNOWN, .busy_ns = UNKNOWN, .outside_ns = UNKNOWN, .busy_share = NAN}};
+    struct device_time device = {
+        .device = trace_text(trace, process->name),
+        .model = trace_text(trace, process->detail),
+        .process = index,
+        .has_own_clock = process->has_own_clock,
+        .steps = {
+            .length_ns = UNKNOWN, .busy_ns = UNKNOWN, .outside_ns = UNKNOWN, .busy_share = NAN}};
     collect_work(sweep, &device);
     if (sweep->work.count > 0) {
         measure_time(sweep, &device);
@@ -228,24 +235,25 @@ static struct text name_of_span(const struct trace *trace, uint32_t span) {
 struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit) {
     const struct trace *trace = scope->trace;
     struct devices result = {0};
-    struct device_sweep sweep = {.scope = scope, .result = &result, .gap_limit = gap_limit, .step_times = step_times(trace),
-                          .backlogs_ns = steps_find_backlogs(trace)};
+    struct device_sweep sweep = {.scope = scope,
+                                 .result = &result,
+                                 .gap_limit = gap_limit,
+                                 .step_times = step_times(trace),
+                                 .backlogs_ns = steps_find_backlogs(trace)};
     if (trace->health.issues[ISSUE_MISSING_GPU_WORK].count > 0) {
         sweep.lost = missing_work_find(trace);
     }
     for (uint32_t process = 0; process < trace->processes.count; process++) {
         measure_device(&sweep, process);
     }
-    array_keep_first(sweep.gaps, gap_limit, is_longer);
-    for (size_t index = 0; index < sweep.gaps.count; index++) {
-        struct gap gap = sweep.gaps.items[index];
-        array_push(
-            result.gaps,
-            (struct gap_row){gap, trace_text(trace, trace->processes.items[gap.process].name),
-                             name_of_span(trace, gap.next_span), name_of_span(trace, gap.host_span),
-                             idle_main_cause(gap.cause_ns)});
+    array_keep_first(result.gaps, gap_limit, is_longer);
+    for (size_t index = 0; index < result.gaps.count; index++) {
+        struct gap *gap = &result.gaps.items[index];
+        gap->cause = idle_main_cause(gap->cause_ns);
+        gap->device = trace_text(trace, trace->processes.items[gap->process].name);
+        gap->next_work = name_of_span(trace, gap->next_span);
+        gap->host_activity = name_of_span(trace, gap->host_span);
     }
-    array_free(sweep.gaps);
     array_free(sweep.work);
     array_free(sweep.delays_ns);
     array_free(sweep.step_tallies);

@@ -51,18 +51,11 @@ struct device_step {
     int64_t idle_before_ns; // since the work before its first; UNKNOWN if there was none
 };
 
-struct gap_row {
-    struct gap gap;
-    struct text device, next_work;
-    struct text host_activity; // with no bytes if unknown
-    enum idle_cause cause;
-};
-
 struct devices {
-    ARRAY(struct device_time) devices;     // those with selected work
-    ARRAY(struct device_step) steps;       // by device, then time
-    ARRAY(struct gap_row) gaps;            // longest first
-    activity_rows activities; // by device, the chief first
+    ARRAY(struct device_time) devices; // those with selected work
+    ARRAY(struct device_step) steps;   // by device, then time
+    ARRAY(struct gap) gaps;            // longest first
+    activity_rows activities;          // by device, the chief first
     int64_t unlaunched_count, unlaunched_ns;
 };
 

@@ -1,7 +1,6 @@
-#include "questions/gpu/findings.h"
-
+// Findings about the time that a device loses.
 #include "base/display.h"
-#include "questions/gpu/devices.h"
+#include "questions/gpu/gpu.h"
 
 // Less is not worth a reader's attention. docs/commands.md states this.
 #define LEAST_LOST_SHARE 0.10

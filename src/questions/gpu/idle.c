@@ -18,11 +18,9 @@ void gap_judge_see(struct gap_judge *judge, const struct gpu_work *work) {
         launchers[place] = (struct launcher){
             work->host_track, judge->trace->tracks.items[work->host_track].first_span};
     }
-    for (; place > 0; place--) {
-        struct launcher later = launchers[place];
-        launchers[place] = launchers[place - 1];
-        launchers[place - 1] = later;
-    }
+    struct launcher latest = launchers[place];
+    memmove(launchers + 1, launchers, place * sizeof latest);
+    launchers[0] = latest;
 }
 
 // Gaps come in time order, so each search gallops on from the one before.
@@ -85,14 +83,13 @@ static bool may_hide_work(const struct gap_judge *judge, const struct gpu_work *
 struct gap gap_judge_explain(struct gap_judge *judge, const struct gpu_work *previous,
                              const struct gpu_work *next) {
     struct interval time = {previous->device.end_ns, next->device.start_ns};
-    struct gap gap = {.start_ns = time.start_ns, .duration_ns = time.end_ns - time.start_ns, .next_span = next->span,
-                      .host_span = NO_INDEX, .process = judge->process};
-    if (judge->trace->processes.items[judge->process].has_own_clock) {
-        gap.cause_ns[IDLE_UNKNOWN] = gap.duration_ns;
-        return gap;
-    }
-    gap.host_span = find_host_span(judge, time);
-    if (next->host.start_ns == UNKNOWN || may_hide_work(judge, previous, next)) {
+    struct gap gap = {.start_ns = time.start_ns,
+                      .duration_ns = time.end_ns - time.start_ns,
+                      .next_span = next->span,
+                      .process = judge->process};
+    bool has_own_clock = judge->trace->processes.items[judge->process].has_own_clock;
+    gap.host_span = has_own_clock ? NO_INDEX : find_host_span(judge, time);
+    if (has_own_clock || next->host.start_ns == UNKNOWN || may_hide_work(judge, previous, next)) {
         gap.cause_ns[IDLE_UNKNOWN] = gap.duration_ns;
         return gap;
     }

@@ -20,6 +20,9 @@ struct gap {
     uint32_t next_span;
     uint32_t host_span; // what the host was doing, or NO_INDEX
     uint32_t process;
+    // These are set only for the gaps that are listed.
+    enum idle_cause cause;
+    struct text device, next_work, host_activity; // the last has no bytes if unknown
 };
 
 // Explains one device's gaps. Start with `trace`, `process` and `lost` set.
@@ -52,7 +55,7 @@ struct activity_row {
 };
 
 struct suspect {
-    uint32_t span;   // one of its name
+    uint32_t span;   // any one span with this name
     int64_t idle_ns; // in the gaps where it was the innermost activity
 };
 

@@ -1,25 +1,20 @@
 #include "questions/gpu/items.h"
 
-static bool read_id(int64_t number, uint64_t *id) {
-    *id = number == UNKNOWN ? 0 : (uint64_t)number;
-    return number != UNKNOWN;
+static struct cell cell_of_id(int64_t number) {
+    return number == UNKNOWN ? NULL_CELL : cell_of_unsigned((uint64_t)number);
 }
 
-bool gpu_item_context(const struct trace *trace, const struct gpu_item *item, uint64_t *id) {
-    if (item->zone) {
-        *id = trace->gpu.contexts.items[item->zone->context].id;
-        return true;
-    }
-    return read_id(trace->processes.items[item->process].number, id);
+struct cell gpu_item_context(const struct trace *trace, const struct gpu_item *item) {
+    return item->zone ? cell_of_unsigned(trace->gpu.contexts.items[item->zone->context].id)
+                      : cell_of_id(trace->processes.items[item->process].number);
 }
 
-bool gpu_item_thread(const struct trace *trace, const struct gpu_item *item, uint64_t *id) {
+struct cell gpu_item_thread(const struct trace *trace, const struct gpu_item *item) {
     if (item->zone) {
-        *id = trace->gpu.threads.items[item->zone->thread].id;
-        return true;
+        return cell_of_unsigned(trace->gpu.threads.items[item->zone->thread].id);
     }
-    return item->host_track != NO_INDEX &&
-           read_id(trace->tracks.items[item->host_track].number, id);
+    return item->host_track == NO_INDEX ? NULL_CELL
+                                        : cell_of_id(trace->tracks.items[item->host_track].number);
 }
 
 bool gpu_item_matches(const struct gpu_scope *scope, const struct gpu_item *item) {
@@ -37,7 +32,7 @@ bool gpu_item_matches(const struct gpu_scope *scope, const struct gpu_item *item
            selection_matches(selection, trace_text(trace, site->file));
 }
 
-static uint8_t judge(struct interval time) {
+static uint8_t state_of(struct interval time) {
     return time.end_ns >= time.start_ns ? SAMPLE_VALID : SAMPLE_REVERSED;
 }
 
@@ -53,8 +48,8 @@ struct gpu_item gpu_item_of_zone(const struct trace *trace, const struct gpu_zon
         .zone = zone,
     };
     if (item.is_completed) {
-        item.samples[ON_GPU] = judge(item.times[ON_GPU]);
-        item.samples[ON_CPU] = judge(item.times[ON_CPU]);
+        item.samples[ON_GPU] = state_of(item.times[ON_GPU]);
+        item.samples[ON_CPU] = state_of(item.times[ON_CPU]);
     }
     return item;
 }
@@ -119,7 +114,8 @@ static bool next_other_work(struct item_cursor *cursor, struct gpu_item *item) {
     while (cursor->work.process < trace->processes.count) {
         struct gpu_work work;
         if (!gpu_next_work(&cursor->work, &work)) {
-            cursor->work = (struct work_cursor){.scope = cursor->scope, .process = cursor->work.process + 1};
+            cursor->work =
+                (struct work_cursor){.scope = cursor->scope, .process = cursor->work.process + 1};
         } else if (!(trace->spans.flags[work.span] & SPAN_FROM_GPU_ZONE)) {
             *item = item_of_work(cursor, &work);
             return true;
@@ -129,7 +125,8 @@ static bool next_other_work(struct item_cursor *cursor, struct gpu_item *item) {
 }
 
 struct item_cursor gpu_items_begin(const struct gpu_scope *scope) {
-    return (struct item_cursor){.scope = scope, .work = {.scope = scope},
+    return (struct item_cursor){.scope = scope,
+                                .work = {.scope = scope},
                                 .is_launch_counted =
                                     memory_allocate(scope->trace->spans.count, sizeof(bool))};
 }

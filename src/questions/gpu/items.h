@@ -2,6 +2,7 @@
 // their times. Rows and occurrences are made of these.
 #pragma once
 
+#include "base/cell.h"
 #include "questions/gpu/scope.h"
 
 enum gpu_clock_side {
@@ -22,9 +23,9 @@ struct gpu_item {
     bool is_completed, is_nested;
     string_id name;
     uint32_t source;
-    uint32_t span;               // or NO_INDEX
-    const struct gpu_zone *zone; // or NULL for other work
-uint32_t process, host_track; // only of that other work
+    uint32_t span;                // or NO_INDEX
+    const struct gpu_zone *zone;  // or NULL for other work
+    uint32_t process, host_track; // only of that other work
 };
 
 // It is unsigned, since a zone from the smallest tick to the largest overflows a signed number.
@@ -34,15 +35,15 @@ static inline uint64_t gpu_item_duration(const struct gpu_item *item, enum gpu_c
                : 0;
 }
 
-// The ids that the file gives. These return false if there is none.
-bool gpu_item_context(const struct trace *trace, const struct gpu_item *item, uint64_t *id);
-bool gpu_item_thread(const struct trace *trace, const struct gpu_item *item, uint64_t *id);
+// The ids that the file gives, or null.
+struct cell gpu_item_context(const struct trace *trace, const struct gpu_item *item);
+struct cell gpu_item_thread(const struct trace *trace, const struct gpu_item *item);
 
 // Whether the selection's text is in its name, or in a zone's function or file.
 bool gpu_item_matches(const struct gpu_scope *scope, const struct gpu_item *item);
 
 // Goes through the scope's zones in the order of their begins, and then through its other work.
-// A launch of several kernels is a CPU sample of the first alone.
+// When one call launched several kernels, only the first counts its CPU time.
 struct item_cursor {
     const struct gpu_scope *scope;
     size_t zone;

@@ -13,6 +13,21 @@ static struct fields begin_line(struct buffer *out, bool is_json, const char *op
     return fields;
 }
 
+// A null cell is left out.
+static void write_cell(struct fields *fields, const char *key, struct cell cell) {
+    if (cell.type == CELL_INTEGER) {
+        fields_signed(fields, key, cell.integer);
+    } else if (cell.type == CELL_UNSIGNED) {
+        fields_unsigned(fields, key, (uint64_t)cell.integer);
+    } else if (cell.type == CELL_FLAG) {
+        fields_boolean(fields, key, cell.integer);
+    } else if (cell.type == CELL_REAL) {
+        fields_double(fields, key, cell.real);
+    } else if (cell.type == CELL_TEXT) {
+        fields_text(fields, key, cell_text(cell));
+    }
+}
+
 static void write_unless_zero(struct fields *fields, const char *key, int64_t value) {
     if (value != 0) {
         fields_signed(fields, key, value);
@@ -54,12 +69,8 @@ static void write_row(struct fields *fields, const struct gpu_row *row, const ch
         fields_text(fields, "shapes", row->shapes);
     }
     fields_signed(fields, "count", row->count);
-    if (row->has_context) {
-        fields_unsigned(fields, "context", row->context);
-    }
-    if (row->has_thread) {
-        fields_unsigned(fields, "thread", row->thread);
-    }
+    write_cell(fields, "context", row->context);
+    write_cell(fields, "thread", row->thread);
     write_unless_zero(fields, "zones", row->items);
     write_unless_zero(fields, "completed_zones", row->completed);
     write_sum(fields, "gpu_ns", &row->clocks[ON_GPU]);
@@ -84,20 +95,6 @@ static void write_row(struct fields *fields, const struct gpu_row *row, const ch
     write_unless_zero(fields, "last_ns", row->range.last_ns);
 }
 
-static void write_cell(struct fields *fields, const char *key, struct cell cell) {
-    if (cell.type == CELL_INTEGER) {
-        fields_signed(fields, key, cell.integer);
-    } else if (cell.type == CELL_UNSIGNED) {
-        fields_unsigned(fields, key, (uint64_t)cell.integer);
-    } else if (cell.type == CELL_FLAG) {
-        fields_boolean(fields, key, cell.integer);
-    } else if (cell.type == CELL_REAL) {
-        fields_double(fields, key, cell.real);
-    } else if (cell.type == CELL_TEXT) {
-        fields_text(fields, key, cell_text(cell));
-    }
-}
-
 void gpu_write_occurrence_lines(struct buffer *out, const gpu_occurrences *occurrences,
                                 bool is_json) {
     struct table table = table_of_array(gpu_occurrence_type, *occurrences);
@@ -116,7 +113,8 @@ void gpu_write_occurrence_lines(struct buffer *out, const gpu_occurrences *occur
     }
 }
 
-bool gpu_write_lines(const struct answer *answer, const struct destination *destination, struct error *error) {
+bool gpu_write_lines(const struct answer *answer, const struct destination *destination,
+                     struct error *error) {
     (void)error;
     const struct gpu_analysis *analysis = answer->result;
     struct buffer *out = destination->terminal.out;
@@ -125,7 +123,8 @@ bool gpu_write_lines(const struct answer *answer, const struct destination *dest
     gpu_write_totals(&fields, answer);
     for (size_t index = 0; index < analysis->rows.rows.count; index++) {
         fields = begin_line(out, is_json, "gpu", "group");
-        write_row(&fields, &analysis->rows.rows.items[index], request_chosen_word(answer->request, "group"));
+        write_row(&fields, &analysis->rows.rows.items[index],
+                  request_chosen_word(answer->request, "group"));
         fields_end(&fields);
     }
     gpu_write_occurrence_lines(out, &analysis->occurrences, is_json);

@@ -1,6 +1,6 @@
-#include "questions/gpu/occurrences.h"
-
+// Lists single GPU events or pieces of work, in the order that suits the sort of the rows.
 #include "base/sort.h"
+#include "questions/gpu/gpu.h"
 
 static const char *const event_kinds[] = {
     [GPU_CONTEXT] = "context",       [GPU_CONTEXT_NAME] = "context-name",
@@ -53,14 +53,14 @@ static bool has_event(const struct gpu_scope *scope, const struct gpu_event *eve
             selection_matches(scope->selection, trace_text(scope->trace, event->name)));
 }
 
-static void offer_events(const struct gpu_scope *scope, enum gpu_order order, size_t limit,
+static void offer_events(const struct gpu_scope *scope, struct gpu_options options,
                          occurrence_ranking *list) {
     for (size_t index = 0; index < scope->trace->gpu.events.count; index++) {
         const struct gpu_event *event = &scope->trace->gpu.events.items[index];
         if (has_event(scope, event)) {
             struct ranked_occurrence occurrence = {.event = event};
-            order_by_time(&occurrence, event->time_ns, event->sequence, order);
-            array_offer(*list, limit, occurrence, precedes);
+            order_by_time(&occurrence, event->time_ns, event->sequence, options.order);
+            array_offer(*list, options.occurrence_limit, occurrence, precedes);
         }
     }
 }
@@ -73,7 +73,7 @@ static const char *kind_of(const struct trace *trace, const struct gpu_item *ite
                                  : "zone";
 }
 
-static void offer_items(const struct gpu_scope *scope, struct gpu_row_options options, size_t limit,
+static void offer_items(const struct gpu_scope *scope, struct gpu_options options,
                         occurrence_ranking *list) {
     bool is_tail = gpu_order_is_tail(options.order);
     enum gpu_clock_side side = options.order == GPU_ORDER_CPU_TAIL ? ON_CPU : ON_GPU;
@@ -92,7 +92,7 @@ static void offer_items(const struct gpu_scope *scope, struct gpu_row_options op
             order_by_time(&occurrence, time_ns, time_key(item.times[ON_GPU].start_ns),
                           options.order);
         }
-        array_offer(*list, limit, occurrence, precedes);
+        array_offer(*list, options.occurrence_limit, occurrence, precedes);
     }
 }
 
@@ -101,7 +101,7 @@ static struct cell only_if(bool applies, struct cell cell) {
 }
 
 static struct cell unsigned_if(bool applies, uint64_t number) {
-    return only_if(applies, (struct cell){.type = CELL_UNSIGNED, .integer = (int64_t)number});
+    return only_if(applies, cell_of_unsigned(number));
 }
 
 static struct cell time_if(bool applies, int64_t time_ns, int64_t zero_ns) {
@@ -113,8 +113,11 @@ static struct gpu_occurrence describe_event(const struct trace *trace,
     enum gpu_event_kind kind = event->kind;
     bool is_value = kind == GPU_ANNOTATION;
     bool has_query = gpu_kind_has_query(kind) || (is_value && event->flags & GPU_HAS_QUERY);
-    bool has_name = event->flags & GPU_HAS_NAME && (gpu_kind_names_context(kind) || kind == GPU_ZONE_BEGIN || gpu_kind_is_annotation(kind));
-    bool has_ticks = event->flags & GPU_HAS_TICKS && (kind == GPU_CONTEXT || gpu_kind_reads_clock(kind));
+    bool has_name =
+        event->flags & GPU_HAS_NAME &&
+        (gpu_kind_names_context(kind) || kind == GPU_ZONE_BEGIN || gpu_kind_is_annotation(kind));
+    bool has_ticks =
+        event->flags & GPU_HAS_TICKS && (kind == GPU_CONTEXT || gpu_kind_reads_clock(kind));
     return (struct gpu_occurrence){
         .kind = event_kinds[kind],
         .time_ns = time_if(true, event->time_ns, zero_ns),
@@ -134,18 +137,16 @@ static struct gpu_occurrence describe_event(const struct trace *trace,
 
 static struct gpu_occurrence describe_item(const struct trace *trace, const struct gpu_item *item,
                                            int64_t zero_ns) {
-    uint64_t context = 0, thread = 0;
-    bool has_context = gpu_item_context(trace, item, &context);
-    bool has_thread = gpu_item_thread(trace, item, &thread) && thread != 0;
+    struct cell thread = gpu_item_thread(trace, item);
     bool has_launch = item->zone || item->host_track != NO_INDEX;
     bool has_gpu = item->samples[ON_GPU] == SAMPLE_VALID;
     bool has_cpu = item->samples[ON_CPU] == SAMPLE_VALID;
     return (struct gpu_occurrence){
         .kind = kind_of(trace, item),
         .time_ns = time_if(true, item->times[ON_CPU].end_ns, zero_ns),
-        .context = unsigned_if(has_context, context),
+        .context = gpu_item_context(trace, item),
         .query = item->zone ? cell_of_integer(item->zone->queries[0]) : NULL_CELL,
-        .thread = unsigned_if(has_thread, thread),
+        .thread = only_if(thread.integer != 0, thread),
         .name = cell_of_text(trace_text(trace, item->name)),
         .end_query = item->zone ? cell_of_integer(item->zone->queries[1]) : NULL_CELL,
         .cpu_start_ns = time_if(has_launch, item->times[ON_CPU].start_ns, zero_ns),
@@ -159,16 +160,15 @@ static struct gpu_occurrence describe_item(const struct trace *trace, const stru
     };
 }
 
-gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope, struct gpu_row_options rows,
-                                        struct occurrence_options options) {
+gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope, struct gpu_options options) {
     const struct trace *trace = scope->trace;
     occurrence_ranking ranking = {0};
-    if (options.limit > 0) {
-        if (!gpu_order_is_tail(rows.order)) {
-            offer_events(scope, rows.order, options.limit, &ranking);
+    if (options.occurrence_limit > 0) {
+        if (!gpu_order_is_tail(options.order)) {
+            offer_events(scope, options, &ranking);
         }
-        offer_items(scope, rows, options.limit, &ranking);
-        array_keep_first(ranking, options.limit, precedes);
+        offer_items(scope, options, &ranking);
+        array_keep_first(ranking, options.occurrence_limit, precedes);
     }
     gpu_occurrences list = {0};
     for (size_t index = 0; index < ranking.count; index++) {

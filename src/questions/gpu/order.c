@@ -16,13 +16,19 @@ static struct ranked_row rank(const struct gpu_row *row, enum gpu_order order) {
     const struct clock_figures *clock = &row->clocks[is_cpu ? ON_CPU : ON_GPU];
     uint64_t count = (uint64_t)row->count, sum_ns = known(clock, clock->sum_ns);
     if (gpu_order_is_tail(order)) {
-        return (struct ranked_row){{known(clock, clock->spread.p99_ns), known(clock, clock->spread.max_ns), sum_ns, count}, row};
+        return (struct ranked_row){
+            {known(clock, clock->spread.p99_ns), known(clock, clock->spread.max_ns), sum_ns, count},
+            row};
     }
-    const uint64_t first_keys[] = {
-        [GPU_ORDER_GPU] = sum_ns, [GPU_ORDER_CPU] = sum_ns, [GPU_ORDER_COUNT] = count,
-        [GPU_ORDER_ANNOTATIONS] = (uint64_t)row->annotations,
-        [GPU_ORDER_LAST] = (uint64_t)row->range.last_ns - (uint64_t)INT64_MIN,
-        [GPU_ORDER_CONTEXT] = ~row->context, [GPU_ORDER_THREAD] = ~row->thread, [GPU_ORDER_LABEL] = 0};
+    const uint64_t first_keys[] = {[GPU_ORDER_GPU] = sum_ns,
+                                   [GPU_ORDER_CPU] = sum_ns,
+                                   [GPU_ORDER_COUNT] = count,
+                                   [GPU_ORDER_ANNOTATIONS] = (uint64_t)row->annotations,
+                                   [GPU_ORDER_LAST] =
+                                       (uint64_t)row->range.last_ns - (uint64_t)INT64_MIN,
+                                   [GPU_ORDER_CONTEXT] = ~(uint64_t)row->context.integer,
+                                   [GPU_ORDER_THREAD] = ~(uint64_t)row->thread.integer,
+                                   [GPU_ORDER_LABEL] = 0};
     return (struct ranked_row){{first_keys[order], order == GPU_ORDER_LABEL ? 0 : count}, row};
 }
 
@@ -44,13 +50,13 @@ void gpu_rows_order(struct gpu_rows *rows, enum gpu_order order, size_t limit) {
         array_offer(ranking, limit, ranked, precedes);
     }
     array_keep_first(ranking, limit, precedes);
-    struct gpu_row *ordered = memory_allocate(ranking.count, sizeof *ordered);
+    gpu_row_array ordered = {0};
+    array_reserve(ordered, ranking.count);
     for (size_t index = 0; index < ranking.count; index++) {
-        ordered[index] = *ranking.items[index].row;
+        array_push(ordered, *ranking.items[index].row);
     }
     rows->omitted_rows = rows->rows.count - ranking.count;
     array_free(rows->rows);
-    rows->rows.items = ordered;
-    rows->rows.count = rows->rows.capacity = ranking.count;
+    rows->rows = ordered;
     array_free(ranking);
 }

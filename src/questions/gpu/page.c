@@ -30,8 +30,6 @@ struct gpu_section {
     struct gpu_grouping kernels, operators, shapes, annotations;
 };
 
-static const struct table_type bin_type =
-    VALUE_TYPE(int64_t, "gpu_bin", "of a histogram", AS_COUNT);
 static const struct table_type point_type = VALUE_TYPE(double, "series_point", "a value", AS_REAL);
 
 static const struct column plot_columns[] = {
@@ -44,7 +42,8 @@ static const struct table_type plot_type =
 
 static const struct column row_columns[] = {
     COLUMNS_OF(gpu_page_row, row, AS_RECORD(gpu_row_type)),
-    COLUMN_OF(gpu_page_row, histogram, "of its durations on the device", AS_TABLE(bin_type)),
+    COLUMN_OF(gpu_page_row, histogram, "of its durations on the device",
+              AS_TABLE(bare_integer_type)),
     COLUMN_OF(gpu_page_row, event, "its longest work, or the owner of that", AS_EVENT),
     NAMED_COLUMN(NULL, gpu_page_row, plot, NULL, AS_POINTER(plot_type), OR_ABSENT),
 };
@@ -84,7 +83,7 @@ static struct counter find_counter(const struct trace *trace, const struct gpu_s
 
 static struct series_plot *plot_series(const struct trace *trace, const struct gpu_row *row) {
     struct series_plot *plot = memory_allocate(1, sizeof *plot);
-    plot->context = row->context;
+    plot->context = (uint64_t)row->context.integer;
     struct counter counter = find_counter(trace, row->series);
     size_t run = counter.sample_count / MOST_POINTS + 1;
     for (size_t index = 0; index < counter.sample_count; index++) {
@@ -98,8 +97,8 @@ static struct series_plot *plot_series(const struct trace *trace, const struct g
 static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_group group,
                                       bool splits_by_shapes) {
     struct gpu_rows rows = gpu_rows_compute(
-        scope, (struct gpu_row_options){
-                   .group = group, .splits_by_shapes = splits_by_shapes, .limit = MOST_ROWS});
+        scope, (struct gpu_options){
+                   .group = group, .splits_by_shapes = splits_by_shapes, .row_limit = MOST_ROWS});
     struct gpu_grouping grouping = {.omitted = rows.omitted_rows};
     for (size_t index = 0; index < rows.rows.count; index++) {
         const struct gpu_row *row = &rows.rows.items[index];
@@ -109,7 +108,7 @@ static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_gr
         array_push(grouping.rows,
                    (struct gpu_page_row){
                        .row = *row,
-                       .histogram = table_create(&bin_type, bins, count),
+                       .histogram = table_create(&bare_integer_type, bins, count),
                        .event = row->owner_span == NO_INDEX ? row->longest_span : row->owner_span,
                        .plot = row->series ? plot_series(scope->trace, row) : NULL});
     }

@@ -33,14 +33,14 @@ static bool parse_window(const struct request *request, struct interval *window,
     uint64_t until = unsigned_option(request, "until-ns", UINT64_MAX);
     uint64_t centre = unsigned_option(request, "around-ns", 0);
     uint64_t width = unsigned_option(request, "window-ns", DEFAULT_WINDOW_NS);
-    if (request_has(request, "around-ns") &&
-        (request_has(request, "since-ns") || request_has(request, "until-ns"))) {
+    bool is_around = request_has(request, "around-ns");
+    if (is_around && (request_has(request, "since-ns") || request_has(request, "until-ns"))) {
         return error_set(error, "give --around-ns, or --since-ns and --until-ns, not both.");
     }
-    if (request_has(request, "window-ns") && !request_has(request, "around-ns")) {
+    if (request_has(request, "window-ns") && !is_around) {
         return error_set(error, "--window-ns needs --around-ns.");
     }
-    if (request_has(request, "around-ns")) {
+    if (is_around) {
         since = centre > width / 2 ? centre - width / 2 : 0;
         until = add_unsigned_saturating(centre, width - width / 2);
     }
@@ -48,21 +48,17 @@ static bool parse_window(const struct request *request, struct interval *window,
     return since <= until || error_set(error, "--since-ns must not be later than --until-ns.");
 }
 
-static bool asks_for_lines(const struct request *request) {
-    return request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL;
-}
-
 static struct gpu_options parse_options(const struct request *request) {
-    bool is_lines = asks_for_lines(request);
+    bool is_lines = request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL;
     return (struct gpu_options){
-        .rows = {.group = request_choice(request, "group"),
-                 .order = request_choice(request, "sort"),
-                 .splits_by_shapes = request_has(request, "shapes"),
-                 .least_gpu_ns = unsigned_option(request, "min-gpu-ns", 0),
-                 .limit = request->limit},
-        .occurrences = {.limit = unsigned_option(request, "occurrences",
-                                                 is_lines ? DEFAULT_LINE_OCCURRENCES : 0),
-                        .is_on_file_clock = is_lines},
+        .group = request_choice(request, "group"),
+        .order = request_choice(request, "sort"),
+        .splits_by_shapes = request_has(request, "shapes"),
+        .least_gpu_ns = unsigned_option(request, "min-gpu-ns", 0),
+        .row_limit = request->limit,
+        .occurrence_limit =
+            unsigned_option(request, "occurrences", is_lines ? DEFAULT_LINE_OCCURRENCES : 0),
+        .is_on_file_clock = is_lines,
         .gap_limit = unsigned_option(request, "gaps", DEFAULT_GAPS),
     };
 }
@@ -72,17 +68,16 @@ static bool prepare(struct request *request, struct error *error) {
     if (!parse_window(request, &(struct interval){0}, error)) {
         return false;
     }
-    if (options.rows.splits_by_shapes && options.rows.group != GPU_BY_OPERATOR) {
+    if (options.splits_by_shapes && options.group != GPU_BY_OPERATOR) {
         return error_set(error, "--shapes splits operators, so it needs --group op.");
     }
-    if (request->limit == 0 &&
-        asks_for_lines(request)) {
+    if (request->limit == 0 && request->format >= FIRST_OWN_FORMAT) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
-    request->filter.thread = NULL; // the launching thread counts too, which a selection cannot say
-    request->reading.arguments.key = options.rows.splits_by_shapes ? SHAPES_ARGUMENT : NULL;
+    request->filter.thread = NULL; // the GPU filter applies it, to launching threads too
+    request->reading.arguments.key = options.splits_by_shapes ? SHAPES_ARGUMENT : NULL;
     request->reading.keeps_gpu_events =
-        options.occurrences.limit > 0 && !gpu_order_is_tail(options.rows.order);
+        options.occurrence_limit > 0 && !gpu_order_is_tail(options.order);
     return true;
 }
 
@@ -100,9 +95,9 @@ static void compute_part(void *context, size_t part, unsigned worker) {
     if (part == PART_DEVICES) {
         analysis->devices = devices_compute(&analysis->scope, options.gap_limit);
     } else if (part == PART_ROWS) {
-        analysis->rows = gpu_rows_compute(&analysis->scope, options.rows);
+        analysis->rows = gpu_rows_compute(&analysis->scope, options);
     } else {
-        analysis->occurrences = gpu_occurrences_compute(&analysis->scope, options.rows, options.occurrences);
+        analysis->occurrences = gpu_occurrences_compute(&analysis->scope, options);
     }
 }
 
@@ -118,8 +113,7 @@ static bool answer_gpu(struct answer *answer, struct error *error) {
         answer_keep(answer, &(struct gpu_analysis){.options = parse_options(request)});
     analysis->scope = gpu_scope_create(answer->selection, filter);
     if (!gpu_scope_knows_thread(&analysis->scope)) {
-        selection_explain_unknown_thread(filter.thread, error);
-        return false;
+        return selection_explain_unknown_thread(filter.thread, error);
     }
     parallel_for(request->jobs, PART_COUNT, compute_part, analysis);
     answer->main_table = table_of_array(gpu_row_type, analysis->rows.rows);

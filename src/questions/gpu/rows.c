@@ -3,7 +3,7 @@
 
 #include "questions/gpu/tally.h"
 
-// What a row's first key is an index or id of, so that kinds of row never meet.
+// Part of each row's key, so that rows of different kinds never share one.
 enum key_kind {
     KEY_NAME = 1,
     KEY_CONTEXT,
@@ -16,9 +16,10 @@ enum key_kind {
 #define KEY(kind) ((uint64_t)(kind) << 32)
 
 static struct gpu_row *add_row(struct row_tally *tally) {
-    array_push(tally->result.rows, (struct gpu_row){.longest_span = NO_INDEX,
-                                                    .owner_span = NO_INDEX,
-                                                    .values = {.min = NAN, .max = NAN, .last = NAN}});
+    array_push(tally->result.rows,
+               (struct gpu_row){.longest_span = NO_INDEX,
+                                .owner_span = NO_INDEX,
+                                .values = {.min = NAN, .max = NAN, .last = NAN}});
     return &array_last(tally->result.rows);
 }
 
@@ -44,9 +45,9 @@ bool tally_note_item(struct row_tally *tally, struct gpu_row *row, const struct 
     const struct trace *trace = tally->scope->trace;
     tally->result.accepted_items++;
     if (row->items++ == 0) {
-        row->has_context = gpu_item_context(trace, item, &row->context);
-        row->has_thread =
-            tally->options.group != GPU_BY_CONTEXT && gpu_item_thread(trace, item, &row->thread);
+        row->context = gpu_item_context(trace, item);
+        row->thread =
+            tally->options.group == GPU_BY_CONTEXT ? NULL_CELL : gpu_item_thread(trace, item);
     }
     if (!row->whole_context) {
         time_range_add(&row->range, item->times[ON_CPU].start_ns);
@@ -146,8 +147,7 @@ static void add_context_row(struct row_tally *tally, uint32_t index) {
     struct gpu_row *row = tally_row(tally, KEY(KEY_CONTEXT), index);
     row->label = buffer_text(&label);
     row->whole_context = context;
-    row->has_context = true;
-    row->context = context->id;
+    row->context = cell_of_unsigned(context->id);
     row->annotations = context->annotations;
     row->range = context->range;
 }
@@ -190,8 +190,7 @@ static void tally_series(struct row_tally *tally) {
         row->values.max = series->max;
         row->values.last = series->last;
         row->count = row->annotations = series->count;
-        row->has_context = true;
-        row->context = context;
+        row->context = cell_of_unsigned(context);
         row->range = series->range;
     }
 }
@@ -235,7 +234,7 @@ static void share_out(struct gpu_rows *rows) {
     }
 }
 
-struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_options options) {
+struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_options options) {
     struct row_tally tally = {.scope = scope, .options = options};
     if (options.group == GPU_BY_CONTEXT) {
         tally_contexts(&tally);
@@ -251,6 +250,6 @@ struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_o
     tally.result.gpu_samples_ns = measure_rows(&tally, ON_GPU);
     memory_free(measure_rows(&tally, ON_CPU));
     share_out(&tally.result);
-    gpu_rows_order(&tally.result, options.order, options.limit);
+    gpu_rows_order(&tally.result, options.order, options.row_limit);
     return tally.result;
 }

@@ -31,12 +31,13 @@ static inline bool gpu_order_is_tail(enum gpu_order order) {
     return order == GPU_ORDER_GPU_TAIL || order == GPU_ORDER_CPU_TAIL;
 }
 
-struct gpu_row_options {
+struct gpu_options {
     enum gpu_group group;
     enum gpu_order order;
     bool splits_by_shapes;
     uint64_t least_gpu_ns;
-    size_t limit;
+    size_t row_limit, gap_limit, occurrence_limit;
+    bool is_on_file_clock; // otherwise the times of occurrences count from the trace's start
 };
 
 // Durations are UNKNOWN without samples, and are otherwise to be read as unsigned.
@@ -53,11 +54,10 @@ struct gpu_row {
     int64_t items, completed, annotations;
     struct clock_figures clocks[2]; // by enum gpu_clock_side
     double gpu_share;               // of all rows' time
-    bool has_context, has_thread;
-    uint64_t context, thread; // those of its first item
-    struct time_range range;  // on the host, on the file's own clock
-    uint32_t longest_span;    // on the device; or NO_INDEX
-    uint32_t owner_span;      // the operator or annotation around that one; or NO_INDEX
+    struct cell context, thread;    // the ids of its first item, or null
+    struct time_range range;        // on the host, on the file's own clock
+    uint32_t longest_span;          // on the device; or NO_INDEX
+    uint32_t owner_span;            // the operator or annotation around that one; or NO_INDEX
     const struct gpu_context *whole_context; // of a row for a context of zones
     const struct gpu_series *series;         // of a row for an annotation's values
     struct {
@@ -68,15 +68,17 @@ struct gpu_row {
 
 extern const struct table_type gpu_row_type;
 
+typedef ARRAY(struct gpu_row) gpu_row_array;
+
 struct gpu_rows {
-    ARRAY(struct gpu_row) rows;
+    gpu_row_array rows;
     size_t omitted_rows;
     int64_t accepted_items;
     int64_t rejected_groups; // contexts or series that the filters left out
     int64_t *gpu_samples_ns; // row by row; as large as the trace, so worth freeing early
 };
 
-struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_row_options options);
+struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_options options);
 
 // Keeps the first `limit` rows in that order.
 void gpu_rows_order(struct gpu_rows *rows, enum gpu_order order, size_t limit);

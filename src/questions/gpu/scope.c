@@ -15,25 +15,26 @@ bool gpu_filter_names_communication(const struct gpu_filter *filter, struct text
     return false;
 }
 
+static enum work_class classify(const struct gpu_filter *filter, const struct trace *trace,
+                                const struct label *label) {
+    if (!span_kind_is_device_work(label->kind)) {
+        return WORK_COMPUTE;
+    }
+    bool communicates = label->traits & TRAIT_COMMUNICATES ||
+                        gpu_filter_names_communication(filter, trace_text(trace, label->name));
+    return label->traits & TRAIT_COPIES ? WORK_COPY
+           : communicates               ? WORK_COMMUNICATION
+                                        : WORK_COMPUTE;
+}
+
 void gpu_filter_mark_trace(const struct gpu_filter *filter, struct trace *trace) {
     trace->omits_unlaunched_work = filter->is_launched_only;
     for (size_t index = 0; index < trace->labels.count; index++) {
         struct label *label = &trace->labels.items[index];
-        if (span_kind_is_device_work(label->kind) && !(label->traits & TRAIT_COPIES) &&
-            gpu_filter_names_communication(filter, trace_text(trace, label->name))) {
+        if (classify(filter, trace, label) == WORK_COMMUNICATION) {
             label->traits |= TRAIT_COMMUNICATES;
         }
     }
-}
-
-static enum work_class classify(const struct gpu_filter *filter, struct text name,
-                                uint32_t traits) {
-    if (traits & TRAIT_COPIES) {
-        return WORK_COPY;
-    }
-    return traits & TRAIT_COMMUNICATES || gpu_filter_names_communication(filter, name)
-               ? WORK_COMMUNICATION
-               : WORK_COMPUTE;
 }
 
 static bool *choose_tracks(const struct selection *selection, const char *thread) {
@@ -59,19 +60,16 @@ struct gpu_scope gpu_scope_create(const struct selection *selection, struct gpu_
     const struct trace *trace = selection->trace;
     filter.is_launched_only |= trace->omits_unlaunched_work;
     struct gpu_scope scope = {
-.selection = selection,
-.trace = trace,
-.filter = filter,
+        .selection = selection,
+        .trace = trace,
+        .filter = filter,
         .is_chosen_track = filter.thread ? choose_tracks(selection, filter.thread) : NULL,
         .class_of_label = memory_allocate(trace->labels.count, sizeof(uint8_t)),
         .zone_of_span = trace->gpu.zones.count > 0 ? index_zones(trace) : NULL,
     };
     for (size_t index = 0; index < trace->labels.count; index++) {
-        const struct label *label = &trace->labels.items[index];
-        if (span_kind_is_device_work(label->kind)) {
-            scope.class_of_label[index] =
-                (uint8_t)classify(&filter, trace_text(trace, label->name), label->traits);
-        }
+        scope.class_of_label[index] =
+            (uint8_t)classify(&filter, trace, &trace->labels.items[index]);
     }
     return scope;
 }

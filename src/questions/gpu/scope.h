@@ -60,7 +60,7 @@ bool gpu_scope_has_thread(const struct gpu_scope *scope, uint64_t id, uint32_t t
 // For times on a file's own clock. A bound of 0 was not recorded, and so passes.
 bool gpu_scope_has_range(const struct gpu_scope *scope, struct time_range range);
 
-// Takes the host's side alone, which even a zone without results has.
+// Looks only at the zone's times on the host, which it has even if the GPU never gave its own.
 bool gpu_scope_has_zone(const struct gpu_scope *scope, const struct gpu_zone *zone);
 
 // Goes through the work of one device, stream by stream. Start with `scope` and `process` set.

@@ -71,18 +71,17 @@ static const char *const cause_names[] = {[IDLE_HOST] = "host",
                                           [IDLE_UNKNOWN] = "unknown"};
 
 static const struct column gap_columns[] = {
-    NAMED_COLUMN("duration_ns", gap_row, gap.duration_ns, "of the gap", AS_DURATION,
-                 HEADED("gap", 0)),
-    NAMED_COLUMN("start_ns", gap_row, gap.start_ns, "of the gap", AS_TIME, HEADED("at", 0)),
-    COLUMN_OF(gap_row, device, "its name", AS_TEXT, HEADED("device", 1)),
-    COLUMN_OF(gap_row, cause, "of its largest part", AS_CHOICE(cause_names), HEADED("cause", 0)),
-    COLUMN_OF(gap_row, host_activity, "the innermost span over half of it", AS_TEXT, OR_NULL,
+    COLUMN_OF(gap, duration_ns, "of the gap", AS_DURATION, HEADED("gap", 0)),
+    COLUMN_OF(gap, start_ns, "of the gap", AS_TIME, HEADED("at", 0)),
+    COLUMN_OF(gap, device, "its name", AS_TEXT, HEADED("device", 1)),
+    COLUMN_OF(gap, cause, "of its largest part", AS_CHOICE(cause_names), HEADED("cause", 0)),
+    COLUMN_OF(gap, host_activity, "the innermost span over half of it", AS_TEXT, OR_NULL,
               HEADED("the host was in", 0)),
-    COLUMN_OF(gap_row, next_work, "the work that ended it", AS_TEXT, HEADED("ended by", 2)),
+    COLUMN_OF(gap, next_work, "the work that ended it", AS_TEXT, HEADED("ended by", 2)),
 };
 
 const struct table_type device_gap_type =
-    TABLE_TYPE(gap_row, "device_gap", gap_columns, "a time when a device had no work");
+    TABLE_TYPE(gap, "device_gap", gap_columns, "a time when a device had no work");
 
 static const struct column activity_columns[] = {
     COLUMN_OF(activity_row, device, "its name", AS_TEXT, HEADED("device", 0)),

@@ -11,7 +11,7 @@ struct row_sample {
 
 struct row_tally {
     const struct gpu_scope *scope;
-    struct gpu_row_options options;
+    struct gpu_options options;
     struct gpu_rows result;
     struct map row_keys;
     ARRAY(struct row_sample) samples[2];

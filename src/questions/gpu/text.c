@@ -24,25 +24,21 @@ static void write_table(const struct terminal *terminal, struct table table) {
     }
 }
 
-static void describe_unlaunched(const struct gpu_analysis *analysis, struct buffer *words) {
+static void write_caveats(const struct terminal *terminal, const struct gpu_analysis *analysis) {
+    struct buffer words = {0};
     struct devices devices = analysis->devices;
     if (devices.unlaunched_count > 0) {
-        buffer_printf(words, "%s of GPU work, in %s piece%s, has no launch in the file",
+        buffer_printf(&words, "%s of GPU work, in %s piece%s, has no launch in the file",
                       units_duration(devices.unlaunched_ns).text,
                       units_count(devices.unlaunched_count).text,
                       units_plural(devices.unlaunched_count));
-        buffer_append(words, analysis->scope.filter.is_launched_only
-                                 ? TEXT(" and is left out. ")
-                                 : TEXT("; --launched-only leaves it out. "));
+        buffer_append(&words, analysis->scope.filter.is_launched_only
+                                  ? TEXT(" and is left out. ")
+                                  : TEXT("; --launched-only leaves it out. "));
     }
-}
-
-static void write_caveats(const struct terminal *terminal, const struct gpu_analysis *analysis) {
-    struct buffer words = {0};
-    describe_unlaunched(analysis, &words);
     int64_t early_count = 0;
-    for (size_t index = 0; index < analysis->devices.devices.count; index++) {
-        const struct device_time *device = &analysis->devices.devices.items[index];
+    for (size_t index = 0; index < devices.devices.count; index++) {
+        const struct device_time *device = &devices.devices.items[index];
         early_count += device->early_count;
         if (device->has_own_clock) {
             buffer_printf(&words, "Nothing ties the clock of %s to the host's. ",
@@ -56,7 +52,7 @@ static void write_caveats(const struct terminal *terminal, const struct gpu_anal
                       units_count(early_count).text, units_plural(early_count));
     }
     if (words.length > 0) {
-terminal_write_paragraph(terminal, 0, &words);
+        terminal_write_paragraph(terminal, 0, &words);
         buffer_append_byte(terminal->out, '\n');
     }
 }

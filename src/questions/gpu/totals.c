@@ -29,7 +29,7 @@ static void count_items(const struct trace *trace, struct gpu_totals *totals) {
 }
 
 static unsigned gravity_of(const struct capture *capture) {
-return capture_verdicts[capture_status(capture)].gravity;
+    return capture_verdicts[capture_status(capture)].gravity;
 }
 
 // The events of a format without sequence numbers are all unsequenced.
@@ -43,7 +43,9 @@ static struct capture find_capture(const struct trace *trace) {
         }
     }
     uint64_t events = trace->spans.count + trace->instants.count + trace->samples.count;
-    return worst ? *worst : (struct capture){.events = events, .unsequenced = events, .last_ns = trace->duration_ns};
+    return worst ? *worst
+                 : (struct capture){
+                       .events = events, .unsequenced = events, .last_ns = trace->duration_ns};
 }
 
 static void write_context_sums(struct fields *fields, const struct gpu_tables *tables) {
@@ -70,10 +72,13 @@ void gpu_write_totals(struct fields *fields, const struct answer *answer) {
     struct clock_figures gpu = totals.clocks[ON_GPU], cpu = totals.clocks[ON_CPU];
     struct gpu_faults faults = trace->gpu.faults;
     struct capture capture = find_capture(trace);
-    bool is_complete = capture_status(&capture) == CAPTURE_COMPLETE &&
-        faults.duplicate_queries + faults.duplicate_results + gpu.regressions + cpu.regressions == 0 &&
-        trace->health.issues[ISSUE_TRUNCATED_FILE].count == 0 && health_level(&trace->health) != LEVEL_INVALID;
-    enum gpu_group group = analysis->options.rows.group;
+    bool is_complete =
+        capture_status(&capture) == CAPTURE_COMPLETE &&
+        faults.duplicate_queries + faults.duplicate_results + gpu.regressions + cpu.regressions ==
+            0 &&
+        trace->health.issues[ISSUE_TRUNCATED_FILE].count == 0 &&
+        health_level(&trace->health) != LEVEL_INVALID;
+    enum gpu_group group = analysis->options.group;
     bool groups_items = group != GPU_BY_CONTEXT && group != GPU_BY_ANNOTATION;
 
     fields_unsigned(fields, "groups", rows->rows.count + rows->omitted_rows);
@@ -91,7 +96,8 @@ void gpu_write_totals(struct fields *fields, const struct answer *answer) {
     fields_signed(fields, "duplicate_times", faults.duplicate_results);
     fields_signed(fields, "gpu_timestamp_regressions", gpu.regressions);
     fields_signed(fields, "cpu_timestamp_regressions", cpu.regressions);
-    fields_signed(fields, "filtered", groups_items ? totals.items - rows->accepted_items : rows->rejected_groups);
+    fields_signed(fields, "filtered",
+                  groups_items ? totals.items - rows->accepted_items : rows->rejected_groups);
     fields_signed(fields, "duration_ns", larger(capture.last_ns - capture.start_ns, 0));
     fields_word(fields, "duration_population", "completed_valid_pairs");
     fields_word(fields, "duration_evidence", is_complete ? "complete" : "partial");

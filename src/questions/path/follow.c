@@ -49,7 +49,7 @@ static void move_to(struct path_walker *walker, uint32_t track, uint32_t work) {
     walker->work = work;
 }
 
-// From a span that ends before the time to an ancestor, passing only others that do.
+// Goes up from a span that ends before the time. It skips only ancestors that end before it too.
 static uint32_t climb(const struct path_graph *graph, uint32_t span, int64_t time_ns) {
     uint32_t far = graph->far_ancestor ? graph->far_ancestor[span] : span;
     return far != span && trace_span_end_ns(graph->trace, far) < time_ns
@@ -77,9 +77,6 @@ static struct path_stretch stretch_before(const struct path_graph *graph, uint32
 
 static bool leave_for_device(struct path_walker *walker, struct path_stretch stretch) {
     const struct waits *waits = &walker->graph->waits;
-    if (stretch.span == NO_INDEX) {
-        return false;
-    }
     const struct poll_run *polling = waits_find_polling(waits, stretch.span);
     if (polling && walker->trace->spans.start_ns[polling->work->span] < walker->time_ns) {
         wait_back(walker, polling->work->end_ns, POLL_LATENCY);
@@ -112,30 +109,24 @@ static bool may_be_idle(const struct trace *trace, struct path_stretch stretch) 
 typedef int64_t handover(const struct path_walker *walker, struct path_stretch own,
                          uint32_t thread);
 
-// `moments` must hold every time that the handover can give.
-static struct thread_moment search_moments(const struct path_walker *walker,
-                                           struct path_stretch own, handover *time_of,
-                                           const thread_moments *moments) {
-    size_t end;
-    SEARCH_FIRST(end, 0, moments->count, moments->items[end].time_ns > walker->time_ns);
-    for (; end > 0 && moments->items[end - 1].time_ns > own.start_ns; end--) {
-        struct thread_moment moment = moments->items[end - 1];
-        if (time_of(walker, own, moment.track) == moment.time_ns) {
-            return moment;
-        }
-    }
-    return (struct thread_moment){own.start_ns, NO_INDEX};
-}
-
-// The latest within the stretch, whose track is NO_INDEX if there is none. `moments` may be NULL.
+// The latest handover within the stretch; its track is NO_INDEX if there is none. `moments` is
+// NULL, or an index that holds every time that a handover can give.
 static struct thread_moment find_handover(const struct path_walker *walker, struct path_stretch own,
                                           handover *time_of, const thread_moments *moments) {
+    struct thread_moment latest = {own.start_ns, NO_INDEX};
     if (moments) {
-        return search_moments(walker, own, time_of, moments);
+        size_t end;
+        SEARCH_FIRST(end, 0, moments->count, moments->items[end].time_ns > walker->time_ns);
+        for (; end > 0 && moments->items[end - 1].time_ns > own.start_ns; end--) {
+            struct thread_moment moment = moments->items[end - 1];
+            if (time_of(walker, own, moment.track) == moment.time_ns) {
+                return moment;
+            }
+        }
+        return latest;
     }
     const index_array *threads =
         &walker->graph->launchers_of_process[walker->trace->tracks.items[walker->track].process];
-    struct thread_moment latest = {own.start_ns, NO_INDEX};
     for (size_t index = 0; index < threads->count; index++) {
         int64_t time_ns = time_of(walker, own, threads->items[index]);
         if (time_ns > latest.time_ns) {
@@ -155,8 +146,8 @@ static int64_t end_of_collective(const struct path_walker *walker, struct path_s
     struct path_stretch other = stretch_before(walker->graph, thread, walker->time_ns);
     int64_t end_ns = other.span == NO_INDEX ? other.start_ns : walker->time_ns;
     uint32_t span = stretch_before(walker->graph, thread, end_ns).span;
-    bool is_collective = span != NO_INDEX && trace_span_end_ns(walker->trace, span) == end_ns &&
-                         map_get(&walker->graph->last_arrival, span, 0) != NO_INDEX;
+    bool is_collective = map_get(&walker->graph->last_arrival, span, 0) != NO_INDEX &&
+                         trace_span_end_ns(walker->trace, span) == end_ns;
     return is_collective ? end_ns : UNKNOWN;
 }
 
@@ -202,9 +193,7 @@ static bool leave_for_thread(struct path_walker *walker, struct path_stretch own
 // A thread's collective transfers only once its last rank has come, as a kernel's does.
 static bool leave_for_rank(struct path_walker *walker, struct path_stretch stretch) {
     const struct trace *trace = walker->trace;
-    uint32_t last = stretch.span == NO_INDEX
-                        ? NO_INDEX
-                        : map_get(&walker->graph->last_arrival, stretch.span, 0);
+    uint32_t last = map_get(&walker->graph->last_arrival, stretch.span, 0);
     if (last == NO_INDEX) {
         return false;
     }

@@ -1,6 +1,6 @@
 #include "questions/path/graph.h"
 
-// Up to these, the plain search costs less than an index would.
+// With no more than these, the plain search costs less than an index would.
 enum {
     MOST_PLAIN_LEVELS = 256,
     MOST_PLAIN_LAUNCHERS = 32,

@@ -1,6 +1,6 @@
 // The section "path" of the page: the critical paths of the steps, as the timeline draws them.
 #include "base/sort.h"
-#include "questions/path/result.h"
+#include "questions/path/path.h"
 
 enum {
     MOST_ROWS = 30,
@@ -37,14 +37,11 @@ static const struct column row_columns[] = {
 static const struct table_type row_type =
     TABLE_TYPE(drawn_row, "drawn_path_row", row_columns, "a row, and where to find it");
 
-static const struct table_type run_type =
-    VALUE_TYPE(int64_t, "path_run_number", "one of a run's three numbers", AS_NUMBER);
-
 static const struct column step_columns[] = {
     COLUMNS_OF(drawn_path, step, AS_RECORD(path_step_type)),
     COLUMN_OF(drawn_path, rows, "the longest", AS_ARRAY(row_type)),
     COLUMN_OF(drawn_path, runs, "each one's length, part and first row of its track",
-              AS_ARRAY(run_type)),
+              AS_ARRAY(bare_integer_type)),
 };
 
 static const struct table_type step_type =

@@ -2,6 +2,7 @@
 // follows what happened, so its segments tile the step exactly.
 #pragma once
 
+#include "questions/question.h"
 #include "questions/ranks/ranks.h"
 
 enum path_part {
@@ -25,7 +26,7 @@ struct path_segment {
     int64_t start_ns, duration_ns;
     enum path_part part;
     uint32_t track;
-    uint32_t span;     // the innermost that was running, or NO_INDEX; always that for waiting
+    uint32_t span;     // the innermost that was running; NO_INDEX if none, or if it is waiting
     const char *cause; // what to call it without a span
 };
 
@@ -45,10 +46,8 @@ struct path_step {
 typedef ARRAY(struct path_segment) path_segments;
 typedef ARRAY(struct path_step) path_steps;
 
-// What following a path needs to know of a trace.
-struct path_graph;
-
-// With `ranks`, which may be NULL, the trace must be on their aligned clock.
+// Indexes a trace for following paths. With `ranks`, which may be NULL, the trace must be on their
+// aligned clock.
 struct path_graph *path_graph_create(const struct trace *trace, const struct ranks *ranks,
                                      struct gpu_filter filter);
 
@@ -62,7 +61,7 @@ void path_follow(const struct path_graph *graph, struct path_step *step, path_se
 // The step of median length. There must be one.
 struct path_step *path_typical_step(const path_steps *steps);
 
-// The path's time by name and part, longest first.
+// The path's time in one name and part, or in one process. Lists of them are longest first.
 struct path_row {
     struct text name;
     enum path_part part;
@@ -76,4 +75,30 @@ typedef ARRAY(struct path_row) path_rows;
 path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments,
                            int64_t length_ns);
 
+path_rows path_sum_by_process(const struct trace *trace, const path_segments *segments,
+                              int64_t length_ns);
+
 struct text path_segment_name(const struct trace *trace, const struct path_segment *segment);
+
+// What `weft path` answers.
+struct followed_path {
+    struct path_step step;
+    struct text overview, caveats; // sentences
+    path_segments segments;
+    struct table rows, steps, described_segments;
+};
+
+extern const struct table_type path_type, path_step_type, path_row_type, path_section_type;
+
+// Describes the segments, which it borrows, with their names and places.
+struct table path_table_of_segments(const struct trace *trace, const path_segments *segments);
+
+// The step's length and parts.
+struct text path_describe(const struct path_step *step, const path_segments *segments);
+
+// What the path may have missed; or empty. `ranks` may be NULL.
+struct text path_describe_caveats(const struct path_step *step, const struct ranks *ranks);
+
+struct table path_make_section(const struct page *page);
+
+void path_write_text(const struct answer *answer, const struct terminal *terminal);

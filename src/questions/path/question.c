@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
 #include "questions/path/graph.h"
-#include "questions/path/result.h"
 
 static bool prepare(struct request *request, struct error *error) {
     (void)error;

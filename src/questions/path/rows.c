@@ -38,3 +38,21 @@ path_rows path_sum_by_name(const struct trace *trace, const path_segments *segme
     array_sort(rows, takes_longer);
     return rows;
 }
+
+path_rows path_sum_by_process(const struct trace *trace, const path_segments *segments,
+                              int64_t length_ns) {
+    path_rows rows = {0};
+    array_extend(rows, trace->processes.count, (struct path_row){0});
+    for (size_t index = 0; index < segments->count; index++) {
+        uint32_t process = trace->tracks.items[segments->items[index].track].process;
+        struct path_row *row = &rows.items[process];
+        row->name = trace_text(trace, trace->processes.items[process].name);
+        row->time_ns += segments->items[index].duration_ns;
+        row->share = share_of(row->time_ns, length_ns);
+    }
+    array_sort(rows, takes_longer);
+    while (rows.count > 0 && array_last(rows).time_ns == 0) {
+        rows.count--;
+    }
+    return rows;
+}

@@ -106,7 +106,6 @@ static path_steps join_members(const struct trace *trace, member_array *members)
                                    : trace_span_track(trace, member->last_work);
         }
     }
-    memory_free(step_of_process);
     array_sort(steps, starts_earlier);
     return steps;
 }
@@ -115,7 +114,7 @@ static path_steps join_members(const struct trace *trace, member_array *members)
 static void add_whole_trace(const struct path_graph *graph, path_steps *steps) {
     const struct trace *trace = graph->trace;
     bool has_launchers = memchr(graph->is_launcher, true, trace->tracks.count) != NULL;
-    struct path_step step = {.number = UNKNOWN, .start_ns = INT64_MAX};
+    struct path_step step = {.number = UNKNOWN, .start_ns = INT64_MAX, .host_length_ns = UNKNOWN};
     int64_t end_ns = UNKNOWN;
     for (uint32_t index = 0; index < trace->tracks.count; index++) {
         const struct track *track = &trace->tracks.items[index];
@@ -124,22 +123,20 @@ static void add_whole_trace(const struct path_graph *graph, path_steps *steps) {
         bool is_followed = is_active && !trace_track_process(trace, index)->has_own_clock;
         for (uint32_t span = track->first_span;
              is_followed && span < track->first_span + track->span_count; span++) {
-            enum span_kind kind = trace_span_label(trace, span)->kind;
-            if (span_kind_side(kind) == SIDE_DEVICE
-                    ? !path_takes_work(graph, span)
-                    : !label_is_work(trace_span_label(trace, span))) {
+            const struct label *label = trace_span_label(trace, span);
+            if (span_kind_side(label->kind) == SIDE_DEVICE ? !path_takes_work(graph, span)
+                                                           : !label_is_work(label)) {
                 continue;
             }
             step.start_ns = smaller(step.start_ns, trace->spans.start_ns[span]);
             if (trace_span_end_ns(trace, span) > end_ns) {
                 end_ns = trace_span_end_ns(trace, span);
                 step.last_track = index;
-                step.last_work = span_kind_is_device_work(kind) ? span : NO_INDEX;
+                step.last_work = span_kind_is_device_work(label->kind) ? span : NO_INDEX;
             }
         }
     }
     if (end_ns != UNKNOWN) {
-        step.host_length_ns = UNKNOWN;
         step.length_ns = end_ns - step.start_ns;
         array_push(*steps, step);
     }

@@ -1,5 +1,5 @@
 // The tables of a critical path.
-#include "questions/path/result.h"
+#include "questions/path/path.h"
 
 const char *const path_part_names[PATH_PART_COUNT] = {[PATH_HOST] = "host",
                                                       [PATH_KERNEL] = "kernel",

@@ -1,8 +1,7 @@
 // A critical path in sentences, and for a terminal.
 #include <inttypes.h>
 
-#include "base/sort.h"
-#include "questions/path/result.h"
+#include "questions/path/path.h"
 
 enum {
     MOST_PROCESSES = 8
@@ -59,44 +58,14 @@ struct text path_describe_caveats(const struct path_step *step, const struct ran
                       "follow the path through them.");
 }
 
-struct process_time {
-    struct text name;
-    int64_t time_ns;
-    double share;
-};
-
-static const struct column process_columns[] = {
-    COLUMN_OF(process_time, name, NULL, AS_TEXT, HEADED("it runs through", 0)),
-    COLUMN_OF(process_time, time_ns, NULL, AS_DURATION, HEADED("time", 0)),
-    COLUMN_OF(process_time, share, NULL, AS_SHARE, HEADED("share", 0)),
-};
-
-static const struct table_type process_type =
-    TABLE_TYPE(process_time, "path_process", process_columns, "the path's time in one process");
-
-static bool holds_more(const void *left, const void *right) {
-    return ((const struct process_time *)left)->time_ns >
-           ((const struct process_time *)right)->time_ns;
-}
-
 static void write_processes(const struct terminal *terminal, const struct trace *trace,
                             const struct followed_path *path) {
-    ARRAY(struct process_time) times = {0};
-    array_extend(times, trace->processes.count, (struct process_time){0});
-    for (size_t index = 0; index < path->segments.count; index++) {
-        const struct path_segment *segment = &path->segments.items[index];
-        uint32_t process = trace->tracks.items[segment->track].process;
-        struct process_time *time = &times.items[process];
-        time->name = trace_text(trace, trace->processes.items[process].name);
-        time->time_ns += segment->duration_ns;
-        time->share = share_of(time->time_ns, path->step.length_ns);
-    }
-    array_keep_first(times, MOST_PROCESSES, holds_more);
-    while (times.count > 0 && array_last(times).time_ns == 0) {
-        times.count--;
-    }
-    if (times.count > 1) {
-        struct table table = table_of_array(process_type, times);
+    path_rows rows = path_sum_by_process(trace, &path->segments, path->step.length_ns);
+    if (rows.count > 1) {
+        struct table table = table_limited(table_of_array(path_row_type, rows), MOST_PROCESSES);
+        table_edit_column(&table, "name")->heading = "it runs through";
+        table_drop_column(&table, "part");
+        table_drop_column(&table, "segment_count");
         table_write_apart(&table, terminal);
     }
 }

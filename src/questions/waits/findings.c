@@ -1,6 +1,4 @@
-#include "questions/waits/findings.h"
-
-#include "base/units.h"
+// The finding that the host spent its time waiting for a device.
 #include "questions/common/sums.h"
 #include "questions/top/top.h"
 #include "questions/waits/waits.h"
@@ -23,20 +21,16 @@ struct wait_tally {
     bool has_several_tracks;
 };
 
-static bool may_wait(const struct label *label) {
-    return label_may_block(label) || label->traits & TRAIT_POLLS_DEVICE;
-}
-
 // Returns whether the calls could add up to a finding. The time between polls is in no call.
 static bool list_names(struct wait_tally *tally, const struct top *top) {
     double share = 0;
     for (size_t index = 0; index < top->rows.count; index++) {
         const struct top_row *row = &top->rows.items[index];
-        const struct label *label =
-            row->longest_span == NO_INDEX
-                ? NULL
-                : trace_span_label(tally->selection->trace, row->longest_span);
-        if (label && may_wait(label)) {
+        if (row->longest_span == NO_INDEX) {
+            continue;
+        }
+        const struct label *label = trace_span_label(tally->selection->trace, row->longest_span);
+        if (label_may_block(label) || label->traits & TRAIT_POLLS_DEVICE) {
             *map_at(&tally->index_of_name, label->name, 0) = (uint32_t)tally->names.count;
             array_push(tally->names, (struct waiting){.row = row});
             share += label_may_block(label) ? row->share : 1;
@@ -66,12 +60,12 @@ static void add_wait(struct wait_tally *tally, uint32_t track, uint32_t first, u
 }
 
 static void add_waits(void *context) {
-struct wait_tally *tally = context;
-const struct trace *trace = tally->selection->trace;
-// A call may wait for work outside the selected time and threads.
-struct selection everything = selection_of_everything(trace);
-struct gpu_scope scope = gpu_scope_create(&everything, NO_GPU_FILTER);
-struct waits waits = waits_create(&scope);
+    struct wait_tally *tally = context;
+    const struct trace *trace = tally->selection->trace;
+    // A call may wait for work outside the selected time and threads.
+    struct selection everything = selection_of_everything(trace);
+    struct gpu_scope scope = gpu_scope_create(&everything, NO_GPU_FILTER);
+    struct waits waits = waits_create(&scope);
     for (uint32_t span = 0; span < trace->spans.count; span++) {
         if (label_may_block(trace_span_label(trace, span)) &&
             waits_find_call(trace, span) == span) {

@@ -3,7 +3,8 @@
 
 #include "questions/waits/waits.h"
 
-// By the two clocks, work may end this long after what waited for it has gone on.
+// The host's and the device's clocks disagree a little, so work may seem to end this long after the
+// call that waited for it has returned.
 #define CLOCK_SLACK_NS (2 * MICROSECOND)
 #define MOST_CLOCK_SLACK_NS (50 * MICROSECOND)
 

@@ -2,6 +2,9 @@
 #include "base/sort.h"
 #include "questions/waits/parts.h"
 
+// Calls may lie this deep in one another: a runtime calls its driver, and a library calls both.
+#define MOST_LAYERS 4
+
 // A call on a thread, or work on a stream.
 struct waiter {
     const struct waits *waits;
@@ -76,9 +79,6 @@ static const struct ended_work *find_latest(struct waiter waiter, struct interva
 }
 
 uint32_t waits_find_call(const struct trace *trace, uint32_t span) {
-    enum {
-        MOST_LAYERS = 4, // a runtime calls its driver, and may be called by a library
-    };
     uint32_t call = NO_INDEX;
     for (int layer = 0; layer < MOST_LAYERS && span != NO_INDEX &&
                         trace_span_label(trace, span)->kind == SPAN_RUNTIME_CALL;
@@ -122,11 +122,10 @@ const struct ended_work *waits_find_earlier_work(const struct waits *waits, uint
 const struct ended_work *waits_find_for_call(const struct waits *waits, uint32_t track,
                                              uint32_t call, struct interval time) {
     uint32_t traits = trace_span_label(waits->trace, call)->traits;
-    const struct ended_work *work =
-        traits & TRAIT_REQUESTS_COPY
-            ? find_latest((struct waiter){.waits = waits, .track = track, .span = call}, time,
-                          CLOCK_SLACK_NS, is_own_copy)
-            : NULL;
+    struct waiter waiter = {.waits = waits, .track = track, .span = call};
+    const struct ended_work *work = traits & TRAIT_REQUESTS_COPY
+                                        ? find_latest(waiter, time, CLOCK_SLACK_NS, is_own_copy)
+                                        : NULL;
     return work || !(traits & TRAIT_WAITS_FOR_DEVICE)
                ? work
                : waits_find_earlier_work(waits, track, call, time);

@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "base/units.h"
+#include "questions/common/findings.h"
 #include "questions/gpu/scope.h"
 
 // Work that starts this soon after it could have was waiting for nothing else.
@@ -78,3 +79,6 @@ struct held_work {
 
 // The work on another stream that held it up, or NULL.
 const struct ended_work *waits_find_for_work(const struct waits *waits, struct held_work held);
+
+// The finding that the host spent its time waiting for a device.
+diagnosis find_host_waits;
