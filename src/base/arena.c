@@ -41,11 +41,14 @@ struct text arena_copy(struct arena *arena, struct text text) {
     return (struct text){copy, text.length};
 }
 
-void arena_free(struct arena *arena) {
-    while (arena->newest) {
-        struct arena_block *older = arena->newest->older;
-        memory_free(arena->newest);
-        arena->newest = older;
+void arena_visit_blocks(const struct arena *arena, void (*visit)(void *block)) {
+    for (struct arena_block *block = arena->newest, *older; block; block = older) {
+        older = block->older;
+        visit(block);
     }
+}
+
+void arena_free(struct arena *arena) {
+    arena_visit_blocks(arena, memory_free);
     *arena = (struct arena){0};
 }

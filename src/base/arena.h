@@ -15,3 +15,6 @@ void *arena_allocate(struct arena *arena, size_t size);
 struct text arena_copy(struct arena *arena, struct text text);
 
 void arena_free(struct arena *arena);
+
+// Calls `visit` on each block of memory, which it may free.
+void arena_visit_blocks(const struct arena *arena, void (*visit)(void *block));

@@ -140,3 +140,11 @@ void memory_free(void *block) {
         free(header);
     }
 }
+
+void memory_adopt(void *block) {
+    if (block) {
+        struct block_header *header = (struct block_header *)block - 1;
+        remove_from_heap(header);
+        add_to_heap(scope_heap_for_blocks(), header, header->size);
+    }
+}

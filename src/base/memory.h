@@ -21,6 +21,10 @@ void *memory_resize(void *block, size_t count, size_t item_size);
 // Frees a block before its scope does. NULL is ignored.
 void memory_free(void *block);
 
+// Moves a block to the current scope, so that it outlives the inner one that made it. NULL is
+// ignored.
+void memory_adopt(void *block);
+
 // Counts memory that a library allocates itself against the current scope's limit. If that would be
 // passed, it marks the work as stopped and returns false, and the library must be refused.
 bool memory_charge(int64_t bytes);

@@ -176,11 +176,16 @@ static void destroy_scope(void *scope) {
     scope_destroy(scope);
 }
 
-struct handle *scope_run_inner(scope_task *task, void *context) {
+struct handle *scope_create_inner(void) {
     struct handle *handle = handle_create(destroy_scope);
     if (current_entry && !(handle->object = scope_create(current_entry->scope->budget))) {
         scope_stop(STOP_OUT_OF_MEMORY);
     }
+    return handle;
+}
+
+struct handle *scope_run_inner(scope_task *task, void *context) {
+    struct handle *handle = scope_create_inner();
     if (!scope_run(handle->object, task, context)) {
         longjmp(current_entry->way_out, 1);
     }

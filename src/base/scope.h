@@ -86,6 +86,9 @@ void *handle_hold(struct handle *handle, void *object);
 // Closes the object and frees the handle. NULL is ignored.
 void handle_close(struct handle *handle);
 
+// The object is a new scope with the current one's budget, or NULL outside any scope.
+struct handle *scope_create_inner(void);
+
 // Runs the task in a new scope with the current one's budget, and continues any stop. What the task
 // made lasts until the returned handle is closed.
 struct handle *scope_run_inner(scope_task *task, void *context);

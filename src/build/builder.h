@@ -19,9 +19,6 @@ struct builder *builder_create(bool keeps_arguments);
 // Frees the builder. The trace must be freed in its turn.
 struct trace builder_finish(struct builder *builder, unsigned jobs);
 
-// Frees a builder that is not to be finished.
-void builder_discard(struct builder *builder);
-
 string_id builder_string(struct builder *builder, struct text text);
 struct text builder_text(const struct builder *builder, string_id id);
 uint32_t builder_label(struct builder *builder, struct label label);

@@ -77,17 +77,6 @@ static void free_builder(struct builder *builder) {
     memory_free(builder);
 }
 
-void builder_discard(struct builder *builder) {
-    for (size_t index = 0; index < builder->tracks.count; index++) {
-        array_free(builder->tracks.items[index].spans);
-    }
-    for (size_t index = 0; index < builder->counters.count; index++) {
-        array_free(builder->counters.items[index].samples);
-    }
-    trace_free(&builder->trace);
-    free_builder(builder);
-}
-
 struct trace builder_finish(struct builder *builder, unsigned jobs) {
     settle_clock(builder);
     lay_out(builder);

@@ -26,6 +26,7 @@ struct pipeline {
     struct stream *stream;
     const struct chunk_handler *handler;
     size_t chunk_size;
+    struct handle *workspaces; // the scope in which chunks are prepared
 
     pthread_mutex_t reading; // guards the next two fields, and a stream without random access
     int64_t next_offset;
@@ -44,7 +45,8 @@ struct pipeline {
 struct worker {
     struct pipeline *pipeline;
     struct chunk_slot *slots;
-    bool is_reading; // it holds that lock
+    struct chunk *chunk; // that it is preparing
+    bool is_reading;     // it holds the pipeline's `reading` lock
 };
 
 static struct chunk_slot *claim_slot(struct pipeline *pipeline, struct chunk_slot *own) {
@@ -123,11 +125,18 @@ static void hand_in(struct pipeline *pipeline, struct chunk_slot *prepared) {
     pthread_mutex_unlock(&pipeline->lock);
 }
 
+static void prepare(void *context) {
+    const struct worker *worker = context;
+    worker->pipeline->handler->prepare(worker->pipeline->handler->context, worker->chunk);
+}
+
 static void take_chunks(void *context) {
     struct worker *worker = context;
     struct pipeline *pipeline = worker->pipeline;
     for (struct chunk_slot *slot; read_chunk(worker, slot = claim_slot(pipeline, worker->slots));) {
-        pipeline->handler->prepare(pipeline->handler->context, &slot->chunk);
+        worker->chunk = &slot->chunk;
+        scope_run(pipeline->workspaces->object, prepare, worker);
+        scope_check();
         hand_in(pipeline, slot);
     }
 }
@@ -159,6 +168,7 @@ int64_t chunks_process(struct stream *stream, size_t chunk_size, unsigned jobs,
         .stream = stream,
         .handler = handler,
         .chunk_size = chunk_size,
+        .workspaces = scope_create_inner(),
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .slot_freed = PTHREAD_COND_INITIALIZER,
@@ -167,11 +177,8 @@ int64_t chunks_process(struct stream *stream, size_t chunk_size, unsigned jobs,
     pipeline.slots = memory_allocate(pipeline.slot_count, sizeof *pipeline.slots);
     parallel_for(jobs, jobs, work, &pipeline);
     for (size_t index = 0; index < pipeline.slot_count; index++) {
-        if (pipeline.slots[index].chunk.workspace) {
-            handler->free_workspace(handler->context, pipeline.slots[index].chunk.workspace);
-        }
         memory_free(pipeline.slots[index].buffer);
     }
-    memory_free(pipeline.slots);
+    handle_close(pipeline.workspaces);
     return pipeline.committed_bytes;
 }

@@ -17,11 +17,11 @@ struct chunk {
     void *workspace; // NULL at first; whatever `prepare` stores comes back with later chunks
 };
 
+// What `prepare` allocates is freed after the last commit.
 struct chunk_handler {
     void *context;
     void (*prepare)(void *context, struct chunk *chunk); // on any thread, in any order
     void (*commit)(void *context, struct chunk *chunk);
-    void (*free_workspace)(void *context, void *workspace);
 };
 
 // Returns the number of bytes in the stream.

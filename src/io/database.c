@@ -55,12 +55,8 @@ static int64_t stated_size(struct text header) {
 }
 
 static bool has_file_beside(const char *path, const char *suffix) {
-    struct buffer name = {0};
-    buffer_printf(&name, "%s%s", path, suffix);
     struct stat status;
-    bool is_there = stat(name.bytes, &status) == 0 && status.st_size > 0;
-    buffer_free(&name);
-    return is_there;
+    return stat(text_printf("%s%s", path, suffix).bytes, &status) == 0 && status.st_size > 0;
 }
 
 // An immutable file gets no lock, journal or shared-memory file, even if it is in WAL mode.
@@ -239,20 +235,12 @@ struct database *database_open(struct stream *stream, const char *path, unsigned
     database->handle->object = database;
     database->jobs =
         sqlite3_threadsafe() ? (unsigned)smaller(larger(jobs, 1), DATABASE_MAX_JOBS) : 1;
-    if (!load(database, stream, path, error)) {
-        database_close(database);
-        return NULL;
-    }
-    return database;
+    return load(database, stream, path, error) ? database : NULL;
 }
 
 void database_close(struct database *database) {
     handle_close(database->handle);
-    array_free(database->facts.tables);
-    arena_free(&database->names);
-    buffer_free(&database->uri);
     buffer_free(&database->image);
-    memory_free(database);
 }
 
 const struct database_facts *database_facts(const struct database *database) {

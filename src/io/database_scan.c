@@ -232,14 +232,10 @@ static int64_t scan_table(struct database *database, struct table_scan scan, int
         struct row_batch whole = {0};
         decode_batch(&scanner, &whole, 0);
         account_for(&scanner, &whole);
-        free_batch(&whole);
     }
     for (size_t worker = 0; worker < DATABASE_MAX_JOBS; worker++) {
         sqlite3_finalize(scanner.cursors[worker].statement);
     }
-    buffer_free(&scanner.selection);
-    array_free(scanner.places);
-    memory_free(scanner.row);
     return scanner.is_damaged ? UNKNOWN : scanner.row_count;
 }
 

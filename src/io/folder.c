@@ -140,6 +140,5 @@ void file_list_add_siblings(struct file_list *list, const char *path) {
         add_file(list, name.bytes, false);
     }
     handle_close(folder);
-    buffer_free(&name);
     array_sort(list->files, is_named_earlier);
 }

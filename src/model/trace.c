@@ -81,16 +81,6 @@ void trace_shorten_names(struct trace *trace) {
     }
 }
 
-static void free_spans(struct spans *spans) {
-    memory_free(spans->start_ns);
-    memory_free(spans->duration_ns);
-    memory_free(spans->label);
-    memory_free(spans->parent);
-    memory_free(spans->launch);
-    memory_free(spans->arguments);
-    memory_free(spans->flags);
-}
-
 size_t trace_count_levels(const struct trace *trace) {
     index_array open = {0};
     size_t levels = 0;
@@ -105,16 +95,37 @@ size_t trace_count_levels(const struct trace *trace) {
     return levels;
 }
 
-void trace_free(struct trace *trace) {
+static void visit_blocks(const struct trace *trace, void (*visit)(void *block)) {
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         if (schema_storage(table).row_size > 0) {
-            memory_free(schema_array(trace, table).items);
+            visit(schema_array(trace, table).items);
         }
     }
-    free_spans(&trace->spans);
-    array_free(trace->waves.types);
-    array_free(trace->arguments);
-    array_free(trace->argument_list_ends);
-    strings_free(&trace->strings);
+    const struct spans *spans = &trace->spans;
+    void *others[] = {spans->start_ns,
+                      spans->duration_ns,
+                      spans->label,
+                      spans->parent,
+                      spans->launch,
+                      spans->arguments,
+                      spans->flags,
+                      trace->waves.types.items,
+                      trace->arguments.items,
+                      trace->argument_list_ends.items,
+                      trace->strings.texts.items,
+                      trace->strings.slots};
+    for (size_t index = 0; index < COUNT_OF(others); index++) {
+        visit(others[index]);
+    }
+    arena_visit_blocks(&trace->strings.arena, visit);
+}
+
+void trace_adopt(const struct trace *trace) {
+    visit_blocks(trace, memory_adopt);
+    memory_adopt(trace->health.own_issues.items);
+}
+
+void trace_free(struct trace *trace) {
+    visit_blocks(trace, memory_free);
     *trace = (struct trace){0};
 }

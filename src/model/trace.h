@@ -342,3 +342,6 @@ void trace_describe_track(const struct trace *trace, uint32_t track, struct buff
 void trace_shorten_names(struct trace *trace);
 
 void trace_free(struct trace *trace);
+
+// Moves all of the trace's memory to the current scope, from the inner one in which it was built.
+void trace_adopt(const struct trace *trace);

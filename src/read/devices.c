@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/words.h"
+#include "read/texts.h"
 
 enum layout {
     HOST_PROCESS,
@@ -43,7 +44,7 @@ struct recognition {
     struct process_view *views;
     size_t counts[LAYOUT_COUNT];   // of processes with spans
     uint32_t latest[LAYOUT_COUNT]; // of those
-    // Of the row in hand:
+    // Of the row that is being restated:
     enum meaning meaning;
     bool has_changed, has_host_kind;
 };
@@ -125,10 +126,6 @@ static struct text name_of_row(struct builder *builder, uint32_t track) {
     return builder_text(builder, builder_track_naming(builder, track)->name);
 }
 
-static struct process_view *view_of(const struct recognition *recognition, uint32_t process) {
-    return &recognition->views[process];
-}
-
 // PyTorch gives a GPU's id also to Python threads that it could not identify.
 static bool is_unexplained(const struct builder *builder, struct label label) {
     struct text category = builder_text(builder, label.category);
@@ -144,7 +141,7 @@ static struct label note_host_kind(void *context, struct label label) {
 
 static void survey_row(struct recognition *recognition, uint32_t track) {
     struct track_survey row = builder_survey_track(recognition->builder, track);
-    struct process_view *view = view_of(recognition, row.process);
+    struct process_view *view = &recognition->views[row.process];
     if (!row.has_side[SIDE_HOST] && !row.has_side[SIDE_DEVICE]) {
         return;
     }
@@ -184,7 +181,7 @@ static enum meaning meaning_on_xla_device(const struct process_view *view, struc
 
 static enum meaning find_meaning(const struct recognition *recognition, struct track_survey row,
                                  struct text name) {
-    const struct process_view *view = view_of(recognition, row.process);
+    const struct process_view *view = &recognition->views[row.process];
     const size_t *counts = recognition->counts;
     if (view->is_host && (view->layout == HOST_PROCESS || is_guess(view->layout))) {
         return AS_LABELLED;
@@ -254,12 +251,9 @@ static struct label restate(void *context, struct label label) {
 // A device that the file draws as several processes, or as none.
 static uint32_t find_device(struct builder *builder, struct text name) {
     string_id shown = builder_string(builder, name);
-    struct buffer id = {0};
-    buffer_printf(&id, "device %s", builder_text(builder, shown).bytes);
-    uint32_t device =
-        builder_process(builder, id_of_text(builder_id_texts(builder), buffer_text(&id)));
+    struct text id = text_printf("device %s", builder_text(builder, shown).bytes);
+    uint32_t device = builder_process(builder, id_of_text(builder_id_texts(builder), id));
     builder_process_naming(builder, device)->device_name = shown;
-    buffer_free(&id);
     return device;
 }
 
@@ -270,7 +264,6 @@ static void move_row(struct builder *builder, uint32_t track, uint32_t device, s
     buffer_append(&prefix, name);
     buffer_append_byte(&prefix, '/');
     builder_move_track(builder, track, device, buffer_text(&prefix));
-    buffer_free(&prefix);
 }
 
 // A row joins the device that it tells of, if there is no doubt which that is.
@@ -280,8 +273,7 @@ static void gather_row(const struct recognition *recognition, uint32_t track,
     enum layout home = view->layout == ROCPROF_COPIES ? NUMBERED_GPU : ASCEND_DEVICE;
     if (view->layout == STREAM_PROCESS || view->layout == STREAM_SUMMARY) {
         const char *slash = text_find_last(view->name, '/');
-        struct text row = text_between(slash + 1, text_end(view->name));
-        row.length -= text_ends_with(row, TEXT(" Compute")) ? strlen(" Compute") : 0;
+        struct text row = without_suffix(after_last(view->name, '/'), TEXT(" Compute"));
         move_row(builder, track, find_device(builder, text_between(view->name.bytes, slash)), row);
     } else if ((view->layout == ROCPROF_COPIES || view->layout == ASCEND_SUMMARY) &&
                recognition->counts[home] == 1) {
@@ -300,14 +292,13 @@ static void gather_agent_row(struct builder *builder, uint32_t track) {
                                                            : TEXT("GPU agent "));
         buffer_append(&name, text_between(agent + strlen("AGENT ["), close));
         builder_move_track(builder, track, find_device(builder, buffer_text(&name)), TEXT(""));
-        buffer_free(&name);
     }
 }
 
 static void recognise_row(struct recognition *recognition, uint32_t track) {
     struct builder *builder = recognition->builder;
     struct track_survey row = builder_survey_track(builder, track);
-    struct process_view *view = view_of(recognition, row.process);
+    struct process_view *view = &recognition->views[row.process];
     if (!row.has_side[SIDE_HOST]) {
         if (row.has_side[SIDE_DEVICE]) {
             gather_agent_row(builder, track);
@@ -350,7 +341,7 @@ void devices_recognise(struct builder *builder) {
     struct recognition recognition = {
         .builder = builder, .views = memory_allocate(processes, sizeof(struct process_view))};
     for (uint32_t process = 0; process < processes; process++) {
-        *view_of(&recognition, process) = view_process(builder, process);
+        recognition.views[process] = view_process(builder, process);
     }
     for (uint32_t track = 0; track < tracks; track++) {
         survey_row(&recognition, track);
@@ -358,5 +349,4 @@ void devices_recognise(struct builder *builder) {
     for (uint32_t track = 0; track < tracks; track++) {
         recognise_row(&recognition, track);
     }
-    memory_free(recognition.views);
 }

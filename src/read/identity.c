@@ -297,6 +297,5 @@ identity_array identify_sources(const struct trace *trace, const struct origin_f
         array_push(identities,
                    identify(trace, file, &trace->sources.items[source], outlines[source]));
     }
-    memory_free(outlines);
     return identities;
 }

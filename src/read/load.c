@@ -73,8 +73,6 @@ static outcome_array load_list(const struct file_list *files, const struct read_
         }
         array_free(loader.outcomes_by_file[file]);
     }
-    memory_free(loader.outcomes_by_file);
-    array_free(loader.files.files);
     return outcomes;
 }
 
@@ -145,9 +143,7 @@ static bool keep_latest_run(outcome_array outcomes, unsigned jobs, identity_arra
                 array_push(*kept, file->identities.items[source]);
             }
         }
-        array_free(file->identities);
     }
-    memory_free(choice.files);
     return is_clear;
 }
 
@@ -158,8 +154,6 @@ static void count_outcome(struct trace *trace, const struct file_outcome *outcom
         unicode_append_repaired(&name, text_of(outcome->name));
         bool has_secret = secret_text_withhold(buffer_text(&name), &clean);
         tally.file = strings_intern(&trace->strings, buffer_text(has_secret ? &clean : &name));
-        buffer_free(&name);
-        buffer_free(&clean);
     }
     health_add(&trace->health, outcome->issue, tally);
 }
@@ -179,7 +173,6 @@ static struct trace merge_outcomes(outcome_array outcomes, unsigned jobs) {
     }
     clocks_reconcile(parts.items, parts.count);
     struct trace trace = trace_merge(parts.items, parts.count, jobs);
-    array_free(parts);
     source_names_add(&trace);
     for (size_t index = 0; index < outcomes.count; index++) {
         if (outcomes.items[index].issue != ISSUE_COUNT) {

@@ -73,7 +73,6 @@ static void refuse_archive(const struct input_file *input, size_t first, bool is
                            enum archive_end end, const struct error *damage) {
     outcome_array *outcomes = input->outcomes;
     const char *found = outcomes_find_cause(outcomes, first);
-    char *cause = found[0] ? memory_copy(found, strlen(found) + 1, 1) : NULL;
     struct error error;
     if (is_overexpanded || end == ARCHIVE_HAD_TOO_MANY_MEMBERS) {
         enum issue limit = is_overexpanded ? ISSUE_EXPANSION_LIMIT : ISSUE_MEMBER_LIMIT;
@@ -87,7 +86,7 @@ static void refuse_archive(const struct input_file *input, size_t first, bool is
     outcomes_cut(outcomes, first);
     outcomes_add(outcomes, input->name, is_unreadable ? ISSUE_UNREADABLE_FILE : ISSUE_SKIPPED_FILE,
                  &error);
-    array_last(*outcomes).cause = cause;
+    array_last(*outcomes).cause = found[0] ? found : NULL;
 }
 
 void load_archive(const struct input_file *input, struct stream *stream) {

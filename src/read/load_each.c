@@ -57,5 +57,4 @@ void load_each(const struct file_list *files, unsigned jobs, file_task *task, vo
             bytes_left -= sized.items[index].bytes;
         }
     }
-    array_free(sized);
 }

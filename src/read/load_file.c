@@ -1,5 +1,6 @@
 #include "read/load_file.h"
 
+#include "base/scope.h"
 #include "io/archive.h"
 #include "io/decompress.h"
 #include "io/folder.h"
@@ -47,11 +48,7 @@ void outcome_drop_trace(struct file_outcome *outcome, enum issue issue) {
 
 void outcomes_cut(outcome_array *outcomes, size_t first) {
     while (outcomes->count > first) {
-        struct file_outcome *outcome = &outcomes->items[--outcomes->count];
-        outcome_drop_trace(outcome, ISSUE_COUNT);
-        memory_free((char *)outcome->name);
-        memory_free((char *)outcome->reason);
-        memory_free((char *)outcome->cause);
+        outcome_drop_trace(&outcomes->items[--outcomes->count], ISSUE_COUNT);
     }
 }
 
@@ -96,13 +93,32 @@ static bool explain_failure(const char *name, struct text head, const struct iss
     return refusal_is_meant_as_trace(name, head, loss);
 }
 
-static struct builder *create_builder(const struct read_options *options) {
-    return builder_create(any_argument_is_wanted(&options->arguments));
-}
+// The reading of one file or capture. It runs in a scope of its own, which only the trace outlives.
+struct attempt {
+    const struct read_options *options;
+    const struct input_file *input; // these three are for a file
+    struct stream *stream;
+    struct text head;
+    struct capture_files *files; // and these two for a capture
+    struct capture_file *index;
 
-static void add_trace(outcome_array *outcomes, const char *name, struct trace trace) {
-    outcomes_add(outcomes, name, ISSUE_COUNT, NULL);
-    array_last(*outcomes).trace = memory_copy(&trace, 1, sizeof trace);
+    bool has_trace;
+    struct trace trace;
+    const struct issue_type *loss; // the gravest, or NULL
+    struct error refusal;
+};
+
+// Adds an outcome if there is a trace, and returns whether there is.
+static bool try_reading(scope_task *read, struct attempt *attempt, const char *name,
+                        outcome_array *outcomes) {
+    struct handle *scope = scope_run_inner(read, attempt);
+    if (attempt->has_trace) {
+        trace_adopt(&attempt->trace);
+        outcomes_add(outcomes, name, ISSUE_COUNT, NULL);
+        array_last(*outcomes).trace = memory_copy(&attempt->trace, 1, sizeof attempt->trace);
+    }
+    handle_close(scope);
+    return attempt->has_trace;
 }
 
 static const struct capture_format *find_format_of_index(const struct capture_file *file) {
@@ -115,23 +131,27 @@ static const struct capture_format *find_format_of_index(const struct capture_fi
     return NULL;
 }
 
+static void read_capture(void *context) {
+    struct attempt *attempt = context;
+    const struct read_options *options = attempt->options;
+    struct builder *builder = builder_create(any_argument_is_wanted(&options->arguments));
+    attempt->has_trace =
+        find_format_of_index(attempt->index)
+            ->read(builder, options, attempt->files, attempt->index, &attempt->refusal);
+    if (attempt->has_trace) {
+        attempt->trace = builder_finish(builder, options->scanning.jobs);
+    }
+}
+
 void load_captures(const struct read_options *options, struct capture_files *files,
                    outcome_array *outcomes) {
     for (size_t index = 0; index < files->files.count; index++) {
         struct capture_file *file = &files->files.items[index];
-        const struct capture_format *format = find_format_of_index(file);
-        if (!format) {
-            continue;
-        }
-        struct builder *builder = create_builder(options);
-        struct error error;
-        if (format->read(builder, options, files, file, &error)) {
-            add_trace(outcomes, file->path, builder_finish(builder, options->scanning.jobs));
-            continue;
-        }
-        builder_discard(builder);
-        if (file->is_used) {
-            outcomes_add(outcomes, file->path, ISSUE_UNREADABLE_FILE, &error);
+        if (find_format_of_index(file)) {
+            struct attempt attempt = {.options = options, .files = files, .index = file};
+            if (!try_reading(read_capture, &attempt, file->path, outcomes) && file->is_used) {
+                outcomes_add(outcomes, file->path, ISSUE_UNREADABLE_FILE, &attempt.refusal);
+            }
         }
     }
 }
@@ -150,14 +170,7 @@ bool outcome_repeats_earlier(const struct file_outcome *first, const struct file
 // Most of a build folder is compiled code, and trying each text format on it would take longer than
 // reading the traces.
 static bool is_compiled_code(struct text start) {
-    static const char *const magics[] = {"\177ELF", "!<arch>\n", "\xCF\xFA\xED\xFE", "BC\xC0\xDE",
-                                         "CPCH"};
-    for (size_t index = 0; index < COUNT_OF(magics); index++) {
-        if (text_starts_with(start, text_of(magics[index]))) {
-            return true;
-        }
-    }
-    return false;
+    return STARTS_WITH_ANY(start, "\177ELF", "!<arch>\n", "\xCF\xFA\xED\xFE", "BC\xC0\xDE", "CPCH");
 }
 
 static struct text peek_at_most(struct stream *stream, size_t most) {
@@ -177,45 +190,49 @@ static struct origin_file describe_origin(const struct input_file *input, struct
     };
 }
 
+static void read_file(void *context) {
+    struct attempt *attempt = context;
+    const struct input_file *input = attempt->input;
+    const struct format *format = format_find(attempt->head, input->is_named);
+    struct builder *builder = builder_create(any_argument_is_wanted(&input->options->arguments));
+    struct reading reading = {
+        .builder = builder,
+        .options = input->options,
+        .stream = attempt->stream,
+        .head = attempt->head,
+        .path = intern_repaired_quietly(builder, text_of(input->name)),
+        .file = attempt->stream->fill_at ? input->path : NULL,
+        .refusal = &attempt->refusal,
+    };
+    attempt->has_trace = format && format->read(&reading);
+    struct health *health = builder_health(builder);
+    enum stream_fault fault = stream_fault(attempt->stream);
+    // One cut is counted once, whether or not the reader saw it.
+    if (fault != STREAM_SOUND && health->issues[issue_of_stream_fault(fault)].count == 0) {
+        reading_report(&reading, issue_of_stream_fault(fault), 1, UNKNOWN);
+    }
+    attempt->loss = gravest_loss(health);
+    if (attempt->has_trace) {
+        attempt->trace = builder_finish(builder, input->options->scanning.jobs);
+    }
+}
+
 static void load_trace(const struct input_file *input, struct stream *stream) {
     struct text head = peek_at_most(stream, HEAD_SIZE);
     struct origin_file origin = describe_origin(input, head);
     head = text_from(head, text_starts_with(head, TEXT("\xEF\xBB\xBF")) ? 3 : 0);
-    const struct format *format = format_find(head, input->is_named);
-    struct builder *builder = create_builder(input->options);
-    struct error refusal = {0};
-    struct reading reading = {
-        .builder = builder,
-        .options = input->options,
-        .stream = stream,
-        .head = head,
-        .path = intern_repaired_quietly(builder, text_of(input->name)),
-        .file = stream->fill_at ? input->path : NULL,
-        .refusal = &refusal,
-    };
-    bool has_events = format && format->read(&reading);
-    struct health *health = builder_health(builder);
-    enum stream_fault fault = stream_fault(stream);
-    // One cut is counted once, whether or not the reader saw it.
-    if (fault != STREAM_SOUND && health->issues[issue_of_stream_fault(fault)].count == 0) {
-        health_add(health, issue_of_stream_fault(fault),
-                   (struct issue_tally){.count = 1, .file = reading.path, .first_offset = UNKNOWN});
-    }
-    const struct issue_type *loss = gravest_loss(health);
-    if (has_events) {
-        add_trace(input->outcomes, input->name,
-                  builder_finish(builder, input->options->scanning.jobs));
-        struct file_outcome *outcome = &array_last(*input->outcomes);
-        outcome->origin = origin;
-        outcome->origin.name = outcome->name;
+    struct attempt attempt = {.input = input, .stream = stream, .head = head};
+    if (try_reading(read_file, &attempt, input->name, input->outcomes)) {
+        origin.name = array_last(*input->outcomes).name;
+        array_last(*input->outcomes).origin = origin;
         return;
     }
-    builder_discard(builder);
     struct error error;
-    bool is_unreadable = explain_failure(input->name, head, loss, &error) ||
+    enum stream_fault fault = stream_fault(stream);
+    bool is_unreadable = explain_failure(input->name, head, attempt.loss, &error) ||
                          (fault != STREAM_SOUND && fault != STREAM_TRAILING_DATA);
-    if (refusal.message[0] && fault != STREAM_OVEREXPANDED) {
-        error_set(&error, "%s %s", input->name, refusal.message);
+    if (attempt.refusal.message[0] && fault != STREAM_OVEREXPANDED) {
+        error_set(&error, "%s %s", input->name, attempt.refusal.message);
     }
     outcomes_add(input->outcomes, input->name,
                  is_unreadable ? ISSUE_UNREADABLE_FILE : ISSUE_SKIPPED_FILE, &error);

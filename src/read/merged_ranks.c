@@ -81,8 +81,6 @@ static void part_by_tags(struct builder *builder, source_part_array *parts) {
         }
         builder_process_naming(builder, process)->part = *part;
     }
-    map_free(&part_of_tag);
-    strings_free(&words);
 }
 
 // A merged file keeps the rank of the first that went into it, which says nothing of the others.
@@ -96,7 +94,6 @@ static void divide_ranks(struct builder *builder) {
     if (parts.count > 1) {
         builder_divide_source(builder, &parts);
     }
-    array_free(parts);
 }
 
 bool general_end_source(struct builder *builder, int64_t clock_base_ns,

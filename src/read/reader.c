@@ -63,6 +63,12 @@ uint32_t event_label(struct builder *builder, struct label label) {
     return index;
 }
 
+void reading_report(const struct reading *reading, enum issue issue, int64_t count,
+                    int64_t offset) {
+    health_add(builder_health(reading->builder), issue,
+               (struct issue_tally){.count = count, .file = reading->path, .first_offset = offset});
+}
+
 struct buffer reading_take_all(const struct reading *reading) {
     struct buffer whole = {0};
     stream_read_all(reading->stream, SIZE_MAX, &whole);

@@ -1,4 +1,5 @@
-// What a format's reader is given.
+// What a format's reader is given. Each file is read in a scope that ends once its trace is
+// finished. So a reader frees only what grows with the trace, which leaves room for finishing it.
 #pragma once
 
 #include "base/secret_text.h"
@@ -72,7 +73,10 @@ struct reading {
 // Begins a source of the file, with the abilities that every source of the format has.
 void reading_begin_source(const struct reading *reading, const struct format *format);
 
-// For the formats that are read from memory. The caller frees it.
+// Counts an issue of the file, whether or not a source has begun. `offset` may be UNKNOWN.
+void reading_report(const struct reading *reading, enum issue issue, int64_t count, int64_t offset);
+
+// For the formats that are read from memory. The caller should free it before it returns.
 struct buffer reading_take_all(const struct reading *reading);
 
 // Reads a series of records, and adds its size and its faults to the current source.

@@ -130,8 +130,6 @@ static bool drop_repeats(const struct run_chooser *chooser) {
                               "repeat each other in part");
         }
     }
-    array_free(firsts);
-    map_free(&offers);
     return is_clear;
 }
 
@@ -172,7 +170,6 @@ static void drop_outdated(const struct run_chooser *chooser) {
             chooser->files[source->file].verdict = RUN_EARLIER;
         }
     }
-    map_free(&names);
 }
 
 // The time between two runs of a job: from the last end of a trace that a later one of its rank
@@ -210,7 +207,6 @@ static bool find_divide(const struct run_chooser *chooser, struct divide *divide
             divide->after = later;
         }
     }
-    map_free(&latest);
     return is_clear;
 }
 
@@ -307,7 +303,6 @@ static void drop_before_last_pause(const struct run_chooser *chooser, const iden
     for (size_t index = 0; index < first_kept; index++) {
         chooser->files[sources[index]->file].verdict = RUN_EARLIER;
     }
-    map_free(&last_of_group);
 }
 
 static void drop_earlier_sessions(const struct run_chooser *chooser) {
@@ -331,8 +326,6 @@ static void drop_earlier_sessions(const struct run_chooser *chooser) {
         }
         drop_before_last_pause(chooser, &sources.items[first], end - first);
     }
-    array_free(sources);
-    memory_free(is_logged);
 }
 
 // What is left must not contradict itself.
@@ -355,7 +348,6 @@ static bool check_agreement(const struct run_chooser *chooser) {
                 refuse(chooser, sized, source, "are of jobs with different numbers of ranks");
         }
     }
-    map_free(&sessions);
     return is_clear;
 }
 
@@ -380,10 +372,7 @@ bool runs_choose(struct run_file *files, size_t count, struct error *error) {
             array_last(all).file = file;
         }
     }
-    bool is_clear =
-        all.count == 0 ||
-        choose(&(struct run_chooser){
-            .all = all.items, .end = all.items + all.count, .files = files, .error = error});
-    array_free(all);
-    return is_clear;
+    return all.count == 0 ||
+           choose(&(struct run_chooser){
+               .all = all.items, .end = all.items + all.count, .files = files, .error = error});
 }

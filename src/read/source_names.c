@@ -28,7 +28,6 @@ void source_names_add(struct trace *trace) {
             process->name = strings_intern(&trace->strings, buffer_text(&name));
         }
     }
-    buffer_free(&name);
 }
 
 void source_names_remove(struct trace *trace) {
@@ -42,5 +41,4 @@ void source_names_remove(struct trace *trace) {
             process->name = strings_intern(&trace->strings, text_from(name, prefix.length));
         }
     }
-    buffer_free(&prefix);
 }

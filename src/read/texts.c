@@ -5,11 +5,12 @@
 
 #include "base/unicode.h"
 
-bool holds_any(struct text text, const char *const *parts) {
-    while (*parts && !text_find(text, text_of(*parts))) {
-        parts++;
+bool matches_any(struct text text, bool (*matches)(struct text, struct text),
+                 const char *const *strings) {
+    while (*strings && !matches(text, text_of(*strings))) {
+        strings++;
     }
-    return *parts != NULL;
+    return *strings != NULL;
 }
 
 static string_id repair_and_intern(struct builder *builder, struct text bytes) {

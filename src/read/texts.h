@@ -16,11 +16,31 @@ static inline bool starts_as_json(struct text head) {
     return text_starts_with(head, TEXT("{")) || text_starts_with(head, TEXT("["));
 }
 
-// Whether the text holds any of the strings that follow.
-#define HOLDS_ANY(text, ...) holds_any(text, (const char *const[]){__VA_ARGS__, NULL})
+// These compare the text with each of the strings that follow it.
+#define HOLDS_ANY(text, ...) matches_any(text, text_holds, STRING_LIST(__VA_ARGS__))
+#define EQUALS_ANY(text, ...) matches_any(text, text_equal, STRING_LIST(__VA_ARGS__))
+#define STARTS_WITH_ANY(text, ...) matches_any(text, text_starts_with, STRING_LIST(__VA_ARGS__))
+#define ENDS_WITH_ANY(text, ...) matches_any(text, text_ends_with, STRING_LIST(__VA_ARGS__))
+#define STRING_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-// The parts end with a NULL.
-bool holds_any(struct text text, const char *const *parts);
+static inline bool text_holds(struct text text, struct text part) {
+    return text_find(text, part) != NULL;
+}
+
+// The strings end with a NULL.
+bool matches_any(struct text text, bool (*matches)(struct text, struct text),
+                 const char *const *strings);
+
+static inline struct text without_suffix(struct text text, struct text suffix) {
+    text.length -= text_ends_with(text, suffix) ? suffix.length : 0;
+    return text;
+}
+
+// What follows the last separator, or all of the text if it has none.
+static inline struct text after_last(struct text text, char separator) {
+    const char *found = text_find_last(text, separator);
+    return found ? text_between(found + 1, text_end(text)) : text;
+}
 
 // Interns bytes that should be UTF-8, and counts a repair if they are not.
 string_id intern_repaired(struct builder *builder, struct text bytes, int64_t offset);

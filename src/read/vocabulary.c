@@ -198,30 +198,20 @@ uint32_t vocabulary_traits(struct text name, enum span_kind kind) {
     }
 }
 
-static bool is_any_of(struct text name, const char *const *words) {
-    while (*words && (name.bytes[0] != **words || !text_is(name, *words))) {
-        words++;
-    }
-    return *words != NULL;
-}
-
 static void mark_inputs(struct trace *trace) {
-    static const char *const inputs[] = {
-        "input", "pointerMove", "pointerLeave", "button",   "wheel", "key",  "modifiers",
-        "text",  "preedit",     "access",       "fileDrag", "files", "menu", NULL};
     for (size_t index = 0; index < trace->framing.notes.count; index++) {
         struct frame_note *note = &trace->framing.notes.items[index];
-        note->is_input =
-            note->kind == FRAME_CAUSE && is_any_of(trace_text(trace, note->name), inputs);
+        note->is_input = note->kind == FRAME_CAUSE &&
+                         EQUALS_ANY(trace_text(trace, note->name), "input", "pointerMove",
+                                    "pointerLeave", "button", "wheel", "key", "modifiers", "text",
+                                    "preedit", "access", "fileDrag", "files", "menu");
     }
 }
 
 // Files spell ids as "7", "GPU 7" or "stream 7".
 static int64_t number_in_id(struct text id) {
-    const char *space = text_find_last(id, ' ');
-    struct text digits = space ? text_between(space + 1, text_end(id)) : id;
     int64_t number;
-    return decimal_parse_integer(digits, &number) && number >= 0 ? number : UNKNOWN;
+    return decimal_parse_integer(after_last(id, ' '), &number) && number >= 0 ? number : UNKNOWN;
 }
 
 static const struct {

@@ -201,7 +201,7 @@ TEST(stays_on_the_fast_path_after_any_cut) {
         assert_false(scan_padded(shapes, (struct text){record.bytes, length}));
         assert_true(scan_padded(shapes, TEXT("{\n \"ph\":\"X\", \"ts\":1}")));
         assert_true(scan_padded(shapes, record));
-        json_shapes_free(shapes);
+        memory_free(shapes);
     }
 }
 

@@ -30,14 +30,12 @@ struct guess {
 
 static struct json_parser create_parser(const struct series *series) {
     struct json_parser parser = series->blank;
-    parser.batch = parser.format->create_batch(parser.context);
+    parser.batch = memory_allocate(1, parser.format->batch_size);
+    if (parser.format->begin_batch) {
+        parser.format->begin_batch(parser.context, parser.batch);
+    }
     parser.shapes = series->options.is_plain ? NULL : json_shapes_create(&parser.format->schema);
     return parser;
-}
-
-static void free_parser(struct json_parser *parser) {
-    parser->format->free_batch(parser->batch);
-    json_shapes_free(parser->shapes);
 }
 
 static bool follows_separator(struct text chunk, const char *brace, enum json_layout layout) {
@@ -74,12 +72,6 @@ static void prepare_chunk(void *context, struct chunk *chunk) {
     guess->start = series->options.is_plain ? chunk->text.length : guess_start(parser, chunk->text);
     guess->end = guess->start + json_parser_run(parser, text_from(chunk->text, guess->start),
                                                 chunk->offset + (int64_t)guess->start, false);
-}
-
-static void free_guess(void *context, void *workspace) {
-    (void)context;
-    free_parser(&((struct guess *)workspace)->parser);
-    memory_free(workspace);
 }
 
 static void commit_batch(struct series *series, struct json_parser *parser) {
@@ -157,13 +149,13 @@ int64_t json_series_read(struct stream *stream, enum json_layout layout,
         .options = options,
     };
     series.serial = create_parser(&series);
-    struct chunk_handler handler = {&series, prepare_chunk, commit_chunk, free_guess};
+    struct chunk_handler handler = {
+        .context = &series, .prepare = prepare_chunk, .commit = commit_chunk};
     int64_t bytes = chunks_process(stream, options.chunk_size, options.jobs, &handler);
     if (!is_barren(&series) || stream_fault(stream) != STREAM_OVEREXPANDED) {
         parse_seam(&series, true);
     }
     *faults = series.serial.faults;
-    free_parser(&series.serial);
     buffer_free(&series.seam);
     return bytes;
 }

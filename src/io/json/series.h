@@ -24,8 +24,8 @@ struct json_series_format {
     // that of the array.
     const char *const *envelope_keys;
 
-    void *(*create_batch)(void *context);
-    void (*free_batch)(void *batch);
+    size_t batch_size;                               // a batch starts zeroed
+    void (*begin_batch)(void *context, void *batch); // may be NULL
     void (*decode)(void *batch, const struct json_record *record, int64_t offset);
     void (*clear)(void *batch);
     void (*commit)(void *context, void *batch);

@@ -321,7 +321,3 @@ bool json_shapes_scan(struct json_shapes *shapes, struct text input, struct json
 }
 
 #endif
-
-void json_shapes_free(struct json_shapes *shapes) {
-    memory_free(shapes);
-}

@@ -18,7 +18,6 @@ struct json_shapes;
 
 // Returns NULL if this processor has no vector scanner. Use one from one thread at a time.
 struct json_shapes *json_shapes_create(const struct json_schema *schema);
-void json_shapes_free(struct json_shapes *shapes);
 
 // The input starts at an opening brace, and CHUNK_PADDING zero bytes follow it. If this succeeds,
 // the record is what json_scan_record would give.

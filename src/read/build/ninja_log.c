@@ -161,8 +161,6 @@ static void merge_outputs(run_array *runs) {
         }
     }
     runs->count = kept;
-    strings_free(&hashes);
-    map_free(&seen);
 }
 
 // When the build began, since 1970. The median passes over outputs that kept an older time.
@@ -178,9 +176,7 @@ static int64_t find_zero(const run_array *runs, int64_t version) {
         }
     }
     sort_integers(zeros_ns, count);
-    int64_t zero_ns = zeros_ns[count / 2];
-    memory_free(zeros_ns);
-    return zero_ns;
+    return zeros_ns[count / 2];
 }
 
 static bool starts_earlier(const void *left, const void *right) {
@@ -214,7 +210,6 @@ static void add_spans(struct builder *builder, run_array *runs) {
                          (struct span_draft){run->start_ns, run->end_ns - run->start_ns, NO_ID,
                                              builder_label(builder, label)});
     }
-    array_free(job_ends_ns);
 }
 
 static bool read_file(const struct reading *reading) {

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/paths.h"
 #include "io/folder.h"
+#include "read/texts.h"
 
 #define BAZEL_PATH_CATEGORY "critical path component"
 
@@ -48,13 +49,7 @@ static string_id stem_of_unit(struct unit_matcher *matcher, const struct source 
 
 // The program "app" may be linked from "app.o", and is not what "app.json" traced.
 static bool is_compiled(struct text output) {
-    static const char *const endings[] = {".o", ".obj", ".pch", ".gch", ".pcm", ".bc"};
-    for (size_t index = 0; index < COUNT_OF(endings); index++) {
-        if (text_ends_with(output, text_of(endings[index]))) {
-            return true;
-        }
-    }
-    return false;
+    return ENDS_WITH_ANY(output, ".o", ".obj", ".pch", ".gch", ".pcm", ".bc");
 }
 
 static void match_command(struct unit_matcher *matcher, const struct source *log,
@@ -118,9 +113,6 @@ void build_mark_repeats(struct trace *trace) {
         offer_units(&matcher, likeness);
         match_commands(&matcher, likeness);
     }
-    strings_free(&matcher.stems);
-    map_free(&matcher.is_taken);
-    buffer_free(&matcher.scratch);
 }
 
 // clang names its trace after the object file. A crate's process is named after the crate.

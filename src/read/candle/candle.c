@@ -22,11 +22,6 @@ static bool recognises(struct text head) {
            !text_find(first, TEXT("\"ph\"")) && !text_find(head, TEXT("\"traceEvents\""));
 }
 
-static void *create_batch(void *context) {
-    (void)context;
-    return memory_allocate(1, sizeof(struct candle_batch));
-}
-
 static void clear_batch(void *cleared) {
     struct candle_batch *batch = cleared;
     batch->lines.count = batch->inputs.count = 0;
@@ -35,16 +30,6 @@ static void clear_batch(void *cleared) {
     if (strings_count(&batch->strings.strings) > MAX_LOCAL_STRINGS) {
         local_strings_free(&batch->strings);
     }
-}
-
-static void free_batch(void *freed) {
-    struct candle_batch *batch = freed;
-    array_free(batch->lines);
-    array_free(batch->inputs);
-    array_free(batch->sizes);
-    local_strings_free(&batch->strings);
-    buffer_free(&batch->scratch);
-    memory_free(batch);
 }
 
 static void commit_line(struct candle_run *run, struct candle_batch *batch,
@@ -117,8 +102,7 @@ static void read_lines(struct candle_run *run) {
     struct json_series_format format = {.schema = candle_schema,
                                         .required_fields = JSON_FIELD_BIT(FIELD_kind),
                                         .keeps_to_lines = true,
-                                        .create_batch = create_batch,
-                                        .free_batch = free_batch,
+                                        .batch_size = sizeof(struct candle_batch),
                                         .decode = candle_decode,
                                         .clear = clear_batch,
                                         .commit = commit_batch};
@@ -177,8 +161,6 @@ static void free_run(struct candle_run *run) {
     array_free(run->inputs);
     array_free(run->nodes);
     map_free(&run->span_ids);
-    buffer_free(&run->meta_line);
-    buffer_free(&run->scratch);
 }
 
 static bool read_file(const struct reading *reading) {

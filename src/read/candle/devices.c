@@ -178,5 +178,4 @@ void run_add_intervals(struct candle_run *run) {
             builder_add_call(builder, (struct call){span->handle, handle});
         }
     }
-    map_free(&clocks);
 }

@@ -172,10 +172,6 @@ static void check_contract(struct candle_run *run, const struct json_value *obje
             builder_gradient_family(run->builder, contract.families.items[member.family].declared);
         builder_add_family_member(run->builder, member);
     }
-    array_free(contract.families);
-    array_free(contract.members);
-    map_free(&contract.family_names);
-    map_free(&contract.member_keys);
 }
 
 void run_add_gradients(struct candle_run *run) {

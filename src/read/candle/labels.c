@@ -59,11 +59,6 @@ static void check_cardinality(struct candle_run *run, struct label_list *require
     }
 }
 
-static void free_list(struct label_list *list) {
-    array_free(list->names);
-    map_free(&list->has);
-}
-
 void run_check_labels(struct candle_run *run) {
     struct label_list required =
         read_list(run, "required_semantic_labels", ISSUE_EMPTY_REQUIRED_SEMANTIC_LABEL,
@@ -83,7 +78,4 @@ void run_check_labels(struct candle_run *run) {
                              builder_text(run->builder, name));
         }
     }
-    free_list(&required);
-    free_list(&gpu);
-    free_list(&cpu);
 }

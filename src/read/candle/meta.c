@@ -25,7 +25,6 @@ static void add_fact(struct candle_run *run, struct text key, const struct json_
         buffer_append_byte(&words, key.bytes[index] == '_' && !is_tag ? ' ' : key.bytes[index]);
     }
     builder_add_fact(run->builder, buffer_text(&words), json_text(value, &run->scratch));
-    buffer_free(&words);
 }
 
 static void add_facts(struct candle_run *run, const struct json_value *object, bool are_tags) {
@@ -35,7 +34,6 @@ static void add_facts(struct candle_run *run, const struct json_value *object, b
             add_fact(run, json_text(&items.key, &key), &items.value, are_tags);
         }
     }
-    buffer_free(&key);
 }
 
 static bool has_words(struct candle_run *run, const struct json_value *object,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "read/gpu/importer.h"
+#include "read/texts.h"
 
 enum column {
     NAME,
@@ -44,8 +45,7 @@ static int64_t integer_in(struct text cell) {
 
 // "Agent 2", "GPU 2" or "2".
 static int64_t agent_in(struct text cell) {
-    const char *space = text_find_last(cell, ' ');
-    return integer_in(space ? text_between(space + 1, text_end(cell)) : cell);
+    return integer_in(after_last(cell, ' '));
 }
 
 static int64_t read_time(struct kernel_reader *reader, const struct csv_row *row,

@@ -150,10 +150,6 @@ void nsight_read(struct tables *tables) {
     }
     name_everything(&reader);
     TABLES_SCAN(tables, "TARGET_INFO_SESSION_START_TIME", session, set_clock, reader.importer);
-    map_free(&reader.threads);
-    array_free(reader.thread_list);
-    map_free(&reader.devices);
-    map_free(&reader.contexts);
 }
 
 const struct format nsight_export_format = {

@@ -80,10 +80,10 @@ static uint32_t kernel_label(struct device_reader *reader, const struct cell *ro
 }
 
 static uint32_t graph_label(struct device_reader *reader, const struct cell *row) {
-    char name[48];
-    snprintf(name, sizeof name, row[NAMING].type == CELL_INTEGER ? "CUDA graph %lld" : "CUDA graph",
-             (long long)cell_integer(row[NAMING]));
-    return gpu_label(reader->nsight->importer, text_of(name), "cuda_graph", SPAN_KERNEL);
+    struct text name =
+        text_printf(row[NAMING].type == CELL_INTEGER ? "CUDA graph %lld" : "CUDA graph",
+                    (long long)cell_integer(row[NAMING]));
+    return gpu_label(reader->nsight->importer, name, "cuda_graph", SPAN_KERNEL);
 }
 
 static const char *spell(const char *const *words, size_t count, struct cell code) {
@@ -100,17 +100,15 @@ static uint32_t copy_label(struct device_reader *reader, const struct cell *row)
     static const char *const directions[] = {
         "Unknown", "HtoD", "DtoH", "HtoA", "AtoH",         "AtoA",         "AtoD",
         "DtoA",    "DtoD", "HtoH", "PtoP", "Unified HtoD", "Unified DtoH", "Unified DtoD"};
-    char name[80];
-    snprintf(name, sizeof name, "Memcpy %s (%s -> %s)",
-             spell(directions, COUNT_OF(directions), row[NAMING]), memory_kind(row[NAMING + 1]),
-             memory_kind(row[NAMING + 2]));
-    return gpu_label(reader->nsight->importer, text_of(name), "gpu_memcpy", SPAN_COPY);
+    struct text name =
+        text_printf("Memcpy %s (%s -> %s)", spell(directions, COUNT_OF(directions), row[NAMING]),
+                    memory_kind(row[NAMING + 1]), memory_kind(row[NAMING + 2]));
+    return gpu_label(reader->nsight->importer, name, "gpu_memcpy", SPAN_COPY);
 }
 
 static uint32_t memset_label(struct device_reader *reader, const struct cell *row) {
-    char name[48];
-    snprintf(name, sizeof name, "Memset (%s)", memory_kind(row[NAMING]));
-    return gpu_label(reader->nsight->importer, text_of(name), "gpu_memset", SPAN_MEMSET);
+    struct text name = text_printf("Memset (%s)", memory_kind(row[NAMING]));
+    return gpu_label(reader->nsight->importer, name, "gpu_memset", SPAN_MEMSET);
 }
 
 // In some releases syncType disagrees with the file's own table of its values, and calls
@@ -284,8 +282,6 @@ static void read_table(struct nsight *nsight, const struct device_table *table, 
     }
     TABLES_SCAN(tables, name, columns, read_row, &reader);
     array_free(reader.records);
-    map_free(&reader.labels);
-    map_free(&reader.full_names);
 }
 
 bool nsight_read_device_table(struct nsight *nsight, const char *table) {

@@ -104,6 +104,5 @@ bool nsight_read_host_table(struct nsight *nsight, const char *table) {
         [CALL_RESULT] = tables_column_for(nsight->tables, "return value", "returnValue"),
     };
     TABLES_SCAN(nsight->tables, table, columns, read_call, &reader);
-    map_free(&reader.labels);
     return true;
 }

@@ -132,5 +132,4 @@ void nsight_read_ranges(struct nsight *nsight, const char *table) {
     }
     struct range_reader reader = {nsight};
     TABLES_SCAN(nsight->tables, table, columns, read_range, &reader);
-    map_free(&reader.domain_names);
 }

@@ -183,20 +183,20 @@ static void read_set(struct tables *tables, const char *suffix) {
                                          "src_agent_id", "dst_agent_id", "size"};
     struct rocpd reader = {tables, &tables->importer, suffix};
     if (!has_known_layout(&reader)) {
-        rocpd_free_definitions(&reader);
         return;
     }
     rocpd_load_definitions(&reader);
     struct span_reader region_reader = {&reader};
     ROCPD_SCAN(&reader, "region", regions, read_region, &region_reader);
-    map_free(&region_reader.labels);
     read_dispatches(&reader);
     ROCPD_SCAN(&reader, "memory_copy", copies, read_copy, &reader);
     rocpd_read_samples(&reader);
     if (database_has_rows(tables->database, rocpd_table(&reader, "memory_allocate"))) {
         gpu_report(reader.importer, ISSUE_UNUSED_SECTION);
     }
-    rocpd_free_definitions(&reader);
+    strings_free(&reader.texts);
+    array_free(reader.events);
+    array_free(reader.arguments);
 }
 
 // The suffix of the set whose strings this table holds, or NULL.

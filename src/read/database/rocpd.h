@@ -47,7 +47,7 @@ struct rocpd {
     struct tables *tables;
     struct gpu_importer *importer;
     const char *suffix;
-    struct buffer table, scratch;
+    struct buffer scratch;
     struct strings texts;
     struct map process_ids, thread_ids, kernel_ids, category_ids;
     struct map gpus;        // from an agent's id to its number among the GPUs
@@ -59,7 +59,7 @@ struct rocpd {
     ARRAY(struct rocpd_argument) arguments; // sorted by event
 };
 
-// The full name of one of the set's tables. It lasts until the next call.
+// The full name of one of the set's tables.
 const char *rocpd_table(struct rocpd *reader, const char *stem);
 
 #define ROCPD_SCAN(reader, stem, columns, visit, context)                                          \
@@ -67,7 +67,6 @@ const char *rocpd_table(struct rocpd *reader, const char *stem);
 
 // Loads the tables that events refer to.
 void rocpd_load_definitions(struct rocpd *reader);
-void rocpd_free_definitions(struct rocpd *reader);
 
 // These count an id that leads nowhere, and then give a stand-in.
 struct rocpd_owner rocpd_process(struct rocpd *reader, struct cell id);

@@ -4,13 +4,12 @@
 #include "base/sort.h"
 #include "io/json/record.h"
 #include "read/database/rocpd.h"
+#include "read/texts.h"
 
 #define NOT_A_GPU (NO_INDEX - 1)
 
 const char *rocpd_table(struct rocpd *reader, const char *stem) {
-    reader->table.length = 0;
-    buffer_printf(&reader->table, "rocpd_%s%s", stem, reader->suffix);
-    return reader->table.bytes;
+    return text_printf("rocpd_%s%s", stem, reader->suffix).bytes;
 }
 
 static uint32_t *place_of(struct map *ids, struct cell id) {
@@ -99,10 +98,7 @@ void rocpd_add_arguments(struct rocpd *reader, struct rocpd_event event) {
 
 // A command's arguments may hold secrets, so only its program is kept.
 static struct text program_of(struct text command) {
-    const char *space = memchr(command.bytes, ' ', command.length);
-    command = space ? text_between(command.bytes, space) : command;
-    const char *slash = text_find_last(command, '/');
-    return slash ? text_between(slash + 1, text_end(command)) : command;
+    return after_last(take_until(&command, ' '), '/');
 }
 
 static void add_process(void *context, const struct cell *row) {
@@ -226,23 +222,6 @@ void rocpd_load_definitions(struct rocpd *reader) {
         ROCPD_SCAN(reader, "arg", arguments, add_argument, reader);
         array_sort(reader->arguments, has_lower_id);
     }
-}
-
-void rocpd_free_definitions(struct rocpd *reader) {
-    buffer_free(&reader->table);
-    buffer_free(&reader->scratch);
-    strings_free(&reader->texts);
-    map_free(&reader->process_ids);
-    map_free(&reader->thread_ids);
-    map_free(&reader->kernel_ids);
-    map_free(&reader->category_ids);
-    map_free(&reader->gpus);
-    map_free(&reader->stream_gpus);
-    array_free(reader->owners);
-    array_free(reader->kernels);
-    array_free(reader->categories);
-    array_free(reader->events);
-    array_free(reader->arguments);
 }
 
 int64_t rocpd_gpu(struct rocpd *reader, struct cell agent_id) {

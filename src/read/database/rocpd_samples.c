@@ -113,11 +113,7 @@ void rocpd_read_samples(struct rocpd *reader) {
     // Samples that have no value are of call stacks and the like.
     builder_report(reader->importer->builder, ISSUE_UNUSED_EVENT_KIND,
                    (int64_t)(state.sampled_events.count - state.read_events.count), UNKNOWN);
-    map_free(&state.track_ids);
-    map_free(&state.sensor_ids);
     map_free(&state.sampled_events);
     map_free(&state.read_events);
-    array_free(state.tracks);
-    array_free(state.sensors);
     array_free(state.times_ns);
 }

@@ -14,21 +14,14 @@ struct gpu_importer gpu_begin(const struct reading *reading, const struct format
 }
 
 bool gpu_end(struct gpu_importer *importer, int64_t bytes) {
-    map_free(&importer->machines);
-    map_free(&importer->streams);
-    map_free(&importer->stream_owners);
     strings_free(&importer->range_names);
-    array_free(importer->range_labels);
     strings_free(&importer->signatures);
-    array_free(importer->kernel_names);
-    buffer_free(&importer->scratch);
     builder_source(importer->builder)->bytes = bytes;
     return builder_end_source(importer->builder);
 }
 
 bool gpu_refuse(const struct reading *reading, const char *predicate) {
-    health_add(builder_health(reading->builder), ISSUE_UNREADABLE_FILE,
-               (struct issue_tally){1, reading->path, UNKNOWN});
+    reading_report(reading, ISSUE_UNREADABLE_FILE, 1, UNKNOWN);
     return error_set(reading->refusal, "%s", predicate);
 }
 

@@ -2,11 +2,7 @@
 
 #include "base/array.h"
 #include "base/decimal.h"
-
-static struct text without_suffix(struct text text, struct text suffix) {
-    text.length -= text_ends_with(text, suffix) ? suffix.length : 0;
-    return text;
-}
+#include "read/texts.h"
 
 // Takes off a bracketed group that ends the text, if the brackets match.
 static struct text without_group(struct text text, char opening, char closing) {

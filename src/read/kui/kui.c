@@ -162,9 +162,6 @@ static bool read_file(const struct reading *reading) {
         !builder_set_clock_base(builder, (int64_t)session.wall_ms * MILLISECOND)) {
         builder_report(builder, ISSUE_MALFORMED_METADATA, 1, UNKNOWN);
     }
-    map_free(&recording.names);
-    map_free(&recording.span_labels);
-    buffer_free(&recording.scratch);
     buffer_free(&file);
     return builder_end_source(builder) ||
            error_set(reading->refusal,

@@ -151,12 +151,3 @@ int64_t clocks_wall_offset_ns(struct clocks *clocks) {
     int64_t epoch_ns = clocks_convert(clocks, wall, 0);
     return epoch_ns < 0 && epoch_ns != UNKNOWN ? -epoch_ns : 0;
 }
-
-void clocks_free(struct clocks *clocks) {
-    for (size_t index = 0; index < clocks->list.count; index++) {
-        array_free(clocks->list.items[index].anchors);
-    }
-    array_free(clocks->list);
-    map_free(&clocks->indices);
-    array_free(clocks->readings);
-}

@@ -56,5 +56,3 @@ void clocks_adopt(struct clocks *clocks, uint32_t clock);
 
 // The Unix time at the zero of the trace's clock, or 0 if it is not known.
 int64_t clocks_wall_offset_ns(struct clocks *clocks);
-
-void clocks_free(struct clocks *clocks);

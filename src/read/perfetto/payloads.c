@@ -70,5 +70,4 @@ void payloads_explain(const struct perfetto_reader *reader, bool has_losses,
         error_set(refusal, "is a Perfetto trace with no events; record with the data source "
                            "track_event, and enable some of its categories.");
     }
-    buffer_free(&list);
 }

@@ -203,29 +203,6 @@ static int64_t read_packets(struct perfetto_reader *reader, struct stream *strea
     return framer_offset(&framer);
 }
 
-static void free_reader(struct perfetto_reader *reader) {
-    struct repeated_fields *repeated = &reader->repeated;
-    array_free(repeated->category_ids);
-    array_free(repeated->flows);
-    array_free(repeated->ended_flows);
-    array_free(repeated->categories);
-    array_free(repeated->annotations);
-    array_free(repeated->counter_tracks.integers);
-    array_free(repeated->counter_tracks.doubles);
-    array_free(repeated->counter_values.integers);
-    array_free(repeated->counter_values.doubles);
-    local_strings_free(&reader->strings);
-    array_free(reader->key_meanings);
-    map_free(&reader->labels);
-    clocks_free(&reader->clocks);
-    sequences_free(reader);
-    array_free(reader->tracks);
-    array_free(reader->parts);
-    map_free(&reader->track_indices);
-    buffer_free(&reader->path);
-    buffer_free(&reader->scratch);
-}
-
 static bool read_file(const struct reading *reading) {
     struct builder *builder = reading->builder;
     struct perfetto_reader reader = {reading, builder};
@@ -239,7 +216,9 @@ static bool read_file(const struct reading *reading) {
     if (!has_events) {
         payloads_explain(&reader, gravest_loss(builder_health(builder)) != NULL, reading->refusal);
     }
-    free_reader(&reader);
+    local_strings_free(&reader.strings);
+    array_free(reader.tracks);
+    map_free(&reader.track_indices);
     return has_events;
 }
 

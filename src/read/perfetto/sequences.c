@@ -99,14 +99,3 @@ void sequence_intern(struct perfetto_reader *reader, struct sequence *sequence, 
         report(reader, ISSUE_DAMAGED_PACKET);
     }
 }
-
-void sequences_free(struct perfetto_reader *reader) {
-    for (size_t index = 0; index < reader->sequences.count; index++) {
-        struct sequence *sequence = &reader->sequences.items[index];
-        map_free(&sequence->interned);
-        array_free(sequence->default_counters.integers);
-        array_free(sequence->default_counters.doubles);
-    }
-    array_free(reader->sequences);
-    map_free(&reader->sequence_indices);
-}

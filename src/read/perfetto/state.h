@@ -159,7 +159,6 @@ void sequence_clear(struct perfetto_reader *reader, struct sequence *sequence);
 void sequence_set_defaults(struct perfetto_reader *reader, struct sequence *sequence,
                            struct text defaults);
 void sequence_intern(struct perfetto_reader *reader, struct sequence *sequence, struct text data);
-void sequences_free(struct perfetto_reader *reader);
 
 // A missing entry is counted, and is the empty string.
 static inline string_id sequence_look_up(struct perfetto_reader *reader,

@@ -343,5 +343,4 @@ void tracks_finish(struct perfetto_reader *reader) {
             array_free(track->counter.samples);
         }
     }
-    map_free(&repeats);
 }

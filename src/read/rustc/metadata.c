@@ -59,7 +59,5 @@ struct profile_metadata profile_read_metadata(struct builder *builder, struct st
     }
     metadata.crate = builder_string(
         builder, find_crate(command, builder_text(builder, builder_source(builder)->path)));
-    buffer_free(&json);
-    buffer_free(&scratch);
     return metadata;
 }

@@ -136,16 +136,13 @@ static struct hit_tally *find_tally(struct profile *profile, struct meaning mean
 
 static void add_artifact(struct profile *profile, uint64_t address, uint64_t size) {
     struct text fields = decode(profile, address, true);
-    struct buffer key = {0}, value = {0};
+    struct buffer key = {0};
     buffer_append(&key, TEXT("size of "));
     buffer_append(&key,
                   builder_text(profile->builder,
                                intern_repaired(profile->builder,
                                                take_until(&fields, ARGUMENT_SEPARATOR), UNKNOWN)));
-    buffer_printf(&value, "%" PRIu64, size);
-    builder_add_fact(profile->builder, buffer_text(&key), buffer_text(&value));
-    buffer_free(&key);
-    buffer_free(&value);
+    builder_add_fact(profile->builder, buffer_text(&key), text_printf("%" PRIu64, size));
 }
 
 static void add_integer(struct profile *profile, struct meaning meaning, uint64_t address,
@@ -234,17 +231,6 @@ static void read_profile(struct profile *profile, const struct profile_file *fil
     }
 }
 
-static void free_profile(struct profile *profile) {
-    string_table_free(&profile->strings);
-    buffer_free(&profile->text);
-    array_free(profile->meanings);
-    array_free(profile->tallies);
-    map_free(&profile->meaning_of_ids);
-    map_free(&profile->kind_of_id);
-    map_free(&profile->tally_of_hit);
-    map_free(&profile->has_total);
-}
-
 static bool read_file(const struct reading *reading) {
     struct byte_reader header = bytes_of(text_from(reading->head, strlen("MMPD")));
     uint64_t version = bytes_fixed(&header, 4);
@@ -261,8 +247,11 @@ static bool read_file(const struct reading *reading) {
     reading_begin_source(reading, &rustc_format);
     builder_source(reading->builder)->bytes = file.size;
     read_profile(&profile, &file);
-    free_profile(&profile);
     buffer_free(&file.whole);
+    buffer_free(&profile.strings.data);
+    array_free(profile.strings.addresses);
+    array_free(profile.meanings);
+    map_free(&profile.meaning_of_ids);
     return builder_end_source(reading->builder);
 }
 

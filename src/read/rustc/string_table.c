@@ -93,9 +93,3 @@ bool string_table_decode(struct string_table *table, uint64_t address, bool want
     table->budget -= steps - decoding.steps_left;
     return is_whole;
 }
-
-void string_table_free(struct string_table *table) {
-    buffer_free(&table->data);
-    array_free(table->addresses);
-    map_free(&table->far_addresses);
-}

@@ -25,5 +25,3 @@ uint64_t string_table_address(const struct string_table *table, uint64_t id);
 // what there was so far, on a string that has no end, includes itself or is too long.
 bool string_table_decode(struct string_table *table, uint64_t address, bool wants_arguments,
                          struct buffer *text);
-
-void string_table_free(struct string_table *table);

@@ -12,7 +12,6 @@ static void read_device_models(struct trace_event_reader *reader, const struct j
             (struct device_model){(event_id)json_count(json_member(&devices.value, "id")),
                                   builder_string(reader->builder, json_text(&name, &scratch))});
     }
-    buffer_free(&scratch);
 }
 
 static void read_clock_base(struct trace_event_reader *reader, const struct json_value *value,

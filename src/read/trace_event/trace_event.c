@@ -8,19 +8,11 @@ static bool recognises_remains(struct text head) {
     return text_find(head, TEXT("\"ph\"")) && text_find(head, TEXT("\"ts\""));
 }
 
-static void *create_batch(void *context) {
+static void begin_batch(void *context, void *begun) {
     struct trace_event_reader *reader = context;
-    struct batch *batch = memory_allocate(1, sizeof *batch);
+    struct batch *batch = begun;
     batch->wanted_arguments = &reader->reading->options->arguments;
     batch->ignores_launch_flows = &reader->has_correlation;
-    return batch;
-}
-
-static void forget_names(struct batch *batch) {
-    local_strings_free(&batch->strings);
-    array_free(batch->labels);
-    map_free(&batch->label_indices);
-    array_free(batch->latest_label_of_name);
 }
 
 static void clear_batch(void *cleared) {
@@ -29,23 +21,11 @@ static void clear_batch(void *cleared) {
     batch->health = (struct health){0};
     batch->has_correlation = batch->has_tensor_shapes = false;
     if (strings_count(&batch->strings.strings) > MAX_LOCAL_STRINGS) {
-        forget_names(batch);
+        local_strings_free(&batch->strings);
+        array_free(batch->labels);
+        map_free(&batch->label_indices);
+        array_free(batch->latest_label_of_name);
     }
-}
-
-static void free_batch(void *freed) {
-    struct batch *batch = freed;
-    forget_names(batch);
-    array_free(batch->events);
-    array_free(batch->arguments);
-    array_free(batch->allocations);
-    buffer_free(&batch->name_scratch);
-    buffer_free(&batch->text_scratch);
-    memory_free(batch);
-}
-
-static void begin_document(struct trace_event_reader *reader) {
-    reading_begin_source(reader->reading, &trace_event_format);
 }
 
 static void end_document(struct trace_event_reader *reader) {
@@ -56,18 +36,16 @@ static void end_document(struct trace_event_reader *reader) {
                                              document->is_export ? &document->parts : NULL);
     array_free(document->launch_flows);
     array_free(document->timeless_spans);
-    array_free(document->parts);
-    array_free(document->processes);
-    array_free(document->device_models);
     map_free(&document->tracks);
     *document = (struct document){0};
 }
 
 // What workers have decoded ahead cannot be taken back, so `has_correlation` holds for all of a
 // file's documents from the first that has one.
-static void next_document(void *reader) {
+static void next_document(void *context) {
+    struct trace_event_reader *reader = context;
     end_document(reader);
-    begin_document(reader);
+    reading_begin_source(reader->reading, &trace_event_format);
 }
 
 static const char *const envelope_keys[] = {"traceEvents",     "baseTimeNanoseconds",
@@ -78,8 +56,8 @@ static const struct json_series_format series_format = {
     .schema = {trace_event_fields, FIELD_COUNT},
     .required_fields = JSON_FIELD_BIT(FIELD_PHASE),
     .envelope_keys = envelope_keys,
-    .create_batch = create_batch,
-    .free_batch = free_batch,
+    .batch_size = sizeof(struct batch),
+    .begin_batch = begin_batch,
     .decode = batch_decode,
     .clear = clear_batch,
     .commit = document_commit,
@@ -100,7 +78,7 @@ static enum json_layout find_layout(struct text head) {
 
 static bool read_file(const struct reading *reading) {
     struct trace_event_reader reader = {.reading = reading, .builder = reading->builder};
-    begin_document(&reader);
+    reading_begin_source(reading, &trace_event_format);
     if (!starts_as_json(reading->head) && !text_find(reading->head, TEXT("\"traceEvents\""))) {
         builder_report(reader.builder, ISSUE_MALFORMED_EVENT, 1, 0);
     }

@@ -281,17 +281,12 @@ void tracy_host_finish(struct tracy_host *host) {
     for (size_t index = 0; index < host->zones.count; index++) {
         add_span(host, &host->zones.items[index], &scratch);
     }
-    buffer_free(&scratch);
     for (size_t index = 0; index < host->notes.count; index++) {
         buffer_free(&host->notes.items[index]);
     }
     array_free(host->zones);
     array_free(host->notes);
-    array_free(host->frame_sets);
     array_free(host->blocks);
-    struct map *maps[] = {&host->zone_ids,   &host->lock_waits,      &host->lock_names,
-                          &host->plot_units, &host->frame_set_names, &host->addresses};
-    for (size_t index = 0; index < COUNT_OF(maps); index++) {
-        map_free(maps[index]);
-    }
+    map_free(&host->zone_ids);
+    map_free(&host->addresses);
 }

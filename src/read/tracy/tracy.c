@@ -20,11 +20,6 @@ static bool recognises(struct text head) {
     return (has_schema || has_keys) && !HOLDS_ANY(head, "\"ph\"", "\"traceEvents\"");
 }
 
-static void *create_batch(void *context) {
-    (void)context;
-    return memory_allocate(1, sizeof(struct tracy_batch));
-}
-
 static void clear_batch(void *cleared) {
     struct tracy_batch *batch = cleared;
     batch->lines.count = 0;
@@ -33,14 +28,6 @@ static void clear_batch(void *cleared) {
     if (strings_count(&batch->strings.strings) > MAX_LOCAL_STRINGS) {
         local_strings_free(&batch->strings);
     }
-}
-
-static void free_batch(void *freed) {
-    struct tracy_batch *batch = freed;
-    array_free(batch->lines);
-    local_strings_free(&batch->strings);
-    buffer_free(&batch->scratch);
-    memory_free(batch);
 }
 
 static void add_gpu_event(struct tracy_reader *reader, const struct tracy_line *line) {
@@ -104,8 +91,7 @@ static void read_lines(struct tracy_reader *reader) {
     struct json_series_format format = {.schema = tracy_schema,
                                         .required_fields = tracy_required_fields,
                                         .keeps_to_lines = true,
-                                        .create_batch = create_batch,
-                                        .free_batch = free_batch,
+                                        .batch_size = sizeof(struct tracy_batch),
                                         .decode = tracy_decode,
                                         .clear = clear_batch,
                                         .commit = commit_batch};

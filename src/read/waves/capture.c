@@ -82,12 +82,6 @@ void capture_end(struct capture_reader *reader, bool is_kept) {
     tables->wave_count = tables->waves.count;
     tables->line_count = tables->lines.count;
     builder_end_source(reader->builder);
-    buffer_free(&reader->folder);
-    buffer_free(&reader->scratch);
-    array_free(reader->listed);
-    array_free(reader->engine_at_position);
-    map_free(&reader->line_of_id);
-    map_free(&reader->file_of_path);
 }
 
 static bool wave_precedes(const void *left_item, const void *right_item) {

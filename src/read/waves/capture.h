@@ -39,7 +39,7 @@ struct part {
 // Begins a source and its dispatch. `path` is what the dispatch's id is taken from.
 void capture_begin(struct capture_reader *reader, string_id path, enum wave_layout layout);
 
-// Ends them, and frees the reader. Unless it is kept, the capture must have added no wave.
+// Ends them. Unless it is kept, the capture must have added no wave.
 void capture_end(struct capture_reader *reader, bool is_kept);
 
 // A file of the capture's folder, which is marked as used; or NULL.

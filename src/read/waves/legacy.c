@@ -145,5 +145,4 @@ void legacy_read_copies(struct capture_reader *capture) {
     }
     draft_free(&reader.slot);
     draft_free(&reader.wave);
-    array_free(reader.stays);
 }

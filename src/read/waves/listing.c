@@ -143,5 +143,4 @@ void listing_check_totals(struct capture_reader *reader) {
                  differs(listed.idle_cycles, sums[index].idle_cycles);
     }
     builder_report(reader->builder, ISSUE_WAVE_TOTALS_DIFFER, count, UNKNOWN);
-    memory_free(sums);
 }

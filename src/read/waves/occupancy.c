@@ -139,7 +139,6 @@ static bool agrees_with_waves(const struct occupancy_reader *reader) {
             map_get(&unit_of_event, slot_key(wave->engine, wave->simd, wave->slot), start + 1);
         found += wave->unit != NO_INDEX;
     }
-    map_free(&unit_of_event);
     return 2 * found > dispatch->waves.count;
 }
 
@@ -185,17 +184,13 @@ static void pair_events(struct occupancy_reader *reader) {
     sort_stable(stays, capture->dispatch.residencies.count, sizeof *stays, residency_precedes);
     builder_report(capture->builder, ISSUE_UNCLOSED_SPAN, unclosed, UNKNOWN);
     builder_report(capture->builder, ISSUE_UNMATCHED_END, unmatched, UNKNOWN);
-    map_free(&open);
-    map_free(&last_event);
 }
 
 // For a capture with no listing to name it.
 static void name_kernel(struct occupancy_reader *reader) {
-    struct buffer key = {0};
-    buffer_printf(&key, "%lld", (long long)array_last(reader->events).kernel);
+    struct text key = text_printf("%lld", (long long)array_last(reader->events).kernel);
     struct json_value name = json_member(&reader->kernels, key.bytes);
     reader->capture->dispatch.kernel = capture_string(reader->capture, &name);
-    buffer_free(&key);
 }
 
 void occupancy_read(struct capture_reader *capture) {
@@ -219,5 +214,4 @@ void occupancy_read(struct capture_reader *capture) {
         name_kernel(&reader);
     }
     part_close(capture, &reader.part);
-    array_free(reader.events);
 }

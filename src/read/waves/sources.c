@@ -57,7 +57,6 @@ static void collect_snapshots(struct capture_reader *reader, const struct json_v
             string_id id = strings_intern(&snapshots->paths, buffer_text(&normal));
             array_extend(snapshots->copy, id + 1, EMPTY_STRING);
             snapshots->copy.items[id] = capture_string(reader, &items.value);
-            buffer_free(&normal);
         } else {
             collect_snapshots(reader, &items.value, path, snapshots);
         }
@@ -74,7 +73,6 @@ static struct snapshots read_snapshots(struct capture_reader *reader) {
         struct json_value tree = json_take(&part.cursor);
         collect_snapshots(reader, &tree, &path, &snapshots);
         part_close(reader, &part);
-        buffer_free(&path);
     }
     return snapshots;
 }
@@ -107,7 +105,6 @@ static string_id find_under_root(struct capture_reader *reader, struct text norm
             }
         }
     }
-    buffer_free(&path);
     return text;
 }
 
@@ -131,7 +128,4 @@ void sources_read(struct capture_reader *reader) {
                        (struct issue_tally){1, file->path, UNKNOWN});
         }
     }
-    buffer_free(&normal);
-    strings_free(&snapshots.paths);
-    array_free(snapshots.copy);
 }

@@ -117,7 +117,4 @@ void wave_files_read(struct capture_reader *reader) {
     for (unsigned worker = 0; worker < jobs; worker++) {
         buffer_free(&batch.buffers[worker]);
     }
-    memory_free(batch.drafts);
-    memory_free(batch.buffers);
-    memory_free(rules);
 }

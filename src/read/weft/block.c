@@ -261,13 +261,3 @@ size_t block_read(struct block_reader *reader, const struct stored_block *block)
     }
     return restore_rows(&reader->restoring, rows, sound);
 }
-
-void block_reader_free(struct block_reader *reader) {
-    packer_free(&reader->packer);
-    array_free(reader->columns);
-    buffer_free(&reader->rows);
-    buffer_free(&reader->texts);
-    array_free(reader->values);
-    array_free(reader->meanings);
-    array_free(reader->span_arguments);
-}

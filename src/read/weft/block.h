@@ -34,5 +34,3 @@ bool block_read_span_arguments(struct block_reader *reader, const struct stored_
 
 // Returns how many of the block's first rows were sound, and so were restored.
 size_t block_read(struct block_reader *reader, const struct stored_block *block);
-
-void block_reader_free(struct block_reader *reader);

@@ -19,11 +19,6 @@ bool container_has_columns(const struct container *container) {
     return false;
 }
 
-static void report(const struct reading *reading, enum issue issue, size_t count, int64_t offset) {
-    health_add(builder_health(reading->builder), issue,
-               (struct issue_tally){(int64_t)count, reading->path, offset});
-}
-
 static enum table_id find_table(struct text name) {
     enum table_id table = 0;
     while (table < TABLE_COUNT && !text_is(name, schema_table(table)->name)) {
@@ -40,7 +35,7 @@ static struct contents list_contents(const struct reading *reading,
         struct byte_reader bytes = bytes_of(chunk->payload);
         if (contents.has_end) {
             // Such as a second file after the first, whose rows would refer to the wrong tables.
-            report(reading, ISSUE_DAMAGED_CHUNK, chunk->kind == CHUNK_BLOCK, chunk->offset);
+            reading_report(reading, ISSUE_DAMAGED_CHUNK, chunk->kind == CHUNK_BLOCK, chunk->offset);
         } else if (chunk->is_verified && chunk->kind == CHUNK_BLOCKS_END) {
             contents.has_end = true;
             contents.lacks_blocks = bytes_varint(&bytes) != contents.blocks.count;
@@ -82,8 +77,8 @@ static void read_table(const struct reading *reading, struct block_reader *reade
         if (text_is(block->table, schema_table(table)->name)) {
             bool is_next = block->first_row == reader->restoring.counts[table];
             size_t taken = is_next ? block_read(reader, block) : 0;
-            report(reading, ISSUE_MALFORMED_EVENT, block->is_cut ? 0 : block->row_count - taken,
-                   block->offset);
+            reading_report(reading, ISSUE_MALFORMED_EVENT,
+                           block->is_cut ? 0 : (int64_t)(block->row_count - taken), block->offset);
         }
     }
     restore_end_table(&reader->restoring);
@@ -104,8 +99,8 @@ static void read_span_arguments(const struct reading *reading, struct block_read
          index++) {
         const struct stored_block *block = &blocks->items[index];
         if (text_is(block->table, SPAN_ARGUMENTS_TABLE)) {
-            report(reading, ISSUE_DAMAGED_CHUNK, !block_read_span_arguments(reader, block),
-                   block->offset);
+            reading_report(reading, ISSUE_DAMAGED_CHUNK, !block_read_span_arguments(reader, block),
+                           block->offset);
         }
     }
 }
@@ -127,9 +122,11 @@ static bool read_tables(const struct reading *reading, const block_array *blocks
             read_table(reading, &reader, blocks, table);
         }
     }
-    report(reading, ISSUE_DANGLING_REFERENCE, (size_t)reader.restoring.dangling, UNKNOWN);
+    reading_report(reading, ISSUE_DANGLING_REFERENCE, reader.restoring.dangling, UNKNOWN);
     restore_finish(&reader.restoring);
-    block_reader_free(&reader);
+    packer_free(&reader.packer);
+    buffer_free(&reader.rows);
+    array_free(reader.span_arguments);
     return has_sources;
 }
 
@@ -137,14 +134,16 @@ bool columns_read(const struct reading *reading, const struct container *contain
     const struct issue_tally *damage =
         &builder_health(reading->builder)->issues[ISSUE_DAMAGED_CHUNK];
     struct contents contents = list_contents(reading, container);
-    report(reading, ISSUE_TRUNCATED_FILE, !contents.has_end, (int64_t)container->bytes.length);
-    report(reading, ISSUE_DAMAGED_CHUNK, contents.lacks_blocks && damage->count == 0, UNKNOWN);
+    reading_report(reading, ISSUE_TRUNCATED_FILE, !contents.has_end,
+                   (int64_t)container->bytes.length);
+    reading_report(reading, ISSUE_DAMAGED_CHUNK, contents.lacks_blocks && damage->count == 0,
+                   UNKNOWN);
     for (size_t index = 0; index < contents.blocks.count; index++) {
         const struct stored_block *block = &contents.blocks.items[index];
-        report(reading, ISSUE_UNUSED_SECTION,
-               block->first_row == 0 && find_table(block->table) == TABLE_COUNT &&
-                   !text_is(block->table, SPAN_ARGUMENTS_TABLE),
-               block->offset);
+        reading_report(reading, ISSUE_UNUSED_SECTION,
+                       block->first_row == 0 && find_table(block->table) == TABLE_COUNT &&
+                           !text_is(block->table, SPAN_ARGUMENTS_TABLE),
+                       block->offset);
     }
     bool is_whole = contents.has_end && !contents.lacks_blocks;
     bool is_read = (is_whole || has_events(&contents.blocks)) &&
@@ -155,6 +154,5 @@ bool columns_read(const struct reading *reading, const struct container *contain
                   "trace again.",
                   contents.has_end ? "damaged" : "cut short");
     }
-    array_free(contents.blocks);
     return is_read;
 }

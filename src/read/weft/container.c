@@ -129,8 +129,3 @@ struct container container_read(const struct reading *reading) {
     }
     return container;
 }
-
-void container_free(struct container *container) {
-    buffer_free(&container->bytes);
-    array_free(container->chunks);
-}

@@ -23,5 +23,3 @@ bool container_is_recognised(struct text head);
 
 // Reads the whole stream, and counts its damage in the current source.
 struct container container_read(const struct reading *reading);
-
-void container_free(struct container *container);

@@ -187,27 +187,12 @@ static void describe_ring(struct recording *recording, const run_array *runs) {
 }
 
 static void free_recording(struct recording *recording) {
-    array_free(recording->timebase.moments);
     strings_free(&recording->texts);
-    array_free(recording->string_of_text);
-    strings_free(&recording->definitions);
-    array_free(recording->sites);
-    array_free(recording->thread.zones);
-    array_free(recording->thread.arguments);
-    array_free(recording->thread.waiting);
     array_free(recording->deferred);
-    array_free(recording->causes);
-    array_free(recording->count_totals);
     array_free(recording->live_blocks);
-    array_free(recording->live_bytes);
     array_free(recording->ranges);
-    array_free(recording->frame_counts);
-    map_free(&recording->site_numbers);
-    map_free(&recording->counter_ids);
     map_free(&recording->block_ids);
     map_free(&recording->range_ids);
-    map_free(&recording->family_ids);
-    map_free(&recording->annotation_ids);
 }
 
 void recording_read(const struct reading *reading, const struct container *container) {
@@ -244,6 +229,5 @@ void recording_read(const struct reading *reading, const struct container *conta
         add_count_fact(&recording, "texts shortened", recording.status.shortened_texts);
     }
     builder_set_clock_base(builder, recording.epoch_ns);
-    array_free(runs);
     free_recording(&recording);
 }

@@ -9,7 +9,7 @@ static bool read_file(const struct reading *reading) {
     if (container_has_columns(&container)) {
         builder_end_source(builder); // which is dropped, since the columns bring their own
         bool is_read = columns_read(reading, &container);
-        container_free(&container);
+        buffer_free(&container.bytes);
         return is_read;
     }
     builder_source(builder)->bytes = (int64_t)container.bytes.length;
@@ -19,7 +19,7 @@ static bool read_file(const struct reading *reading) {
         error_set(reading->refusal, "is in version %u of the .weft format; use a newer weft.",
                   container.version);
     }
-    container_free(&container);
+    buffer_free(&container.bytes);
     return builder_end_source(builder);
 }
 
