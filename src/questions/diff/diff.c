@@ -11,7 +11,8 @@ enum test_family {
     FAMILY_COUNT,
 };
 
-// Five runs a side have 252 deals, in mirrored pairs, so no test of theirs can risk under 0.8%.
+// Ten runs can be dealt into two sides of five in 252 ways, which come in mirrored pairs. So the
+// smallest risk that a test of five runs a side can have is 0.8%.
 static const double risks[FAMILY_COUNT] = {
     [FAMILY_WHOLE] = 0.010, [FAMILY_LARGE] = 0.032, [FAMILY_SMALL] = 0.008};
 #define CONFIDENCE 0.95 // what those three leave
@@ -41,7 +42,7 @@ static double mean_of(const struct diff *diff, const struct diff_row *row) {
     return sum / (double)count;
 }
 
-// The choice must be blind to which samples are which, or the deals would not be equally likely.
+// The choice must not depend on which side a sample is from, or the test would not be fair.
 // A new row that counts for the gate is nothing on one side, hence the lower bar.
 static enum test_family family_of(const struct diff *diff, const struct diff_row *row) {
     if (row == diff->totals.items) {
@@ -52,7 +53,7 @@ static enum test_family family_of(const struct diff *diff, const struct diff_row
     return is_large ? FAMILY_LARGE : FAMILY_SMALL;
 }
 
-// Finding no change is not finding that there is none.
+// A row is called the same only if its interval is too narrow to hide a change that matters.
 static enum diff_verdict judge_row(const struct diff *diff, const struct diff_row *row) {
     double least = fmin(LEAST_CHANGE, diff_tolerance(diff)) * row->medians[BEFORE];
     if ((row->low > 0 || row->high < 0) && fabs(diff_row_change(row)) >= least) {
@@ -118,7 +119,6 @@ void diff_compute(struct diff *diff, const struct selection *selection, unsigned
         }
         array_sort(diff->rows, row_precedes);
         diff_check_names(diff);
-        diff_measure_paths(diff);
         diff_find_causes(diff);
     }
     diff_conclude(diff);

@@ -9,7 +9,6 @@ enum diff_verdict {
     DIFF_SAME,         // a change that would matter is ruled out
     DIFF_SLOWER,
     DIFF_FASTER,
-    DIFF_VERDICT_COUNT,
 };
 
 enum diff_scope {
@@ -54,7 +53,7 @@ struct diff_reason {
     struct text message, remedy;
 };
 
-// The verdict comes from all rows, and these are the ones within a limit.
+// The rows that are shown. The verdict comes from all rows, whatever the limit.
 struct diff_tables {
     struct table runs[PHASE_COUNT];
     struct table totals, rows;
@@ -82,6 +81,14 @@ struct diff {
 };
 
 extern const struct table_type diff_type, diff_section_type;
+
+// Fails unless every operand is on a side, and each side has one.
+bool diff_check_operands(const struct request *request, struct error *error);
+
+// Reads each run into `trace`, which must be zeroed. Gives the answer the health of all runs, and
+// the last run as its selection.
+bool diff_read_runs(struct answer *answer, struct digests *digests, struct trace *trace,
+                    struct error *error);
 
 // Takes a comparison that has its threshold and its digests, with a run on each side. The
 // selection's text chooses the span names.

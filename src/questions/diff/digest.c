@@ -56,6 +56,14 @@ static struct text keep_text(struct digests *digests, struct text text) {
     return strings_text(&digests->strings, strings_intern(&digests->strings, text));
 }
 
+// The order in which times are added does not matter, since a conversion may change it.
+static void likeness_add(struct run_likeness *likeness, struct interval time) {
+    uint64_t duration = (uint64_t)(time.end_ns - time.start_ns) * 0x9E3779B97F4A7C15U;
+    uint64_t mixed = (duration ^ (uint64_t)time.start_ns) * 0xD6E8FEB86659FD93U;
+    likeness->hash += mixed ^ mixed >> 32;
+    likeness->variety |= UINT64_C(1) << (duration >> 58);
+}
+
 static void match_names(struct run_digester *digester) {
     struct digests *digests = digester->digests;
     const struct trace *trace = digester->trace;
@@ -75,15 +83,6 @@ static void match_names(struct run_digester *digester) {
         digester->name_of_label[label] = *index;
     }
     buffer_free(&name);
-}
-
-static size_t count_in_source(const struct frames *frames, size_t first) {
-    size_t end = first;
-    while (end < frames->rows.count &&
-           frames->rows.items[end].source == frames->rows.items[first].source) {
-        end++;
-    }
-    return end - first;
 }
 
 static struct interval time_on_host(const struct trace *trace, const struct frame_row *row) {
@@ -110,40 +109,25 @@ static void add_windows(struct run_digester *digester, const struct frame_row *r
     }
 }
 
-// Only a last frame can lack its end, and it is then outside the steps.
-static size_t count_finished(const struct frames *frames, size_t first) {
-    size_t count = count_in_source(frames, first);
-    return count - (frames->rows.items[first + count - 1].work_ns == UNKNOWN);
-}
-
 // The steps are summed, so that a few long ones count for as long as they take.
-static void time_steps(struct run_digester *digester, const struct frames *frames) {
-    struct compared_run *run = digester->run;
-    bool are_steps = run->steps == LOOP_STEPS;
-    step_time_array times = are_steps ? step_times(digester->trace) : (step_time_array){0};
-    struct map time_of_span = {0};
-    for (uint32_t index = 0; index < times.count; index++) {
-        *map_at(&time_of_span, times.items[index].step.span, 0) = index;
-    }
+static void time_steps(struct compared_run *run, const struct frames *frames) {
     int64_t *durations_ns = memory_allocate(frames->rows.count, sizeof *durations_ns);
     int64_t count = 0;
     double periods_ns = 0;
     double period_count = 0;
-    const struct step_time *previous = NULL;
+    const struct frame_row *previous = NULL;
     for (size_t index = 0; index < frames->rows.count; index++) {
         const struct frame_row *row = &frames->rows.items[index];
         if (row->work_ns == UNKNOWN) {
             continue;
         }
-        const struct step_time *time =
-            are_steps ? &times.items[map_get(&time_of_span, row->span, 0)] : NULL;
-        durations_ns[count] = time ? time->duration_ns : row->work_ns;
-        accumulate(&run->totals[TOTAL_STEP].of_steps, durations_ns[count++]);
-        if (previous && previous->step.source == time->step.source) {
-            periods_ns += (double)(time->paced.end_ns - previous->paced.end_ns);
+        durations_ns[count++] = row->work_ns;
+        accumulate(&run->totals[TOTAL_STEP].of_steps, row->work_ns);
+        if (run->steps == LOOP_STEPS && previous && previous->source == row->source) {
+            periods_ns += (double)(row->paced_end_ns - previous->paced_end_ns);
             period_count++;
         }
-        previous = time;
+        previous = row;
     }
     run->steps_of_all_sources = count;
     if (period_count > 0) {
@@ -155,22 +139,23 @@ static void time_steps(struct run_digester *digester, const struct frames *frame
         run->totals[TOTAL_SLOW_STEP].of_run = durations_ns[(count * 95 + 99) / 100 - 1];
     }
     memory_free(durations_ns);
-    map_free(&time_of_span);
-    array_free(times);
 }
 
 static void measure_steps(struct run_digester *digester, const struct frames *frames) {
     struct compared_run *run = digester->run;
-    for (size_t first = 0; first < frames->rows.count; first += count_in_source(frames, first)) {
-        size_t count = count_finished(frames, first);
+    const struct frame_row *rows = frames->rows.items;
+    for (size_t first = 0, end = 0; first < frames->rows.count; first = end) {
+        SEARCH_FIRST(end, first, frames->rows.count, rows[end].source != rows[first].source);
+        // Only a source's last frame can lack its end, and it is then outside the steps.
+        size_t count = end - first - (rows[end - 1].work_ns == UNKNOWN);
         run->step_count = larger(run->step_count, (int64_t)count);
         if (count > 0) {
-            add_windows(digester, frames->rows.items + first, count);
+            add_windows(digester, rows + first, count);
         }
     }
     if (run->step_count > 0) {
         run->steps = frames->origin == FROM_STEPS ? LOOP_STEPS : FRAME_STEPS;
-        time_steps(digester, frames);
+        time_steps(run, frames);
     }
 }
 
@@ -361,6 +346,27 @@ static struct compared_run describe_run(struct digests *digests, const char *pat
     run.totals[TOTAL_PEAK_MEMORY].of_run = measure_memory(selection);
     run.totals[TOTAL_WALL].of_run = selection_duration_ns(selection);
     return run;
+}
+
+// Two measurements do not agree by chance in this many different durations.
+#define LEAST_TELLING_VARIETY 24
+
+// Whether they differ only in their endings, as run.json, run.weft and run.json.gz do.
+static bool is_named_alike(struct text path, struct text other) {
+    const char *dot = strrchr(path_base_name(path.bytes), '.');
+    return dot && text_starts_with(other, text_between(path.bytes, dot + 1));
+}
+
+// Counted twice, a run would make its side look free of noise. Counts of instructions may well
+// agree between real runs, so for those the names must agree too.
+static bool runs_are_copies(const struct compared_run *one, const struct compared_run *other) {
+    if (one->likeness.hash != other->likeness.hash || one->lone_rank != other->lone_rank) {
+        return false;
+    }
+    bool is_telling = !one->counts_instructions &&
+                      __builtin_popcountll(one->likeness.variety) >= LEAST_TELLING_VARIETY;
+    return is_telling || path_is_same_file(one->path.bytes, other->path.bytes) ||
+           is_named_alike(one->path, other->path) || is_named_alike(other->path, one->path);
 }
 
 static void keep_run(struct digests *digests, struct compared_run run, const struct trace *trace) {

@@ -61,14 +61,6 @@ struct run_likeness {
     uint64_t variety; // each duration sets one bit, by its hash
 };
 
-// The order in which times are added does not matter, since a conversion may change it.
-static inline void likeness_add(struct run_likeness *likeness, struct interval time) {
-    uint64_t duration = (uint64_t)(time.end_ns - time.start_ns) * 0x9E3779B97F4A7C15U;
-    uint64_t mixed = (duration ^ (uint64_t)time.start_ns) * 0xD6E8FEB86659FD93U;
-    likeness->hash += mixed ^ mixed >> 32;
-    likeness->variety |= UINT64_C(1) << (duration >> 58);
-}
-
 // A text that is not known is empty.
 struct compared_run {
     enum phase phase;
@@ -114,9 +106,6 @@ struct digests {
 // Add the runs before first. A copy of a run that the side already has is left out, with a note.
 void digests_add(struct digests *digests, enum phase phase, const char *path,
                  const struct selection *selection, const struct request *request);
-
-// Counted twice, a run would make its side look free of noise.
-bool runs_are_copies(const struct compared_run *one, const struct compared_run *other);
 
 // Appends the name without what differs between runs of one program: "step#12" becomes "step#N",
 // "epoch 3" becomes "epoch N", and an address becomes "0xN". Other digits, as in "layer2" or

@@ -8,8 +8,8 @@ enum {
     LONGEST_MARKDOWN_NAME = 80
 };
 
-// Forges find mentions, issue numbers and links even in escaped text, so each word with a sign
-// that could start one, or any markup, is set as code.
+// Code hosts such as GitHub find mentions, issue numbers and links even in escaped text, so each
+// word with a sign that could start one, or any markup, is set as code.
 static void write_markdown_code(struct buffer *out, struct text text) {
     buffer_append_byte(out, '`');
     for (size_t index = 0; index < text.length; index++) {

@@ -25,11 +25,8 @@ static inline bool diff_row_counts(const struct diff *diff, const struct diff_ro
 // have no unit in common.
 bool diff_check_runs(struct diff *diff);
 
-// The totals and rows, with their samples and medians.
+// The totals and rows, with their samples and medians, and the median time of each call path.
 void diff_collect_rows(struct diff *diff, const struct selection *selection);
-
-// The median time of a call path on each side, in the unit of the whole.
-void diff_measure_paths(struct diff *diff);
 
 void diff_check_names(struct diff *diff);
 

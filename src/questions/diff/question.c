@@ -1,6 +1,5 @@
 #include "base/decimal.h"
 #include "questions/diff/diff.h"
-#include "questions/diff/reading.h"
 
 enum {
     FORMAT_MARKDOWN = FIRST_OWN_FORMAT,

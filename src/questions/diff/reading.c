@@ -1,5 +1,5 @@
-#include "questions/diff/reading.h"
-
+// From a request's operands to a digest of each run. One trace is in memory at a time.
+#include "questions/diff/diff.h"
 #include "questions/inputs.h"
 
 struct run_input {

@@ -37,10 +37,9 @@ static double total_in_scope(const struct compared_run *run, enum diff_scope sco
                : (double)run->totals[total].of_run;
 }
 
-void diff_measure_paths(struct diff *diff) {
+static void measure_paths(struct diff *diff, double *amounts) {
     const struct digests *digests = diff->digests;
     diff->path_ns = memory_allocate(digests->paths.count, sizeof *diff->path_ns);
-    double *amounts = memory_allocate(digests->runs.count, sizeof *amounts);
     for (size_t path = 0; path < digests->paths.count; path++) {
         for (size_t index = 0; index < digests->runs.count; index++) {
             const struct compared_run *run = &digests->runs.items[index];
@@ -196,4 +195,5 @@ void diff_collect_rows(struct diff *diff, const struct selection *selection) {
     }
     weigh_rows(diff, &diff->totals);
     weigh_rows(diff, &diff->rows);
+    measure_paths(diff, collector.amounts);
 }

@@ -36,9 +36,6 @@ static void copy_sorted(double *sorted, const double *values, size_t count) {
 }
 
 double median_of(const double *values, size_t count) {
-    if (count == 0) {
-        return (double)NAN;
-    }
     double *sorted = memory_allocate(count, sizeof *sorted);
     copy_sorted(sorted, values, count);
     double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;

@@ -28,5 +28,5 @@ struct shift {
 // row's leaves out zero is at most `risk`. The result is the same every time, for any jobs.
 void shifts_estimate(struct shift *shifts, size_t count, struct design design, double risk);
 
-// NaN for no values.
+// There must be a value.
 double median_of(const double *values, size_t count);

@@ -20,15 +20,14 @@ struct diff_figures {
     ARRAY(int64_t) samples[PHASE_COUNT];
 };
 
-static const char *const time_verdicts[DIFF_VERDICT_COUNT] = {[DIFF_INCONCLUSIVE] = "inconclusive",
-                                                              [DIFF_SAME] = "same",
-                                                              [DIFF_SLOWER] = "slower",
-                                                              [DIFF_FASTER] = "faster"};
-static const char *const memory_verdicts[DIFF_VERDICT_COUNT] = {[DIFF_INCONCLUSIVE] =
-                                                                    "inconclusive",
-                                                                [DIFF_SAME] = "same",
-                                                                [DIFF_SLOWER] = "larger",
-                                                                [DIFF_FASTER] = "smaller"};
+static const char *const time_verdicts[] = {[DIFF_INCONCLUSIVE] = "inconclusive",
+                                            [DIFF_SAME] = "same",
+                                            [DIFF_SLOWER] = "slower",
+                                            [DIFF_FASTER] = "faster"};
+static const char *const memory_verdicts[] = {[DIFF_INCONCLUSIVE] = "inconclusive",
+                                              [DIFF_SAME] = "same",
+                                              [DIFF_SLOWER] = "larger",
+                                              [DIFF_FASTER] = "smaller"};
 static const char *const periods[] = {[PER_RUN] = "run",
                                       [PER_STEP] = "step",
                                       [PER_FRAME] = "frame",

@@ -79,9 +79,7 @@ static struct text write_headline(const struct diff *diff, const struct diff_row
     if (diff->verdict == DIFF_SAME) {
         buffer_append(&text, TEXT("Nothing that is 1% of the whole changed beyond noise. "));
     }
-    if (lead) {
-        describe_change(diff, lead, &text);
-    }
+    describe_change(diff, lead, &text);
     return buffer_text(&text);
 }
 
@@ -136,10 +134,8 @@ static void describe_doubt(const struct diff *diff, struct buffer *out) {
 // The host often only waits for the device, so the device's part is told too.
 static struct text write_explanation(const struct diff *diff, const struct diff_row *lead) {
     struct buffer text = {0};
-    if (lead) {
-        describe_cause(diff, lead, "The deepest span that explains it is", &text);
-    }
-    if (lead && diff_row_has_changed(lead) && diff_row_change(lead) != 0 &&
+    describe_cause(diff, lead, "The deepest span that explains it is", &text);
+    if (diff_row_has_changed(lead) && diff_row_change(lead) != 0 &&
         diff_row_is_in_tree(diff, lead)) {
         describe_parts(diff, lead, &text);
     }
@@ -200,8 +196,8 @@ static void add_paragraph(struct diff *diff, struct text one, struct text other)
 }
 
 void diff_write_sentences(struct diff *diff, const struct diff_row *lead) {
-    diff->headline = write_headline(diff, lead);
-    diff->explanation = write_explanation(diff, lead);
+    diff->headline = lead ? write_headline(diff, lead) : TEXT("");
+    diff->explanation = lead ? write_explanation(diff, lead) : TEXT("");
     diff->method = write_method(diff);
     diff->title = write_title(diff);
     add_paragraph(diff, diff->headline, diff->explanation);

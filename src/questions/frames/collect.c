@@ -148,6 +148,7 @@ static void pace_steps(struct frames *frames) {
         if (previous && row->pacing_ns != UNKNOWN) {
             row->pacing_ns = larger(time->paced.start_ns - previous->paced.start_ns, 0);
         }
+        row->paced_end_ns = time->paced.end_ns;
         previous = time;
     }
     array_free(times);
@@ -159,8 +160,7 @@ void frames_collect(struct frames *frames, const struct selection *selection,
     string_id name = options.span_name ? strings_find(&trace->strings, text_of(options.span_name))
                                        : find_main_set(&trace->framing);
     take_set(frames, selection, name);
-    bool is_of_steps = frames->rows.count == 0 && !options.span_name;
-    if (is_of_steps) {
+    if (frames->rows.count == 0 && !options.span_name) {
         take_steps(frames, selection);
     } else if (frames->rows.count == 0) {
         take_spans(frames, selection, name);
@@ -170,7 +170,7 @@ void frames_collect(struct frames *frames, const struct selection *selection,
         derive_times(row, index > 0 ? row - 1 : NULL);
         row->budget_ns = options.budget_ns == UNKNOWN ? row->budget_ns : options.budget_ns;
     }
-    if (is_of_steps) {
+    if (frames->origin == FROM_STEPS) {
         pace_steps(frames);
     }
 }

@@ -62,8 +62,8 @@ static bool has_changed_more(const void *left, const void *right) {
 
 static double value_in(const struct trace *trace, const struct frame_row *row,
                        const struct frame_counter *counter) {
-    string_id name = strings_find(&trace->strings, counter->name);
     if (!counter->gauge) {
+        string_id name = strings_find(&trace->strings, counter->name);
         struct note_range notes = frame_notes(trace, row);
         double sum = 0;
         for (const struct frame_note *note = notes.first; note != notes.end; note++) {
@@ -124,8 +124,8 @@ bool frames_explain_one(struct frames_result *result, int64_t number, unsigned j
         return false;
     }
     const struct frame_row *pair[] = {frame, find_typical(frames, frame)};
-    struct frame_line typical = frame_describe(frames, pair[1]);
-    array_push(result->rows, frame_describe(frames, frame));
+    struct frame_line typical = frame_describe(frames->trace, pair[1]);
+    array_push(result->rows, frame_describe(frames->trace, frame));
     result->typical = memory_copy(&typical, 1, sizeof typical);
     result->is_own_typical = pair[1] == frame;
     result->span_changes = compare_spans(frames, pair, jobs);

@@ -65,10 +65,10 @@ static struct phase_times *find_phase(struct phase_set *set, uint64_t key, struc
 }
 
 static void finish_phase(struct phase_times *times, named_spreads *spreads) {
-    if (times->durations_ns.count > 0) {
-        array_push(*spreads, (struct named_spread){
-                                 times->name, frame_spread_measure(times->durations_ns.items,
-                                                                   times->durations_ns.count)});
+    struct frame_spread spread =
+        frame_spread_measure(times->durations_ns.items, times->durations_ns.count);
+    if (spread.count > 0) {
+        array_push(*spreads, (struct named_spread){times->name, spread});
     }
 }
 

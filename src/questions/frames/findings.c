@@ -1,8 +1,6 @@
-#include "questions/frames/findings.h"
-
+// Findings about an interactive program's frames.
 #include <inttypes.h>
 
-#include "base/units.h"
 #include "questions/frames/result.h"
 
 #define LEAST_NEEDLESS_SHARE 0.25
@@ -26,12 +24,10 @@ static void find_missed_frames(struct finding_writer *writer, const struct frame
         return;
     }
     buffer_printf(&writer->message,
-                  "%s of %s frames missed the budget of %s. The worst, %" PRId64 ", was %s: ",
+                  "%s of %s frames missed the budget of %s. The worst, %" PRId64 ", was %s: %s.",
                   units_count(missed).text, units_count((int64_t)frames->rows.count).text,
                   units_duration(worst->budget_ns).text, worst->number,
-                  verdict_name(worst->verdict));
-    frame_describe_verdict(frames, worst, &writer->message);
-    buffer_append_byte(&writer->message, '.');
+                  verdict_name(worst->verdict), frame_reason(frames->trace, worst).bytes);
     finding_begin_command(writer, "frames");
     buffer_printf(&writer->command, " --frame %" PRId64, worst->number);
     finding_add(writer, "missed_frames", RESTS_ON(EVIDENCE_FRAMES))->when =

@@ -52,7 +52,8 @@ struct frame_row {
     int64_t input_ns;        // the time of the gap's first input
     int64_t asleep_ns;       // in the gap
     int64_t wall_ns, cpu_ns; // of its outermost spans that recorded both
-    int64_t burn_position, burn_length;
+    int64_t paced_end_ns;    // of a step, on whichever side set its pace
+    uint32_t burn_position, burn_length;
     uint32_t source, track;
     uint32_t frame; // in the trace's table, or NO_INDEX
     uint32_t span;  // that stands for it, or NO_INDEX

@@ -15,8 +15,6 @@ struct frames_section {
     ARRAY(struct table) reasons;
 };
 
-static const struct table_type figure_type =
-    VALUE_TYPE(int64_t, "frame_figure", "of a frame", AS_NUMBER);
 static const struct table_type work_type =
     VALUE_TYPE(int64_t, "frame_work", "null if it never finished", AS_DURATION, OR_NULL);
 static const struct table_type verdict_type =
@@ -27,11 +25,11 @@ static const struct table_type reason_type = VALUE_TYPE(
     struct table, "frame_reason", "a frame's position, and then its reason", AS_TABLE(part_type));
 
 static const struct column frame_columns[] = {
-    COLUMN_OF(frame_columns, frame, "its number", AS_TABLE(figure_type)),
-    COLUMN_OF(frame_columns, start_ns, "from the trace's start", AS_TABLE(figure_type)),
+    COLUMN_OF(frame_columns, frame, "its number", AS_TABLE(bare_integer_type)),
+    COLUMN_OF(frame_columns, start_ns, "from the trace's start", AS_TABLE(bare_integer_type)),
     COLUMN_OF(frame_columns, core_ns, "the frame itself", AS_TABLE(work_type)),
     COLUMN_OF(frame_columns, work_ns, "core and render", AS_TABLE(work_type)),
-    COLUMN_OF(frame_columns, gap_ns, "since the frame before ended", AS_TABLE(figure_type)),
+    COLUMN_OF(frame_columns, gap_ns, "since the frame before ended", AS_TABLE(bare_integer_type)),
     COLUMN_OF(frame_columns, verdict, "the first that holds", AS_TABLE(verdict_type)),
 };
 
@@ -62,19 +60,17 @@ static struct table make_section(const struct page *page) {
 #define EVERY(member, type) table_of_member(&(type), rows, offsetof(struct frame_row, member))
     struct frames_section section = {
         .frames = *page->frames,
-        .columns = {.frame = EVERY(number, figure_type),
-                    .start_ns = EVERY(start_ns, figure_type),
+        .columns = {.frame = EVERY(number, bare_integer_type),
+                    .start_ns = EVERY(start_ns, bare_integer_type),
                     .core_ns = EVERY(core_ns, work_type),
                     .work_ns = EVERY(work_ns, work_type),
-                    .gap_ns = EVERY(gap_ns, figure_type),
+                    .gap_ns = EVERY(gap_ns, bare_integer_type),
                     .verdict = EVERY(verdict, verdict_type)},
     };
     for (size_t index = 0; index < rows.count && section.reasons.count < MOST_REASONS; index++) {
         if (verdict_is_bad(rows.items[index].verdict)) {
-            struct buffer reason = {0};
-            frame_describe_verdict(page->frames, &rows.items[index], &reason);
             struct cell parts[] = {cell_of_integer((int64_t)index),
-                                   cell_of_text(buffer_text(&reason))};
+                                   cell_of_text(frame_reason(page->trace, &rows.items[index]))};
             array_push(section.reasons,
                        table_create(&part_type, memory_copy(parts, 2, sizeof *parts), 2));
         }

@@ -44,7 +44,7 @@ static void list_worst(struct frames_result *result, size_t limit, enum frame_or
         array_sort(chosen, is_earlier);
     }
     for (size_t index = 0; index < chosen.count; index++) {
-        array_push(result->rows, frame_describe(frames, chosen.items[index]));
+        array_push(result->rows, frame_describe(frames->trace, chosen.items[index]));
     }
 }
 

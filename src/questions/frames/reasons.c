@@ -16,7 +16,8 @@ struct largest_part {
     int64_t duration_ns;
 };
 
-static struct largest_part find_largest_phase(const struct trace *trace, const struct frame_row *row) {
+static struct largest_part find_largest_phase(const struct trace *trace,
+                                              const struct frame_row *row) {
     struct largest_part largest = {TEXT("render"), larger(row->render_ns, 0)};
     struct span_range range = frame_spans(trace, row, row->gap_start_ns, row->end_ns);
     struct map phases = {0};
@@ -40,7 +41,8 @@ static struct largest_part find_largest_phase(const struct trace *trace, const s
     return largest;
 }
 
-static struct largest_part find_most_self_time(const struct trace *trace, const struct frame_row *row) {
+static struct largest_part find_most_self_time(const struct trace *trace,
+                                               const struct frame_row *row) {
     struct span_range range = frame_spans(trace, row, row->start_ns, row->end_ns);
     range.first = row->span == NO_INDEX ? range.first : (uint32_t)smaller(row->span, range.end);
     int64_t *children_ns = memory_allocate(range.end - range.first, sizeof *children_ns);
@@ -49,8 +51,8 @@ static struct largest_part find_most_self_time(const struct trace *trace, const 
         uint32_t parent = trace->spans.parent[span];
         int64_t self_ns = trace->spans.duration_ns[span] - children_ns[span - range.first];
         if (self_ns >= largest.duration_ns) {
-            largest =
-                (struct largest_part){trace_text(trace, trace_span_label(trace, span)->name), self_ns};
+            largest = (struct largest_part){trace_text(trace, trace_span_label(trace, span)->name),
+                                            self_ns};
         }
         if (parent != NO_INDEX && parent >= range.first) {
             children_ns[parent - range.first] =
@@ -69,11 +71,16 @@ static void say_largest(struct buffer *reason, const char *opening, struct large
     }
 }
 
-static void say_where(struct buffer *reason, struct largest_part phase, struct largest_part span) {
-    say_largest(reason, "; largest phase ", phase);
+static struct text explain_slowness(const struct trace *trace, const struct frame_row *row) {
+    struct largest_part phase = find_largest_phase(trace, row),
+                        span = find_most_self_time(trace, row);
+    struct buffer reason = {0};
+    buffer_printf(&reason, "%s over", units_duration(row->work_ns - row->budget_ns).text);
+    say_largest(&reason, "; largest phase ", phase);
     if (phase.duration_ns == 0 || !text_equal(phase.name, span.name)) {
-        say_largest(reason, "; most self time in ", span);
+        say_largest(&reason, "; most self time in ", span);
     }
+    return buffer_text(&reason);
 }
 
 static int64_t find_unaccounted_ns(const struct trace *trace, const struct frame_row *row) {
@@ -88,46 +95,32 @@ static int64_t find_unaccounted_ns(const struct trace *trace, const struct frame
     return larger(unaccounted_ns, 0);
 }
 
-void frame_describe_verdict(const struct frames *frames, const struct frame_row *row,
-                            struct buffer *reason) {
-    const struct trace *trace = frames->trace;
+struct text frame_reason(const struct trace *trace, const struct frame_row *row) {
     switch (row->verdict) {
     case VERDICT_LATE:
-        buffer_printf(reason, "an input waited %s for it%s",
-                      units_duration(row->start_ns - row->input_ns).text,
-                      row->has_slept_on_input ? ", and the loop went to sleep meanwhile" : "");
-        break;
+        return text_printf("an input waited %s for it%s",
+                           units_duration(row->start_ns - row->input_ns).text,
+                           row->has_slept_on_input ? ", and the loop went to sleep meanwhile" : "");
     case VERDICT_BLOCKED:
-        buffer_printf(reason, "the loop was awake for the %s before it, %s of that in no span",
-                      units_duration(row->gap_ns).text,
-                      units_duration(find_unaccounted_ns(trace, row)).text);
-        break;
+        return text_printf("the loop was awake for the %s before it, %s of that in no span",
+                           units_duration(row->gap_ns).text,
+                           units_duration(find_unaccounted_ns(trace, row)).text);
     case VERDICT_SLOW:
-        buffer_printf(reason, "%s over", units_duration(row->work_ns - row->budget_ns).text);
-        say_where(reason, find_largest_phase(trace, row), find_most_self_time(trace, row));
-        break;
+        return explain_slowness(trace, row);
     case VERDICT_WAITED:
-        buffer_printf(reason, "its spans took %s, but only %s of CPU time",
-                      units_duration(row->wall_ns).text, units_duration(row->cpu_ns).text);
-        break;
+        return text_printf("its spans took %s, but only %s of CPU time",
+                           units_duration(row->wall_ns).text, units_duration(row->cpu_ns).text);
     case VERDICT_WASTED:
-        buffer_append(reason, TEXT("it drew nothing new"));
-        break;
+        return TEXT("it drew nothing new");
     case VERDICT_BURN:
-        buffer_printf(reason, "%" PRId64 " of %" PRId64 " frames in a row without input",
-                      row->burn_position, row->burn_length);
-        break;
+        return text_printf("%" PRIu32 " of %" PRIu32 " frames in a row without input",
+                           row->burn_position, row->burn_length);
     case VERDICT_FINE:
-        buffer_printf(reason, "%s of the budget",
-                      units_share(share_of(row->work_ns, row->budget_ns)).text);
-        break;
+        return text_printf("%s of the budget",
+                           units_share(share_of(row->work_ns, row->budget_ns)).text);
     default:
-        break;
+        return (struct text){0};
     }
-}
-
-static struct text text_if_any(const struct buffer *words) {
-    return words->length > 0 ? buffer_text(words) : (struct text){0};
 }
 
 static struct text list_notes(const struct trace *trace, const struct frame_row *row,
@@ -142,17 +135,14 @@ static struct text list_notes(const struct trace *trace, const struct frame_row 
             separator = TEXT(", ");
         }
     }
-    return text_if_any(&list);
+    return list.length > 0 ? buffer_text(&list) : (struct text){0};
 }
 
-struct frame_line frame_describe(const struct frames *frames, const struct frame_row *row) {
-    const struct trace *trace = frames->trace;
-    struct buffer reason = {0};
-    frame_describe_verdict(frames, row, &reason);
+struct frame_line frame_describe(const struct trace *trace, const struct frame_row *row) {
     string_id process = trace_track_process(trace, row->track)->name;
     return (struct frame_line){
         .row = *row,
-        .reason = text_if_any(&reason),
+        .reason = frame_reason(trace, row),
         .causes = list_notes(trace, row, FRAME_CAUSE),
         .holders = list_notes(trace, row, FRAME_HOLDER),
         .process = trace->sources.count > 1 ? trace_text(trace, process) : (struct text){0},

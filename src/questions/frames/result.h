@@ -1,6 +1,7 @@
 // What `weft frames` says.
 #pragma once
 
+#include "questions/common/findings.h"
 #include "questions/frames/frames.h"
 #include "questions/question.h"
 
@@ -38,14 +39,16 @@ extern const struct table_type frame_line_type, named_spread_type, burn_type, fr
     span_change_type, counter_change_type, frames_type, frames_result_type;
 extern const struct page_section frames_page_sections[];
 
-struct frame_line frame_describe(const struct frames *frames, const struct frame_row *row);
+struct frame_line frame_describe(const struct trace *trace, const struct frame_row *row);
 
-// Appends why the frame got its verdict, or nothing if it got none.
-void frame_describe_verdict(const struct frames *frames, const struct frame_row *row,
-                            struct buffer *reason);
+// Why the frame got its verdict. The text has no bytes if it got none.
+struct text frame_reason(const struct trace *trace, const struct frame_row *row);
 
 // Of several frames with that number, as on several ranks, it takes the one with the most work.
 // Returns false if there is none.
 bool frames_explain_one(struct frames_result *result, int64_t number, unsigned jobs);
 
 void frames_write_text(const struct answer *answer, const struct terminal *terminal);
+
+// Findings about an interactive program's frames.
+diagnosis find_bad_frames;

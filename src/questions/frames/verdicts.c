@@ -12,22 +12,18 @@
 struct frame_run {
     const struct trace *trace;
     struct frame_row *first, *end;
-    const struct loop_event *events, *events_end;
+    const struct loop_event *events;
+    size_t event_count;
     bool has_loop, has_inputs;
 };
-
-static const struct loop_event *first_event_from(const struct frame_run *run, int64_t time_ns) {
-    size_t first;
-    SEARCH_FIRST(first, 0, (size_t)(run->events_end - run->events),
-                 run->events[first].time_ns >= time_ns);
-    return first > 0 ? run->events + first : run->events; // which may be NULL
-}
 
 static void read_gap(const struct frame_run *run, struct frame_row *row) {
     int64_t asleep_since_ns = UNKNOWN;
     int64_t asleep_ns = 0;
-    for (const struct loop_event *event = first_event_from(run, row->gap_start_ns);
-         event != run->events_end && event->time_ns < row->start_ns; event++) {
+    size_t index;
+    SEARCH_FIRST(index, 0, run->event_count, run->events[index].time_ns >= row->gap_start_ns);
+    for (; index < run->event_count && run->events[index].time_ns < row->start_ns; index++) {
+        const struct loop_event *event = &run->events[index];
         if (event->kind == LOOP_INPUT && row->input_ns == UNKNOWN) {
             row->input_ns = event->time_ns;
         } else if (event->kind == LOOP_SLEEP) {
@@ -69,8 +65,8 @@ static bool was_asked_for(const struct trace *trace, const struct frame_row *row
 
 static void close_burn(struct frame_row *first, struct frame_row *end) {
     for (struct frame_row *row = first; row < end && end - first >= FEWEST_BURN_FRAMES; row++) {
-        row->burn_position = row - first + 1;
-        row->burn_length = end - first;
+        row->burn_position = (uint32_t)(row - first + 1);
+        row->burn_length = (uint32_t)(end - first);
     }
 }
 
@@ -116,28 +112,25 @@ static enum verdict judge(const struct frame_run *run, const struct frame_row *r
     return has_budget ? VERDICT_FINE : VERDICT_NONE;
 }
 
-// Moves on from the run before, since frames and events are both in the order of their sources.
-static void advance_run(struct frame_run *run, const struct frame_row *rows_end) {
-    const struct trace *trace = run->trace;
-    const struct frame_tables *tables = &trace->framing;
-    run->first = run->end;
-    uint32_t source = run->first->source;
-    while (run->end < rows_end && run->end->source == source) {
-        run->end++;
+// The frames of the source that `first` is of, and that source's events.
+static struct frame_run find_run(const struct frames *frames, struct frame_row *first) {
+    const struct trace *trace = frames->trace;
+    struct frame_run run = {.trace = trace,
+                            .first = first,
+                            .end = first,
+                            .has_inputs = trace->sources.items[first->source].has_toolkit_phases};
+    while (run.end <= &array_last(frames->rows) && run.end->source == first->source) {
+        run.end++;
     }
-    run->has_loop = false;
-    run->has_inputs = trace->sources.items[source].has_toolkit_phases;
-    run->events = run->events_end;
-    while (run->events_end &&
-           run->events_end < tables->loop_events.items + tables->loop_events.count &&
-           run->events_end->source <= source) {
-        const struct loop_event *event = run->events_end++;
-        if (event->source < source) {
-            run->events = run->events_end;
-        } else {
-            *(event->kind == LOOP_INPUT ? &run->has_inputs : &run->has_loop) = true;
-        }
+    const struct loop_event *events = trace->framing.loop_events.items;
+    size_t count = trace->framing.loop_events.count, index;
+    SEARCH_FIRST(index, 0, count, events[index].source >= first->source);
+    run.events = index < count ? &events[index] : NULL;
+    for (; index < count && events[index].source == first->source; index++) {
+        run.event_count++;
+        *(events[index].kind == LOOP_INPUT ? &run.has_inputs : &run.has_loop) = true;
     }
+    return run;
 }
 
 static void judge_run(const struct frame_run *run) {
@@ -155,17 +148,13 @@ static void judge_run(const struct frame_run *run) {
     }
 }
 
-static int64_t value_near(const int64_t *sorted, size_t count, size_t percent) {
-    return sorted[(percent * (count - 1) + 50) / 100];
-}
-
 struct frame_spread frame_spread_measure(int64_t *durations_ns, size_t count) {
     struct spread spread = spread_measure(durations_ns, count);
+    int64_t p95_ns = count > 0 ? durations_ns[(95 * (count - 1) + 50) / 100] : UNKNOWN;
     return (struct frame_spread){.count = (int64_t)count,
                                  .mean_ns = spread.mean_ns,
                                  .p50_ns = spread.p50_ns,
-                                 .p95_ns =
-                                     count > 0 ? value_near(durations_ns, count, 95) : UNKNOWN,
+                                 .p95_ns = p95_ns,
                                  .max_ns = spread.max_ns};
 }
 
@@ -201,11 +190,10 @@ struct frames frames_judge(const struct selection *selection, struct frame_optio
         .budget_ns = UNKNOWN,
         .over_budget = UNKNOWN};
     frames_collect(&frames, selection, options);
-    struct frame_run run = {
-        .trace = trace, .end = frames.rows.items, .events_end = trace->framing.loop_events.items};
-    while (frames.rows.count > 0 && run.end <= &array_last(frames.rows)) {
-        advance_run(&run, frames.rows.items + frames.rows.count);
+    for (size_t first = 0; first < frames.rows.count;) {
+        struct frame_run run = find_run(&frames, &frames.rows.items[first]);
         judge_run(&run);
+        first += (size_t)(run.end - run.first);
     }
     size_t kept = 0;
     for (size_t index = 0; index < frames.rows.count; index++) {

@@ -1,7 +1,8 @@
-#include "questions/ranks/call.h"
-
+// Describes one call from the arguments and names of its span, and of the spans around its launch.
 #include <inttypes.h>
+#include <stdio.h>
 
+#include "questions/ranks/digest.h"
 #include "read/vocabulary.h"
 
 enum {
@@ -41,11 +42,9 @@ static string_id find_word(const struct call_describer *describer, uint32_t span
     if (!found || found->type != ARGUMENT_INTEGER) {
         return found ? keep(describer, (string_id)found->value) : EMPTY_STRING;
     }
-    struct buffer digits = {0};
-    buffer_printf(&digits, "%" PRId64, found->value);
-    string_id word = strings_intern(describer->strings, buffer_text(&digits));
-    buffer_free(&digits);
-    return word;
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, found->value);
+    return strings_intern(describer->strings, text_of(digits));
 }
 
 // The subgroups of one split can share a name, and then differ in their members. Those of a large
@@ -140,7 +139,7 @@ static void find_operation(const struct call_describer *describer, uint32_t desc
     }
 }
 
-// The number of the latest to have begun by then, or UNKNOWN.
+// The number of the latest step to have begun by then, or UNKNOWN.
 static int64_t find_step(const struct trace *trace, uint32_t source, int64_t time_ns) {
     size_t next = trace_first_step_after(trace, &trace->steps, source, time_ns);
     const struct step *steps = trace->steps.items;

@@ -66,10 +66,10 @@ static void estimate(struct rank_row *row, const struct clock_anchor *anchors, b
     int64_t inherited_ns = 0;
     for (uint32_t call = 0; call < row->own->call_count; call++) {
         uint32_t collective = row->collective_of_call[call];
-        if (collective != NO_INDEX && anchors[collective].is_set &&
+        const struct clock_anchor *anchor = collective == NO_INDEX ? NULL : &anchors[collective];
+        if (anchor && anchor->is_set &&
             (!rank_call_is_message(row, call) ||
-             (uses_messages && has_blocked(&anchors[collective], rank_call(row, call))))) {
-            const struct clock_anchor *anchor = &anchors[collective];
+             (uses_messages && has_blocked(anchor, rank_call(row, call))))) {
             array_push(*differences, time_between(anchor->end_ns, rank_call(row, call)->end_ns));
             inherited_ns = inherited_ns == UNKNOWN || anchor->uncertainty_ns == UNKNOWN
                                ? UNKNOWN

@@ -4,7 +4,6 @@
 #include "base/unicode.h"
 #include "model/shift.h"
 #include "questions/common/sums.h"
-#include "questions/ranks/call.h"
 
 struct trace_digester {
     const struct trace *trace;
@@ -63,7 +62,7 @@ static void add_calls_of_thread(const struct trace_digester *digester, struct ra
                                 uint32_t track) {
     const struct trace *trace = digester->trace;
     const struct track *thread = &trace->tracks.items[track];
-    int64_t free_ns = INT64_MIN; // what lies within one is part of it
+    int64_t free_ns = INT64_MIN; // a call inside another is part of that one
     for (uint32_t span = thread->first_span; span < thread->first_span + thread->span_count;
          span++) {
         struct interval time = interval_of_span(trace, span);
@@ -77,17 +76,6 @@ static void add_calls_of_thread(const struct trace_digester *digester, struct ra
         array_push(digester->digest->calls,
                    call_describe(&digester->describer, rank->source, &work));
         rank->call_count++;
-    }
-}
-
-static void add_host_calls(const struct trace_digester *digester, struct rank_digest *rank) {
-    const struct trace *trace = digester->trace;
-    rank->has_host_calls = true;
-    for (uint32_t track = 0; track < trace->tracks.count; track++) {
-        if (trace->tracks.items[track].kind == TRACK_THREAD &&
-            trace_track_process(trace, track)->source == rank->source) {
-            add_calls_of_thread(digester, rank, track);
-        }
     }
 }
 
@@ -133,8 +121,12 @@ static void add_rank(const struct trace_digester *digester, uint32_t source, uin
             add_calls(digester, &rank, time->process);
         }
     }
-    if (rank.call_count == 0 && device == NO_INDEX && digester->has_host_calls) {
-        add_host_calls(digester, &rank);
+    rank.has_host_calls = rank.call_count == 0 && device == NO_INDEX && digester->has_host_calls;
+    for (uint32_t track = 0; track < trace->tracks.count && rank.has_host_calls; track++) {
+        if (trace->tracks.items[track].kind == TRACK_THREAD &&
+            trace_track_process(trace, track)->source == source) {
+            add_calls_of_thread(digester, &rank, track);
+        }
     }
     if (rank.call_count > 0) {
         sort_stable(&digest->calls.items[rank.first_call], rank.call_count,
@@ -207,9 +199,7 @@ struct digest digest_of_trace(const struct trace *trace, struct gpu_filter filte
 static string_id intern_repaired(struct strings *strings, const char *bytes) {
     struct buffer text = {0};
     unicode_append_repaired(&text, text_of(bytes));
-    string_id id = strings_intern(strings, buffer_text(&text));
-    buffer_free(&text);
-    return id;
+    return strings_intern(strings, buffer_text(&text));
 }
 
 struct digest digest_of_failure(const char *path, enum issue issue, const char *reason) {

@@ -75,3 +75,17 @@ struct digest digest_of_failure(const char *path, enum issue issue, const char *
 // For another process of the same program. Unpacking consumes one digest from the bytes.
 void digest_pack(const struct digest *digest, struct buffer *out);
 struct digest digest_unpack(struct text *bytes);
+
+// Reads what a trace says of one rank's part in a collective or a message: its name, group, peer,
+// size and step.
+struct call_describer {
+    const struct trace *trace;
+    struct strings *strings; // which take the calls' texts
+    string_id keys[COLLECTIVE_KEY_COUNT];
+};
+
+struct call_describer call_describer_create(const struct trace *trace, struct strings *strings);
+
+// Sets every member but `stream_order`.
+struct collective_call call_describe(const struct call_describer *describer, uint32_t source,
+                                     const struct gpu_work *work);

@@ -43,11 +43,10 @@ void ranks_find_late_starts(struct ranks *ranks) {
     }
     for (size_t index = 0; index < ranks->attendances.count; index++) {
         struct attendance own = ranks->attendances.items[index];
-        array_push(members,
-                   (struct arrival){.last_start_ns =
-                                        ranks->collectives.items[own.collective].last_start_ns,
-                                    .collective = own.collective,
-                                    .row = own.row});
+        int64_t start_ns = ranks->collectives.items[own.collective].last_start_ns;
+        array_push(members, (struct arrival){.last_start_ns = start_ns,
+                                             .collective = own.collective,
+                                             .row = own.row});
     }
     array_sort(members, meets_earlier);
     for (size_t first = 0; first < members.count;) {

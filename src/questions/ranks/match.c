@@ -27,8 +27,9 @@ struct call_entry {
 struct call_sequence {
     int64_t step;
     string_id group;
-    uint32_t row, count;
-    size_t first_entry;
+    uint32_t count;
+    const struct rank_row *row;
+    const struct call_entry *entries;
     const struct call_sequence *model; // the one that it is matched against
     uint32_t first_collective;         // of a model
     bool is_matched;
@@ -36,45 +37,33 @@ struct call_sequence {
 
 struct call_matcher {
     struct ranks *ranks;
-    ARRAY(struct call_entry) entries;
+    ARRAY(struct call_entry) entries; // reserved at once, since the sequences point into it
     ARRAY(struct call_sequence) sequences;
     struct map group_sizes; // how many ranks have each
     bool has_one_pair;      // only two ranks make unlabelled exchanges, so each is the other's peer
 };
 
-static struct rank_row *row_of(const struct call_matcher *matcher,
-                               const struct call_sequence *sequence) {
-    return &matcher->ranks->rows.items[sequence->row];
-}
-
-static const struct collective_call *call_at(const struct call_matcher *matcher,
-                                             const struct call_sequence *sequence,
+static const struct collective_call *call_at(const struct call_sequence *sequence,
                                              uint32_t position) {
-    return rank_call(row_of(matcher, sequence),
-                     matcher->entries.items[sequence->first_entry + position].call);
+    return rank_call(sequence->row, sequence->entries[position].call);
 }
 
-static bool is_message_at(const struct call_matcher *matcher, const struct call_sequence *sequence,
-                          uint32_t position) {
-    return rank_call_is_message(row_of(matcher, sequence),
-                                matcher->entries.items[sequence->first_entry + position].call);
+static bool is_message_at(const struct call_sequence *sequence, uint32_t position) {
+    return rank_call_is_message(sequence->row, sequence->entries[position].call);
 }
 
-static struct text name_at(const struct call_matcher *matcher, const struct call_sequence *sequence,
-                           uint32_t position) {
-    const struct collective_call *call = call_at(matcher, sequence, position);
-    return is_message_at(matcher, sequence, position)
-               ? MESSAGE_NAME
-               : strings_text(&row_of(matcher, sequence)->digest->strings, call->name);
+static struct text name_at(const struct call_sequence *sequence, uint32_t position) {
+    string_id name = call_at(sequence, position)->name;
+    return is_message_at(sequence, position) ? MESSAGE_NAME
+                                             : strings_text(&sequence->row->digest->strings, name);
 }
 
-static void join(const struct call_matcher *matcher, const struct call_sequence *sequence,
-                 uint32_t position, uint32_t place) {
+// Makes the call at `position` a member of the collective of the model's call at `place`.
+static void join(struct ranks *ranks, const struct call_sequence *sequence, uint32_t position,
+                 uint32_t place) {
     uint32_t collective = sequence->model->first_collective + place;
-    row_of(matcher, sequence)
-        ->collective_of_call[matcher->entries.items[sequence->first_entry + position].call] =
-        collective;
-    matcher->ranks->collectives.items[collective].member_count++;
+    sequence->row->collective_of_call[sequence->entries[position].call] = collective;
+    ranks->collectives.items[collective].member_count++;
 }
 
 static bool entry_precedes(const void *left_item, const void *right_item) {
@@ -89,8 +78,8 @@ static bool sequence_precedes(const void *left_item, const void *right_item) {
                                        : left->count > right->count;
 }
 
-// Streams may be numbered differently on each rank. Where `peer` has as many, they pair up in
-// order.
+// Streams may be numbered differently on each rank. If this rank has as many as the one with the
+// most, `peer_streams` has that one's ids, and they pair up in order.
 static string_id name_group(struct ranks *ranks, const struct rank_row *row,
                             const struct collective_call *call, const struct text *peer_streams,
                             struct buffer *name) {
@@ -114,25 +103,22 @@ static string_id name_group(struct ranks *ranks, const struct rank_row *row,
     return strings_intern(&ranks->strings, buffer_text(name));
 }
 
-static void add_sequences(struct call_matcher *matcher, uint32_t index, bool uses_steps,
+static void add_sequences(struct call_matcher *matcher, struct rank_row *row, bool uses_steps,
                           const struct text *peer_streams) {
-    struct rank_row *row = &matcher->ranks->rows.items[index];
     row->collective_of_call = memory_allocate(row->own->call_count, sizeof(uint32_t));
     size_t first = matcher->entries.count;
     struct buffer name = {0};
-    for (uint32_t call = 0; call < row->own->call_count; call++) {
-        row->collective_of_call[call] = NO_INDEX;
-        bool has_peer = rank_call(row, call)->peer != UNKNOWN ||
-                        (matcher->has_one_pair && !call_has_direction(rank_call(row, call)));
-        if (rank_call_is_message(row, call) && !has_peer) {
-            continue;
+    for (uint32_t at = 0; at < row->own->call_count; at++) {
+        const struct collective_call *call = rank_call(row, at);
+        row->collective_of_call[at] = NO_INDEX;
+        bool has_peer =
+            call->peer != UNKNOWN || (matcher->has_one_pair && !call_has_direction(call));
+        if (has_peer || !rank_call_is_message(row, at)) {
+            string_id group = name_group(matcher->ranks, row, call, peer_streams, &name);
+            int64_t step = uses_steps ? call->step : UNKNOWN;
+            array_push(matcher->entries,
+                       (struct call_entry){.step = step, .group = group, .call = at});
         }
-        array_push(
-            matcher->entries,
-            (struct call_entry){
-                .step = uses_steps ? rank_call(row, call)->step : UNKNOWN,
-                .group = name_group(matcher->ranks, row, rank_call(row, call), peer_streams, &name),
-                .call = call});
     }
     buffer_free(&name);
     if (matcher->entries.count > first) {
@@ -148,8 +134,8 @@ static void add_sequences(struct call_matcher *matcher, uint32_t index, bool use
         if (at == first || entry_precedes(entry - 1, entry)) {
             array_push(matcher->sequences, (struct call_sequence){.step = entry->step,
                                                                   .group = entry->group,
-                                                                  .row = index,
-                                                                  .first_entry = at});
+                                                                  .row = row,
+                                                                  .entries = entry});
         }
         array_last(matcher->sequences).count++;
     }
@@ -159,11 +145,14 @@ static void list_sequences(struct call_matcher *matcher) {
     const struct ranks *ranks = matcher->ranks;
     const struct rank_row *peer = ranks->rows.items;
     bool uses_steps = true;
+    size_t call_count = 0;
     for (size_t index = 0; index < ranks->rows.count; index++) {
         const struct rank_row *row = &ranks->rows.items[index];
         uses_steps &= row->own->step_count > 0 || row->own->call_count == 0;
+        call_count += row->own->call_count;
         peer = row->own->stream_count > peer->own->stream_count ? row : peer;
     }
+    array_reserve(matcher->entries, call_count);
     struct text *streams = memory_allocate(peer->own->stream_count + 1, sizeof *streams);
     for (uint32_t index = 0; index < peer->own->call_count; index++) {
         const struct collective_call *call = rank_call(peer, index);
@@ -173,43 +162,42 @@ static void list_sequences(struct call_matcher *matcher) {
     }
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         bool pairs_up = ranks->rows.items[index].own->stream_count == peer->own->stream_count;
-        add_sequences(matcher, index, uses_steps, pairs_up ? streams : NULL);
+        add_sequences(matcher, &ranks->rows.items[index], uses_steps, pairs_up ? streams : NULL);
     }
     array_sort(matcher->sequences, sequence_precedes);
 }
 
 // How far a call's end lies after the end of one of the model's.
-static int64_t end_difference(const struct call_matcher *matcher,
-                              const struct call_sequence *sequence, uint32_t position,
+static int64_t end_difference(const struct call_sequence *sequence, uint32_t position,
                               uint32_t place) {
-    return time_between(call_at(matcher, sequence->model, place)->end_ns,
-                        call_at(matcher, sequence, position)->end_ns);
+    return time_between(call_at(sequence->model, place)->end_ns,
+                        call_at(sequence, position)->end_ns);
 }
 
 // Pairs each call with the model's that ends nearest to it, and returns how many found one.
-static uint32_t pair_by_time(const struct call_matcher *matcher,
-                             const struct call_sequence *sequence, int64_t offset_ns, bool joins) {
+// With `ranks`, which may be NULL, it also joins each call to its pair's collective.
+static uint32_t pair_by_time(const struct call_sequence *sequence, int64_t offset_ns,
+                             struct ranks *ranks) {
     const struct call_sequence *model = sequence->model;
     uint32_t paired = 0;
     for (uint32_t position = 0, place = 0; position < sequence->count && place < model->count;
          position++) {
-        int64_t miss_ns =
-            llabs(time_between(offset_ns, end_difference(matcher, sequence, position, place)));
+        int64_t miss_ns = llabs(time_between(offset_ns, end_difference(sequence, position, place)));
         for (; place + 1 < model->count; place++) {
-            int64_t next_ns = llabs(
-                time_between(offset_ns, end_difference(matcher, sequence, position, place + 1)));
+            int64_t next_ns =
+                llabs(time_between(offset_ns, end_difference(sequence, position, place + 1)));
             if (next_ns >= miss_ns) {
                 break;
             }
             miss_ns = next_ns;
         }
-        const struct collective_call *own = call_at(matcher, sequence, position);
-        const struct collective_call *other = call_at(matcher, model, place);
+        const struct collective_call *own = call_at(sequence, position);
+        const struct collective_call *other = call_at(model, place);
         int64_t shorter_ns = smaller(own->end_ns - own->start_ns, other->end_ns - other->start_ns);
         if (miss_ns <= END_TOLERANCE_NS + shorter_ns / 8 &&
-            text_equal(name_at(matcher, sequence, position), name_at(matcher, model, place))) {
-            if (joins) {
-                join(matcher, sequence, position, place);
+            text_equal(name_at(sequence, position), name_at(model, place))) {
+            if (ranks) {
+                join(ranks, sequence, position, place);
             }
             paired++;
             place++;
@@ -219,20 +207,19 @@ static uint32_t pair_by_time(const struct call_matcher *matcher,
 }
 
 // The offset from the model's clock under which most calls end with one of its, or UNKNOWN.
-static int64_t fit_offset(const struct call_matcher *matcher,
-                          const struct call_sequence *sequence) {
+static int64_t fit_offset(const struct call_sequence *sequence) {
     uint32_t model_count = sequence->model->count;
     uint32_t most =
         (uint32_t)larger(FEWEST_TO_FIT, smaller(sequence->count, model_count) * 3 / 4) - 1;
     int64_t best_ns = UNKNOWN;
     for (uint32_t skipped = 0; skipped <= MOST_SKIPPED; skipped++) {
         int64_t offsets_ns[] = {
-            end_difference(matcher, sequence, 0, (uint32_t)smaller(skipped, model_count - 1)),
-            end_difference(matcher, sequence, (uint32_t)smaller(skipped, sequence->count - 1), 0),
-            end_difference(matcher, sequence, sequence->count - 1, model_count - 1),
+            end_difference(sequence, 0, (uint32_t)smaller(skipped, model_count - 1)),
+            end_difference(sequence, (uint32_t)smaller(skipped, sequence->count - 1), 0),
+            end_difference(sequence, sequence->count - 1, model_count - 1),
         };
         for (size_t index = 0; index < COUNT_OF(offsets_ns); index++) {
-            uint32_t paired = pair_by_time(matcher, sequence, offsets_ns[index], false);
+            uint32_t paired = pair_by_time(sequence, offsets_ns[index], NULL);
             best_ns = paired > most ? offsets_ns[index] : best_ns;
             most = paired > most ? paired : most;
         }
@@ -240,20 +227,18 @@ static int64_t fit_offset(const struct call_matcher *matcher,
     return best_ns;
 }
 
-static bool is_in_order(const struct call_matcher *matcher, const struct call_sequence *sequence) {
+static bool is_in_order(const struct call_sequence *sequence) {
     bool is_alike = sequence->count == sequence->model->count;
     for (uint32_t position = 0; position < sequence->count && is_alike; position++) {
-        is_alike = text_equal(name_at(matcher, sequence, position),
-                              name_at(matcher, sequence->model, position));
+        is_alike = text_equal(name_at(sequence, position), name_at(sequence->model, position));
     }
     if (!is_alike || sequence->step != UNKNOWN) {
         return is_alike;
     }
     // With no step to count from, a recording may have as many calls and yet start at another.
     uint32_t middle = sequence->count / 2;
-    return pair_by_time(matcher, sequence, end_difference(matcher, sequence, middle, middle),
-                        false) > middle ||
-           fit_offset(matcher, sequence) == UNKNOWN;
+    return pair_by_time(sequence, end_difference(sequence, middle, middle), NULL) > middle ||
+           fit_offset(sequence) == UNKNOWN;
 }
 
 // The sequences come longest first. The model is one of the commonest length, and of two the
@@ -274,30 +259,29 @@ static void match_by_order(struct call_matcher *matcher, struct call_sequence *s
         array_push(
             ranks->collectives,
             (struct collective){.group = strings_text(&ranks->strings, model->group),
-                                .name = name_at(matcher, model, place),
-                                .step = call_at(matcher, model, place)->step,
+                                .name = name_at(model, place),
+                                .step = call_at(model, place)->step,
                                 .expected_count = map_get(&matcher->group_sizes, model->group, 0),
-                                .operation = call_at(matcher, model, place)->operation,
-                                .is_message = is_message_at(matcher, model, place)});
+                                .operation = call_at(model, place)->operation,
+                                .is_message = is_message_at(model, place)});
     }
     for (struct call_sequence *sequence = sequences; sequence < sequences + count; sequence++) {
         sequence->model = model;
-        sequence->is_matched = sequence == model || is_in_order(matcher, sequence);
+        sequence->is_matched = sequence == model || is_in_order(sequence);
         for (uint32_t position = 0; position < sequence->count && sequence->is_matched;
              position++) {
-            join(matcher, sequence, position, position);
+            join(ranks, sequence, position, position);
         }
     }
 }
 
-static void match_by_time(const struct call_matcher *matcher,
-                          const struct call_sequence *sequence) {
-    int64_t own_ns = row_of(matcher, sequence)->clock_offset_ns;
-    int64_t model_ns = row_of(matcher, sequence->model)->clock_offset_ns;
+static void match_by_time(struct ranks *ranks, const struct call_sequence *sequence) {
+    int64_t own_ns = sequence->row->clock_offset_ns;
+    int64_t model_ns = sequence->model->row->clock_offset_ns;
     int64_t offset_ns = own_ns != UNKNOWN && model_ns != UNKNOWN ? time_between(model_ns, own_ns)
-                                                                 : fit_offset(matcher, sequence);
+                                                                 : fit_offset(sequence);
     if (offset_ns != UNKNOWN) {
-        pair_by_time(matcher, sequence, offset_ns, true);
+        pair_by_time(sequence, offset_ns, ranks);
     }
 }
 
@@ -353,7 +337,7 @@ void ranks_match(struct ranks *ranks) {
     bool has_changed = false;
     for (size_t index = 0; index < matcher.sequences.count; index++) {
         if (!sequences[index].is_matched) {
-            match_by_time(&matcher, &sequences[index]);
+            match_by_time(ranks, &sequences[index]);
             has_changed = true;
         }
     }

@@ -1,6 +1,7 @@
 // Pairs sends with receives where the trace does not name their peers. The two sides of a message
 // that one of them waited for end together, so the closest ends are paired first.
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/sort.h"
 #include "base/units.h"
@@ -15,7 +16,8 @@ enum {
 
 struct message_half {
     int64_t start_ns, end_ns;
-    uint32_t row, call;
+    const struct rank_row *row;
+    uint32_t call;
 };
 
 struct message_pair {
@@ -33,50 +35,43 @@ static bool is_closer(const void *left, const void *right) {
            ((const struct message_pair *)right)->miss_ns;
 }
 
-static const struct collective_call *call_of(const struct ranks *ranks,
-                                             const struct message_half *half) {
-    return rank_call(&ranks->rows.items[half->row], half->call);
-}
-
 // The second ends later.
-static bool may_pair(const struct ranks *ranks, const struct message_half *first,
-                     const struct message_half *second) {
-    const struct collective_call *calls[] = {call_of(ranks, first), call_of(ranks, second)};
-    int64_t tolerance_ns = ranks->rows.items[first->row].own->has_host_calls ? THREAD_TOLERANCE_NS
-                                                                             : KERNEL_TOLERANCE_NS;
+static bool may_pair(const struct message_half *first, const struct message_half *second) {
+    const struct collective_call *call = rank_call(first->row, first->call);
+    int64_t tolerance_ns =
+        first->row->own->has_host_calls ? THREAD_TOLERANCE_NS : KERNEL_TOLERANCE_NS;
     return first->row != second->row &&
            time_between(first->end_ns, second->end_ns) <= tolerance_ns &&
-           (calls[0]->operation != calls[1]->operation || !call_has_direction(calls[0])) &&
-           (second->start_ns < first->end_ns || calls[0]->operation == OPERATION_SEND);
+           (call->operation != rank_call(second->row, second->call)->operation ||
+            !call_has_direction(call)) &&
+           (second->start_ns < first->end_ns || call->operation == OPERATION_SEND);
 }
 
-static void join(struct ranks *ranks, const struct message_pair *pairing) {
-    bool is_reversed = call_of(ranks, pairing->halves[0])->operation == OPERATION_RECEIVE ||
-                       call_of(ranks, pairing->halves[1])->operation == OPERATION_SEND;
-    const struct message_half *from = pairing->halves[is_reversed],
-                              *to = pairing->halves[!is_reversed];
-    struct rank_row *sender = &ranks->rows.items[from->row],
-                    *receiver = &ranks->rows.items[to->row];
-    if (sender->collective_of_call[from->call] != NO_INDEX ||
-        receiver->collective_of_call[to->call] != NO_INDEX) {
+static void join(struct ranks *ranks, const struct message_half *const halves[2]) {
+    const struct collective_call *calls[] = {rank_call(halves[0]->row, halves[0]->call),
+                                             rank_call(halves[1]->row, halves[1]->call)};
+    uint32_t *first = &halves[0]->row->collective_of_call[halves[0]->call];
+    uint32_t *second = &halves[1]->row->collective_of_call[halves[1]->call];
+    if (*first != NO_INDEX || *second != NO_INDEX) {
         return;
     }
-    sender->collective_of_call[from->call] = receiver->collective_of_call[to->call] =
-        (uint32_t)ranks->collectives.count;
-    bool has_direction =
-        call_has_direction(call_of(ranks, from)) || call_has_direction(call_of(ranks, to));
-    bool is_swapped = !has_direction && sender->rank > receiver->rank;
-    struct buffer name = {0};
-    buffer_printf(&name, "%" PRId64 " %s %" PRId64, (is_swapped ? receiver : sender)->rank,
-                  has_direction ? "→" : "↔", (is_swapped ? sender : receiver)->rank);
-    string_id group = strings_intern(&ranks->strings, buffer_text(&name));
+    *first = *second = (uint32_t)ranks->collectives.count;
+    size_t sender =
+        calls[0]->operation == OPERATION_RECEIVE || calls[1]->operation == OPERATION_SEND;
+    int64_t from = halves[sender]->row->rank, to = halves[!sender]->row->rank;
+    char name[48];
+    if (call_has_direction(calls[0]) || call_has_direction(calls[1])) {
+        snprintf(name, sizeof name, "%" PRId64 " → %" PRId64, from, to);
+    } else {
+        snprintf(name, sizeof name, "%" PRId64 " ↔ %" PRId64, smaller(from, to), larger(from, to));
+    }
+    string_id group = strings_intern(&ranks->strings, text_of(name));
     array_push(ranks->collectives,
                (struct collective){.group = strings_text(&ranks->strings, group),
                                    .name = MESSAGE_NAME,
-                                   .step = call_of(ranks, from)->step,
+                                   .step = calls[sender]->step,
                                    .operation = OPERATION_SEND,
                                    .is_message = true});
-    buffer_free(&name);
 }
 
 void ranks_pair_messages(struct ranks *ranks) {
@@ -89,7 +84,7 @@ void ranks_pair_messages(struct ranks *ranks) {
                 array_push(halves, (struct message_half){
                                        .start_ns = ranks_align(ranks, row, call->start_ns),
                                        .end_ns = ranks_align(ranks, row, call->end_ns),
-                                       .row = index,
+                                       .row = row,
                                        .call = at});
             }
         }
@@ -100,16 +95,15 @@ void ranks_pair_messages(struct ranks *ranks) {
         for (size_t next = index + 1; next < halves.count && next <= index + MOST_NEIGHBOURS;
              next++) {
             const struct message_half *first = &halves.items[index], *second = &halves.items[next];
-            if (may_pair(ranks, first, second)) {
-                array_push(pairings,
-                           (struct message_pair){time_between(first->end_ns, second->end_ns),
-                                                 {first, second}});
+            if (may_pair(first, second)) {
+                int64_t miss_ns = time_between(first->end_ns, second->end_ns);
+                array_push(pairings, (struct message_pair){miss_ns, {first, second}});
             }
         }
     }
     array_sort(pairings, is_closer);
     for (size_t index = 0; index < pairings.count; index++) {
-        join(ranks, &pairings.items[index]);
+        join(ranks, pairings.items[index].halves);
     }
     array_free(pairings);
     array_free(halves);

@@ -27,7 +27,7 @@ void ranks_find_slow_stage(struct ranks *ranks, int64_t least_delay_ns);
 
 #define MESSAGE_NAME TEXT("send/recv")
 
-// Two times of any two files are less than 2^64 apart, but not less than 2^63.
+// Saturates, since the times of two files may be further apart than 63 bits can hold.
 static inline int64_t time_between(int64_t from_ns, int64_t to_ns) {
     return larger(add_saturating(to_ns, -from_ns), -INT64_MAX);
 }

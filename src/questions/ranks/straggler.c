@@ -35,9 +35,8 @@ static struct lateness review(const struct ranks *ranks, uint32_t index) {
     const struct rank_row *row = &ranks->rows.items[index];
     struct lateness lateness = {0};
     for (size_t at = 0; at < (size_t)row->matched_count; at++) {
-        const struct collective *collective =
-            &ranks->collectives
-                 .items[ranks->attendances.items[row->first_attendance + at].collective];
+        struct attendance own = ranks->attendances.items[row->first_attendance + at];
+        const struct collective *collective = &ranks->collectives.items[own.collective];
         if (collective->is_message || collective->is_late_start) {
             continue;
         }
@@ -159,7 +158,8 @@ static double measure_run(const struct ranks *ranks) {
     return (double)time_between(began_ns, ranks->duration_ns);
 }
 
-// The trace of a rank that is late throughout begins late too, and the profiler is not why.
+// A rank that is late throughout also begins its trace late, so its first wait is not put down to
+// the profiler.
 static void withdraw_excuses(struct ranks *ranks, double run_ns) {
     for (size_t index = 0; index < ranks->collectives.count; index++) {
         struct collective *collective = &ranks->collectives.items[index];

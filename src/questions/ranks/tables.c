@@ -91,11 +91,6 @@ static const struct column difference_columns[] = {
 static const struct table_type difference_type = TABLE_TYPE(
     rank_difference, "rank_difference", difference_columns, "where the straggler spent longer");
 
-static const struct table_type missing_type =
-    VALUE_TYPE(int64_t, "missing_rank", "a rank that has no trace", AS_NUMBER);
-static const struct table_type left_out_type =
-    VALUE_TYPE(struct text, "left_out_file", "why a file was left out", AS_TEXT);
-
 static const char *const verdicts[] = {[RANKS_BALANCED] = "none",
                                        [RANKS_STRAGGLER] = "straggler",
                                        [RANKS_SLOW_STAGE] = "slow_stage",
@@ -115,8 +110,8 @@ static const struct column result_columns[] = {
     OWN(caveats, "what could not be compared; may be empty", AS_TEXT),
     COMPARED(world_size, "the job's number of ranks, as recorded", AS_COUNT, OR_NULL),
     RENAMED("missing_rank_count", missing_count, "of ranks that have no trace", AS_COUNT),
-    RENAMED("missing_ranks", missing, "the first 4,096 of them", AS_ARRAY(missing_type)),
-    COMPARED(left_out, "a sentence for each file that was not used", AS_ARRAY(left_out_type)),
+    RENAMED("missing_ranks", missing, "the first 4,096 of them", AS_ARRAY(bare_integer_type)),
+    COMPARED(left_out, "a sentence for each file that was not used", AS_ARRAY(bare_text_type)),
     COMPARED(unmatched_count, "of calls that met no other rank's", AS_COUNT),
     COMPARED(incomplete_count, "of collectives that lack a member", AS_COUNT),
     COMPARED(point_to_point_count, "of sends and receives, matched or not", AS_COUNT),

@@ -4,8 +4,8 @@
 #include "questions/common/sums.h"
 #include "questions/ranks/parts.h"
 
-// Starts can be compared only between clocks that are tied to each other. A message that ties none
-// was either paired on the clocks as they are, or not waited for.
+// A rank whose clock could not be aligned is left out of collectives, since its starts cannot be
+// compared. Its messages stay: they were paired on the clocks as they are, or not waited for.
 static void find_arrivals(struct ranks *ranks) {
     for (size_t index = 0; index < ranks->collectives.count; index++) {
         struct collective *collective = &ranks->collectives.items[index];
@@ -68,7 +68,7 @@ static uint32_t *order_collectives(struct ranks *ranks) {
     return places;
 }
 
-// A number that a rank repeats is one cell.
+// Makes a cell for each step of each rank. If a rank repeats a step's number, the first counts.
 static void lay_out_cells(struct ranks *ranks) {
     struct map first_entries = {0};
     for (size_t index = 0; index < ranks->rows.count; index++) {

@@ -1,13 +1,13 @@
 // The order of the findings. Each is made in the folder of the question that it is about.
 #include "questions/check/findings.h"
-#include "questions/frames/findings.h"
+#include "questions/frames/result.h"
 #include "questions/gpu/gpu.h"
 #include "questions/memory/findings.h"
 #include "questions/summary/summary.h"
 #include "questions/top/findings.h"
 #include "questions/values/findings.h"
 #include "questions/waits/waits.h"
-#include "questions/waves/findings.h"
+#include "questions/waves/result.h"
 
 // The most pressing comes first, and those that find no room are not run.
 static diagnosis *const diagnoses[] = {

@@ -1,10 +1,8 @@
-#include "questions/waves/findings.h"
-
+// Findings about what bounds a kernel.
 #include <inttypes.h>
 
 #include "base/sort.h"
-#include "base/units.h"
-#include "questions/waves/rows.h"
+#include "questions/waves/result.h"
 
 // What is too small to be worth a reader's attention. docs/waves.md states it.
 #define LEAST_STATE_SHARE 0.10
@@ -31,19 +29,14 @@ static void say_dispatch(const struct diagnosed_dispatch *about) {
 
 // Ends the message, and suggests `weft waves` with these options.
 static void add(const struct diagnosed_dispatch *about, const char *code, const char *options) {
-struct finding_writer *writer = about->writer;
-buffer_append_byte(&writer->message, '.');
+    struct finding_writer *writer = about->writer;
+    buffer_append_byte(&writer->message, '.');
     finding_begin_command(writer, "waves");
     if (about->is_one_of_several) {
         buffer_printf(&writer->command, " --dispatch %" PRId64, about->dispatch->number);
     }
     buffer_append(&writer->command, text_of(options));
     finding_add(writer, code, 0);
-}
-
-static struct wave_rows rank(const struct diagnosed_dispatch *about, enum wave_group group,
-                             enum wave_order order) {
-    return wave_rows_compute(&about->alone, (struct wave_row_options){.group = group, .order = order, .limit = SIZE_MAX});
 }
 
 // "line 973 (s_waitcnt vmcnt(0), attention.py:258) for the loads at lines 954 and 960"
@@ -59,7 +52,8 @@ static void say_line(const struct diagnosed_dispatch *about, const struct wave_r
                   row->waited_for.bytes ? row->waited_for.bytes : "");
 }
 
-static void say_state(const struct diagnosed_dispatch *about, enum wave_state state, const char *verb) {
+static void say_state(const struct diagnosed_dispatch *about, enum wave_state state,
+                      const char *verb) {
     const struct wave_totals *totals = &about->dispatch->totals;
     say_dispatch(about);
     buffer_printf(&about->writer->message, "%.0f%% of wave time %s",
@@ -67,19 +61,19 @@ static void say_state(const struct diagnosed_dispatch *about, enum wave_state st
 }
 
 static void find_waiting(const struct diagnosed_dispatch *about) {
-    struct wave_rows waits = rank(about, WAVES_BY_WAIT, WAVES_ORDER_LATENCY);
+    wave_rows waits = wave_rows_compute(&about->alone, WAVES_BY_WAIT, WAVES_ORDER_LATENCY);
     say_state(about, WAVE_WAIT, "waits");
-    if (waits.rows.count > 0) {
+    if (waits.count > 0) {
         buffer_append(&about->writer->message, TEXT(", most of all at "));
-        say_line(about, &waits.rows.items[0]);
+        say_line(about, &waits.items[0]);
     }
-        add(about, "waves_wait", " --group wait");
+    add(about, "waves_wait", " --group wait");
 }
 
 // The stall of an IMMED instruction is a wait, and not a unit's refusal.
-static const struct wave_row *first_for_a_unit(const struct wave_rows *rows) {
-    for (size_t index = 0; index < rows->rows.count; index++) {
-        const struct wave_row *row = &rows->rows.items[index];
+static const struct wave_row *first_for_a_unit(const wave_rows *rows) {
+    for (size_t index = 0; index < rows->count; index++) {
+        const struct wave_row *row = &rows->items[index];
         if (row->rank > 0 && row->type != INSTRUCTION_IMMED) {
             return row;
         }
@@ -88,46 +82,47 @@ static const struct wave_row *first_for_a_unit(const struct wave_rows *rows) {
 }
 
 static void find_stalling(const struct diagnosed_dispatch *about) {
-    struct wave_rows types = rank(about, WAVES_BY_TYPE, WAVES_ORDER_STALL);
-    struct wave_rows lines = rank(about, WAVES_BY_INSTRUCTION, WAVES_ORDER_STALL);
+    wave_rows types = wave_rows_compute(&about->alone, WAVES_BY_TYPE, WAVES_ORDER_STALL);
+    wave_rows lines = wave_rows_compute(&about->alone, WAVES_BY_INSTRUCTION, WAVES_ORDER_STALL);
     const struct wave_row *type = first_for_a_unit(&types), *line = first_for_a_unit(&lines);
     say_state(about, WAVE_STALL, "stalls on a busy unit");
     if (type && line) {
         buffer_printf(&about->writer->message,
-                      ", most of all in %s instructions. The worst of any type is ", type->text.bytes);
+                      ", most of all in %s instructions. The worst of any type is ",
+                      type->text.bytes);
         say_line(about, line);
     }
-        add(about, "waves_stall", type ? " --sort stall" : "");
+    add(about, "waves_stall", type ? " --sort stall" : "");
 }
 
 static void find_executing(const struct diagnosed_dispatch *about) {
     const struct dispatch_profile *dispatch = about->dispatch;
-    struct wave_rows types = rank(about, WAVES_BY_TYPE, WAVES_ORDER_HITS);
+    wave_rows types = wave_rows_compute(&about->alone, WAVES_BY_TYPE, WAVES_ORDER_HITS);
     int64_t matrix_hits = 0;
     for (uint32_t line = 0; line < dispatch->dispatch->lines.count; line++) {
         matrix_hits +=
             dispatch->lines[line].role == LINE_MATRIX ? dispatch->line_costs[line].hits : 0;
     }
     say_state(about, WAVE_EXEC, "issues instructions");
-    if (types.rows.count > 0) {
+    if (types.count > 0) {
         int64_t hits = dispatch->totals.cost.hits;
         buffer_printf(&about->writer->message,
                       "; %.0f%% of them are %s, and %.0f%% use the matrix units",
-                      100 * share_of(types.rows.items[0].cost.hits, hits), types.rows.items[0].text.bytes,
+                      100 * share_of(types.items[0].cost.hits, hits), types.items[0].text.bytes,
                       100 * share_of(matrix_hits, hits));
     }
-        add(about, "waves_execute", " --group type");
+    add(about, "waves_execute", " --group type");
 }
 
 static void find_idling(const struct diagnosed_dispatch *about) {
-    struct wave_rows lines = rank(about, WAVES_BY_INSTRUCTION, WAVES_ORDER_IDLE);
+    wave_rows lines = wave_rows_compute(&about->alone, WAVES_BY_INSTRUCTION, WAVES_ORDER_IDLE);
     say_state(about, WAVE_IDLE, "has nothing to issue");
-    if (lines.rows.count > 0) {
+    if (lines.count > 0) {
         buffer_append(&about->writer->message, TEXT(", most of all before "));
-        lines.rows.items[0].waited_for = (struct text){0};
-        say_line(about, &lines.rows.items[0]);
+        lines.items[0].waited_for = (struct text){0};
+        say_line(about, &lines.items[0]);
     }
-        add(about, "waves_idle", " --sort idle");
+    add(about, "waves_idle", " --sort idle");
 }
 
 struct state_finding {
@@ -160,13 +155,13 @@ static void find_by_state(const struct diagnosed_dispatch *about) {
 }
 
 static void find_by_latency(const struct diagnosed_dispatch *about) {
-    struct wave_rows lines = rank(about, WAVES_BY_INSTRUCTION, WAVES_ORDER_LATENCY);
-    if (lines.rows.count > 0) {
+    wave_rows lines = wave_rows_compute(&about->alone, WAVES_BY_INSTRUCTION, WAVES_ORDER_LATENCY);
+    if (lines.count > 0) {
         say_dispatch(about);
         buffer_printf(&about->writer->message, "The largest part of all latency, %s, is at ",
-                      units_share(lines.rows.items[0].share).text);
-        say_line(about, &lines.rows.items[0]);
-                add(about, "hot_instruction", "");
+                      units_share(lines.items[0].share).text);
+        say_line(about, &lines.items[0]);
+        add(about, "hot_instruction", "");
     } else if (about->alone.trace->health.issues[ISSUE_MISSING_WAVE].count == 0) {
         say_dispatch(about);
         buffer_append(&about->writer->message,
@@ -186,7 +181,8 @@ void find_wave_limits(struct finding_writer *writer) {
     struct wave_profile profile = wave_profile_compute(writer->trace, NO_WAVE_FILTER);
     _Static_assert(sizeof(struct dispatch_profile) <= SORT_MAX_ITEM_SIZE, "sorted in place");
     array_sort(profile.dispatches, costlier_precedes);
-    struct diagnosed_dispatch about = {.writer = writer, .alone = profile, .is_one_of_several = profile.dispatches.count > 1};
+    struct diagnosed_dispatch about = {
+        .writer = writer, .alone = profile, .is_one_of_several = profile.dispatches.count > 1};
     for (size_t index = 0; index < profile.dispatches.count && !findings_are_full(writer);
          index++) {
         about.dispatch = about.alone.dispatches.items = &profile.dispatches.items[index];

@@ -59,7 +59,7 @@ static inline bool wave_filter_allows(int64_t wanted, uint32_t value) {
     return wanted == UNKNOWN || wanted == value;
 }
 
-// One wave's share of the totals, but for those that are about lines.
+// The totals of one wave, without `executed_lines` and `wait_pairs`.
 struct wave_totals wave_measure(const struct trace *trace, const struct dispatch_profile *dispatch,
                                 const struct wave *wave, const struct wave_filter *filter);
 

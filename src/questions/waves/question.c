@@ -2,22 +2,20 @@
 
 #include "questions/waves/result.h"
 
-static bool parse_filter(const struct request *request, struct wave_filter *filter,
-                         struct error *error) {
-    *filter = (struct wave_filter){.dispatch = request_number(request, "dispatch", UNKNOWN),
-                                   .engine = request_number(request, "se", UNKNOWN),
-                                   .simd = request_number(request, "simd", UNKNOWN),
-                                   .slot = request_number(request, "slot", UNKNOWN),
-                                   .number = request_number(request, "wave", UNKNOWN),
-                                   .since_cycle = request_number(request, "since-cycle", UNKNOWN),
-                                   .until_cycle = request_number(request, "until-cycle", UNKNOWN)};
-    return filter->until_cycle == UNKNOWN || larger(filter->since_cycle, 0) < filter->until_cycle ||
-           error_set(error, "--since-cycle must be earlier than --until-cycle.");
+static struct wave_filter filter_of(const struct request *request) {
+    return (struct wave_filter){.dispatch = request_number(request, "dispatch", UNKNOWN),
+                                .engine = request_number(request, "se", UNKNOWN),
+                                .simd = request_number(request, "simd", UNKNOWN),
+                                .slot = request_number(request, "slot", UNKNOWN),
+                                .number = request_number(request, "wave", UNKNOWN),
+                                .since_cycle = request_number(request, "since-cycle", UNKNOWN),
+                                .until_cycle = request_number(request, "until-cycle", UNKNOWN)};
 }
 
 static bool prepare(struct request *request, struct error *error) {
-    struct wave_filter filter;
-    return parse_filter(request, &filter, error);
+    struct wave_filter filter = filter_of(request);
+    return filter.until_cycle == UNKNOWN || larger(filter.since_cycle, 0) < filter.until_cycle ||
+           error_set(error, "--since-cycle must be earlier than --until-cycle.");
 }
 
 static bool explain_unknown_dispatch(const struct wave_profile *profile, struct error *error) {
@@ -70,24 +68,20 @@ static struct wave_overview overview_of(const struct wave_profile *profile) {
 
 static bool answer_waves(struct answer *answer, struct error *error) {
     const struct request *request = answer->request;
-    struct wave_row_options options = {.group = request_choice(request, "group"),
-                                       .order = request_choice(request, "sort"),
-                                       .limit = request->limit};
-    struct wave_row_options waits = {
-        .group = WAVES_BY_WAIT, .order = WAVES_ORDER_LATENCY, .limit = request->limit};
-    struct wave_filter filter;
-    parse_filter(request, &filter, error);
-    struct wave_profile profile = wave_profile_compute(answer->trace, filter);
-    if (!can_answer(&profile, options.order, error)) {
+    enum wave_group group = request_choice(request, "group");
+    enum wave_order order = request_choice(request, "sort");
+    struct wave_profile profile = wave_profile_compute(answer->trace, filter_of(request));
+    if (!can_answer(&profile, order, error)) {
         return false;
     }
-    answer->main_table = waves_table_of_rows(wave_rows_compute(&profile, options));
-    answer_keep(answer, &(struct waves_result){
-                            .group = options.group,
-                            .totals = profile.totals,
-                            .overview = overview_of(&profile),
-                            .rows = answer->main_table,
-                            .waits = waves_table_of_rows(wave_rows_compute(&profile, waits))});
+    answer->main_table = waves_table_of_rows(&profile, group, order, request->limit);
+    answer_keep(answer, &(struct waves_result){.group = group,
+                                               .totals = profile.totals,
+                                               .overview = overview_of(&profile),
+                                               .rows = answer->main_table,
+                                               .waits = waves_table_of_rows(&profile, WAVES_BY_WAIT,
+                                                                            WAVES_ORDER_LATENCY,
+                                                                            request->limit)});
     return true;
 }
 

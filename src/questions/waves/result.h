@@ -1,6 +1,7 @@
 // What `weft waves` says.
 #pragma once
 
+#include "questions/common/findings.h"
 #include "questions/question.h"
 #include "questions/waves/engines.h"
 #include "questions/waves/rows.h"
@@ -32,7 +33,11 @@ extern const struct table_type waves_result_type, wave_overview_type, counter_to
 // Each in lower case: "idle", and so on.
 extern const char *const wave_state_names[WAVE_STATE_COUNT];
 
-// With the columns of their group.
-struct table waves_table_of_rows(struct wave_rows rows);
+// The first rows in that order, with the columns of their group.
+struct table waves_table_of_rows(const struct wave_profile *profile, enum wave_group group,
+                                 enum wave_order order, size_t limit);
 
 void waves_write_text(const struct answer *answer, const struct terminal *terminal);
+
+// Findings about what bounds a kernel.
+diagnosis find_wave_limits;

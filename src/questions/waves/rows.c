@@ -12,7 +12,8 @@ enum {
 
 struct wave_row_maker {
     const struct wave_profile *profile;
-    struct wave_rows *rows;
+    enum wave_group group;
+    wave_rows rows;
     struct map row_of_key; // for groups that span dispatches
 };
 
@@ -85,7 +86,7 @@ static struct text describe_wait(const struct dispatch_profile *dispatch, uint32
 }
 
 static void add_lines(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
-    bool wants_waits = maker->rows->group == WAVES_BY_WAIT;
+    bool wants_waits = maker->group == WAVES_BY_WAIT;
     for (uint32_t place = 0; place < dispatch->dispatch->lines.count; place++) {
         enum line_role role = dispatch->lines[place].role;
         struct wave_run run = dispatch_dependencies_of(dispatch, place);
@@ -102,19 +103,18 @@ static void add_lines(struct wave_row_maker *maker, const struct dispatch_profil
                        (struct memory_instruction){
                            memory->id, trace_text(maker->profile->trace, memory->text)});
         }
-        array_push(maker->rows->rows, row);
+        array_push(maker->rows, row);
     }
 }
 
 // The pointer is good until the next row is added.
-static struct wave_row *shared_row(struct wave_row_maker *maker, uint64_t key, bool *is_new) {
+static struct wave_row *shared_row(struct wave_row_maker *maker, uint64_t key) {
     uint32_t *index = map_at(&maker->row_of_key, key, 0);
-    *is_new = *index == NO_INDEX;
-    if (*is_new) {
-        *index = (uint32_t)maker->rows->rows.count;
-        array_push(maker->rows->rows, blank_row);
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)maker->rows.count;
+        array_push(maker->rows, blank_row);
     }
-    return &maker->rows->rows.items[*index];
+    return &maker->rows.items[*index];
 }
 
 static struct text line_of_text(struct text text, uint32_t number) {
@@ -133,10 +133,8 @@ static void add_sources(struct wave_row_maker *maker, const struct dispatch_prof
         }
         const struct wave_line *line = &dispatch->lines[place];
         const struct wave_source_file *file = file_of(maker, dispatch, line);
-        bool is_new;
-        struct wave_row *row =
-            shared_row(maker, file ? map_pack(file->path, line->file_line) : 0, &is_new);
-        if (is_new) {
+        struct wave_row *row = shared_row(maker, file ? map_pack(file->path, line->file_line) : 0);
+        if (!row->short_source.bytes) {
             row->short_source = TEXT("(no source line)");
             set_source(maker, dispatch, line, row);
         }
@@ -151,10 +149,9 @@ static void add_sources(struct wave_row_maker *maker, const struct dispatch_prof
 static void add_types(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
     for (enum instruction_type type = 0; type < INSTRUCTION_TYPE_COUNT; type++) {
         if (dispatch->type_costs[type].hits > 0) {
-            bool is_new;
-            struct wave_row *row = shared_row(maker, type, &is_new);
+            struct wave_row *row = shared_row(maker, type);
             row->type = type;
-row->text = text_of(instruction_type_names[type]);
+            row->text = text_of(instruction_type_names[type]);
             wave_cost_add_known(&row->cost, dispatch->type_costs[type]);
         }
     }
@@ -171,7 +168,7 @@ static void add_loops(struct wave_row_maker *maker, const struct dispatch_profil
         for (uint32_t place = loop->head + 1; place <= loop->branch; place++) {
             wave_cost_add_known(&row.cost, dispatch->line_costs[place]);
         }
-        array_push(maker->rows->rows, row);
+        array_push(maker->rows, row);
     }
 }
 
@@ -196,7 +193,7 @@ static void add_waves(struct wave_row_maker *maker, const struct dispatch_profil
             .end_cycle = wave->end_cycle,
         };
         memcpy(row.state_cycles, totals.state_cycles, sizeof row.state_cycles);
-        array_push(maker->rows->rows, row);
+        array_push(maker->rows, row);
     }
 }
 
@@ -213,36 +210,33 @@ static bool rank_precedes(const void *left, const void *right) {
     return ((const struct wave_row *)left)->rank > ((const struct wave_row *)right)->rank;
 }
 
-struct wave_rows wave_rows_compute(const struct wave_profile *profile,
-                                   struct wave_row_options options) {
+wave_rows wave_rows_compute(const struct wave_profile *profile, enum wave_group group,
+                            enum wave_order order) {
     static void (*const adders[])(struct wave_row_maker *, const struct dispatch_profile *) = {
         [WAVES_BY_INSTRUCTION] = add_lines, [WAVES_BY_SOURCE] = add_sources,
         [WAVES_BY_TYPE] = add_types,        [WAVES_BY_LOOP] = add_loops,
         [WAVES_BY_WAIT] = add_lines,        [WAVES_BY_WAVE] = add_waves};
     _Static_assert(sizeof(struct wave_row) <= SORT_MAX_ITEM_SIZE, "rows are sorted in place");
-    struct wave_rows rows = {.group = options.group};
-    struct wave_row_maker maker = {.profile = profile, .rows = &rows};
+    struct wave_row_maker maker = {.profile = profile, .group = group};
     for (size_t index = 0; index < profile->dispatches.count; index++) {
-        adders[options.group](&maker, &profile->dispatches.items[index]);
+        adders[group](&maker, &profile->dispatches.items[index]);
     }
-    for (size_t index = 0; index < rows.rows.count; index++) {
-        struct wave_row *row = &rows.rows.items[index];
+    for (size_t index = 0; index < maker.rows.count; index++) {
+        struct wave_row *row = &maker.rows.items[index];
         struct wave_cost cost = row->cost;
         const int64_t ranks[] = {[WAVES_ORDER_LATENCY] = cost.latency_cycles,
                                  [WAVES_ORDER_STALL] = cost.stall_cycles,
                                  [WAVES_ORDER_IDLE] = cost.idle_cycles,
                                  [WAVES_ORDER_HITS] = cost.hits,
                                  [WAVES_ORDER_PLACE] = 0};
-        row->rank = ranks[options.order];
+        row->rank = ranks[order];
         row->share = cost.latency_cycles == UNKNOWN
                          ? (double)NAN
                          : share_of(cost.latency_cycles, profile->totals.cost.latency_cycles);
     }
-    if (options.group == WAVES_BY_SOURCE) {
-        array_sort(rows.rows, source_precedes);
+    if (group == WAVES_BY_SOURCE) {
+        array_sort(maker.rows, source_precedes);
     }
-    size_t count = rows.rows.count;
-    array_keep_first(rows.rows, options.limit, rank_precedes);
-    rows.omitted_count = count - rows.rows.count;
-    return rows;
+    array_sort(maker.rows, rank_precedes);
+    return maker.rows;
 }

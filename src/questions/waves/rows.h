@@ -20,12 +20,6 @@ enum wave_order {
     WAVES_ORDER_PLACE, // in the listing, the source or the GPU
 };
 
-struct wave_row_options {
-    enum wave_group group;
-    enum wave_order order;
-    size_t limit;
-};
-
 struct memory_instruction {
     int64_t line;
     struct text text;
@@ -55,12 +49,8 @@ struct wave_row {
     };
 };
 
-struct wave_rows {
-    enum wave_group group;
-    ARRAY(struct wave_row) rows;
-    size_t omitted_count;
-};
+typedef ARRAY(struct wave_row) wave_rows;
 
 // Only what ran gets a row.
-struct wave_rows wave_rows_compute(const struct wave_profile *profile,
-                                   struct wave_row_options options);
+wave_rows wave_rows_compute(const struct wave_profile *profile, enum wave_group group,
+                            enum wave_order order);

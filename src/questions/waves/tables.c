@@ -29,7 +29,8 @@ static const struct table_type memory_type =
 #define SOME(key, ...) NAMED_COLUMN(key, wave_row, __VA_ARGS__, OR_ABSENT)
 #define DISPATCH SOME("dispatch", dispatch, "its number", AS_NUMBER, HEADED("dispatch", 0))
 #define LINE SOME("line", line, "of the listing", AS_NUMBER, HEADED("line", 0))
-#define TYPE(heading) SOME("type", type, "of instruction", AS_CHOICE(instruction_type_names), HEADED(heading, 0))
+#define TYPE(heading)                                                                              \
+    SOME("type", type, "of instruction", AS_CHOICE(instruction_type_names), HEADED(heading, 0))
 #define WORDS(heading, dispensable)                                                                \
     SOME("text", text, "of the instruction or source line", AS_TEXT, OR_NULL,                      \
          HEADED(heading, dispensable))
@@ -91,11 +92,12 @@ static const struct {
     [WAVES_BY_WAVE] = GROUP(DISPATCH, WAVE, ALL_COSTS, STATES),
 };
 
-struct table waves_table_of_rows(struct wave_rows rows) {
-    struct table table = table_of_array(row_type, rows.rows);
-    table.columns = groups[rows.group].columns;
-    table.column_count = groups[rows.group].count;
-    table.omitted_rows = rows.omitted_count;
+struct table waves_table_of_rows(const struct wave_profile *profile, enum wave_group group,
+                                 enum wave_order order, size_t limit) {
+    wave_rows rows = wave_rows_compute(profile, group, order);
+    struct table table = table_limited(table_of_array(row_type, rows), limit);
+    table.columns = groups[group].columns;
+    table.column_count = groups[group].count;
     table.omits_unknown_columns = true;
     return table;
 }

@@ -3,6 +3,7 @@
 
 #include "base/display.h"
 #include "questions/waves/result.h"
+#include "table/sections.h"
 
 enum {
     KERNEL_WIDTH = 60,
@@ -139,9 +140,7 @@ static void write_waits(const struct terminal *terminal, const struct waves_resu
             continue;
         }
         if (shown++ == 0) {
-            buffer_append_byte(terminal->out, '\n');
-            terminal_write(terminal, STYLE_BOLD, TEXT("The costliest waits for memory"));
-            buffer_append_byte(terminal->out, '\n');
+            section_write_title(terminal, "The costliest waits for memory");
         }
         write_wait(terminal, wait, result->overview.dispatches.count > 1);
     }

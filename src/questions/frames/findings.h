@@ -1,6 +1,0 @@
-// Findings about an interactive program's frames.
-#pragma once
-
-#include "questions/common/findings.h"
-
-diagnosis find_bad_frames;

@@ -1,6 +1,0 @@
-// Findings about what bounds a kernel.
-#pragma once
-
-#include "questions/common/findings.h"
-
-diagnosis find_wave_limits;
