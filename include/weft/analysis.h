@@ -193,6 +193,7 @@ struct weft_output {
     bool has_colour;  // text may use a terminal's styles
     bool is_terminal; // CSV then escapes control characters, as text always does
     const char *path; // of `file`, which only --format=sqlite needs
+    const char *name; // what messages call that database, if not its path
 };
 
 // Writes the answer as the program prints it, in the --format that it was asked with. The file is

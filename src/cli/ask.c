@@ -103,7 +103,8 @@ static bool write_answer(struct errand *errand, struct weft_error *failure) {
                                  .width = (unsigned)terminal.width,
                                  .has_colour = terminal.has_colour,
                                  .is_terminal = isatty(fileno(file)),
-                                 .path = errand->output.unfinished.bytes};
+                                 .path = errand->output.unfinished.bytes,
+                                 .name = errand->output.path};
     return weft_answer_write(answer, &output, failure) || failure->status == WEFT_CANNOT_WRITE;
 }
 

@@ -32,6 +32,7 @@ struct destination {
     struct terminal terminal; // what is left in its buffer goes to the file
     FILE *file;
     const char *path; // of the file, if it is an ordinary one; or NULL
+    const char *name; // for messages; may be NULL
 };
 
 struct question {

@@ -24,7 +24,8 @@ static enum weft_status write_answer(void *context, struct error *error) {
                      .has_colour = output->has_colour,
                      .is_shown = output->is_terminal},
         .file = output->file,
-        .path = output->path};
+        .path = output->path,
+        .name = output->name ? output->name : output->path};
     if (!question_write(writing->answer->question, &writing->answer->answer, destination, error)) {
         return WEFT_CANNOT_ANSWER;
     }

@@ -44,9 +44,12 @@ static bool attach(sqlite3 *connection, const char *path) {
     return is_attached;
 }
 
-bool save_tables(const struct query *query, const char *path, struct error *error) {
+bool save_tables(const struct query *query, const struct destination *destination,
+                 struct error *error) {
+    const char *path = destination->path;
+    const char *name = destination->name ? destination->name : "the answer";
     if (!path) {
-        return error_set(error, "cannot write the database: it must be an ordinary file.");
+        return error_set(error, "cannot write %s: a database must be an ordinary file.", name);
     }
     struct buffer script = {0};
     for (size_t index = 0; index < query->model->shown.count; index++) {
@@ -61,6 +64,5 @@ bool save_tables(const struct query *query, const char *path, struct error *erro
     bool is_saved = attach(connection, path) && run(connection, BEGINNING) &&
                     run(connection, script.bytes) && run(connection, "RELEASE saving");
     scope_check();
-    return is_saved ||
-           error_set(error, "cannot write the database: %s.", sqlite3_errmsg(connection));
+    return is_saved || error_set(error, "cannot write %s: %s.", name, sqlite3_errmsg(connection));
 }

@@ -4,5 +4,6 @@
 #include "sql/query.h"
 
 // The file must be empty, and is of no use if this fails: it keeps no journal. The rows of any
-// script are saved too, as the table `result`. `path` is NULL if the output is no ordinary file.
-bool save_tables(const struct query *query, const char *path, struct error *error);
+// script are saved too, as the table `result`.
+bool save_tables(const struct query *query, const struct destination *destination,
+                 struct error *error);

@@ -84,7 +84,7 @@ static bool write_sql(const struct answer *answer, const struct destination *des
     if (!query) {
         return false;
     }
-    bool is_written = is_saving(answer->request) ? save_tables(query, destination->path, error)
+    bool is_written = is_saving(answer->request) ? save_tables(query, destination, error)
                                                  : print(answer, query, destination, error);
     handle_close(query->handle);
     return is_written;

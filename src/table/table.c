@@ -9,6 +9,7 @@
     }
 
 const struct table_type bare_integer_type = BARE_TYPE(int64_t, AS_NUMBER);
+const struct table_type bare_optional_integer_type = BARE_TYPE(int64_t, AS_NUMBER, OR_NULL);
 const struct table_type bare_real_type = BARE_TYPE(double, AS_REAL, OR_NULL);
 const struct table_type bare_text_type = BARE_TYPE(struct text, AS_TEXT);
 

@@ -25,7 +25,8 @@ struct table {
 };
 
 // For an ARRAY of int64_t, double or struct text, which JSON writes as bare values.
-extern const struct table_type bare_integer_type, bare_real_type, bare_text_type;
+extern const struct table_type bare_integer_type, bare_optional_integer_type, bare_real_type,
+    bare_text_type;
 
 struct table table_create(const struct table_type *type, const void *rows, size_t row_count);
 

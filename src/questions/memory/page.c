@@ -37,6 +37,12 @@ static const struct column point_columns[] = {
 static const struct table_type point_type =
     TABLE_TYPE(bare_point, "memory_plot_point", point_columns, "a time, and then bytes");
 
+static const struct column sample_columns[] = {
+    COLUMNS_OF(bare_point, figures, AS_ARRAY(bare_optional_integer_type))};
+
+static const struct table_type sample_type =
+    TABLE_TYPE(bare_point, "memory_plot_sample", sample_columns, "a time, and then any bytes");
+
 static const struct column logical_columns[] = {
     COLUMNS_OF(logical_plot, device, AS_POINTER(memory_device_type)),
     COLUMNS_OF(logical_plot, curve, AS_RECORD(memory_curve_type)),
@@ -49,7 +55,7 @@ static const struct table_type logical_type =
 static const struct column physical_columns[] = {
     COLUMNS_OF(physical_plot, device, AS_POINTER(memory_samples_type)),
     COLUMN_OF(physical_plot, points, "time, and bytes used and reserved, which may be null",
-              AS_ARRAY(point_type)),
+              AS_ARRAY(sample_type)),
 };
 
 static const struct table_type physical_type =

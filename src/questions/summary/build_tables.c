@@ -71,7 +71,9 @@ static void write_headline(const struct terminal *terminal, const struct build *
     if (units > 0) {
         buffer_printf(
             &words, "Compiling %s unit%s took %s: %s in the front end and %s in the back end. ",
-            units_count(units).text, units_plural(units), units_duration(build->total_ns).text,
+            units_count(units).text, units_plural(units),
+            units_spell(build->total_ns, units_resolve(UNIT_DURATION, terminal->duration_unit))
+                .text,
             units_share(share_of(build->front_end_ns, build->total_ns)).text,
             units_share(share_of(build->back_end_ns, build->total_ns)).text);
     }

@@ -1981,7 +1981,7 @@ export interface LogicalPlot extends MemoryDevice, MemoryCurve {
 /** a device's samples */
 export interface PhysicalPlot extends PhysicalDevice {
   /** time, and bytes used and reserved, which may be null */
-  points: Array<Array<number>>;
+  points: Array<Array<number | null>>;
 }
 
 /** what was live at the peak */

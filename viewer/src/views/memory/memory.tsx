@@ -161,7 +161,7 @@ function Samples({ device }: { device: PhysicalPlot }) {
       { name: "Reserved", color: hues[1], values: points.map((point) => point[2]), isDashed: true },
     ].filter(({ values }) => values.some((value) => value !== null));
     const peak = bytes === null || atNs === null ? null : { atNs, bytes };
-    return { timesNs: points.map(([ns]) => ns), bands, isStacked: false, peak };
+    return { timesNs: points.map(([ns]) => ns ?? 0), bands, isStacked: false, peak };
   }, [device, theme]);
   const figures: [string, number | null][] = [
     ["Most used", device.peak_bytes],
