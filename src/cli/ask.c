@@ -6,11 +6,12 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "report/report.h"
-#include "session/questions.h"
 #include "session/session.h"
 
+// One question on its way from the command line to the output.
 struct errand {
     const struct request *request;
+    const struct question *question;
     const char *format; // or NULL for the default
     weft_answer *answer;
     struct output output;
@@ -46,14 +47,13 @@ static bool is_format(const char *format, const char *name) {
 }
 
 static const char *spell_option(const char *name, const char *value) {
-    struct buffer word = {0};
-    buffer_printf(&word, "--%s%s%s", name, value ? "=" : "", value ? value : "");
-    return word.bytes;
+    return text_printf("--%s%s%s", name, value ? "=" : "", value ? value : "").bytes;
 }
 
 // The question's own options, up to a NULL. If its operands are more than a list of traces, they
 // are among the words, each in its place.
-static word_array list_words(const struct errand *errand, const struct usage *own) {
+static word_array list_words(const struct errand *errand) {
+    const struct usage *own = &errand->question->usage;
     const struct request *request = errand->request;
     word_array words = {0};
     size_t operand = own->operands ? 0 : request->traces.count;
@@ -95,7 +95,7 @@ static bool write_answer(struct errand *errand, struct weft_error *failure) {
     if (is_format(errand->format, "html")) {
         return session_run(answer->session, answer->scope, write_page, errand, failure);
     }
-    if (!answer->question->write_text) {
+    if (errand->question->stream) {
         signal(SIGPIPE, SIG_IGN);
     }
     struct terminal terminal = console_terminal(file, NULL);
@@ -108,54 +108,56 @@ static bool write_answer(struct errand *errand, struct weft_error *failure) {
     return weft_answer_write(answer, &output, failure) || failure->status == WEFT_CANNOT_WRITE;
 }
 
-static int ask(struct errand *errand, weft_session *session, const struct usage *own,
-               struct error *error) {
-    struct weft_error failure;
-    errand->answer = weft_session_ask(session, own->name, list_words(errand, own).items, &failure);
-    progress_end();
-    if (!errand->answer || !write_answer(errand, &failure)) {
-        output_discard(&errand->output);
-        return command_fail(failure, error);
-    }
-    return output_close(&errand->output, error)
-               ? (int)command_judge(errand->request, weft_answer_verdict(errand->answer))
-               : EXIT_UNUSABLE;
-}
-
-int command_ask_with(struct request *request, const struct rank_digester *digest_ranks,
-                     struct error *error) {
-    const struct usage *own = &questions_find(request->usage->name)->usage;
-    const char *implied = implied_format(request), *given = request_text(request, "format");
-    struct errand errand = {.request = request, .format = given ? given : implied};
-    if (is_format(implied, "sqlite") && !is_format(errand.format, implied)) {
-        error_set(error, "%s will be a database, so --format has no meaning.",
-                  request_text(request, "output"));
-        return EXIT_UNUSABLE;
-    }
-    struct buffer page = {0};
-    buffer_printf(&page, "%s.html", own->name);
-    if ((is_format(errand.format, "sqlite") &&
-         !output_check_database(request_text(request, "output"), error)) ||
-        !command_open_output(request, is_format(errand.format, "html") ? page.bytes : NULL,
-                             &errand.output, error)) {
-        return EXIT_UNUSABLE;
-    }
+// Returns NULL on failure.
+static weft_session *open_session(const struct errand *errand, struct weft_error *failure) {
+    const struct request *request = errand->request;
     word_array paths = {0};
-    for (size_t index = 0; index < request->traces.count && !own->operands; index++) {
+    for (size_t index = 0; index < request->traces.count && !errand->question->usage.operands;
+         index++) {
         array_push(paths, request->traces.items[index]);
     }
     array_push(paths, NULL);
     struct weft_settings settings = {.jobs = request->jobs,
                                      .max_memory_bytes = request_number(request, "max-memory", 0),
                                      .report_progress = progress_report};
-    struct weft_error failure;
-    weft_session *session = weft_session_open(paths.items, &settings, &failure);
-    if (!session) {
-        output_discard(&errand.output);
-        return command_fail(failure, error);
+    return weft_session_open(paths.items, &settings, failure);
+}
+
+static bool open_output(struct errand *errand, struct error *error) {
+    const struct request *request = errand->request;
+    const char *implied = implied_format(request), *given = request_text(request, "format");
+    const char *path = request_text(request, "output");
+    errand->format = given ? given : implied;
+    if (is_format(implied, "sqlite") && !is_format(errand->format, implied)) {
+        return error_set(error, "%s will be a database, so --format has no meaning.", path);
     }
-    session->digest_ranks = digest_ranks;
-    int status = ask(&errand, session, own, error);
+    const char *page = text_printf("%s.html", request->usage->name).bytes;
+    return (!is_format(errand->format, "sqlite") || output_check_database(path, error)) &&
+           command_open_output(request, is_format(errand->format, "html") ? page : NULL,
+                               &errand->output, error);
+}
+
+int command_ask_with(struct request *request, const struct rank_digester *digest_ranks,
+                     struct error *error) {
+    const char *name = request->usage->name;
+    struct errand errand = {.request = request, .question = questions_find(name)};
+    if (!open_output(&errand, error)) {
+        return EXIT_UNUSABLE;
+    }
+    struct weft_error failure;
+    weft_session *session = open_session(&errand, &failure);
+    if (session) {
+        session->digest_ranks = digest_ranks;
+        errand.answer = weft_session_ask(session, name, list_words(&errand).items, &failure);
+        progress_end();
+    }
+    enum exit_status status = EXIT_UNUSABLE;
+    if (!errand.answer || !write_answer(&errand, &failure)) {
+        output_discard(&errand.output);
+        command_fail(failure, error);
+    } else if (output_close(&errand.output, error)) {
+        status = command_judge(request, weft_answer_verdict(errand.answer));
+    }
     weft_session_close(session);
-    return status;
+    return (int)status;
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/platform.h"
+#include "base/scope.h"
 #include "cli/console.h"
 
 void browser_open(const char *place) {
@@ -22,43 +23,35 @@ void browser_open(const char *place) {
     int failure = posix_spawnp(&(pid_t){0}, program, &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) {
-        struct buffer message = {0};
-        buffer_printf(&message, "cannot run %s: %s; set BROWSER, or open %s yourself.", program,
-                      strerror(failure), place);
-        console_say(buffer_text(&message));
-        buffer_free(&message);
+        console_say(text_printf("cannot run %s: %s; set BROWSER, or open %s yourself.", program,
+                                strerror(failure), place));
     }
 }
 
-void browser_open_privately(const char *address, struct buffer *page) {
+static void remove_page(void *path) {
+    unlink(path);
+}
+
+void browser_open_privately(const char *address) {
     const char *folder = getenv("TMPDIR");
-    buffer_printf(page, "%s/weft-XXXXXX.html", folder && folder[0] == '/' ? folder : P_tmpdir);
-    int descriptor = mkstemps(page->bytes, (int)strlen(".html"));
+    struct buffer page = {0};
+    buffer_printf(&page, "%s/weft-XXXXXX.html", folder && folder[0] == '/' ? folder : P_tmpdir);
+    struct handle *removal = handle_create(remove_page);
+    int descriptor = mkstemps(page.bytes, (int)strlen(".html"));
+    removal->object = descriptor >= 0 ? page.bytes : NULL;
     if (descriptor >= 0 &&
         dprintf(descriptor,
                 "<!doctype html>\n<meta charset=\"utf-8\">\n<title>weft</title>\n"
                 "<meta http-equiv=\"refresh\" content=\"0;url=%s\">\n"
                 "<a href=\"%s\">Open the report</a>\n",
                 address, address) > 0) {
-        browser_open(page->bytes);
+        browser_open(page.bytes);
     } else {
-        struct buffer message = {0};
-        buffer_printf(&message,
-                      "cannot write a page for the browser: %s; open the address yourself.",
-                      strerror(errno));
-        console_say(buffer_text(&message));
-        buffer_free(&message);
+        console_say(
+            text_printf("cannot write a page for the browser: %s; open the address yourself.",
+                        strerror(errno)));
     }
     if (descriptor >= 0) {
         close(descriptor);
-    } else {
-        buffer_free(page);
     }
-}
-
-void browser_forget(struct buffer *page) {
-    if (page->length > 0) {
-        unlink(page->bytes);
-    }
-    buffer_free(page);
 }

@@ -66,3 +66,6 @@ enum exit_status command_judge(const struct request *request, struct weft_verdic
 
 // Sets the error to the library's, in the words of the command line. Always returns EXIT_UNUSABLE.
 enum exit_status command_fail(struct weft_error failure, struct error *error);
+
+// Counts SQLite's memory against the limit. Call it before SQLite is used and any thread starts.
+void database_count_memory(void);

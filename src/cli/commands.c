@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "session/questions.h"
+#include "session/session.h"
 
 static const struct option_type *add_program_options(const struct option_type *own) {
     ARRAY(struct option_type) all = {0};

@@ -34,8 +34,10 @@ struct terminal console_terminal(FILE *file, struct buffer *out) {
         bool is_known = ioctl(fileno(file), TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
         width = is_known ? size.ws_col : UNSEEN_WIDTH;
     }
-    return (struct terminal){out, (size_t)smaller(larger(width, LEAST_WIDTH), MOST_WIDTH),
-                             is_capable_terminal(file) && !environment("NO_COLOR")[0]};
+    return (struct terminal){.out = out,
+                             .width = (size_t)smaller(larger(width, LEAST_WIDTH), MOST_WIDTH),
+                             .has_colour =
+                                 is_capable_terminal(file) && !environment("NO_COLOR")[0]};
 }
 
 void console_say(struct text message) {

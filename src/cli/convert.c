@@ -7,7 +7,7 @@
 #include "export/columns_file.h"
 #include "export/export.h"
 #include "io/compress.h"
-#include "questions/common/excerpt.h"
+#include "questions/common/selection.h"
 #include "questions/inputs.h"
 
 static struct export_account export_columns(const struct trace *trace,
@@ -16,7 +16,7 @@ static struct export_account export_columns(const struct trace *trace,
     return (struct export_account){0};
 }
 
-// In the order of the choices of --to. Of two endings that fit, the later is the longer.
+// In the order of the choices of --to. If a name has two of these endings, the later one wins.
 static const struct target {
     const char *title, *endings[2];
     exporter *write;
@@ -44,13 +44,16 @@ static enum compression take_compression(struct text *path) {
                                        : COMPRESSION_NONE;
 }
 
+static struct text output_name(const struct request *request) {
+    return text_of(request_has(request, "output") ? request_text(request, "output") : "-");
+}
+
 // By --to, or else by the output's name. NULL if neither says.
 static const struct target *choose_target(const struct request *request) {
     if (request_has(request, "to")) {
         return &targets[request_choice(request, "to")];
     }
-    struct text path =
-        text_of(request_has(request, "output") ? request_text(request, "output") : "");
+    struct text path = output_name(request);
     const struct target *chosen = NULL;
     take_compression(&path);
     for (const struct target *target = targets; target < targets + COUNT_OF(targets); target++) {
@@ -63,14 +66,13 @@ static const struct target *choose_target(const struct request *request) {
 }
 
 static bool prepare(struct request *request, struct error *error) {
-    const char *output = request_text(request, "output");
     const struct target *target = choose_target(request);
     if (!target) {
         return error_set(error,
                          "convert needs a format: give --to, or -o with a name that ends in .json, "
                          ".pftrace, .speedscope.json, .firefox.json, .folded or .weft.");
     }
-    if ((!output || strcmp(output, "-") == 0) && target->is_binary && isatty(STDOUT_FILENO)) {
+    if (text_is(output_name(request), "-") && target->is_binary && isatty(STDOUT_FILENO)) {
         return error_set(error, "%s is binary; name a file with -o.", target->title);
     }
     request->reading.arguments.keeps_all = !target->has_only_spans;
@@ -110,23 +112,6 @@ static void say_lines(struct text lines) {
     }
 }
 
-static void write_trace(const struct request *request, FILE *destination,
-                        const struct target *target, const struct trace *trace,
-                        struct buffer *notes) {
-    const char *output = request_text(request, "output");
-    struct text path = text_of(output ? output : "");
-    struct compressed_file compressed = compress_begin(destination, take_compression(&path));
-    struct export_account account =
-        target->write(trace, (struct export_target){.file = compressed.file,
-                                                    .jobs = request->jobs,
-                                                    .exporter = "weft@" WEFT_VERSION});
-    compress_end(compressed);
-    export_account_describe(&account, target->title, notes);
-    if (fflush(destination) == 0 && !ferror(destination)) {
-        say_lines(buffer_text(notes));
-    }
-}
-
 static bool convert(const struct request *request, const struct selection *selection, FILE *file,
                     struct error *error) {
     const struct target *target = choose_target(request);
@@ -148,7 +133,17 @@ static bool convert(const struct request *request, const struct selection *selec
     if (!check_contents(target, kept, is_cut, error) || !check_depth(target, kept, error)) {
         return false;
     }
-    write_trace(request, file, target, kept, &notes);
+    struct text path = output_name(request);
+    struct compressed_file compressed = compress_begin(file, take_compression(&path));
+    struct export_account account =
+        target->write(kept, (struct export_target){.file = compressed.file,
+                                                   .jobs = request->jobs,
+                                                   .exporter = "weft@" WEFT_VERSION});
+    compress_end(compressed);
+    export_account_describe(&account, target->title, &notes);
+    if (fflush(file) == 0 && !ferror(file)) {
+        say_lines(buffer_text(&notes));
+    }
     return true;
 }
 

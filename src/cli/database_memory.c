@@ -1,10 +1,10 @@
-#include "cli/database_memory.h"
-
+// Makes --max-memory cover SQLite's memory too. It changes SQLite for the whole process, so the
+// program may do it and the library may not.
 #include <malloc.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "cli/command.h"
 
 // SQLite asks for nearly 2 GiB at most, which a whole number of pages may exceed.
 static int capacity(void *block) {

@@ -38,7 +38,7 @@ bool command_open_output(const struct request *request, const char *chosen_path,
     if (exists && is_input(request, path)) {
         return error_set(error, "%s is an input; choose another name with -o.", path);
     }
-    // A name that the user did not give is no consent to lose what has it.
+    // The user did not choose this name, so only an earlier report may be overwritten.
     if (exists && !given_path && !is_earlier_report(path)) {
         return error_set(error, "%s exists and is not a weft report; choose a name with -o.", path);
     }
@@ -64,9 +64,7 @@ enum exit_status command_write_trace(const struct request *request, const char *
         return EXIT_UNUSABLE;
     }
     if (chosen_path && !request_has(request, "output")) {
-        struct buffer message = {0};
-        buffer_printf(&message, "wrote %s", chosen_path);
-        console_say(buffer_text(&message));
+        console_say(text_printf("wrote %s", chosen_path));
     }
     return command_judge(request, verdict_complete((struct weft_verdict){0}, &trace.health, false));
 }
@@ -82,9 +80,7 @@ enum exit_status command_judge(const struct request *request, struct weft_verdic
         console_say(text_of(note));
     }
     if (is_too_damaged) {
-        struct buffer sentence = {0};
-        buffer_printf(&sentence, "--strict: %s", verdict.health);
-        console_say(buffer_text(&sentence));
+        console_say(text_printf("--strict: %s", verdict.health));
     }
     if (is_too_damaged || verdict.gate == WEFT_GATE_FAILED) {
         return EXIT_CHECK_FAILED;

@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include "cli/console.h"
+
 enum {
     HELP_COLUMN = 22,
     MAX_HELP_WIDTH = 100,
@@ -27,38 +29,32 @@ static void write_entry(const struct terminal *terminal, struct text term, struc
     terminal_wrap(terminal, HELP_COLUMN, meaning);
 }
 
-void help_append_term(struct buffer *term, const struct option_type *type) {
+struct text help_term(const struct option_type *type) {
+    struct buffer term = {0};
     if (type->letter) {
-        buffer_printf(term, "-%c, ", type->letter);
+        buffer_printf(&term, "-%c, ", type->letter);
     }
-    buffer_printf(term, "--%s", type->name);
+    buffer_printf(&term, "--%s", type->name);
     if (type->placeholder) {
-        buffer_printf(term, type->kind == TAKES_ITS_WORD ? "[=%s]" : " %s", type->placeholder);
+        buffer_printf(&term, type->kind == TAKES_ITS_WORD ? "[=%s]" : " %s", type->placeholder);
     }
+    return buffer_text(&term);
 }
 
-void help_append_meaning(struct buffer *meaning, const struct option_type *type) {
-    buffer_append(meaning, text_of(type->help));
+struct text help_meaning(const struct option_type *type) {
+    struct buffer meaning = {0};
+    buffer_append(&meaning, text_of(type->help));
     for (size_t index = 0; type->choices && type->choices[index]; index++) {
-        buffer_printf(meaning, index == 0 ? ": %s (the default)" : ", %s", type->choices[index]);
+        buffer_printf(&meaning, index == 0 ? ": %s (the default)" : ", %s", type->choices[index]);
     }
     if (type->preset != 0) {
-        buffer_printf(meaning, " (%lld by default)", (long long)type->preset);
+        buffer_printf(&meaning, " (%lld by default)", (long long)type->preset);
     }
+    return buffer_text(&meaning);
 }
 
 const char *help_operands(const struct usage *command) {
     return command->operands ? command->operands : "TRACE...";
-}
-
-static void write_option(const struct terminal *terminal, const struct option_type *type) {
-    struct buffer term = {0};
-    struct buffer meaning = {0};
-    help_append_term(&term, type);
-    help_append_meaning(&meaning, type);
-    write_entry(terminal, buffer_text(&term), buffer_text(&meaning));
-    buffer_free(&term);
-    buffer_free(&meaning);
 }
 
 static void write_overview(const struct terminal *terminal) {
@@ -75,18 +71,24 @@ static void write_overview(const struct terminal *terminal) {
     terminal_wrap(terminal, 0, text_of(help_exit_statuses));
 }
 
-void help_write(const struct terminal *terminal, const struct usage *command) {
-    struct terminal narrow = *terminal;
-    narrow.width = narrow.width < MAX_HELP_WIDTH ? narrow.width : MAX_HELP_WIDTH;
-    if (!command) {
-        write_overview(&narrow);
-        return;
-    }
-    buffer_printf(narrow.out, "Usage: weft %s [OPTION...] %s\n\n", command->name,
+static void write_usage(const struct terminal *terminal, const struct usage *command) {
+    buffer_printf(terminal->out, "Usage: weft %s [OPTION...] %s\n\n", command->name,
                   help_operands(command));
-    terminal_wrap(&narrow, 0, text_of(command->description));
-    buffer_append(narrow.out, TEXT("\nOptions:\n"));
+    terminal_wrap(terminal, 0, text_of(command->description));
+    buffer_append(terminal->out, TEXT("\nOptions:\n"));
     for (const struct option_type *type = command->options; type->name; type++) {
-        write_option(&narrow, type);
+        write_entry(terminal, help_term(type), help_meaning(type));
     }
+}
+
+void help_print(FILE *file, const struct usage *command) {
+    struct buffer help = {0};
+    struct terminal terminal = console_terminal(file, &help);
+    terminal.width = terminal.width < MAX_HELP_WIDTH ? terminal.width : MAX_HELP_WIDTH;
+    if (command) {
+        write_usage(&terminal, command);
+    } else {
+        write_overview(&terminal);
+    }
+    fputs(help.bytes, file);
 }

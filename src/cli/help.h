@@ -8,9 +8,9 @@
 extern const char help_introduction[], help_exit_statuses[];
 
 // Such as "-o, --output FILE".
-void help_append_term(struct buffer *term, const struct option_type *type);
-void help_append_meaning(struct buffer *meaning, const struct option_type *type);
+struct text help_term(const struct option_type *type);
+struct text help_meaning(const struct option_type *type);
 const char *help_operands(const struct usage *command);
 
 // Without a command, the list of commands.
-void help_write(const struct terminal *terminal, const struct usage *command);
+void help_print(FILE *file, const struct usage *command);

@@ -5,7 +5,6 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/database_memory.h"
 #include "cli/help.h"
 #include "session/session.h"
 
@@ -39,14 +38,6 @@ static void handle_failures(void) {
     signal(SIGXFSZ, SIG_IGN); // so that the write fails, and says why
 }
 
-static void print_help(FILE *file, const struct usage *usage) {
-    struct buffer help = {0};
-    struct terminal terminal = console_terminal(file, &help);
-    help_write(&terminal, usage);
-    fputs(help.bytes, file);
-    buffer_free(&help);
-}
-
 // A first word that is neither a command nor a file is likelier to be a mistyped command.
 static bool check_first_word(const char *word, struct error *error) {
     bool is_plain_word = word[0] != '-' && !strpbrk(word, "./");
@@ -70,7 +61,7 @@ static void obey(void *context) {
     struct invocation *invocation = context;
     const char *first_word = invocation->words[0];
     if (!first_word) {
-        print_help(stderr, NULL);
+        help_print(stderr, NULL);
         return;
     }
     const struct command *commands = commands_list(), *command = commands;
@@ -89,7 +80,7 @@ static void obey(void *context) {
     invocation->budget.limit_bytes = request_number(&request, "max-memory", 0);
     invocation->status = EXIT_DONE;
     if (request_has(&request, "help")) {
-        print_help(stdout, is_named ? request.usage : NULL);
+        help_print(stdout, is_named ? request.usage : NULL);
     } else if (request_has(&request, "version")) {
         puts("weft " WEFT_VERSION);
     } else {

@@ -10,31 +10,22 @@
 
 #include "io/folder.h"
 
-#include "io/folder.h"
-
 enum {
     MOST_LINKS = 40,
     COPY_SIZE = 64 << 10,
 };
 
-// A signal handler has no other way to find it.
+// The temporary file, which is global so that a signal handler can remove it.
 static const char *_Atomic unfinished_path;
 
 bool output_abandon(void) {
-    const char *path = unfinished_path;
+    const char *path = atomic_exchange(&unfinished_path, NULL);
     return path && unlink(path) == 0;
-}
-
-static void release(struct output *output) {
-    unfinished_path = NULL;
-    buffer_free(&output->unfinished);
-    buffer_free(&output->destination);
 }
 
 static bool fail(struct output *output, struct error *error) {
     error_set(error, "cannot write %s: %s.", output->path, strerror(errno));
     output_abandon();
-    release(output);
     return false;
 }
 
@@ -135,7 +126,6 @@ bool output_open(struct output *output, const char *path, struct error *error) {
     if (output_follow_links(path, &output->destination)) {
         output->file = open_descriptor(output->destination.bytes);
     } else if (!output_check_writable(path, error)) {
-        release(output);
         return false;
     } else if (stat(path, &status) != 0) {
         output->file = create_unfinished(output, NULL);
@@ -204,7 +194,7 @@ bool output_close(struct output *output, struct error *error) {
     if (!is_written || (output->unfinished.length && !put_in_place(output))) {
         return fail(output, error);
     }
-    release(output);
+    unfinished_path = NULL;
     return true;
 }
 
@@ -213,23 +203,22 @@ void output_discard(struct output *output) {
         fclose(output->file);
     }
     output_abandon();
-    release(output);
 }
 
 bool output_check_database(const char *path, struct error *error) {
     static const char *const endings[] = {"-wal", "-journal"};
-    bool is_clear = true;
-    for (size_t index = 0; path && index < COUNT_OF(endings) && is_clear; index++) {
+    for (size_t index = 0; path && index < COUNT_OF(endings); index++) {
         struct buffer journal = {0};
         output_follow_links(path, &journal);
         buffer_append(&journal, text_of(endings[index]));
         char first = 0;
         path_read_start(journal.bytes, &first, 1);
-        is_clear = !first || error_set(error,
-                                       "cannot write %s: %s holds changes to it; close the program "
-                                       "that has it open, or choose another name.",
-                                       path, journal.bytes);
-        buffer_free(&journal);
+        if (first) {
+            return error_set(error,
+                             "cannot write %s: %s holds changes to it; close the program "
+                             "that has it open, or choose another name.",
+                             path, journal.bytes);
+        }
     }
-    return is_clear;
+    return true;
 }

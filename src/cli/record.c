@@ -11,7 +11,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/record_files.h"
-#include "io/folder.h"
 
 // As a shell gives them.
 enum {
@@ -23,24 +22,20 @@ enum {
 // It lies beside the program in a build folder, and among the libraries once installed.
 static bool offer_injection(struct error *error) {
     static const char *const folders[] = {".", WEFT_INJECTION_FOLDER};
-    char program[PATH_MAX] = "";
-    char library[PATH_MAX];
-    bool is_found = false;
+    char program[PATH_MAX] = "", library[PATH_MAX];
     int folder_length =
         platform_program_path(program) ? (int)(path_base_name(program) - program) : 0;
-    for (size_t index = 0; index < COUNT_OF(folders) && folder_length > 0 && !is_found; index++) {
-        struct buffer path = {0};
-        buffer_printf(&path, "%.*s%s/libweft-cuda.so", folder_length, program, folders[index]);
-        is_found = realpath(path.bytes, library) != NULL;
-        buffer_free(&path);
+    for (size_t index = 0; index < COUNT_OF(folders) && folder_length > 0; index++) {
+        struct text path =
+            text_printf("%.*s%s/libweft-cuda.so", folder_length, program, folders[index]);
+        if (realpath(path.bytes, library)) {
+            setenv("CUDA_INJECTION64_PATH", library, true);
+            setenv("NVTX_INJECTION64_PATH", library, true);
+            return true;
+        }
     }
-    if (!is_found) {
-        return error_set(error, "--cuda needs libweft-cuda.so; build weft where the CUDA toolkit, "
-                                "version 12 or later, is installed.");
-    }
-    setenv("CUDA_INJECTION64_PATH", library, true);
-    setenv("NVTX_INJECTION64_PATH", library, true);
-    return true;
+    return error_set(error, "--cuda needs libweft-cuda.so; build weft where the CUDA toolkit, "
+                            "version 12 or later, is installed.");
 }
 
 static volatile sig_atomic_t child;
@@ -94,18 +89,13 @@ static int run_program(char *const *words, int *status) {
 }
 
 static void say_what_was_written(const char *program, int status, const struct file_list *files) {
-    struct buffer message = {0};
     if (WIFSIGNALED(status)) {
-        buffer_printf(&message, "%s was ended by signal %d (%s).", program, WTERMSIG(status),
-                      strsignal(WTERMSIG(status)));
-        console_say(buffer_text(&message));
+        console_say(text_printf("%s was ended by signal %d (%s).", program, WTERMSIG(status),
+                                strsignal(WTERMSIG(status))));
     }
     for (size_t index = 0; index < files->files.count; index++) {
-        message.length = 0;
-        buffer_printf(&message, "wrote %s", files->files.items[index].path);
-        console_say(buffer_text(&message));
+        console_say(text_printf("wrote %s", files->files.items[index].path));
     }
-    buffer_free(&message);
 }
 
 // Standard output is the program's, so the summary goes to standard error.
@@ -132,11 +122,8 @@ static int record(struct request *request, struct record_files *output, struct e
     struct file_list files = record_files_find_new(output);
     say_what_was_written(program, status, &files);
     if (files.files.count == 0 && access(output->path.bytes, F_OK) == 0) {
-        struct buffer message = {0};
-        buffer_printf(&message, "%s is from before this run, and is unchanged.",
-                      output->path.bytes);
-        console_say(buffer_text(&message));
-        buffer_free(&message);
+        console_say(
+            text_printf("%s is from before this run, and is unchanged.", output->path.bytes));
     }
     if (files.files.count > 0) {
         summarise(&files, error);
@@ -150,7 +137,6 @@ static int record(struct request *request, struct record_files *output, struct e
                   "zone and that the disk has room, or for a CUDA program add --cuda.",
                   program);
     }
-    file_list_free(&files);
     return WIFSIGNALED(status) ? EXIT_AFTER_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
@@ -171,9 +157,7 @@ static int run(struct request *request, struct error *error) {
         !record_files_prepare(&output, path, error)) {
         return EXIT_UNUSABLE;
     }
-    int status = record(request, &output, error);
-    record_files_free(&output);
-    return status;
+    return record(request, &output, error);
 }
 
 static const struct option_type record_options[] = {

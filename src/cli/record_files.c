@@ -14,14 +14,6 @@
 #include "read/weft/run.h"
 #include "record/names.h"
 
-static struct text folder_of(const char *path) {
-    return text_between(path, path_base_name(path));
-}
-
-static void append_folder(struct buffer *folder, const char *path) {
-    buffer_append(folder, folder_of(path).length > 0 ? folder_of(path) : TEXT("."));
-}
-
 static bool check_existing(const char *path, bool is_descriptor, struct error *error) {
     struct stat existing;
     bool exists = stat(path, &existing) == 0;
@@ -34,19 +26,15 @@ static bool check_existing(const char *path, bool is_descriptor, struct error *e
 
 // The program may change its folder, so it is given the whole path.
 static bool export_path(const char *path, struct error *error) {
-    struct buffer whole = {0};
-    append_folder(&whole, path);
+    const char *name = path_base_name(path);
     char folder[PATH_MAX];
-    bool is_writable = realpath(whole.bytes, folder) && access(folder, W_OK | X_OK) == 0;
-    if (is_writable) {
-        whole.length = 0;
-        buffer_printf(&whole, "%s/%s", folder, path_base_name(path));
-        setenv("WEFT_OUTPUT", whole.bytes, true);
-    } else {
-        error_set(error, "cannot write %s: %s.", path, strerror(errno));
+    if (!realpath(name > path ? text_printf("%.*s", (int)(name - path), path).bytes : ".",
+                  folder) ||
+        access(folder, W_OK | X_OK) != 0) {
+        return error_set(error, "cannot write %s: %s.", path, strerror(errno));
     }
-    buffer_free(&whole);
-    return is_writable;
+    setenv("WEFT_OUTPUT", text_printf("%s/%s", folder, name).bytes, true);
+    return true;
 }
 
 bool record_files_prepare(struct record_files *files, const char *path, struct error *error) {
@@ -55,12 +43,9 @@ bool record_files_prepare(struct record_files *files, const char *path, struct e
     *files = (struct record_files){.run = (int64_t)now.tv_sec * 1000000000 + now.tv_nsec};
     bool is_descriptor = output_follow_links(path, &files->path);
     if (!check_existing(path, is_descriptor, error) || !export_path(files->path.bytes, error)) {
-        record_files_free(files);
         return false;
     }
-    char run[32];
-    snprintf(run, sizeof run, "%" PRId64, files->run);
-    setenv("WEFT_RUN", run, true);
+    setenv("WEFT_RUN", text_printf("%" PRId64, files->run).bytes, true);
     return true;
 }
 
@@ -99,8 +84,4 @@ struct file_list record_files_find_new(const struct record_files *files) {
         }
     }
     return list;
-}
-
-void record_files_free(struct record_files *files) {
-    buffer_free(&files->path);
 }

@@ -12,8 +12,6 @@ struct record_files {
 // Checks that the path can be recorded to, and sets the environment that says so to libweft.
 bool record_files_prepare(struct record_files *files, const char *path, struct error *error);
 
-// Those of this run. It removes what a process that died before any event left beside an earlier
-// run.
+// Lists the files that this run wrote. If the run did not write the path itself, it removes the
+// empty files of processes that died before their first event.
 struct file_list record_files_find_new(const struct record_files *files);
-
-void record_files_free(struct record_files *files);

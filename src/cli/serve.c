@@ -35,7 +35,7 @@ static void stop(int number) {
     is_stopping = 1;
 }
 
-// The file's size and time cannot tell, since a recorder writes through a mapping.
+// Compares the contents: a recorder writes through a mapping, so the file's size and time may stay.
 static bool has_changed(const struct trace *trace, const struct trace *before) {
     return trace->duration_ns != before->duration_ns || trace->origin_ns != before->origin_ns ||
            trace_item_count(trace) != trace_item_count(before) ||
@@ -100,7 +100,7 @@ static const struct payload *find_edition(void *context, int64_t number) {
     return edition ? &edition->payload : NULL;
 }
 
-static bool check_request(const struct request *request, int64_t *port, struct error *error) {
+static bool check_request(const struct request *request, struct error *error) {
     for (size_t index = 0; index < request->traces.count; index++) {
         if (request_has(request, "follow") && strcmp(request->traces.items[index], "-") == 0) {
             return error_set(
@@ -108,13 +108,8 @@ static bool check_request(const struct request *request, int64_t *port, struct e
                 "--follow reads a trace again, which standard input cannot be; name a file.");
         }
     }
-    *port = request_number(request, "port", 0);
-    return inputs_check(request, error) &&
-           (*port <= UINT16_MAX || error_set(error, "--port takes a number up to 65535."));
-}
-
-static void forget_page(void *page) {
-    browser_forget(page);
+    return inputs_check(request, error) && (request_number(request, "port", 0) <= UINT16_MAX ||
+                                            error_set(error, "--port takes a number up to 65535."));
 }
 
 static void answer_until_stopped(const struct publisher *publisher, struct server *server) {
@@ -130,9 +125,7 @@ static void answer_until_stopped(const struct publisher *publisher, struct serve
     puts(server->address);
     fflush(stdout);
     if (request_has(publisher->request, "open")) {
-        struct handle *page = handle_create(forget_page);
-        page->object = memory_allocate(1, sizeof(struct buffer));
-        browser_open_privately(server->address, page->object);
+        browser_open_privately(server->address);
     }
     while (!is_stopping) {
         server_poll(server);
@@ -147,9 +140,8 @@ static int run(struct request *request, struct error *error) {
                                .edition = find_edition,
                                .is_following = request_has(request, "follow")};
     struct server server;
-    int64_t port = 0;
-    if (!check_request(request, &port, error) ||
-        !server_start(&server, &site, (uint16_t)port, error)) {
+    if (!check_request(request, error) ||
+        !server_start(&server, &site, (uint16_t)request_number(request, "port", 0), error)) {
         return EXIT_UNUSABLE;
     }
     request->reading.arguments.keeps_all = request->compares_ranks = true;

@@ -53,9 +53,8 @@ static int run(struct request *request, struct error *error) {
     if (!inputs_check(request, error)) {
         return EXIT_UNUSABLE;
     }
-    struct buffer chosen = {0};
-    buffer_append(&chosen, stem_of(request->traces.items[0]));
-    buffer_append(&chosen, TEXT(".html"));
+    struct text stem = stem_of(request->traces.items[0]);
+    struct text chosen = text_printf("%.*s.html", (int)stem.length, stem.bytes);
     const char *path =
         request_has(request, "output") ? request_text(request, "output") : chosen.bytes;
     if (request_has(request, "open") && strcmp(path, "-") == 0) {
@@ -72,11 +71,6 @@ static int run(struct request *request, struct error *error) {
     return (int)status;
 }
 
-static const struct option_type view_options[] = {
-    RANGE_OPTIONS,     GPU_OPTIONS,     SOURCE_ROOT_OPTION, SHORT_NAMES_OPTION, BUDGET_OPTION,
-    FRAME_SPAN_OPTION, MAX_SIZE_OPTION, OPEN_OPTION,        PROGRAM_OPTIONS,    {0},
-};
-
 const struct command view_command = {
     .usage =
         {
@@ -86,10 +80,11 @@ const struct command view_command = {
                 "Writes a report that opens in any browser, with no server or network: an "
                 "overview, a timeline, a flame graph, and each other view that the trace has "
                 "evidence for. Without -o, it takes the trace's name, in the current folder, and "
-                "replaces only an earlier report. If "
-                "it would be too large, totals stay "
+                "replaces only an earlier report. If it would be too large, totals stay "
                 "exact and the timeline gets coarser, except between --since and --until.",
-            .options = view_options,
+            .options = OPTIONS(RANGE_OPTIONS, GPU_OPTIONS, SOURCE_ROOT_OPTION, SHORT_NAMES_OPTION,
+                               BUDGET_OPTION, FRAME_SPAN_OPTION, MAX_SIZE_OPTION, OPEN_OPTION,
+                               PROGRAM_OPTIONS),
         },
     .run = run,
 };

@@ -47,13 +47,14 @@ void inputs_expect(const struct file_list *files) {
 
 // Matching ranks takes the arguments that describe their collectives. Looking for those would slow
 // the reading of one large trace, so a lone file is read again if it turns out to hold ranks.
-static bool load_aligned(const struct request *request, const struct file_list *files,
-                         struct trace *trace, struct error *error) {
+bool inputs_load(const struct request *request, const struct file_list *files, struct trace *trace,
+                 struct error *error) {
     struct gpu_filter filter = request_gpu_filter(request);
     struct read_options reading = request->reading;
     bool can_read_again = files->files.count == 1 && files->files.items[0].size > 0 &&
                           strcmp(files->files.items[0].path, "-") != 0;
     reading.arguments.keeps_collectives |= !can_read_again;
+    inputs_expect(files);
     if (!load_files(files, &reading, trace, error)) {
         return false;
     }
@@ -67,18 +68,7 @@ static bool load_aligned(const struct request *request, const struct file_list *
         }
     }
     ranks_align_clocks(trace, filter, request->compares_ranks);
-    return true;
-}
-
-bool inputs_load(const struct request *request, const struct file_list *files, struct trace *trace,
-                 struct error *error) {
-    inputs_expect(files);
-    if (!load_aligned(request, files, trace, error)) {
-        return false;
-    }
     *error = (struct error){0}; // a file that was passed over may have left a message
-    struct gpu_filter filter = request_gpu_filter(request);
-    gpu_filter_mark_trace(&filter, trace);
     if (request->shortens_names) {
         trace_shorten_names(trace);
     }

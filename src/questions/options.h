@@ -2,8 +2,7 @@
 // man page and the shells' completions all come from these declarations.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "table/table.h"
 
 enum option_kind {
     TAKES_NOTHING,
@@ -45,14 +44,6 @@ struct usage {
 #define CHOICE_OPTION(key, shown, text, ...)                                                       \
     VALUED_OPTION(key, TAKES_CHOICE, shown, text,                                                  \
                   .choices = (const char *const[]){__VA_ARGS__, NULL})
-
-// Every question's formats start with these.
-enum output_format {
-    FORMAT_TEXT,
-    FORMAT_JSON,
-    FORMAT_CSV,
-    FIRST_OWN_FORMAT,
-};
 
 #define TABLE_FORMATS "text", "json", "csv"
 #define FORMAT_OPTION(...) CHOICE_OPTION("format", "FORMAT", "how to print the result", __VA_ARGS__)

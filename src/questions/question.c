@@ -21,6 +21,7 @@ struct trace *answer_with_health(struct answer *answer, const struct health *hea
 
 bool question_prepare(const struct question *question, struct request *request,
                       struct error *error) {
+    request->reading.arguments = question->arguments;
     return (question->reads_own_inputs || inputs_check(request, error)) &&
            (!question->prepare || question->prepare(request, error));
 }
@@ -71,13 +72,47 @@ static void write_json(const struct answer *answer, const struct terminal *termi
     json_close_object(&json);
 }
 
+static bool stream_rows(const struct question *question, const struct answer *answer,
+                        const struct destination *destination, struct error *error) {
+    struct row_stream rows = {.terminal = destination->terminal,
+                              .file = destination->file,
+                              .format = answer->request->format,
+                              .heading = health_table_of_heading(answer->schema, answer->trace)};
+    if (!question->stream(answer, &rows, error)) {
+        return false;
+    }
+    row_stream_end(&rows);
+    if (rows.format == FORMAT_TEXT && question->write_text) {
+        question->write_text(answer, &rows.terminal);
+    }
+    row_stream_flush(&rows);
+    return true;
+}
+
+bool question_tabulate(const struct question *question, struct answer *answer,
+                       struct error *error) {
+    static const struct table_type row = {.name = "streamed_row", .meaning = "one row of cells"};
+    static const struct column columns[] = {COLUMN_OF(listing, rows, "every row", AS_TABLE(row))};
+    static const struct table_type type =
+        TABLE_TYPE(listing, "streamed_rows", columns, "the rows of a query or a dump");
+    struct row_stream rows = {.terminal.duration_unit = trace_duration_unit(answer->trace),
+                              .format = FORMAT_CSV};
+    bool is_made = question->stream(answer, &rows, error);
+    answer->type = &type;
+    answer_with_listing(answer, row_stream_kept(&rows));
+    return is_made;
+}
+
 bool question_write(const struct question *question, const struct answer *answer,
                     struct destination destination, struct error *error) {
     struct terminal *terminal = &destination.terminal;
     unsigned format = answer->request->format;
     terminal->duration_unit = trace_duration_unit(answer->trace);
-    if (format >= FIRST_OWN_FORMAT || !question->write_text) {
+    if (format >= FIRST_OWN_FORMAT) {
         return question->write(answer, &destination, error);
+    }
+    if (question->stream) {
+        return stream_rows(question, answer, &destination, error);
     }
     if (format == FORMAT_TEXT) {
         question->write_text(answer, terminal);

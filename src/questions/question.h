@@ -4,9 +4,8 @@
 // points to is never freed by hand, and only large working memory is worth freeing early.
 #pragma once
 
-#include <stdio.h>
-
 #include "questions/page.h"
+#include "table/row_stream.h"
 #include "weft/analysis.h"
 
 // Every way out renders this one result, so they cannot disagree.
@@ -43,15 +42,18 @@ struct question {
     const struct table_type *const *other_types;
     bool reads_own_inputs; // as a question must if its traces need not fit in memory at once
 
-    // Checks the request before anything is read, and says which arguments to keep. May be NULL.
+    struct argument_choice arguments; // which of the spans' arguments to keep
+
+    // Checks the request before anything is read, and may change how it is read. May be NULL.
     bool (*prepare)(struct request *request, struct error *error);
     bool (*answer)(struct answer *answer, struct error *error);
+    // Only for rows that may be too many to hold: makes them as they are written, in place of a
+    // result. Its `write_text` may then be NULL, and otherwise writes what follows the rows.
+    bool (*stream)(const struct answer *answer, struct row_stream *rows, struct error *error);
     void (*write_text)(const struct answer *answer, const struct terminal *terminal);
-    // Writes the question's own formats, and every format if it has no `write_text`. May be NULL.
+    // Writes the question's own formats, if it has any.
     bool (*write)(const struct answer *answer, const struct destination *destination,
                   struct error *error);
-    // For a question whose rows are made only as they are written: makes them all, as its result.
-    bool (*tabulate)(struct answer *answer, struct error *error);
     const struct page_section *page_sections; // up to one without a name; may be NULL
 };
 
@@ -78,6 +80,9 @@ bool question_answer(const struct question *question, const struct request *requ
 // In the request's format.
 bool question_write(const struct question *question, const struct answer *answer,
                     struct destination destination, struct error *error);
+
+// For a question that streams its rows: makes them all, as the answer's table "rows".
+bool question_tabulate(const struct question *question, struct answer *answer, struct error *error);
 
 // Fills in what is unset. If the output does not hold the health, that becomes the note.
 struct weft_verdict verdict_complete(struct weft_verdict verdict, const struct health *health,

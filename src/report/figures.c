@@ -44,10 +44,6 @@ static void compute_layout(struct report_figures *figures) {
     layout_build(&figures->layout, figures->everything.trace);
 }
 
-static inline void ignore_span(void *figures, uint32_t track, struct visit *visit) {
-    (void)figures, (void)track, (void)visit;
-}
-
 static inline void keep_children(void *figures, uint32_t track, struct visit *visit) {
     (void)track;
     ((struct report_figures *)figures)->children_ns[visit->span] =
@@ -59,7 +55,7 @@ static void measure_children(struct report_figures *figures) {
     figures->children_ns = memory_allocate(trace->spans.count, sizeof *figures->children_ns);
     walk_stack stack = {0};
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
-        walk_track(&figures->everything, track, &stack, ignore_span, keep_children, figures);
+        walk_track(&figures->everything, track, &stack, walk_ignore, keep_children, figures);
     }
 }
 

@@ -2,7 +2,7 @@
 #include "report/payload.h"
 
 #include "base/scope.h"
-#include "session/questions.h"
+#include "session/session.h"
 
 struct json_writer section_begin(struct buffer *text) {
     struct json_writer json = {text, .keeps_markup = true};

@@ -1,5 +1,5 @@
 // The block "timings": the rows of `weft top`, each with a histogram of its durations.
-#include "questions/common/histogram.h"
+#include "questions/common/spread.h"
 #include "report/payload.h"
 
 // Returns how many bins were added.

@@ -1,5 +1,5 @@
 // Every question, in the order in which help lists them.
-#include "session/questions.h"
+#include "session/session.h"
 
 #define EACH_QUESTION(DO)                                                                          \
     DO(summary)                                                                                    \

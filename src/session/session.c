@@ -6,7 +6,6 @@
 #include "base/parallel.h"
 #include "base/platform.h"
 #include "questions/inputs.h"
-#include "session/questions.h"
 
 // With more, the one thread that commits events is the limit.
 #define DEFAULT_MAX_JOBS 16
@@ -17,10 +16,7 @@ unsigned session_choose_jobs(int64_t wanted) {
 }
 
 struct weft_error session_explain_stop(enum stop_cause cause) {
-    static const struct {
-        enum weft_status status;
-        const char *message;
-    } stops[] = {
+    static const struct weft_error stops[] = {
         [STOP_OUT_OF_MEMORY] =
             {WEFT_OUT_OF_MEMORY,
              "out of memory; read fewer files at once, or use a larger machine."},
@@ -34,9 +30,7 @@ struct weft_error session_explain_stop(enum stop_cause cause) {
                               "at once, or record fewer threads and async ids."},
         [STOP_CANCELLED] = {WEFT_CANCELLED, "the question was cancelled."},
     };
-    struct weft_error error = {.status = stops[cause].status};
-    snprintf(error.message, sizeof error.message, "%s", stops[cause].message);
-    return error;
+    return stops[cause];
 }
 
 struct session_call {
@@ -89,15 +83,11 @@ static void report_progress(void *context, int64_t read_bytes, int64_t total_byt
         (struct weft_progress){.read_bytes = read_bytes, .total_bytes = total_bytes});
 }
 
-struct opening {
-    struct weft_session *session;
-    const char *const *paths;
-};
-
+// Replaces the caller's paths with copies.
 static enum weft_status keep_paths(void *context, struct error *error) {
     (void)error;
-    struct opening *opening = context;
-    opening->session->paths = copy_words(opening->paths);
+    struct weft_session *session = context;
+    session->paths = copy_words(session->paths).items;
     return WEFT_OK;
 }
 
@@ -106,9 +96,9 @@ weft_session *weft_session_open(const char *const *paths, const struct weft_sett
     struct weft_session *session = calloc(1, sizeof *session);
     if (session) {
         session->scope = scope_create(&session->budget);
+        session->paths = paths;
     }
-    struct opening opening = {.session = session, .paths = paths};
-    if (!session_run(session, session ? session->scope : NULL, keep_paths, &opening, error)) {
+    if (!session_run(session, session ? session->scope : NULL, keep_paths, session, error)) {
         weft_session_close(session);
         return NULL;
     }
@@ -139,7 +129,7 @@ struct asking {
 static bool make_request(const struct asking *asking, const struct question *question,
                          struct request *request, struct error *error) {
     *request = (struct request){.usage = &question->usage,
-                                .traces = copy_words(asking->session->paths.items),
+                                .traces = copy_words(asking->session->paths),
                                 .jobs = asking->session->settings.jobs,
                                 .digest_ranks = asking->session->digest_ranks};
     return request_parse(request, copy_words(asking->words).items, error) &&

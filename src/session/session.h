@@ -1,7 +1,13 @@
-// What lies behind the types of weft/analysis.h. The report reads an answer through this too.
+// The list of questions, and what lies behind the types of weft/analysis.h.
 #pragma once
 
 #include "questions/question.h"
+
+// Up to a NULL. The first is the one that the program asks by default.
+extern const struct question *const questions[];
+
+// NULL if there is none.
+const struct question *questions_find(const char *name);
 
 // The traces as one question read them. Later questions that read in the same way share it.
 struct loaded_trace {
@@ -27,8 +33,8 @@ struct weft_answer {
 struct weft_session {
     struct budget budget;
     struct weft_settings settings;
-    struct scope *scope; // owns the paths
-    word_array paths;
+    struct scope *scope;                      // owns the paths
+    const char *const *paths;                 // up to a NULL
     const struct rank_digester *digest_ranks; // see struct request
     struct loaded_trace *latest;              // or NULL
     struct weft_answer *answers;

@@ -169,7 +169,7 @@ static struct weft_table publish_table(struct gathering *gathering, struct gathe
 static enum weft_status gather_tables(void *context, struct error *error) {
     struct weft_answer *owner = context;
     struct answer answer = owner->answer;
-    if (owner->question->tabulate && !owner->question->tabulate(&answer, error)) {
+    if (owner->question->stream && !question_tabulate(owner->question, &answer, error)) {
         return WEFT_CANNOT_ANSWER;
     }
     struct gathering gathering = {.duration_unit = trace_duration_unit(answer.trace)};

@@ -1,17 +1,15 @@
-#include "sql/complaint.h"
+// SQLite's errors as weft's: the place, the cause, and what to do.
+#include "sql/query.h"
 
 #include <ctype.h>
 #include <strings.h>
-
-static bool continues_character(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
 
 bool complain_at(const char *script, const char *place, const char *cause, struct error *error) {
     size_t line = 1, column = 1;
     for (const char *byte = script; byte < place; byte++) {
         line += *byte == '\n';
-        column = *byte == '\n' ? 1 : column + !continues_character(*byte);
+        bool starts_character = (*byte & 0xC0) != 0x80;
+        column = *byte == '\n' ? 1 : column + starts_character;
     }
     return error_set(error, "the query, line %zu, column %zu: %s.", line, column, cause);
 }

@@ -1,7 +1,7 @@
 // The question `dump`: every selected event, a line each.
 #include "io/append.h"
+#include "questions/question.h"
 #include "sql/events.h"
-#include "sql/output.h"
 
 enum {
     TIME_WIDTH = 14,
@@ -11,7 +11,7 @@ enum {
 
 struct dump {
     const struct trace *trace;
-    struct row_stream output;
+    struct row_stream *output;
     struct buffer spelt;
 };
 
@@ -63,7 +63,7 @@ static void append_known(struct buffer *out, struct text before, struct cell cel
 static bool write_line(void *context, const struct dumped_event *event,
                        const event_arguments *arguments) {
     struct dump *dump = context;
-    struct buffer *out = dump->output.terminal.out;
+    struct buffer *out = dump->output->terminal.out;
     bool is_counted = dump->trace->counts_instructions;
     append_time(out, event->time_ns, is_counted ? 0 : 9, is_counted ? TEXT("") : TEXT("s"),
                 TIME_WIDTH);
@@ -84,8 +84,7 @@ static bool write_line(void *context, const struct dumped_event *event,
         cell_append_shown(out, argument->value);
     }
     APPEND(out, "\n");
-    dump->output.row_count++;
-    return row_stream_drain(&dump->output);
+    return row_stream_drain(dump->output);
 }
 
 static const char *const columns[] = {"time_ns",    "duration_ns", "type",    "id",
@@ -117,41 +116,20 @@ static bool write_row(void *context, const struct dumped_event *event,
         cell_of_flag(event->is_unfinished),
         cell_of_text(buffer_text(object)),
     };
-    return row_stream_add(&dump->output, cells, buffer_text(object));
+    return row_stream_add(dump->output, cells, buffer_text(object));
 }
 
-// Text has no headings, and is never cut to fit. With a NULL destination, the rows are kept.
-static struct row_stream dump_events(const struct answer *answer,
-                                     const struct destination *destination) {
-    struct dump dump = {.trace = answer->trace, .output = output_create(answer, destination)};
-    bool is_text = destination && answer->request->format == FORMAT_TEXT;
+// Text has no headings, and is never cut to fit.
+static bool stream_events(const struct answer *answer, struct row_stream *rows,
+                          struct error *error) {
+    (void)error;
+    bool is_text = rows->format == FORMAT_TEXT;
     if (!is_text) {
-        row_stream_begin(&dump.output, columns, COUNT_OF(columns));
+        row_stream_begin(rows, columns, COUNT_OF(columns));
     }
     events_visit(sql_model_create(answer->trace, request_framing(answer->request)),
-                 answer->selection, is_text ? write_line : write_row, &dump);
-    return dump.output;
-}
-
-static bool write_dump(const struct answer *answer, const struct destination *destination,
-                       struct error *error) {
-    (void)error;
-    struct row_stream output = dump_events(answer, destination);
-    row_stream_end(&output);
-    row_stream_flush(&output);
-    return true;
-}
-
-static bool tabulate(struct answer *answer, struct error *error) {
-    (void)error;
-    struct row_stream output = dump_events(answer, NULL);
-    output_tabulate(&output, answer);
-    return true;
-}
-
-static bool prepare(struct request *request, struct error *error) {
-    (void)error;
-    request->reading.arguments.keeps_all = true;
+                 answer->selection, is_text ? write_line : write_row,
+                 &(struct dump){.trace = answer->trace, .output = rows});
     return true;
 }
 
@@ -163,13 +141,6 @@ static bool answer_dump(struct answer *answer, struct error *error) {
     return true;
 }
 
-static const struct option_type dump_options[] = {
-    FORMAT_OPTION(TABLE_FORMATS),
-    FILTER_OPTIONS,
-    SHORT_NAMES_OPTION,
-    {0},
-};
-
 const struct question dump_question = {
     .usage =
         {
@@ -179,11 +150,10 @@ const struct question dump_question = {
                 "Prints every event in order of time: its time, duration, type, track, name, "
                 "category and arguments. A + marks a span that never ended. A span is printed "
                 "whole if any of it passes the filters.",
-            .options = dump_options,
+            .options = OPTIONS(FORMAT_OPTION(TABLE_FORMATS), FILTER_OPTIONS, SHORT_NAMES_OPTION),
         },
     .schema = "weft.dump/1",
-    .prepare = prepare,
+    .arguments.keeps_all = true,
     .answer = answer_dump,
-    .write = write_dump,
-    .tabulate = tabulate,
+    .stream = stream_events,
 };

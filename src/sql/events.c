@@ -42,9 +42,9 @@ struct timed_row {
     uint32_t row;
 };
 
-// Rows in order of time, or places in a table's order.
+// A range of rows that are in order of time. If their table has an `order`, it is a range of that.
 struct event_run {
-    int64_t time_ns; // of the next; the latest there is if it has none
+    int64_t time_ns; // of its next row, or INT64_MAX if that has no time
     uint32_t table;
     struct sql_range range;
 };

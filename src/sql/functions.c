@@ -1,4 +1,4 @@
-#include "sql/functions.h"
+// What weft adds to SQLite's functions: arg(span_id, key) and percentile(value, percent).
 
 #include "base/sort.h"
 #include "sql/virtual_table.h"
@@ -32,10 +32,6 @@ struct population {
     double percent;
 };
 
-static bool is_number(sqlite3_value *value) {
-    return sqlite3_value_type(value) == SQLITE_INTEGER || sqlite3_value_type(value) == SQLITE_FLOAT;
-}
-
 // This and the sort are tasks, since a stop must not unwind through SQLite.
 static void make_room(void *context) {
     struct population *population = context;
@@ -51,13 +47,12 @@ static void add_to_population(sqlite3_context *context, int count, sqlite3_value
         return;
     }
     double percent = population->percent = sqlite3_value_double(values[1]);
-    if (!is_number(values[1]) || percent < 0 || percent > 100) {
+    struct cell value = cell_of_sql_number(values[0]);
+    if (cell_of_sql_number(values[1]).type == CELL_NULL || percent < 0 || percent > 100) {
         population->percent = 0;
         sqlite3_result_error(context, "percentile() takes a percentage from 0 to 100", -1);
-    } else if (sqlite3_value_type(values[0]) == SQLITE_INTEGER) {
-        array_push(population->values, cell_of_integer(sqlite3_value_int64(values[0])));
-    } else if (sqlite3_value_type(values[0]) == SQLITE_FLOAT) {
-        array_push(population->values, cell_of_real(sqlite3_value_double(values[0])));
+    } else if (value.type != CELL_NULL) {
+        array_push(population->values, value);
     } else if (sqlite3_value_type(values[0]) != SQLITE_NULL) {
         sqlite3_result_error(context, "percentile() takes numbers, not text", -1);
     }

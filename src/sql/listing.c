@@ -1,6 +1,5 @@
-#include "sql/listing.h"
-
-#include "base/units.h"
+// The tables and their columns, for someone about to write a query.
+#include "sql/query.h"
 
 static void write_table(const struct sql_rows *rows, const struct terminal *terminal) {
     struct buffer words = {0};
@@ -15,7 +14,7 @@ static void write_table(const struct sql_rows *rows, const struct terminal *term
     terminal_wrap(terminal, strlen("    "), buffer_text(&words));
 }
 
-void listing_write_text(struct sql_model *model, const struct terminal *terminal) {
+static void write_text(struct sql_model *model, const struct terminal *terminal) {
     struct buffer empty = {0};
     for (size_t table = 0; table < model->shown.count; table++) {
         const struct sql_rows *rows = sql_model_rows(model, model->shown.items[table]->id);
@@ -33,7 +32,7 @@ void listing_write_text(struct sql_model *model, const struct terminal *terminal
     }
 }
 
-void listing_write_rows(struct sql_model *model, struct row_stream *output) {
+static void write_rows(struct sql_model *model, struct row_stream *output) {
     static const char *const names[] = {"table", "column", "type", "refers_to", "row_count"};
     row_stream_begin(output, names, COUNT_OF(names));
     for (size_t table = 0; table < model->shown.count; table++) {
@@ -50,5 +49,13 @@ void listing_write_rows(struct sql_model *model, struct row_stream *output) {
             };
             row_stream_add(output, cells, (struct text){0});
         }
+    }
+}
+
+void list_tables(struct sql_model *model, struct row_stream *output) {
+    if (output->format == FORMAT_TEXT) {
+        write_text(model, &output->terminal);
+    } else {
+        write_rows(model, output);
     }
 }

@@ -35,12 +35,12 @@ static struct stored_column locate(const struct trace *trace, enum table_id tabl
 }
 
 static bool is_owned_by(const struct sql_rows *rows, enum table_id owner) {
-    bool is_owned = false;
     for (size_t index = 0; index < rows->table.column_count; index++) {
-        is_owned |=
-            rows->table.columns[index].is_owner && rows->table.columns[index].target == owner;
+        if (rows->table.columns[index].is_owner && rows->table.columns[index].target == owner) {
+            return true;
+        }
     }
-    return is_owned;
+    return false;
 }
 
 static struct column_reader create_reader(const struct sql_rows *rows,

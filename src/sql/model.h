@@ -25,7 +25,7 @@ struct stored_column {
 struct column_reader {
     struct stored_column reference, member;
     bool goes_through_owner; // in place of the reference
-    // A computed column allocates only when it is first read. That is noted here for SQLite's sake.
+    // A computed column allocates only when first read, so only that read must catch a stop.
     bool has_been_read;
     // Of an owner column. The owners of a table are numbered column by column.
     uint32_t first_owner, owner_count;

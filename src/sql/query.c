@@ -1,8 +1,6 @@
 #include "sql/query.h"
 
 #include "base/unicode.h"
-#include "sql/complaint.h"
-#include "sql/functions.h"
 #include "sql/views.h"
 #include "sql/virtual_table.h"
 
@@ -24,29 +22,10 @@ static int is_interrupted(void *context) {
     return scope_is_stopped();
 }
 
-static struct query *create_query(struct sql_model *model, const char *script) {
-    struct query *query = memory_allocate(1, sizeof *query);
-    *query = (struct query){.model = model, .script = script, .handle = handle_create(close_query)};
-    return query->handle->object = query;
-}
-
-static bool open_database(struct query *query, struct error *error) {
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(":memory:", &query->connection, flags, NULL) != SQLITE_OK ||
-        sqlite3_exec(query->connection, SETTINGS, NULL, NULL, NULL) != SQLITE_OK ||
-        virtual_tables_create(query->connection, query->model) != SQLITE_OK ||
-        functions_create(query->connection, query->model) != SQLITE_OK) {
-        return error_set(error, "cannot start SQLite: %s.", sqlite3_errmsg(query->connection));
-    }
-    sqlite3_progress_handler(query->connection, STEPS_BETWEEN_CHECKS, is_interrupted, NULL);
-    return true;
-}
-
 // `needs` may be NULL. Attaching a file is also how VACUUM INTO writes one.
 static int authorize(void *context, int action, const char *first, const char *second,
                      const char *database, const char *view) {
-    (void)database;
-    (void)view;
+    (void)database, (void)view;
     struct query_needs *needs = context;
     if (needs && action == SQLITE_READ) {
         needs->has_arguments |= sqlite3_stricmp(first, arguments_view.name) == 0;
@@ -55,6 +34,25 @@ static int authorize(void *context, int action, const char *first, const char *s
         needs->has_arguments |= sqlite3_stricmp(second, ARGUMENT_FUNCTION) == 0;
     }
     return action == SQLITE_ATTACH ? SQLITE_DENY : SQLITE_OK;
+}
+
+// Returns NULL on failure.
+static struct query *open_query(struct sql_model *model, const char *script,
+                                struct query_needs *needs, struct error *error) {
+    struct query *query = memory_allocate(1, sizeof *query);
+    *query = (struct query){.model = model, .script = script, .handle = handle_create(close_query)};
+    query->handle->object = query;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(":memory:", &query->connection, flags, NULL) != SQLITE_OK ||
+        sqlite3_exec(query->connection, SETTINGS, NULL, NULL, NULL) != SQLITE_OK ||
+        virtual_tables_create(query->connection, model) != SQLITE_OK ||
+        functions_create(query->connection, model) != SQLITE_OK) {
+        error_set(error, "cannot start SQLite: %s.", sqlite3_errmsg(query->connection));
+        return NULL;
+    }
+    sqlite3_progress_handler(query->connection, STEPS_BETWEEN_CHECKS, is_interrupted, NULL);
+    sqlite3_set_authorizer(query->connection, authorize, needs);
+    return query;
 }
 
 // Passes over white space, comments and empty statements.
@@ -93,22 +91,19 @@ static bool prepare_next(struct query *query, const char **rest, struct error *e
 
 bool query_rehearse(const char *script, struct query_needs *needs, struct error *error) {
     const struct trace *empty = memory_allocate(1, sizeof *empty);
-    struct query *query =
-        create_query(sql_model_create(empty, (struct frame_options){.budget_ns = UNKNOWN}), script);
+    struct sql_model *model = sql_model_create(empty, (struct frame_options){.budget_ns = UNKNOWN});
     *needs = (struct query_needs){0};
-    bool is_sound = open_database(query, error);
-    if (is_sound) {
-        sqlite3_set_authorizer(query->connection, authorize, needs);
-        is_sound = prepare_next(query, &script, error);
-        // Later statements cannot be tried until earlier ones have run.
-        needs->has_arguments |= is_sound && *script;
+    struct query *query = open_query(model, script, needs, error);
+    if (!query || !prepare_next(query, &script, error)) {
+        return false;
     }
+    // Later statements cannot be tried until earlier ones have run.
+    needs->has_arguments |= *script != '\0';
     handle_close(query->handle);
-    return is_sound;
+    return true;
 }
 
 static bool run_all_but_last(struct query *query, struct error *error) {
-    sqlite3_set_authorizer(query->connection, authorize, NULL);
     for (const char *rest = query->script;;) {
         const char *start = skip_blanks(rest);
         bool is_prepared = prepare_next(query, &rest, error);
@@ -122,12 +117,8 @@ static bool run_all_but_last(struct query *query, struct error *error) {
 }
 
 struct query *query_start(struct sql_model *model, const char *script, struct error *error) {
-    struct query *query = create_query(model, script);
-    if (open_database(query, error) && (!script || run_all_but_last(query, error))) {
-        return query;
-    }
-    handle_close(query->handle);
-    return NULL;
+    struct query *query = open_query(model, script, NULL, error);
+    return query && (!script || run_all_but_last(query, error)) ? query : NULL;
 }
 
 static bool is_ascii(struct text text) {
@@ -158,16 +149,9 @@ static struct cell read_text(sqlite3_value *value, struct buffer *spelt) {
 
 // Only one thread uses the connection, so its values need no protection.
 static struct cell read_cell(sqlite3_value *value, struct buffer *spelt) {
-    switch (sqlite3_value_type(value)) {
-    case SQLITE_NULL:
-        return NULL_CELL;
-    case SQLITE_INTEGER:
-        return cell_of_integer(sqlite3_value_int64(value));
-    case SQLITE_FLOAT:
-        return cell_of_real(sqlite3_value_double(value));
-    default:
-        return read_text(value, spelt);
-    }
+    int type = sqlite3_value_type(value);
+    return type == SQLITE_TEXT || type == SQLITE_BLOB ? read_text(value, spelt)
+                                                      : cell_of_sql_number(value);
 }
 
 bool query_write_rows(const struct query *query, struct row_stream *output, struct error *error) {

@@ -1,12 +1,10 @@
-#include "sql/save.h"
+// The tables as an ordinary SQLite database, with an index on every column that holds ids.
+#include "sql/query.h"
 
 // The caller makes the file appear whole or not at all, so SQLite need not.
 #define BEGINNING                                                                                  \
     "PRAGMA saved.page_size = 16384; PRAGMA saved.journal_mode = OFF;"                             \
     "PRAGMA saved.synchronous = OFF; PRAGMA saved.secure_delete = OFF; SAVEPOINT saving;"
-
-// The statistics let SQLite's planner tell a span's few arguments from a track's many spans.
-#define ENDING "ANALYZE saved;"
 
 static void append_table(struct buffer *script, const struct sql_rows *rows) {
     const struct column *first = &rows->table.columns[ID_COLUMN + 1];
@@ -55,7 +53,8 @@ bool save_tables(const struct query *query, const struct destination *destinatio
     for (size_t index = 0; index < query->model->shown.count; index++) {
         append_table(&script, query->model->shown.items[index]);
     }
-    buffer_append(&script, TEXT(ENDING));
+    // The statistics let SQLite's planner tell a span's few arguments from a track's many spans.
+    buffer_append(&script, TEXT("ANALYZE saved;"));
     // Last, since a comment that the user left open would swallow whatever followed it.
     if (query->statement) {
         buffer_printf(&script, "CREATE TABLE saved.result AS %s", sqlite3_sql(query->statement));

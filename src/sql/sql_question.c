@@ -1,8 +1,6 @@
 #include <unistd.h>
 
-#include "sql/listing.h"
 #include "sql/query.h"
-#include "sql/save.h"
 
 static bool is_saving(const struct request *request) {
     return request->format == FIRST_OWN_FORMAT;
@@ -48,67 +46,26 @@ static bool answer_sql(struct answer *answer, struct error *error) {
     return true;
 }
 
-static struct query *start(const struct answer *answer, struct error *error) {
-    struct sql_model *model = sql_model_create(answer->trace, request_framing(answer->request));
-    return query_start(model, answer->request->query, error);
+static struct sql_model *create_model(const struct answer *answer) {
+    return sql_model_create(answer->trace, request_framing(answer->request));
 }
 
-static bool make_rows(const struct query *query, struct row_stream *output, struct error *error) {
-    if (!query->script) {
-        listing_write_rows(query->model, output);
+static bool stream_rows(const struct answer *answer, struct row_stream *rows, struct error *error) {
+    if (!answer->request->query) {
+        list_tables(create_model(answer), rows);
+        return true;
     }
-    return !query->script || query_write_rows(query, output, error);
-}
-
-static bool print(const struct answer *answer, const struct query *query,
-                  const struct destination *destination, struct error *error) {
-    struct row_stream output = output_create(answer, destination);
-    bool is_text = answer->request->format == FORMAT_TEXT;
-    if (is_text && !query->script) {
-        listing_write_text(query->model, &destination->terminal);
-    } else if (!make_rows(query, &output, error)) {
-        destination->terminal.out->length = 0;
-        return false;
-    }
-    row_stream_end(&output);
-    if (is_text) {
-        answer_write_health(answer, &destination->terminal);
-    }
-    row_stream_flush(&output);
-    return true;
-}
-
-static bool write_sql(const struct answer *answer, const struct destination *destination,
-                      struct error *error) {
-    struct query *query = start(answer, error);
-    if (!query) {
-        return false;
-    }
-    bool is_written = is_saving(answer->request) ? save_tables(query, destination, error)
-                                                 : print(answer, query, destination, error);
-    handle_close(query->handle);
+    struct query *query = query_start(create_model(answer), answer->request->query, error);
+    bool is_written = query && query_write_rows(query, rows, error);
+    handle_close(query ? query->handle : NULL);
     return is_written;
 }
 
-static bool tabulate(struct answer *answer, struct error *error) {
-    struct query *query = start(answer, error);
-    if (!query) {
-        return false;
-    }
-    struct row_stream output = output_create(answer, NULL);
-    bool is_made = make_rows(query, &output, error);
-    handle_close(query->handle);
-    output_tabulate(&output, answer);
-    return is_made;
+static bool write_database(const struct answer *answer, const struct destination *destination,
+                           struct error *error) {
+    struct query *query = query_start(create_model(answer), answer->request->query, error);
+    return query && save_tables(query, destination, error);
 }
-
-static const struct option_type sql_options[] = {
-    FORMAT_OPTION(TABLE_FORMATS, "sqlite"),
-    SHORT_NAMES_OPTION,
-    BUDGET_OPTION,
-    FRAME_SPAN_OPTION,
-    {0},
-};
 
 const struct question sql_question = {
     .usage =
@@ -122,11 +79,13 @@ const struct question sql_question = {
                 "percentile. -o FILE.sqlite saves the tables as a database, with the rows of any "
                 "query as the table result.",
             .operands = "TRACE... [QUERY]",
-            .options = sql_options,
+            .options = OPTIONS(FORMAT_OPTION(TABLE_FORMATS, "sqlite"), SHORT_NAMES_OPTION,
+                               BUDGET_OPTION, FRAME_SPAN_OPTION),
         },
     .schema = "weft.sql/1",
     .prepare = prepare,
     .answer = answer_sql,
-    .write = write_sql,
-    .tabulate = tabulate,
+    .stream = stream_rows,
+    .write_text = answer_write_health,
+    .write = write_database,
 };

@@ -32,10 +32,6 @@ struct callback {
     sqlite3_value **values;
 };
 
-static int try_callback(scope_task *task, struct callback *callback) {
-    return scope_try(task, callback) ? SQLITE_OK : SQLITE_INTERRUPT;
-}
-
 static int connect_table(sqlite3 *connection, void *context, int count, const char *const *words,
                          sqlite3_vtab **result, char **message) {
     (void)count;
@@ -75,8 +71,8 @@ static void open_and_plan(void *context) {
 }
 
 static int choose_plan(sqlite3_vtab *base, sqlite3_index_info *question) {
-    return try_callback(open_and_plan,
-                        &(struct callback){.table = (void *)base, .question = question});
+    struct callback callback = {.table = (void *)base, .question = question};
+    return scope_try(open_and_plan, &callback) ? SQLITE_OK : SQLITE_INTERRUPT;
 }
 
 // The table is open, since a plan was chosen for it.
@@ -143,21 +139,14 @@ static bool read_number(sqlite3_value *value, int64_t *number) {
 
 // Nothing in these tables is a blob, so nothing equals one.
 static struct cell cell_of_value(sqlite3_value *value) {
-    switch (sqlite3_value_type(value)) {
-    case SQLITE_INTEGER:
-        return cell_of_integer(sqlite3_value_int64(value));
-    case SQLITE_FLOAT:
-        return cell_of_real(sqlite3_value_double(value));
-    case SQLITE_TEXT: {
-        const char *bytes = (const char *)sqlite3_value_text(value);
-        if (!bytes) {
-            memory_exhausted();
-        }
-        return cell_of_text((struct text){bytes, (size_t)sqlite3_value_bytes(value)});
+    if (sqlite3_value_type(value) != SQLITE_TEXT) {
+        return cell_of_sql_number(value);
     }
-    default:
-        return NULL_CELL;
+    const char *bytes = (const char *)sqlite3_value_text(value);
+    if (!bytes) {
+        memory_exhausted();
     }
+    return cell_of_text((struct text){bytes, (size_t)sqlite3_value_bytes(value)});
 }
 
 static void start_lookup(struct table_cursor *cursor, int column, sqlite3_value *value) {
@@ -224,9 +213,8 @@ static void start_cursor(void *context) {
 static int start(sqlite3_vtab_cursor *base, int number, const char *name, int count,
                  sqlite3_value **values) {
     (void)name, (void)count;
-    return try_callback(
-        start_cursor,
-        &(struct callback){.cursor = (void *)base, .number = number, .values = values});
+    struct callback callback = {.cursor = (void *)base, .number = number, .values = values};
+    return scope_try(start_cursor, &callback) ? SQLITE_OK : SQLITE_INTERRUPT;
 }
 
 static int is_past_end(sqlite3_vtab_cursor *base) {

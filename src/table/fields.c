@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct fields fields_begin(struct buffer *out, bool is_json, const char *opening) {
-    struct fields fields = {{out, .keeps_markup = true}, is_json};
+    struct fields fields = {.json = {.out = out, .keeps_markup = true}, .is_json = is_json};
     if (is_json) {
         json_open_object(&fields.json, NULL);
     } else {
@@ -30,8 +30,8 @@ static const char *begin_field(struct fields *fields, const char *key) {
     return fields->is_json ? key : NULL;
 }
 
-void fields_unsigned(struct fields *fields, const char *key, uint64_t value) {
-    json_write_unsigned(&fields->json, begin_field(fields, key), value);
+void fields_cell(struct fields *fields, const char *key, struct cell cell) {
+    json_write_cell(&fields->json, begin_field(fields, key), cell);
 }
 
 void fields_signed(struct fields *fields, const char *key, int64_t value) {
@@ -43,7 +43,7 @@ void fields_signed(struct fields *fields, const char *key, int64_t value) {
 // The fewest decimal places that read back exactly, and never an exponent.
 void fields_double(struct fields *fields, const char *key, double value) {
     if (fields->is_json || !isfinite(value)) {
-        json_write_double(&fields->json, begin_field(fields, key), value);
+        fields_cell(fields, key, cell_of_real(value));
         return;
     }
     struct buffer digits = {0};
@@ -55,18 +55,10 @@ void fields_double(struct fields *fields, const char *key, double value) {
     buffer_free(&digits);
 }
 
-void fields_boolean(struct fields *fields, const char *key, bool value) {
-    json_write_boolean(&fields->json, begin_field(fields, key), value);
-}
-
 void fields_word(struct fields *fields, const char *key, const char *word) {
     if (fields->is_json) {
         json_write_string(&fields->json, key, word);
     } else {
         json_write_literal(&fields->json, begin_field(fields, key), word ? word : "none");
     }
-}
-
-void fields_text(struct fields *fields, const char *key, struct text text) {
-    json_write_text(&fields->json, begin_field(fields, key), text);
 }

@@ -85,5 +85,5 @@ void json_write_cell(struct json_writer *json, const char *key, struct cell cell
         cell_append_json(json->out,
                          cell.type == CELL_INTEGER ? cell_of_figure(cell.integer) : cell);
     }
-    buffer_append(json->out, TEXT("")); // for its NUL
+    buffer_append(json->out, TEXT("")); // which puts a NUL after the bytes
 }

@@ -9,8 +9,8 @@
 struct json_writer {
     struct buffer *out;
     unsigned indented_levels; // items this near the top get a line each; 0 for one line in all
-    bool keeps_markup;        // see append_json_string
-    enum unit duration_unit;  // see units_append_key
+    bool keeps_markup;        // leaves `<` unescaped
+    enum unit duration_unit;  // if it is instructions, keys that end in _ns are renamed
     unsigned depth;
     bool has_items; // in the innermost open object or array
 };
@@ -26,8 +26,6 @@ void json_write_cell(struct json_writer *json, const char *key, struct cell cell
 #define json_write_text(json, key, ...) json_write_cell(json, key, cell_of_text(__VA_ARGS__))
 #define json_write_string(json, key, word) json_write_cell(json, key, cell_of_word(word))
 #define json_write_integer(json, key, value) json_write_cell(json, key, cell_of_integer(value))
-#define json_write_unsigned(json, key, value) json_write_cell(json, key, cell_of_unsigned(value))
-#define json_write_double(json, key, value) json_write_cell(json, key, cell_of_real(value))
 #define json_write_boolean(json, key, value) json_write_cell(json, key, cell_of_flag(value))
 
 // Writes JSON that is already spelt out.

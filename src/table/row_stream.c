@@ -85,9 +85,9 @@ void row_stream_begin(struct row_stream *stream, const char *const *names, size_
         add_column(stream, names[index]);
     }
     struct table empty = row_stream_kept(stream);
-    if (stream->file && stream->format == ROWS_AS_JSON) {
+    if (stream->file && stream->format == FORMAT_JSON) {
         begin_json(stream);
-    } else if (stream->file && stream->format == ROWS_AS_CSV) {
+    } else if (stream->file && stream->format == FORMAT_CSV) {
         table_write_csv(&empty, &stream->terminal);
     }
 }
@@ -122,18 +122,18 @@ static void keep(struct row_stream *stream, const struct cell *cells) {
 
 static void write_kept(struct row_stream *stream) {
     struct table kept = row_stream_kept(stream);
-    if (stream->format == ROWS_AS_TEXT && !stream->layout && kept.column_count > 0) {
+    if (stream->format == FORMAT_TEXT && !stream->layout && kept.column_count > 0) {
         stream->layout = table_write_text(&kept, &stream->terminal);
     }
 }
 
 bool row_stream_add(struct row_stream *stream, const struct cell *cells, struct text last_json) {
     struct table row = table_of_cells(stream, cells, 1);
-    if (!stream->file || (stream->format == ROWS_AS_TEXT && !stream->layout)) {
+    if (!stream->file || (stream->format == FORMAT_TEXT && !stream->layout)) {
         keep(stream, cells);
-    } else if (stream->format == ROWS_AS_TEXT) {
+    } else if (stream->format == FORMAT_TEXT) {
         table_write_text_line(&row, 0, stream->layout);
-    } else if (stream->format == ROWS_AS_JSON) {
+    } else if (stream->format == FORMAT_JSON) {
         add_json(stream, cells, last_json);
     } else {
         table_write_csv_line(&row, 0, &stream->terminal);
@@ -153,7 +153,7 @@ bool row_stream_drain(struct row_stream *stream) {
 
 void row_stream_end(struct row_stream *stream) {
     write_kept(stream);
-    if (stream->format == ROWS_AS_JSON) {
+    if (stream->format == FORMAT_JSON) {
         append_text(stream->terminal.out, stream->row_count ? TEXT("\n  ]\n}\n") : TEXT("]\n}\n"));
     }
 }

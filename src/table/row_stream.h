@@ -8,17 +8,11 @@
 #include "table/spelling.h"
 #include "table/table.h"
 
-enum row_format {
-    ROWS_AS_TEXT,
-    ROWS_AS_JSON,
-    ROWS_AS_CSV,
-};
-
-// Set the first four members, and leave the rest zeroed.
+// Set the members up to `heading`, and leave the rest zeroed.
 struct row_stream {
     struct terminal terminal; // its buffer holds what has not reached the file yet
     FILE *file;               // with NULL, the rows are kept for row_stream_kept
-    enum row_format format;
+    enum output_format format;
     struct table heading; // in JSON, the members of its one row come first
     bool has_ended;       // the file takes no more
     size_t row_count;
@@ -35,16 +29,16 @@ struct row_stream {
 void row_stream_begin(struct row_stream *stream, const char *const *names, size_t count);
 
 // A cell for each column. `last_json`, if it has bytes, is the last cell as JSON should show it.
-// Returns whether more rows are of any use.
+// Returns false once the file takes no more.
 bool row_stream_add(struct row_stream *stream, const struct cell *cells, struct text last_json);
 
-// Passes on what is in the buffer, if that is much. Returns whether more is of any use.
+// Flushes the buffer if it has grown large. Returns false once the file takes no more.
 bool row_stream_drain(struct row_stream *stream);
 
 void row_stream_end(struct row_stream *stream);
 
-// Passes on all that is in the buffer. A reader that has left is no failure; any other stays with
-// the file, for whoever closes it.
+// Writes the buffer to the file. A closed pipe is not an error. Any other error stays set on the
+// file, for whoever closes it.
 void row_stream_flush(struct row_stream *stream);
 
 struct table row_stream_kept(const struct row_stream *stream);

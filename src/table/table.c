@@ -2,16 +2,11 @@
 
 #include <assert.h>
 
-#define BARE_TYPE(item, ...)                                                                       \
-    {                                                                                              \
-        .name = #item, .columns = &(const struct column){.size = sizeof(item), __VA_ARGS__},       \
-        .column_count = 1, .row_size = sizeof(item)                                                \
-    }
-
-const struct table_type bare_integer_type = BARE_TYPE(int64_t, AS_NUMBER);
-const struct table_type bare_optional_integer_type = BARE_TYPE(int64_t, AS_NUMBER, OR_NULL);
-const struct table_type bare_real_type = BARE_TYPE(double, AS_REAL, OR_NULL);
-const struct table_type bare_text_type = BARE_TYPE(struct text, AS_TEXT);
+const struct table_type bare_integer_type = VALUE_TYPE(int64_t, "integer", NULL, AS_NUMBER);
+const struct table_type bare_optional_integer_type =
+    VALUE_TYPE(int64_t, "optional_integer", NULL, AS_NUMBER, OR_NULL);
+const struct table_type bare_real_type = VALUE_TYPE(double, "real", NULL, AS_REAL, OR_NULL);
+const struct table_type bare_text_type = VALUE_TYPE(struct text, "text", NULL, AS_TEXT);
 
 struct table table_create(const struct table_type *type, const void *rows, size_t row_count) {
     return (struct table){.columns = type->columns,

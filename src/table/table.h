@@ -6,6 +6,14 @@
 #include "table/json_writer.h"
 #include "table/terminal.h"
 
+// Every question's formats start with these.
+enum output_format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FIRST_OWN_FORMAT,
+};
+
 struct table {
     const struct column *columns; // its type's, or an edited copy of them
     size_t column_count;
@@ -18,10 +26,10 @@ struct table {
     const uint32_t *event_of_span; // for columns of events; NO_INDEX if a span is not drawn
     // For text only. Any function may be NULL.
     bool is_raw; // a query's cells: numbers are not grouped, and any text may be shortened
-    bool omits_unknown_columns;              // those with no known cell
-    bool (*is_lower_bound)(const void *row); // marks the row's durations
-    bool (*is_work)(const void *row);        // any other row has "not work" for its side
-    size_t (*depth_of)(const void *row);     // indents its first text
+    bool omits_unknown_columns;              // leaves out the columns whose cells are all null
+    bool (*is_lower_bound)(const void *row); // if so, the row's durations start with ≥
+    bool (*is_work)(const void *row);        // if not, its side is shown as "not work"
+    size_t (*depth_of)(const void *row);     // how far to indent the row's first text
 };
 
 // For an ARRAY of int64_t, double or struct text, which JSON writes as bare values.
@@ -36,7 +44,7 @@ static inline const void *table_row(const struct table *table, size_t row) {
     return (const char *)table->rows + row * table->row_size;
 }
 
-// With the rows that a limit left out.
+// How many rows it has, counting those that a limit left out.
 static inline size_t table_whole_count(const struct table *table) {
     return table->row_count + table->omitted_rows;
 }
@@ -64,9 +72,6 @@ struct table table_inside(const struct table *table, size_t row, const struct co
 // has each row's name.
 struct table table_stack(const struct table *tables, const char *const *names, size_t count);
 
-// An array of objects.
-void table_write_json(const struct table *table, struct json_writer *json, const char *key);
-
 // One row's members, in an object that is open.
 void table_write_json_members(const struct table *table, struct json_writer *json, size_t row);
 
@@ -81,8 +86,13 @@ struct text_layout *table_write_text(const struct table *table, const struct ter
 void table_write_csv_line(const struct table *table, size_t row, const struct terminal *terminal);
 void table_write_text_line(const struct table *table, size_t row, struct text_layout *layout);
 
-// Text after a blank line, unless the table has no rows.
+// Writes a blank line and the table as text, or nothing if it has no rows.
 void table_write_apart(const struct table *table, const struct terminal *terminal);
 
 // Says how many rows were left out, if any were.
 void table_write_omitted(const struct terminal *terminal, size_t omitted_rows);
+
+// For text that is several tables, each under a title. A blank line comes before any but the first.
+// Nothing is written for a table that has no rows and left none out.
+void section_write_table(const struct terminal *terminal, const char *title, struct table table);
+void section_write_title(const struct terminal *terminal, const char *title);

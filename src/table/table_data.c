@@ -32,7 +32,11 @@ static void write_json_value(const struct table *table, struct json_writer *json
     if (is_missing && !column->may_be_absent) {
         json_write_string(json, column->name, NULL);
     } else if (!is_missing && (column->type == COLUMN_ARRAY || column->type == COLUMN_TABLE)) {
-        table_write_json(&inner, json, column->name);
+        json_open_array(json, column->name);
+        for (size_t index = 0; index < inner.row_count; index++) {
+            write_json_row(&inner, json, NULL, index);
+        }
+        json_close_array(json);
     } else if (!is_missing) {
         write_json_row(&inner, json, column->name, 0);
     }
@@ -50,14 +54,6 @@ void table_write_json_members(const struct table *table, struct json_writer *jso
             }
         }
     }
-}
-
-void table_write_json(const struct table *table, struct json_writer *json, const char *key) {
-    json_open_array(json, key);
-    for (size_t row = 0; row < table->row_count; row++) {
-        write_json_row(table, json, NULL, row);
-    }
-    json_close_array(json);
 }
 
 void table_write_csv_line(const struct table *table, size_t row, const struct terminal *terminal) {

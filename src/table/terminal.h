@@ -21,7 +21,7 @@ enum style {
     STYLE_COMMAND,
 };
 
-// Holds until the next call.
+// Sets the style of all that is written until the next call.
 void terminal_style(const struct terminal *terminal, enum style style);
 
 // Appends escaped text without breaking it, and returns its width.

@@ -5,7 +5,7 @@
 #include "export/export.h"
 #include "read/load.h"
 #include "report/report.h"
-#include "session/questions.h"
+#include "session/session.h"
 
 static void list_gpu_events(const struct trace *trace, struct buffer *out) {
     static const char *const words[] = {"input", "--format=logfmt", "--group=context",

@@ -91,7 +91,6 @@ static void check_inverted_tree(const struct selection *selection, const struct 
         }
     }
     assert_int_equal(matched, top->rows.count);
-    tree_free(&tree);
 }
 
 static void check_sums(const struct trace *trace, struct filter filter) {
@@ -103,7 +102,6 @@ static void check_sums(const struct trace *trace, struct filter filter) {
         check_row(trace, filter, &top.rows.items[row]);
     }
     check_inverted_tree(&selection, &top);
-    top_free(&top);
     selection_free(&selection);
 }
 

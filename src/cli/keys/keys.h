@@ -3,7 +3,7 @@
 // bundled first. `make format` rewrites them, and a test fails while they are stale.
 #pragma once
 
-#include "session/questions.h"
+#include "session/session.h"
 
 typedef ARRAY(const struct table_type *) type_array;
 

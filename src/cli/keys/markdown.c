@@ -60,7 +60,7 @@ static void write_keys(const struct table_type *type, bool may_be_absent) {
     }
 }
 
-// With those inside it that no earlier question has.
+// Writes the type, and those inside it that have not been written yet.
 static void write_tables(type_array *types, const struct table_type *type) {
     size_t index = types->count;
     for (keys_list_types(types, type, false); index < types->count; index++) {

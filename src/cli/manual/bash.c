@@ -2,22 +2,18 @@
 #include "cli/manual/manual.h"
 
 static void print_value_case(const struct option_type *type) {
-    static const char *const actions[] = {
-        [OFFER_NOTHING] = "", [OFFER_FILES] = "_filedir; ", [OFFER_FOLDERS] = "_filedir -d; "};
     printf("        --%s", type->name);
     if (type->letter) {
         printf("|-%c", type->letter);
     }
     // An optional value must follow an equals sign.
     printf(") %s", type->kind == TAKES_ITS_WORD ? "$split && " : "");
-    enum value_kind kind = manual_value_kind(type);
-    if (kind == OFFER_WORDS) {
-        printf("_weft_offer '");
-        manual_print_words(type, ":");
-        printf("' && ");
-    } else {
-        printf("%s", actions[kind]);
-    }
+    manual_print_offer(type, (struct offers){.nothing = "",
+                                             .files = "_filedir; ",
+                                             .folders = "_filedir -d; ",
+                                             .before_words = "_weft_offer '",
+                                             .colon = ":",
+                                             .after_words = "' && "});
     puts("return ;;");
 }
 

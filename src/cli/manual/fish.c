@@ -7,28 +7,20 @@ static void print_description(const char *description) {
     puts("'");
 }
 
-static void print_value(const struct option_type *type) {
-    static const char *const actions[] = {[OFFER_NOTHING] = " -x",
-                                          [OFFER_FILES] = " -r",
-                                          [OFFER_FOLDERS] =
-                                              " -x -a '(__fish_complete_directories)'"};
-    enum value_kind kind = manual_value_kind(type);
-    if (kind == OFFER_WORDS) {
-        printf(" %s -a '", type->kind == TAKES_ITS_WORD ? "-f" : "-x");
-        manual_print_words(type, ":");
-        putchar('\'');
-    } else {
-        printf("%s", actions[kind]);
-    }
-}
-
 static void print_option(const struct usage *command, const struct option_type *type) {
     printf("complete -c weft -n '__weft_runs %s' -l %s", command->name, type->name);
     if (type->letter) {
         printf(" -s %c", type->letter);
     }
     if (type->kind != TAKES_NOTHING) {
-        print_value(type);
+        const char *before_words = type->kind == TAKES_ITS_WORD ? " -f -a '" : " -x -a '";
+        manual_print_offer(type,
+                           (struct offers){.nothing = " -x",
+                                           .files = " -r",
+                                           .folders = " -x -a '(__fish_complete_directories)'",
+                                           .before_words = before_words,
+                                           .colon = ":",
+                                           .after_words = "'"});
     }
     print_description(type->help);
 }

@@ -1,27 +1,21 @@
 #include "cli/manual/manual.h"
 
-enum value_kind manual_value_kind(const struct option_type *type) {
-    if (type->kind == TAKES_NOTHING) {
-        return OFFER_NOTHING;
+void manual_print_offer(const struct option_type *type, struct offers offers) {
+    if (!type->choices && type->kind != TAKES_ITS_WORD) {
+        printf("%s", strcmp(type->placeholder, "FILE") == 0  ? offers.files
+                     : strcmp(type->placeholder, "DIR") == 0 ? offers.folders
+                                                             : offers.nothing);
+        return;
     }
-    if (type->choices || type->kind == TAKES_ITS_WORD) {
-        return OFFER_WORDS;
-    }
-    if (strcmp(type->placeholder, "FILE") == 0) {
-        return OFFER_FILES;
-    }
-    return strcmp(type->placeholder, "DIR") == 0 ? OFFER_FOLDERS : OFFER_NOTHING;
-}
-
-void manual_print_words(const struct option_type *type, const char *colon) {
     const char *const *choices =
         type->choices ? type->choices : (const char *const[]){type->placeholder, NULL};
     for (size_t index = 0; choices[index]; index++) {
         // Of a choice such as "arg:KEY", what follows the colon is the user's to type.
         int length = (int)strcspn(choices[index], ":");
-        printf("%s%.*s%s", index > 0 ? " " : "", length, choices[index],
-               choices[index][length] ? colon : "");
+        printf("%s%.*s%s", index > 0 ? " " : offers.before_words, length, choices[index],
+               choices[index][length] ? offers.colon : "");
     }
+    printf("%s", offers.after_words);
 }
 
 void manual_print_escaped(const char *words, const char *special) {

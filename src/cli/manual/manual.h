@@ -8,18 +8,14 @@ void manual_write_bash(void);
 void manual_write_zsh(void);
 void manual_write_fish(void);
 
-// What a shell can offer as an option's value.
-enum value_kind {
-    OFFER_NOTHING,
-    OFFER_WORDS,
-    OFFER_FILES,
-    OFFER_FOLDERS,
+// How a shell's script offers each kind of value for an option.
+struct offers {
+    const char *nothing, *files, *folders;
+    const char *before_words, *colon, *after_words; // the words have spaces between them
 };
 
-enum value_kind manual_value_kind(const struct option_type *type);
-
-// Prints the words of OFFER_WORDS, with spaces between them. `colon` is how the shell spells one.
-void manual_print_words(const struct option_type *type, const char *colon);
+// For an option that takes a value.
+void manual_print_offer(const struct option_type *type, struct offers offers);
 
 // Puts a backslash before each of the special characters.
 void manual_print_escaped(const char *words, const char *special);

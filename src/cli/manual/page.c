@@ -30,13 +30,9 @@ static bool is_taken_by_all(const struct option_type *type) {
 static void print_options(const struct usage *command, bool are_taken_by_all) {
     for (const struct option_type *type = command->options; type->name; type++) {
         if (is_taken_by_all(type) == are_taken_by_all) {
-            struct buffer term = {0};
-            struct buffer meaning = {0};
-            help_append_term(&term, type);
-            help_append_meaning(&meaning, type);
             puts(".TP\n.B");
-            print_line(term.bytes);
-            print_line(meaning.bytes);
+            print_line(help_term(type).bytes);
+            print_line(help_meaning(type).bytes);
         }
     }
 }

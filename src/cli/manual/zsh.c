@@ -4,19 +4,12 @@
 // Within double quotes, and then within _arguments' brackets.
 #define SPECIAL "\"$`\\[]"
 
-static void print_value(const struct option_type *type) {
-    static const char *const actions[] = {
-        [OFFER_NOTHING] = " ", [OFFER_FILES] = "_files", [OFFER_FOLDERS] = "_files -/"};
-    printf("%s%s:", type->kind == TAKES_ITS_WORD ? "::" : ":", type->placeholder);
-    enum value_kind kind = manual_value_kind(type);
-    if (kind == OFFER_WORDS) {
-        putchar('(');
-        manual_print_words(type, "\\:");
-        putchar(')');
-    } else {
-        printf("%s", actions[kind]);
-    }
-}
+static const struct offers offers = {.nothing = " ",
+                                     .files = "_files",
+                                     .folders = "_files -/",
+                                     .before_words = "(",
+                                     .colon = "\\:",
+                                     .after_words = ")"};
 
 // Any option may be given again, so each starts with a star.
 static void print_option(const struct option_type *type) {
@@ -32,7 +25,8 @@ static void print_option(const struct option_type *type) {
     manual_print_escaped(type->help, SPECIAL);
     putchar(']');
     if (type->kind != TAKES_NOTHING) {
-        print_value(type);
+        printf("%s%s:", type->kind == TAKES_ITS_WORD ? "::" : ":", type->placeholder);
+        manual_print_offer(type, offers);
     }
     puts("\" \\");
 }

@@ -3,7 +3,6 @@
 #include "questions/check/ranges.h"
 #include "questions/common/health_report.h"
 #include "questions/question.h"
-#include "table/sections.h"
 
 enum {
     INDENT = 7,
@@ -24,13 +23,6 @@ static const struct column result_columns[] = {
 
 static const struct table_type result_type =
     TABLE_TYPE(check, "check", result_columns, "how far a trace can be trusted");
-
-// It says how many secrets a report would withhold.
-static bool prepare(struct request *request, struct error *error) {
-    (void)error;
-    request->reading.arguments.keeps_secrets = true;
-    return true;
-}
 
 static bool answer_check(struct answer *answer, struct error *error) {
     (void)error;
@@ -87,8 +79,8 @@ static void write_text(const struct answer *answer, const struct terminal *termi
     for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {
         write_evidence(terminal, kind, &check->coverage.kinds[kind]);
     }
-    section_write_table(terminal, "NVTX ranges, matched to spans by name", check->nvtx_ranges, 0);
-    section_write_table(terminal, "Identity", check->identity, 0);
+    section_write_table(terminal, "NVTX ranges, matched to spans by name", check->nvtx_ranges);
+    section_write_table(terminal, "Identity", check->identity);
 }
 
 const struct question check_question = {
@@ -103,7 +95,7 @@ const struct question check_question = {
         },
     .schema = "weft.check/1",
     .type = &result_type,
-    .prepare = prepare,
+    .arguments.keeps_secrets = true, // to say how many a report would withhold
     .answer = answer_check,
     .write_text = write_text,
 };

@@ -42,7 +42,6 @@ struct name_use {
 struct matcher {
     const struct trace *trace;
     struct name_use *uses; // by string
-    index_array names;     // by row
     bool has_expectations;
     struct range_matches matches;
 };
@@ -63,14 +62,14 @@ static struct match_row *find_row(struct matcher *matcher, string_id name) {
     struct name_use *use = &matcher->uses[name];
     if (use->row == 0) {
         array_push(matcher->matches.rows,
-                   (struct match_row){.name = trace_text(matcher->trace, name),
+                   (struct match_row){.name_id = name,
+                                      .name = trace_text(matcher->trace, name),
                                       .span_count = use->span_count,
                                       .gpu_operations = UNKNOWN,
                                       .projected_ns = UNKNOWN,
                                       .host_ns = UNKNOWN,
                                       .span = use->span_count > 0 ? use->first_span : NO_INDEX});
-        array_push(matcher->names, name);
-        use->row = (uint32_t)matcher->names.count;
+        use->row = (uint32_t)matcher->matches.rows.count;
     }
     return &matcher->matches.rows.items[use->row - 1];
 }
@@ -101,8 +100,8 @@ static string_id span_name_of(const struct matcher *matcher, string_id name) {
     return rest != NO_INDEX && matcher->uses[rest].span_count > 0 ? rest : name;
 }
 
-static enum range_verdict judge(const struct matcher *matcher, const struct match_row *row,
-                                enum range_expectation expectation) {
+static enum range_verdict judge(const struct matcher *matcher, const struct match_row *row) {
+    enum range_expectation expectation = matcher->uses[row->name_id].expectation;
     if (row->range_count == 0) {
         return RANGE_NO_RANGE;
     }
@@ -155,9 +154,9 @@ struct range_matches ranges_match(const struct trace *trace) {
             accumulate(&row->host_ns, range->host_ns);
         }
     }
-    for (size_t index = 0; index < matcher.names.count; index++) {
+    for (size_t index = 0; index < matcher.matches.rows.count; index++) {
         struct match_row *row = &matcher.matches.rows.items[index];
-        row->verdict = judge(&matcher, row, matcher.uses[matcher.names.items[index]].expectation);
+        row->verdict = judge(&matcher, row);
         matcher.matches.unmatched_count += row->verdict != RANGE_MATCHED;
     }
     array_sort(matcher.matches.rows, is_worse);

@@ -16,6 +16,7 @@ enum range_verdict {
 };
 
 struct match_row {
+    string_id name_id;
     struct text name;
     enum range_verdict verdict;
     int64_t range_count, span_count;

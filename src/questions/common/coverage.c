@@ -202,15 +202,7 @@ static struct evidence_coverage apply_health(const struct health *health, enum e
 }
 
 struct coverage coverage_compute(const struct trace *trace) {
-    const struct measurement_tables *tables = &trace->measurements;
-    struct coverage coverage = {.counts = {.tensors = tables->tensors.count,
-                                           .tensor_uses = tables->tensor_uses.count,
-                                           .allocation_events = trace->allocations.count,
-                                           .memory_samples = tables->memory_samples.count,
-                                           .observations = tables->observations.count,
-                                           .gradients = tables->gradients.count,
-                                           .gradient_families = tables->families.count,
-                                           .reported_totals = tables->totals.count}};
+    struct coverage coverage = {.trace = trace};
     struct holdings *sources = find_holdings(trace);
     for (enum evidence kind = 0; kind < EVIDENCE_COUNT; kind++) {
         coverage.kinds[kind] =

@@ -10,14 +10,9 @@ struct evidence_coverage {
     const char *remedy; // NULL if there is nothing to do
 };
 
-struct evidence_counts {
-    size_t tensors, tensor_uses, allocation_events, memory_samples;
-    size_t observations, gradients, gradient_families, reported_totals;
-};
-
 struct coverage {
     struct evidence_coverage kinds[EVIDENCE_COUNT];
-    struct evidence_counts counts;
+    const struct trace *trace;
 };
 
 // Has the keys `coverage` and `evidence_counts`.

@@ -26,23 +26,25 @@ static const struct column kind_columns[EVIDENCE_COUNT] = {
 static const struct table_type kinds_type =
     TABLE_TYPE(coverage, "coverage", kind_columns, "each kind of evidence in a trace");
 
+#define COUNT(key, array, meaning) NAMED_COLUMN(key, trace, array.count, meaning, AS_COUNT)
+
 static const struct column count_columns[] = {
-    COLUMN_OF(evidence_counts, tensors, "that have an identity", AS_COUNT),
-    COLUMN_OF(evidence_counts, tensor_uses, "reads and writes of them", AS_COUNT),
-    COLUMN_OF(evidence_counts, allocation_events, "allocations and frees", AS_COUNT),
-    COLUMN_OF(evidence_counts, memory_samples, "of physical memory", AS_COUNT),
-    COLUMN_OF(evidence_counts, observations, "scalars and tensor statistics", AS_COUNT),
-    COLUMN_OF(evidence_counts, gradients, "recorded states", AS_COUNT),
-    COLUMN_OF(evidence_counts, gradient_families, "that were declared", AS_COUNT),
-    COLUMN_OF(evidence_counts, reported_totals, "rows of Nsight's reports", AS_COUNT),
+    COUNT("tensors", measurements.tensors, "that have an identity"),
+    COUNT("tensor_uses", measurements.tensor_uses, "reads and writes of them"),
+    COUNT("allocation_events", allocations, "allocations and frees"),
+    COUNT("memory_samples", measurements.memory_samples, "of physical memory"),
+    COUNT("observations", measurements.observations, "scalars and tensor statistics"),
+    COUNT("gradients", measurements.gradients, "recorded states"),
+    COUNT("gradient_families", measurements.families, "that were declared"),
+    COUNT("reported_totals", measurements.totals, "rows of Nsight's reports"),
 };
 
 static const struct table_type counts_type =
-    TABLE_TYPE(evidence_counts, "evidence_counts", count_columns, "the measurements beside time");
+    TABLE_TYPE(trace, "evidence_counts", count_columns, "the measurements beside time");
 
 static const struct column coverage_columns[] = {
     NAMED_COLUMN("coverage", coverage, kinds, "what was recorded", AS_RECORD(kinds_type)),
-    NAMED_COLUMN("evidence_counts", coverage, counts, "how much of it", AS_RECORD(counts_type)),
+    NAMED_COLUMN("evidence_counts", coverage, trace, "how much of it", AS_POINTER(counts_type)),
 };
 
 const struct table_type coverage_type =

@@ -1,4 +1,5 @@
-#include "questions/common/excerpt.h"
+// A selection as a trace of its own.
+#include "questions/common/selection.h"
 
 #include "model/cut.h"
 

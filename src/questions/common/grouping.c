@@ -9,7 +9,8 @@
 struct grouper {
     struct grouping grouping;
     struct map groups;
-    struct buffer name;
+    struct buffer name; // of the newest group
+    struct arena names;
 };
 
 // Returns whether the group is new, in which case the caller must name it.
@@ -26,13 +27,9 @@ static bool find_group(struct grouper *grouper, uint64_t key, uint32_t key_kind,
     return is_new;
 }
 
-static string_id intern_name(struct grouper *grouper) {
-    return strings_intern(&grouper->grouping.names, buffer_text(&grouper->name));
-}
-
 static void name_new_group(struct grouper *grouper) {
     array_last(grouper->grouping.groups).name =
-        strings_text(&grouper->grouping.names, intern_name(grouper));
+        arena_copy(&grouper->names, buffer_text(&grouper->name));
 }
 
 static void group_labels(struct grouper *grouper) {
@@ -72,8 +69,14 @@ static void group_tracks(struct grouper *grouper) {
     }
 }
 
-static void name_argument(struct grouper *grouper, const struct argument *argument,
-                          const char *key) {
+static uint32_t group_by_argument(struct grouper *grouper, const struct argument *argument,
+                                  const char *key, const struct label *label) {
+    uint32_t group;
+    if (!find_group(grouper, argument ? (uint64_t)argument->value : 0,
+                    argument ? argument->type : NO_INDEX, span_kind_side(label->kind),
+                    label_is_work(label), &group)) {
+        return group;
+    }
     if (!argument) {
         buffer_printf(&grouper->name, "(no %s)", key);
     } else if (argument->type == ARGUMENT_INTEGER) {
@@ -83,16 +86,6 @@ static void name_argument(struct grouper *grouper, const struct argument *argume
                       trace_text(grouper->grouping.trace, (string_id)argument->value));
     }
     name_new_group(grouper);
-}
-
-static uint32_t group_by_argument(struct grouper *grouper, const struct argument *argument,
-                                  const char *key, const struct label *label) {
-    uint32_t group;
-    if (find_group(grouper, argument ? (uint64_t)argument->value : 0,
-                   argument ? argument->type : NO_INDEX, span_kind_side(label->kind),
-                   label_is_work(label), &group)) {
-        name_argument(grouper, argument, key);
-    }
     return group;
 }
 
@@ -123,12 +116,5 @@ struct grouping grouping_create(const struct trace *trace, struct group_key key)
         group_labels(&grouper);
     }
     map_free(&grouper.groups);
-    buffer_free(&grouper.name);
     return grouper.grouping;
-}
-
-void grouping_free(struct grouping *grouping) {
-    array_free(grouping->groups);
-    memory_free(grouping->group_of);
-    strings_free(&grouping->names);
 }

@@ -42,7 +42,6 @@ struct grouping {
     // work and then one for the rest of each. By argument, one for each span and then each cache
     // hit.
     uint32_t *group_of;
-    struct strings names;
 };
 
 struct grouping grouping_create(const struct trace *trace, struct group_key key);
@@ -69,5 +68,3 @@ static inline uint32_t grouping_of_hits(const struct grouping *grouping, size_t 
         ->group_of[grouping->by == GROUP_BY_ARGUMENT ? grouping->trace->spans.count + index
                                                      : hits->label];
 }
-
-void grouping_free(struct grouping *grouping);

@@ -17,7 +17,7 @@ typedef ARRAY(struct health_entry) health_entries;
 extern const struct table_type heading_type;
 extern const struct table_type identity_type; // of the model's facts
 
-// Gravest first.
+// The trace's issues, the gravest first.
 health_entries health_list_issues(const struct trace *trace);
 
 // A row for each issue and each kind of evidence.
@@ -29,7 +29,7 @@ struct table health_table_of_heading(const char *schema, const struct trace *tra
 // Opens an answer's object, and writes the `schema` and `health` that all of them start with.
 void health_open_json(struct json_writer *json, const char *schema, const struct trace *trace);
 
-// Returns its width.
+// Writes the level's name in its colour, and returns its width.
 size_t health_write_level(const struct terminal *terminal, enum level level);
 
 // The level and the sentence, as a paragraph.

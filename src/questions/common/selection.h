@@ -38,8 +38,7 @@ struct selection {
     int64_t *backlogs_ns; // see steps_find_backlogs; NULL without a chosen step
 };
 
-// Fails if the filter names a step, thread or time that the trace does not have. The selection
-// must be freed either way.
+// Fails if the filter names a step, thread or time that the trace does not have.
 bool selection_create(struct selection *selection, const struct trace *trace, struct filter filter,
                       struct error *error);
 
@@ -74,4 +73,9 @@ static inline bool selection_clip(const struct selection *selection, uint32_t tr
     return !selection->is_timed || selection_clip_timed(selection, track, span, part);
 }
 
+// The selection as a trace of its own. Spans that it touches are kept whole. Work on a device
+// brings its launch with it, and a launch that starts in the selected time brings its work.
+struct trace excerpt_create(const struct selection *selection);
+
+// For a selection that is made in a loop.
 void selection_free(struct selection *selection);

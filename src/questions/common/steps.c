@@ -45,7 +45,7 @@ int64_t *steps_find_backlogs(const struct trace *trace) {
     return backlogs_ns;
 }
 
-// An annotation goes by the launch of the work that it starts with.
+// An annotation has no launch of its own, so it takes that of the first work inside it.
 int64_t steps_launch_time(const struct trace *trace, uint32_t span, int64_t backlog_ns) {
     const struct spans *spans = &trace->spans;
     while (spans->launch[span] == NO_INDEX && span + 1 < spans->count &&

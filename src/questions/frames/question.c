@@ -8,12 +8,6 @@ enum frame_order {
     FRAMES_BY_WORK,
 };
 
-static bool prepare(struct request *request, struct error *error) {
-    (void)error;
-    request->reading.arguments.key = CPU_TIME_ARGUMENT;
-    return true;
-}
-
 typedef const struct frame_row *row_pointer;
 
 static bool has_more_work(const void *left, const void *right) {
@@ -100,7 +94,7 @@ const struct question frames_question = {
         },
     .schema = "weft.frames/1",
     .type = &frames_result_type,
-    .prepare = prepare,
+    .arguments.key = CPU_TIME_ARGUMENT,
     .answer = answer_frames,
     .write_text = frames_write_text,
     .page_sections = frames_page_sections,

@@ -1,5 +1,5 @@
 // The page's section "gpu": what `weft gpu` says, with histograms and each row's longest span.
-#include "questions/common/histogram.h"
+#include "questions/common/spread.h"
 #include "questions/gpu/gpu.h"
 
 enum {

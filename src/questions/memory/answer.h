@@ -33,11 +33,6 @@ struct logical_memory {
     struct block_list live_at_peak, never_freed;
 };
 
-struct physical_memory {
-    enum level level;
-    struct physical samples;
-};
-
 struct memory_answer {
     const struct logical_memory *logical; // NULL if none is selected, as is the next
     const struct physical_memory *physical;

@@ -65,7 +65,7 @@ struct block_list memory_list_blocks(const struct memory_replay *memory, enum bl
             const int64_t keys[] = {[BLOCKS_BY_BYTES] = row.bytes,
                                     [BLOCKS_BY_LIFETIME] = row.lifetime_ns,
                                     [BLOCKS_BY_START] = -row.start_ns};
-            struct ranked_block ranked = {keys[order], row.block};
+            struct ranked_block ranked = {.key = keys[order], .block = row.block};
             array_offer(best, limit, ranked, ranks_higher);
             list.count++;
             list.bytes = add_saturating(list.bytes, row.bytes);

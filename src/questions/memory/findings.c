@@ -1,6 +1,4 @@
-#include "questions/memory/findings.h"
-
-#include "questions/memory/replay.h"
+#include "questions/memory/rows.h"
 
 void find_memory_peak(struct finding_writer *writer) {
     struct memory_replay memory = memory_replay_compute(writer->selection, NULL);

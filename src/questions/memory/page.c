@@ -9,11 +9,8 @@ enum {
 };
 
 // A point is a bare array, since there are thousands.
-struct bare_point {
-    ARRAY(int64_t) figures;
-};
-
-typedef ARRAY(struct bare_point) bare_points;
+typedef ARRAY(int64_t) bare_point;
+typedef ARRAY(bare_point) bare_points;
 
 struct logical_plot {
     const struct memory_device *device;
@@ -31,17 +28,12 @@ struct memory_plots {
     ARRAY(struct physical_plot) physical;
 };
 
-static const struct column point_columns[] = {
-    COLUMNS_OF(bare_point, figures, AS_ARRAY(bare_integer_type))};
-
-static const struct table_type point_type =
-    TABLE_TYPE(bare_point, "memory_plot_point", point_columns, "a time, and then bytes");
-
-static const struct column sample_columns[] = {
-    COLUMNS_OF(bare_point, figures, AS_ARRAY(bare_optional_integer_type))};
+static const struct table_type point_type = VALUE_TYPE(
+    bare_point, "memory_plot_point", "a time, and then bytes", AS_ARRAY(bare_integer_type));
 
 static const struct table_type sample_type =
-    TABLE_TYPE(bare_point, "memory_plot_sample", sample_columns, "a time, and then any bytes");
+    VALUE_TYPE(bare_point, "memory_plot_sample", "a time, and then any bytes",
+               AS_ARRAY(bare_optional_integer_type));
 
 static const struct column logical_columns[] = {
     COLUMNS_OF(logical_plot, device, AS_POINTER(memory_device_type)),
@@ -70,9 +62,8 @@ static const struct table_type plots_type =
     TABLE_TYPE(memory_plots, "memory_plots", plots_columns, "memory over time");
 
 static void add_point(bare_points *points, const int64_t *figures, size_t count) {
-    array_push(*points, (struct bare_point){
-                            .figures = {.items = memory_copy(figures, count, sizeof *figures),
-                                        .count = count}});
+    array_push(*points,
+               (bare_point){.items = memory_copy(figures, count, sizeof *figures), .count = count});
 }
 
 static struct logical_plot plot_allocator(const struct memory_replay *memory,
@@ -118,7 +109,7 @@ static struct table make_plots(const struct page *page) {
         array_push(plots.logical,
                    plot_allocator(page->memory, &page->memory->devices.items[index]));
     }
-    struct physical physical = physical_compute(page->everything, NULL);
+    struct physical_memory physical = physical_compute(page->everything, NULL);
     for (size_t index = 0; index < physical.devices.count; index++) {
         array_push(plots.physical,
                    plot_samples(page->trace, &physical.devices.items[index],

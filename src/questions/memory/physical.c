@@ -43,9 +43,9 @@ static void add_sample(struct physical_device *device, const struct memory_sampl
     }
 }
 
-struct physical physical_compute(const struct selection *selection, const char *device) {
+struct physical_memory physical_compute(const struct selection *selection, const char *device) {
     const struct trace *trace = selection->trace;
-    struct physical physical = {.peak_bytes = UNKNOWN, .peak_at_ns = UNKNOWN};
+    struct physical_memory physical = {.peak_bytes = UNKNOWN, .peak_at_ns = UNKNOWN};
     struct interval window = selection_window(selection);
     struct map indices = {0};
     for (size_t place = 0; place < trace->measurements.memory_samples.count; place++) {

@@ -15,10 +15,11 @@ struct physical_device {
     string_id id;
 };
 
-struct physical {
+struct physical_memory {
+    enum level level; // left for the caller to set
     ARRAY(struct physical_device) devices;
     int64_t peak_bytes, peak_at_ns; // the highest of any one device
 };
 
 // Takes the devices whose name contains `device`, which may be NULL.
-struct physical physical_compute(const struct selection *selection, const char *device);
+struct physical_memory physical_compute(const struct selection *selection, const char *device);

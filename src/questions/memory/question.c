@@ -43,7 +43,8 @@ static void describe_replay(struct logical_memory *logical, const struct request
     for (size_t index = 0; index < memory->devices.count; index++) {
         const struct memory_device *device = &memory->devices.items[index];
         array_push(logical->devices,
-                   (struct device_curve){device, memory_curve(memory, device, most_points)});
+                   (struct device_curve){.device = device,
+                                         .curve = memory_curve(memory, device, most_points)});
     }
     enum block_order order = request_choice(request, "sort");
     logical->categories = memory_group_blocks(memory, false);
@@ -57,14 +58,13 @@ static bool answer_memory(struct answer *answer, struct error *error) {
     struct memory_answer result = {.coverage = coverage_compute(answer->trace)};
     struct logical_memory logical = {.level = result.coverage.kinds[EVIDENCE_LOGICAL_MEMORY].level,
                                      .replay = memory_replay_compute(answer->selection, device)};
-    struct physical_memory physical = {.level =
-                                           result.coverage.kinds[EVIDENCE_PHYSICAL_MEMORY].level,
-                                       .samples = physical_compute(answer->selection, device)};
+    struct physical_memory physical = physical_compute(answer->selection, device);
+    physical.level = result.coverage.kinds[EVIDENCE_PHYSICAL_MEMORY].level;
     if (logical.replay.devices.count > 0) {
         describe_replay(&logical, request);
         result.logical = memory_copy(&logical, 1, sizeof logical);
     }
-    if (physical.samples.devices.count > 0) {
+    if (physical.devices.count > 0) {
         result.physical = memory_copy(&physical, 1, sizeof physical);
     }
     answer->type = &memory_answer_types[request_choice(request, "group")];

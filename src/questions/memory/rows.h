@@ -1,6 +1,7 @@
 // The tables that are drawn from a replay of logical memory.
 #pragma once
 
+#include "questions/common/findings.h"
 #include "questions/memory/replay.h"
 #include "table/table.h"
 
@@ -78,3 +79,5 @@ typedef ARRAY(struct span_memory) span_memories;
 span_memories memory_by_span(const struct memory_replay *memory);
 
 extern const struct table_type memory_block_type, memory_span_type, memory_category_type;
+
+diagnosis find_memory_peak;

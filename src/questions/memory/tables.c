@@ -148,12 +148,10 @@ const struct table_type memory_samples_type =
 
 static const struct column physical_columns[] = {
     COLUMN_OF(physical_memory, level, "of the evidence", AS_CHOICE(level_names)),
-    NAMED_COLUMN("peak_bytes", physical_memory, samples.peak_bytes,
-                 "the most in use on any one device", AS_BYTES, OR_NULL),
-    NAMED_COLUMN("peak_at_ns", physical_memory, samples.peak_at_ns, "when it first was", AS_TIME,
-                 OR_NULL),
-    NAMED_COLUMN("devices", physical_memory, samples.devices, "in the order of their first sample",
-                 AS_ARRAY(memory_samples_type)),
+    COLUMN_OF(physical_memory, peak_bytes, "the most in use on any one device", AS_BYTES, OR_NULL),
+    COLUMN_OF(physical_memory, peak_at_ns, "when it first was", AS_TIME, OR_NULL),
+    COLUMN_OF(physical_memory, devices, "in the order of their first sample",
+              AS_ARRAY(memory_samples_type)),
 };
 
 static const struct table_type physical_type =

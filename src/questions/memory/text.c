@@ -1,6 +1,4 @@
-#include "base/units.h"
 #include "questions/memory/answer.h"
-#include "table/sections.h"
 
 enum {
     MOST_SKETCH_CELLS = 72,
@@ -75,7 +73,7 @@ static void write_blocks(const struct terminal *terminal, const char *title,
     struct text line =
         text_printf("%s: %s in %s allocation%s", title, units_bytes(list->bytes).text,
                     units_count(list->count).text, units_plural(list->count));
-    section_write_table(terminal, line.bytes, list->rows, list->rows.omitted_rows);
+    section_write_table(terminal, line.bytes, list->rows);
 }
 
 static bool has_category(const struct table *groups) {
@@ -96,7 +94,7 @@ static void write_logical(const struct terminal *terminal, const struct memory_a
     const struct logical_memory *logical = result->logical;
     const struct memory_replay *memory = &logical->replay;
     section_write_table(terminal, "Logical memory",
-                        table_of_array(memory_device_type, memory->devices), 0);
+                        table_of_array(memory_device_type, memory->devices));
     write_level(terminal, &result->coverage.kinds[EVIDENCE_LOGICAL_MEMORY]);
     for (size_t index = 0; index < memory->devices.count && index < request->limit; index++) {
         buffer_append_byte(terminal->out, '\n');
@@ -106,8 +104,8 @@ static void write_logical(const struct terminal *terminal, const struct memory_a
     enum memory_rows rows = request_choice(request, "group");
     if (rows == ROW_PER_ALLOCATION) {
         if (has_category(&logical->categories)) {
-            struct table categories = table_limited(logical->categories, request->limit);
-            section_write_table(terminal, "By category", categories, categories.omitted_rows);
+            section_write_table(terminal, "By category",
+                                table_limited(logical->categories, request->limit));
         }
         write_blocks(terminal,
                      memory->devices.count > 1 ? "Live at the peak of all devices together"
@@ -115,7 +113,7 @@ static void write_logical(const struct terminal *terminal, const struct memory_a
                      &logical->live_at_peak);
         write_blocks(terminal, "Never freed", &logical->never_freed);
     }
-    section_write_table(terminal, titles[rows], result->rows, result->rows.omitted_rows);
+    section_write_table(terminal, titles[rows], result->rows);
 }
 
 static void write_absence(const struct terminal *terminal, const char *title,
@@ -136,15 +134,15 @@ void memory_write_text(const struct answer *answer, const struct terminal *termi
         write_logical(terminal, result, answer->request);
     } else {
         write_absence(terminal, "Logical memory", &coverage->kinds[EVIDENCE_LOGICAL_MEMORY],
-                      coverage->counts.allocation_events);
+                      answer->trace->allocations.count);
     }
     if (result->physical) {
         section_write_table(terminal, "Physical memory",
-                            table_of_array(memory_samples_type, result->physical->samples.devices),
-                            0);
+                            table_of_array(memory_samples_type, result->physical->devices));
         write_level(terminal, samples);
     } else {
-        write_absence(terminal, "Physical memory", samples, coverage->counts.memory_samples);
+        write_absence(terminal, "Physical memory", samples,
+                      answer->trace->measurements.memory_samples.count);
     }
     answer_write_health(answer, terminal);
 }

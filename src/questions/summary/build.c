@@ -3,7 +3,6 @@
 #include "base/demangle.h"
 #include "base/map.h"
 #include "base/sort.h"
-#include "questions/common/sums.h"
 #include "questions/summary/headers.h"
 #include "read/build/units.h"
 
@@ -11,12 +10,6 @@
 enum {
     MEANS_NOTHING = BUILD_PART_COUNT,
     MEANS_BACK_END,
-};
-
-// Where a cost was last added, so that a span inside another of its name adds nothing.
-struct track_cover {
-    uint32_t track;
-    struct cover cover;
 };
 
 struct builds {
@@ -28,7 +21,6 @@ struct builds {
     uint8_t *meanings; // by label
     string_id detail_key;
     struct map cost_of_detail, cost_of_name;
-    ARRAY(struct track_cover) covers[BUILD_PART_COUNT];
     struct headers headers;
     // Of the process that is being read:
     struct text unit_path;
@@ -94,7 +86,6 @@ static uint32_t find_cost(struct builds *builds, enum build_part part, string_id
         *cost = (uint32_t)builds->costs[part].count;
         array_push(builds->costs[part],
                    (struct build_cost){.name = strings_text(&builds->names, name)});
-        array_push(builds->covers[part], (struct track_cover){.track = NO_INDEX});
     }
     return *known = *cost;
 }
@@ -133,12 +124,10 @@ static void add_cost(struct builds *builds, enum build_part part, uint32_t track
     }
     uint32_t index = find_cost(builds, part, detail);
     struct build_cost *cost = &builds->costs[part].items[index];
-    struct track_cover *latest = &builds->covers[part].items[index];
-    if (latest->track != track) {
-        *latest = (struct track_cover){.track = track};
-    }
+    cost->cover = cost->track == track ? cost->cover : (struct cover){0};
+    cost->track = track;
     cost->count++;
-    accumulate(&cost->total_ns, cover_add(&latest->cover, interval_of_span(builds->trace, span)));
+    accumulate(&cost->total_ns, cover_add(&cost->cover, interval_of_span(builds->trace, span)));
     cost->mean_ns = cost->total_ns / cost->count;
 }
 

@@ -2,7 +2,7 @@
 // most.
 #pragma once
 
-#include "questions/common/selection.h"
+#include "questions/common/sums.h"
 #include "table/table.h"
 
 // A translation unit or a crate. Its time is elapsed time, of which the back end has the part in
@@ -24,6 +24,9 @@ enum build_part {
 struct build_cost {
     struct text name;
     int64_t total_ns, count, mean_ns;
+    // Where it was last added, so that a span inside another of its name adds nothing.
+    uint32_t track;
+    struct cover cover;
 };
 
 // Each table is sorted by total time.

@@ -2,10 +2,10 @@
 #include "questions/check/findings.h"
 #include "questions/frames/result.h"
 #include "questions/gpu/gpu.h"
-#include "questions/memory/findings.h"
+#include "questions/memory/rows.h"
 #include "questions/summary/summary.h"
-#include "questions/top/findings.h"
-#include "questions/values/findings.h"
+#include "questions/top/top.h"
+#include "questions/values/values.h"
 #include "questions/waits/waits.h"
 #include "questions/waves/result.h"
 

@@ -22,7 +22,7 @@ void headers_add(struct headers *headers, struct text spelling) {
     if (!paths_is_absolute(path) || vocabulary_is_system_header(path)) {
         return;
     }
-    // A file's name alone is too weak a likeness.
+    // An ending has at least two parts, since unrelated headers often share a file name.
     for (size_t count = 2; count <= MOST_ENDING_PARTS; count++) {
         string_id ending = strings_intern(&headers->paths, paths_last_parts(path, count));
         uint32_t *absolute = map_at(&headers->absolute_of_ending, ending, 0);

@@ -1,11 +1,4 @@
-#include "questions/question.h"
 #include "questions/summary/summary.h"
-
-static bool prepare(struct request *request, struct error *error) {
-    (void)error;
-    request->reading.arguments.keeps_build_details = true;
-    return true;
-}
 
 static bool answer_summary(struct answer *answer, struct error *error) {
     (void)error;
@@ -20,19 +13,6 @@ static bool answer_summary(struct answer *answer, struct error *error) {
     return true;
 }
 
-static void write_text(const struct answer *answer, const struct terminal *terminal) {
-    summary_write_text(answer->result, terminal);
-}
-
-static const struct option_type summary_options[] = {
-    FORMAT_OPTION(TABLE_FORMATS),
-    LIMIT_OPTIONS(5),
-    FILTER_OPTIONS,
-    GPU_OPTIONS,
-    SHORT_NAMES_OPTION,
-    {0},
-};
-
 const struct question summary_question = {
     .usage =
         {
@@ -41,12 +21,13 @@ const struct question summary_question = {
             .description =
                 "Says what the trace is, how far it can be trusted, which names have the most "
                 "self time on the host and on the device, and what to look at next.",
-            .options = summary_options,
+            .options = OPTIONS(FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(5), FILTER_OPTIONS,
+                               GPU_OPTIONS, SHORT_NAMES_OPTION),
         },
     .schema = SUMMARY_SCHEMA,
     .type = &summary_type,
-    .prepare = prepare,
+    .arguments.keeps_build_details = true,
     .answer = answer_summary,
-    .write_text = write_text,
+    .write_text = summary_write_text,
     .page_sections = summary_page_sections,
 };

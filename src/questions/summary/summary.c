@@ -24,16 +24,6 @@ static struct text find_title(const struct trace *trace) {
                        trace->sources.count - 1);
 }
 
-static void describe_sources(struct summary *summary, const struct trace *trace) {
-    summary->format = trace->sources.items[0].format;
-    for (size_t index = 0; index < trace->sources.count; index++) {
-        summary->bytes += trace->sources.items[index].bytes;
-        if (strcmp(summary->format, trace->sources.items[index].format) != 0) {
-            summary->format = "several formats";
-        }
-    }
-}
-
 // Async spans mostly wait and markers are not work, so neither says where the time went.
 static struct top rank_work(const struct selection *selection, unsigned jobs) {
     struct top_options options = {.limit = SIZE_MAX, .jobs = jobs};
@@ -71,6 +61,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
     struct summary summary = {
         .trace = *trace,
         .title = find_title(trace),
+        .format = trace->sources.items[0].format,
         .frame_count = (int64_t)trace->framing.frames.count,
         .steps = steps_measure(trace),
         .top = rank_work(selection, options.jobs),
@@ -79,7 +70,12 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .build = build_limited(build_compute(trace), options.limit),
         .coverage = coverage_compute(trace),
     };
-    describe_sources(&summary, trace);
+    for (size_t index = 0; index < trace->sources.count; index++) {
+        summary.bytes += trace->sources.items[index].bytes;
+        if (strcmp(summary.format, trace->sources.items[index].format) != 0) {
+            summary.format = "several formats";
+        }
+    }
     top_rows rows = {0};
     top_take_side(&summary.top, SIDE_HOST, options.limit, &rows);
     top_take_side(&summary.top, SIDE_DEVICE, options.limit, &rows);

@@ -3,7 +3,7 @@
 
 #include "questions/common/findings.h"
 #include "questions/gpu/devices.h"
-#include "questions/page.h"
+#include "questions/question.h"
 #include "questions/summary/build.h"
 #include "questions/top/top.h"
 
@@ -42,5 +42,5 @@ struct summary summary_compute(const struct selection *selection, struct summary
 // Runs every question's diagnoses, and keeps the most pressing findings.
 finding_array summary_diagnose(struct finding_writer writer);
 
-// On one screen.
-void summary_write_text(const struct summary *summary, const struct terminal *terminal);
+// The summary as text that fits one screen.
+void summary_write_text(const struct answer *answer, const struct terminal *terminal);

@@ -1,5 +1,4 @@
 // The summary on one screen.
-#include "base/units.h"
 #include "questions/common/health_report.h"
 #include "questions/summary/summary.h"
 
@@ -99,7 +98,8 @@ static void write_findings(const struct terminal *terminal, const struct summary
     }
 }
 
-void summary_write_text(const struct summary *summary, const struct terminal *terminal) {
+void summary_write_text(const struct answer *answer, const struct terminal *terminal) {
+    const struct summary *summary = answer->result;
     write_identity(terminal, summary);
     health_write_verdict(terminal, &summary->trace.health);
     if (summary->gpu.devices.count > 0) {

@@ -1,4 +1,3 @@
-#include "questions/top/findings.h"
 
 #include <inttypes.h>
 

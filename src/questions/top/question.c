@@ -3,7 +3,6 @@
 #include "base/display.h"
 #include "questions/question.h"
 #include "questions/top/top.h"
-#include "questions/top/worst.h"
 
 enum {
     FORMAT_COUNTS = FIRST_OWN_FORMAT,

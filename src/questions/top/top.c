@@ -176,7 +176,7 @@ static void gather_rows(struct top *top, const struct top_tally *tallies, unsign
 }
 
 static void sum_spans(struct top *top, const struct selection *selection, unsigned jobs) {
-    // Workers are worth their own sums only while those stay smaller than the spans.
+    // Each worker needs sums for every group, so with many groups there are fewer workers.
     size_t group_count = top->grouping.groups.count;
     jobs = (unsigned)smaller(jobs,
                              (int64_t)(selection->trace->spans.count / (group_count + 1) / 4) + 1);
@@ -285,7 +285,7 @@ static void keep_highest(struct top *top, enum top_order order, size_t limit) {
     struct ranked_top_row *ranked = memory_allocate(count, sizeof *ranked);
     for (size_t index = 0; index < count; index++) {
         const struct top_row *row = &top->rows.items[index];
-        ranked[index] = (struct ranked_top_row){figure_of(top, row, order), row};
+        ranked[index] = (struct ranked_top_row){.figure = figure_of(top, row, order), .row = row};
     }
     sort_stable(ranked, count, sizeof *ranked, ranks_higher);
     top_rows kept = {0};
@@ -327,12 +327,6 @@ void top_take_side(const struct top *top, enum side side, size_t limit, top_rows
             limit--;
         }
     }
-}
-
-void top_free(struct top *top) {
-    array_free(top->rows);
-    grouping_free(&top->grouping);
-    memory_free(top->durations_ns);
 }
 
 bool top_row_is_lower_bound(const void *row) {

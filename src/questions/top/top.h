@@ -1,6 +1,7 @@
 // Which spans took the time: a row for each group of spans and side.
 #pragma once
 
+#include "questions/common/findings.h"
 #include "questions/common/grouping.h"
 #include "questions/common/spread.h"
 
@@ -55,10 +56,16 @@ struct top {
 };
 
 struct top top_compute(const struct selection *selection, struct top_options options);
-void top_free(struct top *top);
 
 // Appends the side's first rows.
 void top_take_side(const struct top *top, enum side side, size_t limit, top_rows *rows);
 
 // Whether a span of the row has no recorded end.
 bool top_row_is_lower_bound(const void *row);
+
+// The single spans that took longest, for `weft top --worst`. `worst_type` is a listing of them.
+struct table worst_list(const struct selection *selection, bool is_by_self, size_t limit);
+extern const struct table_type worst_type;
+
+// Findings about the spans and steps that took longest.
+diagnosis find_slow_step, find_hot_spots, find_outlier;

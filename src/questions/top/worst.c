@@ -1,7 +1,8 @@
-#include "questions/top/worst.h"
+#include "questions/top/top.h"
 
 #include "base/sort.h"
 #include "questions/common/walk.h"
+#include "questions/question.h"
 
 struct worst_span {
     struct text name, track;

@@ -173,12 +173,6 @@ static struct tree_node describe(const struct forest *forest, uint32_t index) {
     };
 }
 
-// What is not work is weighed by the work that it holds, so it gives way where room is short.
-static double weigh(const struct forest *forest, const struct path *path) {
-    enum side side = forest->grouping->groups.items[path->group].side;
-    return fmax(share_of(path->work_ns, forest->self_ns[side]), 0);
-}
-
 struct weighed_path {
     double weight;
     uint32_t path;
@@ -196,11 +190,14 @@ static size_t keep_heaviest(struct forest *forest, struct tree_options options) 
     size_t omitted = 0;
     for (uint32_t index = 0; index < forest->paths.count; index++) {
         struct path *path = &forest->paths.items[index];
-        double share = weigh(forest, path);
+        // What is not work is weighed by the work that it holds, so it gives way where room is
+        // short.
+        enum side side = forest->grouping->groups.items[path->group].side;
+        double share = fmax(share_of(path->work_ns, forest->self_ns[side]), 0);
         weights[index] = path->parent == NO_INDEX ? share : fmin(share, weights[path->parent]);
         omitted += path->is_kept;
         if (path->is_kept && path->depth < options.max_depth) {
-            array_push(ranked, (struct weighed_path){weights[index], index});
+            array_push(ranked, (struct weighed_path){.weight = weights[index], .path = index});
         }
         path->is_kept = false;
     }
@@ -293,7 +290,7 @@ static void list_depth_first(struct tree *tree, const struct forest *forest,
     array_free(siblings);
 }
 
-// Inverting replaces the forest's paths.
+// Fills the tree from the forest. For an inverted tree, it replaces the forest's paths.
 static void read_forest(struct tree *tree, struct forest *forest, struct tree_options options) {
     if (options.max_depth == 0) {
         options.max_depth = options.is_inverted ? TREE_DEFAULT_INVERTED_DEPTH : NO_INDEX;
@@ -324,9 +321,4 @@ void tree_compute_both(const struct selection *selection, struct tree_options op
     read_forest(inverted, &forest,
                 (struct tree_options){.is_inverted = true, .limit = inverted_limit});
     free_forest(&forest);
-}
-
-void tree_free(struct tree *tree) {
-    array_free(tree->nodes);
-    grouping_free(&tree->grouping);
 }

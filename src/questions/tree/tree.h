@@ -54,5 +54,3 @@ struct tree tree_compute(const struct selection *selection, struct tree_options 
 // Walks the spans once for both. The inverted tree borrows the other's grouping.
 void tree_compute_both(const struct selection *selection, struct tree_options options,
                        size_t inverted_limit, struct tree *top_down, struct tree *inverted);
-
-void tree_free(struct tree *tree);

@@ -1,6 +1,4 @@
-#include "questions/values/findings.h"
 
-#include "base/units.h"
 #include "questions/values/values.h"
 
 static void add(struct finding_writer *writer, const char *code, unsigned evidence) {
@@ -66,12 +64,13 @@ void find_unhealthy_values(struct finding_writer *writer) {
 }
 
 void find_largest_total(struct finding_writer *writer) {
-    total_rows rows = totals_list(writer->selection);
-    if (rows.count > 0) {
+    struct table totals = totals_list(writer->selection);
+    if (totals.row_count > 0) {
+        const struct reported_total *largest = totals.rows;
         buffer_printf(&writer->message, "The %s with the largest total in Nsight's reports is ",
-                      rows.items[0].kind);
-        finding_say_name(writer, rows.items[0].name);
-        buffer_printf(&writer->message, ", with %s.", units_duration(rows.items[0].total_ns).text);
+                      table_cell(&totals, 0, table_find_column(&totals, "kind")).bytes);
+        finding_say_name(writer, trace_text(writer->trace, largest->name));
+        buffer_printf(&writer->message, ", with %s.", units_duration(largest->total_ns).text);
         add(writer, "largest_nsight_total", 0);
     }
 }

@@ -1,10 +1,9 @@
 #include "questions/question.h"
 #include "questions/values/tables.h"
-#include "table/sections.h"
 
 #define KEY(key, row_type, title) #key,
-#define TITLE(key, row_type, title) title,
 #define TABLE(key, row_type, title) tables.key,
+#define WRITE(key, row_type, title) section_write_table(terminal, title, tables.key);
 
 static bool answer_values(struct answer *answer, struct error *error) {
     (void)error;
@@ -20,16 +19,12 @@ static bool answer_values(struct answer *answer, struct error *error) {
 }
 
 static void write_text(const struct answer *answer, const struct terminal *terminal) {
-    static const char *const titles[] = {EACH_VALUE_TABLE(TITLE)};
     struct value_tables tables = *(const struct value_tables *)answer->result;
     // The series say nothing more than the scalars unless a label is repeated.
     if (table_whole_count(&tables.scalars) == table_whole_count(&tables.scalar_series)) {
         tables.scalar_series = (struct table){0};
     }
-    const struct table each[] = {EACH_VALUE_TABLE(TABLE)};
-    for (size_t index = 0; index < COUNT_OF(each); index++) {
-        section_write_table(terminal, titles[index], each[index], each[index].omitted_rows);
-    }
+    EACH_VALUE_TABLE(WRITE)
     if (terminal->out->length == 0) {
         buffer_append(
             terminal->out,
@@ -37,10 +32,6 @@ static void write_text(const struct answer *answer, const struct terminal *termi
     }
     answer_write_health(answer, terminal);
 }
-
-static const struct option_type values_options[] = {
-    FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(20), RANGE_OPTIONS, STEP_OPTION, MATCH_OPTIONS, {0},
-};
 
 const struct question values_question = {
     .usage =
@@ -51,7 +42,8 @@ const struct question values_question = {
                 "Lists what the program measured beside time, and judges gradients against the "
                 "expectations of their families. A repeated label is another observation. Rows "
                 "that are non-finite or unexpected are the last that --top leaves out.",
-            .options = values_options,
+            .options = OPTIONS(FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(20), RANGE_OPTIONS,
+                               STEP_OPTION, MATCH_OPTIONS),
         },
     .schema = "weft.values/1",
     .type = &values_type,

@@ -99,22 +99,6 @@ static const struct column family_columns[] = {
 const struct table_type value_family_type =
     TABLE_TYPE(family_row, "value_family", family_columns, "parameters with one expectation");
 
-#define TOTAL(...) COLUMN_OF(total_row, __VA_ARGS__)
-
-static const struct column total_columns[] = {
-    TOTAL(kind, "kernel, call or transfer", AS_WORD, HEADED("kind", 0)),
-    TOTAL(total_ns, "as reported", AS_DURATION, HEADED("total", 0)),
-    TOTAL(count, "as reported", AS_COUNT, OR_NULL, HEADED("count", 0)),
-    TOTAL(mean_ns, "rounded down", AS_DURATION, OR_NULL, HEADED("mean", 4)),
-    TOTAL(median_ns, "as reported", AS_DURATION, OR_NULL, HEADED("median", 1)),
-    TOTAL(min_ns, "as reported", AS_DURATION, OR_NULL, HEADED("min", 3)),
-    TOTAL(max_ns, "as reported", AS_DURATION, OR_NULL, HEADED("max", 2)),
-    TOTAL(name, "of the kernel, the call or the kind of transfer", AS_TEXT, HEADED("name", 0)),
-};
-
-const struct table_type value_total_type =
-    TABLE_TYPE(total_row, "value_total", total_columns, "a row of a report of `nsys stats`");
-
 #define OMITTED(key, row_type, title)                                                              \
     NAMED_COLUMN(#key, value_tables, key.omitted_rows, "from that table", AS_COUNT),
 #define TABLE(key, row_type, title) COLUMN_OF(value_tables, key, title, AS_TABLE(row_type)),
@@ -159,6 +143,6 @@ struct value_tables values_tabulate(const struct values *values, size_t limit) {
         // A family that failed must never be among the rows left out.
         .families = table_of_array(value_family_type, values->families),
         .gradients = keep_notable(&value_gradient_type, values->gradients, limit),
-        .nsight_totals = table_limited(table_of_array(value_total_type, values->totals), limit),
+        .nsight_totals = table_limited(values->totals, limit),
     };
 }

@@ -1,35 +1,48 @@
 // The totals in the reports of `nsys stats`.
 #include "base/sort.h"
-#include "questions/values/values.h"
+#include "questions/values/tables.h"
 
-static bool takes_longer(const void *left, const void *right) {
-    return ((const struct total_row *)left)->total_ns > ((const struct total_row *)right)->total_ns;
+static const char *const total_kinds[] = {
+    [TOTAL_OF_KERNELS] = "kernel", [TOTAL_OF_CALLS] = "call", [TOTAL_OF_TRANSFERS] = "transfer"};
+
+static struct cell give_mean(const struct table *table, size_t row) {
+    const struct reported_total *total = table_row(table, row);
+    return total->count > 0 ? cell_of_figure(total->total_ns / total->count) : NULL_CELL;
 }
 
-total_rows totals_list(const struct selection *selection) {
-    static const char *const kinds[] = {"kernel", "call", "transfer"};
+#define TOTAL(...) COLUMN_OF(reported_total, __VA_ARGS__)
+
+static const struct column total_columns[] = {
+    TOTAL(kind, "what was added up", AS_CHOICE(total_kinds), HEADED("kind", 0)),
+    TOTAL(total_ns, "as reported", AS_DURATION, HEADED("total", 0)),
+    TOTAL(count, "as reported", AS_COUNT, OR_NULL, HEADED("count", 0)),
+    COMPUTED_COLUMN("mean_ns", give_mean, "rounded down", AS_DURATION, OR_NULL, HEADED("mean", 4)),
+    TOTAL(median_ns, "as reported", AS_DURATION, OR_NULL, HEADED("median", 1)),
+    TOTAL(min_ns, "as reported", AS_DURATION, OR_NULL, HEADED("min", 3)),
+    TOTAL(max_ns, "as reported", AS_DURATION, OR_NULL, HEADED("max", 2)),
+    TOTAL(name, "of the kernel, the call or the kind of transfer", AS_STRING, HEADED("name", 0)),
+};
+
+const struct table_type value_total_type =
+    TABLE_TYPE(reported_total, "value_total", total_columns, "a row of a report of `nsys stats`");
+
+static bool is_listed_before(const void *left_item, const void *right_item) {
+    const struct reported_total *left = left_item, *right = right_item;
+    return left->kind != right->kind ? left->kind < right->kind : left->total_ns > right->total_ns;
+}
+
+struct table totals_list(const struct selection *selection) {
     const struct trace *trace = selection->trace;
-    total_rows rows = {0};
-    for (enum total_kind kind = 0; kind < COUNT_OF(kinds); kind++) {
-        size_t first = rows.count;
-        for (size_t index = 0; index < trace->measurements.totals.count; index++) {
-            const struct reported_total *total = &trace->measurements.totals.items[index];
-            struct text name = trace_text(trace, total->name);
-            if (total->kind == kind && selection_matches(selection, name)) {
-                int64_t mean_ns = total->count > 0 ? total->total_ns / total->count : UNKNOWN;
-                array_push(rows, (struct total_row){.name = name,
-                                                    .kind = kinds[kind],
-                                                    .count = total->count,
-                                                    .total_ns = total->total_ns,
-                                                    .mean_ns = mean_ns,
-                                                    .median_ns = total->median_ns,
-                                                    .min_ns = total->min_ns,
-                                                    .max_ns = total->max_ns});
-            }
-        }
-        if (rows.count > first) {
-            sort_stable(rows.items + first, rows.count - first, sizeof *rows.items, takes_longer);
+    ARRAY(struct reported_total) rows = {0};
+    for (size_t index = 0; index < trace->measurements.totals.count; index++) {
+        struct reported_total total = trace->measurements.totals.items[index];
+        if (total.kind != TOTAL_OF_RANGE &&
+            selection_matches(selection, trace_text(trace, total.name))) {
+            array_push(rows, total);
         }
     }
-    return rows;
+    array_sort(rows, is_listed_before);
+    struct table table = table_of_array(value_total_type, rows);
+    table.strings = &trace->strings;
+    return table;
 }

@@ -2,7 +2,8 @@
 // A figure that is unknown or not finite is NaN, and a text that is unknown has no bytes.
 #pragma once
 
-#include "questions/common/selection.h"
+#include "questions/common/findings.h"
+#include "table/table.h"
 
 // A counter or gauge, or all the scalars of one label. Its figures are those of its finite values.
 struct series_row {
@@ -50,19 +51,11 @@ struct family_row {
     int64_t round, rounds, failed_rounds;
 };
 
-struct total_row {
-    struct text name;
-    const char *kind;
-    int64_t count, total_ns, mean_ns, median_ns, min_ns, max_ns;
-};
-
-typedef ARRAY(struct total_row) total_rows;
-
 struct values {
     series_rows counters, scalar_series;
     value_rows scalars, statistics, gradients;
     ARRAY(struct family_row) families;
-    total_rows totals;
+    struct table totals;
 };
 
 struct values values_compute(const struct selection *selection);
@@ -70,8 +63,8 @@ struct values values_compute(const struct selection *selection);
 // Without the totals, and without the counters, which cost a pass over all their samples.
 struct values values_of_model(const struct selection *selection);
 
-// Kernels, then calls, then transfers, each by total.
-total_rows totals_list(const struct selection *selection);
+// Rows of struct reported_total: kernels, then calls, then transfers, each by total.
+struct table totals_list(const struct selection *selection);
 
 // What values.c and gradients.c share.
 
@@ -85,3 +78,5 @@ static inline int64_t count_occurrence(uint32_t *earlier) {
 bool value_row_place(struct value_row *row, const struct selection *selection,
                      const struct place *place);
 void values_add_gradients(struct values *values, const struct selection *selection);
+
+diagnosis find_unhealthy_values, find_largest_total;

@@ -3,7 +3,6 @@
 
 #include "base/display.h"
 #include "questions/waves/result.h"
-#include "table/sections.h"
 
 enum {
     KERNEL_WIDTH = 60,

@@ -1322,8 +1322,8 @@ export interface ValueGradient {
 
 /** a row of a report of `nsys stats` */
 export interface ValueTotal {
-  /** kernel, call or transfer */
-  kind: string;
+  /** what was added up */
+  kind: "kernel" | "call" | "transfer";
   /** as reported */
   total_ns: number;
   /** as reported */
