@@ -75,6 +75,8 @@ void *__real_platform_remap(void *mapping, size_t old_size, size_t new_size);
 void *__wrap_platform_remap(void *mapping, size_t old_size, size_t new_size);
 locale_t __real_newlocale(int categories, const char *name, locale_t base);
 locale_t __wrap_newlocale(int categories, const char *name, locale_t base);
+void __real_freelocale(locale_t locale);
+void __wrap_freelocale(locale_t locale);
 
 // It allocates under a lock that a forked child could not release.
 locale_t __wrap_newlocale(int categories, const char *name, locale_t base) {
@@ -86,6 +88,13 @@ locale_t __wrap_newlocale(int categories, const char *name, locale_t base) {
     locale_t locale = __real_newlocale(categories, name, base);
     is_forking = was_forking;
     return locale;
+}
+
+// A child that was forked while glibc loaded a locale's encoding can never take that lock again.
+void __wrap_freelocale(locale_t locale) {
+    if (!is_child) {
+        __real_freelocale(locale);
+    }
 }
 
 void *malloc(size_t size) {
