@@ -53,6 +53,11 @@ static inline uint64_t bytes_varint(struct byte_reader *bytes) {
     return 0;
 }
 
+// A varint for the length, and then the bytes.
+static inline struct text bytes_text(struct byte_reader *bytes) {
+    return bytes_take(bytes, bytes_varint(bytes));
+}
+
 // 0, -1, 1, -2 are written as 0, 1, 2, 3.
 static inline int64_t bytes_zigzag(struct byte_reader *bytes) {
     uint64_t value = bytes_varint(bytes);

@@ -113,10 +113,10 @@ void pack_column(struct packer *packer, struct text name, enum packed_type type,
 }
 
 struct packed_column unpack_heading(struct byte_reader *bytes) {
-    struct packed_column column = {.name = unpack_text(bytes)};
+    struct packed_column column = {.name = bytes_text(bytes)};
     column.type = bytes_varint(bytes);
     column.count = bytes_varint(bytes);
-    column.body = unpack_text(bytes);
+    column.body = bytes_text(bytes);
     return column;
 }
 
@@ -124,7 +124,7 @@ static bool unpack_frame(struct packer *packer, struct byte_reader *body, uint64
                          struct buffer *out) {
     out->length = 0;
     uint64_t size = bytes_varint(body);
-    struct text frame = size > 0 ? unpack_text(body) : TEXT("");
+    struct text frame = size > 0 ? bytes_text(body) : TEXT("");
     if (body->has_failed || size > most || size / MOST_EXPANSION > frame.length) {
         return false;
     }

@@ -54,10 +54,6 @@ void packer_free(struct packer *packer);
 void pack_varint(struct buffer *out, uint64_t value);
 void pack_text(struct buffer *out, struct text text);
 
-static inline struct text unpack_text(struct byte_reader *bytes) {
-    return bytes_take(bytes, bytes_varint(bytes));
-}
-
 // Overwrites the values. `texts` is a run of pack_text that they count into, or is empty.
 void pack_column(struct packer *packer, struct text name, enum packed_type type,
                  value_array *values, struct text texts, struct buffer *out);

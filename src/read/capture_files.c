@@ -1,12 +1,10 @@
 #include "read/capture_files.h"
 
 #include "io/folder.h"
+#include "read/texts.h"
 
 static struct text without_compression(struct text path) {
-    path.length -= text_ends_with(path, TEXT(".gz"))    ? strlen(".gz")
-                   : text_ends_with(path, TEXT(".zst")) ? strlen(".zst")
-                                                        : 0;
-    return path;
+    return without_suffix(path, text_ends_with(path, TEXT(".gz")) ? TEXT(".gz") : TEXT(".zst"));
 }
 
 static void hold(struct capture_file *file, struct stream *member) {

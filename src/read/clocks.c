@@ -1,4 +1,5 @@
-#include "read/clocks.h"
+// Places the files whose times are not on the clock that the others share.
+#include "read/load_file.h"
 
 #include "read/formats.h"
 

@@ -60,28 +60,26 @@ static bool is_numbered(struct text name, const char *noun) {
            decimal_parse_unsigned(text_from(name, strlen(noun)), &number);
 }
 
-static bool has_exact_word(struct text name, const char *word) {
-    const char *found = text_find(name, text_of(word));
+static bool has_exact_word(struct text name, struct text word) {
+    const char *found = text_find(name, word);
     return found && words_break_at(name, (size_t)(found - name.bytes)) &&
-           words_break_at(name, (size_t)(found - name.bytes) + strlen(word));
+           words_break_at(name, (size_t)(found - name.bytes) + word.length);
+}
+
+static bool has_phrase(struct text name, struct text phrase) {
+    return words_contain(name, phrase.bytes);
 }
 
 // Capitals tell a device from a host that is called "gpu01", and from Chrome's "Gpu".
 static bool sounds_like_device(struct text name) {
-    static const char *const nouns[] = {"GPU", "NPU",   "TPU",        "XPU",      "HPU",
-                                        "IPU", "MLU",   "DCU",        "GCU",      "FPGA",
-                                        "DSP", "Gaudi", "NeuronCore", "Hardware", "Accelerator"};
-    static const char *const host_words[] = {"process", "host",   "cpu",     "runtime", "driver",
-                                             "api",     "worker", "service", "python*", "thread",
-                                             "rank",    "server", "train*",  "on",      "job"};
-    bool has_noun = is_numbered(name, "Device ");
-    for (size_t index = 0; index < COUNT_OF(nouns); index++) {
-        has_noun |= has_exact_word(name, nouns[index]);
-    }
-    for (size_t index = 0; index < COUNT_OF(host_words) && has_noun; index++) {
-        has_noun = !words_contain(name, host_words[index]);
-    }
-    return has_noun;
+    const char *const *nouns =
+        STRING_LIST("GPU", "NPU", "TPU", "XPU", "HPU", "IPU", "MLU", "DCU", "GCU", "FPGA", "DSP",
+                    "Gaudi", "NeuronCore", "Hardware", "Accelerator");
+    const char *const *host_words =
+        STRING_LIST("process", "host", "cpu", "runtime", "driver", "api", "worker", "service",
+                    "python*", "thread", "rank", "server", "train*", "on", "job");
+    return (is_numbered(name, "Device ") || matches_any(name, has_exact_word, nouns)) &&
+           !matches_any(name, has_phrase, host_words);
 }
 
 static enum layout layout_of_name(struct text name) {
@@ -164,16 +162,14 @@ static void survey_row(struct recognition *recognition, uint32_t track) {
 
 // Beside a device's streams or operations, XLA draws rows that repeat them by module and scope.
 static enum meaning meaning_on_xla_device(const struct process_view *view, struct text row) {
-    static const char *const derived[] = {"steps",      "xla modules",   "xla trace me",
-                                          "name scope", "framework ops", "tensor flow ops",
-                                          "source",     "async xla ops", "launch stats"};
+    const char *const *derived =
+        STRING_LIST("steps", "xla modules", "xla trace me", "name scope", "framework ops",
+                    "tensor flow ops", "source", "async xla ops", "launch stats");
     if (view->stream_count > 0) {
         return words_contain(row, "stream") ? WORK : REPEATS;
     }
-    for (size_t index = 0; index < COUNT_OF(derived); index++) {
-        if (words_contain(row, derived[index])) {
-            return view->row_count > 1 ? REPEATS : NOT_UNDERSTOOD;
-        }
+    if (matches_any(row, has_phrase, derived)) {
+        return view->row_count > 1 ? REPEATS : NOT_UNDERSTOOD;
     }
     return words_contain(row, "xla ops") || !text_find(view->name, TEXT("GPU")) ? WORK
                                                                                 : NOT_UNDERSTOOD;

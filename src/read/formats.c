@@ -1,6 +1,7 @@
 #include "read/formats.h"
 
 #include "io/folder.h"
+#include "read/texts.h"
 
 #define LIST_FORMAT(name) &name##_format,
 const struct format *const formats[] = {EACH_FORMAT(LIST_FORMAT)};
@@ -51,15 +52,31 @@ const char *format_remedy(const struct format *format, enum evidence kind) {
     return (format->remedies[kind] ? format : &recording_format)->remedies[kind];
 }
 
-bool formats_claim_name(struct text name) {
+static bool has_ending(struct text name, bool needs_pid) {
     for (size_t index = 0; index < format_count; index++) {
-        for (size_t at = 0; at < MOST_ENDINGS && formats[index]->endings[at]; at++) {
-            if (text_find(name, text_of(formats[index]->endings[at]))) {
-                return true;
-            }
+        if ((formats[index]->appends_pid || !needs_pid) &&
+            matches_any(name, text_holds, formats[index]->endings)) {
+            return true;
         }
     }
     return false;
+}
+
+bool formats_claim_name(struct text name) {
+    return has_ending(name, false);
+}
+
+bool formats_name_holds_pid(struct text name) {
+    return has_ending(name, true);
+}
+
+bool formats_start_output_name(struct text text) {
+    size_t index = 0;
+    while (index < format_count &&
+           !matches_any(text, text_starts_with, formats[index]->output_names)) {
+        index++;
+    }
+    return index < format_count;
 }
 
 static struct text strip(struct text name, const char *ending) {
@@ -70,7 +87,7 @@ static struct text strip(struct text name, const char *ending) {
 }
 
 static struct text strip_format(struct text name, const struct format *format) {
-    for (size_t index = 0; index < MOST_ENDINGS; index++) {
+    for (size_t index = 0; format->endings[index]; index++) {
         name = strip(name, format->endings[index]);
     }
     return strip(name, format->common_ending);

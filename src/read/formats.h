@@ -25,10 +25,6 @@ struct capture_format {
     const char *lone_part; // what follows the name of a part that came without its index
 };
 
-enum {
-    MOST_ENDINGS = 3
-};
-
 struct format {
     // As reports show it. .weft files store it, so it never changes. NULL for a container, such as
     // SQLite, whose reader finds out which format is inside.
@@ -42,8 +38,12 @@ struct format {
     // Whether a file's trace adds nothing to an earlier one of another format. May be NULL.
     bool (*repeats)(const struct trace *trace, const struct trace *earlier);
 
-    const char *endings[MOST_ENDINGS]; // of names that only traces have
-    const char *common_ending;         // one that other files have too, or NULL
+    const char *endings[4];    // of names that only traces have, up to a NULL
+    const char *common_ending; // one that other files have too, or NULL
+    // How the part starts that its profiler adds to the name that the user chose, as in
+    // RUN_results.
+    const char *output_names[4];
+    bool appends_pid; // its files are named UNIT-PID
 
     // How to record each kind of evidence with the profiler that writes it, or NULL.
     const char *remedies[EVIDENCE_COUNT];
@@ -106,6 +106,12 @@ const char *format_remedy(const struct format *format, enum evidence kind);
 
 // Whether an ending that only traces have is anywhere in the name.
 bool formats_claim_name(struct text name);
+
+// The same, for the formats that append a process id to their names.
+bool formats_name_holds_pid(struct text name);
+
+// Whether the text starts with one of the `output_names` of any format.
+bool formats_start_output_name(struct text text);
 
 // "run.weft.json" gives "run".
 struct text formats_strip_endings(struct text name);

@@ -5,6 +5,7 @@
 #include "base/decimal.h"
 #include "io/folder.h"
 #include "read/formats.h"
+#include "read/texts.h"
 
 enum {
     // Evenly spaced, so that the cost does not grow with the trace.
@@ -109,22 +110,15 @@ static int64_t rank_in_name(struct text name) {
     const char *word = text_find(name, TEXT("rank"));
     const char *start = word ? word + strlen("rank") : text_end(name);
     start += start < text_end(name) && (*start == '-' || *start == '_');
-    const char *end = start;
-    while (end < text_end(name) && is_digit(*end)) {
-        end++;
-    }
-    int64_t rank;
-    return decimal_parse_integer(text_between(start, end), &rank) ? rank : UNKNOWN;
+    return parse_count(leading_digits(text_between(start, text_end(name))));
 }
 
 // The rank in the file's name, or else in the name of its folder.
 static int64_t rank_in_path(const char *path) {
     struct text folder = text_between(path, path_base_name(path));
     folder.length -= folder.length > 0;
-    const char *slash = text_find_last(folder, '/');
     int64_t rank = rank_in_name(formats_stem(path));
-    return rank != UNKNOWN ? rank
-                           : rank_in_name(slash ? text_between(slash, text_end(folder)) : folder);
+    return rank != UNKNOWN ? rank : rank_in_name(after_last(folder, '/'));
 }
 
 // A source, with what its keys are made from.
@@ -193,13 +187,10 @@ static void add_conversion_keys(struct source_facts *facts) {
 
 // "run" for "run_cuda_api_sum" and "run_results", as the profilers name what they write.
 static struct text session_stem(struct text stem) {
-    static const char *const endings[] = {"cuda_", "nvtx_", "osrt_", "kernel_trace", "results"};
     for (size_t length = stem.length; length-- > 1;) {
-        for (size_t index = 0; index < COUNT_OF(endings); index++) {
-            if (strchr("._", stem.bytes[length - 1]) &&
-                text_starts_with(text_from(stem, length), text_of(endings[index]))) {
-                return (struct text){stem.bytes, length - 1};
-            }
+        if (strchr("._", stem.bytes[length - 1]) &&
+            formats_start_output_name(text_from(stem, length))) {
+            return (struct text){stem.bytes, length - 1};
         }
     }
     return stem;
@@ -239,7 +230,7 @@ static uint64_t name_unit(const struct source_facts *facts) {
     struct text stem = formats_stem(facts->path);
     const char *dash = text_find_last(stem, '-');
     uint64_t pid;
-    bool is_crate = text_find(text_of(facts->path), TEXT(".mm_profdata")) && dash &&
+    bool is_crate = formats_name_holds_pid(text_of(facts->path)) && dash &&
                     decimal_parse_unsigned(text_between(dash + 1, text_end(stem)), &pid) &&
                     !text_starts_with(stem, TEXT("build_script_"));
     return is_crate ? hash_text(text_between(stem.bytes, dash)) : 0;

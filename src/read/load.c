@@ -7,9 +7,7 @@
 #include "model/merge.h"
 #include "model/missing_work.h"
 #include "read/build/units.h"
-#include "read/clocks.h"
 #include "read/load_file.h"
-#include "read/source_names.h"
 #include "read/vocabulary.h"
 
 struct list_loader {
@@ -206,7 +204,6 @@ static bool make_run(outcome_array outcomes, const char *preamble, unsigned jobs
         account->failure = failure;
     }
     outcomes_cut(&outcomes, 0);
-    array_free(outcomes);
     return is_usable;
 }
 

@@ -14,7 +14,7 @@ bool load_files(const struct file_list *files, const struct read_options *option
 
 // What a caller needs to choose among files that it reads one by one.
 struct file_account {
-    identity_array identities; // for runs_choose; the caller frees them
+    identity_array identities; // for runs_choose
     enum issue failure;        // how the file counts if it gave nothing
 };
 

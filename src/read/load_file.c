@@ -8,16 +8,12 @@
 #include "read/texts.h"
 #include "read/weft/run.h"
 
-static const char *copy_words(const char *words) {
-    return memory_copy(words, strlen(words) + 1, 1);
-}
-
 void outcomes_add(outcome_array *outcomes, const char *name, enum issue issue,
                   const struct error *reason) {
-    array_push(*outcomes,
-               (struct file_outcome){.name = copy_words(name),
-                                     .issue = issue,
-                                     .reason = reason ? copy_words(reason->message) : NULL});
+    array_push(*outcomes, (struct file_outcome){
+                              .name = text_printf("%s", name).bytes,
+                              .issue = issue,
+                              .reason = reason ? text_printf("%s", reason->message).bytes : NULL});
 }
 
 const char *outcomes_find_cause(const outcome_array *outcomes, size_t first) {
@@ -60,8 +56,7 @@ void explain_loss(const char *name, const struct issue_type *loss, struct error 
 // Returns whether the file was probably meant as a trace.
 static bool explain_failure(const char *name, struct text head, const struct issue_type *loss,
                             struct error *error) {
-    const char *identity = refusal_identify(head);
-    identity = identity ? identity : refusal_identify_name(name);
+    const char *identity = refusal_identify(name, head);
     head = text_trim(head);
     bool is_json = starts_as_json(head);
     bool was_trace = refusal_shows_events(head);

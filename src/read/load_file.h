@@ -2,6 +2,7 @@
 // files that load. Any number of threads may each load files of their own.
 #pragma once
 
+#include "model/trace.h"
 #include "read/capture_files.h"
 #include "read/identity.h"
 #include "read/reader.h"
@@ -52,10 +53,20 @@ const char *outcomes_find_cause(const outcome_array *outcomes, size_t first);
 // Whether something from `first` on was meant as a trace, and gave none.
 bool outcomes_have_unreadable(const outcome_array *outcomes, size_t first);
 
-// Frees the outcomes from `first` on.
+// Removes the outcomes from `first` on, and frees their traces.
 void outcomes_cut(outcome_array *outcomes, size_t first);
 
 void outcome_drop_trace(struct file_outcome *outcome, enum issue issue);
 
 // Says that all of the file was lost to that issue.
 void explain_loss(const char *name, const struct issue_type *loss, struct error *error);
+
+// Before a merge, moves each trace that is not on the shared clock to the start of the first that
+// is, so that it does not lengthen the whole.
+void clocks_reconcile(struct trace *const *traces, size_t count);
+
+// Where a trace has several sources, puts the rank or file of each process before its name.
+void source_names_add(struct trace *trace);
+
+// Undoes that in a trace that was stored, since it may now be read beside other sources.
+void source_names_remove(struct trace *trace);

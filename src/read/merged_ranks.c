@@ -5,6 +5,7 @@
 #include "base/decimal.h"
 #include "base/map.h"
 #include "base/words.h"
+#include "read/texts.h"
 
 // One of these is enough to tell a rank from the others.
 struct tag {
@@ -12,17 +13,9 @@ struct tag {
     struct text words;
 };
 
-static struct text leading_digits(struct text text) {
-    size_t length = 0;
-    while (length < text.length && is_digit(text.bytes[length])) {
-        length++;
-    }
-    return (struct text){text.bytes, length};
-}
-
 static int64_t parse_rank(struct text digits) {
-    int64_t rank;
-    return decimal_parse_integer(digits, &rank) && rank >= 0 && rank <= INT32_MAX ? rank : UNKNOWN;
+    int64_t rank = parse_count(digits);
+    return rank <= INT32_MAX ? rank : UNKNOWN;
 }
 
 // As in "rank 3: python" or "trainer_rank3".

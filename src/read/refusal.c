@@ -62,23 +62,14 @@ static bool has_signature(struct text head, const struct signature *signature) {
 
 // Lines such as "main;work;sort 47".
 static bool is_folded_stacks(struct text head) {
-    const char *newline = text_find(head, TEXT("\n"));
-    struct text line = text_trim(newline ? text_between(head.bytes, newline) : head);
+    struct text rest = head, line = text_trim(take_until(&rest, '\n'));
     const char *space = text_find_last(line, ' ');
     int64_t weight;
     return space && text_find(head, TEXT(";")) &&
            decimal_parse_integer(text_between(space + 1, text_end(line)), &weight);
 }
 
-const char *refusal_identify_name(const char *name) {
-    if (text_ends_with(text_of(name), TEXT(".att"))) {
-        return "is a raw AMD thread trace, which only ROCm's decoder can read; install "
-               "rocprof-trace-decoder, and record again with `rocprofv3 --att`.";
-    }
-    return NULL;
-}
-
-const char *refusal_identify(struct text head) {
+const char *refusal_identify(const char *name, struct text head) {
     // The same words start a .nsys-rep and the older .qdrep.
     if (text_starts_with(head, TEXT("NVIDIA Tegra Profiler Report"))) {
         return "is an Nsight Systems report, whose format is private; run `nsys export --type "
@@ -97,7 +88,10 @@ const char *refusal_identify(struct text head) {
             return signatures[index].predicate;
         }
     }
-    return NULL;
+    return text_ends_with(text_of(name), TEXT(".att"))
+               ? "is a raw AMD thread trace, which only ROCm's decoder can read; install "
+                 "rocprof-trace-decoder, and record again with `rocprofv3 --att`."
+               : NULL;
 }
 
 bool refusal_shows_events(struct text head) {

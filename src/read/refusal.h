@@ -7,12 +7,9 @@
     ", which weft does not read; give weft the results.json of `rocprof --hip-trace`, or record "  \
     "with `rocprofv3 --runtime-trace --output-format rocpd`."
 
-// Returns the rest of a sentence that starts with the file's name, or NULL if the head looks like
-// nothing in particular.
-const char *refusal_identify(struct text head);
-
-// The same for the few formats that have no signature, by the file's name.
-const char *refusal_identify_name(const char *name);
+// Returns the rest of a sentence that starts with the file's name, or NULL if neither its head
+// nor its name shows what it is.
+const char *refusal_identify(const char *name, struct text head);
 
 // Whether the head has what only Trace Event JSON has, however little of it is left.
 bool refusal_shows_events(struct text head);

@@ -1,4 +1,5 @@
-#include "read/source_names.h"
+// The rank or file that comes before the name of a process.
+#include "read/load_file.h"
 
 #include <inttypes.h>
 

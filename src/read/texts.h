@@ -1,6 +1,7 @@
 // What readers do with a file's text: cut it up, repair it, and spell the values that are no text.
 #pragma once
 
+#include "base/decimal.h"
 #include "build/builder.h"
 
 // Takes all before the separator, and the separator too; or, without one, all that is left.
@@ -9,6 +10,20 @@ static inline struct text take_until(struct text *text, char separator) {
     struct text taken = found ? text_between(text->bytes, found) : *text;
     *text = text_from(*text, taken.length + (found != NULL));
     return taken;
+}
+
+static inline struct text leading_digits(struct text text) {
+    size_t length = 0;
+    while (length < text.length && is_digit(text.bytes[length])) {
+        length++;
+    }
+    return (struct text){text.bytes, length};
+}
+
+// A whole number that is not negative, or else UNKNOWN.
+static inline int64_t parse_count(struct text digits) {
+    int64_t count;
+    return decimal_parse_integer(digits, &count) && count >= 0 ? count : UNKNOWN;
 }
 
 static inline bool starts_as_json(struct text head) {

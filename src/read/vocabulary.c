@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "base/decimal.h"
 #include "base/words.h"
 #include "model/includes.h"
 #include "read/texts.h"
@@ -208,12 +207,6 @@ static void mark_inputs(struct trace *trace) {
     }
 }
 
-// Files spell ids as "7", "GPU 7" or "stream 7".
-static int64_t number_in_id(struct text id) {
-    int64_t number;
-    return decimal_parse_integer(after_last(id, ' '), &number) && number >= 0 ? number : UNKNOWN;
-}
-
 static const struct {
     const char *category;
     enum span_kind kind;
@@ -314,13 +307,14 @@ void vocabulary_mark_labels(struct trace *trace) {
         label->traits = vocabulary_traits(name, label->kind) |
                         look_up_exactly(name, trace_text(trace, label->category));
     }
+    // Files spell ids as "7", "GPU 7" or "stream 7".
     for (size_t index = 0; index < trace->processes.count; index++) {
         struct process *process = &trace->processes.items[index];
-        process->number = number_in_id(trace_text(trace, process->id));
+        process->number = parse_count(after_last(trace_text(trace, process->id), ' '));
     }
     for (size_t index = 0; index < trace->tracks.count; index++) {
         struct track *track = &trace->tracks.items[index];
-        track->number = number_in_id(trace_text(trace, track->id));
+        track->number = parse_count(after_last(trace_text(trace, track->id), ' '));
     }
     mark_inputs(trace);
 }
@@ -350,10 +344,7 @@ int64_t vocabulary_peer(struct text name, struct text inputs) {
     }
     struct text rest = text_from(inputs, before.length);
     const char *end = text_find(rest, TEXT("\""));
-    int64_t peer;
-    return end && decimal_parse_integer(text_between(rest.bytes, end), &peer) && peer >= 0
-               ? peer
-               : UNKNOWN;
+    return end ? parse_count(text_between(rest.bytes, end)) : UNKNOWN;
 }
 
 int64_t vocabulary_element_size(struct text type) {

@@ -50,7 +50,7 @@ static void edit_block(struct text payload, column_edit *edit, void *context, st
     value_array values = {0};
     struct buffer texts = {0};
     struct byte_reader bytes = bytes_of(payload);
-    struct text table = unpack_text(&bytes);
+    struct text table = bytes_text(&bytes);
     pack_text(out, table);
     pack_varint(out, bytes_varint(&bytes));
     pack_varint(out, bytes_varint(&bytes));
@@ -79,7 +79,7 @@ static struct buffer edit_file(const struct buffer *file, enum table_id table, c
         struct text before = bytes_take(&bytes, header.size);
         struct byte_reader block = bytes_of(before);
         payload.length = 0;
-        if (header.kind == CHUNK_BLOCK && text_is(unpack_text(&block), schema_table(table)->name)) {
+        if (header.kind == CHUNK_BLOCK && text_is(bytes_text(&block), schema_table(table)->name)) {
             edit_block(before, edit, context, &payload);
         } else {
             buffer_append(&payload, before);

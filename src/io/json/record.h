@@ -41,6 +41,11 @@ static inline bool json_has(const struct json_record *record, unsigned field) {
     return record->present >> field & 1;
 }
 
+// Whether the record has the field, with a value other than null.
+static inline bool json_is_given(const struct json_record *record, unsigned field) {
+    return json_has(record, field) && record->values[field].type != JSON_NULL;
+}
+
 // A value of type JSON_ABSENT, with no text, if the record lacks the field.
 static inline const struct json_value *json_get(const struct json_record *record, unsigned field) {
     static const struct json_value absent = {.bytes = ""};

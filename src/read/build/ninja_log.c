@@ -74,11 +74,11 @@ static void read_lines(struct builder *builder, struct text file, struct text re
         int64_t offset = rest.bytes - file.bytes;
         struct text line = text_trim(take_until(&rest, '\n'));
         struct command_run run;
-        if (!parse_line(line, &run)) {
+        if (parse_line(line, &run)) {
+            array_push(*runs, run);
+        } else {
             builder_report(builder, ISSUE_MALFORMED_EVENT, line.length > 0, offset);
-            continue;
         }
-        array_push(*runs, run);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/paths.h"
 #include "io/folder.h"
+#include "read/formats.h"
 #include "read/texts.h"
 
 #define BAZEL_PATH_CATEGORY "critical path component"
@@ -37,8 +38,7 @@ static string_id intern_stem(struct unit_matcher *matcher, struct text beside, s
 static string_id stem_of_unit(struct unit_matcher *matcher, const struct source *source,
                               enum likeness likeness) {
     struct text path = trace_text(matcher->trace, source->path);
-    bool is_crate = text_find(paths_last_parts(path, 1), TEXT(".mm_profdata"));
-    if (is_crate) {
+    if (formats_name_holds_pid(paths_last_parts(path, 1))) {
         path = cut_at_last(path, '-');
     } else {
         path =

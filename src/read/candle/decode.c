@@ -24,7 +24,7 @@ static void insist(struct candle_decoder *decoder, bool holds, int otherwise) {
 }
 
 static bool has(const struct candle_decoder *decoder, enum field field) {
-    return json_has(decoder->record, field) && decoder->record->values[field].type != JSON_NULL;
+    return json_is_given(decoder->record, field);
 }
 
 static const struct json_value *need(struct candle_decoder *decoder, enum field field) {

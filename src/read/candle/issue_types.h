@@ -119,7 +119,7 @@ ISSUE(ISSUE_TERMINAL_PRECEDES_EVIDENCE, "terminal_precedes_evidence", SEVERITY_E
 ISSUE(ISSUE_GRADIENT_STATE_NORM_INCONSISTENT, "gradient_state_norm_inconsistent", SEVERITY_ERROR,
       233, "gradient whose norm belies its state", "gradients whose norms belie their states",
       "A present gradient needs a norm above 0, a zero one 0, and any other none.", FIX_THE_WRITER,
-      .concerns_gradients = true)
+      CONCERNS_GRADIENTS)
 ISSUE(ISSUE_EMPTY_GRADIENT_EVENT_ID, "empty_gradient_event_id", SEVERITY_ERROR, 234,
       "gradient without an id", "gradients without ids", "A gradient's event id is blank.",
       FIX_THE_WRITER, CONCERNS_GRADIENTS)
@@ -132,7 +132,7 @@ ISSUE(ISSUE_EMPTY_GRADIENT_PARAMETER_KEY, "empty_gradient_parameter_key", SEVERI
 ISSUE(ISSUE_GRADIENT_CONTRACT_MISSING, "gradient_contract_missing", SEVERITY_ERROR, 237,
       "missing gradient contract", "missing gradient contracts",
       "The run promises every gradient, but does not say which it expects.", FIX_THE_CONTRACT,
-      .concerns_gradients = true)
+      CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_CONTRACT_WITHOUT_COMPLETE_COVERAGE,
       "gradient_contract_without_complete_coverage", SEVERITY_ERROR, 238,
       "gradient contract without a promise", "gradient contracts without promises",
@@ -141,7 +141,7 @@ ISSUE(ISSUE_GRADIENT_CONTRACT_WITHOUT_COMPLETE_COVERAGE,
 ISSUE(ISSUE_GRADIENT_CONTRACT_INVALID, "gradient_contract_invalid", SEVERITY_ERROR, 239,
       "invalid gradient contract", "invalid gradient contracts",
       "The contract's parameters, families, minimums and digest do not agree.", FIX_THE_CONTRACT,
-      .concerns_gradients = true)
+      CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_MANIFEST_DUPLICATE_KEY, "gradient_manifest_duplicate_key", SEVERITY_ERROR, 240,
       "gradient recorded twice", "gradients recorded twice",
       "An expected gradient was recorded more than once.",
@@ -149,7 +149,7 @@ ISSUE(ISSUE_GRADIENT_MANIFEST_DUPLICATE_KEY, "gradient_manifest_duplicate_key", 
 ISSUE(ISSUE_GRADIENT_MANIFEST_UNDECLARED_KEY, "gradient_manifest_undeclared_key", SEVERITY_ERROR,
       241, "unexpected gradient", "unexpected gradients",
       "A gradient was recorded that the contract does not list.", FIX_THE_CONTRACT,
-      .concerns_gradients = true)
+      CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_MANIFEST_MISSING_KEY, "gradient_manifest_missing_key", SEVERITY_ERROR, 242,
       "unrecorded gradient", "unrecorded gradients",
       "A gradient that the contract lists was never recorded.",
@@ -161,11 +161,11 @@ ISSUE(ISSUE_GRADIENT_ACTIVE_FAMILY_BELOW_MINIMUM, "gradient_active_family_below_
       SEVERITY_ERROR, 244, "active family with too few gradients",
       "active families with too few gradients",
       "Fewer members of an active family have a gradient than it requires.", SEE_THE_VALUES,
-      .concerns_gradients = true)
+      CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_INACTIVE_FAMILY_LEAKAGE, "gradient_inactive_family_leakage", SEVERITY_ERROR,
       245, "inactive family with a gradient", "inactive families with gradients",
       "A member of a family that should be frozen has a gradient.", SEE_THE_VALUES,
-      .concerns_gradients = true)
+      CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_CONDITIONAL_FAMILY_BELOW_MINIMUM, "gradient_conditional_family_below_minimum",
       SEVERITY_ERROR, 246, "conditional family with too few gradients",
       "conditional families with too few gradients",

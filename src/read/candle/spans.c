@@ -148,9 +148,8 @@ static uint32_t find_label(struct candle_run *run, const struct candle_line *lin
     if (!line->is_measured) {
         return builder_label(builder, label);
     }
-    run->scratch.length = 0;
-    buffer_printf(&run->scratch, "measured %s", builder_text(builder, line->category).bytes);
-    label.category = builder_string(builder, buffer_text(&run->scratch));
+    label.category = builder_string(
+        builder, text_printf("measured %s", builder_text(builder, line->category).bytes));
     uint32_t index = builder_label(builder, label);
     builder_mark_step(builder, index, larger(run->capture_step, 1));
     return index;

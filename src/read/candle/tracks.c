@@ -111,10 +111,8 @@ static void judge_children(struct track_chooser *chooser, uint32_t parent) {
 static uint32_t create_track(struct candle_run *run, uint32_t number) {
     uint32_t track = builder_thread(run->builder, run->process, number);
     if (number > 0) {
-        run->scratch.length = 0;
-        buffer_printf(&run->scratch, "concurrent %u", number);
         builder_track_naming(run->builder, track)->name =
-            builder_string(run->builder, buffer_text(&run->scratch));
+            builder_string(run->builder, text_printf("concurrent %u", number));
     }
     return track;
 }

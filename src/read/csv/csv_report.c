@@ -1,6 +1,5 @@
 // The CSV reports of GPU profilers, told apart by their headers.
-#include "read/csv/nsight.h"
-#include "read/csv/rocprof.h"
+#include "read/csv/reports.h"
 #include "read/gpu/importer.h"
 #include "read/refusal.h"
 #include "read/texts.h"
@@ -34,7 +33,7 @@
 // kernel.
 static const struct report {
     const struct csv_schema *schema;
-    bool (*read)(const struct reading *reading, char delimiter);
+    bool (*read)(const struct reading *reading, char delimiter, const struct csv_schema *schema);
     const char *refusal; // of a report that is not read
     bool is_lost;        // it was meant to be read, so that in a folder it counts as a loss
 } reports[] = {
@@ -42,7 +41,7 @@ static const struct report {
     {NAMING("Index", "gpu-id"), FIRST_ROCPROF},
     {NAMING("KernelName", "BeginNs"), FIRST_ROCPROF},
     {NAMING("Dispatch_ID", "GPU_ID"), SECOND_ROCPROF},
-    {&rocprof_kernel_trace, rocprof_read_kernel_trace},
+    {&rocprof_kernel_trace, rocprof_csv_read},
     {NAMING("Kind", "Kernel_Name"), INCOMPLETE_ROCPROF},
     {NAMING("Kind", "Grid_Size_X"), INCOMPLETE_ROCPROF},
     {NAMING("Correlation_Id", "Start_Timestamp"), OTHER_ROCPROF},
@@ -52,10 +51,10 @@ static const struct report {
     {NAMING("Total Time (ns)", "Style|Kern Name|NVTX Range|Category|GridXYZ|Source"), OTHER_NSIGHT},
     {NAMING("Total (MB)|Total Proj Time (ns)|API Start (ns)", "Operation|Range|Kernel Name"),
      OTHER_NSIGHT},
-    {&nsight_ranges, nsight_csv_read_ranges},
+    {&nsight_ranges, nsight_csv_read},
     {NAMING("Start (ns)", "Result|RangeStack"), OTHER_NSIGHT},
-    {&nsight_gpu_trace, nsight_csv_read_gpu_trace},
-    {&nsight_totals, nsight_csv_read_totals},
+    {&nsight_gpu_trace, nsight_csv_read},
+    {&nsight_totals, nsight_csv_read},
     {NAMING("Name|Operation", IN_OTHER_UNITS("Total Time")), RESCALED_NSIGHT},
     {NAMING("CorrId|NumGPUOps", IN_OTHER_UNITS("Start") "|" IN_OTHER_UNITS("Orig Start")),
      RESCALED_NSIGHT},
@@ -82,7 +81,7 @@ static bool read_file(const struct reading *reading) {
     char delimiter;
     const struct report *report = find_report(reading->head, &delimiter);
     if (report->read) {
-        return report->read(reading, delimiter);
+        return report->read(reading, delimiter, report->schema);
     }
     return report->is_lost ? gpu_refuse(reading, report->refusal)
                            : error_set(reading->refusal, "%s", report->refusal);

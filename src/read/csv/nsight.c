@@ -1,4 +1,4 @@
-#include "read/csv/nsight.h"
+#include "read/csv/reports.h"
 
 #include <inttypes.h>
 
@@ -83,7 +83,6 @@ const struct csv_schema nsight_ranges = {range_columns, COUNT_OF(range_columns),
 struct report_reader {
     struct gpu_importer importer;
     const struct csv_schema *schema;
-    void (*add_row)(struct report_reader *reader);
     const struct csv_row *row;
     bool is_sound; // the row, so far
     bool has_totals, is_other_report;
@@ -295,16 +294,18 @@ static void read_row(void *context, const struct csv_row *row) {
     } else if (is_row_of_totals(reader)) {
         gpu_report(&reader->importer, ISSUE_UNUSED_SECTION);
     } else if (has_cell(reader, NAME)) {
-        reader->add_row(reader);
-    } else if (reader->add_row != add_range) { // nsys has a nameless range for work outside any
+        (reader->schema == &nsight_totals   ? add_total
+         : reader->schema == &nsight_ranges ? add_range
+                                            : add_work)(reader);
+    } else if (reader->schema != &nsight_ranges) { // nsys has a nameless range for work outside any
         gpu_report(&reader->importer, ISSUE_MALFORMED_EVENT);
     }
 }
 
-static bool read_report(const struct reading *reading, char delimiter,
-                        const struct csv_schema *schema,
-                        void (*add_row)(struct report_reader *reader)) {
-    struct report_reader reader = {gpu_begin(reading, &nsight_report_format), schema, add_row};
+bool nsight_csv_read(const struct reading *reading, char delimiter,
+                     const struct csv_schema *schema) {
+    struct report_reader reader = {.importer = gpu_begin(reading, &nsight_report_format),
+                                   .schema = schema};
     builder_cover_time(reading->builder, 0); // nsys counts from the start of its session
     int64_t bytes = csv_read(reading->stream, delimiter, *schema, read_row, &reader);
     if (gpu_end(&reader.importer, bytes)) {
@@ -323,21 +324,10 @@ static bool read_report(const struct reading *reading, char delimiter,
                             "are impossible.");
 }
 
-bool nsight_csv_read_ranges(const struct reading *reading, char delimiter) {
-    return read_report(reading, delimiter, &nsight_ranges, add_range);
-}
-
-bool nsight_csv_read_gpu_trace(const struct reading *reading, char delimiter) {
-    return read_report(reading, delimiter, &nsight_gpu_trace, add_work);
-}
-
-bool nsight_csv_read_totals(const struct reading *reading, char delimiter) {
-    return read_report(reading, delimiter, &nsight_totals, add_total);
-}
-
 const struct format nsight_report_format = {
     .name = "Nsight Systems report",
     .remedies[EVIDENCE_DEVICE_TIME] = "Give nsys profile --trace=cuda.",
+    .output_names = {"cuda_", "nvtx_", "osrt_"},
     .is_report = true,
     .has_own_clock = true,
 };

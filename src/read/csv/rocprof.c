@@ -1,4 +1,4 @@
-#include "read/csv/rocprof.h"
+#include "read/csv/reports.h"
 
 #include <inttypes.h>
 
@@ -41,11 +41,6 @@ struct kernel_reader {
 static int64_t integer_in(struct text cell) {
     int64_t value;
     return csv_integer(cell, &value) == CSV_NUMBER_EXACT ? value : UNKNOWN;
-}
-
-// "Agent 2", "GPU 2" or "2".
-static int64_t agent_in(struct text cell) {
-    return integer_in(after_last(cell, ' '));
 }
 
 static int64_t read_time(struct kernel_reader *reader, const struct csv_row *row,
@@ -109,16 +104,17 @@ static void read_kernel(void *context, const struct csv_row *row) {
     if (importer->wants_arguments) {
         add_arguments(importer, row->cells, name);
     }
-    struct gpu_place place = {.device = agent_in(row->cells[AGENT]),
+    // An agent is "Agent 2", "GPU 2" or "2".
+    struct gpu_place place = {.device = integer_in(after_last(row->cells[AGENT], ' ')),
                               .stream = integer_in(row->cells[STREAM])};
     gpu_add_span(importer, gpu_stream_or_queue(importer, place, integer_in(row->cells[QUEUE])),
                  name.label, start_ns, end_ns, NO_ID);
 }
 
-bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
+bool rocprof_csv_read(const struct reading *reading, char delimiter,
+                      const struct csv_schema *schema) {
     struct kernel_reader reader = {gpu_begin(reading, &rocprof_kernels_format)};
-    int64_t bytes =
-        csv_read(reading->stream, delimiter, rocprof_kernel_trace, read_kernel, &reader);
+    int64_t bytes = csv_read(reading->stream, delimiter, *schema, read_kernel, &reader);
     if (gpu_end(&reader.importer, bytes)) {
         return true;
     }
@@ -132,4 +128,5 @@ bool rocprof_read_kernel_trace(const struct reading *reading, char delimiter) {
                             "are impossible.");
 }
 
-const struct format rocprof_kernels_format = {.name = "rocprofv3 kernel trace", .is_report = true};
+const struct format rocprof_kernels_format = {
+    .name = "rocprofv3 kernel trace", .output_names = {"kernel_trace"}, .is_report = true};

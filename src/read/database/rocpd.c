@@ -233,6 +233,7 @@ void rocpd_read(struct tables *tables) {
 const struct format rocpd_format = {
     .name = "rocpd database",
     .remedies[EVIDENCE_DEVICE_TIME] = "Give rocprofv3 --kernel-trace.",
+    .output_names = {"results"},
     .is_session = true,
     .is_database = true,
 };

@@ -295,7 +295,7 @@ static enum issue read_mark(struct kui_recording *recording) {
 
 static enum issue read_note(struct kui_recording *recording) {
     struct builder *builder = recording->builder;
-    struct text text = bytes_take(&recording->body, bytes_varint(&recording->body));
+    struct text text = bytes_text(&recording->body);
     if (recording->body.has_failed) {
         return USED;
     }

@@ -28,28 +28,24 @@ static bool next_record(struct kui_recording *recording, struct text file, struc
         return false;
     }
     *tag = bytes_fixed(rest, 1);
-    recording->body = bytes_of(bytes_take(rest, bytes_varint(rest)));
+    recording->body = bytes_of(bytes_text(rest));
     return !rest->has_failed;
-}
-
-static struct text take_text(struct byte_reader *body) {
-    return bytes_take(body, bytes_varint(body));
 }
 
 struct kui_session {
     struct text version, app, platform;
-    double refresh_hz, budget_ms, scale;
+    double refresh_hz, budget_ms;
     uint64_t wall_ms;
 };
 
 static struct kui_session take_session(struct byte_reader *body) {
     struct kui_session session;
-    session.version = take_text(body);
-    session.app = take_text(body);
-    session.platform = take_text(body);
+    session.version = bytes_text(body);
+    session.app = bytes_text(body);
+    session.platform = bytes_text(body);
     session.refresh_hz = bytes_float(body);
     session.budget_ms = bytes_float(body);
-    session.scale = bytes_float(body);
+    bytes_float(body); // the display's scale
     session.wall_ms = bytes_varint(body);
     return session;
 }
@@ -64,7 +60,7 @@ static struct kui_session read_definitions(struct kui_recording *recording, stru
             last_session = body->has_failed ? last_session : session;
         } else if (tag == KUI_NAME) {
             uint64_t id = bytes_varint(body);
-            struct text name = take_text(body);
+            struct text name = bytes_text(body);
             if (!body->has_failed) {
                 *map_at(&recording->names, id, 0) =
                     intern_repaired(recording->builder, name, recording->offset);
@@ -91,8 +87,7 @@ static void describe_session(struct kui_recording *recording, struct kui_session
     add_fact(builder, "kui", session.version);
     add_fact(builder, "platform", session.platform);
     if (session.refresh_hz > 0) {
-        buffer_printf(&recording->scratch, "%g Hz", session.refresh_hz);
-        add_fact(builder, "refresh rate", buffer_text(&recording->scratch));
+        add_fact(builder, "refresh rate", text_printf("%g Hz", session.refresh_hz));
     }
     // Times are whole microseconds, so finer digits of the budget are only those of its float.
     bool has_budget = session.budget_ms > 0 && session.budget_ms < 1e9;

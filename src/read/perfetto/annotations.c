@@ -1,5 +1,6 @@
+// An event's debug annotations and source locations, as arguments.
 // As in JSON, dictionaries are flattened into keys with dots, and a list is spelt out as one value.
-#include "read/perfetto/annotations.h"
+#include "read/perfetto/decoding.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,8 @@
-// One TrackEvent while it is decoded. Private to fields.c, events.c and legacy.c.
+// One TrackEvent while it is decoded. Private to fields.c, events.c, legacy.c and annotations.c.
 #pragma once
 
-#include "read/perfetto/annotations.h"
+#include "model/exchange.h"
+#include "read/perfetto/state.h"
 
 // The fields of a TrackEvent or of its legacy part that do not repeat, by number.
 struct numbers {
@@ -46,3 +47,20 @@ void decoding_submit_sample(const struct decoding *decoding, uint32_t track, dou
 
 // `phase` is one of JSON's.
 void decoding_submit_legacy(struct decoding *decoding, uint64_t phase);
+
+// What annotations say of the event itself.
+struct annotated {
+    struct label_words words;
+    event_id correlation;
+    int64_t hit_count; // or UNKNOWN
+    bool is_unfinished;
+};
+
+// These add what is wanted to the builder's list of arguments.
+struct annotated annotations_decode(struct perfetto_reader *reader,
+                                    const struct sequence *sequence);
+void location_decode(struct perfetto_reader *reader, const char *prefix, struct text location);
+
+// The value of an annotation that is a number, for an old counter event. Sets its key either way.
+bool annotation_number(struct perfetto_reader *reader, const struct sequence *sequence,
+                       struct text annotation, string_id *key, double *number);

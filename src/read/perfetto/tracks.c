@@ -56,10 +56,10 @@ uint32_t track_of_series(struct perfetto_reader *reader, uint32_t track, string_
     struct described_track *series = &reader->tracks.items[index];
     if (series->type == UNDESCRIBED_TRACK) {
         set_ids(series, PLAIN_TRACK, process_id, 0);
-        reader->scratch.length = 0;
-        buffer_printf(&reader->scratch, "%s%s%s", local_text(&reader->strings, name).bytes,
-                      key == EMPTY_STRING ? "" : ".", local_text(&reader->strings, key).bytes);
-        series->name = local_intern(&reader->strings, buffer_text(&reader->scratch));
+        struct text spelt =
+            text_printf("%s%s%s", local_text(&reader->strings, name).bytes,
+                        key == EMPTY_STRING ? "" : ".", local_text(&reader->strings, key).bytes);
+        series->name = local_intern(&reader->strings, spelt);
     }
     return index;
 }

@@ -1,4 +1,4 @@
-#include "read/rustc/metadata.h"
+#include "read/rustc/profile.h"
 
 #include "build/builder_measurements.h"
 #include "io/folder.h"

@@ -1,4 +1,4 @@
-#include "read/rustc/pages.h"
+#include "read/rustc/profile.h"
 
 enum {
     PAGE_HEADER_SIZE = 5

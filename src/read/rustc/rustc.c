@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "build/builder_measurements.h"
-#include "read/rustc/metadata.h"
+#include "read/rustc/profile.h"
 #include "read/texts.h"
 
 // What an event has in place of its end.
@@ -260,5 +260,6 @@ const struct format rustc_format = {
     .recognises = recognises,
     .read = read_file,
     .endings = {".mm_profdata"},
+    .appends_pid = true,
     .is_build_unit = true,
 };

@@ -1,4 +1,4 @@
-#include "read/rustc/string_table.h"
+#include "read/rustc/profile.h"
 
 enum {
     FIRST_ADDRESS_ID = 100000003,

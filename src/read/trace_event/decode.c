@@ -62,14 +62,10 @@ static bool drop(const struct event_decoding *decoding, enum issue issue) {
     return false;
 }
 
-static inline bool is_given(const struct json_record *record, enum field field) {
-    return json_has(record, field) && record->values[field].type != JSON_NULL;
-}
-
 static inline event_id read_id(const struct event_decoding *decoding, enum field field,
                                event_id absent) {
     const struct json_value *value = &decoding->record->values[field];
-    if (!is_given(decoding->record, field)) {
+    if (!json_is_given(decoding->record, field)) {
         return absent;
     }
     if (json_is_measured_integer(value)) {
@@ -106,7 +102,7 @@ static inline bool read_time(struct event_decoding *decoding) {
 static inline bool read_duration(struct event_decoding *decoding) {
     const struct json_record *record = decoding->record;
     int64_t *duration_ns = &decoding->event->duration_ns;
-    if (!is_given(record, FIELD_DURATION)) {
+    if (!json_is_given(record, FIELD_DURATION)) {
         bool has_time =
             json_thousandths(json_get(record, FIELD_THREAD_DURATION), duration_ns) == DECIMAL_OK;
         if (!has_time || *duration_ns <= 0) {
@@ -129,8 +125,8 @@ static inline enum convention read_label(struct event_decoding *decoding) {
 // Reads the id of a flow or an async lane.
 static void read_scoped_id(struct event_decoding *decoding) {
     const struct json_record *record = decoding->record;
-    bool is_local = !is_given(record, FIELD_ID) && json_has(record, FIELD_LOCAL_ID);
-    enum field field = is_given(record, FIELD_ID) ? FIELD_ID : FIELD_GLOBAL_ID;
+    bool is_local = !json_is_given(record, FIELD_ID) && json_has(record, FIELD_LOCAL_ID);
+    enum field field = json_is_given(record, FIELD_ID) ? FIELD_ID : FIELD_GLOBAL_ID;
     decoding->event->id = read_id(decoding, is_local ? FIELD_LOCAL_ID : field, NO_ID);
     decoding->event->scope = is_local ? SCOPE_LOCAL_ID : SCOPE_GLOBAL_ID;
 }

@@ -79,7 +79,7 @@ struct tracy_decoder {
 };
 
 static inline bool has(const struct tracy_decoder *decoder, enum field field) {
-    return json_has(decoder->record, field) && decoder->record->values[field].type != JSON_NULL;
+    return json_is_given(decoder->record, field);
 }
 
 static inline uint64_t read_unsigned(struct tracy_decoder *decoder, enum field field,

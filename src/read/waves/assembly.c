@@ -1,4 +1,5 @@
 #include "read/waves/assembly.h"
+#include "read/texts.h"
 
 #include <stdlib.h>
 
@@ -9,14 +10,6 @@ static struct text mnemonic_of(struct text text) {
         length++;
     }
     return (struct text){text.bytes, length};
-}
-
-static bool begins(struct text mnemonic, const char *prefix) {
-    return text_starts_with(mnemonic, text_of(prefix));
-}
-
-static bool holds(struct text mnemonic, const char *part) {
-    return text_find(mnemonic, text_of(part)) != NULL;
 }
 
 // The first prefix that matches is used.
@@ -60,17 +53,17 @@ static const struct {
 };
 
 static bool is_store(struct text mnemonic) {
-    return holds(mnemonic, "store") || begins(mnemonic, "ds_write");
+    return HOLDS_ANY(mnemonic, "store") || STARTS_WITH_ANY(mnemonic, "ds_write");
 }
 
 void assembly_classify(struct text text, struct wave_line *line) {
     struct text mnemonic = mnemonic_of(text);
-    if (text_ends_with(mnemonic, TEXT(":")) || begins(mnemonic, ".")) {
+    if (text_ends_with(mnemonic, TEXT(":")) || STARTS_WITH_ANY(mnemonic, ".")) {
         line->role = LINE_LABEL;
         return;
     }
     size_t index = 0;
-    while (index < COUNT_OF(kinds) && !begins(mnemonic, kinds[index].prefix)) {
+    while (index < COUNT_OF(kinds) && !STARTS_WITH_ANY(mnemonic, kinds[index].prefix)) {
         index++;
     }
     if (index < COUNT_OF(kinds)) {
@@ -80,7 +73,7 @@ void assembly_classify(struct text text, struct wave_line *line) {
     if (line->role == LINE_PLAIN && is_store(mnemonic)) {
         line->role = LINE_STORE;
     } else if (line->role == LINE_PLAIN &&
-               (holds(mnemonic, "load") || begins(mnemonic, "ds_read"))) {
+               (HOLDS_ANY(mnemonic, "load") || STARTS_WITH_ANY(mnemonic, "ds_read"))) {
         line->role = LINE_LOAD;
     }
 }
@@ -104,7 +97,7 @@ static struct wait_rule rule_of_wait(struct text text, struct text mnemonic) {
     struct wait_rule rule = {0};
     const char *operand = strchr(text_end(mnemonic), ',');
     unsigned long number = strtoul(operand ? operand + 1 : text_end(mnemonic), NULL, 0);
-    bool is_pair = holds(mnemonic, "cnt_dscnt"); // the first counter's number is the high byte
+    bool is_pair = HOLDS_ANY(mnemonic, "cnt_dscnt"); // the first counter's number is the high byte
     for (size_t index = 0; index < COUNT_OF(counters); index++) {
         enum wait_queue queue = counters[index].queue;
         const char *name = strstr(text.bytes, counters[index].name);
@@ -128,16 +121,16 @@ static struct wait_rule joining(enum wait_queue queue) {
 }
 
 static struct wait_rule rule_of_vector_memory(struct text mnemonic, uint32_t generation) {
-    if (holds(mnemonic, "prefetch")) {
+    if (HOLDS_ANY(mnemonic, "prefetch")) {
         return (struct wait_rule){0};
     }
-    if (begins(mnemonic, "tensor_") || holds(mnemonic, "_async")) {
-        return joining(begins(mnemonic, "tensor_") ? QUEUE_TENSOR : QUEUE_ASYNC);
+    if (STARTS_WITH_ANY(mnemonic, "tensor_") || HOLDS_ANY(mnemonic, "_async")) {
+        return joining(STARTS_WITH_ANY(mnemonic, "tensor_") ? QUEUE_TENSOR : QUEUE_ASYNC);
     }
     bool counts_as_store =
-        generation >= 10 && (is_store(mnemonic) || begins(mnemonic, "global_wb"));
+        generation >= 10 && (is_store(mnemonic) || STARTS_WITH_ANY(mnemonic, "global_wb"));
     struct wait_rule rule = joining(counts_as_store ? QUEUE_STORE : QUEUE_LOAD);
-    rule.is_flat = begins(mnemonic, "flat_");
+    rule.is_flat = STARTS_WITH_ANY(mnemonic, "flat_");
     return rule;
 }
 
@@ -153,13 +146,12 @@ struct wait_rule assembly_wait_rule(struct text text, uint32_t generation) {
         scalar.is_unordered = true;
         return scalar;
     case INSTRUCTION_MESSAGE:
-        scalar.joins = (uint8_t)(begins(mnemonic, "s_sendmsg") +
-                                 (generation >= 10 && begins(mnemonic, "s_sendmsg_rtn")));
+        scalar.joins = (uint8_t)(STARTS_WITH_ANY(mnemonic, "s_sendmsg") +
+                                 (generation >= 10 && STARTS_WITH_ANY(mnemonic, "s_sendmsg_rtn")));
         return scalar;
     case INSTRUCTION_LDS:
-        return joining(begins(mnemonic, "ds_direct_load") || begins(mnemonic, "ds_param_load")
-                           ? QUEUE_EXPORT
-                           : QUEUE_SHARED);
+        return joining(STARTS_WITH_ANY(mnemonic, "ds_direct_load", "ds_param_load") ? QUEUE_EXPORT
+                                                                                    : QUEUE_SHARED);
     case INSTRUCTION_BVH:
         return joining(generation >= 12 ? QUEUE_RAY : QUEUE_LOAD);
     case INSTRUCTION_VMEM:

@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/decimal.h"
 #include "base/sort.h"
 #include "io/folder.h"
 #include "read/texts.h"
@@ -54,11 +53,7 @@ static bool may_want(const char *path, struct stream *member) {
 // The number that follows a mark, or UNKNOWN.
 static int64_t number_after(const char *name, const char *mark) {
     const char *found = strstr(name, mark);
-    const char *digits = found ? found + strlen(mark) : "";
-    int64_t number;
-    return decimal_parse_integer((struct text){digits, strspn(digits, "0123456789")}, &number)
-               ? number
-               : UNKNOWN;
+    return found ? parse_count(leading_digits(text_of(found + strlen(mark)))) : UNKNOWN;
 }
 
 void capture_begin(struct capture_reader *reader, string_id path, enum wave_layout layout) {

@@ -26,10 +26,8 @@ static void add_row(struct capture_reader *reader, const int64_t *row, uint32_t 
         uint32_t counter = (uint32_t)row[BANK_AT] * BANK_SIZE + place;
         // A bank's unused places read zero. Any other value is kept, even without a name.
         while (counter >= dispatch->counters.count && row[1 + place] != 0) {
-            reader->scratch.length = 0;
-            buffer_printf(&reader->scratch, "counter %u", dispatch->counters.count++);
-            array_push(reader->tables->counters,
-                       builder_string(reader->builder, buffer_text(&reader->scratch)));
+            struct text name = text_printf("counter %u", dispatch->counters.count++);
+            array_push(reader->tables->counters, builder_string(reader->builder, name));
         }
         if (counter < dispatch->counters.count) {
             array_push(reader->tables->samples,

@@ -1,11 +1,8 @@
 // Finds and opens the files of one capture.
-#include "base/decimal.h"
 #include "io/decompress.h"
 #include "io/folder.h"
 #include "read/texts.h"
 #include "read/waves/capture.h"
-
-#define LARGEST_PLACE UINT16_MAX
 
 struct capture_file *capture_find(struct capture_reader *reader, struct text name) {
     if (!reader->files) {
@@ -15,7 +12,6 @@ struct capture_file *capture_find(struct capture_reader *reader, struct text nam
     buffer_append(&path, buffer_text(&reader->folder));
     buffer_append(&path, name);
     struct capture_file *file = capture_files_find(reader->files, buffer_text(&path));
-    buffer_free(&path);
     if (file) {
         file->is_used = true;
     }
@@ -23,8 +19,7 @@ struct capture_file *capture_find(struct capture_reader *reader, struct text nam
 }
 
 static bool climbs(struct text name) {
-    return text_starts_with(name, TEXT("/")) || text_starts_with(name, TEXT("../")) ||
-           text_find(name, TEXT("/../")) || text_find(name, TEXT("..\\"));
+    return STARTS_WITH_ANY(name, "/", "../") || HOLDS_ANY(name, "/../", "..\\");
 }
 
 struct capture_file *capture_find_named(struct capture_reader *reader, struct text name,
@@ -118,8 +113,8 @@ string_id capture_string(struct capture_reader *reader, const struct json_value 
 }
 
 bool capture_parse_place(struct text text, uint32_t *place) {
-    int64_t number;
-    bool is_place = decimal_parse_integer(text, &number) && number >= 0 && number <= LARGEST_PLACE;
+    int64_t number = parse_count(text);
+    bool is_place = number != UNKNOWN && number <= UINT16_MAX;
     *place = is_place ? (uint32_t)number : 0;
     return is_place;
 }

@@ -92,12 +92,11 @@ static string_id find_snapshot(struct capture_reader *reader, const struct snaps
 // The sources were somewhere else when they were compiled, so the longest ending that fits is used.
 static string_id find_under_root(struct capture_reader *reader, struct text normal) {
     const char *root = reader->options->source_root;
-    struct buffer path = {0};
     string_id text = NO_INDEX;
     for (size_t start = 0; start < normal.length && text == NO_INDEX; start++) {
         if (normal.bytes[start] == '/' && normal.length - start < PATH_MAX) {
             struct error unused;
-            path.length = 0;
+            struct buffer path = {0};
             buffer_append(&path, text_of(root));
             buffer_append(&path, text_from(normal, start));
             if (path_is_file_within(path.bytes, root)) {

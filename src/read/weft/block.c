@@ -45,7 +45,7 @@ static bool resolve_texts(struct block_reader *reader, const struct column *colu
                           value_array *values) {
     struct byte_reader texts = bytes_of(buffer_text(&reader->texts));
     for (reader->meanings.count = 0; bytes_left(&texts) > 0;) {
-        int64_t meaning = find_meaning(reader, column, unpack_text(&texts));
+        int64_t meaning = find_meaning(reader, column, bytes_text(&texts));
         array_push(reader->meanings, meaning);
     }
     for (int64_t *value = values->items; value < values->items + values->count; value++) {

@@ -1,4 +1,4 @@
-#include "read/weft/columns.h"
+#include "read/weft/container.h"
 
 #include "read/weft/block.h"
 
@@ -40,7 +40,7 @@ static struct contents list_contents(const struct reading *reading,
             contents.has_end = true;
             contents.lacks_blocks = bytes_varint(&bytes) != contents.blocks.count;
         } else if (chunk->kind == CHUNK_BLOCK) {
-            struct stored_block block = {.table = unpack_text(&bytes), .offset = chunk->offset};
+            struct stored_block block = {.table = bytes_text(&bytes), .offset = chunk->offset};
             block.first_row = bytes_varint(&bytes);
             block.row_count = bytes_varint(&bytes);
             block.columns = bytes_take(&bytes, bytes_left(&bytes));

@@ -23,3 +23,9 @@ bool container_is_recognised(struct text head);
 
 // Reads the whole stream, and counts its damage in the current source.
 struct container container_read(const struct reading *reading);
+
+// Whether the file was converted, and so holds the model's tables in blocks.
+bool container_has_columns(const struct container *container);
+
+// Adds the file's sources to the builder. Returns false, having added none, if nothing is usable.
+bool columns_read(const struct reading *reading, const struct container *container);

@@ -157,9 +157,7 @@ static void report_losses(struct recording *recording) {
 }
 
 static void add_count_fact(struct recording *recording, const char *key, uint64_t count) {
-    char value[32];
-    snprintf(value, sizeof value, "%" PRIu64, count);
-    builder_add_fact(recording->builder, text_of(key), text_of(value));
+    builder_add_fact(recording->builder, text_of(key), text_printf("%" PRIu64, count));
 }
 
 static void describe_ring(struct recording *recording, const run_array *runs) {

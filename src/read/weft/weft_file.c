@@ -1,5 +1,5 @@
 // A .weft file is a recording, or the columns of a converted trace.
-#include "read/weft/columns.h"
+#include "read/weft/container.h"
 #include "read/weft/recording.h"
 
 static bool read_file(const struct reading *reading) {

@@ -55,11 +55,8 @@ void read_site(struct recording *recording, struct entry *entry) {
 uint32_t find_site(struct recording *recording, uint64_t number) {
     uint32_t index = map_get(&recording->site_numbers, number, 0);
     if (index == NO_INDEX) {
-        char name[32];
-        snprintf(name, sizeof name, "site %" PRIu64, number);
-        index = add_site(
-            recording, number,
-            (struct zone_site){.label.name = builder_string(recording->builder, text_of(name))});
+        string_id name = builder_string(recording->builder, text_printf("site %" PRIu64, number));
+        index = add_site(recording, number, (struct zone_site){.label.name = name});
     }
     builder_report(recording->builder, ISSUE_DANGLING_REFERENCE,
                    !recording->sites.items[index].is_defined, UNKNOWN);

@@ -1,4 +1,4 @@
-// The CSV reports of `nsys stats`.
+// The CSV reports that weft reads: those of `nsys stats`, and the kernel trace of rocprofv3.
 #pragma once
 
 #include "io/csv.h"
@@ -12,6 +12,10 @@
 // nvtx_gpu_proj_trace; cuda_gpu_trace; and the sums of kernels, calls and transfers.
 extern const struct csv_schema nsight_ranges, nsight_gpu_trace, nsight_totals;
 
-bool nsight_csv_read_ranges(const struct reading *reading, char delimiter);
-bool nsight_csv_read_gpu_trace(const struct reading *reading, char delimiter);
-bool nsight_csv_read_totals(const struct reading *reading, char delimiter);
+bool nsight_csv_read(const struct reading *reading, char delimiter,
+                     const struct csv_schema *schema);
+
+extern const struct csv_schema rocprof_kernel_trace;
+
+bool rocprof_csv_read(const struct reading *reading, char delimiter,
+                      const struct csv_schema *schema);
