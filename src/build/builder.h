@@ -16,7 +16,7 @@ struct builder;
 
 struct builder *builder_create(bool keeps_arguments);
 
-// Frees the builder. The trace must be freed in its turn.
+// What is left of the builder lasts as long as its scope.
 struct trace builder_finish(struct builder *builder, unsigned jobs);
 
 string_id builder_string(struct builder *builder, struct text text);

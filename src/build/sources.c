@@ -57,26 +57,6 @@ static void settle_clock(struct builder *builder) {
     }
 }
 
-static void free_builder(struct builder *builder) {
-    strings_free(&builder->id_texts);
-    struct map *maps[] = {&builder->labels,       &builder->step_numbers,  &builder->process_ids,
-                          &builder->track_ids,    &builder->counter_names, &builder->tensor_ids,
-                          &builder->family_names, &builder->frame_numbers};
-    for (size_t index = 0; index < COUNT_OF(maps); index++) {
-        map_free(maps[index]);
-    }
-    array_free(builder->span_of_handle);
-    array_free(builder->steps);
-    array_free(builder->folded_lanes);
-    array_free(builder->processes);
-    array_free(builder->tracks);
-    array_free(builder->counters);
-    array_free(builder->flow_points);
-    array_free(builder->latest_open);
-    array_free(builder->track_order);
-    memory_free(builder);
-}
-
 struct trace builder_finish(struct builder *builder, unsigned jobs) {
     settle_clock(builder);
     lay_out(builder);
@@ -88,7 +68,5 @@ struct trace builder_finish(struct builder *builder, unsigned jobs) {
     link_measurements(builder);
     link_flows(builder, jobs);
     trace_withhold_secrets(&builder->trace, builder->has_withheld_texts);
-    struct trace trace = builder->trace;
-    free_builder(builder);
-    return trace;
+    return builder->trace;
 }

@@ -11,8 +11,8 @@
 
 struct capture_file {
     const char *path;
-    bool is_oversized; // so none of it is held
-    bool is_member;    // of an archive, which cannot be gone back in, so the bytes are held
+    bool is_oversized; // it is longer than MAX_PART_BYTES, so none of it is held
+    bool is_member;    // of an archive, which is read only once, so its bytes are held
     bool is_used;      // by a capture
     char *held;
     size_t held_length;

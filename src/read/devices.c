@@ -1,4 +1,5 @@
-#include "read/general.h"
+// Finds the devices in a trace of a general format, by the names of its processes and rows.
+#include "read/reader.h"
 
 #include "base/decimal.h"
 #include "base/words.h"
@@ -42,8 +43,8 @@ struct process_view {
 struct recognition {
     struct builder *builder;
     struct process_view *views;
-    size_t counts[LAYOUT_COUNT];   // of processes with spans
-    uint32_t latest[LAYOUT_COUNT]; // of those
+    size_t counts[LAYOUT_COUNT];   // how many processes with spans have each layout
+    uint32_t latest[LAYOUT_COUNT]; // the last such process
     // Of the row that is being restated:
     enum meaning meaning;
     bool has_changed, has_host_kind;

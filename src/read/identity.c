@@ -1,4 +1,5 @@
-#include "read/identity.h"
+// Finds the identity of a source from its events and the name of its file.
+#include "read/runs.h"
 
 #include <xxhash.h>
 
@@ -8,7 +9,8 @@
 #include "read/texts.h"
 
 enum {
-    // Evenly spaced, so that the cost does not grow with the trace.
+    // Only so many events of a track are hashed, evenly spaced, so that the cost does not grow with
+    // the trace.
     MOST_SAMPLES_OF_TRACK = 2048,
     // No two runs agree to the nanosecond in this many events.
     UNMISTAKABLE_EVENT_COUNT = 1000,

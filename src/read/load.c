@@ -7,6 +7,7 @@
 #include "model/merge.h"
 #include "model/missing_work.h"
 #include "read/build/units.h"
+#include "read/formats.h"
 #include "read/load_file.h"
 #include "read/vocabulary.h"
 
@@ -74,6 +75,18 @@ static outcome_array load_list(const struct file_list *files, const struct read_
     return outcomes;
 }
 
+// Whether the outcome's format says that it adds nothing to one from `first` up to it.
+static bool repeats_earlier(const struct file_outcome *first, const struct file_outcome *outcome) {
+    const struct format *format = outcome->trace ? format_of(outcome->trace->sources.items) : NULL;
+    if (!format || !format->repeats || outcome->origin.is_converted) {
+        return false;
+    }
+    while (first < outcome && !(first->trace && format->repeats(outcome->trace, first->trace))) {
+        first++;
+    }
+    return first < outcome;
+}
+
 // Drops the traces that cannot stand beside an earlier one. Fails if the user named a file that
 // has no trace.
 static bool admit_traces(outcome_array outcomes, struct error *error) {
@@ -90,7 +103,7 @@ static bool admit_traces(outcome_array outcomes, struct error *error) {
             }
         } else if (!outcome->trace && outcome->is_named) {
             return error_set(error, "%s", outcome->reason);
-        } else if (outcome_repeats_earlier(outcomes.items, outcome)) {
+        } else if (repeats_earlier(outcomes.items, outcome)) {
             outcome_drop_trace(outcome, ISSUE_COUNT);
         }
     }

@@ -151,17 +151,6 @@ void load_captures(const struct read_options *options, struct capture_files *fil
     }
 }
 
-bool outcome_repeats_earlier(const struct file_outcome *first, const struct file_outcome *outcome) {
-    const struct format *format = outcome->trace ? format_of(outcome->trace->sources.items) : NULL;
-    if (!format || !format->repeats || outcome->origin.is_converted) {
-        return false;
-    }
-    while (first < outcome && !(first->trace && format->repeats(outcome->trace, first->trace))) {
-        first++;
-    }
-    return first < outcome;
-}
-
 // Most of a build folder is compiled code, and trying each text format on it would take longer than
 // reading the traces.
 static bool is_compiled_code(struct text start) {
@@ -175,7 +164,7 @@ static struct text peek_at_most(struct stream *stream, size_t most) {
 }
 
 static struct origin_file describe_origin(const struct input_file *input, struct text head) {
-    struct origin origin = weft_file_origin(head);
+    struct origin origin = origin_parse((const uint8_t *)head.bytes, head.length);
     return (struct origin_file){
         .is_converted = recording_format.recognises(head) && !origin.is_recording,
         .node = input->path ? path_node(input->path) : 0,

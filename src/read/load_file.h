@@ -4,15 +4,15 @@
 
 #include "model/trace.h"
 #include "read/capture_files.h"
-#include "read/identity.h"
 #include "read/reader.h"
+#include "read/runs.h"
 
 // A file, a member of an archive or a thread trace's folder.
 struct file_outcome {
     const char *name;
     bool is_named;             // by the user, so the run fails without it
     struct trace *trace;       // or NULL
-    enum issue issue;          // how it counts if it has no trace; ISSUE_COUNT if it does not
+    enum issue issue;          // what to report if it has no trace; ISSUE_COUNT for nothing
     const char *reason;        // a sentence, if it failed; or NULL
     const char *cause;         // of an archive that failed: the reason of its first member, or NULL
     struct origin_file origin; // without a name, it is never compared with other files
@@ -39,9 +39,6 @@ void load_archive(const struct input_file *input, struct stream *stream);
 // Adds the outcomes of the captures among the files, and marks their parts as used.
 void load_captures(const struct read_options *options, struct capture_files *files,
                    outcome_array *outcomes);
-
-// Whether the outcome's format says that it adds nothing to one from `first` up to it.
-bool outcome_repeats_earlier(const struct file_outcome *first, const struct file_outcome *outcome);
 
 // Adds an outcome without a trace. `reason` may be NULL.
 void outcomes_add(outcome_array *outcomes, const char *name, enum issue issue,

@@ -4,10 +4,8 @@
 
 #include "build/builder.h"
 
-enum {
-    // A batch forgets its strings past this many, so that workers do not each hold them all.
-    MAX_LOCAL_STRINGS = 1 << 16
-};
+// A batch forgets its strings past this many, so that workers do not each hold them all.
+#define MAX_LOCAL_STRINGS (1 << 16)
 
 struct local_strings {
     struct strings strings;

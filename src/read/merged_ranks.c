@@ -1,6 +1,6 @@
 // Tools that merge traces tag each process with its rank, in its id or its name. Without tags, the
 // launches show which processes belong together.
-#include "read/general.h"
+#include "read/reader.h"
 
 #include "base/decimal.h"
 #include "base/map.h"

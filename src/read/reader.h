@@ -4,6 +4,7 @@
 
 #include "base/secret_text.h"
 #include "build/builder.h"
+#include "build/builder_rows.h"
 #include "io/csv.h"
 #include "io/json/series.h"
 #include "model/collectives.h"
@@ -112,3 +113,14 @@ enum issue issue_of_stream_fault(enum stream_fault fault);
 
 // For a row that cannot be used: because of its state, or else of its cells.
 enum issue issue_of_bad_row(const struct csv_row *row);
+
+// These two are for the general formats, which any program may write. Their files do not say which
+// processes are devices, or which ranks were merged into them, unless weft itself exported them.
+
+// Finds the devices of the current source, by the names of its processes and rows.
+void devices_recognise(struct builder *builder);
+
+// Ends the source, and divides it into its ranks. `exported` lists the sources of an export, and is
+// NULL for any other file. Returns whether it held an event.
+bool general_end_source(struct builder *builder, int64_t clock_base_ns,
+                        source_part_array *exported);

@@ -90,7 +90,8 @@ static identity find_offerer(const struct run_chooser *chooser, identity needer,
     return needer;
 }
 
-// A file goes if others hold all of its sources. Returns a source that they hold if it stays.
+// Drops a file if other files hold all of its sources. If they hold only some, returns one of
+// those.
 static identity judge_repeat(const struct run_chooser *chooser, struct map *offers,
                              identity first) {
     identity held = NULL;
@@ -265,8 +266,8 @@ static bool is_rebuild(const identity *sources, size_t pause, size_t count) {
     return repeated * 2 > count - pause;
 }
 
-// No pause parts the ranks of a job, whose hosts' clocks may be far apart, nor the processes of a
-// recording, nor the sources of a file.
+// A pause never separates the ranks of a job, whose hosts' clocks may be far apart, nor the
+// processes of a recording, nor the sources of a file.
 static uint32_t *group_of(struct map *groups, identity source) {
     if (source->rank != UNKNOWN) {
         return map_at(groups, 0, NO_INDEX);

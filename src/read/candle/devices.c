@@ -21,11 +21,6 @@ struct storage_replay {
     int64_t live_count;
 };
 
-static string_id name_tensor(const struct storage_replay *replay, string_id tensor) {
-    string_id label = map_get(&replay->labels, tensor, 0);
-    return label == NO_INDEX ? tensor : label;
-}
-
 static void add_alias(struct storage_replay *replay, uint32_t index,
                       const struct candle_line *line) {
     struct candle_run *run = replay->run;
@@ -38,13 +33,14 @@ static void add_alias(struct storage_replay *replay, uint32_t index,
     }
     *is_alias = 0;
     if (++storage->alias_count <= MOST_NAMED_ALIASES + 1) {
+        string_id label = map_get(&replay->labels, line->tensor, 0);
         run->scratch.length = 0;
         buffer_append(&run->scratch, builder_text(run->builder, allocation->name));
         buffer_append(&run->scratch, storage->alias_count > 1 ? TEXT(", ") : TEXT(""));
         buffer_append(&run->scratch,
                       storage->alias_count > MOST_NAMED_ALIASES
                           ? TEXT("...")
-                          : builder_text(run->builder, name_tensor(replay, line->tensor)));
+                          : builder_text(run->builder, label == NO_INDEX ? line->tensor : label));
         allocation->name = builder_string(run->builder, buffer_text(&run->scratch));
     }
 }
@@ -100,7 +96,7 @@ static bool is_earlier(const void *left, const void *right) {
 }
 
 static void add_storages(struct candle_run *run) {
-    struct storage_replay replay = {run};
+    struct storage_replay replay = {.run = run};
     for (size_t index = 0; index < run->lines[LINE_TENSOR].count; index++) {
         const struct candle_line *tensor = &run->lines[LINE_TENSOR].items[index];
         if (tensor->name != EMPTY_STRING) {

@@ -20,7 +20,7 @@ static const struct schema {
 static bool read_schema(const struct reading *reading, struct database *database,
                         const struct schema *schema) {
     const struct database_facts *facts = database_facts(database);
-    struct tables tables = {gpu_begin(reading, schema->format), database};
+    struct tables tables = {.importer = gpu_begin(reading, schema->format), .database = database};
     if (facts->is_cut) {
         builder_report(reading->builder, ISSUE_TRUNCATED_FILE, 1, facts->bytes);
     }

@@ -12,10 +12,6 @@ const char *rocpd_table(struct rocpd *reader, const char *stem) {
     return text_printf("rocpd_%s%s", stem, reader->suffix).bytes;
 }
 
-static uint32_t *place_of(struct map *ids, struct cell id) {
-    return map_at(ids, (uint64_t)cell_integer(id), 0);
-}
-
 // Returns NO_INDEX if the id is absent or leads nowhere.
 static uint32_t follow(struct rocpd *reader, const struct map *ids, struct cell id) {
     uint32_t index = map_get(ids, (uint64_t)cell_integer(id), 0);
@@ -107,7 +103,8 @@ static void add_process(void *context, const struct cell *row) {
                                 gpu_machine(reader->importer, cell_integer(row[1]))};
     owner.process = gpu_process(reader->importer, owner.machine, owner.pid);
     gpu_name_process(reader->importer, owner.process, program_of(cell_text(row[3])), owner.pid);
-    *place_of(&reader->process_ids, row[0]) = (uint32_t)reader->owners.count;
+    *map_at(&reader->process_ids, (uint64_t)cell_integer(row[0]), 0) =
+        (uint32_t)reader->owners.count;
     array_push(reader->owners, owner);
 }
 
@@ -117,14 +114,15 @@ static void add_thread(void *context, const struct cell *row) {
     owner.track = gpu_thread(reader->importer, owner.process, cell_integer(row[2]));
     builder_track_naming(reader->importer->builder, owner.track)->name =
         gpu_string(reader->importer, cell_text(row[3]));
-    *place_of(&reader->thread_ids, row[0]) = (uint32_t)reader->owners.count;
+    *map_at(&reader->thread_ids, (uint64_t)cell_integer(row[0]), 0) =
+        (uint32_t)reader->owners.count;
     array_push(reader->owners, owner);
 }
 
 // CPUs are agents too.
 static void add_agent(void *context, const struct cell *row) {
     struct rocpd *reader = context;
-    uint32_t *number = place_of(&reader->gpus, row[0]);
+    uint32_t *number = map_at(&reader->gpus, (uint64_t)cell_integer(row[0]), 0);
     *number = NOT_A_GPU;
     if (text_is(cell_text(row[2]), "GPU")) {
         *number = (uint16_t)cell_integer(row[3].type == CELL_INTEGER ? row[3] : row[0]);
@@ -139,7 +137,8 @@ static void add_agent(void *context, const struct cell *row) {
 static void add_kernel(void *context, const struct cell *row) {
     struct rocpd *reader = context;
     struct text signature = cell_text(cell_text(row[1]).length > 0 ? row[1] : row[2]);
-    *place_of(&reader->kernel_ids, row[0]) = (uint32_t)reader->kernels.count;
+    *map_at(&reader->kernel_ids, (uint64_t)cell_integer(row[0]), 0) =
+        (uint32_t)reader->kernels.count;
     array_push(reader->kernels, (struct rocpd_kernel){{NO_INDEX},
                                                       strings_intern(&reader->texts, signature),
                                                       cell_integer(row[3]),
@@ -175,7 +174,7 @@ static string_id find_message(struct rocpd *reader, struct text extra) {
 // A launch and its work share a stack_id. correlation_id is the user's own, and is mostly 0.
 static void add_event(void *context, const struct cell *row) {
     struct rocpd *reader = context;
-    uint32_t *category = place_of(&reader->category_ids, row[1]);
+    uint32_t *category = map_at(&reader->category_ids, (uint64_t)cell_integer(row[1]), 0);
     if (*category == NO_INDEX) {
         struct text name = tables_string(reader->tables, row[1]);
         *category = (uint32_t)reader->categories.count;

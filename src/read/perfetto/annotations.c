@@ -39,7 +39,7 @@ static void add_leaf(struct decoder decoder, struct text key, const struct value
     builder_add_argument(reader->builder, argument);
 }
 
-// In these two, the reader's path holds the value's key.
+// Here and in add_value, the reader's `path` holds the value's key.
 static void add_json(struct decoder decoder, const struct json_value *json) {
     struct buffer *path = &decoder.reader->path;
     size_t own_length = path->length;

@@ -1,9 +1,9 @@
 // Perfetto's protobuf: the TrackEvents that Chrome, Perfetto's SDK and weft itself write.
 // Packets are read in the order of the file, since each may change what the next one means.
 #include "io/decompress.h"
-#include "read/general.h"
 #include "read/perfetto/framing.h"
 #include "read/perfetto/state.h"
+#include "read/reader.h"
 
 // A text without bytes is absent.
 struct read_packet {

@@ -1,5 +1,5 @@
 // Trace Event JSON, as Chrome, PyTorch, clang and many others write it.
-#include "read/general.h"
+#include "read/reader.h"
 #include "read/texts.h"
 #include "read/trace_event/document.h"
 

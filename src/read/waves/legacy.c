@@ -100,8 +100,8 @@ static void read_slot(struct slot_reader *reader, uint32_t engine) {
 
 static void read_listing(struct capture_reader *capture, struct part *part) {
     for (struct json_level wave = json_enter(&part->cursor, '{');
-         json_step(&part->cursor, &wave);) {
-        if (json_key_is(&wave, "code") && capture->dispatch.lines.count == 0) {
+         part_step_to(part, &wave, "code");) {
+        if (capture->dispatch.lines.count == 0) {
             listing_read_rows(capture, part);
         } else {
             json_take(&part->cursor);

@@ -53,12 +53,8 @@ struct scan {
     bool has_ended;
 };
 
-static int64_t offset_of(const struct scan *scan, struct text rest) {
-    return rest.bytes - scan->container->bytes.bytes;
-}
-
 static void report(const struct scan *scan, enum issue issue, struct text place) {
-    builder_report(scan->builder, issue, 1, offset_of(scan, place));
+    builder_report(scan->builder, issue, 1, place.bytes - scan->container->bytes.bytes);
 }
 
 static bool is_all_zeros(struct text text) {
@@ -93,7 +89,7 @@ static struct text take_chunk(struct scan *scan, struct text rest, struct chunk_
     bool has_checksum = header.kind != CHUNK_STATUS && header.kind != CHUNK_SLOT;
     struct file_chunk chunk = {header.kind,
                                is_whole && has_checksum,
-                               offset_of(scan, rest),
+                               rest.bytes - scan->container->bytes.bytes,
                                {after_header.bytes, is_whole ? header.size : after_header.length}};
     struct chunk_header later;
     bool is_damaged = is_whole ? has_checksum && header.payload_checksum !=

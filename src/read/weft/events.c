@@ -101,7 +101,7 @@ void add_sample(struct recording *recording, const struct entry *entry, string_i
 
 void read_gauge(struct recording *recording, struct entry *entry) {
     string_id name = take_string(recording, entry);
-    double value = take_real(&entry->fields);
+    double value = bytes_double(&entry->fields);
     if (isfinite(value)) {
         add_sample(recording, entry, name, value);
     } else {
@@ -137,11 +137,11 @@ void read_device(struct recording *recording, struct entry *entry) {
 }
 
 static uint32_t take_integer_arguments(struct recording *recording, struct entry *entry) {
-    for (uint64_t count = take_unsigned(&entry->fields); count > 0 && !entry->fields.is_overrun;
+    for (uint64_t count = take_unsigned(&entry->fields); count > 0 && !entry->fields.has_failed;
          count--) {
         string_id key = take_string(recording, entry);
         int64_t value = take_signed(&entry->fields);
-        if (wants_argument(recording, key) && value != UNKNOWN && !entry->fields.is_overrun) {
+        if (wants_argument(recording, key) && value != UNKNOWN && !entry->fields.has_failed) {
             builder_add_argument(recording->builder,
                                  (struct argument){key, ARGUMENT_INTEGER, value});
         }

@@ -34,7 +34,7 @@ void read_gpu_context(struct recording *recording, struct entry *entry) {
     record.event.name = take_string(recording, entry);
     record.api = take_string(recording, entry);
     record.policy = GPU_CLOCK_INTERPOLATED;
-    record.period_ns = take_real(&entry->fields);
+    record.period_ns = bytes_double(&entry->fields);
     record.valid_bits = (unsigned)take_unsigned(&entry->fields);
     record.event.ticks = (int64_t)take_unsigned(&entry->fields);
     int64_t time_ns = take_signed(&entry->fields);
@@ -88,7 +88,7 @@ void read_gpu_annotation(struct recording *recording, struct entry *entry) {
     record.event.query = (uint32_t)take_unsigned(&entry->fields);
     record.event.flags = record.event.query == WEFT_NO_QUERY ? 0 : GPU_HAS_QUERY;
     string_id name = take_string(recording, entry);
-    record.event.value = take_real(&entry->fields);
+    record.event.value = bytes_double(&entry->fields);
     uint32_t *number = map_at(&recording->annotation_ids, record.event.context, name);
     if (*number == NO_INDEX) {
         *number = (uint32_t)recording->annotation_ids.count;

@@ -130,7 +130,7 @@ static bool take_tensor(struct recording *recording, struct entry *entry, struct
     for (size_t axis = 0; axis < rank && axis < WEFT_MAX_RANK; axis++) {
         sizes[axis] = take_signed(&entry->fields);
     }
-    if (rank > WEFT_MAX_RANK || entry->fields.is_overrun) {
+    if (rank > WEFT_MAX_RANK || entry->fields.has_failed) {
         report_entry(recording, entry, ISSUE_MALFORMED_EVENT);
         return false;
     }
@@ -166,7 +166,7 @@ void read_scalar(struct recording *recording, struct entry *entry) {
                                  .elements = 1};
     scalar.shape = builder_shape(builder, NULL, 0);
     scalar.type = builder_string(builder, TEXT("f64"));
-    double value = take_real(&entry->fields);
+    double value = bytes_double(&entry->fields);
     scalar.non_finite = !isfinite(value);
     scalar.mean = isfinite(value) ? value : NAN;
     scalar.rms = scalar.abs_max = fabs(scalar.mean);
@@ -174,7 +174,7 @@ void read_scalar(struct recording *recording, struct entry *entry) {
 }
 
 static double take_finite(struct entry *entry) {
-    double value = take_real(&entry->fields);
+    double value = bytes_double(&entry->fields);
     return isfinite(value) ? value : NAN;
 }
 

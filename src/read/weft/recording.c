@@ -39,11 +39,11 @@ string_id take_string(struct recording *recording, struct entry *entry) {
 
 // The file repeats its definitions, and each counts once.
 static void read_definitions(struct recording *recording, const struct file_chunk *chunk) {
-    for (struct cursor cursor = cursor_over(chunk->payload); cursor.at < cursor.end;) {
+    for (struct byte_reader cursor = bytes_of(chunk->payload); cursor.at < cursor.end;) {
         const char *start = (const char *)cursor.at;
         struct entry entry = take_entry(&cursor, UNKNOWN, NO_INDEX);
         size_t seen = strings_count(&recording->definitions);
-        if (cursor.is_overrun) {
+        if (cursor.has_failed) {
             builder_report(recording->builder, ISSUE_MALFORMED_EVENT, chunk->is_verified,
                            chunk->offset);
         } else if (strings_intern(&recording->definitions,

@@ -9,7 +9,7 @@
 
 // A record, with when and where it occurred. A definition has neither.
 struct entry {
-    struct cursor fields;
+    struct byte_reader fields;
     int64_t time_ns;
     uint32_t track;
     uint32_t kind;
@@ -72,7 +72,7 @@ struct recording {
     uint64_t ring_bytes;
     int64_t epoch_ns;
     uint32_t process;
-    uint64_t events_read, events_skipped; // the second by the threads' own numbering
+    uint64_t events_read, events_skipped; // skipped: the gaps in the threads' own numbering
 
     struct strings texts;       // as the file has them
     index_array string_of_text; // in the trace
@@ -113,7 +113,7 @@ bool check_time(struct recording *recording, const struct entry *entry, int64_t 
 // records.c
 
 // Takes a record's kind, size and body from the cursor.
-struct entry take_entry(struct cursor *cursor, int64_t time_ns, uint32_t track);
+struct entry take_entry(struct byte_reader *cursor, int64_t time_ns, uint32_t track);
 
 // Reads the record now, or defers it.
 void dispatch_entry(struct recording *recording, struct entry entry, bool is_definition);

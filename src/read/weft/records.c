@@ -58,23 +58,23 @@ static const struct record_type {
     [RECORD_DEVICE] = {"ut", read_device, WITH_ITS_THREAD},
 };
 
-struct entry take_entry(struct cursor *cursor, int64_t time_ns, uint32_t track) {
+struct entry take_entry(struct byte_reader *cursor, int64_t time_ns, uint32_t track) {
     uint64_t kind = take_unsigned(cursor);
-    return (struct entry){cursor_over(take_text(cursor)), time_ns, track,
+    return (struct entry){bytes_of(take_text(cursor)), time_ns, track,
                           kind < COUNT_OF(record_types) ? (uint32_t)kind : 0};
 }
 
-static bool has_fields(struct cursor cursor, const char *fields) {
+static bool has_fields(struct byte_reader cursor, const char *fields) {
     for (; *fields; fields++) {
         if (*fields == 'r') {
-            take_real(&cursor);
+            bytes_double(&cursor);
         } else if (*fields == 't') {
             take_text(&cursor);
         } else {
             take_unsigned(&cursor);
         }
     }
-    return !cursor.is_overrun;
+    return !cursor.has_failed;
 }
 
 void dispatch_entry(struct recording *recording, struct entry entry, bool is_definition) {

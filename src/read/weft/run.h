@@ -4,16 +4,9 @@
 #include "io/folder.h"
 #include "record/origin.h"
 
-// `head` is the file's first ORIGIN_HEAD_SIZE bytes, or all that it has.
-//
 // run.weft and its run.PID.weft are one run if their `run` is equal, and a larger `run` is a later
 // one. Files that were recorded to different paths, as by ranks that each call weft_start, may be
 // one job although their runs differ. The run before is kept as run.weft.old and run.PID.weft.old.
-static inline struct origin weft_file_origin(struct text head) {
-    return origin_parse((const uint8_t *)head.bytes, head.length);
-}
-
-// The same for a file on disk.
 struct origin recording_origin(const char *path);
 
 // If the path is a recording whose process went on after an exec, adds the later parts beside it

@@ -81,7 +81,8 @@ static void abandon_zones(struct recording *recording, size_t kept) {
 }
 
 // After a gap, the zones that a run says are open replace those that were.
-static void restate_zones(struct recording *recording, struct cursor fields, uint64_t base_ticks) {
+static void restate_zones(struct recording *recording, struct byte_reader fields,
+                          uint64_t base_ticks) {
     struct thread_state *thread = &recording->thread;
     uint64_t depth = take_unsigned(&fields);
     uint64_t count = take_unsigned(&fields);
@@ -89,7 +90,7 @@ static void restate_zones(struct recording *recording, struct cursor fields, uin
     for (; kept < count; kept++) {
         uint64_t site = take_unsigned(&fields);
         uint64_t ticks = base_ticks - (uint64_t)take_signed(&fields);
-        if (fields.is_overrun) {
+        if (fields.has_failed) {
             break;
         }
         if (kept >= thread->zones.count || thread->zones.items[kept].ticks != ticks) {
@@ -108,12 +109,12 @@ static void restate_zones(struct recording *recording, struct cursor fields, uin
 
 // Reads the record that opens a run.
 static bool introduce_thread(struct recording *recording, const struct slot_run *run,
-                             struct cursor *cursor, bool is_continued) {
+                             struct byte_reader *cursor, bool is_continued) {
     struct thread_state *thread = &recording->thread;
     uint64_t time = take_unsigned(cursor);
     uint64_t site = take_unsigned(cursor);
     struct entry entry = take_entry(cursor, UNKNOWN, NO_INDEX);
-    if (time != 1 || site != 0 || entry.kind != RECORD_THREAD || cursor->is_overrun) {
+    if (time != 1 || site != 0 || entry.kind != RECORD_THREAD || cursor->has_failed) {
         return false;
     }
     uint64_t id = take_unsigned(&entry.fields);
@@ -130,7 +131,8 @@ static bool introduce_thread(struct recording *recording, const struct slot_run 
 }
 
 // Returns how many events there were. Time never goes back, even if the counter did.
-static uint32_t read_events(struct recording *recording, struct cursor cursor, uint64_t ticks) {
+static uint32_t read_events(struct recording *recording, struct byte_reader cursor,
+                            uint64_t ticks) {
     const uint64_t sign = (uint64_t)1 << (ELAPSED_BITS - 1);
     struct thread_state *thread = &recording->thread;
     uint32_t count = 0;
@@ -139,7 +141,7 @@ static uint32_t read_events(struct recording *recording, struct cursor cursor, u
         uint64_t site = head & 1 ? take_unsigned(&cursor) : 0;
         ticks += (head >> 1 ^ sign) - sign;
         int64_t time_ns = larger(timebase_convert(&recording->timebase, ticks), thread->latest_ns);
-        if (cursor.is_overrun) {
+        if (cursor.has_failed) {
             break;
         }
         if (site) {
@@ -147,9 +149,9 @@ static uint32_t read_events(struct recording *recording, struct cursor cursor, u
         } else if (!(head & 1)) {
             end_zone(recording, time_ns);
         } else {
-            struct cursor rest = cursor; // so that the cursor itself can stay in registers
+            struct byte_reader rest = cursor; // so that the cursor itself can stay in registers
             struct entry entry = take_entry(&rest, time_ns, thread->track);
-            if (rest.is_overrun) {
+            if (rest.has_failed) {
                 break;
             }
             cursor = rest;
@@ -162,7 +164,7 @@ static uint32_t read_events(struct recording *recording, struct cursor cursor, u
 
 // Returns whether it was read to its end.
 static bool read_run(struct recording *recording, const struct slot_run *run, bool is_continued) {
-    struct cursor cursor = cursor_over(run->events);
+    struct byte_reader cursor = bytes_of(run->events);
     bool is_introduced = introduce_thread(recording, run, &cursor, is_continued);
     uint32_t count = is_introduced ? read_events(recording, cursor, run->header.start.ticks) : 0;
     flush_spans(recording);

@@ -114,7 +114,7 @@ static void take_value(struct recording *recording, struct entry *entry, uint64_
             argument->type = ARGUMENT_LITERAL;
         }
     } else if (type == VALUE_REAL) {
-        argument->value = intern_real(builder, take_real(&entry->fields));
+        argument->value = intern_real(builder, bytes_double(&entry->fields));
     } else if (type == VALUE_BOOLEAN) {
         argument->value =
             builder_string(builder, take_unsigned(&entry->fields) ? TEXT("true") : TEXT("false"));
@@ -128,7 +128,7 @@ static void take_value(struct recording *recording, struct entry *entry, uint64_
 static void pass_over_value(struct recording *recording, struct entry *entry, uint64_t type) {
     struct entry start = *entry;
     if (type == VALUE_REAL) {
-        take_real(&entry->fields);
+        bytes_double(&entry->fields);
     } else if (type != VALUE_TEXT) {
         take_unsigned(&entry->fields);
     } else if (!unicode_is_valid(take_text(&entry->fields))) {
@@ -152,7 +152,7 @@ void read_argument(struct recording *recording, struct entry *entry) {
     } else {
         pass_over_value(recording, entry, type);
     }
-    if (entry->fields.is_overrun) {
+    if (entry->fields.has_failed) {
         report_entry(recording, entry, ISSUE_MALFORMED_EVENT);
     } else if (is_wanted) {
         array_push(recording->thread.arguments, argument);
