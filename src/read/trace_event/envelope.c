@@ -1,7 +1,7 @@
 // The members beside the events, any of which may come after them, and the devices that they and
 // the processes' names describe.
-#include "read/trace_event/document.h"
 #include "base/decimal.h"
+#include "read/trace_event/document.h"
 
 static void read_device_models(struct trace_event_reader *reader, const struct json_value *array) {
     struct buffer scratch = {0};

@@ -1,7 +1,7 @@
 // The listing: the kernel's instructions, where each came from, and the profiler's own totals.
+#include "base/decimal.h"
 #include "read/waves/assembly.h"
 #include "read/waves/capture.h"
-#include "base/decimal.h"
 
 // Places in a row. The older layouts end with two totals, or with none.
 enum {
