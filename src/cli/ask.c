@@ -1,4 +1,5 @@
-// Puts a question to a session, and delivers the answer.
+// Puts a question to a session, and delivers the answer. It goes through weft/analysis.h, except
+// for two things that the library lacks: the page of --format html, and spreading ranks over MPI.
 #include <signal.h>
 #include <strings.h>
 #include <unistd.h>

@@ -2,14 +2,14 @@
 #include "session/session.h"
 
 static const struct option_type *add_program_options(const struct option_type *own) {
+    static const struct option_type added[] = {PROGRAM_OPTIONS, {0}};
     ARRAY(struct option_type) all = {0};
     for (; own->name; own++) {
         array_push(all, *own);
     }
-    for (const struct option_type *added = OPTIONS(PROGRAM_OPTIONS); added->name; added++) {
-        array_push(all, *added);
+    for (size_t index = 0; index < COUNT_OF(added); index++) {
+        array_push(all, added[index]);
     }
-    array_push(all, (struct option_type){0});
     return all.items;
 }
 

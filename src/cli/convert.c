@@ -152,14 +152,6 @@ static int run(struct request *request, struct error *error) {
     return is_ready ? (int)command_write_trace(request, NULL, convert, error) : EXIT_UNUSABLE;
 }
 
-static const struct option_type convert_options[] = {
-    FILTER_OPTIONS,
-    CHOICE_OPTION("to", "FORMAT", "what to write, if not what the file's name says", "chrome",
-                  "perfetto", "speedscope", "firefox", "folded", "weft"),
-    PROGRAM_OPTIONS,
-    {0},
-};
-
 const struct command convert_command = {
     .usage =
         {
@@ -170,7 +162,11 @@ const struct command convert_command = {
                 "the format could not hold. The format follows the name given to -o: .json, "
                 ".pftrace, .speedscope.json, .firefox.json, .folded or .weft, and then .gz or "
                 ".zst to compress it. Filters keep whole spans, and kernels with their launches.",
-            .options = convert_options,
+            .options = OPTIONS(
+                FILTER_OPTIONS,
+                CHOICE_OPTION("to", "FORMAT", "what to write, if not what the file's name says",
+                              "chrome", "perfetto", "speedscope", "firefox", "folded", "weft"),
+                PROGRAM_OPTIONS),
         },
     .run = run,
 };

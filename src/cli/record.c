@@ -160,13 +160,6 @@ static int run(struct request *request, struct error *error) {
     return record(request, &output, error);
 }
 
-static const struct option_type record_options[] = {
-    FLAG_OPTION("cuda", "also record the CUDA work of an unmodified program"),
-    OUTPUT_OPTION,
-    HELP_OPTION,
-    {0},
-};
-
 const struct command record_command = {
     .usage =
         {
@@ -178,7 +171,9 @@ const struct command record_command = {
                 "the run before is kept as *.old. The "
                 "summary goes to standard error, and the exit status is the program's.",
             .operands = "-- PROGRAM [ARGUMENT...]",
-            .options = record_options,
+            .options =
+                OPTIONS(FLAG_OPTION("cuda", "also record the CUDA work of an unmodified program"),
+                        OUTPUT_OPTION, HELP_OPTION),
         },
     .run = run,
 };

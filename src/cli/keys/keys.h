@@ -28,6 +28,7 @@ static inline const struct column *column_of_bare_rows(const struct column *colu
                : NULL;
 }
 
+void keys_write_choices(const struct column *column, char quote, const char *separator);
 void keys_write_enums(void);
 void keys_write_typescript(void *unused);
 void keys_write_markdown(void *unused);

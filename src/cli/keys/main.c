@@ -34,6 +34,15 @@ void keys_list_types(type_array *types, const struct table_type *type, bool list
     }
 }
 
+void keys_write_choices(const struct column *column, char quote, const char *separator) {
+    for (size_t index = 0, written = 0; index < column->choice_count; index++) {
+        if (column->choices[index]) {
+            printf("%s%c%s%c", written++ > 0 ? separator : "", quote, column->choices[index],
+                   quote);
+        }
+    }
+}
+
 int main(int count, char **arguments) {
     const char *name = count == 2 ? arguments[1] : "";
     scope_task *write = strcmp(name, "described.ts") == 0 ? keys_write_typescript

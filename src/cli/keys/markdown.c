@@ -34,13 +34,10 @@ static void write_type(const struct column *column) {
         } else {
             printf("[%s](#%s)", column->row_type->name, column->row_type->name);
         }
-    } else if (!column->choices) {
+    } else if (column->choices) {
+        keys_write_choices(column, '`', ", ");
+    } else {
         printf("%s", word_for(column));
-    }
-    for (size_t index = 0, written = 0; index < column->choice_count; index++) {
-        if (column->choices[index]) {
-            printf("%s`%s`", written++ > 0 ? ", " : "", column->choices[index]);
-        }
     }
     printf("%s", column->is_optional ? ", or null" : "");
 }

@@ -13,16 +13,6 @@ static void write_name(const struct table_type *type) {
     }
 }
 
-static void write_choices(const struct column *column, const char *separator) {
-    const char *before = "";
-    for (size_t index = 0; index < column->choice_count; index++) {
-        if (column->choices[index]) {
-            printf("%s\"%s\"", before, column->choices[index]);
-            before = separator;
-        }
-    }
-}
-
 static void write_type(const struct column *column) {
     if (column_of_bare_rows(column)) {
         printf("Array<");
@@ -32,7 +22,7 @@ static void write_type(const struct column *column) {
         write_name(column->row_type);
         printf("%s", column_holds_list(column) ? "[]" : "");
     } else if (column->choices) {
-        write_choices(column, " | ");
+        keys_write_choices(column, '"', " | ");
     } else {
         printf("%s", column_holds_text(column)     ? "string"
                      : column->type == COLUMN_FLAG ? "boolean"

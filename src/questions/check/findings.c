@@ -1,4 +1,3 @@
-#include "questions/check/findings.h"
 
 #include "questions/check/ranges.h"
 

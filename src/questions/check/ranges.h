@@ -2,8 +2,7 @@
 // compared: the two clocks are never aligned.
 #pragma once
 
-#include "questions/common/selection.h"
-#include "table/column.h"
+#include "questions/common/findings.h"
 
 enum range_verdict {
     RANGE_MATCHED,
@@ -34,3 +33,6 @@ struct range_matches {
 };
 
 struct range_matches ranges_match(const struct trace *trace);
+
+// Findings about how far a trace can be trusted.
+diagnosis find_damage, find_unmatched_ranges;

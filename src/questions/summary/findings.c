@@ -1,5 +1,5 @@
 // The order of the findings. Each is made in the folder of the question that it is about.
-#include "questions/check/findings.h"
+#include "questions/check/ranges.h"
 #include "questions/frames/result.h"
 #include "questions/gpu/gpu.h"
 #include "questions/memory/rows.h"
