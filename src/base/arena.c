@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/memory.h"
+#include "base/numbers.h"
 
 enum {
     FIRST_BLOCK_SIZE = 4 << 10,
@@ -14,12 +15,7 @@ struct arena_block {
 
 static void add_block(struct arena *arena, size_t wanted) {
     size_t capacity = arena->capacity ? arena->capacity * 2 : FIRST_BLOCK_SIZE;
-    if (capacity > LARGEST_BLOCK_SIZE) {
-        capacity = LARGEST_BLOCK_SIZE;
-    }
-    if (capacity < wanted) {
-        capacity = wanted;
-    }
+    capacity = (size_t)larger(smaller((int64_t)capacity, LARGEST_BLOCK_SIZE), (int64_t)wanted);
     struct arena_block *block = memory_allocate(1, sizeof *block + capacity);
     block->older = arena->newest;
     *arena = (struct arena){.newest = block, .capacity = capacity};

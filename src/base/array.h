@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -29,9 +30,19 @@
      (void)(array).count++)
 
 // Lengthens the array to at least `wanted` items, the new ones set to `filler`.
-#define array_extend(array, wanted, filler)                                                        \
+#define array_extend(array, wanted, ...)                                                           \
     while ((array).count < (wanted))                                                               \
-    array_push(array, filler)
+    array_push(array, __VA_ARGS__)
+
+// Adds copies of `added` items, which must not lie in the array.
+#define array_append(array, first, added)                                                          \
+    do {                                                                                           \
+        if ((added) > 0) {                                                                         \
+            array_reserve(array, (array).count + (added));                                         \
+            memcpy((array).items + (array).count, first, (added) * sizeof *(array).items);         \
+            (array).count += (added);                                                              \
+        }                                                                                          \
+    } while (0)
 
 #define array_last(array) ((array).items[(array).count - 1])
 

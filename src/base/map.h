@@ -47,6 +47,13 @@ static inline uint32_t *map_at(struct map *map, uint64_t first, uint64_t second)
     return &slot->value;
 }
 
+// The key's value, which becomes `fresh` if it has none. To find or add an item of an array, pass
+// the array's count, and then extend the array to hold the result.
+static inline uint32_t map_intern(struct map *map, uint64_t first, uint64_t second, size_t fresh) {
+    uint32_t *value = map_at(map, first, second);
+    return *value == NO_INDEX ? *value = (uint32_t)fresh : *value;
+}
+
 // NO_INDEX if the key is absent.
 static inline uint32_t map_get(const struct map *map, uint64_t first, uint64_t second) {
     const struct map_slot *slot = map->slots ? map_find_slot(map, first, second) : NULL;

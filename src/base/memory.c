@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/heap.h"
 #include "base/platform.h"
 
@@ -125,6 +126,12 @@ void *memory_resize(void *block, size_t count, size_t item_size) {
         memory_exhausted();
     }
     return add_to_heap(heap, moved, size);
+}
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
+    size_t doubled = *capacity ? *capacity * 2 : 8;
+    *capacity = wanted > doubled ? wanted : doubled;
+    return memory_resize(items, *capacity, item_size);
 }
 
 void memory_free(void *block) {

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/array.h"
 #include "base/words.h"
 
 enum {
@@ -170,7 +171,7 @@ static const char *skip_bare_value(const struct search *search, const struct pai
         }
         return find_closing_quote(search, at, text_between(opening, pair->key.bytes));
     }
-    for (size_t index = 0; index < sizeof schemes / sizeof *schemes; index++) {
+    for (size_t index = 0; index < COUNT_OF(schemes); index++) {
         at += text_starts_with(rest, text_of(schemes[index])) ? strlen(schemes[index]) : 0;
     }
     return skip_word(search, at, is_among(before, "?&") ? "&" : "");
@@ -294,7 +295,7 @@ static void try_flag(struct search *search, const char *dash) {
     after += after > end && byte_at(search, after) == ',';
     pair.value = skip_spaces(search, after);
     bool is_switch = pair.value == end;
-    for (size_t index = 0; index < sizeof switches / sizeof *switches; index++) {
+    for (size_t index = 0; index < COUNT_OF(switches); index++) {
         is_switch |=
             words_match_at(pair.key, 1 + (byte_at(search, dash + 1) == '-'), switches[index]);
     }

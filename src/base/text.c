@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -82,8 +81,7 @@ void buffer_append_byte(struct buffer *buffer, char byte) {
     buffer->length++;
 }
 
-__attribute__((format(printf, 2, 0))) static void
-append_formatted(struct buffer *buffer, const char *format, va_list arguments) {
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments) {
     va_list measuring;
     va_copy(measuring, arguments);
     size_t length = (size_t)vsnprintf(NULL, 0, format, measuring);
@@ -95,7 +93,7 @@ append_formatted(struct buffer *buffer, const char *format, va_list arguments) {
 void buffer_printf(struct buffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    append_formatted(buffer, format, arguments);
+    buffer_vprintf(buffer, format, arguments);
     va_end(arguments);
 }
 
@@ -103,7 +101,7 @@ struct text text_printf(const char *format, ...) {
     struct buffer buffer = {0};
     va_list arguments;
     va_start(arguments, format);
-    append_formatted(&buffer, format, arguments);
+    buffer_vprintf(&buffer, format, arguments);
     va_end(arguments);
     return (struct text){buffer.bytes, buffer.length};
 }

@@ -1,6 +1,7 @@
 // A borrowed run of bytes, and a growable buffer that owns them. Either may hold NUL bytes.
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -66,6 +67,8 @@ void buffer_append(struct buffer *buffer, struct text text);
 void buffer_append_byte(struct buffer *buffer, char byte);
 __attribute__((format(printf, 2, 3))) void buffer_printf(struct buffer *buffer, const char *format,
                                                          ...);
+__attribute__((format(printf, 2, 0))) void buffer_vprintf(struct buffer *buffer, const char *format,
+                                                          va_list arguments);
 void buffer_free(struct buffer *buffer);
 
 // Prints into a block of its own, which lasts as long as the scope. A NUL follows the text.

@@ -27,6 +27,20 @@ string_id builder_string(struct builder *builder, struct text text) {
     return id;
 }
 
+string_id builder_take_spelling(struct builder *builder) {
+    struct text text = buffer_text(&builder->spelling);
+    builder->spelling.length = 0;
+    return builder_string(builder, text);
+}
+
+string_id builder_printf(struct builder *builder, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&builder->spelling, format, arguments);
+    va_end(arguments);
+    return builder_take_spelling(builder);
+}
+
 struct text builder_text(const struct builder *builder, string_id id) {
     return trace_text(&builder->trace, id);
 }
@@ -57,22 +71,12 @@ void builder_report(struct builder *builder, enum issue issue, int64_t count, in
                    .count = count, .file = builder_source(builder)->path, .first_offset = offset});
 }
 
-void draft_report(struct builder *builder, uint32_t source, enum issue issue, int64_t count) {
-    health_add(&builder->trace.health, issue,
-               (struct issue_tally){.count = count,
-                                    .file = builder->trace.sources.items[source].path,
-                                    .first_offset = UNKNOWN});
-}
-
 uint32_t builder_process(struct builder *builder, event_id id) {
-    uint32_t *index = map_at(&builder->process_ids, id, 0);
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)builder->processes.count;
-        array_push(builder->processes, (struct process_draft){.id = id,
-                                                              .own_zero_ns = LATEST_TIME_NS,
-                                                              .device_half = NO_INDEX});
-    }
-    return *index;
+    uint32_t index = map_intern(&builder->process_ids, id, 0, builder->processes.count);
+    array_extend(
+        builder->processes, index + 1,
+        (struct process_draft){.id = id, .own_zero_ns = LATEST_TIME_NS, .device_half = NO_INDEX});
+    return index;
 }
 
 // Tracks are equal if their scopes and ids are.
@@ -119,7 +123,8 @@ void builder_nest_ties_outwards(struct builder *builder, uint32_t track) {
 }
 
 void builder_mark_step(struct builder *builder, uint32_t label, int64_t number) {
-    *map_at(&builder->step_numbers, label, 0) = (uint32_t)builder->steps.count;
+    array_extend(builder->step_of_label, label + 1, NO_INDEX);
+    builder->step_of_label.items[label] = (uint32_t)builder->steps.count;
     array_push(builder->steps, number);
 }
 
@@ -201,6 +206,21 @@ void builder_end_span(struct builder *builder, uint32_t track, int64_t time_ns, 
         (struct edge){.time_ns = time_ns, .span = NO_INDEX, .name = name, .arguments = arguments});
 }
 
+void builder_add_row(struct builder *builder, enum table_id table, const void *row) {
+    const struct table_type *type = schema_table(table);
+    for (const struct column *column = type->columns; column < type->columns + type->column_count;
+         column++) {
+        if (column->unit == UNIT_TIME && !column_is_none(column, column_get(column, row))) {
+            builder_cover_time(builder, column_get(column, row));
+        } else if (column->type == COLUMN_ROW && column->target == TABLE_TRACKS &&
+                   !column->is_optional) {
+            builder->tracks.items[column_get(column, row)].is_used = true;
+        }
+    }
+    builder->has_events = true;
+    schema_append(&builder->trace, table, row);
+}
+
 void builder_add_instant(struct builder *builder, struct instant instant) {
     use_track(builder, instant.track, instant.time_ns);
     array_push(builder->trace.instants, instant);
@@ -214,21 +234,13 @@ void builder_add_hits(struct builder *builder, struct cache_hits hits) {
     array_push(builder->trace.hits, hits);
 }
 
-void builder_add_allocation(struct builder *builder, struct allocation allocation) {
-    use_track(builder, allocation.track, allocation.time_ns);
-    array_push(builder->trace.allocations, allocation);
-}
-
 uint32_t builder_counter(struct builder *builder, uint32_t process, string_id name,
                          enum unit unit) {
-    uint32_t *index = map_at(&builder->counter_names, process, name);
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)builder->counters.count;
-        array_push(
-            builder->counters,
-            (struct counter_draft){.counter = {.process = process, .name = name, .unit = unit}});
-    }
-    return *index;
+    uint32_t index = map_intern(&builder->counter_names, process, name, builder->counters.count);
+    array_extend(
+        builder->counters, index + 1,
+        (struct counter_draft){.counter = {.process = process, .name = name, .unit = unit}});
+    return index;
 }
 
 void builder_add_sample(struct builder *builder, uint32_t counter, struct sample sample) {

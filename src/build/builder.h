@@ -4,7 +4,7 @@
 
 #include "base/units.h"
 #include "build/id.h"
-#include "model/trace.h"
+#include "model/schema.h"
 
 // The duration of a span whose end was never recorded.
 #define DURATION_OPEN (-1)
@@ -118,7 +118,7 @@ void builder_add_span_members(struct builder *builder, uint32_t track, int64_t s
                               int64_t duration_ns, event_id correlation, uint32_t label,
                               uint32_t arguments);
 
-// Times must be within the limits above. The members travel in registers, because copying a struct
+// Times must be within trace.h's limits. The members travel in registers, because copying a struct
 // that was only just filled in stalls the processor.
 static inline void builder_add_span(struct builder *builder, uint32_t track,
                                     struct span_draft span) {
@@ -132,12 +132,28 @@ void builder_begin_span(struct builder *builder, uint32_t track, struct span_dra
 void builder_end_span(struct builder *builder, uint32_t track, int64_t time_ns, string_id name,
                       uint32_t arguments);
 
+// Adds a row to any table that has no function of its own. The row gives the builder's tracks, span
+// handles, times on the file's clock, and 0 for its source. A track that it requires is then shown.
+void builder_add_row(struct builder *builder, enum table_id table, const void *row);
+
 void builder_add_instant(struct builder *builder, struct instant instant);
 void builder_add_hits(struct builder *builder, struct cache_hits hits);
-void builder_add_allocation(struct builder *builder, struct allocation allocation);
 
 uint32_t builder_counter(struct builder *builder, uint32_t process, string_id name, enum unit unit);
 void builder_add_sample(struct builder *builder, uint32_t counter, struct sample sample);
+
+// Adds a frame of which only the start is known so far, and returns its index.
+uint32_t builder_begin_frame(struct builder *builder, uint32_t track, string_id set, int64_t number,
+                             int64_t start_ns);
+
+// The latest frame with that number, or NO_INDEX.
+uint32_t builder_find_frame(const struct builder *builder, string_id set, int64_t number);
+
+// For the reader to fill in, with times that it has also given to builder_cover_time. The pointer
+// is good until the next frame begins.
+struct frame *builder_frame(struct builder *builder, uint32_t frame);
+
+int64_t builder_count_unfinished_frames(const struct builder *builder);
 
 enum flow_phase {
     FLOW_START,

@@ -1,23 +1,20 @@
-#include "build/builder_frames.h"
-
+// Frames, which a reader begins and then fills in as it learns more.
 #include "build/draft.h"
 
 uint32_t builder_begin_frame(struct builder *builder, uint32_t track, string_id set, int64_t number,
                              int64_t start_ns) {
-    struct frame_tables *tables = &builder->trace.framing;
-    uint32_t index = (uint32_t)tables->frames.count;
-    builder_cover_event(builder, start_ns);
-    builder->tracks.items[track].is_used = true;
+    uint32_t index = (uint32_t)builder->trace.framing.frames.count;
     *map_at(&builder->frame_numbers, set, (uint64_t)number) = index;
-    array_push(tables->frames, (struct frame){.number = number,
-                                              .start_ns = start_ns,
-                                              .end_ns = UNKNOWN,
-                                              .present_ns = UNKNOWN,
-                                              .render_ns = UNKNOWN,
-                                              .wait_ns = UNKNOWN,
-                                              .budget_ns = UNKNOWN,
-                                              .track = track,
-                                              .set = set});
+    builder_add_row(builder, TABLE_FRAMES,
+                    &(struct frame){.number = number,
+                                    .start_ns = start_ns,
+                                    .end_ns = UNKNOWN,
+                                    .present_ns = UNKNOWN,
+                                    .render_ns = UNKNOWN,
+                                    .wait_ns = UNKNOWN,
+                                    .budget_ns = UNKNOWN,
+                                    .track = track,
+                                    .set = set});
     return index;
 }
 
@@ -36,13 +33,4 @@ int64_t builder_count_unfinished_frames(const struct builder *builder) {
         count += tables->frames.items[index].end_ns == UNKNOWN;
     }
     return count;
-}
-
-void builder_add_frame_note(struct builder *builder, struct frame_note note) {
-    array_push(builder->trace.framing.notes, note);
-}
-
-void builder_add_loop_event(struct builder *builder, struct loop_event event) {
-    builder_cover_event(builder, event.time_ns);
-    array_push(builder->trace.framing.loop_events, event);
 }

@@ -43,10 +43,9 @@ void builder_restate_track(struct builder *builder, uint32_t track, label_restat
 void builder_move_track(struct builder *builder, uint32_t track, uint32_t process,
                         struct text prefix) {
     struct track_draft *draft = &builder->tracks.items[track];
-    struct buffer id = {0};
-    buffer_append(&id, prefix);
-    id_append(&builder->id_texts, draft->id, &id);
-    draft->id = id_of_text(&builder->id_texts, buffer_text(&id));
+    buffer_append(&builder->spelling, prefix);
+    id_append(&builder->id_texts, draft->id, &builder->spelling);
+    draft->id = id_of_text(&builder->id_texts, buffer_text(&builder->spelling));
     draft->process = process;
-    buffer_free(&id);
+    builder->spelling.length = 0;
 }

@@ -43,6 +43,7 @@ struct process_draft {
 struct counter_draft {
     struct counter counter;
     ARRAY(struct sample) samples;
+    struct text name; // set only to sort them
 };
 
 struct flow_point_draft {
@@ -74,8 +75,9 @@ struct builder {
     bool keeps_arguments, may_have_open_spans;
     bool has_withheld_texts;
     struct strings id_texts;
+    struct buffer spelling; // a name that is being put together
     struct map labels;
-    struct map step_numbers; // a label's index in `steps`
+    index_array step_of_label; // its index in `steps`, or NO_INDEX
     ARRAY(int64_t) steps;
 
     ARRAY(struct process_draft) processes;
@@ -96,6 +98,11 @@ static inline uint32_t draft_span_of_handle(const struct builder *builder, uint3
     return builder->span_of_handle.items[handle];
 }
 
+// These intern what is in `spelling`, and empty it. The second prints there first.
+string_id builder_take_spelling(struct builder *builder);
+__attribute__((format(printf, 2, 3))) string_id builder_printf(struct builder *builder,
+                                                               const char *format, ...);
+
 // The stages of builder_end_source, in their order.
 void pair_edges(struct builder *builder, struct track_draft *track);
 void fold_overlaps(struct builder *builder);
@@ -111,9 +118,6 @@ void find_steps(struct builder *builder);
 void link_gpu_zones(struct builder *builder);
 void link_measurements(struct builder *builder);
 void link_flows(struct builder *builder, unsigned jobs);
-
-// Counts an issue that was found in one of the file's sources after it was read.
-void draft_report(struct builder *builder, uint32_t source, enum issue issue, int64_t count);
 
 // Sorts both arrays, and sets the launch of each device span that has one.
 void link_launches(struct trace *trace, correlated_array sides[SIDE_COUNT], unsigned jobs);

@@ -152,7 +152,7 @@ void link_flows(struct builder *builder, unsigned jobs) {
         }
         int64_t unmatched = link_flow(&points[first], end - first, &arrows);
         if (!points[first].point.may_stay_alone) {
-            draft_report(builder, points[first].source, ISSUE_UNMATCHED_FLOW, unmatched);
+            trace_report(&builder->trace, points[first].source, ISSUE_UNMATCHED_FLOW, unmatched);
         }
     }
     add_arrows(builder, &arrows, jobs);

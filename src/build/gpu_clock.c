@@ -1,6 +1,7 @@
 #include "build/gpu_clock.h"
 
 #include "base/numbers.h"
+#include "base/search.h"
 #include "base/units.h"
 
 enum {
@@ -128,36 +129,22 @@ static double period_between(struct clock_pair first, struct clock_pair last) {
     return (double)(last.host_ns - first.host_ns) / (double)(last.ticks - first.ticks);
 }
 
-// The last pair that is not after the moment, by its ticks or by its time; or else the first.
-static size_t find_pair(const struct gpu_clock *clock, struct clock_pair moment, bool is_by_ticks) {
-    size_t low = 0;
-    for (size_t high = clock->pairs.count - 1; low < high;) {
-        size_t middle = (low + high + 1) / 2;
-        const struct clock_pair *pair = &clock->pairs.items[middle];
-        if (is_by_ticks ? pair->ticks <= moment.ticks : pair->host_ns <= moment.host_ns) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
-}
-
 // Beyond the first and last pair, the period is the one measured over the whole recording.
 static int64_t interpolate(struct gpu_clock *clock, int64_t ticks, int64_t issued_ns) {
     const struct clock_pair *pairs = clock->pairs.items;
-    struct clock_pair moment = {.host_ns = issued_ns};
-    clock->latest = pairs[find_pair(clock, moment, false)];
-    moment.ticks = unwrap(clock, ticks, issued_ns);
-    size_t before = find_pair(clock, moment, true);
-    size_t last = clock->pairs.count - 1;
+    size_t next;
+    SEARCH_FIRST(next, 1, clock->pairs.count, pairs[next].host_ns > issued_ns);
+    clock->latest = pairs[next - 1];
+    gpu_ticks unwrapped = unwrap(clock, ticks, issued_ns);
+    SEARCH_FIRST(next, 1, clock->pairs.count, pairs[next].ticks > unwrapped);
+    size_t before = next - 1, last = clock->pairs.count - 1;
     double period_ns = clock->period_ns;
-    if (before < last && moment.ticks >= pairs[before].ticks) {
+    if (before < last && unwrapped >= pairs[before].ticks) {
         period_ns = period_between(pairs[before], pairs[before + 1]);
     } else if (pairs[last].host_ns - pairs[0].host_ns >= SHORTEST_DRIFT_BASE_NS) {
         period_ns = period_between(pairs[0], pairs[last]);
     }
-    return project(pairs[before], moment.ticks, period_ns, 1);
+    return project(pairs[before], unwrapped, period_ns, 1);
 }
 
 int64_t gpu_clock_convert(struct gpu_clock *clock, int64_t ticks, int64_t issued_ns) {
@@ -165,8 +152,4 @@ int64_t gpu_clock_convert(struct gpu_clock *clock, int64_t ticks, int64_t issued
         return interpolate(clock, ticks, issued_ns);
     }
     return project(clock->anchor, unwrap(clock, ticks, issued_ns), clock->period_ns, clock->slope);
-}
-
-void gpu_clock_free(struct gpu_clock *clock) {
-    array_free(clock->pairs);
 }

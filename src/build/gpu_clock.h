@@ -50,5 +50,3 @@ void gpu_clock_calibrate(struct gpu_clock *clock, int64_t ticks, int64_t host_ns
 
 // `issued_ns` is when the host asked for the reading, which tells how often the counter wrapped.
 int64_t gpu_clock_convert(struct gpu_clock *clock, int64_t ticks, int64_t issued_ns);
-
-void gpu_clock_free(struct gpu_clock *clock);

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/sort.h"
 #include "build/gpu_matching.h"
@@ -17,46 +16,37 @@ struct gpu_matcher *gpu_matcher_create(struct builder *builder,
 }
 
 static uint32_t find_context(struct gpu_matcher *matcher, uint32_t id) {
-    uint32_t *index = map_at(&matcher->context_ids, id, 0);
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)matcher->tables->contexts.count;
-        array_push(matcher->tables->contexts, (struct gpu_context){.id = id});
-        array_push(matcher->states, (struct context_state){GPU_CLOCK_UNDECLARED});
-    }
-    return *index;
+    uint32_t index = map_intern(&matcher->context_ids, id, 0, matcher->states.count);
+    array_extend(matcher->tables->contexts, index + 1, (struct gpu_context){.id = id});
+    array_extend(matcher->states, index + 1, (struct context_state){.clock = GPU_CLOCK_UNDECLARED});
+    return index;
 }
 
 static uint32_t find_thread(struct gpu_matcher *matcher, uint64_t id) {
-    uint32_t *index = map_at(&matcher->thread_ids, id, 0);
-    if (*index == NO_INDEX) {
-        struct builder *builder = matcher->builder;
-        uint32_t track =
-            builder_thread(builder, matcher->options.process, id_of_number(&builder->id_texts, id));
-        *index = (uint32_t)matcher->tables->threads.count;
-        array_push(matcher->tables->threads, (struct gpu_thread){id, track});
-    }
-    return *index;
+    struct builder *builder = matcher->builder;
+    uint32_t track =
+        builder_thread(builder, matcher->options.process, id_of_number(&builder->id_texts, id));
+    uint32_t index = map_intern(&matcher->thread_ids, id, 0, matcher->tables->threads.count);
+    array_extend(matcher->tables->threads, index + 1,
+                 (struct gpu_thread){.id = id, .track = track});
+    return index;
 }
 
 static uint32_t find_lane(struct gpu_matcher *matcher, const struct gpu_event *event) {
-    uint32_t *index = map_at(&matcher->lane_ids, event->context, event->thread);
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)matcher->lanes.count;
-        array_push(matcher->lanes,
-                   (struct zone_lane){.context = find_context(matcher, event->context),
-                                      .thread = find_thread(matcher, event->thread),
-                                      .track = NO_INDEX});
-    }
-    return *index;
+    uint32_t index =
+        map_intern(&matcher->lane_ids, event->context, event->thread, matcher->lanes.count);
+    array_extend(matcher->lanes, index + 1,
+                 (struct zone_lane){.context = find_context(matcher, event->context),
+                                    .thread = find_thread(matcher, event->thread),
+                                    .track = NO_INDEX});
+    return index;
 }
 
 static uint32_t find_site(struct gpu_matcher *matcher, struct gpu_site site) {
-    uint32_t *index = map_at(&matcher->site_ids, map_pack(site.name, site.function), site.file);
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)matcher->tables->sites.count;
-        array_push(matcher->tables->sites, site);
-    }
-    return *index;
+    uint32_t index = map_intern(&matcher->site_ids, map_pack(site.name, site.function), site.file,
+                                matcher->tables->sites.count);
+    array_extend(matcher->tables->sites, index + 1, site);
+    return index;
 }
 
 static bool is_answered(const struct gpu_matcher *matcher, const struct binding *binding) {
@@ -66,13 +56,11 @@ static bool is_answered(const struct gpu_matcher *matcher, const struct binding 
 
 // Programs number their queries in runs, so bindings are kept in pages to spare the map.
 static struct binding *binding_at(struct gpu_matcher *matcher, const struct gpu_event *event) {
-    uint32_t *page = map_at(&matcher->queries, event->context, event->query / QUERIES_A_PAGE);
-    if (*page == NO_INDEX) {
-        *page = (uint32_t)(matcher->bindings.count / QUERIES_A_PAGE);
-        array_extend(matcher->bindings, ((size_t)*page + 1) * QUERIES_A_PAGE,
-                     (struct binding){NO_INDEX});
-    }
-    return &matcher->bindings.items[(size_t)*page * QUERIES_A_PAGE + event->query % QUERIES_A_PAGE];
+    size_t page = map_intern(&matcher->queries, event->context, event->query / QUERIES_A_PAGE,
+                             matcher->bindings.count / QUERIES_A_PAGE);
+    array_extend(matcher->bindings, (page + 1) * QUERIES_A_PAGE,
+                 (struct binding){.zone = NO_INDEX});
+    return &matcher->bindings.items[page * QUERIES_A_PAGE + event->query % QUERIES_A_PAGE];
 }
 
 static void bind_query(struct gpu_matcher *matcher, struct gpu_event *event, uint32_t zone,
@@ -89,12 +77,6 @@ static void bind_query(struct gpu_matcher *matcher, struct gpu_event *event, uin
         matcher->tables->faults.duplicate_queries++;
         event->flags |= GPU_DUPLICATE_QUERY;
     }
-}
-
-static const struct binding *find_binding(struct gpu_matcher *matcher,
-                                          const struct gpu_event *event) {
-    const struct binding *binding = binding_at(matcher, event);
-    return binding->zone == NO_INDEX ? NULL : binding;
 }
 
 // Each of these returns the context whose time range the event extends, or NO_INDEX.
@@ -140,14 +122,15 @@ static uint32_t take_result(struct gpu_matcher *matcher, struct gpu_event *event
     uint32_t context = find_context(matcher, event->context);
     struct context_state *state = &matcher->states.items[context];
     matcher->tables->contexts.items[context].results++;
-    const struct binding *binding = find_binding(matcher, event);
-    if (!binding || is_answered(matcher, binding)) {
+    const struct binding *binding = binding_at(matcher, event);
+    bool is_bound = binding->zone != NO_INDEX;
+    if (!is_bound || is_answered(matcher, binding)) {
         // A stray value must not teach the clock anything, so a copy converts it.
         struct gpu_clock clock = state->clock;
         event->converted_ns = gpu_clock_convert(&clock, event->ticks, event->time_ns);
-        ++*(binding ? &matcher->tables->faults.duplicate_results
-                    : &matcher->tables->faults.unmatched_results);
-        event->flags |= binding ? GPU_DUPLICATE_RESULT : GPU_UNMATCHED;
+        ++*(is_bound ? &matcher->tables->faults.duplicate_results
+                     : &matcher->tables->faults.unmatched_results);
+        event->flags |= is_bound ? GPU_DUPLICATE_RESULT : GPU_UNMATCHED;
         return context;
     }
     struct gpu_zone *zone = &matcher->tables->zones.items[binding->zone];
@@ -195,12 +178,11 @@ static uint32_t describe_context(struct gpu_matcher *matcher, const struct gpu_r
 static struct gpu_series *find_series(struct gpu_matcher *matcher, const struct gpu_event *event) {
     uint32_t *index = map_at(&matcher->series_ids, event->context, (uint64_t)event->annotation);
     if (*index == NO_INDEX) {
-        char unnamed[64];
-        snprintf(unnamed, sizeof unnamed, "context %" PRIu32 " annotation %" PRId64, event->context,
-                 event->annotation);
-        string_id label = event->flags & GPU_HAS_NAME
-                              ? event->name
-                              : builder_string(matcher->builder, text_of(unnamed));
+        string_id label =
+            event->flags & GPU_HAS_NAME
+                ? event->name
+                : builder_printf(matcher->builder, "context %" PRIu32 " annotation %" PRId64,
+                                 event->context, event->annotation);
         *index = (uint32_t)matcher->tables->series.count;
         array_push(matcher->tables->series,
                    (struct gpu_series){.context = find_context(matcher, event->context),
@@ -225,8 +207,8 @@ static void annotate(struct gpu_matcher *matcher, struct gpu_event *event) {
     time_range_add(&series->range, event->time_ns);
     matcher->tables->contexts.items[series->context].annotations++;
 
-    const struct binding *binding = find_binding(matcher, event);
-    if (binding && (event->flags & GPU_HAS_QUERY)) {
+    const struct binding *binding = binding_at(matcher, event);
+    if (binding->zone != NO_INDEX && (event->flags & GPU_HAS_QUERY)) {
         matcher->tables->zones.items[binding->zone].annotations++;
     }
     if (isfinite(event->value)) {
@@ -283,10 +265,7 @@ void gpu_matcher_add(struct gpu_matcher *matcher, const struct gpu_record *recor
     match(matcher, *record);
 }
 
-static bool is_earlier(const void *left, const void *right) {
-    return ((const struct gpu_record *)left)->event.time_ns <
-           ((const struct gpu_record *)right)->event.time_ns;
-}
+ORDER_BY(is_earlier, gpu_record, event.time_ns)
 
 // Contexts come first whatever their times, since a flight recorder restates them late.
 static void match_deferred(struct gpu_matcher *matcher) {
@@ -345,7 +324,7 @@ static int64_t report_faults(struct gpu_matcher *matcher) {
 
 static void free_matcher(struct gpu_matcher *matcher) {
     for (size_t index = 0; index < matcher->states.count; index++) {
-        gpu_clock_free(&matcher->states.items[index].clock);
+        array_free(matcher->states.items[index].clock.pairs);
     }
     for (size_t index = 0; index < matcher->lanes.count; index++) {
         array_free(matcher->lanes.items[index].open_zones);

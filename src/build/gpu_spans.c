@@ -4,35 +4,29 @@
 
 #include "build/gpu_matching.h"
 
-static struct text write_title(char *title, size_t size, uint32_t id) {
-    return (struct text){title, (size_t)snprintf(title, size, "context %" PRIu32, id)};
-}
-
 uint32_t gpu_matcher_device(struct gpu_matcher *matcher, uint32_t context) {
     char title[32];
-    struct text id = write_title(title, sizeof title, matcher->tables->contexts.items[context].id);
+    snprintf(title, sizeof title, "context %" PRIu32, matcher->tables->contexts.items[context].id);
     uint32_t device =
-        builder_process(matcher->builder, id_of_text(&matcher->builder->id_texts, id));
+        builder_process(matcher->builder, id_of_text(&matcher->builder->id_texts, text_of(title)));
     matcher->builder->processes.items[device].side = SIDE_DEVICE;
     return device;
 }
 
 static void name_devices(struct gpu_matcher *matcher) {
     struct builder *builder = matcher->builder;
-    struct buffer name = {0};
     for (size_t index = 0; index < matcher->tables->contexts.count; index++) {
         struct gpu_context *context = &matcher->tables->contexts.items[index];
-        name.length = 0;
-        buffer_printf(&name, "GPU context %" PRIu32 "%s", context->id, context->name ? " " : "");
-        buffer_append(&name, builder_text(builder, context->name));
         context->process = gpu_matcher_device(matcher, (uint32_t)index);
         struct naming *naming = builder_process_naming(builder, context->process);
-        naming->device_name = builder_string(builder, buffer_text(&name));
+        buffer_printf(&builder->spelling, "GPU context %" PRIu32 "%s", context->id,
+                      context->name ? " " : "");
+        buffer_append(&builder->spelling, builder_text(builder, context->name));
+        naming->device_name = builder_take_spelling(builder);
         naming->device_model = context->api;
         naming->sort_index = context->id;
         naming->has_own_clock = matcher->states.items[index].was_unaligned;
     }
-    buffer_free(&name);
 }
 
 static uint32_t find_track(struct gpu_matcher *matcher, struct zone_lane *lane) {
@@ -41,16 +35,11 @@ static uint32_t find_track(struct gpu_matcher *matcher, struct zone_lane *lane) 
         struct gpu_thread thread = matcher->tables->threads.items[lane->thread];
         lane->track = builder_thread(builder, gpu_matcher_device(matcher, lane->context),
                                      id_of_number(&builder->id_texts, thread.id));
-        struct buffer name = {0};
         string_id thread_name = builder_track_naming(builder, thread.track)->name;
-        if (thread_name != EMPTY_STRING) {
-            buffer_printf(&name, "from %s", builder_text(builder, thread_name).bytes);
-        } else {
-            buffer_printf(&name, "from thread %" PRIu64, thread.id);
-        }
         builder_track_naming(builder, lane->track)->name =
-            builder_string(builder, buffer_text(&name));
-        buffer_free(&name);
+            thread_name != EMPTY_STRING
+                ? builder_printf(builder, "from %s", builder_text(builder, thread_name).bytes)
+                : builder_printf(builder, "from thread %" PRIu64, thread.id);
     }
     return lane->track;
 }

@@ -5,11 +5,7 @@
 #include "base/sort.h"
 #include "build/draft.h"
 
-static bool has_lower_id(const void *left_item, const void *right_item) {
-    const struct correlated *left = left_item;
-    const struct correlated *right = right_item;
-    return left->source != right->source ? left->source < right->source : left->id < right->id;
-}
+ORDER_BY_TWO(has_lower_id, correlated, source, id)
 
 static void sort_side(void *sides, size_t side, unsigned worker) {
     (void)worker;
@@ -24,10 +20,7 @@ struct timed_span {
 
 typedef ARRAY(struct timed_span) timed_span_array;
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct timed_span *)left)->start_ns <
-           ((const struct timed_span *)right)->start_ns;
-}
+ORDER_BY(starts_earlier, timed_span, start_ns)
 
 // Moves past the calls up to those with the id of `device`, and puts these in time order.
 static size_t take_calls(const struct trace *trace, const correlated_array *hosts, size_t next,
@@ -72,10 +65,7 @@ static void unlink_work(struct trace *trace, const struct correlated *work, size
     for (size_t index = 0; index < count; index++) {
         trace->spans.launch[work[index].span] = NO_INDEX;
     }
-    health_add(&trace->health, ISSUE_AMBIGUOUS_LAUNCH,
-               (struct issue_tally){.count = (int64_t)count,
-                                    .file = trace->sources.items[work->source].path,
-                                    .first_offset = UNKNOWN});
+    trace_report(trace, work->source, ISSUE_AMBIGUOUS_LAUNCH, (int64_t)count);
 }
 
 void link_launches(struct trace *trace, correlated_array sides[SIDE_COUNT], unsigned jobs) {

@@ -24,55 +24,39 @@ static bool is_shown_before(const void *left_item, const void *right_item) {
     return id_compare(left->id_texts, left->id, right->id) < 0;
 }
 
-static void sort_placements(placement_array *placements) {
-    array_sort(*placements, is_shown_before);
-}
-
-static string_id take_string(struct builder *builder, struct buffer *buffer) {
-    string_id id = builder_string(builder, buffer_text(buffer));
-    buffer_free(buffer);
-    return id;
-}
-
 static string_id id_string(struct builder *builder, event_id id) {
-    struct buffer text = {0};
-    id_append(&builder->id_texts, id, &text);
-    return take_string(builder, &text);
+    id_append(&builder->id_texts, id, &builder->spelling);
+    return builder_take_spelling(builder);
 }
 
 // Without a name, an id that is words serves as one, and a number follows the noun.
-static void append_name(const struct builder *builder, string_id name, const char *noun,
-                        event_id id, struct buffer *out) {
+static string_id choose_name(struct builder *builder, string_id name, const char *noun,
+                             event_id id) {
+    if (name != EMPTY_STRING) {
+        return name;
+    }
     struct buffer id_text = {0};
     id_append(&builder->id_texts, id, &id_text);
     struct text words = text_trim(buffer_text(&id_text));
-    if (name != EMPTY_STRING) {
-        buffer_append(out, builder_text(builder, name));
-    } else if (id_is_text(id) && words.length > 0 && words.bytes[0] != '-') {
-        buffer_append(out, words);
-    } else {
-        buffer_printf(out, "%s%s", noun, words.length > 0 ? " " : "");
-        buffer_append(out, words);
+    if (!id_is_text(id) || words.length == 0 || words.bytes[0] == '-') {
+        buffer_printf(&builder->spelling, "%s%s", noun, words.length > 0 ? " " : "");
     }
+    buffer_append(&builder->spelling, words);
     buffer_free(&id_text);
+    return builder_take_spelling(builder);
 }
 
 static struct process name_process(struct builder *builder, const struct process_draft *draft) {
     const struct naming *naming = &draft->naming;
     bool is_device = draft->side == SIDE_DEVICE;
-    struct buffer name = {0};
-    if (is_device) {
-        append_name(builder, naming->device_name, "GPU", draft->id, &name);
-    } else {
-        append_name(builder, naming->name, draft->id == NO_ID ? "whole trace" : "process",
-                    draft->id, &name);
-    }
+    const char *noun = is_device ? "GPU" : draft->id == NO_ID ? "whole trace" : "process";
     struct process process = {.source = draft->source,
                               .side = draft->side,
                               .names_source = naming->names_source,
                               .detail = is_device ? naming->device_model : naming->detail,
                               .has_own_clock = naming->has_own_clock};
-    process.name = take_string(builder, &name);
+    process.name =
+        choose_name(builder, is_device ? naming->device_name : naming->name, noun, draft->id);
     process.id = id_string(builder, draft->id);
     return process;
 }
@@ -93,7 +77,7 @@ static void lay_out_processes(struct builder *builder) {
                                                  .draft = index});
         }
     }
-    sort_placements(&order);
+    array_sort(order, is_shown_before);
     for (uint32_t place = 0; place < order.count; place++) {
         struct process_draft *draft = &builder->processes.items[order.items[place].draft];
         draft->final_index = place;
@@ -108,13 +92,11 @@ static struct track name_track(struct builder *builder, const struct track_draft
                                         [TRACK_STREAM] = "stream",
                                         [TRACK_ASYNC] = "async",
                                         [TRACK_MARKS] = "marks"};
-    struct buffer name = {0};
-    append_name(builder, draft->naming.name, nouns[draft->kind],
-                draft->kind == TRACK_ASYNC ? NO_ID : draft->id, &name);
     struct track track = {.process = builder->processes.items[draft->process].final_index,
                           .kind = draft->kind,
                           .span_count = (uint32_t)draft->spans.count};
-    track.name = take_string(builder, &name);
+    track.name = choose_name(builder, draft->naming.name, nouns[draft->kind],
+                             draft->kind == TRACK_ASYNC ? NO_ID : draft->id);
     track.id = id_string(builder, draft->id);
     return track;
 }
@@ -137,7 +119,7 @@ static placement_array order_tracks(struct builder *builder) {
                     .draft = index});
         }
     }
-    sort_placements(&order);
+    array_sort(order, is_shown_before);
     return order;
 }
 
@@ -151,10 +133,8 @@ static void lay_out_tracks(struct builder *builder) {
         }
         draft->final_index = place;
         struct track track = name_track(builder, draft);
-        track.first_span = trace->spans.count;
         trace->spans.count += track.span_count;
-        struct process *process = &trace->processes.items[track.process];
-        process->first_track = process->track_count++ == 0 ? place : process->first_track;
+        trace->processes.items[track.process].track_count++;
         array_push(trace->tracks, track);
         array_push(builder->track_order, order.items[place].draft);
     }
@@ -164,6 +144,7 @@ static void lay_out_tracks(struct builder *builder) {
 void lay_out(struct builder *builder) {
     lay_out_processes(builder);
     lay_out_tracks(builder);
+    trace_find_first_rows(&builder->trace);
     for (size_t index = 0; index < builder->folded_lanes.count; index++) {
         struct folded_lane folded = builder->folded_lanes.items[index];
         builder->tracks.items[folded.lane].final_index =

@@ -35,9 +35,7 @@ static string_id name_of_home(const struct builder *builder, const struct track_
 }
 
 static void move_spans(struct track_draft *lane, struct track_draft *home) {
-    for (size_t index = 0; index < lane->spans.count; index++) {
-        array_push(home->spans, lane->spans.items[index]);
-    }
+    array_append(home->spans, lane->spans.items, lane->spans.count);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         home->has_side[side] |= lane->has_side[side];
         lane->has_side[side] = false;

@@ -78,7 +78,7 @@ struct launcher_search {
     struct builder *builder;
     ARRAY(struct launcher_fit) launchers;
     index_array devices;
-    struct map places;       // in those two, by process
+    struct map places;       // by process: its index in `launchers` or `devices`
     struct map latest_calls; // by correlation
     ARRAY(struct call_record) calls;
 };
@@ -97,21 +97,17 @@ static void survey_track(struct launcher_search *search, const struct track_draf
         if (!is_correlated(search->builder, span, side)) {
             continue;
         }
-        uint32_t *place = map_at(&search->places, track->process, 0);
-        if (*place == NO_INDEX && side == SIDE_HOST) {
-            *place = (uint32_t)search->launchers.count;
-            array_push(search->launchers, (struct launcher_fit){.process = track->process});
-        } else if (*place == NO_INDEX) {
-            *place = (uint32_t)search->devices.count;
-            array_push(search->devices, track->process);
-        }
         if (side == SIDE_DEVICE) {
+            uint32_t device = map_intern(&search->places, track->process, 0, search->devices.count);
+            array_extend(search->devices, device + 1, track->process);
             return;
         }
+        uint32_t place = map_intern(&search->places, track->process, 0, search->launchers.count);
+        array_extend(search->launchers, place + 1, (struct launcher){.process = track->process});
         uint32_t *latest = map_at(&search->latest_calls, span->correlation, 0);
-        if (*latest == NO_INDEX || search->calls.items[*latest].launcher != *place) {
+        if (*latest == NO_INDEX || search->calls.items[*latest].launcher != place) {
             array_push(search->calls, (struct call_record){.start_ns = span->start_ns,
-                                                           .launcher = *place,
+                                                           .launcher = place,
                                                            .hidden = *latest});
             *latest = (uint32_t)search->calls.count - 1;
         }
@@ -161,10 +157,7 @@ struct device_owner {
     uint32_t device, owner;
 };
 
-static bool has_lower_id(const void *left, const void *right) {
-    return ((const struct device_owner *)left)->device_id <
-           ((const struct device_owner *)right)->device_id;
-}
+ORDER_BY(has_lower_id, device_owner, device_id)
 
 // Parts go by their devices' numbers, since a merged file's events may be in any order.
 static void assign_parts(struct launcher_search *search, source_part_array *parts) {

@@ -1,16 +1,6 @@
 // What restoring does for any table, by its schema.
 #include "build/restore_rows.h"
 
-void restore_begin_table(struct restoring *restoring, enum table_id table) {
-    restoring->table = table;
-}
-
-void restore_end_table(struct restoring *restoring) {
-    if (restoring->table == TABLE_SPANS) {
-        restore_check_launches(restoring);
-    }
-}
-
 static size_t restore_references(struct restoring *restoring, const struct column *column,
                                  const int64_t *values, size_t count, char *rows) {
     size_t row_size = schema_table(restoring->table)->row_size;
@@ -48,7 +38,7 @@ size_t restore_column(struct restoring *restoring, const struct column *column,
         most = column->type == COLUMN_INTEGER ? INT32_MAX : (int64_t)UINT32_MAX;
     }
     size_t row_size = schema_table(restoring->table)->row_size;
-    const struct column own = *column; // which no store to a row can then change
+    const struct column own = *column; // a copy, which can stay in registers
     for (size_t index = 0; index < count; index++) {
         int64_t value = values[index];
         if ((value < least || value > most) && !column_is_none(&own, value)) {
@@ -72,10 +62,16 @@ static uint32_t find_source(const struct builder *builder, enum table_id target,
 
 // A row's references come before its times, and must agree on its source. Only a flow may lead from
 // one source to another.
-static bool restore_times(struct restoring *restoring, const struct table_type *table, void *row) {
+static bool check_references_and_times(struct restoring *restoring, const struct table_type *table,
+                                       void *row) {
     uint32_t source = NO_INDEX;
     for (size_t index = 0; index < table->column_count; index++) {
         const struct column *column = &table->columns[index];
+        // The column after a run's first row has its count.
+        if (column->type == COLUMN_RUN && column_get(column, row) + column_get(column + 1, row) >
+                                              restoring->counts[column->target]) {
+            return false;
+        }
         if (column->type != COLUMN_ROW && column->unit != UNIT_TIME) {
             continue;
         }
@@ -103,12 +99,13 @@ size_t restore_rows(struct restoring *restoring, void *rows, size_t count) {
     if (count >= NO_INDEX - FIRST_HANDLE - *taken) {
         scope_stop(STOP_ROW_LIMIT);
     }
-    if (restoring->table == TABLE_SPANS) {
-        return restore_spans(restoring, rows, count);
-    }
     for (size_t index = 0; index < count; index++, ++*taken) {
         void *row = (char *)rows + index * table->row_size;
-        if (!restore_times(restoring, table, row) || !restore_row(restoring, row)) {
+        bool is_taken =
+            restoring->table == TABLE_SPANS
+                ? restore_span(restoring, row)
+                : check_references_and_times(restoring, table, row) && restore_row(restoring, row);
+        if (!is_taken) {
             return index;
         }
     }

@@ -1,10 +1,8 @@
 // Gives the builder the tables of a trace that was finished once before, so that they are sorted
-// and nested afresh. Nothing in them is trusted: a table ends at its
-// first row that breaks a rule.
+// and nested afresh. Nothing in them is trusted: a table ends at its first row that breaks a rule.
 #pragma once
 
 #include "build/builder.h"
-#include "model/schema.h"
 
 struct restoring {
     struct builder *builder;
@@ -12,7 +10,7 @@ struct restoring {
     enum table_id table;
     uint32_t counts[TABLE_COUNT]; // of the rows that it has taken
     int64_t dangling;             // optional references that led nowhere
-    // The spans have none. A device would seem idle, so its spans are left out.
+    // The file's spans have no durations. A device would seem idle, so its spans are left out.
     bool lacks_durations;
 
     struct trace_row whole;
@@ -20,8 +18,7 @@ struct restoring {
     index_array first_spans; // by track, up to the latest that has any
 };
 
-// Call these for every table in order, with any number of batches of rows between them.
-void restore_begin_table(struct restoring *restoring, enum table_id table);
+// Tables come in order. Set `table`, give any number of batches of its rows, and then call this.
 void restore_end_table(struct restoring *restoring);
 
 // Sets one column of zeroed rows, whose texts and choices are already the builder's. Returns how

@@ -49,12 +49,15 @@ static event_id restore_id(struct builder *builder, string_id id) {
 static void restore_process(struct restoring *restoring, const struct process *process) {
     string_id name = process->name;
     struct process_draft draft = {
-        .naming = {name, process->detail, name, process->detail, restoring->counts[TABLE_PROCESSES],
-                   process->has_own_clock},
+        .naming = {.name = name,
+                   .detail = process->detail,
+                   .device_name = name,
+                   .device_model = process->detail,
+                   .sort_index = restoring->counts[TABLE_PROCESSES],
+                   .has_own_clock = process->has_own_clock},
         .id = restore_id(restoring->builder, process->id),
         .source = process->source,
         .side = process->side,
-        .own_zero_ns = 0,
         .is_used = true,
         .device_half = NO_INDEX,
     };
@@ -77,14 +80,8 @@ static void restore_track(struct restoring *restoring, const struct track *track
     array_push(builder->tracks, draft);
 }
 
-static bool is_on_side(const struct restoring *restoring, uint32_t handle, enum side side) {
-    uint32_t track;
-    restore_find_span(restoring, handle, &track);
-    return (restoring->builder->tracks.items[track].kind == TRACK_STREAM) == (side == SIDE_DEVICE);
-}
-
 static bool restore_step(struct restoring *restoring, const struct step *step) {
-    if (!is_on_side(restoring, step->span, SIDE_HOST)) {
+    if (!restore_is_on_host(restoring, step->span)) {
         return false;
     }
     uint32_t track;
@@ -114,25 +111,6 @@ static bool is_sound_zone(const struct restoring *restoring, const struct gpu_zo
                builder->trace.gpu.contexts.items[zone->context].process;
 }
 
-static void restore_gpu_event(struct trace *trace, const struct gpu_event_row *row) {
-    struct gpu_event event = row->event;
-    if (event.kind == GPU_ANNOTATION || event.kind == GPU_ANNOTATION_NAME) {
-        event.annotation = row->annotation;
-        event.value = row->value;
-    } else {
-        event.ticks = row->ticks;
-        event.converted_ns = row->converted_ns;
-    }
-    array_push(trace->gpu.events, event);
-}
-
-static bool restore_sample(struct builder *builder, const struct sample_row *row) {
-    if (isfinite(row->sample.value)) {
-        array_push(builder->counters.items[row->counter].samples, row->sample);
-    }
-    return isfinite(row->sample.value);
-}
-
 static bool restore_dispatch(struct wave_tables *tables, const struct wave_dispatch *dispatch) {
     if (!wave_dispatch_is_sound(tables, dispatch)) {
         return false;
@@ -142,69 +120,58 @@ static bool restore_dispatch(struct wave_tables *tables, const struct wave_dispa
     return true;
 }
 
-// For the tables whose rows the builder keeps as they are.
-static bool prepare_plain_row(struct restoring *restoring, void *row) {
-    struct builder *builder = restoring->builder;
-    const struct cache_hits *hits = row;
+// The rules that need other tables than the row's own.
+static bool fits_with_others(struct restoring *restoring, const void *row) {
     const struct flow *flow = row;
-    const struct frame *frame = row;
     switch (restoring->table) {
-    case TABLE_CACHE_HITS:
-        return (hits->track == NO_INDEX) == (hits->time_ns == UNKNOWN);
     case TABLE_FLOWS:
         return is_sound_end(restoring, flow->from) && is_sound_end(restoring, flow->to);
-    case TABLE_FRAMES:
-        return frame->end_ns == UNKNOWN || frame->end_ns >= frame->start_ns;
     case TABLE_CALLS:
-        return is_on_side(restoring, ((struct call *)row)->callee, SIDE_HOST);
+        return restore_is_on_host(restoring, ((const struct call *)row)->callee);
     case TABLE_GPU_ZONES:
         return is_sound_zone(restoring, row);
     case TABLE_WAVE_DISPATCHES:
-        return restore_dispatch(&builder->trace.waves, row);
+        return restore_dispatch(&restoring->builder->trace.waves, row);
     default:
         return true;
     }
 }
 
+// Only the tables that the builder holds as drafts have a case here.
 bool restore_row(struct restoring *restoring, void *row) {
     struct builder *builder = restoring->builder;
-    const struct instruction_row *instruction = row;
+    const struct model_table *table = model_table(restoring->table);
+    const struct sample_row *sample = row;
+    if ((table->is_sound && !table->is_sound(row)) || !fits_with_others(restoring, row)) {
+        return false;
+    }
     switch (restoring->table) {
     case TABLE_TRACE:
         return restore_whole(restoring, row);
     case TABLE_SOURCES:
         return restore_source(restoring, row);
-    case TABLE_HEALTH:
-        restore_issue(restoring, row);
-        return true;
-    case TABLE_PROCESSES:
-        restore_process(restoring, row);
-        return true;
-    case TABLE_TRACKS:
-        restore_track(restoring, row);
-        return true;
-    case TABLE_LABELS:
-        array_push(restoring->labels, builder_label(builder, *(struct label *)row));
-        return true;
     case TABLE_STEPS:
         return restore_step(restoring, row);
+    case TABLE_HEALTH:
+        restore_issue(restoring, row);
+        break;
+    case TABLE_PROCESSES:
+        restore_process(restoring, row);
+        break;
+    case TABLE_TRACKS:
+        restore_track(restoring, row);
+        break;
+    case TABLE_LABELS:
+        array_push(restoring->labels, builder_label(builder, *(struct label *)row));
+        break;
     case TABLE_COUNTERS:
-        array_push(builder->counters, (struct counter_draft){*(struct counter *)row});
-        return true;
+        array_push(builder->counters, (struct counter_draft){.counter = *(struct counter *)row});
+        break;
     case TABLE_SAMPLES:
-        return restore_sample(builder, row);
-    case TABLE_GPU_EVENTS:
-        restore_gpu_event(&builder->trace, row);
-        return true;
-    case TABLE_WAVE_INSTRUCTIONS:
-        array_push(builder->trace.waves.instructions, instruction->instruction);
-        array_push(builder->trace.waves.types, instruction->type);
-        return true;
+        array_push(builder->counters.items[sample->counter].samples, sample->sample);
+        break;
     default:
-        if (!prepare_plain_row(restoring, row)) {
-            return false;
-        }
-        schema_append(&builder->trace, restoring->table, row, 1);
-        return true;
+        schema_append(&builder->trace, restoring->table, row);
     }
+    return true;
 }

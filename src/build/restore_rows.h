@@ -25,11 +25,11 @@ static inline bool restore_time(const struct restoring *restoring, uint32_t sour
 // Takes a row whose references and times are the builder's. Fails if it breaks a rule.
 bool restore_row(struct restoring *restoring, void *row);
 
-// Returns how many of the first rows were taken.
-size_t restore_spans(struct restoring *restoring, const struct span_row *rows, size_t count);
+// Takes a span, and checks its times too. Fails if it breaks a rule.
+bool restore_span(struct restoring *restoring, const struct span_row *row);
 
-// Drops the launches that prove to be no spans on the host.
-void restore_check_launches(struct restoring *restoring);
+// Whether the handle is that of a span on the host.
+bool restore_is_on_host(const struct restoring *restoring, uint32_t handle);
 
 // The span with that handle, and its track.
 const struct span_draft *restore_find_span(const struct restoring *restoring, uint32_t handle,

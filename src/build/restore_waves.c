@@ -1,16 +1,9 @@
 // The rules of waves.h that a column's type does not state.
 #include "build/restore_rows.h"
 
-static bool fits(struct wave_run run, size_t count) {
-    return (size_t)run.first + run.count <= count;
-}
-
 static bool is_sound_wave(const struct wave_tables *tables, const struct wave *wave,
                           uint32_t lines) {
-    bool is_sound = wave->begin_cycle >= 0 && wave->begin_cycle <= wave->end_cycle &&
-                    fits(wave->instructions, tables->instructions.count) &&
-                    fits(wave->segments, tables->segments.count) &&
-                    fits(wave->dependencies, tables->dependencies.count);
+    bool is_sound = wave->begin_cycle >= 0 && wave->begin_cycle <= wave->end_cycle;
     for (uint32_t index = 0; is_sound && index < wave->instructions.count; index++) {
         uint32_t line = tables->instructions.items[wave->instructions.first + index].line;
         is_sound = line < lines || line == NO_INDEX;
@@ -37,13 +30,7 @@ static bool are_sound_stays(const struct wave_residency *stays, uint32_t count) 
 
 bool wave_dispatch_is_sound(const struct wave_tables *tables,
                             const struct wave_dispatch *dispatch) {
-    bool is_sound = fits(dispatch->lines, tables->lines.count) &&
-                    fits(dispatch->waves, tables->waves.count) &&
-                    fits(dispatch->files, tables->files.count) &&
-                    fits(dispatch->residencies, tables->residencies.count) &&
-                    fits(dispatch->counters, tables->counters.count) &&
-                    fits(dispatch->samples, tables->samples.count) &&
-                    are_sound_stays(WAVE_ITEMS(tables->residencies, dispatch->residencies),
+    bool is_sound = are_sound_stays(WAVE_ITEMS(tables->residencies, dispatch->residencies),
                                     dispatch->residencies.count);
     for (uint32_t index = 0; is_sound && index < dispatch->lines.count; index++) {
         uint32_t file = tables->lines.items[dispatch->lines.first + index].file;

@@ -103,10 +103,8 @@ static void append_correlated(correlated_array *whole, correlated_array *part) {
     if (whole->count == 0) {
         array_free(*whole);
         *whole = *part;
-    } else if (part->count > 0) {
-        array_reserve(*whole, whole->count + part->count);
-        memcpy(whole->items + whole->count, part->items, part->count * sizeof *part->items);
-        whole->count += part->count;
+    } else {
+        array_append(*whole, part->items, part->count);
         array_free(*part);
     }
 }
@@ -133,9 +131,10 @@ void place_spans(struct builder *builder, unsigned jobs) {
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         struct track_result *result = &placing.results[track];
         const struct process *process = trace_track_process(trace, track);
-        draft_report(builder, process->source, ISSUE_UNCLOSED_SPAN, result->unclosed);
-        draft_report(builder, process->source, ISSUE_PARTIAL_OVERLAP, result->overlaps.partial);
-        draft_report(builder, process->source, ISSUE_KERNEL_ENCLOSES_KERNEL,
+        trace_report(&builder->trace, process->source, ISSUE_UNCLOSED_SPAN, result->unclosed);
+        trace_report(&builder->trace, process->source, ISSUE_PARTIAL_OVERLAP,
+                     result->overlaps.partial);
+        trace_report(&builder->trace, process->source, ISSUE_KERNEL_ENCLOSES_KERNEL,
                      result->overlaps.enclosing_kernels);
         append_correlated(&sides[process->side], &result->correlated);
     }

@@ -7,12 +7,7 @@ struct timed_step {
     int64_t start_ns;
 };
 
-static bool step_precedes(const void *left_item, const void *right_item) {
-    const struct timed_step *left = left_item;
-    const struct timed_step *right = right_item;
-    return left->step.source != right->step.source ? left->step.source < right->step.source
-                                                   : left->start_ns < right->start_ns;
-}
+ORDER_BY_TWO(step_precedes, timed_step, step.source, start_ns)
 
 // Whether any thread of the step's source begins an operator or a launch during it.
 static bool has_activity(const struct trace *trace, struct step step) {
@@ -53,19 +48,16 @@ static bool is_closing_stub(const struct trace *trace, struct step before, struc
 
 void find_steps(struct builder *builder) {
     struct trace *trace = &builder->trace;
-    uint32_t *step_of_label = memory_allocate(trace->labels.count, sizeof *step_of_label);
-    for (size_t label = 0; label < trace->labels.count; label++) {
-        step_of_label[label] = map_get(&builder->step_numbers, label, 0);
-    }
+    array_extend(builder->step_of_label, trace->labels.count, NO_INDEX);
     ARRAY(struct timed_step) steps = {0};
     for (uint32_t span = 0; span < trace->spans.count && builder->steps.count > 0; span++) {
-        uint32_t step = step_of_label[trace->spans.label[span]];
+        uint32_t step = builder->step_of_label.items[trace->spans.label[span]];
         if (step != NO_INDEX) {
             uint32_t source = trace_track_process(trace, trace_span_track(trace, span))->source;
-            array_push(steps,
-                       (struct timed_step){
-                           {.number = builder->steps.items[step], .span = span, .source = source},
-                           trace->spans.start_ns[span]});
+            array_push(steps, (struct timed_step){.step = {.number = builder->steps.items[step],
+                                                           .span = span,
+                                                           .source = source},
+                                                  .start_ns = trace->spans.start_ns[span]});
         }
     }
     array_sort(steps, step_precedes);
@@ -77,5 +69,4 @@ void find_steps(struct builder *builder) {
         }
     }
     array_free(steps);
-    memory_free(step_of_label);
 }

@@ -4,17 +4,10 @@
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "export/columns_file.h"
 #include "export/export.h"
 #include "io/compress.h"
 #include "questions/common/selection.h"
 #include "questions/inputs.h"
-
-static struct export_account export_columns(const struct trace *trace,
-                                            struct export_target target) {
-    columns_file_write(target.file, trace, target.jobs);
-    return (struct export_account){0};
-}
 
 // In the order of the choices of --to. If a name has two of these endings, the later one wins.
 static const struct target {

@@ -78,9 +78,8 @@ void batches_write(const struct export_target *target, struct buffer *head, size
                                     .turned = PTHREAD_COND_INITIALIZER};
     parallel_for(target->jobs, (count + BATCH_ITEMS - 1) / BATCH_ITEMS, write_batch, &writing);
     for (unsigned worker = 0; worker < target->jobs; worker++) {
-        struct export_batch *batch = &writing.batches[worker].batch;
-        buffer_free(&batch->out);
-        array_free(batch->arguments);
+        buffer_free(&writing.batches[worker].batch.out);
+        array_free(writing.batches[worker].batch.arguments);
     }
     memory_free(writing.batches);
 }

@@ -7,28 +7,12 @@ static void number_values(value_array *values, struct map *numbers, value_array 
     int64_t latest = -1, latest_number = -1;
     for (int64_t *value = values->items; value < values->items + values->count; value++) {
         if (*value != latest && *value != -1) {
-            uint32_t *number = map_at(numbers, (uint64_t)*value, 0);
-            if (*number == NO_INDEX) {
-                *number = (uint32_t)distinct->count;
-                array_push(*distinct, *value);
-            }
             latest = *value;
-            latest_number = *number;
+            latest_number = map_intern(numbers, (uint64_t)latest, 0, distinct->count);
+            array_extend(*distinct, (size_t)latest_number + 1, latest);
         }
         *value = *value == -1 ? -1 : latest_number;
     }
-}
-
-// Async lanes are shown in the order in which their names were first met, so that order is kept.
-static void number_in_order(const value_array *values, struct map *numbers, value_array *distinct) {
-    for (size_t index = 0; index < values->count; index++) {
-        array_push(*distinct, values->items[index]);
-    }
-    sort_integers(distinct->items, distinct->count);
-    value_array sorted = *distinct;
-    *distinct = (value_array){0};
-    number_values(&sorted, numbers, distinct);
-    array_free(sorted);
 }
 
 static struct text collect_texts(struct block_writer *writer, const struct column *column,
@@ -36,7 +20,12 @@ static struct text collect_texts(struct block_writer *writer, const struct colum
     struct map numbers = {0};
     value_array distinct = {0};
     if (keeps_order) {
-        number_in_order(values, &numbers, &distinct);
+        // Async lanes are shown in the order in which their names were first met, so that is kept.
+        value_array sorted = {0};
+        array_append(sorted, values->items, values->count);
+        sort_integers(sorted.items, sorted.count);
+        number_values(&sorted, &numbers, &distinct);
+        array_free(sorted);
     }
     number_values(values, &numbers, &distinct);
     writer->texts.length = 0;
@@ -134,16 +123,4 @@ void block_writer_pack(struct block_writer *writer, struct block block, struct b
         }
         write_column(writer, block.table, &table->columns[index], out);
     }
-}
-
-void block_writer_free(struct block_writer *writer) {
-    for (size_t index = 0; index < writer->arguments.count; index++) {
-        array_free(writer->arguments.items[index].values);
-    }
-    array_free(writer->arguments);
-    array_free(writer->values);
-    array_free(writer->order);
-    buffer_free(&writer->rows);
-    buffer_free(&writer->texts);
-    packer_free(&writer->packer);
 }

@@ -24,7 +24,8 @@ struct argument_column {
     value_array values;
 };
 
-// Working memory for one thread. Start with only the trace and the packer's level set.
+// Working memory for one thread, which the scope frees. Start with only the trace and the packer's
+// level set.
 struct block_writer {
     const struct trace *trace;
     struct packer packer;
@@ -36,5 +37,3 @@ struct block_writer {
 };
 
 void block_writer_pack(struct block_writer *writer, struct block block, struct buffer *out);
-
-void block_writer_free(struct block_writer *writer);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/map.h"
-#include "export/json.h"
+#include "export/plan.h"
 #include "model/exchange.h"
 #include "read/formats.h"
 #include "table/json_writer.h"
@@ -52,9 +52,9 @@ static void spell_places(struct chrome *chrome) {
         buffer_printf(&place, ",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32, process,
                       track_is_thread_or_stream(track) ? plan->thread_numbers[index] : process);
         if (track->kind == TRACK_ASYNC) {
-            uint32_t *first = map_at(&async_ids, map_pack(track->process, track->name), track->id);
-            *first = *first == NO_INDEX ? lane->track : *first;
-            append_async_id(plan, lane, *first != lane->track, &place);
+            uint32_t first = map_intern(&async_ids, map_pack(track->process, track->name),
+                                        track->id, lane->track);
+            append_async_id(plan, lane, first != lane->track, &place);
         }
         chrome->places[index] = arena_copy(&chrome->arena, buffer_text(&place));
     }
@@ -280,7 +280,7 @@ static void write_sample(const void *context, size_t index, struct export_batch 
     const struct chrome *chrome = context;
     const struct export_plan *plan = &chrome->plan;
     struct buffer *out = &batch->out;
-    uint32_t counter = plan_sample_counter(plan, index);
+    uint32_t counter = trace_sample_counter(plan->trace, index);
     struct text name = plan_text(plan, plan->trace->counters.items[counter].name);
     const char *dot = text_find_last(name, '.');
     APPEND(out, ",\n{\"ph\":\"C\",");
@@ -338,18 +338,6 @@ static void write_launch(const void *context, size_t work, struct export_batch *
     }
 }
 
-static struct export_account give_account(const struct export_plan *plan) {
-    const struct trace *trace = plan->trace;
-    unsigned held = OMISSION_BIT(OMITTED_FLOWS) | OMISSION_BIT(OMITTED_LAUNCHES) |
-                    OMISSION_BIT(OMITTED_HITS) | OMISSION_BIT(OMITTED_ALLOCATIONS) |
-                    OMISSION_BIT(OMITTED_OWN_CLOCKS) | OMISSION_BIT(OMITTED_RANKS);
-    struct export_account account = plan_account(plan, held);
-    for (size_t index = 0; index < trace->flows.count; index++) {
-        account.omitted[OMITTED_FLOWS] += !can_hold(trace, &trace->flows.items[index]);
-    }
-    return account;
-}
-
 struct export_account export_chrome(const struct trace *trace, struct export_target target) {
     struct plan_options options = {.max_depth = MAX_DEPTH,
                                    .has_arguments = true,
@@ -368,5 +356,13 @@ struct export_account export_chrome(const struct trace *trace, struct export_tar
     batches_write(&target, &out, trace->spans.count, write_launch, &chrome);
     APPEND(&out, "\n]}\n");
     batches_finish(&target, &out);
-    return give_account(&chrome.plan);
+
+    unsigned held = OMISSION_BIT(OMITTED_FLOWS) | OMISSION_BIT(OMITTED_LAUNCHES) |
+                    OMISSION_BIT(OMITTED_HITS) | OMISSION_BIT(OMITTED_ALLOCATIONS) |
+                    OMISSION_BIT(OMITTED_OWN_CLOCKS) | OMISSION_BIT(OMITTED_RANKS);
+    struct export_account account = plan_account(&chrome.plan, held);
+    for (size_t index = 0; index < trace->flows.count; index++) {
+        account.omitted[OMITTED_FLOWS] += !can_hold(trace, &trace->flows.items[index]);
+    }
+    return account;
 }

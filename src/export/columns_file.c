@@ -1,7 +1,7 @@
-#include "export/columns_file.h"
-
+// The whole model as a .weft file.
 #include "base/parallel.h"
 #include "export/block.h"
+#include "export/export.h"
 #include "io/checksum.h"
 #include "record/format.h"
 
@@ -102,17 +102,10 @@ static void write_blocks(FILE *file, const block_array *blocks, struct block_wri
             write_chunk(file, CHUNK_BLOCK, buffer_text(&round.payloads[index]));
         }
     }
-    for (size_t index = 0; index < round_size; index++) {
-        buffer_free(&round.payloads[index]);
-    }
-    for (unsigned worker = 0; worker < jobs; worker++) {
-        block_writer_free(&round.writers[worker]);
-    }
-    memory_free(round.payloads);
-    memory_free(round.writers);
 }
 
-void columns_file_write(FILE *file, const struct trace *trace, unsigned jobs) {
+struct export_account export_columns(const struct trace *trace, struct export_target target) {
+    FILE *file = target.file;
     struct file_header header = {FILE_MAGIC, FORMAT_VERSION};
     header.checksum = checksum(&header, offsetof(struct file_header, checksum));
     fwrite(&header, sizeof header, 1, file);
@@ -120,11 +113,11 @@ void columns_file_write(FILE *file, const struct trace *trace, unsigned jobs) {
     block_array blocks = {0};
     size_t rows = plan_tables(trace, &blocks);
     int level = rows <= SMALL_TRACE_ROWS ? SMALL_TRACE_LEVEL : LARGE_TRACE_LEVEL;
-    write_blocks(file, &blocks, (struct block_writer){.trace = trace, .packer.level = level}, jobs);
+    write_blocks(file, &blocks, (struct block_writer){.trace = trace, .packer.level = level},
+                 target.jobs);
 
     struct buffer end = {0};
     pack_varint(&end, blocks.count);
     write_chunk(file, CHUNK_BLOCKS_END, buffer_text(&end));
-    buffer_free(&end);
-    array_free(blocks);
+    return (struct export_account){0};
 }

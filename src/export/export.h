@@ -49,6 +49,7 @@ struct export_target {
 typedef struct export_account exporter(const struct trace *trace, struct export_target target);
 
 exporter export_chrome, export_perfetto, export_speedscope, export_firefox, export_folded;
+exporter export_columns; // a .weft file, which leaves nothing out
 
 // A folded file grows with the square of the depth.
 #define FOLDED_MAX_LEVELS 10000

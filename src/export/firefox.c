@@ -3,7 +3,7 @@
 // category share one. Each process's counters are one more.
 #include <inttypes.h>
 
-#include "export/json.h"
+#include "export/plan.h"
 
 // A thread's markers are its spans, then its marks, then its samples.
 struct gecko_thread {
@@ -167,7 +167,7 @@ static inline struct marker find_marker(const struct firefox *firefox, size_t in
     }
     index += thread->first_sample - thread->mark_count;
     const struct sample *sample = &trace->samples.items[index];
-    string_id name = trace->counters.items[plan_sample_counter(plan, index)].name;
+    string_id name = trace->counters.items[trace_sample_counter(plan->trace, index)].name;
     return (struct marker){
         .label.name = name, .start_ns = sample->time_ns, .end_ns = UNKNOWN, .sample = sample};
 }

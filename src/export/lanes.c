@@ -2,40 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/free_rows.h"
 #include "base/parallel.h"
 #include "model/exchange.h"
-
-struct waiting_lane {
-    int64_t key;
-    uint32_t number;
-};
-
-// A binary heap with the least key first.
-typedef ARRAY(struct waiting_lane) lane_heap;
-
-static void heap_push(lane_heap *heap, struct waiting_lane lane) {
-    size_t place = heap->count;
-    array_push(*heap, lane);
-    for (; place > 0 && heap->items[(place - 1) / 2].key > lane.key; place = (place - 1) / 2) {
-        heap->items[place] = heap->items[(place - 1) / 2];
-    }
-    heap->items[place] = lane;
-}
-
-static uint32_t heap_pop(lane_heap *heap) {
-    uint32_t number = heap->items[0].number;
-    struct waiting_lane last = heap->items[--heap->count];
-    size_t place = 0;
-    for (size_t child = 1; child < heap->count; place = child, child = 2 * child + 1) {
-        child += child + 1 < heap->count && heap->items[child + 1].key < heap->items[child].key;
-        if (heap->items[child].key >= last.key) {
-            break;
-        }
-        heap->items[place] = heap->items[child];
-    }
-    heap->items[place] = last;
-    return number;
-}
 
 // The lanes of one track, while its spans are dealt out.
 struct dealing {
@@ -43,7 +12,7 @@ struct dealing {
     uint32_t max_depth;
     uint32_t *number_of_span;
     ARRAY(index_array) open; // by lane: spans that contain one another, outermost first
-    lane_heap busy, idle;    // extra lanes: by when they will be free, and by number
+    struct free_rows extra;  // when each extra lane is free again
 };
 
 static bool fits(struct dealing *dealing, uint32_t number, uint32_t span) {
@@ -58,37 +27,17 @@ static bool fits(struct dealing *dealing, uint32_t number, uint32_t span) {
            open->count < dealing->max_depth;
 }
 
-// Returns a new number if no idle lane has one that high.
-static uint32_t take_idle_lane(struct dealing *dealing, uint32_t least) {
-    index_array lower = {0};
-    while (dealing->idle.count > 0 && dealing->idle.items[0].number < least) {
-        array_push(lower, heap_pop(&dealing->idle));
-    }
-    uint32_t number =
-        dealing->idle.count > 0 ? heap_pop(&dealing->idle) : (uint32_t)dealing->open.count;
-    for (size_t index = 0; index < lower.count; index++) {
-        heap_push(&dealing->idle, (struct waiting_lane){lower.items[index], lower.items[index]});
-    }
-    array_free(lower);
-    return number;
-}
-
 // Lanes are read back in order, and order decides the parent among spans with equal bounds. So such
 // a span never takes a lower lane than the one before it. A track's first span never moves.
 static uint32_t take_extra_lane(struct dealing *dealing, uint32_t span) {
     const struct spans *spans = &dealing->trace->spans;
     bool is_tied = spans->start_ns[span] == spans->start_ns[span - 1] &&
                    spans->duration_ns[span] == spans->duration_ns[span - 1];
-    while (dealing->busy.count > 0 &&
-           dealing->busy.items[0].key <= dealing->trace->spans.start_ns[span]) {
-        uint32_t number = heap_pop(&dealing->busy);
-        heap_push(&dealing->idle, (struct waiting_lane){number, number});
-    }
-    uint32_t number = take_idle_lane(dealing, is_tied ? dealing->number_of_span[span - 1] : 0);
+    uint32_t least = (uint32_t)larger(is_tied ? dealing->number_of_span[span - 1] : 0, 1);
+    uint32_t number = free_rows_find(&dealing->extra, least, spans->start_ns[span]);
     array_extend(dealing->open, (size_t)number + 1, (index_array){0});
     dealing->open.items[number].count = 0;
-    heap_push(&dealing->busy,
-              (struct waiting_lane){trace_span_end_ns(dealing->trace, span), number});
+    free_rows_occupy(&dealing->extra, number, trace_span_end_ns(dealing->trace, span));
     return number;
 }
 
@@ -121,8 +70,7 @@ static void deal_track(void *context, size_t index, unsigned worker) {
         array_free(dealing.open.items[number]);
     }
     array_free(dealing.open);
-    array_free(dealing.busy);
-    array_free(dealing.idle);
+    free_rows_free(&dealing.extra);
 }
 
 // A counting sort by lane. It also turns each span's number into the lane's index.

@@ -294,7 +294,7 @@ static void write_sample(const void *context, size_t index, struct export_batch 
     struct sample sample = plan->trace->samples.items[index];
     struct open_packet packet =
         open_event(&batch->out, COUNTER_SAMPLE,
-                   counter_uuid(plan, plan_sample_counter(plan, index)), sample.time_ns);
+                   counter_uuid(plan, trace_sample_counter(plan->trace, index)), sample.time_ns);
     protobuf_write_double(&batch->out, EVENT_DOUBLE_VALUE, sample.value);
     close_packet(&batch->out, packet);
 }

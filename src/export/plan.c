@@ -2,7 +2,6 @@
 
 #include "base/decimal.h"
 #include "base/map.h"
-#include "base/search.h"
 #include "base/units.h"
 #include "io/folder.h"
 
@@ -85,13 +84,6 @@ struct export_account plan_account(const struct export_plan *plan, unsigned held
     account.moved_spans = plan->lanes.moved;
     account.calls_instructions_time = trace->counts_instructions;
     return account;
-}
-
-uint32_t plan_sample_counter(const struct export_plan *plan, size_t sample) {
-    const struct counter *counters = plan->trace->counters.items;
-    uint32_t next;
-    SEARCH_FIRST(next, 1, plan->trace->counters.count, counters[next].first_sample > sample);
-    return next - 1;
 }
 
 int64_t plan_wall_start_ns(const struct export_plan *plan) {

@@ -4,6 +4,8 @@
 
 #include "export/batches.h"
 #include "export/lanes.h"
+#include "io/append.h"
+#include "table/spelling.h"
 
 // An instant, a cache hit, a frame or an allocation.
 struct mark {
@@ -81,6 +83,23 @@ static inline size_t plan_string_count(const struct export_plan *plan) {
     return strings_count(&plan->trace->strings) + plan->own_strings.texts.count;
 }
 
+// These two append a JSON string.
+static inline void append_quoted(struct buffer *out, struct text text) {
+    append_json_string(out, text, true);
+}
+
+static inline void append_string(struct buffer *out, const struct export_plan *plan, string_id id) {
+    struct text text = plan_text(plan, id);
+    if (plan->traits[id] & NEEDS_ESCAPES) {
+        append_quoted(out, text);
+        return;
+    }
+    char *at = append_room(out, text.length + 2);
+    at[0] = at[text.length + 1] = '"';
+    memcpy(at + 1, text.bytes, text.length);
+    out->length += text.length + 2;
+}
+
 // No key comes twice in these. They last until the batch is used again.
 struct argument_list plan_span_arguments(const struct export_plan *plan, uint32_t span,
                                          struct export_batch *batch);
@@ -94,9 +113,6 @@ struct export_account plan_account(const struct export_plan *plan, unsigned held
 static inline bool plan_is_build_unit(const struct export_plan *plan) {
     return plan->trace->sources.count == 1 && plan->trace->sources.items[0].is_build_unit;
 }
-
-// The counter that a sample belongs to.
-uint32_t plan_sample_counter(const struct export_plan *plan, size_t sample);
 
 // The name of the first file that was read, without its folder.
 struct text plan_title(const struct export_plan *plan);

@@ -53,11 +53,8 @@ void plan_label_arguments(struct export_plan *plan) {
 }
 
 static int64_t correlation_of(const struct export_plan *plan, uint32_t span) {
-    const struct trace *trace = plan->trace;
-    const struct argument *argument =
-        trace->spans.arguments
-            ? trace_find_argument(trace, trace->spans.arguments[span], plan->correlation_key)
-            : NULL;
+    const struct argument *argument = trace_find_argument(
+        plan->trace, trace_span_argument_list(plan->trace, span), plan->correlation_key);
     return argument && argument->type == ARGUMENT_INTEGER ? argument->value : UNKNOWN;
 }
 
@@ -132,8 +129,7 @@ static inline void start_with(const struct export_plan *plan, struct export_batc
 struct argument_list plan_span_arguments(const struct export_plan *plan, uint32_t span,
                                          struct export_batch *batch) {
     const struct spans *spans = &plan->trace->spans;
-    start_with(plan, batch, spans->arguments ? spans->arguments[span] : NO_ARGUMENTS,
-               plan->is_launch);
+    start_with(plan, batch, trace_span_argument_list(plan->trace, span), plan->is_launch);
     add_run(plan, batch, plan->added_to_label[spans->label[span]]);
     if (spans->flags[span] & SPAN_UNFINISHED) {
         add(plan, batch, plan->unfinished);

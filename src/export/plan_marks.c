@@ -87,12 +87,7 @@ static void add_allocation(struct export_plan *plan, const struct allocation *al
     add_string(plan, "name", ARGUMENT_STRING, allocation->name);
 }
 
-static bool mark_precedes(const void *left_item, const void *right_item) {
-    const struct mark *left = left_item;
-    const struct mark *right = right_item;
-    return left->track != right->track ? left->track < right->track
-                                       : left->time_ns < right->time_ns;
-}
+ORDER_BY_TWO(mark_precedes, mark, track, time_ns)
 
 void plan_marks(struct export_plan *plan, struct plan_options options) {
     const struct trace *trace = plan->trace;

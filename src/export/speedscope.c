@@ -1,6 +1,6 @@
 // speedscope's own format: an evented profile for each lane that has spans.
 #include "base/map.h"
-#include "export/json.h"
+#include "export/plan.h"
 
 struct speedscope {
     struct export_plan plan;

@@ -1,16 +1,17 @@
-// Copies the rows that a cut keeps, with their indices, strings and times made its own.
+// Copies the rows that a cut keeps, rewriting their indices and strings, and then moves them in
+// time.
 #include "model/cut.h"
 
 #include "model/merge.h"
 #include "model/nesting.h"
 #include "model/schema.h"
+#include "model/shift.h"
 
 struct cutting {
     const struct trace *whole;
     struct trace part;
     uint32_t *rows[TABLE_COUNT];
     string_id *strings; // by the whole's id; 0 until first needed
-    int64_t first_ns, last_ns;
     struct buffer scratch;
 };
 
@@ -40,52 +41,14 @@ static uint32_t copy_arguments(struct cutting *cutting, uint32_t list) {
     return (uint32_t)part->argument_list_ends.count - 1;
 }
 
-static void cover(struct cutting *cutting, int64_t time_ns) {
-    cutting->first_ns = smaller(cutting->first_ns, time_ns);
-    cutting->last_ns = larger(cutting->last_ns, time_ns);
-}
-
-static void cover_table(struct cutting *cutting, enum table_id id) {
-    const struct table_type *table = schema_table(id);
-    size_t count = id == TABLE_SPANS ? 0 : schema_count_rows(cutting->whole, id);
-    for (size_t index = 0; index < count; index++) {
-        if (cutting->rows[id][index] == NO_INDEX) {
-            continue;
-        }
-        const void *row = schema_rows(cutting->whole, id, index, 1, &cutting->scratch);
-        for (size_t column = 0; column < table->column_count; column++) {
-            int64_t value = column_get(&table->columns[column], row);
-            if (table->columns[column].unit == UNIT_TIME && value != UNKNOWN) {
-                cover(cutting, value);
-            }
-        }
-    }
-}
-
-static void find_extent(struct cutting *cutting) {
-    const struct trace *whole = cutting->whole;
-    for (uint32_t span = 0; span < whole->spans.count; span++) {
-        if (cutting->rows[TABLE_SPANS][span] != NO_INDEX &&
-            !trace_span_has_own_clock(whole, span)) {
-            cover(cutting, whole->spans.start_ns[span]);
-            cover(cutting, trace_span_end_ns(whole, span));
-        }
-    }
-    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
-        cover_table(cutting, table);
-    }
-    if (cutting->first_ns > cutting->last_ns) {
-        cutting->first_ns = cutting->last_ns = 0;
-    }
-}
-
 static int64_t copy_value(struct cutting *cutting, const struct column *column, int64_t value) {
-    if (column->unit == UNIT_TIME && !column_is_none(column, value)) {
-        return value - cutting->first_ns;
-    }
     switch (column_is_none(column, value) ? COLUMN_INTEGER : column->type) {
     case COLUMN_STRING:
         return copy_string(cutting, (string_id)value);
+    case COLUMN_WORD: // it may lie among the whole's strings
+        return (intptr_t)arena_copy(&cutting->part.strings.arena,
+                                    schema_text(cutting->whole, column, value))
+            .bytes;
     case COLUMN_ROW:
         return cutting->rows[column->target][value];
     case COLUMN_ARGUMENTS:
@@ -110,23 +73,21 @@ static void copy_table(struct cutting *cutting, enum table_id id) {
              column < table->columns + table->column_count; column++) {
             column_set(column, copy, copy_value(cutting, column, column_get(column, row)));
         }
-        schema_append(&cutting->part, id, copy, 1);
+        schema_append(&cutting->part, id, copy);
     }
-    memory_free(copy);
 }
 
-static void copy_span(struct cutting *cutting, uint32_t span, int64_t shift_ns) {
+static void copy_span(struct cutting *cutting, uint32_t span) {
     const struct spans *from = &cutting->whole->spans;
     struct spans *to = &cutting->part.spans;
     uint32_t copy = to->count++;
-    to->start_ns[copy] = from->start_ns[span] - shift_ns;
+    to->start_ns[copy] = from->start_ns[span];
     to->duration_ns[copy] = from->duration_ns[span];
     to->label[copy] = cutting->rows[TABLE_LABELS][from->label[span]];
     to->launch[copy] =
         from->launch[span] == NO_INDEX ? NO_INDEX : cutting->rows[TABLE_SPANS][from->launch[span]];
     to->flags[copy] = from->flags[span];
-    to->arguments[copy] =
-        from->arguments ? copy_arguments(cutting, from->arguments[span]) : NO_ARGUMENTS;
+    to->arguments[copy] = copy_arguments(cutting, trace_span_argument_list(cutting->whole, span));
 }
 
 static void copy_spans(struct cutting *cutting) {
@@ -143,11 +104,10 @@ static void copy_spans(struct cutting *cutting) {
         }
         const struct track *from = &whole->tracks.items[index];
         struct track *to = &part->tracks.items[cutting->rows[TABLE_TRACKS][index]];
-        int64_t shift_ns = trace_track_process(whole, index)->has_own_clock ? 0 : cutting->first_ns;
         to->first_span = part->spans.count;
         for (uint32_t span = from->first_span; span < from->first_span + from->span_count; span++) {
             if (cutting->rows[TABLE_SPANS][span] != NO_INDEX) {
-                copy_span(cutting, span, shift_ns);
+                copy_span(cutting, span);
             }
         }
         to->span_count = part->spans.count - to->first_span;
@@ -159,49 +119,33 @@ static void find_ranges(struct trace *part) {
     for (size_t index = 0; index < part->instants.count; index++) {
         part->tracks.items[part->instants.items[index].track].instant_count++;
     }
-    for (uint32_t index = 0, instants = 0; index < part->tracks.count; index++) {
-        struct track *track = &part->tracks.items[index];
-        struct process *process = &part->processes.items[track->process];
-        process->first_track = index - process->track_count++;
-        track->first_instant = instants;
-        instants += track->instant_count;
+    for (size_t index = 0; index < part->tracks.count; index++) {
+        part->processes.items[part->tracks.items[index].process].track_count++;
     }
-}
-
-static void copy_the_rest(struct cutting *cutting) {
-    const struct trace *whole = cutting->whole;
-    struct trace *part = &cutting->part;
-    part->origin_ns = whole->origin_ns + cutting->first_ns;
-    part->duration_ns = cutting->last_ns - cutting->first_ns;
-    part->counts_instructions = whole->counts_instructions;
-    part->gpu.faults = whole->gpu.faults;
-    for (size_t source = 0; source < part->sources.count; source++) {
-        struct source *copy = &part->sources.items[source];
-        copy->origin_ns += cutting->first_ns;
-        copy->format = arena_copy(&part->strings.arena, text_of(copy->format)).bytes;
-    }
-    health_import(&part->health, &part->strings, &whole->health, &whole->strings);
+    trace_find_first_rows(part);
 }
 
 struct trace trace_cut(const struct trace *trace, const struct cut_choice *choice) {
     struct cutting cutting = {
         .whole = trace,
-        .strings = memory_allocate(strings_count(&trace->strings), sizeof(string_id)),
-        .first_ns = INT64_MAX,
-        .last_ns = INT64_MIN};
-    array_push(cutting.part.argument_list_ends, 0);
+        .part = {.origin_ns = trace->origin_ns,
+                 .counts_instructions = trace->counts_instructions,
+                 .gpu.faults = trace->gpu.faults},
+        .strings = memory_allocate(strings_count(&trace->strings), sizeof(string_id))};
+    struct trace *part = &cutting.part;
+    array_push(part->argument_list_ends, 0);
     cut_choose_rows(trace, choice, cutting.rows);
-    find_extent(&cutting);
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         copy_table(&cutting, table);
     }
     copy_spans(&cutting);
-    find_ranges(&cutting.part);
-    copy_the_rest(&cutting);
+    find_ranges(part);
+    health_import(&part->health, &part->strings, &trace->health, &trace->strings);
+    // A shift by nothing makes the trace start at its earliest event.
+    trace_shift(part, memory_allocate(part->sources.count, sizeof(int64_t)));
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         memory_free(cutting.rows[table]);
     }
     memory_free(cutting.strings);
-    buffer_free(&cutting.scratch);
     return cutting.part;
 }

@@ -15,6 +15,12 @@ static bool has_name(const struct choosing *choosing, string_id name) {
     return choosing->choice->has_name(choosing->choice->context, trace_text(choosing->trace, name));
 }
 
+// The column holds a name, or refers to a label.
+static string_id name_in(const struct trace *trace, const struct column *column, const void *row) {
+    int64_t value = column_get(column, row);
+    return column->type == COLUMN_ROW ? trace->labels.items[value].name : (string_id)value;
+}
+
 static bool has_time(const struct choosing *choosing, uint32_t source, int64_t time_ns) {
     return choosing->choice->has_time(choosing->choice->context, source, time_ns);
 }
@@ -48,14 +54,6 @@ static bool has_row(const struct choosing *choosing, const struct model_table *t
                               : !table->has_totals || (!choice->is_timed && choice->has_all_tracks);
 }
 
-// The column holds a name, or refers to a label.
-static bool has_matching_name(const struct choosing *choosing, const struct column *column,
-                              const void *row) {
-    int64_t value = column_get(column, row);
-    return has_name(choosing, column->type == COLUMN_ROW ? choosing->trace->labels.items[value].name
-                                                         : (string_id)value);
-}
-
 static void keep_used_rows(const struct choosing *choosing, const struct model_table *table,
                            const void *row) {
     for (size_t index = 0; index < table->type.column_count && !table->has_weak_references;
@@ -79,12 +77,11 @@ static void choose_table(const struct choosing *choosing, enum table_id id) {
         const void *row = schema_rows(choosing->trace, id, index, 1, &scratch);
         bool is_chosen = table->is_in_cut ? table->is_in_cut(choosing->trace, choosing->choice, row)
                                           : has_row(choosing, table, row);
-        if (is_chosen && (!name || has_matching_name(choosing, name, row))) {
+        if (is_chosen && (!name || has_name(choosing, name_in(choosing->trace, name, row)))) {
             choosing->rows[id][index] = KEPT;
             keep_used_rows(choosing, table, row);
         }
     }
-    buffer_free(&scratch);
 }
 
 static void choose_spans(const struct choosing *choosing) {

@@ -134,13 +134,6 @@ struct gpu_faults {
     int64_t unmatched_ends, unmatched_results, duplicate_queries, duplicate_results;
 };
 
-static inline void gpu_faults_add(struct gpu_faults *sum, struct gpu_faults added) {
-    sum->unmatched_ends = add_saturating(sum->unmatched_ends, added.unmatched_ends);
-    sum->unmatched_results = add_saturating(sum->unmatched_results, added.unmatched_results);
-    sum->duplicate_queries = add_saturating(sum->duplicate_queries, added.duplicate_queries);
-    sum->duplicate_results = add_saturating(sum->duplicate_results, added.duplicate_results);
-}
-
 struct gpu_tables {
     ARRAY(struct gpu_context) contexts;
     ARRAY(struct gpu_zone) zones;

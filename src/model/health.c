@@ -47,10 +47,7 @@ void health_add_found(struct health *health, struct found_issue found) {
     }
 }
 
-static bool is_graver(const void *left, const void *right) {
-    return ((const struct found_issue *)left)->type->rank <
-           ((const struct found_issue *)right)->type->rank;
-}
+ORDER_BY(is_graver, found_issue, type->rank)
 
 issue_array health_list(const struct health *health) {
     issue_array list = {0};
@@ -59,9 +56,7 @@ issue_array health_list(const struct health *health) {
             array_push(list, (struct found_issue){&issue_types[issue], health->issues[issue]});
         }
     }
-    for (size_t index = 0; index < health->own_issues.count; index++) {
-        array_push(list, health->own_issues.items[index]);
-    }
+    array_append(list, health->own_issues.items, health->own_issues.count);
     array_sort(list, is_graver);
     return list;
 }
@@ -149,19 +144,17 @@ static void list_issues(const struct health *health, enum severity severity, str
 }
 
 void health_describe(const struct health *health, struct buffer *sentence) {
-    enum level level = health_level(health);
-    if (level == LEVEL_INVALID) {
-        buffer_append(sentence, TEXT("The figures cannot be trusted: "));
-        list_issues(health, SEVERITY_ERROR, sentence);
-    } else if (level == LEVEL_PARTIAL) {
-        buffer_append(sentence, TEXT("Data was lost, so figures are lower bounds: "));
-        list_issues(health, SEVERITY_LOSS, sentence);
-    } else if (health_has_issues(health)) {
-        buffer_append(sentence, TEXT("Nothing was lost; noted: "));
-        list_issues(health, SEVERITY_NOTE, sentence);
-    } else {
-        buffer_append(sentence, TEXT("Nothing was lost or repaired"));
+    static const char *const openings[] = {[SEVERITY_NOTE] = "Nothing was lost; noted: ",
+                                           [SEVERITY_LOSS] =
+                                               "Data was lost, so figures are lower bounds: ",
+                                           [SEVERITY_ERROR] = "The figures cannot be trusted: "};
+    if (!health_has_issues(health)) {
+        buffer_append(sentence, TEXT("Nothing was lost or repaired."));
+        return;
     }
+    enum severity gravest = health_issue_at(health, 0).type->severity;
+    buffer_append(sentence, text_of(openings[gravest]));
+    list_issues(health, gravest, sentence);
     buffer_append_byte(sentence, '.');
 }
 
@@ -170,12 +163,5 @@ const char *const level_names[] = {[LEVEL_COMPLETE] = "complete",
                                    [LEVEL_INVALID] = "invalid",
                                    [LEVEL_UNAVAILABLE] = "unavailable"};
 
-const char *severity_name(enum severity severity) {
-    static const char *const names[] = {
-        [SEVERITY_NOTE] = "note", [SEVERITY_LOSS] = "loss", [SEVERITY_ERROR] = "error"};
-    return names[severity];
-}
-
-const char *level_name(enum level level) {
-    return level_names[level];
-}
+const char *const severity_names[] = {
+    [SEVERITY_NOTE] = "note", [SEVERITY_LOSS] = "loss", [SEVERITY_ERROR] = "error"};

@@ -85,7 +85,5 @@ void health_describe_issue(struct found_issue found, struct buffer *phrase);
 // Appends one sentence on how far the trace can be trusted.
 void health_describe(const struct health *health, struct buffer *sentence);
 
+extern const char *const severity_names[SEVERITY_ERROR + 1];
 extern const char *const level_names[LEVEL_UNAVAILABLE + 1];
-
-const char *severity_name(enum severity severity);
-const char *level_name(enum level level);

@@ -32,13 +32,14 @@ struct row_range {
 struct source_block {
     struct row_range ranges[TABLE_COUNT];
     uint32_t source; // in the merged trace
+    int64_t key;     // that orders it: the source's rank, or else the source
 };
 
 struct merged_part {
     struct trace *trace;
     ARRAY(struct source_block) blocks; // in the part's own order
     string_id *strings;                // the merged trace's, by the part's
-    uint32_t *labels;                  // the same
+    uint32_t *labels;                  // the merged trace's, by the part's
     uint32_t first_argument, lists_before;
     int64_t shift_ns;
 };
@@ -61,13 +62,11 @@ bool trace_has_distinct_ranks(const struct trace *trace) {
 }
 
 uint32_t trace_intern_label(struct trace *trace, struct map *known, struct label label) {
-    uint32_t *index = map_at(known, map_pack(label.name, label.category),
-                             map_pack(label.kind, label.cache << 8 | label.role));
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)trace->labels.count;
-        array_push(trace->labels, label);
-    }
-    return *index;
+    uint32_t index =
+        map_intern(known, map_pack(label.name, label.category),
+                   map_pack(label.kind, label.cache << 8 | label.role), trace->labels.count);
+    array_extend(trace->labels, index + 1, label);
+    return index;
 }
 
 void spans_allocate(struct spans *spans, bool has_arguments) {
@@ -106,13 +105,20 @@ static void share_strings_and_labels(struct trace *whole, struct merged_part *pa
     }
 }
 
+static void add_faults(struct gpu_faults *sum, struct gpu_faults added) {
+    sum->unmatched_ends = add_saturating(sum->unmatched_ends, added.unmatched_ends);
+    sum->unmatched_results = add_saturating(sum->unmatched_results, added.unmatched_results);
+    sum->duplicate_queries = add_saturating(sum->duplicate_queries, added.duplicate_queries);
+    sum->duplicate_results = add_saturating(sum->duplicate_results, added.duplicate_results);
+}
+
 // Adds what is kept once for a whole trace.
 static void add_totals(struct trace *whole, struct merged_part *part) {
     const struct trace *own = part->trace;
     part->shift_ns = own->origin_ns - whole->origin_ns;
     whole->duration_ns = larger(whole->duration_ns, part->shift_ns + own->duration_ns);
     health_import(&whole->health, &whole->strings, &own->health, &own->strings);
-    gpu_faults_add(&whole->gpu.faults, own->gpu.faults);
+    add_faults(&whole->gpu.faults, own->gpu.faults);
     whole->waves.wave_count += own->waves.wave_count;
     whole->waves.line_count += own->waves.line_count;
 }
@@ -155,22 +161,17 @@ static void divide_into_blocks(struct merged_part *part, uint32_t first_source) 
     } while (block.ranges[TABLE_PROCESSES].end < own->processes.count);
 }
 
-struct ordered_block {
-    struct source_block *block;
-    int64_t key;
-};
+typedef ARRAY(struct source_block *) block_order;
 
-typedef ARRAY(struct ordered_block) block_order;
-
-static bool has_lower_key(const void *left, const void *right) {
-    return ((const struct ordered_block *)left)->key < ((const struct ordered_block *)right)->key;
+static bool is_shown_before(const void *left, const void *right) {
+    return (*(struct source_block *const *)left)->key < (*(struct source_block *const *)right)->key;
 }
 
 // Returns how many rows the table has in all.
 static uint32_t place_table(const block_order *order, enum table_id table) {
     uint32_t count = 0;
     for (size_t index = 0; index < order->count; index++) {
-        struct row_range *range = &order->items[index].block->ranges[table];
+        struct row_range *range = &order->items[index]->ranges[table];
         if (range->end - range->first >= NO_INDEX - count) {
             scope_stop(STOP_ROW_LIMIT);
         }
@@ -191,20 +192,18 @@ static void place_rows(struct merging *merging) {
     block_order by_part = {0}, as_shown = {0};
     for (struct merged_part *part = merging->parts; part < merging->end; part++) {
         divide_into_blocks(part, (uint32_t)ranked.sources.count);
-        for (size_t index = 0; index < part->trace->sources.count; index++) {
-            array_push(ranked.sources, part->trace->sources.items[index]);
-        }
+        array_append(ranked.sources, part->trace->sources.items, part->trace->sources.count);
         for (size_t index = 0; index < part->blocks.count; index++) {
-            array_push(by_part, (struct ordered_block){.block = &part->blocks.items[index]});
+            array_push(by_part, &part->blocks.items[index]);
         }
     }
     bool uses_ranks = trace_has_distinct_ranks(&ranked);
     for (size_t index = 0; index < by_part.count; index++) {
-        struct source_block *block = by_part.items[index].block;
-        int64_t key = uses_ranks ? ranked.sources.items[block->source].rank : block->source;
-        array_push(as_shown, (struct ordered_block){.block = block, .key = key});
+        struct source_block *block = by_part.items[index];
+        block->key = uses_ranks ? ranked.sources.items[block->source].rank : block->source;
+        array_push(as_shown, block);
     }
-    array_sort(as_shown, has_lower_key);
+    array_sort(as_shown, is_shown_before);
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         uint32_t count = place_table(follows_processes[table] ? &as_shown : &by_part, table);
         if (table == TABLE_TRACKS && count > MOST_TRACKS) {
@@ -217,9 +216,6 @@ static void place_rows(struct merging *merging) {
                              (struct any_array){.items = rows, .count = count, .capacity = count});
         }
     }
-    array_free(ranked.sources);
-    array_free(by_part);
-    array_free(as_shown);
 }
 
 #define ALLOCATE_ROWS(array, wanted)                                                               \
@@ -264,14 +260,8 @@ static uint32_t place_of_list(const struct merged_part *part, uint32_t list) {
     return list == NO_ARGUMENTS ? NO_ARGUMENTS : list + part->lists_before;
 }
 
-static bool needs_rewriting(const struct column *column) {
-    return column->type == COLUMN_STRING || column->type == COLUMN_ROW ||
-           column->type == COLUMN_RUN || column->type == COLUMN_ARGUMENTS ||
-           column->unit == UNIT_TIME;
-}
-
-static int64_t rewrite_value(const struct merged_part *part, const struct column *column,
-                             int64_t value) {
+static int64_t rewrite_value(const void *context, const struct column *column, int64_t value) {
+    const struct merged_part *part = context;
     switch (column->type) {
     case COLUMN_STRING:
         return part->strings[value];
@@ -301,22 +291,10 @@ static void move_items(const struct merged_part *part, enum table_id table, void
 }
 
 static void move_rows(struct trace *whole, const struct merged_part *part, enum table_id table) {
-    const struct table_type *type = schema_table(table);
-    size_t row_size = schema_storage(table).row_size;
-    struct any_array to = schema_array(whole, table), from = schema_array(part->trace, table);
+    schema_rewrite(part->trace, table, rewrite_value, part);
+    void *rows = schema_array(part->trace, table).items;
     schema_set_array(part->trace, table, (struct any_array){0});
-    move_items(part, table, to.items, from.items, row_size);
-    for (size_t index = 0; index < type->column_count; index++) {
-        const struct column *column = &type->columns[index];
-        bool is_rewritten = column->offset < row_size && needs_rewriting(column);
-        for (uint32_t own_row = 0; is_rewritten && own_row < from.count; own_row++) {
-            char *row = to.items + place_of_row(part, table, own_row) * row_size;
-            int64_t value = column_get(column, row);
-            if (!column_is_none(column, value)) {
-                column_set(column, row, rewrite_value(part, column, value));
-            }
-        }
-    }
+    move_items(part, table, schema_array(whole, table).items, rows, schema_storage(table).row_size);
 }
 
 static void move_arguments(struct trace *whole, const struct merged_part *part) {
@@ -399,27 +377,12 @@ static void move_part(void *context, size_t index, unsigned worker) {
     }
 }
 
-// Each process, track and counter knows where its rows start, which follows from their counts.
-static void count_off_rows(struct trace *whole) {
-    for (uint32_t index = 0, first = 0; index < whole->processes.count; index++) {
-        struct process *process = &whole->processes.items[index];
-        process->first_track = process->track_count > 0 ? first : 0;
-        first += process->track_count;
+struct trace trace_merge(struct trace *const *parts, size_t count, unsigned jobs) {
+    if (count == 1) {
+        struct trace only = *parts[0];
+        *parts[0] = (struct trace){0};
+        return only;
     }
-    for (uint32_t index = 0, span = 0, instant = 0; index < whole->tracks.count; index++) {
-        struct track *track = &whole->tracks.items[index];
-        track->first_span = span;
-        track->first_instant = instant;
-        span += track->span_count;
-        instant += track->instant_count;
-    }
-    for (uint32_t index = 0, first = 0; index < whole->counters.count; index++) {
-        whole->counters.items[index].first_sample = first;
-        first += whole->counters.items[index].sample_count;
-    }
-}
-
-static struct trace merge_several(struct trace *const *parts, size_t count, unsigned jobs) {
     struct merging merging = {
         .whole = {.origin_ns = INT64_MAX, .counts_instructions = parts[0]->counts_instructions},
         .parts = memory_allocate(count, sizeof *merging.parts),
@@ -442,16 +405,9 @@ static struct trace merge_several(struct trace *const *parts, size_t count, unsi
     place_rows(&merging);
     allocate_columns(&merging);
     parallel_for(jobs, count, move_part, &merging);
-    memory_free(merging.parts);
-    count_off_rows(whole);
+    trace_find_first_rows(whole);
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         schema_sort(whole, table);
     }
     return *whole;
-}
-
-struct trace trace_merge(struct trace *const *parts, size_t count, unsigned jobs) {
-    struct trace whole = count == 1 ? *parts[0] : merge_several(parts, count, jobs);
-    *parts[0] = (struct trace){0};
-    return whole;
 }

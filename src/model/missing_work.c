@@ -32,17 +32,9 @@ struct ending {
     int64_t launch_ns, launch_with_work_ns;
 };
 
-static bool call_precedes(const void *left, const void *right) {
-    return ((const struct timed_call *)left)->start_ns <
-           ((const struct timed_call *)right)->start_ns;
-}
+ORDER_BY(call_precedes, timed_call, start_ns)
 
-static bool launch_precedes(const void *left_item, const void *right_item) {
-    const struct lost_launch *left = left_item;
-    const struct lost_launch *right = right_item;
-    return left->source != right->source ? left->source < right->source
-                                         : left->start_ns < right->start_ns;
-}
+ORDER_BY_TWO(launch_precedes, lost_launch, source, start_ns)
 
 static void see_stream(struct launch_search *search, const struct track *stream) {
     const struct trace *trace = search->trace;
@@ -220,7 +212,6 @@ lost_launches missing_work_find(const struct trace *trace) {
     }
     array_sort(search.lost, launch_precedes);
     memory_free(search.has_work);
-    array_free(search.last_works);
     array_free(search.strays);
     array_free(search.calls);
     return search.lost;
@@ -239,10 +230,7 @@ void missing_work_report(struct trace *trace) {
     lost_launches lost = missing_work_find(trace);
     int64_t count = (int64_t)lost.count - trace->health.issues[ISSUE_MISSING_GPU_WORK].count;
     if (count > 0) {
-        health_add(&trace->health, ISSUE_MISSING_GPU_WORK,
-                   (struct issue_tally){.count = count,
-                                        .file = trace->sources.items[lost.items[0].source].path,
-                                        .first_offset = UNKNOWN});
+        trace_report(trace, lost.items[0].source, ISSUE_MISSING_GPU_WORK, count);
     }
     array_free(lost);
 }

@@ -18,5 +18,5 @@ lost_launches missing_work_find(const struct trace *trace);
 bool missing_work_is_between(const lost_launches *launches, uint32_t source, int64_t first_ns,
                              int64_t last_ns);
 
-// Raises the loss. A file that already tells of it does not count twice.
+// Counts them as an issue of the trace, less any that a converted file has counted already.
 void missing_work_report(struct trace *trace);

@@ -3,7 +3,6 @@
 #include "model/nesting.h"
 
 #include "base/search.h"
-#include "model/includes.h"
 
 struct ancestor {
     int64_t end_ns;
@@ -64,8 +63,9 @@ struct overlaps nest_track(struct trace *trace, const struct track *track) {
             trace->spans.parent[span] = nest_leaf(&nesting, end_ns);
         } else {
             bool may_overlap = is_loose || kind == SPAN_DEVICE_MARKER;
-            trace->spans.parent[span] =
-                nest_branch(&nesting, start_ns, (struct ancestor){end_ns, span, may_overlap});
+            trace->spans.parent[span] = nest_branch(
+                &nesting, start_ns,
+                (struct ancestor){.end_ns = end_ns, .span = span, .may_overlap = may_overlap});
         }
     }
     array_free(nesting.stack);

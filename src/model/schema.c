@@ -57,22 +57,44 @@ const void *schema_rows(const struct trace *trace, enum table_id table, size_t f
     return rows;
 }
 
-void schema_append(struct trace *trace, enum table_id table, const void *rows, size_t count) {
+void schema_append(struct trace *trace, enum table_id table, const void *row) {
     const struct model_table *described = model_table(table);
-    size_t size = described->type.row_size;
     if (described->append_row) {
-        for (size_t index = 0; index < count; index++) {
-            described->append_row(trace, (const char *)rows + index * size);
-        }
+        described->append_row(trace, row);
         return;
     }
+    size_t size = described->type.row_size;
     struct any_array array = schema_array(trace, table);
-    if (array.count + count > array.capacity) {
-        array.items = array_grow(array.items, &array.capacity, array.count + count, size);
+    if (array.count == array.capacity) {
+        array.items = array_grow(array.items, &array.capacity, array.count + 1, size);
     }
-    memcpy(array.items + array.count * size, rows, count * size);
-    array.count += count;
+    memcpy(array.items + array.count++ * size, row, size);
     schema_set_array(trace, table, array);
+}
+
+// Whether its values mean something only within their own trace.
+static bool needs_rewriting(const struct column *column) {
+    return column->type == COLUMN_STRING || column->type == COLUMN_ROW ||
+           column->type == COLUMN_RUN || column->type == COLUMN_ARGUMENTS ||
+           column->unit == UNIT_TIME;
+}
+
+void schema_rewrite(struct trace *trace, enum table_id table, value_rewriter *rewrite,
+                    const void *context) {
+    const struct table_type *type = schema_table(table);
+    struct any_array rows = schema_array(trace, table);
+    size_t row_size = schema_storage(table).row_size;
+    for (size_t index = 0; index < type->column_count; index++) {
+        const struct column column = type->columns[index]; // a copy, which can stay in registers
+        bool is_rewritten = column.offset < row_size && needs_rewriting(&column);
+        for (size_t row = 0; is_rewritten && row < rows.count; row++) {
+            int64_t value = column_get(&column, rows.items + row * row_size);
+            if (!column_is_none(&column, value)) {
+                column_set(&column, rows.items + row * row_size,
+                           rewrite(context, &type->columns[index], value));
+            }
+        }
+    }
 }
 
 void schema_sort(struct trace *trace, enum table_id table) {
@@ -86,7 +108,7 @@ void schema_sort(struct trace *trace, enum table_id table) {
 uint32_t schema_arguments(const struct trace *trace, enum table_id table,
                           const struct column *column, size_t row) {
     if (table == TABLE_SPANS) {
-        return trace->spans.arguments ? trace->spans.arguments[row] : NO_ARGUMENTS;
+        return trace_span_argument_list(trace, row);
     }
     return column ? (uint32_t)column_get(column, schema_rows(trace, table, row, 1, NULL))
                   : NO_ARGUMENTS;

@@ -32,7 +32,7 @@
     X(TABLE_TENSOR_EDGES, tensor_edges_schema) \
     X(TABLE_OBSERVATIONS, observations_schema) \
     X(TABLE_GRADIENTS, gradients_schema) \
-    X(TABLE_FAMILIES, families_schema) \
+    X(TABLE_FAMILIES, gradient_families_schema) \
     X(TABLE_FAMILY_MEMBERS, family_members_schema) \
     X(TABLE_MEMORY_SAMPLES, memory_samples_schema) \
     X(TABLE_CALLS, calls_schema) \
@@ -107,9 +107,20 @@ struct model_table {
 #define TABLE_DECLARATION(id, description) extern const struct model_table description;
 MODEL_TABLES(TABLE_DECLARATION)
 
+// Defines NAME_schema from the array NAME_columns, whose rows are each a `struct tag`. After the
+// table's meaning come STORED_IN and any other fields.
+#define MODEL_TABLE(table, tag, ...)                                                               \
+    const struct model_table table##_schema = {.type.name = #table,                                \
+                                               .type.columns = table##_columns,                    \
+                                               .type.column_count = COUNT_OF(table##_columns),     \
+                                               .type.row_size = sizeof(struct tag),                \
+                                               .type.meaning = __VA_ARGS__}
+
 #define STORED_IN(array)                                                                           \
     .storage = {offsetof(struct trace, array), sizeof *((struct trace *)0)->array.items}
-#define VIEW(array) .view.columns = (array), .view.column_count = COUNT_OF(array)
+#define VIEW(...)                                                                                  \
+    .view.columns = (const struct column[]){__VA_ARGS__},                                          \
+    .view.column_count = COUNT_OF(((const struct column[]){__VA_ARGS__}))
 
 #define AS_ROW(table) .type = COLUMN_ROW, .target = (table)
 #define AS_ARGUMENTS .type = COLUMN_ARGUMENTS
@@ -198,8 +209,14 @@ size_t schema_count_rows(const struct trace *trace, enum table_id table);
 const void *schema_rows(const struct trace *trace, enum table_id table, size_t first, size_t count,
                         struct buffer *scratch);
 
-// For any table but the trace, its health and its spans.
-void schema_append(struct trace *trace, enum table_id table, const void *rows, size_t count);
+// Adds a row to any table but the trace, its health and its spans.
+void schema_append(struct trace *trace, enum table_id table, const void *row);
+
+// Replaces each string, reference, list of arguments and time in the table's array, unless it is
+// null.
+typedef int64_t value_rewriter(const void *context, const struct column *column, int64_t value);
+void schema_rewrite(struct trace *trace, enum table_id table, value_rewriter *rewrite,
+                    const void *context);
 
 // Puts the rows in the table's order, if it has one.
 void schema_sort(struct trace *trace, enum table_id table);

@@ -1,4 +1,5 @@
 // The schema of frames.h. The view of frames needs an analysis, and is in sql/.
+#include "base/sort.h"
 #include "model/schema.h"
 
 static const char *const changes[] = {
@@ -7,7 +8,7 @@ static const char *const changes[] = {
     [FRAME_UNCHANGED] = "unchanged",
 };
 
-static const struct column frames[] = {
+static const struct column frames_columns[] = {
     COLUMN_OF(frame, track, "the thread that ran it", AS_ROW(TABLE_TRACKS)),
     NAMED_COLUMN("name", frame, set, "of its set; empty for the main one", AS_STRING),
     COLUMN_OF(frame, number, "as the program counts them", AS_NUMBER),
@@ -25,10 +26,8 @@ static bool is_sound_frame(const void *row) {
     return frame->end_ns == UNKNOWN || frame->end_ns >= frame->start_ns;
 }
 
-const struct model_table frames_schema = {
-    .type = TABLE_TYPE(frame, "frames", frames, "the frames that a program recorded"),
-    STORED_IN(framing.frames),
-    .is_sound = is_sound_frame};
+MODEL_TABLE(frames, frame, "the frames that a program recorded", STORED_IN(framing.frames),
+            .is_sound = is_sound_frame);
 
 static const char *const note_kinds[] = {
     [FRAME_CAUSE] = "cause",
@@ -36,32 +35,25 @@ static const char *const note_kinds[] = {
     [FRAME_COUNTER] = "counter",
 };
 
-static const struct column frame_notes[] = {
+static const struct column frame_notes_columns[] = {
     COLUMN_OF(frame_note, frame, "the frame that it is about", AS_ROW(TABLE_FRAMES)),
     COLUMN_OF(frame_note, kind, "cause, holder or counter", AS_CHOICE(note_kinds)),
     COLUMN_OF(frame_note, name, "of the cause, holder or counter", AS_STRING),
     COLUMN_OF(frame_note, value, "a counter's total for the frame", AS_REAL),
 };
 
-static bool note_precedes(const void *left, const void *right) {
-    return ((const struct frame_note *)left)->frame < ((const struct frame_note *)right)->frame;
-}
+ORDER_BY(note_precedes, frame_note, frame)
 
 static struct cell give_value(const struct table *table, size_t row) {
     const struct frame_note *note = table_row(table, row);
     return note->kind == FRAME_COUNTER ? cell_of_real(note->value) : NULL_CELL;
 }
 
-static const struct column frame_notes_view[] = {
-    SHOWN("kind"), SHOWN("name"),
-    COMPUTED_COLUMN("value", give_value, "a counter's total", AS_REAL), SHOWN("frame")};
-
-const struct model_table frame_notes_schema = {
-    .type = TABLE_TYPE(frame_note, "frame_notes", frame_notes,
-                       "why each frame ran, and what it counted"),
-    STORED_IN(framing.notes),
-    .precedes = note_precedes,
-    VIEW(frame_notes_view)};
+MODEL_TABLE(frame_notes, frame_note, "why each frame ran, and what it counted",
+            STORED_IN(framing.notes), .precedes = note_precedes,
+            VIEW(SHOWN("kind"), SHOWN("name"),
+                 COMPUTED_COLUMN("value", give_value, "a counter's total", AS_REAL),
+                 SHOWN("frame")));
 
 static const char *const loop_kinds[] = {
     [LOOP_INPUT] = "input",
@@ -70,26 +62,15 @@ static const char *const loop_kinds[] = {
     [LOOP_OTHER] = "other",
 };
 
-static const struct column loop_events[] = {
+static const struct column loop_events_columns[] = {
     SOURCE_COLUMN(loop_event),
     COLUMN_OF(loop_event, time_ns, "when it happened", AS_TIME),
     COLUMN_OF(loop_event, kind, "input, sleep, wake or other", AS_CHOICE(loop_kinds)),
     COLUMN_OF(loop_event, name, "as the file gives it", AS_STRING),
 };
 
-static bool loop_event_precedes(const void *left_item, const void *right_item) {
-    const struct loop_event *left = left_item;
-    const struct loop_event *right = right_item;
-    return left->source != right->source ? left->source < right->source
-                                         : left->time_ns < right->time_ns;
-}
+ORDER_BY_TWO(loop_event_precedes, loop_event, source, time_ns)
 
-static const struct column loop_events_view[] = {SHOWN("kind"), SHOWN("name"), SHOWN("time_ns"),
-                                                 SHOWN("source")};
-
-const struct model_table loop_events_schema = {
-    .type = TABLE_TYPE(loop_event, "loop_events", loop_events,
-                       "an event loop's inputs, sleeps and wakes"),
-    STORED_IN(framing.loop_events),
-    .precedes = loop_event_precedes,
-    VIEW(loop_events_view)};
+MODEL_TABLE(loop_events, loop_event, "an event loop's inputs, sleeps and wakes",
+            STORED_IN(framing.loop_events), .precedes = loop_event_precedes,
+            VIEW(SHOWN("kind"), SHOWN("name"), SHOWN("time_ns"), SHOWN("source")));

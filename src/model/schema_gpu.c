@@ -10,7 +10,7 @@ static bool has_file_time(const struct trace *trace, const struct cut_choice *ch
                             time_ns - trace->sources.items[source].origin_ns);
 }
 
-static const struct column contexts[] = {
+static const struct column gpu_contexts_columns[] = {
     SOURCE_COLUMN(gpu_context),
     COLUMN_OF(gpu_context, process, "the device that shows it", AS_ROW(TABLE_PROCESSES), OR_NULL),
     NAMED_COLUMN("number", gpu_context, id, "as the program gives it", AS_UNSIGNED),
@@ -24,37 +24,27 @@ static const struct column contexts[] = {
     NAMED_COLUMN("last_ns", gpu_context, range.last_ns, "its last event", AS_NUMBER),
 };
 
-const struct model_table gpu_contexts_schema = {
-    .type =
-        TABLE_TYPE(gpu_context, "gpu_contexts", contexts, "a device's queues, each with its clock"),
-    STORED_IN(gpu.contexts),
-    .has_weak_references = true,
-    .is_internal = true};
+MODEL_TABLE(gpu_contexts, gpu_context, "a device's queues, each with its clock",
+            STORED_IN(gpu.contexts), .has_weak_references = true, .is_internal = true);
 
-static const struct column sites[] = {
+static const struct column gpu_sites_columns[] = {
     COLUMN_OF(gpu_site, name, "the zone's name", AS_STRING),
     COLUMN_OF(gpu_site, function, "the function that recorded it", AS_STRING),
     COLUMN_OF(gpu_site, file, "that function's source file", AS_STRING),
 };
 
-const struct model_table gpu_sites_schema = {
-    .type = TABLE_TYPE(gpu_site, "gpu_sites", sites, "where in the program zones were recorded"),
-    STORED_IN(gpu.sites),
-    .cut_rule = CUT_IF_USED,
-    .is_internal = true};
+MODEL_TABLE(gpu_sites, gpu_site, "where in the program zones were recorded", STORED_IN(gpu.sites),
+            .cut_rule = CUT_IF_USED, .is_internal = true);
 
-static const struct column threads[] = {
+static const struct column gpu_threads_columns[] = {
     NAMED_COLUMN("tid", gpu_thread, id, "as the file gives it", AS_UNSIGNED),
     COLUMN_OF(gpu_thread, track, "the track that shows it", AS_ROW(TABLE_TRACKS), OR_NULL),
 };
 
-const struct model_table gpu_threads_schema = {
-    .type = TABLE_TYPE(gpu_thread, "gpu_threads", threads, "the threads that recorded zones"),
-    STORED_IN(gpu.threads),
-    .has_weak_references = true,
-    .is_internal = true};
+MODEL_TABLE(gpu_threads, gpu_thread, "the threads that recorded zones", STORED_IN(gpu.threads),
+            .has_weak_references = true, .is_internal = true);
 
-static const struct column zones[] = {
+static const struct column gpu_zones_columns[] = {
     COLUMN_OF(gpu_zone, context, "the queue that it ran on", AS_ROW(TABLE_GPU_CONTEXTS)),
     COLUMN_OF(gpu_zone, thread, "the thread that began it", AS_ROW(TABLE_GPU_THREADS)),
     COLUMN_OF(gpu_zone, site, "where in the program", AS_ROW(TABLE_GPU_SITES)),
@@ -104,26 +94,16 @@ static struct cell give_host_duration(const struct table *table, size_t row) {
     return is_timed ? cell_of_integer(zone->cpu_ns[1] - zone->cpu_ns[0]) : NULL_CELL;
 }
 
-static const struct column zones_view[] = {
-    SHOWN("site.name"),
-    SHOWN("site.function"),
-    SHOWN("site.file"),
-    SHOWN_AS("context", "context.number"),
-    COMPUTED_COLUMN("start_ns", give_host_start, "when the host began it", AS_TIME),
-    COMPUTED_COLUMN("cpu_ns", give_host_duration, "its time on the host", AS_DURATION),
-    SHOWN_AS("gpu_ns", "span.duration_ns"),
-    SHOWN("span"),
-    SHOWN("thread.track"),
-    SHOWN("context.source")};
+MODEL_TABLE(gpu_zones, gpu_zone, "GPU zones as the host began them, failed ones too",
+            STORED_IN(gpu.zones), .is_in_cut = is_zone_in_cut,
+            VIEW(SHOWN("site.name"), SHOWN("site.function"), SHOWN("site.file"),
+                 SHOWN_AS("context", "context.number"),
+                 COMPUTED_COLUMN("start_ns", give_host_start, "when the host began it", AS_TIME),
+                 COMPUTED_COLUMN("cpu_ns", give_host_duration, "its time on the host", AS_DURATION),
+                 SHOWN_AS("gpu_ns", "span.duration_ns"), SHOWN("span"), SHOWN("thread.track"),
+                 SHOWN("context.source")));
 
-const struct model_table gpu_zones_schema = {
-    .type = TABLE_TYPE(gpu_zone, "gpu_zones", zones,
-                       "GPU zones as the host began them, failed ones too"),
-    STORED_IN(gpu.zones),
-    .is_in_cut = is_zone_in_cut,
-    VIEW(zones_view)};
-
-static const struct column series[] = {
+static const struct column gpu_series_columns[] = {
     COLUMN_OF(gpu_series, context, "the queue that it is of", AS_ROW(TABLE_GPU_CONTEXTS)),
     NAMED_COLUMN("name", gpu_series, label, "as the program calls it", AS_STRING),
     NAMED_COLUMN("number", gpu_series, id, "as the program gives it", AS_NUMBER),
@@ -135,11 +115,8 @@ static const struct column series[] = {
     NAMED_COLUMN("last_ns", gpu_series, range.last_ns, "when the last came", AS_NUMBER),
 };
 
-const struct model_table gpu_series_schema = {
-    .type = TABLE_TYPE(gpu_series, "gpu_series", series,
-                       "the values of each of a context's annotations"),
-    STORED_IN(gpu.series),
-    .is_internal = true};
+MODEL_TABLE(gpu_series, gpu_series, "the values of each of a context's annotations",
+            STORED_IN(gpu.series), .is_internal = true);
 
 static const char *const event_kinds[] = {
     [GPU_CONTEXT] = "context",
@@ -156,7 +133,7 @@ static const char *const event_kinds[] = {
 #define EVENT_FLAG_COLUMN(key, bit, meaning)                                                       \
     NAMED_COLUMN(key, gpu_event_row, event.flags, meaning, AS_BIT(bit))
 
-static const struct column events[] = {
+static const struct column gpu_events_columns[] = {
     NAMED_COLUMN("source", gpu_event_row, event.source, "the file that it is from",
                  AS_ROW(TABLE_SOURCES)),
     NAMED_COLUMN("kind", gpu_event_row, event.kind, "what it records", AS_CHOICE(event_kinds)),
@@ -178,26 +155,23 @@ static const struct column events[] = {
     EVENT_FLAG_COLUMN("is_duplicate_result", GPU_DUPLICATE_RESULT, "its result had come already"),
 };
 
-static bool is_annotation(const struct gpu_event *event) {
-    return event->kind == GPU_ANNOTATION || event->kind == GPU_ANNOTATION_NAME;
-}
-
 static void make_events(const struct trace *trace, size_t first, size_t count, void *rows) {
     for (size_t index = 0; index < count; index++) {
         const struct gpu_event *event = &trace->gpu.events.items[first + index];
-        ((struct gpu_event_row *)rows)[index] = (struct gpu_event_row){
-            .event = *event,
-            .ticks = is_annotation(event) ? UNKNOWN : event->ticks,
-            .converted_ns = is_annotation(event) ? UNKNOWN : event->converted_ns,
-            .annotation = is_annotation(event) ? event->annotation : UNKNOWN,
-            .value = is_annotation(event) ? event->value : NAN};
+        bool is_annotation = gpu_kind_is_annotation(event->kind);
+        ((struct gpu_event_row *)rows)[index] =
+            (struct gpu_event_row){.event = *event,
+                                   .ticks = is_annotation ? UNKNOWN : event->ticks,
+                                   .converted_ns = is_annotation ? UNKNOWN : event->converted_ns,
+                                   .annotation = is_annotation ? event->annotation : UNKNOWN,
+                                   .value = is_annotation ? event->value : NAN};
     }
 }
 
 static void append_event(struct trace *trace, const void *row) {
     const struct gpu_event_row *added = row;
     struct gpu_event event = added->event;
-    if (is_annotation(&event)) {
+    if (gpu_kind_is_annotation(event.kind)) {
         event.annotation = added->annotation;
         event.value = added->value;
     } else {
@@ -211,14 +185,10 @@ static void append_event(struct trace *trace, const void *row) {
 static bool is_event_in_cut(const struct trace *trace, const struct cut_choice *choice,
                             const void *row) {
     const struct gpu_event *event = &((const struct gpu_event_row *)row)->event;
-    return event->kind == GPU_CONTEXT || event->kind == GPU_CONTEXT_NAME ||
+    return gpu_kind_names_context(event->kind) ||
            has_file_time(trace, choice, event->source, event->time_ns);
 }
 
-const struct model_table gpu_events_schema = {
-    .type = TABLE_TYPE(gpu_event_row, "gpu_events", events, "GPU events as they were recorded"),
-    STORED_IN(gpu.events),
-    .make_rows = make_events,
-    .append_row = append_event,
-    .is_in_cut = is_event_in_cut,
-    .is_internal = true};
+MODEL_TABLE(gpu_events, gpu_event_row, "GPU events as they were recorded", STORED_IN(gpu.events),
+            .make_rows = make_events, .append_row = append_event, .is_in_cut = is_event_in_cut,
+            .is_internal = true);

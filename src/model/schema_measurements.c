@@ -1,7 +1,8 @@
 // The schema of memory, and of measurements.h.
+#include "base/sort.h"
 #include "model/schema.h"
 
-static const struct column allocations[] = {
+static const struct column allocations_columns[] = {
     COLUMN_OF(allocation, track, "the thread that asked", AS_ROW(TABLE_TRACKS)),
     COLUMN_OF(allocation, time_ns, "when it happened", AS_TIME),
     COLUMN_OF(allocation, bytes, "negative for a free", AS_BYTES, BETWEEN(-INT64_MAX, INT64_MAX)),
@@ -14,9 +15,7 @@ static const struct column allocations[] = {
     COLUMN_OF(allocation, span, "the span that the file names", AS_ROW(TABLE_SPANS), OR_NULL),
 };
 
-static bool allocation_precedes(const void *left, const void *right) {
-    return ((const struct allocation *)left)->time_ns < ((const struct allocation *)right)->time_ns;
-}
+ORDER_BY(allocation_precedes, allocation, time_ns)
 
 static struct cell give_address(const struct table *table, size_t row) {
     const struct allocation *allocation = table_row(table, row);
@@ -31,27 +30,17 @@ static struct cell find_allocating_span(const struct table *table, size_t row) {
             : trace_span_at(table->context, allocation->track, allocation->time_ns));
 }
 
-static const struct column allocations_view[] = {
-    SHOWN("time_ns"),
-    SHOWN("bytes"),
-    SHOWN("device"),
-    SHOWN("name"),
-    SHOWN("category"),
-    COMPUTED_COLUMN("address", give_address, "or a number for the block", AS_NUMBER),
-    SHOWN("allocated_bytes"),
-    SHOWN("reserved_bytes"),
-    COMPUTED_COLUMN("span_id", find_allocating_span, "that the file names, or else the innermost",
-                    AS_ROW(TABLE_SPANS)),
-    SHOWN("track")};
+MODEL_TABLE(allocations, allocation, "blocks taken from an allocator, or returned",
+            STORED_IN(allocations), .precedes = allocation_precedes,
+            VIEW(SHOWN("time_ns"), SHOWN("bytes"), SHOWN("device"), SHOWN("name"),
+                 SHOWN("category"),
+                 COMPUTED_COLUMN("address", give_address, "or a number for the block", AS_NUMBER),
+                 SHOWN("allocated_bytes"), SHOWN("reserved_bytes"),
+                 COMPUTED_COLUMN("span_id", find_allocating_span,
+                                 "that the file names, or else the innermost", AS_ROW(TABLE_SPANS)),
+                 SHOWN("track")));
 
-const struct model_table allocations_schema = {
-    .type = TABLE_TYPE(allocation, "allocations", allocations,
-                       "blocks taken from an allocator, or returned"),
-    STORED_IN(allocations),
-    .precedes = allocation_precedes,
-    VIEW(allocations_view)};
-
-static const struct column memory_samples[] = {
+static const struct column memory_samples_columns[] = {
     SOURCE_COLUMN(memory_sample),
     COLUMN_OF(memory_sample, time_ns, "when it was asked", AS_TIME),
     COLUMN_OF(memory_sample, device, "such as CPU or GPU 0", AS_STRING),
@@ -61,16 +50,10 @@ static const struct column memory_samples[] = {
     COLUMN_OF(memory_sample, capacity_bytes, "all that the device has", AS_BYTES, OR_NULL),
 };
 
-static bool memory_sample_precedes(const void *left, const void *right) {
-    return ((const struct memory_sample *)left)->time_ns <
-           ((const struct memory_sample *)right)->time_ns;
-}
+ORDER_BY(memory_sample_precedes, memory_sample, time_ns)
 
-const struct model_table memory_samples_schema = {
-    .type = TABLE_TYPE(memory_sample, "memory_samples", memory_samples,
-                       "what the system or a driver said was in use"),
-    STORED_IN(measurements.memory_samples),
-    .precedes = memory_sample_precedes};
+MODEL_TABLE(memory_samples, memory_sample, "what the system or a driver said was in use",
+            STORED_IN(measurements.memory_samples), .precedes = memory_sample_precedes);
 
 #define PLACE_COLUMNS(tag)                                                                         \
     NAMED_COLUMN("source", tag, place.source, "the file that it is from", AS_ROW(TABLE_SOURCES)),  \
@@ -79,7 +62,7 @@ const struct model_table memory_samples_schema = {
         NAMED_COLUMN("time_ns", tag, place.time_ns, "when it was recorded", AS_TIME, OR_NULL)
 #define SHOWN_PLACE SHOWN("time_ns"), SHOWN("span"), SHOWN("track"), SHOWN("source")
 
-static const struct column tensors[] = {
+static const struct column tensors_columns[] = {
     PLACE_COLUMNS(tensor),
     NAMED_COLUMN("tensor_id", tensor, id, "its id in the file", AS_STRING),
     NAMED_COLUMN("name", tensor, label, "as the program calls it", AS_STRING),
@@ -91,40 +74,30 @@ static const struct column tensors[] = {
     COLUMN_OF(tensor, requires_gradient, "a gradient is computed for it", AS_FLAG),
 };
 
-static const struct column tensors_view[] = {SHOWN("name"),        SHOWN_AS("key", "tensor_id"),
-                                             SHOWN("shape"),       SHOWN("type"),
-                                             SHOWN("device"),      SHOWN("category"),
-                                             SHOWN("dense_bytes"), SHOWN("requires_gradient"),
-                                             SHOWN_PLACE};
+MODEL_TABLE(tensors, tensor, "tensors, with their shapes", STORED_IN(measurements.tensors),
+            VIEW(SHOWN("name"), SHOWN_AS("key", "tensor_id"), SHOWN("shape"), SHOWN("type"),
+                 SHOWN("device"), SHOWN("category"), SHOWN("dense_bytes"),
+                 SHOWN("requires_gradient"), SHOWN_PLACE));
 
-const struct model_table tensors_schema = {
-    .type = TABLE_TYPE(tensor, "tensors", tensors, "tensors, with their shapes"),
-    STORED_IN(measurements.tensors),
-    VIEW(tensors_view)};
-
-static const struct column uses[] = {
+static const struct column tensor_uses_columns[] = {
     COLUMN_OF(tensor_use, span, "the operation", AS_ROW(TABLE_SPANS)),
     COLUMN_OF(tensor_use, tensor, "what it read or wrote", AS_ROW(TABLE_TENSORS)),
     COLUMN_OF(tensor_use, is_output, "it was written", AS_FLAG),
 };
 
-static const struct column uses_view[] = {SHOWN("span"), SHOWN("tensor"), SHOWN("is_output")};
+MODEL_TABLE(tensor_uses, tensor_use, "which span read or wrote which tensor",
+            STORED_IN(measurements.tensor_uses),
+            VIEW(SHOWN("span"), SHOWN("tensor"), SHOWN("is_output")));
 
-const struct model_table tensor_uses_schema = {
-    .type = TABLE_TYPE(tensor_use, "tensor_uses", uses, "which span read or wrote which tensor"),
-    STORED_IN(measurements.tensor_uses),
-    VIEW(uses_view)};
-
-static const struct column edges[] = {
+static const struct column tensor_edges_columns[] = {
     NAMED_COLUMN("from_tensor", tensor_edge, from, "the input", AS_ROW(TABLE_TENSORS)),
     NAMED_COLUMN("to_tensor", tensor_edge, to, "the result", AS_ROW(TABLE_TENSORS)),
 };
 
-const struct model_table tensor_edges_schema = {
-    .type = TABLE_TYPE(tensor_edge, "tensor_edges", edges, "which tensor was computed from which"),
-    STORED_IN(measurements.tensor_edges)};
+MODEL_TABLE(tensor_edges, tensor_edge, "which tensor was computed from which",
+            STORED_IN(measurements.tensor_edges));
 
-static const struct column observations[] = {
+static const struct column observations_columns[] = {
     PLACE_COLUMNS(observation),
     NAMED_COLUMN("name", observation, label, "as the program calls it", AS_STRING),
     COLUMN_OF(observation, shape, "such as [4, 128]", AS_STRING),
@@ -137,17 +110,13 @@ static const struct column observations[] = {
     COLUMN_OF(observation, abs_max, "their largest magnitude", AS_REAL),
 };
 
-static const struct column observations_view[] = {
-    SHOWN("name"),     SHOWN("is_scalar"),  SHOWN("mean"),  SHOWN("rms"),  SHOWN("abs_max"),
-    SHOWN("elements"), SHOWN("non_finite"), SHOWN("shape"), SHOWN("type"), SHOWN_PLACE};
+MODEL_TABLE(observations, observation, "scalars such as a loss, and tensors' statistics",
+            STORED_IN(measurements.observations),
+            VIEW(SHOWN("name"), SHOWN("is_scalar"), SHOWN("mean"), SHOWN("rms"), SHOWN("abs_max"),
+                 SHOWN("elements"), SHOWN("non_finite"), SHOWN("shape"), SHOWN("type"),
+                 SHOWN_PLACE));
 
-const struct model_table observations_schema = {
-    .type = TABLE_TYPE(observation, "observations", observations,
-                       "scalars such as a loss, and tensors' statistics"),
-    STORED_IN(measurements.observations),
-    VIEW(observations_view)};
-
-static const struct column gradients[] = {
+static const struct column gradients_columns[] = {
     PLACE_COLUMNS(gradient),
     COLUMN_OF(gradient, root, "the module that holds the parameter", AS_STRING),
     COLUMN_OF(gradient, key, "the parameter", AS_STRING),
@@ -156,15 +125,11 @@ static const struct column gradients[] = {
     COLUMN_OF(gradient, norm, "the gradient's norm", AS_REAL),
 };
 
-static const struct column gradients_view[] = {SHOWN_AS("name", "key"), SHOWN("root"),
-                                               SHOWN("state"), SHOWN("norm"), SHOWN_PLACE};
+MODEL_TABLE(gradients, gradient, "each parameter's gradient", STORED_IN(measurements.gradients),
+            VIEW(SHOWN_AS("name", "key"), SHOWN("root"), SHOWN("state"), SHOWN("norm"),
+                 SHOWN_PLACE));
 
-const struct model_table gradients_schema = {
-    .type = TABLE_TYPE(gradient, "gradients", gradients, "each parameter's gradient"),
-    STORED_IN(measurements.gradients),
-    VIEW(gradients_view)};
-
-static const struct column families[] = {
+static const struct column gradient_families_columns[] = {
     SOURCE_COLUMN(gradient_family),
     COLUMN_OF(gradient_family, name, "as the program calls it", AS_STRING),
     COLUMN_OF(gradient_family, expectation, "whether they should have gradients",
@@ -172,32 +137,25 @@ static const struct column families[] = {
     COLUMN_OF(gradient_family, min_present, "how many at least", AS_COUNT, OR_NULL),
 };
 
-const struct model_table families_schema = {
-    .type = TABLE_TYPE(gradient_family, "gradient_families", families,
-                       "parameters that are judged together"),
-    STORED_IN(measurements.families),
-    .is_internal = true};
+MODEL_TABLE(gradient_families, gradient_family, "parameters that are judged together",
+            STORED_IN(measurements.families), .is_internal = true);
 
-static const struct column members[] = {
+static const struct column family_members_columns[] = {
     COLUMN_OF(family_member, family, "the family that it is in", AS_ROW(TABLE_FAMILIES)),
     COLUMN_OF(family_member, root, "the module that holds the parameter", AS_STRING),
     COLUMN_OF(family_member, key, "the parameter", AS_STRING),
 };
 
-const struct model_table family_members_schema = {
-    .type = TABLE_TYPE(family_member, "family_members", members, "the parameters of each family"),
-    STORED_IN(measurements.family_members),
-    .is_internal = true};
+MODEL_TABLE(family_members, family_member, "the parameters of each family",
+            STORED_IN(measurements.family_members), .is_internal = true);
 
-static const struct column calls[] = {
+static const struct column calls_columns[] = {
     COLUMN_OF(call, caller, "the span that called", AS_ROW(TABLE_SPANS)),
     COLUMN_OF(call, callee, "the span that was called", AS_ROW(TABLE_SPANS)),
 };
 
-const struct model_table calls_schema = {
-    .type = TABLE_TYPE(call, "calls", calls, "calls from one track to another"),
-    STORED_IN(measurements.calls),
-    .is_internal = true};
+MODEL_TABLE(calls, call, "calls from one track to another", STORED_IN(measurements.calls),
+            .is_internal = true);
 
 static const char *const total_kinds[] = {
     [TOTAL_OF_KERNELS] = "kernels",
@@ -206,7 +164,7 @@ static const char *const total_kinds[] = {
     [TOTAL_OF_RANGE] = "range",
 };
 
-static const struct column totals[] = {
+static const struct column reported_totals_columns[] = {
     COLUMN_OF(reported_total, kind, "kernels, calls, transfers or range", AS_CHOICE(total_kinds)),
     COLUMN_OF(reported_total, name, "of what was added up", AS_STRING),
     COLUMN_OF(reported_total, count, "how many; of a range, its GPU operations", AS_COUNT, OR_NULL),
@@ -217,13 +175,7 @@ static const struct column totals[] = {
     COLUMN_OF(reported_total, host_ns, "a range's time on the host", AS_DURATION, OR_NULL),
 };
 
-static const struct column totals_view[] = {SHOWN("name"),     SHOWN("kind"),      SHOWN("count"),
-                                            SHOWN("total_ns"), SHOWN("median_ns"), SHOWN("min_ns"),
-                                            SHOWN("max_ns"),   SHOWN("host_ns")};
-
-const struct model_table reported_totals_schema = {
-    .type = TABLE_TYPE(reported_total, "reported_totals", totals, "what another profiler added up"),
-    STORED_IN(measurements.totals),
-    .matched_column = "name",
-    .has_totals = true,
-    VIEW(totals_view)};
+MODEL_TABLE(reported_totals, reported_total, "what another profiler added up",
+            STORED_IN(measurements.totals), .matched_column = "name", .has_totals = true,
+            VIEW(SHOWN("name"), SHOWN("kind"), SHOWN("count"), SHOWN("total_ns"),
+                 SHOWN("median_ns"), SHOWN("min_ns"), SHOWN("max_ns"), SHOWN("host_ns")));

@@ -4,7 +4,7 @@
 #define FAULT_COLUMN(member, meaning)                                                              \
     NAMED_COLUMN("gpu_" #member, trace_row, gpu_faults.member, meaning, AS_COUNT, NOT_NEGATIVE)
 
-static const struct column whole[] = {
+static const struct column trace_columns[] = {
     COLUMN_OF(trace_row, origin_ns, "its start on the shared clock", AS_NUMBER,
               BETWEEN(EARLIEST_TIME_NS, LATEST_TIME_NS)),
     COLUMN_OF(trace_row, duration_ns, "from its first event to its last", AS_DURATION,
@@ -41,17 +41,11 @@ static struct cell name_level(const struct table *table, size_t row) {
     return cell_of_word(level_name(health_level(&((const struct trace *)table->context)->health)));
 }
 
-static const struct column whole_view[] = {
-    SHOWN("duration_ns"), SHOWN("origin_ns"),
-    COMPUTED_COLUMN("unit", name_unit, "ns, or instructions", AS_WORD),
-    COMPUTED_COLUMN("health", name_level, "complete, partial or invalid", AS_WORD)};
-
-const struct model_table trace_schema = {
-    .type = TABLE_TYPE(trace_row, "trace", whole, "one row for the whole"),
-    .count_rows = count_one,
-    .make_rows = make_whole,
-    .cut_rule = CUT_NOTHING,
-    VIEW(whole_view)};
+MODEL_TABLE(trace, trace_row, "one row for the whole", .count_rows = count_one,
+            .make_rows = make_whole, .cut_rule = CUT_NOTHING,
+            VIEW(SHOWN("duration_ns"), SHOWN("origin_ns"),
+                 COMPUTED_COLUMN("unit", name_unit, "ns, or instructions", AS_WORD),
+                 COMPUTED_COLUMN("health", name_level, "complete, partial or invalid", AS_WORD)));
 
 static const char *const promises[] = {
     [PROMISE_UNSTATED] = "unstated",
@@ -67,7 +61,7 @@ static const char *const promises[] = {
 #define FLIGHT_COLUMN(member, ...)                                                                 \
     NAMED_COLUMN("flight_" #member, source, capture.flight.member, __VA_ARGS__)
 
-static const struct column sources[] = {
+static const struct column sources_columns[] = {
     COLUMN_OF(source, path, "as it was given", AS_STRING),
     COLUMN_OF(source, format, "such as PyTorch trace", AS_WORD),
     COLUMN_OF(source, bytes, "its size after decompression", AS_BYTES, NOT_NEGATIVE),
@@ -116,25 +110,13 @@ static const struct column sources[] = {
     FLIGHT_COLUMN(partial_event_bytes, "of an event that is not whole yet", AS_UNSIGNED),
 };
 
-static const struct column sources_view[] = {SHOWN("path"),       SHOWN("format"),
-                                             SHOWN("bytes"),      SHOWN("rank"),
-                                             SHOWN("world_size"), SHOWN("origin_ns")};
+MODEL_TABLE(sources, source, "the files that were read", STORED_IN(sources), .is_derived = true,
+            VIEW(SHOWN("path"), SHOWN("format"), SHOWN("bytes"), SHOWN("rank"), SHOWN("world_size"),
+                 SHOWN("origin_ns")));
 
-const struct model_table sources_schema = {
-    .type = TABLE_TYPE(source, "sources", sources, "the files that were read"),
-    STORED_IN(sources),
-    .is_derived = true,
-    VIEW(sources_view)};
-
-static const char *const severities[] = {
-    [SEVERITY_NOTE] = "note",
-    [SEVERITY_LOSS] = "loss",
-    [SEVERITY_ERROR] = "error",
-};
-
-static const struct column health[] = {
+static const struct column health_columns[] = {
     COLUMN_OF(health_row, code, "the issue's name", AS_WORD),
-    COLUMN_OF(health_row, severity, "how much it matters", AS_CHOICE(severities)),
+    COLUMN_OF(health_row, severity, "how much it matters", AS_CHOICE(severity_names)),
     NAMED_COLUMN("count", health_row, tally.count, "how often it was met", AS_COUNT, NOT_NEGATIVE),
     NAMED_COLUMN("file", health_row, tally.file, "where it was first met", AS_STRING),
     NAMED_COLUMN("first_offset", health_row, tally.first_offset, "in that file", AS_BYTES, OR_NULL),
@@ -152,40 +134,27 @@ static void make_issues(const struct trace *trace, size_t first, size_t count, v
     }
 }
 
-static const struct issue_type *type_of_row(const struct trace *trace, size_t row) {
-    return health_issue_at(&trace->health, row).type;
-}
-
 static struct cell give_message(const struct table *table, size_t row) {
-    return cell_of_word(type_of_row(table->context, row)->message);
+    const struct trace *trace = table->context;
+    return cell_of_word(health_issue_at(&trace->health, row).type->message);
 }
 
 static struct cell give_remedy(const struct table *table, size_t row) {
-    return cell_of_word(type_of_row(table->context, row)->remedy);
+    const struct trace *trace = table->context;
+    return cell_of_word(health_issue_at(&trace->health, row).type->remedy);
 }
 
-static const struct column health_view[] = {
-    SHOWN("code"),
-    SHOWN("severity"),
-    SHOWN("count"),
-    COMPUTED_COLUMN("message", give_message, "what it means", AS_WORD),
-    COMPUTED_COLUMN("remedy", give_remedy, "what to do about it", AS_WORD),
-    SHOWN("file"),
-    SHOWN("first_offset")};
+MODEL_TABLE(health, health_row, "what is wrong with the trace", .count_rows = count_issues,
+            .make_rows = make_issues, .cut_rule = CUT_NOTHING,
+            VIEW(SHOWN("code"), SHOWN("severity"), SHOWN("count"),
+                 COMPUTED_COLUMN("message", give_message, "what it means", AS_WORD),
+                 COMPUTED_COLUMN("remedy", give_remedy, "what to do about it", AS_WORD),
+                 SHOWN("file"), SHOWN("first_offset")));
 
-const struct model_table health_schema = {
-    .type = TABLE_TYPE(health_row, "health", health, "what is wrong with the trace"),
-    .count_rows = count_issues,
-    .make_rows = make_issues,
-    .cut_rule = CUT_NOTHING,
-    VIEW(health_view)};
-
-static const struct column facts[] = {
+static const struct column facts_columns[] = {
     SOURCE_COLUMN(fact),
     COLUMN_OF(fact, key, "such as its device", AS_STRING),
     COLUMN_OF(fact, value, "as the file gives it", AS_STRING),
 };
 
-const struct model_table facts_schema = {
-    .type = TABLE_TYPE(fact, "facts", facts, "what a run says about itself"),
-    STORED_IN(measurements.facts)};
+MODEL_TABLE(facts, fact, "what a run says about itself", STORED_IN(measurements.facts));

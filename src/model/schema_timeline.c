@@ -1,9 +1,9 @@
 // The schema of what is drawn on a timeline.
-#include "base/search.h"
 #include "model/cut.h"
+#include "model/exchange.h"
 #include "model/schema.h"
 
-static const struct column processes[] = {
+static const struct column processes_columns[] = {
     SOURCE_COLUMN(process),
     COLUMN_OF(process, side, "host or device", AS_SIDE),
     NAMED_COLUMN("pid", process, id, "as the file gives it", AS_STRING),
@@ -12,16 +12,10 @@ static const struct column processes[] = {
     COLUMN_OF(process, has_own_clock, "its times compare only with one another", AS_FLAG),
 };
 
-static const struct column processes_view[] = {
-    SHOWN("name"),          SHOWN("side"),        SHOWN("pid"),   SHOWN("detail"),
-    SHOWN("has_own_clock"), SHOWN("source.rank"), SHOWN("source")};
-
-const struct model_table processes_schema = {
-    .type = TABLE_TYPE(process, "processes", processes, "host processes and devices"),
-    STORED_IN(processes),
-    .is_derived = true,
-    .cut_rule = CUT_IF_USED,
-    VIEW(processes_view)};
+MODEL_TABLE(processes, process, "host processes and devices", STORED_IN(processes),
+            .is_derived = true, .cut_rule = CUT_IF_USED,
+            VIEW(SHOWN("name"), SHOWN("side"), SHOWN("pid"), SHOWN("detail"),
+                 SHOWN("has_own_clock"), SHOWN("source.rank"), SHOWN("source")));
 
 static const char *const track_kinds[] = {
     [TRACK_THREAD] = "thread",
@@ -30,67 +24,31 @@ static const char *const track_kinds[] = {
     [TRACK_MARKS] = "marks",
 };
 
-static const struct column tracks[] = {
+static const struct column tracks_columns[] = {
     COLUMN_OF(track, process, "the process or device that it is in", AS_ROW(TABLE_PROCESSES)),
     COLUMN_OF(track, kind, "thread, stream, async or marks", AS_CHOICE(track_kinds)),
     COLUMN_OF(track, name, "for an async lane, its category", AS_STRING),
     NAMED_COLUMN("tid", track, id, "as the file gives it", AS_STRING),
 };
 
-static const struct column tracks_view[] = {SHOWN("name"),
-                                            SHOWN("kind"),
-                                            SHOWN("process.side"),
-                                            SHOWN("tid"),
-                                            SHOWN_AS("process_name", "process.name"),
-                                            SHOWN("process"),
-                                            SHOWN("process.source")};
+MODEL_TABLE(tracks, track, "threads, GPU streams and async lanes", STORED_IN(tracks),
+            .is_derived = true, .cut_rule = CUT_IF_USED,
+            VIEW(SHOWN("name"), SHOWN("kind"), SHOWN("process.side"), SHOWN("tid"),
+                 SHOWN_AS("process_name", "process.name"), SHOWN("process"),
+                 SHOWN("process.source")));
 
-const struct model_table tracks_schema = {
-    .type = TABLE_TYPE(track, "tracks", tracks, "threads, GPU streams and async lanes"),
-    STORED_IN(tracks),
-    .is_derived = true,
-    .cut_rule = CUT_IF_USED,
-    VIEW(tracks_view)};
-
-static const char *const span_kinds[] = {
-    [SPAN_PLAIN] = "plain",
-    [SPAN_OPERATOR] = "operator",
-    [SPAN_ANNOTATION] = "annotation",
-    [SPAN_RUNTIME_CALL] = "runtime_call",
-    [SPAN_KERNEL] = "kernel",
-    [SPAN_COPY] = "copy",
-    [SPAN_MEMSET] = "memset",
-    [SPAN_DEVICE_ZONE] = "device_zone",
-    [SPAN_DEVICE_MARKER] = "device_marker",
-};
-
-static const char *const span_roles[] = {
-    [ROLE_ORDINARY] = "ordinary", [ROLE_BLOCKED] = "blocked", [ROLE_CACHE_LOAD] = "cache_load",
-    [ROLE_HASHING] = "hashing",   [ROLE_REPEAT] = "repeat",
-};
-
-static const char *const outcomes[] = {
-    [CACHE_UNRECORDED] = "unrecorded",
-    [CACHE_HIT] = "hit",
-    [CACHE_MISS] = "miss",
-};
-
-static const struct column labels[] = {
+static const struct column labels_columns[] = {
     COLUMN_OF(label, name, "as the file gives it", AS_STRING),
     COLUMN_OF(label, category, "as the file gives it", AS_STRING),
-    COLUMN_OF(label, kind, "what sort of work it is", AS_CHOICE(span_kinds)),
-    COLUMN_OF(label, role, "which sums it enters", AS_CHOICE(span_roles)),
-    COLUMN_OF(label, cache, "whether its result came from a cache", AS_CHOICE(outcomes)),
+    COLUMN_OF(label, kind, "what sort of work it is", AS_CHOICE(span_kind_words)),
+    COLUMN_OF(label, role, "which sums it enters", AS_CHOICE(span_role_words)),
+    COLUMN_OF(label, cache, "whether its result came from a cache", AS_CHOICE(cache_outcome_words)),
 };
 
-const struct model_table labels_schema = {
-    .type = TABLE_TYPE(label, "labels", labels, "what events are called"),
-    STORED_IN(labels),
-    .is_derived = true,
-    .cut_rule = CUT_IF_USED,
-    .is_internal = true};
+MODEL_TABLE(labels, label, "what events are called", STORED_IN(labels), .is_derived = true,
+            .cut_rule = CUT_IF_USED, .is_internal = true);
 
-static const struct column spans[] = {
+static const struct column spans_columns[] = {
     COLUMN_OF(span_row, track, "where it ran", AS_ROW(TABLE_TRACKS)),
     COLUMN_OF(span_row, label, "what it is called", AS_ROW(TABLE_LABELS)),
     COLUMN_OF(span_row, start_ns, "when it began", AS_TIME),
@@ -112,52 +70,42 @@ static void make_spans(const struct trace *trace, size_t first, size_t count, vo
         while (span >= track->first_span + track->span_count) {
             track++;
         }
-        ((struct span_row *)rows)[span - first] = (struct span_row){
-            .start_ns = columns->start_ns[span],
-            .duration_ns = columns->duration_ns[span],
-            .track = (uint32_t)(track - trace->tracks.items),
-            .label = columns->label[span],
-            .launch = columns->launch[span],
-            .arguments = columns->arguments ? columns->arguments[span] : NO_ARGUMENTS,
-            .flags = columns->flags[span]};
+        ((struct span_row *)rows)[span - first] =
+            (struct span_row){.start_ns = columns->start_ns[span],
+                              .duration_ns = columns->duration_ns[span],
+                              .track = (uint32_t)(track - trace->tracks.items),
+                              .label = columns->label[span],
+                              .launch = columns->launch[span],
+                              .arguments = trace_span_argument_list(trace, span),
+                              .flags = columns->flags[span]};
     }
 }
 
-const struct model_table spans_schema = {
-    .type =
-        TABLE_TYPE(span_row, "spans", spans, "everything that took time, on the host or a device"),
-    .count_rows = count_spans,
-    .make_rows = make_spans};
+MODEL_TABLE(spans, span_row, "everything that took time, on the host or a device",
+            .count_rows = count_spans, .make_rows = make_spans);
 
-static const struct column steps[] = {
+static const struct column steps_columns[] = {
     SOURCE_COLUMN(step),
     COLUMN_OF(step, number, "as the program counts them", AS_NUMBER),
     COLUMN_OF(step, span, "the span that marks it", AS_ROW(TABLE_SPANS)),
 };
 
-const struct model_table steps_schema = {
-    .type = TABLE_TYPE(step, "steps", steps, "steps of a training or inference loop"),
-    STORED_IN(steps),
-    .is_derived = true};
+MODEL_TABLE(steps, step, "steps of a training or inference loop", STORED_IN(steps),
+            .is_derived = true);
 
-static const struct column instants[] = {
+static const struct column instants_columns[] = {
     COLUMN_OF(instant, track, "where it happened", AS_ROW(TABLE_TRACKS)),
     COLUMN_OF(instant, label, "what it is called", AS_ROW(TABLE_LABELS)),
     COLUMN_OF(instant, time_ns, "when it happened", AS_TIME),
     COLUMN_OF(instant, arguments, "what it carries", AS_ARGUMENTS),
 };
 
-static const struct column instants_view[] = {
-    SHOWN("label.name"), SHOWN("label.category"), SHOWN_IN_ORDER("time_ns"),
-    OWNER_COLUMN("track_id", TABLE_TRACKS, track, first_instant)};
+MODEL_TABLE(instants, instant, "events that took no time", STORED_IN(instants),
+            .matched_column = "label",
+            VIEW(SHOWN("label.name"), SHOWN("label.category"), SHOWN_IN_ORDER("time_ns"),
+                 OWNER_COLUMN("track_id", TABLE_TRACKS, track, first_instant)));
 
-const struct model_table instants_schema = {
-    .type = TABLE_TYPE(instant, "instants", instants, "events that took no time"),
-    STORED_IN(instants),
-    .matched_column = "label",
-    VIEW(instants_view)};
-
-static const struct column cache_hits[] = {
+static const struct column cache_hits_columns[] = {
     COLUMN_OF(cache_hits, track, "where it happened; null for a total", AS_ROW(TABLE_TRACKS),
               OR_NULL),
     COLUMN_OF(cache_hits, label, "what was looked up", AS_ROW(TABLE_LABELS)),
@@ -171,15 +119,11 @@ static bool are_sound_hits(const void *row) {
     return (hits->track == NO_INDEX) == (hits->time_ns == UNKNOWN);
 }
 
-const struct model_table cache_hits_schema = {
-    .type = TABLE_TYPE(cache_hits, "cache_hits", cache_hits,
-                       "results that came from a cache, and took no time"),
-    STORED_IN(hits),
-    .is_sound = are_sound_hits,
-    .matched_column = "label",
-    .has_totals = true};
+MODEL_TABLE(cache_hits, cache_hits, "results that came from a cache, and took no time",
+            STORED_IN(hits), .is_sound = are_sound_hits, .matched_column = "label",
+            .has_totals = true);
 
-static const struct column flows[] = {
+static const struct column flows_columns[] = {
     COLUMN_OF(flow, label, "what it is called", AS_ROW(TABLE_LABELS)),
     NAMED_COLUMN("from_track", flow, from.track, "where it starts", AS_ROW(TABLE_TRACKS)),
     NAMED_COLUMN("from_span", flow, from.span, "the span there", AS_ROW(TABLE_SPANS), OR_NULL),
@@ -205,35 +149,26 @@ static bool is_flow_in_cut(const struct trace *trace, const struct cut_choice *c
     return is_end_in_cut(trace, choice, flow->from) && is_end_in_cut(trace, choice, flow->to);
 }
 
-static const struct column flows_view[] = {
-    SHOWN("label.name"), SHOWN("label.category"), SHOWN("from_ns"),    SHOWN("to_ns"),
-    SHOWN("from_span"),  SHOWN("to_span"),        SHOWN("from_track"), SHOWN("to_track")};
-
-const struct model_table flows_schema = {
-    .type = TABLE_TYPE(flow, "flows", flows, "arrows from one place to another"),
-    STORED_IN(flows),
-    .is_in_cut = is_flow_in_cut,
-    VIEW(flows_view)};
+MODEL_TABLE(flows, flow, "arrows from one place to another", STORED_IN(flows),
+            .is_in_cut = is_flow_in_cut,
+            VIEW(SHOWN("label.name"), SHOWN("label.category"), SHOWN("from_ns"), SHOWN("to_ns"),
+                 SHOWN("from_span"), SHOWN("to_span"), SHOWN("from_track"), SHOWN("to_track")));
 
 static const char *const units[] = {
     [UNIT_NUMBER] = "number",
     [UNIT_BYTES] = "bytes",
 };
 
-static const struct column counters[] = {
+static const struct column counters_columns[] = {
     COLUMN_OF(counter, process, "the process or device that it is of", AS_ROW(TABLE_PROCESSES)),
     COLUMN_OF(counter, name, "what it counts", AS_STRING),
     COLUMN_OF(counter, unit, "number or bytes", AS_CHOICE(units)),
 };
 
-const struct model_table counters_schema = {
-    .type = TABLE_TYPE(counter, "counters", counters, "the counters themselves"),
-    STORED_IN(counters),
-    .is_derived = true,
-    .cut_rule = CUT_IF_USED,
-    .view.name = "counter_series"};
+MODEL_TABLE(counters, counter, "the counters themselves", STORED_IN(counters), .is_derived = true,
+            .cut_rule = CUT_IF_USED, .view.name = "counter_series");
 
-static const struct column samples[] = {
+static const struct column samples_columns[] = {
     COLUMN_OF(sample_row, counter, "the counter that it is of", AS_ROW(TABLE_COUNTERS)),
     NAMED_COLUMN("time_ns", sample_row, sample.time_ns, "when it was taken", AS_TIME),
     NAMED_COLUMN("value", sample_row, sample.value, "in the counter's unit", AS_REAL),
@@ -241,9 +176,7 @@ static const struct column samples[] = {
 
 static void make_samples(const struct trace *trace, size_t first, size_t count, void *rows) {
     const struct counter *all = trace->counters.items;
-    uint32_t counter;
-    SEARCH_FIRST(counter, 0, trace->counters.count,
-                 all[counter].first_sample + all[counter].sample_count > first);
+    uint32_t counter = trace_sample_counter(trace, first);
     for (size_t sample = first; sample < first + count; sample++) {
         counter += sample == all[counter].first_sample + all[counter].sample_count;
         ((struct sample_row *)rows)[sample - first] =
@@ -263,15 +196,9 @@ static bool is_sound_sample(const void *row) {
     return isfinite(((const struct sample_row *)row)->sample.value);
 }
 
-static const struct column samples_view[] = {
-    SHOWN("counter.name"), SHOWN_IN_ORDER("time_ns"), SHOWN("value"),
-    OWNER_COLUMN("series_id", TABLE_COUNTERS, counter, first_sample), SHOWN("counter.process")};
-
-const struct model_table samples_schema = {
-    .type = TABLE_TYPE(sample_row, "samples", samples, "every sample of every counter"),
-    STORED_IN(samples),
-    .make_rows = make_samples,
-    .append_row = append_sample,
-    .is_sound = is_sound_sample,
-    .view.name = "counters",
-    VIEW(samples_view)};
+MODEL_TABLE(samples, sample_row, "every sample of every counter", STORED_IN(samples),
+            .make_rows = make_samples, .append_row = append_sample, .is_sound = is_sound_sample,
+            .view.name = "counters",
+            VIEW(SHOWN("counter.name"), SHOWN_IN_ORDER("time_ns"), SHOWN("value"),
+                 OWNER_COLUMN("series_id", TABLE_COUNTERS, counter, first_sample),
+                 SHOWN("counter.process")));

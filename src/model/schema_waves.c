@@ -12,6 +12,10 @@
                  .target = (table)),                                                               \
         NAMED_COLUMN(word "_count", tag, run.count, "how many such rows it has", AS_UNSIGNED)
 
+const char *const instruction_type_names[INSTRUCTION_TYPE_COUNT] = {
+    "NONE", "SMEM", "SALU",  "VMEM",    "FLAT",    "LDS", "VALU",
+    "JUMP", "NEXT", "IMMED", "CONTEXT", "MESSAGE", "BVH", "BRANCH"};
+
 static const char *const types[] = {
     [INSTRUCTION_NONE] = "none",       [INSTRUCTION_SMEM] = "smem",
     [INSTRUCTION_SALU] = "salu",       [INSTRUCTION_VMEM] = "vmem",
@@ -22,7 +26,7 @@ static const char *const types[] = {
     [INSTRUCTION_BVH] = "bvh",         [INSTRUCTION_BRANCH] = "branch",
 };
 
-static const struct column instructions[] = {
+static const struct column wave_instructions_columns[] = {
     NAMED_COLUMN("start_cycles", instruction_row, instruction.start, "from its wave's origin",
                  AS_CYCLES),
     NAMED_COLUMN("duration_cycles", instruction_row, instruction.duration, "its latency",
@@ -48,43 +52,32 @@ static void append_instruction(struct trace *trace, const void *row) {
     array_push(trace->waves.types, added->type);
 }
 
-const struct model_table wave_instructions_schema = {
-    .type = TABLE_TYPE(instruction_row, "wave_instructions", instructions,
-                       "every instruction that a wave ran"),
-    STORED_IN(waves.instructions),
-    .make_rows = make_instructions,
-    .append_row = append_instruction,
-    IN_CYCLES};
+MODEL_TABLE(wave_instructions, instruction_row, "every instruction that a wave ran",
+            STORED_IN(waves.instructions), .make_rows = make_instructions,
+            .append_row = append_instruction, IN_CYCLES);
 
 static const char *const wave_states[] = {
     [WAVE_EMPTY] = "empty", [WAVE_IDLE] = "idle",   [WAVE_EXEC] = "exec",
     [WAVE_WAIT] = "wait",   [WAVE_STALL] = "stall",
 };
 
-static const struct column segments[] = {
+static const struct column wave_segments_columns[] = {
     COLUMN_OF(wave_segment, state, "idle, exec, wait, stall or empty", AS_CHOICE(wave_states)),
     COLUMN_OF(wave_segment, cycles, "how long it lasted", AS_FEW_CYCLES),
 };
 
-const struct model_table wave_segments_schema = {
-    .type = TABLE_TYPE(wave_segment, "wave_segments", segments,
-                       "when each wave ran, waited, stalled or idled"),
-    STORED_IN(waves.segments),
-    IN_CYCLES};
+MODEL_TABLE(wave_segments, wave_segment, "when each wave ran, waited, stalled or idled",
+            STORED_IN(waves.segments), IN_CYCLES);
 
-static const struct column dependencies[] = {
+static const struct column wave_dependencies_columns[] = {
     COLUMN_OF(wave_dependency, wait_line, "the line that waited", AS_UNSIGNED),
     COLUMN_OF(wave_dependency, memory_line, "the line that it waited for", AS_UNSIGNED),
 };
 
-const struct model_table wave_dependencies_schema = {
-    .type = TABLE_TYPE(wave_dependency, "wave_dependencies", dependencies,
-                       "which wait was for which access"),
-    STORED_IN(waves.dependencies),
-    IN_CYCLES,
-    .is_internal = true};
+MODEL_TABLE(wave_dependencies, wave_dependency, "which wait was for which access",
+            STORED_IN(waves.dependencies), IN_CYCLES, .is_internal = true);
 
-static const struct column waves[] = {
+static const struct column waves_columns[] = {
     COLUMN_OF(wave, engine, "its shader engine", AS_UNSIGNED),
     COLUMN_OF(wave, simd, "its SIMD in the compute unit", AS_UNSIGNED),
     COLUMN_OF(wave, slot, "its slot in the SIMD", AS_UNSIGNED),
@@ -100,28 +93,18 @@ static const struct column waves[] = {
     COLUMN_OF(wave, wait_records, "how many the file had", AS_UNSIGNED),
 };
 
-static const struct column waves_view[] = {
-    SHOWN("engine"),    SHOWN("unit"),
-    SHOWN("simd"),      SHOWN("slot"),
-    SHOWN("number"),    SHOWN_AS("start_cycle", "begin_cycle"),
-    SHOWN("end_cycle"), OWNER_COLUMN("dispatch_id", TABLE_WAVE_DISPATCHES, wave_dispatch, waves)};
+MODEL_TABLE(waves, wave, "the waves that were traced", STORED_IN(waves.waves), IN_CYCLES,
+            VIEW(SHOWN("engine"), SHOWN("unit"), SHOWN("simd"), SHOWN("slot"), SHOWN("number"),
+                 SHOWN_AS("start_cycle", "begin_cycle"), SHOWN("end_cycle"),
+                 OWNER_COLUMN("dispatch_id", TABLE_WAVE_DISPATCHES, wave_dispatch, waves)));
 
-const struct model_table waves_schema = {
-    .type = TABLE_TYPE(wave, "waves", waves, "the waves that were traced"),
-    STORED_IN(waves.waves),
-    IN_CYCLES,
-    VIEW(waves_view)};
-
-static const struct column files[] = {
+static const struct column wave_files_columns[] = {
     COLUMN_OF(wave_source_file, path, "as the listing gives it", AS_STRING),
     COLUMN_OF(wave_source_file, text, "null if it was not found", AS_STRING, OR_NULL),
 };
 
-const struct model_table wave_files_schema = {
-    .type = TABLE_TYPE(wave_source_file, "wave_files", files, "a kernel's source files"),
-    STORED_IN(waves.files),
-    IN_CYCLES,
-    .is_internal = true};
+MODEL_TABLE(wave_files, wave_source_file, "a kernel's source files", STORED_IN(waves.files),
+            IN_CYCLES, .is_internal = true);
 
 static const char *const roles[] = {
     [LINE_PLAIN] = "plain", [LINE_FUNCTION] = "function", [LINE_LABEL] = "label",
@@ -132,7 +115,7 @@ static const char *const roles[] = {
 #define LISTED_COLUMN(member, ...)                                                                 \
     NAMED_COLUMN(#member, wave_line, listed.member, __VA_ARGS__, OR_NULL)
 
-static const struct column lines[] = {
+static const struct column wave_lines_columns[] = {
     NAMED_COLUMN("number", wave_line, id, "as the files call it", AS_NUMBER),
     COLUMN_OF(wave_line, text, "the instruction", AS_STRING),
     COLUMN_OF(wave_line, location, "in the source", AS_STRING),
@@ -147,13 +130,10 @@ static const struct column lines[] = {
     LISTED_COLUMN(idle_cycles, "the listing's total of the gaps before it", AS_CYCLES),
 };
 
-const struct model_table wave_lines_schema = {
-    .type =
-        TABLE_TYPE(wave_line, "wave_lines", lines, "a kernel's listing, with what each line cost"),
-    STORED_IN(waves.lines),
-    IN_CYCLES};
+MODEL_TABLE(wave_lines, wave_line, "a kernel's listing, with what each line cost",
+            STORED_IN(waves.lines), IN_CYCLES);
 
-static const struct column residencies[] = {
+static const struct column wave_residencies_columns[] = {
     COLUMN_OF(wave_residency, engine, "its shader engine", AS_UNSIGNED),
     COLUMN_OF(wave_residency, unit, "its compute unit", AS_UNSIGNED),
     COLUMN_OF(wave_residency, simd, "its SIMD in the compute unit", AS_UNSIGNED),
@@ -162,29 +142,22 @@ static const struct column residencies[] = {
     COLUMN_OF(wave_residency, end_cycle, "when it left", AS_CYCLE),
 };
 
-const struct model_table wave_residencies_schema = {
-    .type = TABLE_TYPE(wave_residency, "wave_residencies", residencies,
-                       "the stays of all waves, traced or not"),
-    STORED_IN(waves.residencies),
-    IN_CYCLES,
-    .is_internal = true};
+MODEL_TABLE(wave_residencies, wave_residency, "the stays of all waves, traced or not",
+            STORED_IN(waves.residencies), IN_CYCLES, .is_internal = true);
 
 // The model keeps each of these as a bare string id.
 struct counter_name {
     string_id name;
 };
 
-static const struct column counters[] = {
+static const struct column wave_counters_columns[] = {
     COLUMN_OF(counter_name, name, "as the profiler gives it", AS_STRING),
 };
 
-const struct model_table wave_counters_schema = {
-    .type = TABLE_TYPE(counter_name, "wave_counters", counters, "the names of hardware counters"),
-    STORED_IN(waves.counters),
-    IN_CYCLES,
-    .is_internal = true};
+MODEL_TABLE(wave_counters, counter_name, "the names of hardware counters",
+            STORED_IN(waves.counters), IN_CYCLES, .is_internal = true);
 
-static const struct column samples[] = {
+static const struct column wave_samples_columns[] = {
     COLUMN_OF(wave_sample, engine, "its shader engine", AS_UNSIGNED),
     COLUMN_OF(wave_sample, unit, "its compute unit", AS_UNSIGNED),
     COLUMN_OF(wave_sample, counter, "among its dispatch's", AS_UNSIGNED),
@@ -192,25 +165,19 @@ static const struct column samples[] = {
     COLUMN_OF(wave_sample, value, "what was counted in the interval", AS_NUMBER),
 };
 
-const struct model_table wave_samples_schema = {
-    .type = TABLE_TYPE(wave_sample, "wave_samples", samples, "hardware counters of a thread trace"),
-    STORED_IN(waves.samples),
-    IN_CYCLES};
+MODEL_TABLE(wave_samples, wave_sample, "hardware counters of a thread trace",
+            STORED_IN(waves.samples), IN_CYCLES);
 
-static const char *const layouts[] = {
+const char *const wave_layout_names[] = {
     [WAVE_LAYOUT_ROCPROFV3] = "rocprofv3",
     [WAVE_LAYOUT_ROCPROFV2] = "rocprofv2",
     [WAVE_LAYOUT_LEGACY] = "legacy",
     [WAVE_LAYOUT_STATS] = "stats",
 };
 
-const char *wave_layout_name(enum wave_layout layout) {
-    return layouts[layout];
-}
-
-static const struct column dispatches[] = {
+static const struct column wave_dispatches_columns[] = {
     SOURCE_COLUMN(wave_dispatch),
-    COLUMN_OF(wave_dispatch, layout, "how its files were laid out", AS_CHOICE(layouts)),
+    COLUMN_OF(wave_dispatch, layout, "how its files were laid out", AS_CHOICE(wave_layout_names)),
     COLUMN_OF(wave_dispatch, kernel, "the kernel's name", AS_STRING),
     COLUMN_OF(wave_dispatch, generation, "9 for gfx9; 0 if unknown", AS_UNSIGNED),
     NAMED_COLUMN("number", wave_dispatch, id, "from the capture's name", AS_NUMBER, OR_NULL),
@@ -223,13 +190,6 @@ static const struct column dispatches[] = {
     RUN_COLUMNS("sample", wave_dispatch, samples, TABLE_WAVE_SAMPLES),
 };
 
-static const struct column dispatches_view[] = {SHOWN("kernel"), SHOWN("number"), SHOWN("clock_hz"),
-                                                SHOWN("source")};
-
-const struct model_table wave_dispatches_schema = {
-    .type =
-        TABLE_TYPE(wave_dispatch, "wave_dispatches", dispatches, "the kernels of a thread trace"),
-    STORED_IN(waves.dispatches),
-    IN_CYCLES,
-    .view.name = "dispatches",
-    VIEW(dispatches_view)};
+MODEL_TABLE(wave_dispatches, wave_dispatch, "the kernels of a thread trace",
+            STORED_IN(waves.dispatches), IN_CYCLES, .view.name = "dispatches",
+            VIEW(SHOWN("kernel"), SHOWN("number"), SHOWN("clock_hz"), SHOWN("source")));

@@ -82,7 +82,7 @@ static void visit_times(const struct pass *pass) {
 struct time_extent *trace_source_extents(const struct trace *trace) {
     struct time_extent *extents = memory_allocate(trace->sources.count, sizeof *extents);
     for (size_t source = 0; source < trace->sources.count; source++) {
-        extents[source] = (struct time_extent){INT64_MAX, INT64_MIN};
+        extents[source] = (struct time_extent){.first_ns = INT64_MAX, .last_ns = INT64_MIN};
     }
     visit_times(&(struct pass){.trace = trace, .extents = extents});
     return extents;
@@ -90,14 +90,13 @@ struct time_extent *trace_source_extents(const struct trace *trace) {
 
 static struct time_extent extent_after_shift(const struct trace *trace, const int64_t *offsets_ns) {
     struct time_extent *extents = trace_source_extents(trace);
-    struct time_extent whole = {INT64_MAX, INT64_MIN};
+    struct time_extent whole = {.first_ns = INT64_MAX, .last_ns = INT64_MIN};
     for (size_t source = 0; source < trace->sources.count; source++) {
         if (extents[source].first_ns <= extents[source].last_ns) {
             extend(&whole, add_saturating(extents[source].first_ns, -offsets_ns[source]),
                    add_saturating(extents[source].last_ns, -offsets_ns[source]));
         }
     }
-    memory_free(extents);
     return whole;
 }
 
@@ -128,5 +127,4 @@ void trace_shift(struct trace *trace, const int64_t *offsets_ns) {
         trace->origin_ns = origin_ns;
         trace->duration_ns = duration_ns;
     }
-    memory_free(by_ns);
 }

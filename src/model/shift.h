@@ -8,7 +8,7 @@ struct time_extent {
     int64_t first_ns, last_ns;
 };
 
-// One for each source. Release with memory_free.
+// One for each source.
 struct time_extent *trace_source_extents(const struct trace *trace);
 
 // Takes from each source's times, in every table, how far its clock is ahead. A trace that would

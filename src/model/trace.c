@@ -17,6 +17,12 @@ uint32_t trace_span_track(const struct trace *trace, uint32_t span) {
     return track;
 }
 
+uint32_t trace_sample_counter(const struct trace *trace, size_t sample) {
+    uint32_t next;
+    SEARCH_FIRST(next, 1, trace->counters.count, trace->counters.items[next].first_sample > sample);
+    return next - 1;
+}
+
 uint32_t trace_first_span_from(const struct trace *trace, uint32_t track, int64_t time_ns) {
     const struct track *own = &trace->tracks.items[track];
     uint32_t span;
@@ -79,6 +85,32 @@ void trace_shorten_names(struct trace *trace) {
         name.length = strcspn(name.bytes, "({");
         label->name = name.length > 0 ? strings_intern(&trace->strings, name) : label->name;
     }
+}
+
+void trace_find_first_rows(struct trace *trace) {
+    for (uint32_t index = 0, first = 0; index < trace->processes.count; index++) {
+        struct process *process = &trace->processes.items[index];
+        process->first_track = process->track_count > 0 ? first : 0;
+        first += process->track_count;
+    }
+    for (uint32_t index = 0, span = 0, instant = 0; index < trace->tracks.count; index++) {
+        struct track *track = &trace->tracks.items[index];
+        track->first_span = span;
+        track->first_instant = instant;
+        span += track->span_count;
+        instant += track->instant_count;
+    }
+    for (uint32_t index = 0, first = 0; index < trace->counters.count; index++) {
+        trace->counters.items[index].first_sample = first;
+        first += trace->counters.items[index].sample_count;
+    }
+}
+
+void trace_report(struct trace *trace, uint32_t source, enum issue issue, int64_t count) {
+    health_add(&trace->health, issue,
+               (struct issue_tally){.count = count,
+                                    .file = trace->sources.items[source].path,
+                                    .first_offset = UNKNOWN});
 }
 
 size_t trace_count_levels(const struct trace *trace) {

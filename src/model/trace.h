@@ -114,7 +114,7 @@ struct track {
     string_id name; // never empty; for an async lane, its category
     uint32_t first_span, span_count;
     uint32_t first_instant, instant_count;
-    int64_t number; // as for a process
+    int64_t number; // in its id, or UNKNOWN; not stored
 };
 
 enum span_flag {
@@ -280,6 +280,11 @@ static inline const struct label *trace_span_label(const struct trace *trace, ui
     return &trace->labels.items[trace->spans.label[span]];
 }
 
+// For trace_arguments.
+static inline uint32_t trace_span_argument_list(const struct trace *trace, size_t span) {
+    return trace->spans.arguments ? trace->spans.arguments[span] : NO_ARGUMENTS;
+}
+
 static inline int64_t trace_span_end_ns(const struct trace *trace, uint32_t span) {
     return trace->spans.start_ns[span] + trace->spans.duration_ns[span];
 }
@@ -319,7 +324,10 @@ static inline bool trace_span_has_own_clock(const struct trace *trace, uint32_t 
 // The first span of the track that starts at or after the time, or the index past its last.
 uint32_t trace_first_span_from(const struct trace *trace, uint32_t track, int64_t time_ns);
 
-// Of the deepest nest of spans.
+// The counter that a sample belongs to.
+uint32_t trace_sample_counter(const struct trace *trace, size_t sample);
+
+// How many levels the deepest nest of spans has.
 size_t trace_count_levels(const struct trace *trace);
 
 // The innermost span running on the track at the time, or NO_INDEX.
@@ -340,6 +348,12 @@ void trace_describe_track(const struct trace *trace, uint32_t track, struct buff
 
 // Cuts every label's name at its first ( or {, unless that would leave nothing.
 void trace_shorten_names(struct trace *trace);
+
+// Counts an issue of a source that has no one place in its file.
+void trace_report(struct trace *trace, uint32_t source, enum issue issue, int64_t count);
+
+// Sets where the rows of each process, track and counter start, from their counts.
+void trace_find_first_rows(struct trace *trace);
 
 void trace_free(struct trace *trace);
 

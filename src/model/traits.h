@@ -34,7 +34,7 @@ enum trait {
     TRAIT_STREAM_WAITS = 1 << 12, // the stream waits for an event
     TRAIT_HOST_SYNCS = 1 << 13,   // the host waits for this stream
 
-    // Of a build. Each but the first and the last has its subject in BUILD_DETAIL_ARGUMENT.
+    // Of a build. A header, template or function is named in BUILD_DETAIL_ARGUMENT.
     TRAIT_BUILD_COMMAND = 1 << 15,
     TRAIT_PARSES_HEADER = 1 << 16,
     TRAIT_INSTANTIATES = 1 << 17, // a template

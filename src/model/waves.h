@@ -48,7 +48,7 @@ enum wave_state {
 
 enum line_role {
     LINE_PLAIN,
-    LINE_FUNCTION, // this and the next are not instructions
+    LINE_FUNCTION, // functions and labels are not instructions
     LINE_LABEL,
     LINE_WAIT, // for memory
     LINE_BARRIER,
@@ -167,7 +167,10 @@ static inline struct wave_cost wave_cost_of(const struct wave *wave,
     int64_t start = wave->origin_cycle + instruction->start;
     int64_t idle = larger(start - *busy_until, 0);
     *busy_until = larger(*busy_until, start + instruction->duration);
-    return (struct wave_cost){1, instruction->duration, instruction->stall, idle};
+    return (struct wave_cost){.hits = 1,
+                              .latency_cycles = instruction->duration,
+                              .stall_cycles = instruction->stall,
+                              .idle_cycles = idle};
 }
 
 // For costs that are known.
@@ -182,4 +185,4 @@ static inline void wave_cost_add(struct wave_cost *sum, struct wave_cost cost) {
 extern const char *const instruction_type_names[INSTRUCTION_TYPE_COUNT];
 
 // "rocprofv3", "rocprofv2", "legacy" or "stats".
-const char *wave_layout_name(enum wave_layout layout);
+extern const char *const wave_layout_names[WAVE_LAYOUT_STATS + 1];

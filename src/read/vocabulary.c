@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/words.h"
-#include "model/includes.h"
+#include "model/nesting.h"
 #include "read/texts.h"
 
 // Where in a name a phrase is looked for.
@@ -382,4 +382,35 @@ bool vocabulary_announces_counter(struct text start) {
         }
     }
     return false;
+}
+
+static int64_t element_bytes(struct text type) {
+    static const struct {
+        int64_t bytes;
+        const char *names[10];
+    } sizes[] = {
+        {1, {"u8", "i8", "bool", "f8", "signed char", "unsigned char"}},
+        {2, {"u16", "i16", "f16", "bf16", "short int", "c10::Half", "c10::BFloat16"}},
+        {4, {"u32", "i32", "f32", "int", "float"}},
+        {8, {"u64", "i64", "f64", "long", "long int", "double"}},
+    };
+    type = text_trim(type);
+    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+        for (const char *const *name = sizes[size].names; *name; name++) {
+            if (strlen(*name) == type.length && strncasecmp(*name, type.bytes, type.length) == 0) {
+                return sizes[size].bytes;
+            }
+        }
+    }
+    return UNKNOWN;
+}
+
+int64_t tensor_dense_bytes(const int64_t *sizes, size_t count, struct text type) {
+    int64_t bytes = element_bytes(type);
+    for (size_t index = 0; index < count && bytes != UNKNOWN; index++) {
+        if (sizes[index] < 0 || __builtin_mul_overflow(bytes, sizes[index], &bytes)) {
+            return UNKNOWN;
+        }
+    }
+    return bytes;
 }

@@ -33,3 +33,6 @@ bool vocabulary_is_system_header(struct text path);
 
 // Whether the start of a name ends like "train_step ", "Epoch: ", "iter" or "seq = ".
 bool vocabulary_announces_counter(struct text start);
+
+// The product of the sizes and that of a type such as "f32", "bf16" or "float"; or UNKNOWN.
+int64_t tensor_dense_bytes(const int64_t *sizes, size_t count, struct text type);

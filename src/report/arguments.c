@@ -48,14 +48,11 @@ static string_id tile_string(struct argument_tile *tile, string_id id) {
 
 static void add_value(struct argument_tile *tile, string_id key, enum argument_type type,
                       int64_t value) {
-    uint32_t *field = map_at(&tile->field_numbers, key, type);
-    if (*field == NO_INDEX) {
-        *field = (uint32_t)tile->fields.count;
-        array_push(tile->fields,
-                   (struct argument_field){.key = tile_string(tile, key), .type = type});
-    }
-    array_push(tile->field_of_argument, *field);
-    array_push(tile->fields.items[*field].values, value);
+    uint32_t field = map_intern(&tile->field_numbers, key, type, tile->fields.count);
+    array_extend(tile->fields, field + 1,
+                 (struct argument_field){.key = tile_string(tile, key), .type = type});
+    array_push(tile->field_of_argument, field);
+    array_push(tile->fields.items[field].values, value);
 }
 
 static void add_argument(struct argument_tile *tile, const struct argument *argument) {
@@ -72,11 +69,8 @@ static void add_argument(struct argument_tile *tile, const struct argument *argu
 }
 
 static struct argument_list item_arguments(const struct trace *trace, uint32_t item) {
-    if (item >= trace->spans.count) {
-        return trace_arguments(trace, item_instant(trace, item)->arguments);
-    }
-    return trace_arguments(trace,
-                           trace->spans.arguments ? trace->spans.arguments[item] : NO_ARGUMENTS);
+    return trace_arguments(trace, item < trace->spans.count ? trace_span_argument_list(trace, item)
+                                                            : item_instant(trace, item)->arguments);
 }
 
 // Async lanes share a band, so each event has to say which one it came from.
@@ -119,8 +113,5 @@ static void write_tile(const void *context, size_t first, size_t end, struct buf
 }
 
 void payload_write_arguments(struct payload *payload) {
-    array_push(payload->series, (struct tile_series){.name = "arguments",
-                                                     .length = payload->layout->event_count,
-                                                     .context = payload,
-                                                     .write_tile = write_tile});
+    payload_add_series(payload, "arguments", payload->layout->event_count, write_tile, payload);
 }

@@ -21,6 +21,7 @@ typedef ARRAY(struct packed_block) block_array;
 // Frees `contents`.
 struct packed_block block_pack(const char *name, struct buffer *contents);
 
+// Packs `contents` and adds the block.
 static inline void block_write(block_array *blocks, const char *name, struct buffer *contents) {
     array_push(*blocks, block_pack(name, contents));
 }
@@ -29,13 +30,15 @@ static inline void block_write(block_array *blocks, const char *name, struct buf
 void block_embed(struct buffer *page, const struct packed_block *block);
 int64_t block_embedded_size(const struct packed_block *block);
 
+// Writes the columns of items [first, end). It is called from several threads at once, each time in
+// a scope of its own.
+typedef void tile_writer(const void *context, size_t first, size_t end, struct buffer *tile);
+
 struct tile_series {
     const char *name; // tile n is the block "name.n"
     size_t length;
     const void *context;
-    // Writes the columns of items [first, end). Called from several threads at once, each
-    // time in a scope of its own.
-    void (*write_tile)(const void *context, size_t first, size_t end, struct buffer *tile);
+    tile_writer *write_tile;
 };
 
 static inline size_t series_tile_count(const struct tile_series *series) {

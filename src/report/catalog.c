@@ -32,15 +32,6 @@ static void write_bands(struct payload *payload) {
     records_finish(&records, &payload->index);
 }
 
-static void write_rows(struct payload *payload) {
-    struct records records = {.prefix = "row.", .fields = "first count"};
-    for (size_t index = 0; index < payload->layout->rows.count; index++) {
-        const struct row *row = &payload->layout->rows.items[index];
-        RECORDS_ADD(&records, row->first_event, row->event_count);
-    }
-    records_finish(&records, &payload->index);
-}
-
 static void write_labels(struct payload *payload) {
     struct records records = {.prefix = "label.", .fields = "name category side is_work"};
     for (size_t index = 0; index < payload->trace->labels.count; index++) {
@@ -58,6 +49,8 @@ void payload_write_catalog(struct payload *payload) {
                            &(int64_t){payload->layout->extents != NULL}, 1);
     write_processes(payload);
     write_bands(payload);
-    write_rows(payload);
+    const struct row *rows = payload->layout->rows.items;
+    RECORDS_WRITE(&payload->index, "row.", "first count", row, payload->layout->rows.count,
+                  rows[row].first_event, rows[row].event_count);
     write_labels(payload);
 }

@@ -6,19 +6,17 @@
 #define SHORT_ROW 512 // items: so few are drawn as they are
 #define REDUCTION 8   // a level is kept when it is this much shorter than the one before
 
-struct coarse {
-    const struct payload *payload;
-    slice_array slices; // of every level of every row
-    struct records levels;
+// A row's finest level, which is nearly all of the work.
+struct first_level {
+    int shift;
+    slice_array slices;
 };
 
-// Each row's first level, which is nearly all of the work.
-struct first_levels {
+struct coarse {
     const struct payload *payload;
-    struct first_level {
-        int shift;
-        slice_array slices;
-    } * of_row;
+    struct first_level *first_levels; // by row
+    slice_array slices;               // of every level of every row
+    struct records levels;
 };
 
 static void merge_cells(slice_array *slices, int shift) {
@@ -45,20 +43,20 @@ static int find_first_shift(const struct payload *payload, struct row row) {
 
 static void load_row(void *context, size_t index, unsigned worker) {
     (void)worker;
-    const struct first_levels *levels = context;
-    struct row row = levels->payload->layout->rows.items[index];
+    const struct coarse *coarse = context;
+    struct row row = coarse->payload->layout->rows.items[index];
     if (row.event_count <= SHORT_ROW) {
         return;
     }
-    int shift = find_first_shift(levels->payload, row);
+    int shift = find_first_shift(coarse->payload, row);
     slice_array slices = {0};
     for (uint32_t event = row.first_event; event < row.first_event + row.event_count; event++) {
-        struct slice slice = slice_of_event(levels->payload, event);
+        struct slice slice = slice_of_event(coarse->payload, event);
         if (slices.count == 0 || !slice_absorb(&array_last(slices), &slice, shift)) {
             array_push(slices, slice);
         }
     }
-    levels->of_row[index] = (struct first_level){shift, slices};
+    coarse->first_levels[index] = (struct first_level){.shift = shift, .slices = slices};
 }
 
 static void add_levels(struct coarse *coarse, uint32_t index, int shift, slice_array *slices) {
@@ -69,9 +67,7 @@ static void add_levels(struct coarse *coarse, uint32_t index, int shift, slice_a
             kept_count = slices->count;
             RECORDS_ADD(&coarse->levels, index, shift, (int64_t)coarse->slices.count,
                         (int64_t)kept_count);
-            for (size_t slice = 0; slice < kept_count; slice++) {
-                array_push(coarse->slices, slices->items[slice]);
-            }
+            array_append(coarse->slices, slices->items, kept_count);
         }
     }
 }
@@ -99,21 +95,15 @@ void payload_write_coarse(struct payload *payload) {
     struct coarse *coarse = memory_allocate(1, sizeof *coarse);
     *coarse = (struct coarse){.payload = payload, .levels = {"level.", "row shift first count"}};
     size_t row_count = payload->layout->rows.count;
-    struct first_levels first = {payload, memory_allocate(row_count, sizeof *first.of_row)};
-    parallel_for(payload->jobs, row_count, load_row, &first);
+    struct first_level *first = coarse->first_levels = memory_allocate(row_count, sizeof *first);
+    parallel_for(payload->jobs, row_count, load_row, coarse);
     for (uint32_t row = 0; row < row_count; row++) {
-        add_levels(coarse, row, first.of_row[row].shift, &first.of_row[row].slices);
-        array_free(first.of_row[row].slices);
+        add_levels(coarse, row, first[row].shift, &first[row].slices);
+        array_free(first[row].slices);
     }
     records_finish(&coarse->levels, &payload->index);
 
-    struct records tiles = {.fields = "coarse.start"};
-    for (size_t index = 0; index < coarse->slices.count; index += TILE_LENGTH) {
-        RECORDS_ADD(&tiles, coarse->slices.items[index].start_ns);
-    }
-    records_finish(&tiles, &payload->index);
-    array_push(payload->series, (struct tile_series){.name = "coarse",
-                                                     .length = coarse->slices.count,
-                                                     .context = coarse,
-                                                     .write_tile = write_tile});
+    size_t tiles = payload_add_series(payload, "coarse", coarse->slices.count, write_tile, coarse);
+    RECORDS_WRITE(&payload->index, "coarse.", "start", tile, tiles,
+                  coarse->slices.items[tile * TILE_LENGTH].start_ns);
 }

@@ -130,9 +130,7 @@ void columns_write_table(struct buffer *block, const struct table *table) {
 }
 
 void records_add(struct records *records, const int64_t *values, size_t count) {
-    array_reserve(records->values, records->values.count + count);
-    memcpy(records->values.items + records->values.count, values, count * sizeof *values);
-    records->values.count += count;
+    array_append(records->values, values, count);
 }
 
 void records_finish(struct records *records, struct buffer *block) {

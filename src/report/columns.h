@@ -46,6 +46,17 @@ void records_add(struct records *records, const int64_t *values, size_t count);
 // Writes the columns and frees the values.
 void records_finish(struct records *records, struct buffer *block);
 
+// Writes a record for each `index` below `count`. The values are expressions of `index`, one for
+// each field.
+#define RECORDS_WRITE(block, column_prefix, field_names, index, count, ...)                        \
+    do {                                                                                           \
+        struct records written = {.prefix = (column_prefix), .fields = (field_names)};             \
+        for (size_t index = 0; index < (count); index++) {                                         \
+            RECORDS_ADD(&written, __VA_ARGS__);                                                    \
+        }                                                                                          \
+        records_finish(&written, block);                                                           \
+    } while (0)
+
 // An index as the page reads it, where -1 refers to nothing.
 static inline int64_t index_or_none(uint32_t index) {
     return index == NO_INDEX ? -1 : (int64_t)index;

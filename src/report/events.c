@@ -38,16 +38,9 @@ static void write_tile(const void *context, size_t first, size_t end, struct buf
 }
 
 void payload_write_events(struct payload *payload) {
-    const struct trace *trace = payload->trace;
     const struct layout *layout = payload->layout;
-    array_push(payload->series, (struct tile_series){.name = "events",
-                                                     .length = layout->event_count,
-                                                     .context = payload,
-                                                     .write_tile = write_tile});
-
-    struct records tiles = {.fields = "events.start"};
-    for (size_t event = 0; event < layout->event_count; event += TILE_LENGTH) {
-        RECORDS_ADD(&tiles, item_start_ns(trace, layout->item_of_event[event]) - payload->zero_ns);
-    }
-    records_finish(&tiles, &payload->index);
+    size_t tiles = payload_add_series(payload, "events", layout->event_count, write_tile, payload);
+    RECORDS_WRITE(&payload->index, "events.", "start", tile, tiles,
+                  item_start_ns(payload->trace, layout->item_of_event[tile * TILE_LENGTH]) -
+                      payload->zero_ns);
 }

@@ -125,8 +125,5 @@ void payload_write_links(struct payload *payload) {
         thin_flows(payload, &links);
     }
     write_tile_times(payload, &links);
-    array_push(payload->series, (struct tile_series){.name = "links",
-                                                     .length = links.count,
-                                                     .context = links.items,
-                                                     .write_tile = write_tile});
+    payload_add_series(payload, "links", links.count, write_tile, links.items);
 }

@@ -1,6 +1,14 @@
 #include "report/payload.h"
 
-#include "report/measurements.h"
+#include "questions/memory/rows.h"
+
+size_t payload_add_series(struct payload *payload, const char *name, size_t length,
+                          tile_writer *write_tile, const void *context) {
+    array_push(payload->series,
+               (struct tile_series){
+                   .name = name, .length = length, .context = context, .write_tile = write_tile});
+    return series_tile_count(&array_last(payload->series));
+}
 
 static uint32_t *list_drawn_events(const struct payload *payload) {
     const struct trace *trace = payload->trace;
@@ -40,15 +48,13 @@ static void write_views(struct payload *payload) {
                                   .ranks = figures->options.ranks,
                                   .first_row_of_track = list_first_rows(payload)};
     payload->event_of_span = list_drawn_events(payload);
-    payload_write_sections(payload, "gpu");
-    payload_write_sections(payload, "frames");
-    payload_write_sections(payload, "build");
-    payload_write_sections(payload, "memory");
-    payload_write_sections(payload, "peak");
-    payload_write_sections(payload, "allocations");
-    payload_write_sections(payload, "values");
+    static const char *const first[] = {"gpu",  "frames",      "build", "memory",
+                                        "peak", "allocations", "values"};
+    for (size_t index = 0; index < COUNT_OF(first); index++) {
+        payload_write_sections(payload, first[index]);
+    }
     if (payload_has_graph(payload)) {
-        payload_write_graph(payload, &memory);
+        payload_write_graph(payload);
     }
     payload_write_sections(payload, "waves");
     payload_write_waves(payload);
@@ -89,8 +95,6 @@ struct handle *payload_create(struct payload *payload, const struct report_figur
     *payload = (struct payload){.trace = figures->everything.trace,
                                 .jobs = figures->options.jobs,
                                 .figures = figures,
-                                .summary = &figures->summary,
-                                .frames = &figures->frames,
                                 .layout = &figures->layout,
                                 .detail = detail,
                                 .wave_instructions = wave_instructions};

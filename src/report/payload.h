@@ -30,8 +30,6 @@ struct payload {
     const struct trace *trace;
     unsigned jobs;
     const struct report_figures *figures;
-    const struct summary *summary;
-    const struct frames *frames;
     struct detail detail;
     size_t wave_instructions; // how many it may embed
     // The layout that the page draws: the full one, or `thinned` if the report must shrink.
@@ -77,22 +75,19 @@ static inline string_id payload_string(struct payload *payload, string_id id) {
     return strings_intern(&payload->strings, trace_text(payload->trace, id));
 }
 
-// A section is one JSON object, which a view gets whole from `useSection`. Finishing frees `text`.
-struct json_writer section_begin(struct buffer *text);
-void section_finish(struct payload *payload, const char *name, struct json_writer *json);
-
-// The page's number for a span, or null if there is none or the timeline does not draw it.
-void section_write_event(const struct payload *payload, struct json_writer *json, const char *key,
-                         uint32_t span);
-
 // Adds the questions' sections with this name, or with NULL all that have not been tried yet.
 void payload_write_sections(struct payload *payload, const char *name);
+
+// Adds a series, and returns how many tiles it has.
+size_t payload_add_series(struct payload *payload, const char *name, size_t length,
+                          tile_writer *write_tile, const void *context);
 
 // Sets zero_ns, so it comes before any part that writes a time.
 void payload_write_activity(struct payload *payload);
 
 // The page builds the graph from all the spans, so it needs them all, and room for them.
 bool payload_has_graph(const struct payload *payload);
+void payload_write_graph(struct payload *payload);
 
 void payload_write_catalog(struct payload *payload);
 void payload_write_timings(struct payload *payload);

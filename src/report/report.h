@@ -15,8 +15,8 @@ struct report_options {
     unsigned jobs;
     const struct diff *diff;   // of which the trace is a run after the change; or NULL
     const struct ranks *ranks; // on whose aligned clock the trace is; or NULL
-    const char *arguments;     // see summary_options
-    struct gpu_filter gpu;     // the same
+    const char *arguments;     // that repeat the traces in a command, as in summary_options
+    struct gpu_filter gpu;     // which GPU work the summary counts
     bool is_served;            // by a server that answers questions too
     int64_t max_bytes;
     const struct interval *spared; // a time that must keep its full detail; or NULL

@@ -56,9 +56,7 @@ static void thin(const struct trace *trace, index_array *level, struct detail de
 
 // Returns where they begin in the series.
 static int64_t choose(struct samples *samples, const index_array *level) {
-    for (size_t index = 0; index < level->count; index++) {
-        array_push(samples->chosen, level->items[index]);
-    }
+    array_append(samples->chosen, level->items, level->count);
     return (int64_t)(samples->chosen.count - level->count);
 }
 
@@ -97,14 +95,9 @@ void payload_write_samples(struct payload *payload) {
     }
     records_finish(&samples->runs, &payload->index);
     records_finish(&samples->levels, &payload->index);
-    struct records tiles = {.fields = "samples.start"};
-    for (size_t index = 0; index < samples->chosen.count; index += TILE_LENGTH) {
-        RECORDS_ADD(&tiles,
-                    trace->samples.items[samples->chosen.items[index]].time_ns - payload->zero_ns);
-    }
-    records_finish(&tiles, &payload->index);
-    array_push(payload->series, (struct tile_series){.name = "samples",
-                                                     .length = samples->chosen.count,
-                                                     .context = samples,
-                                                     .write_tile = write_tile});
+    size_t tiles =
+        payload_add_series(payload, "samples", samples->chosen.count, write_tile, samples);
+    RECORDS_WRITE(&payload->index, "samples.", "start", tile, tiles,
+                  trace->samples.items[samples->chosen.items[tile * TILE_LENGTH]].time_ns -
+                      payload->zero_ns);
 }

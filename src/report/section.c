@@ -1,31 +1,20 @@
 // Sections: small whole-trace answers, as JSON in a block of their own.
 #include "report/payload.h"
 
-#include "base/scope.h"
 #include "session/session.h"
 
-struct json_writer section_begin(struct buffer *text) {
-    struct json_writer json = {text, .keeps_markup = true};
+// One object, which a view gets whole from `useSection`.
+static void write_as_json(struct buffer *block, const struct table *table) {
+    struct buffer text = {0};
+    struct json_writer json = {.out = &text, .keeps_markup = true};
     json_open_object(&json, NULL);
-    return json;
-}
-
-void section_finish(struct payload *payload, const char *name, struct json_writer *json) {
-    json_close_object(json);
+    table_write_json_members(table, &json, 0);
+    json_close_object(&json);
     struct strings strings = {0};
-    strings_intern(&strings, buffer_text(json->out));
-    struct buffer block = {0};
-    columns_write_strings(&block, "json", &strings);
-    block_write(&payload->blocks, name, &block);
+    strings_intern(&strings, buffer_text(&text));
+    columns_write_strings(block, "json", &strings);
     strings_free(&strings);
-    buffer_free(json->out);
-}
-
-void section_write_event(const struct payload *payload, struct json_writer *json, const char *key,
-                         uint32_t span) {
-    int64_t event = payload_event(payload, span);
-    bool is_drawn = event >= 0 && !trace_span_has_own_clock(payload->trace, span);
-    json_write_integer(json, key, is_drawn ? event : UNKNOWN);
+    buffer_free(&text);
 }
 
 struct making {
@@ -65,13 +54,9 @@ static void write_section(struct payload *payload, const struct question *questi
     struct table *table = &making.table;
     struct buffer bytes = {0};
     table->event_of_span = payload->event_of_span;
-    if (section->is_columnar) {
-        columns_write_table(&bytes, table);
+    if (section->is_columnar || table->row_count > 0) {
+        (section->is_columnar ? columns_write_table : write_as_json)(&bytes, table);
         block_write(&payload->blocks, section->name, &bytes);
-    } else if (table->row_count > 0) {
-        struct json_writer json = section_begin(&bytes);
-        table_write_json_members(table, &json, 0);
-        section_finish(payload, section->name, &json);
     }
     array_push(payload->offers,
                (struct offer){.section = section, .is_written = table->row_count > 0});

@@ -18,11 +18,7 @@ struct wave_packer {
     struct packed_block *packs;
 };
 
-static bool starts_before(const void *left_item, const void *right_item) {
-    const struct placed_wave *left = left_item, *right = right_item;
-    return left->engine != right->engine ? left->engine < right->engine
-                                         : left->begin_cycle < right->begin_cycle;
-}
+ORDER_BY_TWO(starts_before, placed_wave, engine, begin_cycle)
 
 // The longest wave, which is the one that people look for; then whole engines, each from its start,
 // so that a wave's neighbours are there too.
@@ -106,9 +102,7 @@ void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance) {
     }
     struct wave_packer packer = {.blocks = blocks};
     choose_waves(&packer, allowance);
-    for (uint32_t index = 0; index < wave_count; index++) {
-        blocks->pack[index] = NO_INDEX;
-    }
+    memset(blocks->pack, 0xFF, wave_count * sizeof *blocks->pack); // NO_INDEX
     for (size_t place = 0, filled = 0; place < packer.chosen.count; place++) {
         uint32_t index = packer.chosen.items[place].index;
         blocks->pack[index] = (uint32_t)packer.pack_ends.count;
@@ -120,7 +114,5 @@ void wave_packs_write(struct dispatch_blocks *blocks, size_t allowance) {
     }
     packer.packs = memory_allocate(packer.pack_ends.count, sizeof *packer.packs);
     parallel_for(blocks->payload->jobs, packer.pack_ends.count, write_pack, &packer);
-    for (size_t pack = 0; pack < packer.pack_ends.count; pack++) {
-        array_push(blocks->payload->blocks, packer.packs[pack]);
-    }
+    array_append(blocks->payload->blocks, packer.packs, packer.pack_ends.count);
 }

@@ -52,24 +52,17 @@ static void write_states(const struct wave_tables *tables, const struct engine_p
             count = larger(count, ((wave->end_cycle - parts->begin_cycle) >> shift) + 1);
         }
     }
-    struct records states = {"state.", "idle exec wait stall"}, axis = {"bin.", "first width"};
-    for (int64_t bin = 0; bin < count; bin++) {
-        RECORDS_ADD(&states, bins[bin][WAVE_IDLE], bins[bin][WAVE_EXEC], bins[bin][WAVE_WAIT],
-                    bins[bin][WAVE_STALL]);
-    }
-    RECORDS_ADD(&axis, parts->begin_cycle, (int64_t)1 << shift);
-    records_finish(&states, block);
-    records_finish(&axis, block);
+    RECORDS_WRITE(block, "state.", "idle exec wait stall", bin, (size_t)count, bins[bin][WAVE_IDLE],
+                  bins[bin][WAVE_EXEC], bins[bin][WAVE_WAIT], bins[bin][WAVE_STALL]);
+    columns_write_integers(block, "bin.first", &parts->begin_cycle, 1);
+    columns_write_integers(block, "bin.width", &(int64_t){(int64_t)1 << shift}, 1);
     memory_free(bins);
 }
 
 static void write_occupancy(const struct engine_parts *parts, struct buffer *block) {
     occupancy_steps steps = occupancy_steps_of(parts->stays, parts->stay_count);
-    struct records records = {"occupancy.", "cycle waves"};
-    for (size_t index = 0; index < steps.count; index++) {
-        RECORDS_ADD(&records, steps.items[index].cycle, steps.items[index].waves);
-    }
-    records_finish(&records, block);
+    RECORDS_WRITE(block, "occupancy.", "cycle waves", step, steps.count, steps.items[step].cycle,
+                  steps.items[step].waves);
     array_free(steps);
 }
 
@@ -79,16 +72,15 @@ static void write_samples(const struct engine_parts *parts, struct buffer *block
     for (size_t index = 0; index < parts->sample_count && parts->wave_count > 0; index++) {
         unit = parts->samples[index].unit == parts->waves[0].unit ? parts->waves[0].unit : unit;
     }
-    struct records records = {"sample.", "counter cycle value"}, sampled = {"sampled.", "unit"};
+    struct records records = {.prefix = "sample.", .fields = "counter cycle value"};
     for (size_t index = 0; index < parts->sample_count; index++) {
         const struct wave_sample *sample = &parts->samples[index];
         if (sample->unit == unit) {
             RECORDS_ADD(&records, sample->counter, sample->cycle, sample->value);
         }
     }
-    RECORDS_ADD(&sampled, index_or_none(unit));
     records_finish(&records, block);
-    records_finish(&sampled, block);
+    columns_write_integers(block, "sampled.unit", &(int64_t){index_or_none(unit)}, 1);
 }
 
 // Takes what the lowest engine has from `rest`.

@@ -36,28 +36,21 @@ static void write_relations(struct wave_listing_columns *listing,
                             const struct dispatch_profile *profile) {
     const struct wave_tables *tables = &listing->trace->waves;
     const struct wave_dispatch *dispatch = profile->dispatch;
-    struct records files = {"file.", "path text"}, counters = {"counter.", "name"},
-                   pairs = {"dependency.", "wait memory"}, loops = {"loop.", "head branch"};
+    struct buffer *block = &listing->block;
+    struct records files = {.prefix = "file.", .fields = "path text"};
     for (uint32_t index = 0; index < dispatch->files.count; index++) {
         const struct wave_source_file *file = &tables->files.items[dispatch->files.first + index];
         int64_t path = string_of(listing, file->path);
         RECORDS_ADD(&files, path, string_of(listing, file->text));
     }
-    for (uint32_t index = 0; index < dispatch->counters.count; index++) {
-        RECORDS_ADD(&counters,
-                    string_of(listing, tables->counters.items[dispatch->counters.first + index]));
-    }
-    for (size_t index = 0; index < profile->dependencies.count; index++) {
-        struct wave_dependency pair = profile->dependencies.items[index];
-        RECORDS_ADD(&pairs, pair.wait_line, pair.memory_line);
-    }
-    for (size_t index = 0; index < profile->loops.count; index++) {
-        RECORDS_ADD(&loops, profile->loops.items[index].head, profile->loops.items[index].branch);
-    }
-    records_finish(&files, &listing->block);
-    records_finish(&counters, &listing->block);
-    records_finish(&pairs, &listing->block);
-    records_finish(&loops, &listing->block);
+    records_finish(&files, block);
+    RECORDS_WRITE(block, "counter.", "name", counter, dispatch->counters.count,
+                  string_of(listing, tables->counters.items[dispatch->counters.first + counter]));
+    const struct wave_dependency *pairs = profile->dependencies.items;
+    RECORDS_WRITE(block, "dependency.", "wait memory", pair, profile->dependencies.count,
+                  pairs[pair].wait_line, pairs[pair].memory_line);
+    RECORDS_WRITE(block, "loop.", "head branch", loop, profile->loops.count,
+                  profile->loops.items[loop].head, profile->loops.items[loop].branch);
 }
 
 static void write_waves(struct wave_listing_columns *listing,
@@ -83,21 +76,19 @@ static void write_dispatch(struct payload *payload, const struct dispatch_profil
                            size_t index, size_t allowance) {
     const struct wave_dispatch *dispatch = profile->dispatch;
     struct dispatch_blocks blocks = {
-        payload, profile, WAVE_ITEMS(payload->trace->waves.waves, dispatch->waves), index,
-        memory_allocate(dispatch->waves.count, sizeof *blocks.pack)};
+        .payload = payload,
+        .profile = profile,
+        .waves = WAVE_ITEMS(payload->trace->waves.waves, dispatch->waves),
+        .index = index,
+        .pack = memory_allocate(dispatch->waves.count, sizeof *blocks.pack)};
     wave_packs_write(&blocks, allowance);
-    struct wave_listing_columns listing = {payload->trace};
-    struct buffer name = {0};
+    struct wave_listing_columns listing = {.trace = payload->trace};
     write_lines(&listing, profile);
     write_relations(&listing, profile);
     write_waves(&listing, &blocks);
     wave_plots_write(&blocks, &listing.block);
     columns_write_strings(&listing.block, "strings", &listing.strings);
-    buffer_printf(&name, "waves.%zu", index);
-    block_write(&payload->blocks, name.bytes, &listing.block);
-    buffer_free(&name);
-    strings_free(&listing.strings);
-    memory_free(blocks.pack);
+    block_write(&payload->blocks, text_printf("waves.%zu", index).bytes, &listing.block);
 }
 
 static size_t count_embedded(const struct wave_profile *profile, size_t allowance) {

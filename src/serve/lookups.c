@@ -183,12 +183,8 @@ static void write_names(const struct lookup *lookup, const struct selection *sel
 static void write_devices(const struct lookup *lookup, const struct selection *selection) {
     struct gpu_scope scope = gpu_scope_create(selection, NO_GPU_FILTER);
     struct devices devices = devices_compute(&scope, 0);
-    struct records rows = {.prefix = "device.", .fields = "process busy"};
-    for (size_t index = 0; index < devices.devices.count; index++) {
-        RECORDS_ADD(&rows, devices.devices.items[index].process,
-                    devices.devices.items[index].time.busy_ns);
-    }
-    records_finish(&rows, lookup->block);
+    RECORDS_WRITE(lookup->block, "device.", "process busy", row, devices.devices.count,
+                  devices.devices.items[row].process, devices.devices.items[row].time.busy_ns);
 }
 
 static bool answer_statistics(const struct lookup *lookup) {

@@ -48,26 +48,26 @@ struct http_exchange {
     enum MHD_Result result;
 };
 
-static struct reply decide(const struct server *server, struct MHD_Connection *connection,
-                           const char *url, const char *method) {
+static struct reply decide(const struct http_exchange *exchange) {
+    struct MHD_Connection *connection = exchange->connection;
+    const char *method = exchange->method;
     if (!is_local_host(
             MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_HOST))) {
         return reply_refusal(MHD_HTTP_FORBIDDEN, "weft answers only to 127.0.0.1 and localhost.");
     }
-    if (!has_token(server, url)) {
+    if (!has_token(exchange->server, exchange->url)) {
         return reply_refusal(MHD_HTTP_FORBIDDEN, "Open the whole address that weft serve printed.");
     }
     if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
         return reply_refusal(MHD_HTTP_METHOD_NOT_ALLOWED, "weft answers only GET and HEAD.");
     }
-    return route(server->site, url + SERVER_TOKEN_LENGTH + 2,
-                 (struct parameters){find_parameter, connection});
+    return route(exchange->server->site, exchange->url + SERVER_TOKEN_LENGTH + 2,
+                 (struct parameters){.find = find_parameter, .context = connection});
 }
 
 static void send_reply(void *context) {
     struct http_exchange *exchange = context;
-    struct reply reply =
-        decide(exchange->server, exchange->connection, exchange->url, exchange->method);
+    struct reply reply = decide(exchange);
     struct MHD_Response *response =
         MHD_create_response_from_buffer(reply.body.length, reply.body.bytes, MHD_RESPMEM_MUST_COPY);
     if (!response) {

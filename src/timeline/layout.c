@@ -2,10 +2,10 @@
 // another moves down. Async lanes are laid out one by one and then stacked where they fit.
 #include "timeline/layout.h"
 
+#include "base/free_rows.h"
 #include "base/map.h"
 #include "base/search.h"
 #include "base/sort.h"
-#include "timeline/free_rows.h"
 
 // Spans of one async lane that overlap one another, and so move as one.
 struct cluster {
@@ -19,16 +19,12 @@ static void group_tracks(struct layout *layout, const struct trace *trace) {
     struct map async_bands = {0};
     for (uint32_t index = 0; index < trace->tracks.count; index++) {
         const struct track *track = &trace->tracks.items[index];
-        uint32_t own_band = NO_INDEX;
-        uint32_t *band = track->kind == TRACK_ASYNC
-                             ? map_at(&async_bands, track->process, track->name)
-                             : &own_band;
-        if (*band == NO_INDEX) {
-            *band = (uint32_t)layout->bands.count;
-            array_push(layout->bands, (struct band){.track = index});
-        }
-        layout->band_of_track[index] = *band;
-        layout->bands.items[*band].has_instants |= track->instant_count > 0;
+        uint32_t band = track->kind == TRACK_ASYNC ? map_intern(&async_bands, track->process,
+                                                                track->name, layout->bands.count)
+                                                   : (uint32_t)layout->bands.count;
+        array_extend(layout->bands, band + 1, (struct band){.track = index});
+        layout->band_of_track[index] = band;
+        layout->bands.items[band].has_instants |= track->instant_count > 0;
     }
 }
 
@@ -61,11 +57,7 @@ static void find_clusters(const struct layout *layout, const struct trace *trace
     }
 }
 
-static bool cluster_precedes(const void *left_pointer, const void *right_pointer) {
-    const struct cluster *left = left_pointer;
-    const struct cluster *right = right_pointer;
-    return left->band != right->band ? left->band < right->band : left->start_ns < right->start_ns;
-}
+ORDER_BY_TWO(cluster_precedes, cluster, band, start_ns)
 
 static uint32_t find_room(const struct free_rows *free_rows, const struct cluster *cluster) {
     uint32_t top = 0;
@@ -165,12 +157,7 @@ struct timed_item {
 };
 
 // Of two that start together in one row, the first has no length.
-static bool timed_item_precedes(const void *left_pointer, const void *right_pointer) {
-    const struct timed_item *left = left_pointer;
-    const struct timed_item *right = right_pointer;
-    return left->start_ns != right->start_ns ? left->start_ns < right->start_ns
-                                             : left->duration_ns < right->duration_ns;
-}
+ORDER_BY_TWO(timed_item_precedes, timed_item, start_ns, duration_ns)
 
 static void order_row_by_time(struct layout *layout, const struct trace *trace, struct row row) {
     uint32_t *items = layout->item_of_event + row.first_event;

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "exercise.h"
-#include "export/columns_file.h"
+#include "export/export.h"
 #include "io/stream.h"
 
 enum {
@@ -149,7 +149,7 @@ static struct text read_and_describe(struct text input, bool forks) {
     char *bytes = NULL;
     size_t length = 0;
     FILE *file = open_memstream(&bytes, &length);
-    columns_file_write(file, &loading.trace, 1);
+    export_columns(&loading.trace, (struct export_target){.file = file, .jobs = 1});
     fclose(file);
     scope_destroy(scope);
     return (struct text){bytes, length};

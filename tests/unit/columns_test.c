@@ -1,7 +1,7 @@
 // Converted .weft files: a second conversion changes nothing, and no file can harm its reader.
 #include <stdlib.h>
 
-#include "export/columns_file.h"
+#include "export/export.h"
 #include "io/checksum.h"
 #include "io/packed_column.h"
 #include "model/schema.h"
@@ -33,7 +33,7 @@ static struct buffer convert(const struct trace *trace, unsigned jobs) {
     char *bytes;
     size_t size;
     FILE *file = open_memstream(&bytes, &size);
-    columns_file_write(file, trace, jobs);
+    export_columns(trace, (struct export_target){.file = file, .jobs = jobs});
     fclose(file);
     struct buffer result = {0};
     buffer_append(&result, (struct text){bytes, size});

@@ -31,7 +31,7 @@ TEST(drift_offset_and_wraps_are_undone) {
         assert_in_range(converted_ns - true_ns + 4, 0, 8);
     }
     assert_int_equal(clock.guessed_wraps, 0);
-    gpu_clock_free(&clock);
+    array_free(clock.pairs);
 }
 
 int main(void) {

@@ -25,7 +25,7 @@ TEST(the_manual_lists_every_issue_as_the_program_has_it) {
         assert_true(index == 0 || list.items[index - 1].type->rank < type->rank);
         assert_ptr_equal(formats_find_issue_type(text_of(type->code)), type);
         buffer_printf(&rows, "| `%s` | %s | %s | %s | %s |\n", type->code,
-                      severity_name(type->severity), type->plural, type->message, type->remedy);
+                      severity_names[type->severity], type->plural, type->message, type->remedy);
     }
     if (!text_find(stream_peek(file, 1 << 20), buffer_text(&rows))) {
         fputs(rows.bytes, stderr);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "export/columns_file.h"
+#include "export/export.h"
 #include "model/cut.h"
 #include "model/merge.h"
 #include "model/shift.h"
@@ -200,7 +200,7 @@ static void check_saving(void *context) {
     char *bytes;
     size_t size;
     FILE *file = open_memstream(&bytes, &size);
-    columns_file_write(file, &trace, 1);
+    export_columns(&trace, (struct export_target){.file = file, .jobs = 1});
     fclose(file);
     struct trace restored = load_saved((struct text){bytes, size});
     free(bytes);

@@ -64,7 +64,7 @@ health_entries health_list_issues(const struct trace *trace) {
         const struct issue_tally *tally = &found.items[index].tally;
         array_push(entries, (struct health_entry){.section = "issue",
                                                   .code = type->code,
-                                                  .severity = severity_name(type->severity),
+                                                  .severity = severity_names[type->severity],
                                                   .message = type->message,
                                                   .remedy = type->remedy,
                                                   .count = tally->count,
@@ -98,7 +98,7 @@ struct table health_table_with_coverage(const struct trace *trace,
         const struct evidence_coverage *evidence = &coverage->kinds[kind];
         array_push(entries, (struct health_entry){.section = "coverage",
                                                   .code = evidence_name(kind),
-                                                  .severity = level_name(evidence->level),
+                                                  .severity = level_names[evidence->level],
                                                   .message = evidence->reason,
                                                   .remedy = evidence->remedy,
                                                   .count = UNKNOWN,
@@ -112,7 +112,7 @@ size_t health_write_level(const struct terminal *terminal, enum level level) {
                                         [LEVEL_PARTIAL] = STYLE_WARNING,
                                         [LEVEL_INVALID] = STYLE_BAD,
                                         [LEVEL_UNAVAILABLE] = STYLE_FAINT};
-    return terminal_write(terminal, styles[level], text_of(level_name(level)));
+    return terminal_write(terminal, styles[level], text_of(level_names[level]));
 }
 
 void health_write_verdict(const struct terminal *terminal, const struct health *health) {

@@ -2,7 +2,7 @@
 // It is inlined so that each use is compiled with its own visitor.
 #pragma once
 
-#include "model/includes.h"
+#include "model/nesting.h"
 #include "questions/common/selection.h"
 
 #define WALK_INLINE static inline __attribute__((always_inline))

@@ -102,7 +102,7 @@ static const struct table_type reason_type =
     TABLE_TYPE(diff_reason, "diff_reason", reason_columns, "why there is no verdict");
 
 static struct cell level_of_run(const struct table *runs, size_t row) {
-    return cell_of_word(level_name(((const struct compared_run *)table_row(runs, row))->level));
+    return cell_of_word(level_names[((const struct compared_run *)table_row(runs, row))->level]);
 }
 
 static const struct column run_columns[] = {

@@ -7,7 +7,7 @@ enum {
 static void write_level(const struct terminal *terminal, const struct evidence_coverage *evidence) {
     if (evidence->level != LEVEL_COMPLETE) {
         struct buffer words = {0};
-        buffer_printf(&words, "The evidence is %s. %s %s", level_name(evidence->level),
+        buffer_printf(&words, "The evidence is %s. %s %s", level_names[evidence->level],
                       evidence->reason, evidence->remedy ? evidence->remedy : "");
         terminal_write_paragraph(terminal, 0, &words);
     }

@@ -89,7 +89,7 @@ static void write_findings(const struct terminal *terminal, const struct summary
         struct buffer words = {0};
         buffer_append(&words, finding->message);
         if (finding->level != LEVEL_COMPLETE) {
-            buffer_printf(&words, " (Its evidence is %s.)", level_name(finding->level));
+            buffer_printf(&words, " (Its evidence is %s.)", level_names[finding->level]);
         }
         terminal_write_paragraph(terminal, strlen("1. "), &words);
         buffer_append(terminal->out, TEXT("   "));

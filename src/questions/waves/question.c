@@ -56,7 +56,7 @@ static struct wave_overview overview_of(const struct wave_profile *profile) {
                        .number = one->number,
                        .kernel = one->dispatch->kernel,
                        .path = profile->trace->sources.items[one->dispatch->source].path,
-                       .layout = wave_layout_name(one->dispatch->layout),
+                       .layout = wave_layout_names[one->dispatch->layout],
                        .totals_from = one->is_from_listing ? "listing" : "waves",
                        .clock_hz = one->dispatch->clock_hz,
                        .listing_lines = one->dispatch->lines.count,

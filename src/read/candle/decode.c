@@ -2,6 +2,7 @@
 #include "build/builder_measurements.h"
 #include "io/json/number.h"
 #include "read/candle/line.h"
+#include "read/vocabulary.h"
 
 #define AS_ENTRY(key) [FIELD_##key] = {#key},
 

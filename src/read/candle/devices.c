@@ -108,7 +108,7 @@ static void add_storages(struct candle_run *run) {
         replay_event(&replay, &run->lines[LINE_MEMORY].items[index]);
     }
     for (size_t index = 0; index < replay.allocations.count; index++) {
-        builder_add_allocation(run->builder, replay.allocations.items[index]);
+        builder_add_row(run->builder, TABLE_ALLOCATIONS, &replay.allocations.items[index]);
     }
     run_count(run, ISSUE_RETAINED_ALLOCATIONS, replay.live_count, UNKNOWN);
     array_free(replay.allocations);
@@ -171,7 +171,7 @@ void run_add_intervals(struct candle_run *run) {
                                              handle_as_correlation(handle),
                                              builder_label(builder, label)});
         if (span) {
-            builder_add_call(builder, (struct call){span->handle, handle});
+            builder_add_row(builder, TABLE_CALLS, &(struct call){span->handle, handle});
         }
     }
 }

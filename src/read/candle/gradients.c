@@ -120,8 +120,9 @@ static void add_gradient(struct candle_run *run, struct map *ids, const struct c
     if (!is_consistent(line->variety, line->norm)) {
         run_report(run, ISSUE_GRADIENT_STATE_NORM_INCONSISTENT, line);
     }
-    builder_add_gradient(run->builder, (struct gradient){NOWHERE, line->other, line->name,
-                                                         line->variety, line->norm});
+    builder_add_row(
+        run->builder, TABLE_GRADIENTS,
+        &(struct gradient){NOWHERE, line->other, line->name, line->variety, line->norm});
 }
 
 static void count_gradient(struct candle_run *run, struct contract *contract,
@@ -170,7 +171,7 @@ static void check_contract(struct candle_run *run, const struct json_value *obje
         struct family_member member = contract.members.items[index].declared;
         member.family =
             builder_gradient_family(run->builder, contract.families.items[member.family].declared);
-        builder_add_family_member(run->builder, member);
+        builder_add_row(run->builder, TABLE_FAMILY_MEMBERS, &member);
     }
 }
 

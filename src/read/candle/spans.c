@@ -163,7 +163,7 @@ static void add_span(struct candle_run *run, const struct node *node) {
     builder_add_span(run->builder, node->track, span);
     const struct node *parent = node->parent == NO_INDEX ? NULL : &run->nodes.items[node->parent];
     if (parent && parent->track != node->track) {
-        builder_add_call(run->builder, (struct call){parent->handle, node->handle});
+        builder_add_row(run->builder, TABLE_CALLS, &(struct call){parent->handle, node->handle});
     }
 }
 

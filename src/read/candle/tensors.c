@@ -14,8 +14,8 @@ static void add_uses(struct candle_run *run, struct map *indices, const struct n
     const struct candle_line *line = operation->line;
     for (size_t index = line->first_input; index < line->first_input + line->input_count; index++) {
         struct tensor input = {NOWHERE, run->inputs.items[index], .dense_bytes = UNKNOWN};
-        builder_add_tensor_use(
-            run->builder, (struct tensor_use){operation->handle, add_tensor(run, indices, input)});
+        builder_add_row(run->builder, TABLE_TENSOR_USES,
+                        &(struct tensor_use){operation->handle, add_tensor(run, indices, input)});
     }
     if (line->tensor != EMPTY_STRING) {
         struct tensor output = {NOWHERE,
@@ -24,9 +24,9 @@ static void add_uses(struct candle_run *run, struct map *indices, const struct n
                                 .type = line->type,
                                 .device = line->device,
                                 .dense_bytes = line->bytes};
-        builder_add_tensor_use(
-            run->builder,
-            (struct tensor_use){operation->handle, add_tensor(run, indices, output), true});
+        builder_add_row(
+            run->builder, TABLE_TENSOR_USES,
+            &(struct tensor_use){operation->handle, add_tensor(run, indices, output), true});
     }
 }
 
@@ -38,7 +38,7 @@ static void add_edge(struct candle_run *run, const struct map *indices,
     } else if (edge.from == NO_INDEX || edge.to == NO_INDEX) {
         run_report_unknown(run, ISSUE_UNKNOWN_DATA_EDGE_TENSOR, line);
     } else {
-        builder_add_tensor_edge(run->builder, edge);
+        builder_add_row(run->builder, TABLE_TENSOR_EDGES, &edge);
     }
 }
 
@@ -52,11 +52,11 @@ static void add_statistics(struct candle_run *run) {
             continue;
         }
         bool is_scalar = text_is(builder_text(run->builder, line->shape), "[]");
-        builder_add_observation(run->builder,
-                                (struct observation){place_of(run, line), line->name, line->shape,
-                                                     line->type, is_scalar, line->elements,
-                                                     line->non_finite, line->mean, line->rms,
-                                                     line->abs_max});
+        builder_add_row(run->builder, TABLE_OBSERVATIONS,
+                        &(struct observation){place_of(run, line), line->name, line->shape,
+                                              line->type, is_scalar, line->elements,
+                                              line->non_finite, line->mean, line->rms,
+                                              line->abs_max});
     }
 }
 

@@ -173,7 +173,7 @@ static void add_total(struct report_reader *reader) {
     }
     if (reader->is_sound && !reader->is_other_report) {
         total.name = gpu_string(&reader->importer, reader->row->cells[NAME]);
-        builder_add_total(reader->importer.builder, total);
+        builder_add_row(reader->importer.builder, TABLE_REPORTED_TOTALS, &total);
     }
 }
 
@@ -266,7 +266,7 @@ static void add_range(struct report_reader *reader) {
                                    UNKNOWN,
                                    UNKNOWN,
                                    optional_number(reader, HOST_DURATION)};
-    builder_add_total(importer->builder, range);
+    builder_add_row(importer->builder, TABLE_REPORTED_TOTALS, &range);
     if (is_projected) {
         gpu_add_integer(importer, "GPU operations", range.count);
         gpu_add_integer(importer, "host_duration_ns", range.host_ns);

@@ -2,7 +2,7 @@
 // whole.
 #include <inttypes.h>
 
-#include "build/builder_frames.h"
+#include "build/builder.h"
 #include "read/kui/recording.h"
 #include "read/texts.h"
 
@@ -88,9 +88,9 @@ static enum issue read_frame_begin(struct kui_recording *recording) {
                                          number, recording->time_ns);
     builder_frame(recording->builder, frame)->budget_ns = recording->budget_ns;
     for (uint64_t index = 0; index < count; index++) {
-        builder_add_frame_note(
-            recording->builder,
-            (struct frame_note){frame, FRAME_CAUSE, kui_name(recording, bytes_varint(&causes))});
+        builder_add_row(
+            recording->builder, TABLE_FRAME_NOTES,
+            &(struct frame_note){frame, FRAME_CAUSE, kui_name(recording, bytes_varint(&causes))});
     }
     return USED;
 }
@@ -104,7 +104,8 @@ static enum issue read_holder(struct kui_recording *recording) {
         return ISSUE_DANGLING_REFERENCE;
     }
     string_id holder = join(recording, builder_text(recording->builder, what), name);
-    builder_add_frame_note(recording->builder, (struct frame_note){frame, FRAME_HOLDER, holder});
+    builder_add_row(recording->builder, TABLE_FRAME_NOTES,
+                    &(struct frame_note){frame, FRAME_HOLDER, holder});
     return USED;
 }
 
@@ -199,9 +200,8 @@ static enum issue read_input(struct kui_recording *recording) {
     if (recording->body.has_failed) {
         return USED;
     }
-    builder_add_loop_event(
-        recording->builder,
-        (struct loop_event){recording->time_ns, .kind = LOOP_INPUT, .name = kind});
+    builder_add_row(recording->builder, TABLE_LOOP_EVENTS,
+                    &(struct loop_event){recording->time_ns, .kind = LOOP_INPUT, .name = kind});
     reading_add_argument(recording->reading, "os_ns", ARGUMENT_INTEGER, system_ns);
     reading_add_argument(recording->reading, "count", ARGUMENT_INTEGER,
                          count > 1 ? (int64_t)count : UNKNOWN);
@@ -247,8 +247,8 @@ static enum issue read_loop(struct kui_recording *recording) {
         return USED;
     }
     enum loop_event_kind kind = subtype == 0 ? LOOP_SLEEP : subtype == 1 ? LOOP_WAKE : LOOP_OTHER;
-    builder_add_loop_event(recording->builder,
-                           (struct loop_event){recording->time_ns, .kind = kind, .name = detail});
+    builder_add_row(recording->builder, TABLE_LOOP_EVENTS,
+                    &(struct loop_event){recording->time_ns, .kind = kind, .name = detail});
     reading_add_argument(recording->reading, "until_ns", ARGUMENT_INTEGER, until_ns);
     const char *verb = kind == LOOP_SLEEP ? "sleep" : kind == LOOP_WAKE ? "woke" : "os";
     return add_instant(recording, recording->loop_track, "loop",
@@ -262,8 +262,8 @@ static enum issue read_counter(struct kui_recording *recording) {
     if (recording->body.has_failed || frame == NO_INDEX) {
         return ISSUE_DANGLING_REFERENCE;
     }
-    builder_add_frame_note(recording->builder,
-                           (struct frame_note){frame, FRAME_COUNTER, name, .value = value});
+    builder_add_row(recording->builder, TABLE_FRAME_NOTES,
+                    &(struct frame_note){frame, FRAME_COUNTER, name, .value = value});
     // A counter holds its last value on the timeline, so this one goes back to 0 after its frame.
     struct frame counted = *builder_frame(recording->builder, frame);
     uint32_t counter = builder_counter(recording->builder, recording->process, name, UNIT_NUMBER);

@@ -3,7 +3,7 @@
 // second the events.
 #include <inttypes.h>
 
-#include "build/builder_frames.h"
+#include "build/builder.h"
 #include "build/builder_measurements.h"
 #include "read/kui/recording.h"
 #include "read/texts.h"

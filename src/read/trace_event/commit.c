@@ -169,7 +169,7 @@ static void commit_allocation(struct trace_event_reader *reader, struct batch *b
                               const struct json_event *event, struct allocation allocation) {
     allocation.track = find_track(reader, batch, event);
     allocation.device = commit_string(reader, batch, allocation.device);
-    builder_add_allocation(reader->builder, allocation);
+    builder_add_row(reader->builder, TABLE_ALLOCATIONS, &allocation);
 }
 
 static inline void commit_ids(struct builder *builder, const struct batch *batch,

@@ -2,7 +2,7 @@
 #include "base/words.h"
 #include "io/json/number.h"
 #include "model/exchange.h"
-#include "model/includes.h"
+#include "model/nesting.h"
 #include "read/trace_event/batch.h"
 #include "read/vocabulary.h"
 

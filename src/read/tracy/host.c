@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "build/builder_frames.h"
+#include "build/builder.h"
 #include "build/builder_measurements.h"
 
 static uint32_t find_track(struct tracy_host *host, uint64_t thread) {
@@ -134,7 +134,7 @@ static void add_allocation(struct tracy_host *host, const struct tracy_line *lin
     } else {
         allocation.bytes = -allocation.bytes;
     }
-    builder_add_allocation(host->builder, allocation);
+    builder_add_row(host->builder, TABLE_ALLOCATIONS, &allocation);
 }
 
 // Fibers and threads share one space of numbers, and a thread's name wins.

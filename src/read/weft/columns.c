@@ -71,7 +71,7 @@ static bool has_events(const block_array *blocks) {
 // Rows are known by their places, so a table ends at its first row that is missing or unsound.
 static void read_table(const struct reading *reading, struct block_reader *reader,
                        const block_array *blocks, enum table_id table) {
-    restore_begin_table(&reader->restoring, table);
+    reader->restoring.table = table;
     for (size_t index = 0; index < blocks->count; index++) {
         const struct stored_block *block = &blocks->items[index];
         if (text_is(block->table, schema_table(table)->name)) {

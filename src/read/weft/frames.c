@@ -1,7 +1,7 @@
 // Frames, what happens between them, and the counters that are totalled for each.
 #include <weft/calls.h>
 
-#include "build/builder_frames.h"
+#include "build/builder.h"
 #include "read/weft/recording.h"
 
 static bool is_in_frame(struct recording *recording) {
@@ -18,7 +18,7 @@ static void finish_frame_counts(struct recording *recording) {
     for (size_t index = 0; index < recording->frame_counts.count; index++) {
         struct frame_note note = recording->frame_counts.items[index];
         note.frame = recording->frame;
-        builder_add_frame_note(recording->builder, note);
+        builder_add_row(recording->builder, TABLE_FRAME_NOTES, &note);
     }
     recording->frame_counts.count = 0;
 }
@@ -30,8 +30,8 @@ void finish_frames(struct recording *recording) {
 }
 
 static void add_cause(struct recording *recording, string_id cause) {
-    builder_add_frame_note(recording->builder,
-                           (struct frame_note){recording->frame, FRAME_CAUSE, cause});
+    builder_add_row(recording->builder, TABLE_FRAME_NOTES,
+                    &(struct frame_note){recording->frame, FRAME_CAUSE, cause});
 }
 
 void read_frame_begin(struct recording *recording, struct entry *entry) {
@@ -103,8 +103,9 @@ void read_loop(struct recording *recording, struct entry *entry) {
         return;
     }
     string_id name = take_string(recording, entry);
-    builder_add_loop_event(
-        builder, (struct loop_event){entry->time_ns, .kind = meanings[kind].kind, .name = name});
+    builder_add_row(
+        builder, TABLE_LOOP_EVENTS,
+        &(struct loop_event){entry->time_ns, .kind = meanings[kind].kind, .name = name});
     struct buffer title = {0};
     buffer_printf(&title, "%s%s", meanings[kind].word, name ? " " : "");
     buffer_append(&title, builder_text(builder, name));

@@ -5,6 +5,7 @@
 #include <weft/calls.h>
 
 #include "build/builder_measurements.h"
+#include "read/vocabulary.h"
 #include "read/weft/recording.h"
 
 static struct place place_of(const struct entry *entry) {
@@ -44,8 +45,8 @@ void read_family_member(struct recording *recording, struct entry *entry) {
         report_entry(recording, entry, ISSUE_DANGLING_REFERENCE);
         return;
     }
-    builder_add_family_member(recording->builder,
-                              (struct family_member){family, .key = take_string(recording, entry)});
+    builder_add_row(recording->builder, TABLE_FAMILY_MEMBERS,
+                    &(struct family_member){family, .key = take_string(recording, entry)});
 }
 
 static struct allocation take_block(struct recording *recording, struct entry *entry) {
@@ -65,7 +66,7 @@ static void add_allocation(struct recording *recording, struct allocation block)
                     recording->events_skipped == 0 && recording->status.overwritten == 0 &&
                     recording->status.dropped == 0;
     block.allocated_bytes = is_known ? *live_bytes : UNKNOWN;
-    builder_add_allocation(recording->builder, block);
+    builder_add_row(recording->builder, TABLE_ALLOCATIONS, &block);
 }
 
 void read_allocation(struct recording *recording, struct entry *entry) {
@@ -155,8 +156,9 @@ void read_tensor(struct recording *recording, struct entry *entry) {
         if (zone->span.correlation == NO_ID) {
             zone->span.correlation = handle_as_correlation(builder_span_handle(builder));
         }
-        builder_add_tensor_use(builder, (struct tensor_use){(uint32_t)zone->span.correlation, index,
-                                                            use == WEFT_TENSOR_WRITTEN});
+        builder_add_row(builder, TABLE_TENSOR_USES,
+                        &(struct tensor_use){(uint32_t)zone->span.correlation, index,
+                                             use == WEFT_TENSOR_WRITTEN});
     }
 }
 
@@ -170,7 +172,7 @@ void read_scalar(struct recording *recording, struct entry *entry) {
     scalar.non_finite = !isfinite(value);
     scalar.mean = isfinite(value) ? value : NAN;
     scalar.rms = scalar.abs_max = fabs(scalar.mean);
-    builder_add_observation(builder, scalar);
+    builder_add_row(builder, TABLE_OBSERVATIONS, &scalar);
 }
 
 static double take_finite(struct entry *entry) {
@@ -188,7 +190,7 @@ void read_statistics(struct recording *recording, struct entry *entry) {
         statistics.label = tensor.label ? tensor.label : tensor.id;
         statistics.shape = tensor.shape;
         statistics.type = tensor.type;
-        builder_add_observation(recording->builder, statistics);
+        builder_add_row(recording->builder, TABLE_OBSERVATIONS, &statistics);
     }
 }
 
@@ -201,5 +203,5 @@ void read_gradient(struct recording *recording, struct entry *entry) {
                      : norm == 0   ? GRADIENT_ZERO
                                    : GRADIENT_PRESENT;
     gradient.norm = is_there ? norm : NAN;
-    builder_add_gradient(recording->builder, gradient);
+    builder_add_row(recording->builder, TABLE_GRADIENTS, &gradient);
 }

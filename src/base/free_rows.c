@@ -1,5 +1,5 @@
 // The tree of row ends that free_rows.h describes.
-#include "timeline/free_rows.h"
+#include "base/free_rows.h"
 
 #include <string.h>
 
