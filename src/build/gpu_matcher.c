@@ -322,31 +322,13 @@ static int64_t report_faults(struct gpu_matcher *matcher) {
     return incomplete + faults.unmatched_ends + faults.unmatched_results;
 }
 
-static void free_matcher(struct gpu_matcher *matcher) {
-    for (size_t index = 0; index < matcher->states.count; index++) {
-        array_free(matcher->states.items[index].clock.pairs);
-    }
-    for (size_t index = 0; index < matcher->lanes.count; index++) {
-        array_free(matcher->lanes.items[index].open_zones);
-    }
-    array_free(matcher->states);
-    array_free(matcher->bindings);
-    array_free(matcher->lanes);
-    array_free(matcher->lane_of_zone);
-    struct map *maps[] = {&matcher->context_ids,     &matcher->thread_ids, &matcher->lane_ids,
-                          &matcher->site_ids,        &matcher->queries,    &matcher->series_ids,
-                          &matcher->annotation_names};
-    for (size_t index = 0; index < COUNT_OF(maps); index++) {
-        map_free(maps[index]);
-    }
-    memory_free(matcher);
-}
-
 int64_t gpu_matcher_finish(struct gpu_matcher *matcher) {
     match_deferred(matcher);
     count_unanswered_reuses(matcher);
     gpu_matcher_add_spans(matcher);
-    int64_t unbalanced = report_faults(matcher);
-    free_matcher(matcher);
-    return unbalanced;
+    // These grow with the zones. The scope frees the rest.
+    array_free(matcher->bindings);
+    array_free(matcher->lane_of_zone);
+    map_free(&matcher->queries);
+    return report_faults(matcher);
 }

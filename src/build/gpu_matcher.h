@@ -38,6 +38,6 @@ struct gpu_matcher *gpu_matcher_create(struct builder *builder, struct gpu_match
 
 void gpu_matcher_add(struct gpu_matcher *matcher, const struct gpu_record *record);
 
-// Adds the zones' spans, counts the issues, and frees the matcher. Call it before the source ends.
+// Adds the zones' spans and counts the issues. Call it before the source ends.
 // Returns how many zones, ends and results were left without their partners.
 int64_t gpu_matcher_finish(struct gpu_matcher *matcher);

@@ -87,5 +87,4 @@ void link_launches(struct trace *trace, correlated_array sides[SIDE_COUNT], unsi
             unlink_work(trace, &work[first], end - first);
         }
     }
-    array_free(calls);
 }

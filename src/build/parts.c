@@ -55,7 +55,6 @@ void builder_divide_source(struct builder *builder, const source_part_array *par
         struct process_draft *process = &builder->processes.items[index];
         process->source = process->is_used ? map_get(&sources, process->naming.part, 0) : 0;
     }
-    map_free(&sources);
     if (count > 1) {
         divide_flows(builder);
     }
@@ -103,7 +102,7 @@ static void survey_track(struct launcher_search *search, const struct track_draf
             return;
         }
         uint32_t place = map_intern(&search->places, track->process, 0, search->launchers.count);
-        array_extend(search->launchers, place + 1, (struct launcher){.process = track->process});
+        array_extend(search->launchers, place + 1, (struct launcher_fit){.process = track->process});
         uint32_t *latest = map_at(&search->latest_calls, span->correlation, 0);
         if (*latest == NO_INDEX || search->calls.items[*latest].launcher != place) {
             array_push(search->calls, (struct call_record){.start_ns = span->start_ns,
@@ -187,7 +186,6 @@ static void assign_parts(struct launcher_search *search, source_part_array *part
         owner->part = owner->part ? owner->part : device->part;
         device->part = device->part ? device->part : owner->part;
     }
-    array_free(owners);
 }
 
 // Pairing costs a step for each launcher and span, so it is not tried on very many processes.
@@ -219,9 +217,6 @@ void builder_part_by_launches(struct builder *builder, source_part_array *parts)
     if (search.launchers.count > 1) {
         assign_parts(&search, parts);
     }
-    array_free(search.launchers);
-    array_free(search.devices);
     array_free(search.calls);
-    map_free(&search.places);
     map_free(&search.latest_calls);
 }

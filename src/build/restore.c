@@ -111,8 +111,3 @@ size_t restore_rows(struct restoring *restoring, void *rows, size_t count) {
     }
     return count;
 }
-
-void restore_finish(struct restoring *restoring) {
-    array_free(restoring->labels);
-    array_free(restoring->first_spans);
-}

@@ -28,5 +28,3 @@ size_t restore_column(struct restoring *restoring, const struct column *column,
 
 // Returns how many of the first rows were taken.
 size_t restore_rows(struct restoring *restoring, void *rows, size_t count);
-
-void restore_finish(struct restoring *restoring);

@@ -68,5 +68,4 @@ void find_steps(struct builder *builder) {
             array_push(trace->steps, timed->step);
         }
     }
-    array_free(steps);
 }

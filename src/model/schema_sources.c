@@ -38,7 +38,7 @@ static struct cell name_unit(const struct table *table, size_t row) {
 
 static struct cell name_level(const struct table *table, size_t row) {
     (void)row;
-    return cell_of_word(level_name(health_level(&((const struct trace *)table->context)->health)));
+    return cell_of_word(level_names[health_level(&((const struct trace *)table->context)->health)]);
 }
 
 MODEL_TABLE(trace, trace_row, "one row for the whole", .count_rows = count_one,

@@ -197,7 +197,5 @@ void trace_withhold_secrets(struct trace *trace, bool has_withheld_texts) {
         forget_and_count(&state);
     }
     memory_free(state.verdicts);
-    map_free(&state.names);
-    array_free(state.secrets);
     array_free(state.removed);
 }

@@ -123,7 +123,6 @@ static bool read_tables(const struct reading *reading, const block_array *blocks
         }
     }
     reading_report(reading, ISSUE_DANGLING_REFERENCE, reader.restoring.dangling, UNKNOWN);
-    restore_finish(&reader.restoring);
     packer_free(&reader.packer);
     buffer_free(&reader.rows);
     array_free(reader.span_arguments);
