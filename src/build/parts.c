@@ -102,7 +102,8 @@ static void survey_track(struct launcher_search *search, const struct track_draf
             return;
         }
         uint32_t place = map_intern(&search->places, track->process, 0, search->launchers.count);
-        array_extend(search->launchers, place + 1, (struct launcher_fit){.process = track->process});
+        array_extend(search->launchers, place + 1,
+                     (struct launcher_fit){.process = track->process});
         uint32_t *latest = map_at(&search->latest_calls, span->correlation, 0);
         if (*latest == NO_INDEX || search->calls.items[*latest].launcher != place) {
             array_push(search->calls, (struct call_record){.start_ns = span->start_ns,

@@ -5,7 +5,7 @@
 #include "read/gpu/importer.h"
 #include "read/texts.h"
 
-enum column {
+enum rocprof_column {
     NAME,
     START,
     END,
@@ -44,7 +44,7 @@ static int64_t integer_in(struct text cell) {
 }
 
 static int64_t read_time(struct kernel_reader *reader, const struct csv_row *row,
-                         enum column column) {
+                         enum rocprof_column column) {
     int64_t time_ns;
     struct text cell = row->cells[column];
     enum csv_number number = csv_integer(cell, &time_ns);

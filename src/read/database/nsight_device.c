@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "read/database/nsight.h"
 
-enum column {
+enum device_column {
     START,
     END,
     DEVICE,

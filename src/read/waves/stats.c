@@ -5,7 +5,7 @@
 #include "read/texts.h"
 #include "read/waves/capture.h"
 
-enum column {
+enum stats_column {
     INSTRUCTION,
     HITS,
     LATENCY,
@@ -37,7 +37,7 @@ static bool recognises(struct text head) {
            (csv_find_delimiter(head, schema) || csv_find_delimiter(head, places));
 }
 
-static bool is_unreadable(const struct csv_row *row, enum column column) {
+static bool is_unreadable(const struct csv_row *row, enum stats_column column) {
     return csv_count(row->cells[column]) == UNKNOWN &&
            (column < REQUIRED_COUNT || row->cells[column].length > 0);
 }
