@@ -77,8 +77,8 @@ static bool takes_new_rows(enum table_id id) {
 static void seed_table(struct trace *trace, enum table_id id, struct random *random) {
     const struct table_type *type = schema_table(id);
     size_t old_count = schema_count_rows(trace, id);
-    if (takes_new_rows(id)) {
-        schema_append(trace, id, memory_allocate(ADDED_ROWS, type->row_size), ADDED_ROWS);
+    for (size_t row = 0; row < ADDED_ROWS && takes_new_rows(id); row++) {
+        schema_append(trace, id, memory_allocate(1, type->row_size));
     }
     struct any_array rows = schema_array(trace, id);
     for (size_t row = 0; row < rows.count; row++) {
