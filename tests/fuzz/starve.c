@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "exercise.h"
 #include "export/export.h"
@@ -75,10 +76,9 @@ void *__real_platform_remap(void *mapping, size_t old_size, size_t new_size);
 void *__wrap_platform_remap(void *mapping, size_t old_size, size_t new_size);
 locale_t __real_newlocale(int categories, const char *name, locale_t base);
 locale_t __wrap_newlocale(int categories, const char *name, locale_t base);
-void __real_freelocale(locale_t locale);
-void __wrap_freelocale(locale_t locale);
 
-// It allocates under a lock that a forked child could not release.
+// It allocates under a lock that a forked child could not release. So does the first use of the
+// locale's encoding, which is therefore made here.
 locale_t __wrap_newlocale(int categories, const char *name, locale_t base) {
     if (is_refused()) {
         return (locale_t)0;
@@ -86,15 +86,13 @@ locale_t __wrap_newlocale(int categories, const char *name, locale_t base) {
     bool was_forking = is_forking;
     is_forking = false;
     locale_t locale = __real_newlocale(categories, name, base);
+    if (locale) {
+        locale_t before = uselocale(locale);
+        mbrtowc(NULL, "a", 1, &(mbstate_t){0});
+        uselocale(before);
+    }
     is_forking = was_forking;
     return locale;
-}
-
-// A child that was forked while glibc loaded a locale's encoding can never take that lock again.
-void __wrap_freelocale(locale_t locale) {
-    if (!is_child) {
-        __real_freelocale(locale);
-    }
 }
 
 void *malloc(size_t size) {
