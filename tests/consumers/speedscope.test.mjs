@@ -7,7 +7,7 @@ import { after, before, describe } from "node:test";
 import { pathToFileURL } from "node:url";
 import Ajv from "ajv";
 import { chromium } from "playwright-core";
-import { ROOT, runProgram, top } from "../cli/weft.mjs";
+import { json, ROOT, runProgram } from "../cli/weft.mjs";
 import { assertDepths, assertTimes, testExports } from "./traces.mjs";
 
 const RELEASE = join(ROOT, "tests/consumers/node_modules/speedscope/dist/release");
@@ -71,9 +71,8 @@ describe("speedscope", () => {
 
   testExports("folded", async (path, trace) => {
     const [{ endValue }] = (await importAndSave(path)).profiles;
-    assert.equal(
-      endValue,
-      top(trace).rows.reduce((sum, row) => sum + row.self_ns, 0),
-    );
+    const query = `select sum(self_ns) total from spans join tracks on track_id = tracks.id
+      where is_work or tracks.kind = 'async'`;
+    assert.equal(endValue, json("sql", trace, query).rows[0].total);
   });
 });
