@@ -108,8 +108,11 @@ static int connect_to(struct database *database, sqlite3 **connection) {
                         SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
     if (status == SQLITE_OK && image->bytes) {
         sqlite3_int64 size = (sqlite3_int64)image->length;
-        status = sqlite3_deserialize(*connection, "main", (unsigned char *)image->bytes, size, size,
-                                     SQLITE_DESERIALIZE_READONLY);
+        // It reads nothing yet, so it fails only for lack of memory, whatever its status says.
+        if (sqlite3_deserialize(*connection, "main", (unsigned char *)image->bytes, size, size,
+                                SQLITE_DESERIALIZE_READONLY) != SQLITE_OK) {
+            status = SQLITE_NOMEM;
+        }
     }
     if (status == SQLITE_OK) {
         restrict_connection(*connection, database->facts.is_cut);

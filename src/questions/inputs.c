@@ -68,6 +68,7 @@ bool inputs_load(const struct request *request, const struct file_list *files, s
         }
     }
     ranks_align_clocks(trace, filter, request->compares_ranks);
+    gpu_filter_mark_trace(&filter, trace);
     *error = (struct error){0}; // a file that was passed over may have left a message
     if (request->shortens_names) {
         trace_shorten_names(trace);
