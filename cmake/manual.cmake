@@ -1,5 +1,5 @@
 # The man page and the completions, printed by a program that links weft's own commands.
-file(GLOB manual_sources CONFIGURE_DEPENDS src/cli/manual/*.c)
+file(GLOB manual_sources CONFIGURE_DEPENDS tools/manual/*.c)
 add_executable(weft_manual ${manual_sources} src/cli/ranks_alone.c)
 set_target_properties(weft_manual PROPERTIES OUTPUT_NAME weft-manual RUNTIME_OUTPUT_DIRECTORY manual)
 target_link_libraries(weft_manual PRIVATE weft_commands)
@@ -24,7 +24,7 @@ install(FILES ${manual}/_weft DESTINATION ${share}/zsh/vendor-completions
         COMPONENT debian EXCLUDE_FROM_ALL)
 
 # The page's types and the manual's lists of keys. They are committed; this target rewrites them.
-file(GLOB keys_sources CONFIGURE_DEPENDS src/cli/keys/*.c)
+file(GLOB keys_sources CONFIGURE_DEPENDS tools/keys/*.c)
 add_executable(weft_keys ${keys_sources})
 set_target_properties(weft_keys PROPERTIES OUTPUT_NAME weft-keys RUNTIME_OUTPUT_DIRECTORY manual)
 target_link_libraries(weft_keys PRIVATE weft_inner)

@@ -44,6 +44,10 @@
         }                                                                                          \
     } while (0)
 
+// A loop in which `item` points to each in turn. The array must not grow meanwhile.
+#define ARRAY_EACH(type, item, array)                                                              \
+    for (type *item = (array).items; item && item < (array).items + (array).count; item++)
+
 #define array_last(array) ((array).items[(array).count - 1])
 
 #define array_free(array)                                                                          \

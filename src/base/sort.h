@@ -15,18 +15,15 @@
 // Whether `left` must come before `right`.
 typedef bool sort_precedes(const void *left, const void *right);
 
-// These define such a function for a `struct tag`, by one member or by two.
-#define ORDER_BY(name, tag, member)                                                                \
-    static bool name(const void *left, const void *right) {                                        \
-        return ((const struct tag *)left)->member < ((const struct tag *)right)->member;           \
-    }
-
-#define ORDER_BY_TWO(name, tag, major, minor)                                                      \
+// Defines such a function for a `struct tag`. The first key that differs decides:
+//     ORDER_BY(starts_earlier, interval, RISING(start_ns) FALLING(end_ns))
+#define ORDER_BY(name, tag, keys)                                                                  \
     static bool name(const void *left_item, const void *right_item) {                              \
         const struct tag *left = left_item, *right = right_item;                                   \
-        return left->major != right->major ? left->major < right->major                            \
-                                           : left->minor < right->minor;                           \
+        return keys false;                                                                         \
     }
+#define RISING(member) left->member != right->member ? left->member < right->member:
+#define FALLING(member) left->member != right->member ? left->member > right->member:
 
 #define array_sort(array, precedes)                                                                \
     sort_stable((array).items, (array).count, sizeof *(array).items, precedes)

@@ -13,7 +13,7 @@ static int64_t place_value(const void *context, const struct column *column, int
                                                : value;
 }
 
-ORDER_BY_TWO(instant_precedes, instant, track, time_ns)
+ORDER_BY(instant_precedes, instant, RISING(track) RISING(time_ns))
 
 void place_rows(struct builder *builder) {
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
@@ -36,7 +36,7 @@ static bool counter_precedes(const void *left_item, const void *right_item) {
     return (order != 0 ? order : text_compare(left->name, right->name)) < 0;
 }
 
-ORDER_BY(sample_precedes, sample, time_ns)
+ORDER_BY(sample_precedes, sample, RISING(time_ns))
 
 static void place_counter(struct builder *builder, struct counter_draft draft) {
     struct trace *trace = &builder->trace;

@@ -265,7 +265,7 @@ void gpu_matcher_add(struct gpu_matcher *matcher, const struct gpu_record *recor
     match(matcher, *record);
 }
 
-ORDER_BY(is_earlier, gpu_record, event.time_ns)
+ORDER_BY(is_earlier, gpu_record, RISING(event.time_ns))
 
 // Contexts come first whatever their times, since a flight recorder restates them late.
 static void match_deferred(struct gpu_matcher *matcher) {
@@ -292,8 +292,7 @@ static void match_deferred(struct gpu_matcher *matcher) {
 }
 
 static void count_unanswered_reuses(struct gpu_matcher *matcher) {
-    for (size_t index = 0; index < matcher->bindings.count; index++) {
-        const struct binding *binding = &matcher->bindings.items[index];
+    ARRAY_EACH (const struct binding, binding, matcher->bindings) {
         if (binding->is_reuse && !is_answered(matcher, binding)) {
             matcher->tables->faults.duplicate_queries++;
             if (matcher->options.keeps_events) {

@@ -88,8 +88,7 @@ void gpu_matcher_add_spans(struct gpu_matcher *matcher) {
 
 void link_gpu_zones(struct builder *builder) {
     struct trace *trace = &builder->trace;
-    for (size_t index = 0; index < trace->gpu.zones.count; index++) {
-        const struct gpu_zone *zone = &trace->gpu.zones.items[index];
+    ARRAY_EACH (const struct gpu_zone, zone, trace->gpu.zones) {
         if (zone->span == NO_INDEX) {
             continue;
         }

@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include "build/draft.h"
 
-ORDER_BY_TWO(has_lower_id, correlated, source, id)
+ORDER_BY(has_lower_id, correlated, RISING(source) RISING(id))
 
 static void sort_side(void *sides, size_t side, unsigned worker) {
     (void)worker;
@@ -20,7 +20,7 @@ struct timed_span {
 
 typedef ARRAY(struct timed_span) timed_span_array;
 
-ORDER_BY(starts_earlier, timed_span, start_ns)
+ORDER_BY(starts_earlier, timed_span, RISING(start_ns))
 
 // Moves past the calls up to those with the id of `device`, and puts these in time order.
 static size_t take_calls(const struct trace *trace, const correlated_array *hosts, size_t next,

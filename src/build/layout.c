@@ -145,9 +145,8 @@ void lay_out(struct builder *builder) {
     lay_out_processes(builder);
     lay_out_tracks(builder);
     trace_find_first_rows(&builder->trace);
-    for (size_t index = 0; index < builder->folded_lanes.count; index++) {
-        struct folded_lane folded = builder->folded_lanes.items[index];
-        builder->tracks.items[folded.lane].final_index =
-            builder->tracks.items[folded.home].final_index;
+    ARRAY_EACH (const struct folded_lane, folded, builder->folded_lanes) {
+        builder->tracks.items[folded->lane].final_index =
+            builder->tracks.items[folded->home].final_index;
     }
 }

@@ -17,7 +17,7 @@ struct edge_pairing {
     uint32_t *place_of_begin; // on the stack, by position in the file; NO_INDEX unless open
 };
 
-ORDER_BY(is_earlier, edge, time_ns)
+ORDER_BY(is_earlier, edge, RISING(time_ns))
 
 static void open_span(struct edge_pairing *pairing, const struct edge *begin) {
     uint32_t place = (uint32_t)pairing->stack.count;

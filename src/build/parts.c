@@ -51,8 +51,7 @@ void builder_divide_source(struct builder *builder, const source_part_array *par
             *map_at(&sources, part, 0) = count++;
         }
     }
-    for (size_t index = 0; index < builder->processes.count; index++) {
-        struct process_draft *process = &builder->processes.items[index];
+    ARRAY_EACH (struct process_draft, process, builder->processes) {
         process->source = process->is_used ? map_get(&sources, process->naming.part, 0) : 0;
     }
     if (count > 1) {
@@ -91,8 +90,7 @@ static bool is_correlated(const struct builder *builder, const struct span_draft
 
 static void survey_track(struct launcher_search *search, const struct track_draft *track) {
     enum side side = search->builder->processes.items[track->process].side;
-    for (size_t index = 0; index < track->spans.count; index++) {
-        const struct span_draft *span = &track->spans.items[index];
+    ARRAY_EACH (const struct span_draft, span, track->spans) {
         if (!is_correlated(search->builder, span, side)) {
             continue;
         }
@@ -117,8 +115,7 @@ static void survey_track(struct launcher_search *search, const struct track_draf
 // Returns how many of the track's spans some launcher explains.
 static size_t match_track(struct launcher_search *search, const struct track_draft *track) {
     size_t explained = 0;
-    for (size_t index = 0; index < track->spans.count; index++) {
-        const struct span_draft *span = &track->spans.items[index];
+    ARRAY_EACH (const struct span_draft, span, track->spans) {
         uint32_t call = map_get(&search->latest_calls, span->correlation, 0);
         explained += call != NO_INDEX;
         for (; call != NO_INDEX; call = search->calls.items[call].hidden) {
@@ -141,8 +138,7 @@ static struct launcher_fit *choose_launcher(struct launcher_search *search, uint
         }
     }
     struct launcher_fit *chosen = NULL;
-    for (size_t index = 0; index < search->launchers.count; index++) {
-        struct launcher_fit *launcher = &search->launchers.items[index];
+    ARRAY_EACH (struct launcher_fit, launcher, search->launchers) {
         bool fits =
             launcher->matched * 10 >= explained * 9 && launcher->preceded * 2 < launcher->matched;
         chosen =
@@ -157,7 +153,7 @@ struct device_owner {
     uint32_t device, owner;
 };
 
-ORDER_BY(has_lower_id, device_owner, device_id)
+ORDER_BY(has_lower_id, device_owner, RISING(device_id))
 
 // Parts go by their devices' numbers, since a merged file's events may be in any order.
 static void assign_parts(struct launcher_search *search, source_part_array *parts) {
@@ -196,8 +192,7 @@ static bool may_need_pairing(const struct builder *builder) {
     };
     size_t hosts = 0, devices = 0;
     bool are_all_parted = true;
-    for (uint32_t index = 0; index < builder->processes.count; index++) {
-        const struct process_draft *process = &builder->processes.items[index];
+    ARRAY_EACH (const struct process_draft, process, builder->processes) {
         bool is_device = process->side == SIDE_DEVICE;
         hosts += !is_device && process->has_host_spans;
         devices += is_device;

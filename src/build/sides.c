@@ -50,8 +50,7 @@ void decide_sides(struct builder *builder) {
             split_track(builder, index);
         }
     }
-    for (size_t index = 0; index < builder->tracks.count; index++) {
-        struct track_draft *track = &builder->tracks.items[index];
+    ARRAY_EACH (struct track_draft, track, builder->tracks) {
         if (track->has_side[SIDE_DEVICE]) {
             track->process = device_of(builder, track->process);
             track->kind = TRACK_STREAM;

@@ -43,8 +43,7 @@ static void reverse_ties(struct span_draft *spans, size_t count) {
 
 static int64_t close_open_spans(struct track_draft *draft, int64_t last_ns) {
     int64_t count = 0;
-    for (size_t index = 0; index < draft->spans.count; index++) {
-        struct span_draft *span = &draft->spans.items[index];
+    ARRAY_EACH (struct span_draft, span, draft->spans) {
         if (span->duration_ns == DURATION_OPEN) {
             span->duration_ns = DURATION_AT_LEAST(last_ns - span->start_ns);
             count++;
@@ -110,8 +109,7 @@ static void append_correlated(correlated_array *whole, correlated_array *part) {
 }
 
 static void find_own_zeros(struct builder *builder) {
-    for (size_t index = 0; index < builder->tracks.count; index++) {
-        const struct track_draft *track = &builder->tracks.items[index];
+    ARRAY_EACH (const struct track_draft, track, builder->tracks) {
         int64_t *zero_ns = &builder->processes.items[track->process].own_zero_ns;
         for (size_t span = 0; span < track->spans.count && track->has_own_clock; span++) {
             *zero_ns = smaller(*zero_ns, track->spans.items[span].start_ns);

@@ -7,7 +7,7 @@ struct timed_step {
     int64_t start_ns;
 };
 
-ORDER_BY_TWO(step_precedes, timed_step, step.source, start_ns)
+ORDER_BY(step_precedes, timed_step, RISING(step.source) RISING(start_ns))
 
 // Whether any thread of the step's source begins an operator or a launch during it.
 static bool has_activity(const struct trace *trace, struct step step) {

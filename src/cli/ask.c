@@ -61,8 +61,7 @@ static word_array list_words(const struct errand *errand) {
     if (errand->format) {
         array_push(words, spell_option("format", errand->format));
     }
-    for (size_t index = 0; index < request->given.count; index++) {
-        const struct given_option *given = &request->given.items[index];
+    ARRAY_EACH (const struct given_option, given, request->given) {
         for (; operand < given->traces_before; operand++) {
             array_push(words, request->traces.items[operand]);
         }

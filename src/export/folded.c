@@ -31,8 +31,7 @@ struct export_account export_folded(const struct trace *trace, struct export_tar
     struct strings changed = {0};
     ARRAY(size_t) lengths = {0}; // of the path, up to each depth
     struct buffer path = {0}, out = {0};
-    for (size_t index = 0; index < tree.nodes.count; index++) {
-        const struct tree_node *node = &tree.nodes.items[index];
+    ARRAY_EACH (const struct tree_node, node, tree.nodes) {
         lengths.count = (size_t)node->depth;
         path.length = node->depth > 0 ? array_last(lengths) : 0;
         if (node->depth == 0 && node->side == SIDE_DEVICE) {

@@ -322,8 +322,7 @@ static void link_arrows(struct perfetto *perfetto, struct export_account *accoun
         account->omitted[OMITTED_LAUNCHES] -= link_spans(perfetto, trace->spans.launch[span], span);
     }
     perfetto->launch_arrows = (uint32_t)(perfetto->links.count / 2);
-    for (size_t index = 0; index < trace->flows.count; index++) {
-        const struct flow *flow = &trace->flows.items[index];
+    ARRAY_EACH (const struct flow, flow, trace->flows) {
         account->omitted[OMITTED_FLOWS] -= link_spans(perfetto, flow->from.span, flow->to.span);
     }
 }

@@ -87,17 +87,15 @@ static void add_allocation(struct export_plan *plan, const struct allocation *al
     add_string(plan, "name", ARGUMENT_STRING, allocation->name);
 }
 
-ORDER_BY_TWO(mark_precedes, mark, track, time_ns)
+ORDER_BY(mark_precedes, mark, RISING(track) RISING(time_ns))
 
 void plan_marks(struct export_plan *plan, struct plan_options options) {
     const struct trace *trace = plan->trace;
-    for (size_t index = 0; index < trace->instants.count; index++) {
-        const struct instant *instant = &trace->instants.items[index];
+    ARRAY_EACH (const struct instant, instant, trace->instants) {
         add_mark(plan, instant->time_ns, instant->track, trace->labels.items[instant->label],
                  instant->arguments);
     }
-    for (size_t index = 0; index < trace->hits.count; index++) {
-        const struct cache_hits *hits = &trace->hits.items[index];
+    ARRAY_EACH (const struct cache_hits, hits, trace->hits) {
         if (hits->track != NO_INDEX || options.has_hit_totals) {
             add_mark(plan, larger(hits->time_ns, 0), hits->track, trace->labels.items[hits->label],
                      hits->arguments);

@@ -47,7 +47,7 @@ void health_add_found(struct health *health, struct found_issue found) {
     }
 }
 
-ORDER_BY(is_graver, found_issue, type->rank)
+ORDER_BY(is_graver, found_issue, RISING(type->rank))
 
 issue_array health_list(const struct health *health) {
     issue_array list = {0};

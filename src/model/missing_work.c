@@ -32,9 +32,9 @@ struct ending {
     int64_t launch_ns, launch_with_work_ns;
 };
 
-ORDER_BY(call_precedes, timed_call, start_ns)
+ORDER_BY(call_precedes, timed_call, RISING(start_ns))
 
-ORDER_BY_TWO(launch_precedes, lost_launch, source, start_ns)
+ORDER_BY(launch_precedes, lost_launch, RISING(source) RISING(start_ns))
 
 static void see_stream(struct launch_search *search, const struct track *stream) {
     const struct trace *trace = search->trace;
@@ -179,8 +179,7 @@ static void see_source(struct launch_search *search, uint32_t source) {
     const struct trace *trace = search->trace;
     search->device_end_ns = 0;
     search->last_works.count = search->strays.count = 0;
-    for (size_t index = 0; index < trace->processes.count; index++) {
-        const struct process *process = &trace->processes.items[index];
+    ARRAY_EACH (const struct process, process, trace->processes) {
         bool is_device = process->source == source && process->side == SIDE_DEVICE;
         for (uint32_t track = 0; is_device && track < process->track_count; track++) {
             see_stream(search, &trace->tracks.items[process->first_track + track]);

@@ -42,7 +42,7 @@ static const struct column frame_notes_columns[] = {
     COLUMN_OF(frame_note, value, "a counter's total for the frame", AS_REAL),
 };
 
-ORDER_BY(note_precedes, frame_note, frame)
+ORDER_BY(note_precedes, frame_note, RISING(frame))
 
 static struct cell give_value(const struct table *table, size_t row) {
     const struct frame_note *note = table_row(table, row);
@@ -69,7 +69,7 @@ static const struct column loop_events_columns[] = {
     COLUMN_OF(loop_event, name, "as the file gives it", AS_STRING),
 };
 
-ORDER_BY_TWO(loop_event_precedes, loop_event, source, time_ns)
+ORDER_BY(loop_event_precedes, loop_event, RISING(source) RISING(time_ns))
 
 MODEL_TABLE(loop_events, loop_event, "an event loop's inputs, sleeps and wakes",
             STORED_IN(framing.loop_events), .precedes = loop_event_precedes,

@@ -15,7 +15,7 @@ static const struct column allocations_columns[] = {
     COLUMN_OF(allocation, span, "the span that the file names", AS_ROW(TABLE_SPANS), OR_NULL),
 };
 
-ORDER_BY(allocation_precedes, allocation, time_ns)
+ORDER_BY(allocation_precedes, allocation, RISING(time_ns))
 
 static struct cell give_address(const struct table *table, size_t row) {
     const struct allocation *allocation = table_row(table, row);
@@ -50,7 +50,7 @@ static const struct column memory_samples_columns[] = {
     COLUMN_OF(memory_sample, capacity_bytes, "all that the device has", AS_BYTES, OR_NULL),
 };
 
-ORDER_BY(memory_sample_precedes, memory_sample, time_ns)
+ORDER_BY(memory_sample_precedes, memory_sample, RISING(time_ns))
 
 MODEL_TABLE(memory_samples, memory_sample, "what the system or a driver said was in use",
             STORED_IN(measurements.memory_samples), .precedes = memory_sample_precedes);

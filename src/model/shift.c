@@ -33,8 +33,7 @@ static void visit_spans_and_samples(const struct pass *pass) {
                   trace->spans.duration_ns[span]);
         }
     }
-    for (size_t index = 0; index < trace->counters.count; index++) {
-        const struct counter *counter = &trace->counters.items[index];
+    ARRAY_EACH (const struct counter, counter, trace->counters) {
         for (uint32_t sample = 0; sample < counter->sample_count; sample++) {
             visit(pass, trace->processes.items[counter->process].source,
                   &trace->samples.items[counter->first_sample + sample].time_ns, 0);

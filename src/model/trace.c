@@ -79,8 +79,7 @@ void trace_describe_track(const struct trace *trace, uint32_t track, struct buff
 }
 
 void trace_shorten_names(struct trace *trace) {
-    for (size_t index = 0; index < trace->labels.count; index++) {
-        struct label *label = &trace->labels.items[index];
+    ARRAY_EACH (struct label, label, trace->labels) {
         struct text name = trace_text(trace, label->name);
         name.length = strcspn(name.bytes, "({");
         label->name = name.length > 0 ? strings_intern(&trace->strings, name) : label->name;

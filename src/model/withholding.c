@@ -123,8 +123,7 @@ static void withhold_arguments(struct withholding *state) {
 }
 
 static void withhold_facts(struct withholding *state) {
-    for (size_t index = 0; index < state->trace->measurements.facts.count; index++) {
-        struct fact *fact = &state->trace->measurements.facts.items[index];
+    ARRAY_EACH (struct fact, fact, state->trace->measurements.facts) {
         struct argument pair = {.key = fact->key, .type = ARGUMENT_STRING, .value = fact->value};
         withhold(state, &pair, look_up(state, pair.key));
         fact->value = (string_id)pair.value;

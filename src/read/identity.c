@@ -95,8 +95,7 @@ static struct outline *outline_sources(const struct trace *trace) {
         outline_track(trace, &trace->tracks.items[track],
                       &outlines[trace_track_process(trace, track)->source]);
     }
-    for (size_t index = 0; index < trace->counters.count; index++) {
-        const struct counter *counter = &trace->counters.items[index];
+    ARRAY_EACH (const struct counter, counter, trace->counters) {
         const struct sample *first = &trace->samples.items[counter->first_sample];
         struct outline *outline = &outlines[trace->processes.items[counter->process].source];
         for (size_t at = 0; at < counter->sample_count; at += stride_of(counter->sample_count)) {

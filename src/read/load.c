@@ -56,8 +56,7 @@ static outcome_array load_list(const struct file_list *files, const struct read_
     }
     load_captures(options, &parts, &outcomes);
     struct list_loader loader = {.options = options, .refused_file = SIZE_MAX};
-    for (size_t index = 0; index < files->files.count; index++) {
-        const struct file_entry *file = &files->files.items[index];
+    ARRAY_EACH (const struct file_entry, file, files->files) {
         const struct capture_file *part = capture_files_find(&parts, text_of(file->path));
         if (!part || !part->is_used) {
             array_push(loader.files.files, *file);
@@ -91,8 +90,7 @@ static bool repeats_earlier(const struct file_outcome *first, const struct file_
 // has no trace.
 static bool admit_traces(outcome_array outcomes, struct error *error) {
     const struct trace *first = NULL;
-    for (size_t index = 0; index < outcomes.count; index++) {
-        struct file_outcome *outcome = &outcomes.items[index];
+    ARRAY_EACH (struct file_outcome, outcome, outcomes) {
         first = first ? first : outcome->trace;
         if (outcome->trace && outcome->trace->counts_instructions != first->counts_instructions) {
             error_set(error, "%s counts %s and the traces before it do not; read it alone.",

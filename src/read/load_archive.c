@@ -22,8 +22,7 @@ static void load_member(const struct input_file *archive, const char *name, stru
 
 static void load_held_members(struct archive_loader *loader) {
     load_captures(loader->archive->options, &loader->held, loader->archive->outcomes);
-    for (size_t index = 0; index < loader->held.files.count; index++) {
-        const struct capture_file *file = &loader->held.files.items[index];
+    ARRAY_EACH (const struct capture_file, file, loader->held.files) {
         if (!file->is_used) {
             load_member(loader->archive, file->path, capture_file_open(file));
         }

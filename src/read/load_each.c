@@ -16,9 +16,7 @@ struct file_round {
     void *context;
 };
 
-static bool is_larger(const void *left, const void *right) {
-    return ((const struct sized_file *)left)->bytes > ((const struct sized_file *)right)->bytes;
-}
+ORDER_BY(is_larger, sized_file, FALLING(bytes))
 
 static void run_task(void *context, size_t index, unsigned worker) {
     (void)worker;

@@ -140,8 +140,7 @@ static void read_capture(void *context) {
 
 void load_captures(const struct read_options *options, struct capture_files *files,
                    outcome_array *outcomes) {
-    for (size_t index = 0; index < files->files.count; index++) {
-        struct capture_file *file = &files->files.items[index];
+    ARRAY_EACH (struct capture_file, file, files->files) {
         if (find_format_of_index(file)) {
             struct attempt attempt = {.options = options, .files = files, .index = file};
             if (!try_reading(read_capture, &attempt, file->path, outcomes) && file->is_used) {

@@ -198,8 +198,7 @@ uint32_t vocabulary_traits(struct text name, enum span_kind kind) {
 }
 
 static void mark_inputs(struct trace *trace) {
-    for (size_t index = 0; index < trace->framing.notes.count; index++) {
-        struct frame_note *note = &trace->framing.notes.items[index];
+    ARRAY_EACH (struct frame_note, note, trace->framing.notes) {
         note->is_input = note->kind == FRAME_CAUSE &&
                          EQUALS_ANY(trace_text(trace, note->name), "input", "pointerMove",
                                     "pointerLeave", "button", "wheel", "key", "modifiers", "text",
@@ -301,19 +300,16 @@ static uint32_t look_up_exactly(struct text name, struct text category) {
 }
 
 void vocabulary_mark_labels(struct trace *trace) {
-    for (size_t index = 0; index < trace->labels.count; index++) {
-        struct label *label = &trace->labels.items[index];
+    ARRAY_EACH (struct label, label, trace->labels) {
         struct text name = trace_text(trace, label->name);
         label->traits = vocabulary_traits(name, label->kind) |
                         look_up_exactly(name, trace_text(trace, label->category));
     }
     // Files spell ids as "7", "GPU 7" or "stream 7".
-    for (size_t index = 0; index < trace->processes.count; index++) {
-        struct process *process = &trace->processes.items[index];
+    ARRAY_EACH (struct process, process, trace->processes) {
         process->number = parse_count(after_last(trace_text(trace, process->id), ' '));
     }
-    for (size_t index = 0; index < trace->tracks.count; index++) {
-        struct track *track = &trace->tracks.items[index];
+    ARRAY_EACH (struct track, track, trace->tracks) {
         track->number = parse_count(after_last(trace_text(trace, track->id), ' '));
     }
     mark_inputs(trace);

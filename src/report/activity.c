@@ -107,8 +107,7 @@ static void add_device(struct minimap *minimap, const struct trace *trace,
 // Returns the load of a bin in which every device that ever works is busy.
 static double measure_devices(struct minimap *minimap, const struct trace *trace) {
     size_t device_count = 0;
-    for (size_t index = 0; index < trace->processes.count; index++) {
-        const struct process *process = &trace->processes.items[index];
+    ARRAY_EACH (const struct process, process, trace->processes) {
         if (process->side == SIDE_DEVICE && process->track_count > 0 && !process->has_own_clock) {
             add_device(minimap, trace, process);
             device_count++;

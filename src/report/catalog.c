@@ -4,8 +4,7 @@
 static void write_processes(struct payload *payload) {
     const struct trace *trace = payload->trace;
     struct records records = {.prefix = "process.", .fields = "name detail side own_clock"};
-    for (size_t index = 0; index < trace->processes.count; index++) {
-        const struct process *process = &trace->processes.items[index];
+    ARRAY_EACH (const struct process, process, trace->processes) {
         // One at a time: C leaves the order of a list's items open, and it decides the numbers.
         string_id name = payload_string(payload, process->name);
         string_id detail =
@@ -20,8 +19,7 @@ static void write_processes(struct payload *payload) {
 static void write_bands(struct payload *payload) {
     struct records records = {.prefix = "band.",
                               .fields = "process kind name id first_row row_count has_instants"};
-    for (size_t index = 0; index < payload->layout->bands.count; index++) {
-        const struct band *band = &payload->layout->bands.items[index];
+    ARRAY_EACH (const struct band, band, payload->layout->bands) {
         const struct track *track = &payload->trace->tracks.items[band->track];
         string_id name = payload_string(payload, track->name);
         string_id id =
@@ -34,8 +32,7 @@ static void write_bands(struct payload *payload) {
 
 static void write_labels(struct payload *payload) {
     struct records records = {.prefix = "label.", .fields = "name category side is_work"};
-    for (size_t index = 0; index < payload->trace->labels.count; index++) {
-        const struct label *label = &payload->trace->labels.items[index];
+    ARRAY_EACH (const struct label, label, payload->trace->labels) {
         string_id name = payload_string(payload, label->name);
         RECORDS_ADD(&records, name, payload_string(payload, label->category),
                     span_kind_side(label->kind), label_is_work(label));

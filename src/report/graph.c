@@ -33,8 +33,7 @@ static void write_tensors(struct payload *payload, struct buffer *block) {
     struct strings strings = {0};
     struct records records = {.prefix = "tensor.",
                               .fields = "id label shape type device category bytes gradient event"};
-    for (size_t index = 0; index < tables->tensors.count; index++) {
-        const struct tensor *tensor = &tables->tensors.items[index];
+    ARRAY_EACH (const struct tensor, tensor, tables->tensors) {
         const string_id texts[] = {tensor->id,   tensor->label,  tensor->shape,
                                    tensor->type, tensor->device, tensor->category};
         for (size_t text = 0; text < COUNT_OF(texts); text++) {

@@ -53,8 +53,7 @@ static void collect_links(struct payload *payload, link_array *links) {
                                      .label = NO_INDEX});
         }
     }
-    for (size_t index = 0; index < trace->flows.count; index++) {
-        const struct flow *flow = &trace->flows.items[index];
+    ARRAY_EACH (const struct flow, flow, trace->flows) {
         if (is_left_out(payload, flow->from.span) || is_left_out(payload, flow->to.span)) {
             payload->omitted_links++;
         } else {

@@ -77,11 +77,10 @@ void payload_write_overview(const struct payload *payload, const struct serving 
     summary.strings = &payload->trace->strings;
     health_open_json(&json, SUMMARY_SCHEMA, payload->trace);
     table_write_json_members(&summary, &json, 0);
-    for (size_t index = 0; index < payload->offers.count; index++) {
-        struct offer offer = payload->offers.items[index];
-        if (offer.section->may_be_absent) {
-            json_write_boolean(&json, text_printf("has_%s", offer.section->name).bytes,
-                               offer.is_written);
+    ARRAY_EACH (const struct offer, offer, payload->offers) {
+        if (offer->section->may_be_absent) {
+            json_write_boolean(&json, text_printf("has_%s", offer->section->name).bytes,
+                               offer->is_written);
         }
     }
     write_contents(&json, payload, server);

@@ -20,8 +20,7 @@ struct size {
 static struct size estimate_size(const struct payload *payload) {
     struct size size = {.fixed_bytes =
                             (int64_t)(strlen(viewer_page_opening) + strlen(viewer_page_program))};
-    for (size_t index = 0; index < payload->blocks.count; index++) {
-        const struct packed_block *block = &payload->blocks.items[index];
+    ARRAY_EACH (const struct packed_block, block, payload->blocks) {
         *(block->scales ? &size.scaling_bytes : &size.fixed_bytes) += block_embedded_size(block);
     }
     for (size_t index = 0; index < payload->series.count; index++) {

@@ -19,8 +19,7 @@ void payload_write_timings(struct payload *payload) {
     struct records bins = {.fields = "bins"};
     double *shares = memory_allocate(top.count, sizeof *shares);
     size_t row_count = 0;
-    for (size_t index = 0; index < top.count; index++) {
-        const struct top_row *row = &top.items[index];
+    ARRAY_EACH (const struct top_row, row, top) {
         if (row->longest_span == NO_INDEX) {
             continue; // cache hits alone, which the Boxes view counts
         }

@@ -13,8 +13,7 @@ static enum box_kind kind_of(const struct label *label) {
 static void write_hit_totals(struct payload *payload, struct buffer *block) {
     const struct trace *trace = payload->trace;
     struct records totals = {.prefix = "total_hits.", .fields = "name count"};
-    for (size_t index = 0; index < trace->hits.count; index++) {
-        const struct cache_hits *hits = &trace->hits.items[index];
+    ARRAY_EACH (const struct cache_hits, hits, trace->hits) {
         if (hits->track == NO_INDEX) {
             RECORDS_ADD(&totals, payload_string(payload, trace->labels.items[hits->label].name),
                         hits->count);
@@ -26,8 +25,7 @@ static void write_hit_totals(struct payload *payload, struct buffer *block) {
 static void write_tree(struct payload *payload, const char *name, const struct tree *tree) {
     struct records nodes = {.fields =
                                 "name side parent count total self kind hits misses is_work work"};
-    for (size_t index = 0; index < tree->nodes.count; index++) {
-        const struct tree_node *node = &tree->nodes.items[index];
+    ARRAY_EACH (const struct tree_node, node, tree->nodes) {
         RECORDS_ADD(&nodes, strings_intern(&payload->strings, node->name), node->side,
                     index_or_none(node->parent), node->count, node->total_ns, node->self_ns,
                     kind_of(&payload->trace->labels.items[node->label]), node->hits, node->misses,

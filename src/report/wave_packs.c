@@ -18,7 +18,7 @@ struct wave_packer {
     struct packed_block *packs;
 };
 
-ORDER_BY_TWO(starts_before, placed_wave, engine, begin_cycle)
+ORDER_BY(starts_before, placed_wave, RISING(engine) RISING(begin_cycle))
 
 // The longest wave, which is the one that people look for; then whole engines, each from its start,
 // so that a wave's neighbours are there too.

@@ -93,8 +93,7 @@ static void write_dispatch(struct payload *payload, const struct dispatch_profil
 
 static size_t count_embedded(const struct wave_profile *profile, size_t allowance) {
     size_t total = 0;
-    for (size_t index = 0; index < profile->dispatches.count; index++) {
-        const struct dispatch_profile *dispatch = &profile->dispatches.items[index];
+    ARRAY_EACH (const struct dispatch_profile, dispatch, profile->dispatches) {
         size_t count = dispatch->is_from_listing ? 0 : (size_t)dispatch->totals.cost.hits;
         total += count < allowance ? count : allowance;
     }

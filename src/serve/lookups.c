@@ -168,8 +168,7 @@ static void write_names(const struct lookup *lookup, const struct selection *sel
     double *shares = memory_allocate(top.rows.count, sizeof *shares);
     size_t share_count = 0;
     struct records rows = {.fields = "label count total self is_work"};
-    for (size_t index = 0; index < top.rows.count; index++) {
-        const struct top_row *row = &top.rows.items[index];
+    ARRAY_EACH (const struct top_row, row, top.rows) {
         if (row->longest_span != NO_INDEX) {
             RECORDS_ADD(&rows, selection->trace->spans.label[row->longest_span], row->count,
                         row->total_ns, row->self_ns, row->is_work);

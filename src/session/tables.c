@@ -153,8 +153,7 @@ static struct weft_cell publish_cell(struct gathering *gathering, struct cell ce
 static struct weft_table publish_table(struct gathering *gathering, struct gathered *table) {
     size_t width = table->columns.count;
     struct weft_cell *cells = memory_allocate(table->row_count, width * sizeof *cells);
-    for (size_t index = 0; index < table->cells.count; index++) {
-        const struct placed_cell *placed = &table->cells.items[index];
+    ARRAY_EACH (const struct placed_cell, placed, table->cells) {
         cells[placed->row * width + placed->column] = publish_cell(gathering, placed->cell);
     }
     array_free(table->cells);

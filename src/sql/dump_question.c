@@ -78,8 +78,7 @@ static bool write_line(void *context, const struct dumped_event *event,
     append_known(out, TEXT(" / "), name_track(dump->trace, event->track), TEXT(""));
     append_known(out, event->process == NO_INDEX ? TEXT(" ") : TEXT(": "), event->name, TEXT(""));
     append_known(out, TEXT(" ["), event->category, TEXT("]"));
-    for (size_t index = 0; index < arguments->count; index++) {
-        const struct event_argument *argument = &arguments->items[index];
+    ARRAY_EACH (const struct event_argument, argument, *arguments) {
         append_known(out, TEXT("  "), cell_of_text(argument->key), TEXT("="));
         cell_append_shown(out, argument->value);
     }

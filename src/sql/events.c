@@ -108,9 +108,7 @@ static int64_t time_at(const struct event_table *table, uint32_t place) {
     return read_integer(table, row_at(table, place), table->time, INT64_MAX);
 }
 
-static bool row_precedes(const void *left, const void *right) {
-    return ((const struct timed_row *)left)->time_ns < ((const struct timed_row *)right)->time_ns;
-}
+ORDER_BY(row_precedes, timed_row, RISING(time_ns))
 
 static void add_run(struct event_merge *merge, uint32_t table, struct sql_range range) {
     if (range.first < range.end) {

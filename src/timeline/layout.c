@@ -57,7 +57,7 @@ static void find_clusters(const struct layout *layout, const struct trace *trace
     }
 }
 
-ORDER_BY_TWO(cluster_precedes, cluster, band, start_ns)
+ORDER_BY(cluster_precedes, cluster, RISING(band) RISING(start_ns))
 
 static uint32_t find_room(const struct free_rows *free_rows, const struct cluster *cluster) {
     uint32_t top = 0;
@@ -111,8 +111,7 @@ static void create_rows(struct layout *layout, const struct trace *trace) {
             band->row_count = (uint32_t)larger(band->row_count, row + 1);
         }
     }
-    for (size_t index = 0; index < layout->bands.count; index++) {
-        struct band *band = &layout->bands.items[index];
+    ARRAY_EACH (struct band, band, layout->bands) {
         // A flow can end on a track that has nothing else, and its arrow needs a row to point at.
         band->row_count = (uint32_t)larger(band->row_count + band->has_instants, 1);
         band->first_row = (uint32_t)layout->rows.count;
@@ -157,7 +156,7 @@ struct timed_item {
 };
 
 // Of two that start together in one row, the first has no length.
-ORDER_BY_TWO(timed_item_precedes, timed_item, start_ns, duration_ns)
+ORDER_BY(timed_item_precedes, timed_item, RISING(start_ns) RISING(duration_ns))
 
 static void order_row_by_time(struct layout *layout, const struct trace *trace, struct row row) {
     uint32_t *items = layout->item_of_event + row.first_event;
@@ -178,8 +177,7 @@ static void order_row_by_time(struct layout *layout, const struct trace *trace, 
 static void number_events(struct layout *layout, const struct trace *trace) {
     order_by_row(layout);
     // Only a row that several tracks share can be out of order.
-    for (size_t index = 0; index < layout->bands.count; index++) {
-        const struct band *band = &layout->bands.items[index];
+    ARRAY_EACH (const struct band, band, layout->bands) {
         if (trace->tracks.items[band->track].kind == TRACK_ASYNC) {
             for (uint32_t offset = 0; offset < band->row_count; offset++) {
                 order_row_by_time(layout, trace, layout->rows.items[band->first_row + offset]);

@@ -76,8 +76,7 @@ static struct match_row *find_row(struct matcher *matcher, string_id name) {
 
 static void read_expectations(struct matcher *matcher) {
     const struct trace *trace = matcher->trace;
-    for (size_t index = 0; index < trace->measurements.facts.count; index++) {
-        const struct fact *fact = &trace->measurements.facts.items[index];
+    ARRAY_EACH (const struct fact, fact, trace->measurements.facts) {
         if (text_is(trace_text(trace, fact->key), FACT_GPU_EXPECTED)) {
             matcher->uses[fact->value].expectation = ON_THE_GPU;
             matcher->has_expectations = true;
@@ -144,8 +143,7 @@ struct range_matches ranges_match(const struct trace *trace) {
         .uses = memory_allocate(strings_count(&trace->strings), sizeof(struct name_use))};
     count_spans(&matcher);
     read_expectations(&matcher);
-    for (size_t index = 0; index < trace->measurements.totals.count; index++) {
-        const struct reported_total *range = &trace->measurements.totals.items[index];
+    ARRAY_EACH (const struct reported_total, range, trace->measurements.totals) {
         if (range->kind == TOTAL_OF_RANGE) {
             struct match_row *row = find_row(&matcher, span_name_of(&matcher, range->name));
             row->range_count++;
@@ -154,8 +152,7 @@ struct range_matches ranges_match(const struct trace *trace) {
             accumulate(&row->host_ns, range->host_ns);
         }
     }
-    for (size_t index = 0; index < matcher.matches.rows.count; index++) {
-        struct match_row *row = &matcher.matches.rows.items[index];
+    ARRAY_EACH (struct match_row, row, matcher.matches.rows) {
         row->verdict = judge(&matcher, row);
         matcher.matches.unmatched_count += row->verdict != RANGE_MATCHED;
     }

@@ -59,8 +59,7 @@ static void find_spans(const struct trace *trace, struct holdings *sources) {
 static void find_allocations(const struct trace *trace, struct holdings *sources) {
     struct map seen = {0};
     ARRAY(int64_t) sums = {0};
-    for (size_t index = 0; index < trace->allocations.count; index++) {
-        const struct allocation *event = &trace->allocations.items[index];
+    ARRAY_EACH (const struct allocation, event, trace->allocations) {
         uint32_t process = trace->tracks.items[event->track].process;
         uint32_t *first = map_at(&seen, process, event->device);
         struct holdings *source = &sources[trace->processes.items[process].source];

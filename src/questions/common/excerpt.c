@@ -25,8 +25,7 @@ static bool is_chosen(const struct selection *selection, uint32_t track, uint32_
 // A zone whose clock is not the host's is placed by when it was recorded.
 static void choose_unaligned_zones(const struct selection *selection, bool *has_span) {
     const struct trace *trace = selection->trace;
-    for (size_t index = 0; index < trace->gpu.zones.count; index++) {
-        const struct gpu_zone *zone = &trace->gpu.zones.items[index];
+    ARRAY_EACH (const struct gpu_zone, zone, trace->gpu.zones) {
         if (zone->span != NO_INDEX && trace_span_has_own_clock(trace, zone->span)) {
             uint32_t source = trace->gpu.contexts.items[zone->context].source;
             has_span[zone->span] =

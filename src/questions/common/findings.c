@@ -4,7 +4,6 @@
 
 #include "base/display.h"
 #include "base/unicode.h"
-#include "base/units.h"
 
 enum {
     NAME_WIDTH = 48,

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/units.h"
 #include "questions/common/steps.h"
 
 static bool contains(const struct filter *filter, struct text text, const char *part) {

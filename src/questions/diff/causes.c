@@ -99,17 +99,14 @@ static void find_causes(const struct diff *diff, diff_rows *rows, const bool *is
 
 void diff_find_causes(struct diff *diff) {
     bool *is_noise = memory_allocate(diff->digests->names.count, sizeof *is_noise);
-    for (size_t index = 0; index < diff->rows.count; index++) {
-        const struct diff_row *row = &diff->rows.items[index];
+    ARRAY_EACH (const struct diff_row, row, diff->rows) {
         is_noise[row->name_index] |= row->scope != SCOPE_OUTSIDE_STEPS && diff_row_is_noise(row);
     }
     find_causes(diff, &diff->totals, is_noise);
     find_causes(diff, &diff->rows, is_noise);
 }
 
-static bool is_larger_part(const void *left, const void *right) {
-    return ((const struct diff_part *)left)->share > ((const struct diff_part *)right)->share;
-}
+ORDER_BY(is_larger_part, diff_part, FALLING(share))
 
 diff_parts diff_split_change(const struct diff *diff, const struct diff_row *row) {
     const struct digests *digests = diff->digests;

@@ -158,8 +158,7 @@ bool diff_check_runs(struct diff *diff) {
 void diff_check_names(struct diff *diff) {
     const struct digests *digests = diff->digests;
     double(*name_ns)[PHASE_COUNT] = memory_allocate(digests->names.count, sizeof *name_ns);
-    for (size_t index = 0; index < digests->runs.count; index++) {
-        const struct compared_run *run = &digests->runs.items[index];
+    ARRAY_EACH (const struct compared_run, run, digests->runs) {
         for (size_t name = 0; name < run->name_ns.count; name++) {
             const int64_t *total_ns = run->name_ns.items[name].in;
             name_ns[name][run->phase] +=

@@ -116,8 +116,7 @@ static void time_steps(struct compared_run *run, const struct frames *frames) {
     double periods_ns = 0;
     double period_count = 0;
     const struct frame_row *previous = NULL;
-    for (size_t index = 0; index < frames->rows.count; index++) {
-        const struct frame_row *row = &frames->rows.items[index];
+    ARRAY_EACH (const struct frame_row, row, frames->rows) {
         if (row->work_ns == UNKNOWN) {
             continue;
         }
@@ -271,8 +270,7 @@ static void measure_devices(struct run_digester *digester, struct gpu_filter fil
     struct devices devices = devices_compute(&scope, 0);
     struct run_total *busy = &digester->run->totals[TOTAL_GPU_BUSY];
     struct run_total *exposed = &digester->run->totals[TOTAL_EXPOSED_COMM];
-    for (size_t index = 0; index < devices.devices.count; index++) {
-        const struct device_time *device = &devices.devices.items[index];
+    ARRAY_EACH (const struct device_time, device, devices.devices) {
         accumulate(&busy->of_run, device->time.busy_ns);
         accumulate(&exposed->of_run, device->time.exposed_comm_ns);
         digester->run->device_model = keep_text(digester->digests, device->model);
@@ -298,8 +296,7 @@ static int64_t measure_memory(const struct selection *selection) {
 }
 
 static struct text find_fact(struct digests *digests, const struct trace *trace, const char *key) {
-    for (size_t index = 0; index < trace->measurements.facts.count; index++) {
-        const struct fact *fact = &trace->measurements.facts.items[index];
+    ARRAY_EACH (const struct fact, fact, trace->measurements.facts) {
         if (text_is(trace_text(trace, fact->key), key)) {
             return keep_text(digests, trace_text(trace, fact->value));
         }
@@ -370,8 +367,7 @@ static bool runs_are_copies(const struct compared_run *one, const struct compare
 }
 
 static void keep_run(struct digests *digests, struct compared_run run, const struct trace *trace) {
-    for (size_t index = 0; index < digests->runs.count; index++) {
-        const struct compared_run *earlier = &digests->runs.items[index];
+    ARRAY_EACH (const struct compared_run, earlier, digests->runs) {
         if (earlier->phase == run.phase && runs_are_copies(earlier, &run)) {
             string_id file = strings_intern(&digests->strings, run.path);
             health_add(&digests->health, ISSUE_REPEATED_RUN,

@@ -36,9 +36,8 @@ static bool prepare(struct request *request, struct error *error) {
 static struct weft_verdict judge(const struct diff *diff, unsigned format) {
     struct buffer words = {0};
     buffer_printf(&words, "%s.", diff->title.bytes);
-    for (size_t index = 0; index < diff->paragraphs.count; index++) {
-        struct text paragraph = diff->paragraphs.items[index];
-        buffer_printf(&words, "%s%s", paragraph.length > 0 ? " " : "", paragraph.bytes);
+    ARRAY_EACH (const struct text, paragraph, diff->paragraphs) {
+        buffer_printf(&words, "%s%s", paragraph->length > 0 ? " " : "", paragraph->bytes);
     }
     // CSV has no place for a verdict, and a page is not seen in a job's log.
     bool is_alarming = diff->gate == WEFT_GATE_FAILED || diff->reasons.count > 0;

@@ -16,11 +16,10 @@ static enum phase phase_of(const struct request *request, size_t operand) {
         return request->traces.count == PHASE_COUNT ? (enum phase)operand : PHASE_COUNT;
     }
     enum phase phase = PHASE_COUNT;
-    for (size_t index = 0; index < request->given.count; index++) {
-        struct given_option given = request->given.items[index];
-        bool is_before = strcmp(given.type->name, "before") == 0;
-        if (given.traces_before <= operand &&
-            (is_before || strcmp(given.type->name, "after") == 0)) {
+    ARRAY_EACH (const struct given_option, given, request->given) {
+        bool is_before = strcmp(given->type->name, "before") == 0;
+        if (given->traces_before <= operand &&
+            (is_before || strcmp(given->type->name, "after") == 0)) {
             phase = is_before ? BEFORE : AFTER;
         }
     }
@@ -76,8 +75,7 @@ bool diff_read_runs(struct answer *answer, struct digests *digests, struct trace
     struct request request = *answer->request;
     run_inputs inputs = sort_operands(&request);
     // A wrong path is reported before any time is spent on reading.
-    for (size_t index = 0; index < inputs.count; index++) {
-        struct run_input *input = &inputs.items[index];
+    ARRAY_EACH (struct run_input, input, inputs) {
         if (!inputs_list((word_array){.items = &input->path, .count = 1}, &input->files, error)) {
             return false;
         }

@@ -154,8 +154,7 @@ static void weigh_rows(const struct diff *diff, diff_rows *rows) {
     for (size_t index = 0; index < diff->totals.count; index++) {
         wall = whole[index].total == TOTAL_WALL ? &whole[index] : wall;
     }
-    for (size_t index = 0; index < rows->count; index++) {
-        struct diff_row *row = &rows->items[index];
+    ARRAY_EACH (struct diff_row, row, *rows) {
         bool is_per_step = row->scope == SCOPE_STEP || row->total == TOTAL_SLOW_STEP;
         row->weight = row->total == TOTAL_PEAK_MEMORY
                           ? (double)NAN

@@ -11,8 +11,7 @@ static const struct diff_row *find_row(const struct diff *diff, enum diff_verdic
                                        bool must_fail) {
     const diff_rows lists[] = {{.items = diff->totals.items, .count = 1}, diff->rows, diff->totals};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (size_t index = 0; index < lists[list].count; index++) {
-            const struct diff_row *row = &lists[list].items[index];
+        ARRAY_EACH (const struct diff_row, row, lists[list]) {
             if (row->verdict == verdict && diff_row_counts(diff, row) &&
                 (row->fails_gate || !must_fail)) {
                 return row;
@@ -23,8 +22,7 @@ static const struct diff_row *find_row(const struct diff *diff, enum diff_verdic
 }
 
 static void apply_gate(const struct diff *diff, diff_rows *rows) {
-    for (size_t index = 0; index < rows->count; index++) {
-        struct diff_row *row = &rows->items[index];
+    ARRAY_EACH (struct diff_row, row, *rows) {
         row->fails_gate = row->verdict == DIFF_SLOWER && diff_row_counts(diff, row) &&
                           diff_row_change(row) > diff->threshold * row->medians[BEFORE];
     }

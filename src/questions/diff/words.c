@@ -118,8 +118,7 @@ static void describe_parts(const struct diff *diff, const struct diff_row *row,
 
 // A pass must not hide a row that looks much slower, and is only too noisy to be called so.
 static void describe_doubt(const struct diff *diff, struct buffer *out) {
-    for (size_t index = 0; index < diff->rows.count; index++) {
-        const struct diff_row *row = &diff->rows.items[index];
+    ARRAY_EACH (const struct diff_row, row, diff->rows) {
         if (diff_row_is_noise(row) && diff_row_counts(diff, row) &&
             diff_row_change(row) >
                 fmax(diff->threshold, DEFAULT_TOLERANCE) * row->medians[BEFORE]) {
@@ -139,8 +138,7 @@ static struct text write_explanation(const struct diff *diff, const struct diff_
         diff_row_is_in_tree(diff, lead)) {
         describe_parts(diff, lead, &text);
     }
-    for (size_t index = 0; index < diff->totals.count; index++) {
-        const struct diff_row *row = &diff->totals.items[index];
+    ARRAY_EACH (const struct diff_row, row, diff->totals) {
         if (row->total == TOTAL_GPU_BUSY && lead == diff->totals.items &&
             fabs(diff_row_change(row)) >= LEAST_WEIGHT * lead->medians[BEFORE]) {
             describe_cause(diff, row, "Most of the change on the GPU is in", &text);

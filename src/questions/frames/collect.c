@@ -72,21 +72,15 @@ static void take_set(struct frames *frames, const struct selection *selection, s
 static void take_steps(struct frames *frames, const struct selection *selection) {
     const struct trace *trace = frames->trace;
     frames->origin = FROM_STEPS;
-    for (size_t index = 0; index < trace->steps.count; index++) {
-        struct step step = trace->steps.items[index];
-        uint32_t track = trace_span_track(trace, step.span);
+    ARRAY_EACH (const struct step, step, trace->steps) {
+        uint32_t track = trace_span_track(trace, step->span);
         if (selection->has_track[track]) {
-            add_span(frames, track, step.span, step.number);
+            add_span(frames, track, step->span, step->number);
         }
     }
 }
 
-static bool row_precedes(const void *left_item, const void *right_item) {
-    const struct frame_row *left = left_item;
-    const struct frame_row *right = right_item;
-    return left->source != right->source ? left->source < right->source
-                                         : left->start_ns < right->start_ns;
-}
+ORDER_BY(row_precedes, frame_row, RISING(source) RISING(start_ns))
 
 // A span inside another of its name is part of that frame.
 static void take_named_spans(struct frames *frames, const struct selection *selection,
@@ -137,8 +131,7 @@ static void derive_times(struct frame_row *row, const struct frame_row *previous
 static void pace_steps(struct frames *frames) {
     step_time_array times = step_times(frames->trace);
     const struct step_time *time = times.items, *previous = NULL;
-    for (size_t index = 0; index < frames->rows.count; index++) {
-        struct frame_row *row = &frames->rows.items[index];
+    ARRAY_EACH (struct frame_row, row, frames->rows) {
         while (time->step.span != row->span) {
             time++;
         }

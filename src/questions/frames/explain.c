@@ -9,8 +9,7 @@
 
 static const struct frame_row *find_frame(const struct frames *frames, int64_t number) {
     const struct frame_row *found = NULL;
-    for (size_t index = 0; index < frames->rows.count; index++) {
-        const struct frame_row *row = &frames->rows.items[index];
+    ARRAY_EACH (const struct frame_row, row, frames->rows) {
         found = row->number == number && (!found || row->work_ns > found->work_ns) ? row : found;
     }
     return found;
@@ -24,8 +23,7 @@ static bool has_less_work(const void *left, const void *right) {
 static const struct frame_row *find_typical(const struct frames *frames,
                                             const struct frame_row *frame) {
     ARRAY(const struct frame_row *) others = {0};
-    for (size_t index = 0; index < frames->rows.count; index++) {
-        const struct frame_row *row = &frames->rows.items[index];
+    ARRAY_EACH (const struct frame_row, row, frames->rows) {
         if (row != frame && row->source == frame->source && row->work_ns != UNKNOWN) {
             array_push(others, row);
         }
@@ -83,8 +81,7 @@ static struct table compare_spans(const struct frames *frames,
     for (int is_typical = 0; is_typical <= 1; is_typical++) {
         const struct frame_row *frame = pair[is_typical];
         struct top top = rank_spans(frames, frame, jobs);
-        for (size_t index = 0; index < top.rows.count; index++) {
-            const struct top_row *row = &top.rows.items[index];
+        ARRAY_EACH (const struct top_row, row, top.rows) {
             // The frames' own spans are named after their numbers, and yet are the same thing.
             bool is_own = frame->span != NO_INDEX && row->longest_span == frame->span;
             uint32_t *place = map_at(&places, is_own ? NO_INDEX : row->group, 0);
@@ -105,8 +102,7 @@ static struct table compare_spans(const struct frames *frames,
 static struct table compare_counters(const struct frames *frames,
                                      const struct frame_row *const pair[2]) {
     ARRAY(struct counter_change) changes = {0};
-    for (size_t index = 0; index < frames->counters.count; index++) {
-        const struct frame_counter *counter = &frames->counters.items[index];
+    ARRAY_EACH (const struct frame_counter, counter, frames->counters) {
         struct counter_change change = {.name = counter->name,
                                         .value = value_in(frames->trace, pair[0], counter),
                                         .typical_value = value_in(frames->trace, pair[1], counter)};

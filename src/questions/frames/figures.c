@@ -157,10 +157,7 @@ static void measure_frame(struct frame_measuring *measuring, const struct frame_
     burn->duration_ns = larger(row->end_ns, row->start_ns) - burn->start_ns;
 }
 
-static bool takes_longer(const void *left, const void *right) {
-    return ((const struct named_spread *)left)->spread.mean_ns >
-           ((const struct named_spread *)right)->spread.mean_ns;
-}
+ORDER_BY(takes_longer, named_spread, FALLING(spread.mean_ns))
 
 void frames_measure(struct frames *frames) {
     struct frame_measuring measuring = {.frames = frames};

@@ -99,9 +99,7 @@ static void add_gauge(struct frames *frames, const struct counter *counter) {
     }
 }
 
-static bool is_commoner(const void *left, const void *right) {
-    return ((const struct named_count *)left)->frames > ((const struct named_count *)right)->frames;
-}
+ORDER_BY(is_commoner, named_count, FALLING(frames))
 
 void frames_count_notes(struct frames *frames) {
     const struct trace *trace = frames->trace;
@@ -115,8 +113,7 @@ void frames_count_notes(struct frames *frames) {
     for (size_t index = 0; index < counting.tallies.count; index++) {
         finish_tally(frames, &counting.tallies.items[index]);
     }
-    for (size_t index = 0; index < trace->counters.count; index++) {
-        const struct counter *counter = &trace->counters.items[index];
+    ARRAY_EACH (const struct counter, counter, trace->counters) {
         if (map_get(&counting.places, FRAME_COUNTER, counter->name) == NO_INDEX) {
             add_gauge(frames, counter);
         }

@@ -160,8 +160,7 @@ struct frame_spread frame_spread_measure(int64_t *durations_ns, size_t count) {
 
 static void sum_up(struct frames *frames) {
     ARRAY(int64_t) work_ns = {0}, pacing_ns = {0};
-    for (size_t index = 0; index < frames->rows.count; index++) {
-        const struct frame_row *row = &frames->rows.items[index];
+    ARRAY_EACH (const struct frame_row, row, frames->rows) {
         frames->verdicts.frames[row->verdict]++;
         if (row->budget_ns != UNKNOWN) {
             frames->budget_ns = row->budget_ns;
@@ -196,8 +195,7 @@ struct frames frames_judge(const struct selection *selection, struct frame_optio
         first += (size_t)(run.end - run.first);
     }
     size_t kept = 0;
-    for (size_t index = 0; index < frames.rows.count; index++) {
-        const struct frame_row *row = &frames.rows.items[index];
+    ARRAY_EACH (const struct frame_row, row, frames.rows) {
         if (selection_has_time(selection, row->source, row->start_ns)) {
             frames.rows.items[kept++] = *row;
         }

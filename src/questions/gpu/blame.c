@@ -39,9 +39,7 @@ void blame_see(struct blame *blame, const struct gap *gap) {
         overlap_ns(wait, interval_of_span(trace, gap->host_span));
 }
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct interval *)left)->start_ns < ((const struct interval *)right)->start_ns;
-}
+ORDER_BY(starts_earlier, interval, RISING(start_ns))
 
 // When any span of the same name ran in the span's process, by start.
 static blame_times list_times_of_name(const struct trace *trace, uint32_t example) {
@@ -72,9 +70,7 @@ static int64_t measure_overlap(blame_times times, blame_times waits) {
     return cover.length_ns;
 }
 
-static bool is_more_suspect(const void *left, const void *right) {
-    return ((const struct suspect *)left)->idle_ns > ((const struct suspect *)right)->idle_ns;
-}
+ORDER_BY(is_more_suspect, suspect, FALLING(idle_ns))
 
 void blame_finish(struct blame *blame, struct text device, int64_t idle_ns, activity_rows *rows) {
     array_keep_first(blame->suspects, MOST_SUSPECTS, is_more_suspect);

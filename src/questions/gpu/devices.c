@@ -48,14 +48,9 @@ static struct breakdown break_down(const struct busy_tally *tally) {
     };
 }
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct gpu_work *)left)->device.start_ns <
-           ((const struct gpu_work *)right)->device.start_ns;
-}
+ORDER_BY(starts_earlier, gpu_work, RISING(device.start_ns))
 
-static bool is_longer(const void *left, const void *right) {
-    return ((const struct gap *)left)->duration_ns > ((const struct gap *)right)->duration_ns;
-}
+ORDER_BY(is_longer, gap, FALLING(duration_ns))
 
 static void collect_work(struct device_sweep *sweep, struct device_time *device) {
     struct work_cursor cursor = {.scope = sweep->scope, .process = device->process};
@@ -88,8 +83,7 @@ static void measure_time(struct device_sweep *sweep, struct device_time *device)
         .trace = sweep->scope->trace, .process = device->process, .lost = &sweep->lost};
     struct blame blame = {.trace = sweep->scope->trace};
     const struct gpu_work *last_to_end = sweep->work.items;
-    for (size_t index = 0; index < sweep->work.count; index++) {
-        const struct gpu_work *work = &sweep->work.items[index];
+    ARRAY_EACH (const struct gpu_work, work, sweep->work) {
         gap_judge_see(&judge, work);
         if (work->device.start_ns > last_to_end->device.end_ns) {
             struct gap gap = gap_judge_explain(&judge, last_to_end, work);
@@ -247,8 +241,7 @@ struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit) 
         measure_device(&sweep, process);
     }
     array_keep_first(result.gaps, gap_limit, is_longer);
-    for (size_t index = 0; index < result.gaps.count; index++) {
-        struct gap *gap = &result.gaps.items[index];
+    ARRAY_EACH (struct gap, gap, result.gaps) {
         gap->cause = idle_main_cause(gap->cause_ns);
         gap->device = trace_text(trace, trace->processes.items[gap->process].name);
         gap->next_work = name_of_span(trace, gap->next_span);

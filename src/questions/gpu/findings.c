@@ -24,8 +24,7 @@ static const struct device_time *find_worst_device(const struct finding_writer *
                                                    double (*lost)(const struct device_time *)) {
     const struct device_time *worst = NULL;
     double most = LEAST_LOST_SHARE;
-    for (size_t index = 0; index < writer->devices->devices.count; index++) {
-        const struct device_time *device = &writer->devices->devices.items[index];
+    ARRAY_EACH (const struct device_time, device, writer->devices->devices) {
         if (lost(device) >= most) {
             most = lost(device);
             worst = device;

@@ -55,8 +55,7 @@ static bool has_event(const struct gpu_scope *scope, const struct gpu_event *eve
 
 static void offer_events(const struct gpu_scope *scope, struct gpu_options options,
                          occurrence_ranking *list) {
-    for (size_t index = 0; index < scope->trace->gpu.events.count; index++) {
-        const struct gpu_event *event = &scope->trace->gpu.events.items[index];
+    ARRAY_EACH (const struct gpu_event, event, scope->trace->gpu.events) {
         if (has_event(scope, event)) {
             struct ranked_occurrence occurrence = {.event = event};
             order_by_time(&occurrence, event->time_ns, event->sequence, options.order);
@@ -171,8 +170,7 @@ gpu_occurrences gpu_occurrences_compute(const struct gpu_scope *scope, struct gp
         array_keep_first(ranking, options.occurrence_limit, precedes);
     }
     gpu_occurrences list = {0};
-    for (size_t index = 0; index < ranking.count; index++) {
-        const struct ranked_occurrence *ranked = &ranking.items[index];
+    ARRAY_EACH (const struct ranked_occurrence, ranked, ranking) {
         uint32_t source = ranked->event ? ranked->event->source : ranked->item.source;
         int64_t zero_ns = options.is_on_file_clock ? 0 : trace->sources.items[source].origin_ns;
         array_push(list, ranked->event ? describe_event(trace, ranked->event, zero_ns)

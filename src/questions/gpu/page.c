@@ -72,8 +72,7 @@ static const struct table_type section_type =
 
 static struct counter find_counter(const struct trace *trace, const struct gpu_series *series) {
     uint32_t process = trace->gpu.contexts.items[series->context].process;
-    for (size_t index = 0; index < trace->counters.count; index++) {
-        const struct counter *counter = &trace->counters.items[index];
+    ARRAY_EACH (const struct counter, counter, trace->counters) {
         if (counter->process == process && counter->name == series->label) {
             return *counter;
         }
@@ -100,8 +99,7 @@ static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_gr
         scope, (struct gpu_options){
                    .group = group, .splits_by_shapes = splits_by_shapes, .row_limit = MOST_ROWS});
     struct gpu_grouping grouping = {.omitted = rows.omitted_rows};
-    for (size_t index = 0; index < rows.rows.count; index++) {
-        const struct gpu_row *row = &rows.rows.items[index];
+    ARRAY_EACH (const struct gpu_row, row, rows.rows) {
         int64_t *bins = memory_allocate(HISTOGRAM_BINS, sizeof *bins);
         size_t count =
             histogram_fill(bins, row->sorted_gpu_ns, (size_t)row->clocks[ON_GPU].samples);

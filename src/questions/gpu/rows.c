@@ -203,9 +203,8 @@ static int64_t *measure_rows(struct row_tally *tally, enum gpu_clock_side side) 
     for (size_t row = 1; row < result->rows.count; row++) {
         ends[row] = ends[row - 1] + (size_t)result->rows.items[row - 1].clocks[side].samples;
     }
-    for (size_t index = 0; index < tally->samples[side].count; index++) {
-        struct row_sample sample = tally->samples[side].items[index];
-        samples_ns[ends[sample.row]++] = (int64_t)sample.duration_ns;
+    ARRAY_EACH (const struct row_sample, sample, tally->samples[side]) {
+        samples_ns[ends[sample->row]++] = (int64_t)sample->duration_ns;
     }
     for (size_t index = 0; index < result->rows.count; index++) {
         struct gpu_row *row = &result->rows.items[index];
@@ -226,8 +225,7 @@ static void share_out(struct gpu_rows *rows) {
         const struct clock_figures *clock = &rows->rows.items[index].clocks[ON_GPU];
         whole += clock->samples > 0 ? (double)(uint64_t)clock->sum_ns : 0;
     }
-    for (size_t index = 0; index < rows->rows.count; index++) {
-        struct gpu_row *row = &rows->rows.items[index];
+    ARRAY_EACH (struct gpu_row, row, rows->rows) {
         bool has_share = row->clocks[ON_GPU].samples > 0 && whole > 0;
         row->gpu_share =
             has_share ? (double)(uint64_t)row->clocks[ON_GPU].sum_ns / whole : (double)NAN;

@@ -29,8 +29,7 @@ static enum work_class classify(const struct gpu_filter *filter, const struct tr
 
 void gpu_filter_mark_trace(const struct gpu_filter *filter, struct trace *trace) {
     trace->omits_unlaunched_work = filter->is_launched_only;
-    for (size_t index = 0; index < trace->labels.count; index++) {
-        struct label *label = &trace->labels.items[index];
+    ARRAY_EACH (struct label, label, trace->labels) {
         if (classify(filter, trace, label) == WORK_COMMUNICATION) {
             label->traits |= TRAIT_COMMUNICATES;
         }

@@ -37,8 +37,7 @@ static void write_caveats(const struct terminal *terminal, const struct gpu_anal
                                   : TEXT("; --launched-only leaves it out. "));
     }
     int64_t early_count = 0;
-    for (size_t index = 0; index < devices.devices.count; index++) {
-        const struct device_time *device = &devices.devices.items[index];
+    ARRAY_EACH (const struct device_time, device, devices.devices) {
         early_count += device->early_count;
         if (device->has_own_clock) {
             buffer_printf(&words, "Nothing ties the clock of %s to the host's. ",
@@ -62,8 +61,7 @@ static void write_rows(const struct terminal *terminal, const struct gpu_analysi
     struct table table = table_of_array(gpu_row_type, rows->rows);
     table.omits_unknown_columns = true;
     bool is_all_completed = true;
-    for (size_t index = 0; index < rows->rows.count; index++) {
-        const struct gpu_row *row = &rows->rows.items[index];
+    ARRAY_EACH (const struct gpu_row, row, rows->rows) {
         is_all_completed &= row->completed == row->count || row->series;
     }
     if (is_all_completed) {

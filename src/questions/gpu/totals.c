@@ -50,8 +50,7 @@ static struct capture find_capture(const struct trace *trace) {
 
 static void write_context_sums(struct fields *fields, const struct gpu_tables *tables) {
     struct gpu_context sum = {0};
-    for (size_t index = 0; index < tables->contexts.count; index++) {
-        const struct gpu_context *context = &tables->contexts.items[index];
+    ARRAY_EACH (const struct gpu_context, context, tables->contexts) {
         sum.results += context->results;
         sum.annotations += context->annotations;
         sum.calibrations += context->calibrations;

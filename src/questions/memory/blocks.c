@@ -45,9 +45,7 @@ struct ranked_block {
     const struct allocated_block *block;
 };
 
-static bool ranks_higher(const void *left, const void *right) {
-    return ((const struct ranked_block *)left)->key > ((const struct ranked_block *)right)->key;
-}
+ORDER_BY(ranks_higher, ranked_block, FALLING(key))
 
 static bool was_never_freed(const void *row) {
     return ((const struct block_row *)row)->end_ns == UNKNOWN;
@@ -83,13 +81,7 @@ struct block_list memory_list_blocks(const struct memory_replay *memory, enum bl
     return list;
 }
 
-static bool holds_more(const void *left_item, const void *right_item) {
-    const struct memory_group *left = left_item;
-    const struct memory_group *right = right_item;
-    return left->at_peak_bytes != right->at_peak_bytes
-               ? left->at_peak_bytes > right->at_peak_bytes
-               : left->allocated_bytes > right->allocated_bytes;
-}
+ORDER_BY(holds_more, memory_group, FALLING(at_peak_bytes) FALLING(allocated_bytes))
 
 static void add_to_group(struct memory_group *group, const struct block_row *row) {
     group->allocation_count++;
@@ -106,8 +98,7 @@ static void add_to_group(struct memory_group *group, const struct block_row *row
 struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_span) {
     ARRAY(struct memory_group) groups = {0};
     struct map indices = {0};
-    for (size_t place = 0; place < memory->blocks.count; place++) {
-        const struct allocated_block *block = &memory->blocks.items[place];
+    ARRAY_EACH (const struct allocated_block, block, memory->blocks) {
         struct block_row row = describe(memory, block);
         if (!is_selected(memory, &row)) {
             continue;

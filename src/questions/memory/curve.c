@@ -7,10 +7,7 @@ struct band_category {
     int64_t at_peak_bytes;
 };
 
-static bool is_larger(const void *left, const void *right) {
-    return ((const struct band_category *)left)->at_peak_bytes >
-           ((const struct band_category *)right)->at_peak_bytes;
-}
+ORDER_BY(is_larger, band_category, FALLING(at_peak_bytes))
 
 // Returns the band of each category. Bands keep the order in which their categories first appear,
 // which puts long-lived ones such as parameters at the bottom.
@@ -128,8 +125,7 @@ struct curve memory_curve(const struct memory_replay *memory, const struct memor
         array_push(curve.points, point);
     }
     curve.is_thinned = thinner.stretch_ns > 0;
-    for (size_t index = 0; index < curve.points.count; index++) {
-        struct curve_point *kept = &curve.points.items[index];
+    ARRAY_EACH (struct curve_point, kept, curve.points) {
         kept->category_bytes.items = kept->band_bytes;
         kept->category_bytes.count = curve.bands.count;
     }

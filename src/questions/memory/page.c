@@ -71,8 +71,7 @@ static struct logical_plot plot_allocator(const struct memory_replay *memory,
     struct logical_plot plot = {
         .device = device,
         .curve = memory_curve(memory, device, FEWEST_POINTS + MOST_POINTS / memory->devices.count)};
-    for (size_t index = 0; index < plot.curve.points.count; index++) {
-        const struct curve_point *point = &plot.curve.points.items[index];
+    ARRAY_EACH (const struct curve_point, point, plot.curve.points) {
         int64_t figures[2 + CURVE_BANDS] = {point->time_ns, point->live_bytes};
         memcpy(figures + 2, point->band_bytes, sizeof point->band_bytes);
         add_point(&plot.points, figures, 2 + plot.curve.bands.count);
@@ -87,8 +86,7 @@ static struct physical_plot plot_samples(const struct trace *trace,
     int64_t run = device->sample_count / (int64_t)most_points + 1;
     int64_t seen = 0;
     const struct memory_sample *highest = NULL;
-    for (size_t index = 0; index < trace->measurements.memory_samples.count; index++) {
-        const struct memory_sample *sample = &trace->measurements.memory_samples.items[index];
+    ARRAY_EACH (const struct memory_sample, sample, trace->measurements.memory_samples) {
         if (sample->source != device->source || sample->device != device->id) {
             continue;
         }

@@ -48,8 +48,7 @@ struct physical_memory physical_compute(const struct selection *selection, const
     struct physical_memory physical = {.peak_bytes = UNKNOWN, .peak_at_ns = UNKNOWN};
     struct interval window = selection_window(selection);
     struct map indices = {0};
-    for (size_t place = 0; place < trace->measurements.memory_samples.count; place++) {
-        const struct memory_sample *sample = &trace->measurements.memory_samples.items[place];
+    ARRAY_EACH (const struct memory_sample, sample, trace->measurements.memory_samples) {
         if (sample->time_ns < window.start_ns || sample->time_ns > window.end_ns) {
             continue;
         }

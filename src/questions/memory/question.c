@@ -5,8 +5,7 @@
 // The limit is on each device's times, which are thinned to fit and not cut off.
 static struct table list_moments(const struct memory_replay *memory, size_t limit) {
     ARRAY(struct moment_row) rows = {0};
-    for (size_t index = 0; index < memory->devices.count; index++) {
-        const struct memory_device *device = &memory->devices.items[index];
+    ARRAY_EACH (const struct memory_device, device, memory->devices) {
         struct curve curve = memory_curve(memory, device, limit < 2 ? 2 : limit);
         array_extend(curve.bands, 1, (struct text){0});
         for (struct curve_point *point = curve.points.items; point <= &array_last(curve.points);
@@ -40,8 +39,7 @@ static struct table list_rows(const struct memory_replay *memory, const struct r
 static void describe_replay(struct logical_memory *logical, const struct request *request) {
     const struct memory_replay *memory = &logical->replay;
     size_t most_points = request->limit == SIZE_MAX ? SIZE_MAX : DEFAULT_TIMELINE_POINTS;
-    for (size_t index = 0; index < memory->devices.count; index++) {
-        const struct memory_device *device = &memory->devices.items[index];
+    ARRAY_EACH (const struct memory_device, device, memory->devices) {
         array_push(logical->devices,
                    (struct device_curve){.device = device,
                                          .curve = memory_curve(memory, device, most_points)});

@@ -215,13 +215,11 @@ static void itemise_peaks(struct memory_replay *memory) {
         struct peak *peak = &memory->devices.items[index].peak;
         peak->unitemised_bytes = peak->bytes;
     }
-    for (size_t index = 0; index < memory->blocks.count; index++) {
-        const struct allocated_block *block = &memory->blocks.items[index];
+    ARRAY_EACH (const struct allocated_block, block, memory->blocks) {
         itemise(memory, block, &memory->peak);
         itemise(memory, block, &memory->devices.items[block->device].peak);
     }
-    for (size_t index = 0; index < memory->devices.count; index++) {
-        struct memory_device *device = &memory->devices.items[index];
+    ARRAY_EACH (struct memory_device, device, memory->devices) {
         if (device->before_bytes == UNKNOWN) {
             memory->peak.unitemised_bytes = device->peak.unitemised_bytes = UNKNOWN;
         }

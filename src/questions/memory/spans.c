@@ -88,16 +88,13 @@ static void charge_moment(struct ledger *ledger, uint32_t first, uint32_t end) {
     }
 }
 
-static bool is_earlier_span(const void *left, const void *right) {
-    return ((const struct span_memory *)left)->span < ((const struct span_memory *)right)->span;
-}
+ORDER_BY(is_earlier_span, span_memory, RISING(span))
 
 span_memories memory_by_span(const struct memory_replay *memory) {
     const struct trace *trace = memory->trace;
     struct ledger ledger = {.memory = memory};
-    for (size_t index = 0; index < trace->measurements.calls.count; index++) {
-        struct call call = trace->measurements.calls.items[index];
-        *map_at(&ledger.callers, call.callee, 0) = call.caller;
+    ARRAY_EACH (const struct call, call, trace->measurements.calls) {
+        *map_at(&ledger.callers, call->callee, 0) = call->caller;
     }
     for (uint32_t first = 0, event = 0; event < trace->allocations.count; event++) {
         if (memory->steps[event].is_settled) {

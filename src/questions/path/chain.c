@@ -6,12 +6,8 @@
 
 static const char BETWEEN_COMMANDS[] = "(between commands)";
 
-static bool ends_earlier(const void *left_item, const void *right_item) {
-    const struct build_link *left = left_item, *right = right_item;
-    // Of those that end together, the longest is met first on the way back.
-    return left->time.end_ns != right->time.end_ns ? left->time.end_ns < right->time.end_ns
-                                                   : left->time.start_ns > right->time.start_ns;
-}
+// Of those that end together, the longest is met first on the way back.
+ORDER_BY(ends_earlier, build_link, RISING(time.end_ns) FALLING(time.start_ns))
 
 static build_links list_links(const struct trace *trace, enum trait trait) {
     build_links links = {0};
@@ -64,8 +60,7 @@ void path_graph_index_chain(struct path_graph *graph) {
 void path_follow_chain(const struct path_graph *graph, struct path_step *step,
                        path_segments *segments) {
     int64_t time_ns = step->start_ns;
-    for (size_t index = 0; index < graph->chain.count; index++) {
-        const struct build_link *link = &graph->chain.items[index];
+    ARRAY_EACH (const struct build_link, link, graph->chain) {
         uint32_t track = trace_span_track(graph->trace, link->span);
         int64_t start_ns = larger(link->time.start_ns, time_ns);
         struct path_segment gap = {

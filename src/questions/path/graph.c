@@ -14,11 +14,11 @@ static void add_launcher(struct path_graph *graph, uint32_t track) {
 }
 
 static void index_arrivals(struct path_graph *graph, const struct ranks *ranks) {
-    for (size_t index = 0; index < ranks->attendances.count; index++) {
-        struct attendance own = ranks->attendances.items[index];
-        const struct rank_row *row = &ranks->rows.items[own.row];
-        uint32_t span = rank_call(row, own.call)->span;
-        *map_at(&graph->last_arrival, span, 0) = ranks->collectives.items[own.collective].last_span;
+    ARRAY_EACH (const struct attendance, own, ranks->attendances) {
+        const struct rank_row *row = &ranks->rows.items[own->row];
+        uint32_t span = rank_call(row, own->call)->span;
+        *map_at(&graph->last_arrival, span, 0) =
+            ranks->collectives.items[own->collective].last_span;
         if (row->own->has_host_calls) {
             add_launcher(graph, trace_span_track(graph->trace, span));
         }

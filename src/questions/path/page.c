@@ -80,10 +80,7 @@ static struct drawn_path draw(const struct page *page, struct path_step step,
     return path;
 }
 
-static bool is_longer(const void *left, const void *right) {
-    return ((const struct path_step *)left)->length_ns >
-           ((const struct path_step *)right)->length_ns;
-}
+ORDER_BY(is_longer, path_step, FALLING(length_ns))
 
 static bool has_device_work(const struct trace *trace) {
     for (size_t index = 0; index < trace->labels.count; index++) {

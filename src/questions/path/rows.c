@@ -8,9 +8,7 @@ struct text path_segment_name(const struct trace *trace, const struct path_segme
                : trace_text(trace, trace_span_label(trace, segment->span)->name);
 }
 
-static bool takes_longer(const void *left, const void *right) {
-    return ((const struct path_row *)left)->time_ns > ((const struct path_row *)right)->time_ns;
-}
+ORDER_BY(takes_longer, path_row, FALLING(time_ns))
 
 path_rows path_sum_by_name(const struct trace *trace, const path_segments *segments,
                            int64_t length_ns) {

@@ -22,10 +22,7 @@ void path_graph_index_ancestors(struct path_graph *graph) {
     memory_free(depth);
 }
 
-static bool is_earlier(const void *left, const void *right) {
-    return ((const struct thread_moment *)left)->time_ns <
-           ((const struct thread_moment *)right)->time_ns;
-}
+ORDER_BY(is_earlier, thread_moment, RISING(time_ns))
 
 static void add_moments(const struct path_graph *graph, uint32_t thread, struct crowd *crowd) {
     const struct trace *trace = graph->trace;

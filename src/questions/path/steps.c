@@ -27,11 +27,7 @@ static void add_member(member_array *members, const struct trace *trace, uint32_
                                               .last_work = NO_INDEX});
 }
 
-static bool member_precedes(const void *left_item, const void *right_item) {
-    const struct step_member *left = left_item, *right = right_item;
-    return left->process != right->process ? left->process < right->process
-                                           : left->host.start_ns < right->host.start_ns;
-}
+ORDER_BY(member_precedes, step_member, RISING(process) RISING(host.start_ns))
 
 static member_array list_members(const struct trace *trace, const char *span_name) {
     member_array members = {0};
@@ -72,15 +68,9 @@ static void add_work(const struct trace *trace, const member_array *members,
     }
 }
 
-static bool has_lower_number(const void *left_item, const void *right_item) {
-    const struct step_member *left = left_item, *right = right_item;
-    return left->number != right->number ? left->number < right->number
-                                         : left->start_ns < right->start_ns;
-}
+ORDER_BY(has_lower_number, step_member, RISING(number) RISING(start_ns))
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct path_step *)left)->start_ns < ((const struct path_step *)right)->start_ns;
-}
+ORDER_BY(starts_earlier, path_step, RISING(start_ns))
 
 // A number that one process uses twice is two steps.
 static path_steps join_members(const struct trace *trace, member_array *members) {

@@ -6,8 +6,7 @@
 
 bool ranks_may_be_in(const struct trace *trace, const struct gpu_filter *filter) {
     size_t device_count = 0;
-    for (size_t index = 0; index < trace->processes.count; index++) {
-        const struct process *process = &trace->processes.items[index];
+    ARRAY_EACH (const struct process, process, trace->processes) {
         device_count += process->side == SIDE_DEVICE && process->track_count > 0;
     }
     bool has_host_calls = false;

@@ -90,10 +90,7 @@ static void add_time(struct breakdown *sum, const struct breakdown *time) {
     accumulate(&sum->exposed_copy_ns, time->exposed_copy_ns);
 }
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct collective_call *)left)->start_ns <
-           ((const struct collective_call *)right)->start_ns;
-}
+ORDER_BY(starts_earlier, collective_call, RISING(start_ns))
 
 static void add_rank(const struct trace_digester *digester, uint32_t source, uint32_t device,
                      struct time_extent extent) {
@@ -113,8 +110,7 @@ static void add_rank(const struct trace_digester *digester, uint32_t source, uin
         .first_call = (uint32_t)digest->calls.count,
         .first_step = (uint32_t)digest->steps.count,
     };
-    for (size_t index = 0; index < digester->devices.devices.count; index++) {
-        const struct device_time *time = &digester->devices.devices.items[index];
+    ARRAY_EACH (const struct device_time, time, digester->devices.devices) {
         if (trace->processes.items[time->process].source == source && !time->has_own_clock &&
             (device == NO_INDEX || device == time->process)) {
             add_time(&rank.gpu, &time->time);
@@ -148,8 +144,7 @@ static void add_rank(const struct trace_digester *digester, uint32_t source, uin
 static void add_source(const struct trace_digester *digester, uint32_t source,
                        struct time_extent extent) {
     index_array communicating = {0};
-    for (size_t index = 0; index < digester->devices.devices.count; index++) {
-        const struct device_time *time = &digester->devices.devices.items[index];
+    ARRAY_EACH (const struct device_time, time, digester->devices.devices) {
         if (digester->trace->processes.items[time->process].source == source &&
             time->time.comm_ns > 0) {
             array_push(communicating, time->process);

@@ -12,11 +12,7 @@ struct arrival {
     uint32_t collective, row;
 };
 
-static bool meets_earlier(const void *left_item, const void *right_item) {
-    const struct arrival *left = left_item, *right = right_item;
-    return left->last_start_ns != right->last_start_ns ? left->last_start_ns < right->last_start_ns
-                                                       : left->collective < right->collective;
-}
+ORDER_BY(meets_earlier, arrival, RISING(last_start_ns) RISING(collective))
 
 // `began_ns` has, for each row, the latest start among its own recording and those it has met.
 static void judge_meeting(struct ranks *ranks, const struct arrival *members, int64_t *began_ns) {
@@ -41,12 +37,11 @@ void ranks_find_late_starts(struct ranks *ranks) {
         const struct rank_row *row = &ranks->rows.items[index];
         began_ns[index] = ranks_align(ranks, row, row->own->first_ns);
     }
-    for (size_t index = 0; index < ranks->attendances.count; index++) {
-        struct attendance own = ranks->attendances.items[index];
-        int64_t start_ns = ranks->collectives.items[own.collective].last_start_ns;
+    ARRAY_EACH (const struct attendance, own, ranks->attendances) {
+        int64_t start_ns = ranks->collectives.items[own->collective].last_start_ns;
         array_push(members, (struct arrival){.last_start_ns = start_ns,
-                                             .collective = own.collective,
-                                             .row = own.row});
+                                             .collective = own->collective,
+                                             .row = own->row});
     }
     array_sort(members, meets_earlier);
     for (size_t first = 0; first < members.count;) {

@@ -66,17 +66,9 @@ static void join(struct ranks *ranks, const struct call_sequence *sequence, uint
     ranks->collectives.items[collective].member_count++;
 }
 
-static bool entry_precedes(const void *left_item, const void *right_item) {
-    const struct call_entry *left = left_item, *right = right_item;
-    return left->group != right->group ? left->group < right->group : left->step < right->step;
-}
+ORDER_BY(entry_precedes, call_entry, RISING(group) RISING(step))
 
-static bool sequence_precedes(const void *left_item, const void *right_item) {
-    const struct call_sequence *left = left_item, *right = right_item;
-    return left->group != right->group ? left->group < right->group
-           : left->step != right->step ? left->step < right->step
-                                       : left->count > right->count;
-}
+ORDER_BY(sequence_precedes, call_sequence, RISING(group) RISING(step) FALLING(count))
 
 // Streams may be numbered differently on each rank. If this rank has as many as the one with the
 // most, `peer_streams` has that one's ids, and they pair up in order.
@@ -146,8 +138,7 @@ static void list_sequences(struct call_matcher *matcher) {
     const struct rank_row *peer = ranks->rows.items;
     bool uses_steps = true;
     size_t call_count = 0;
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (const struct rank_row, row, ranks->rows) {
         uses_steps &= row->own->step_count > 0 || row->own->call_count == 0;
         call_count += row->own->call_count;
         peer = row->own->stream_count > peer->own->stream_count ? row : peer;
@@ -291,8 +282,7 @@ static void match_by_time(struct ranks *ranks, const struct call_sequence *seque
 static void classify_exchanges(struct call_matcher *matcher) {
     struct ranks *ranks = matcher->ranks;
     int64_t fewest = INT64_MAX, most = 0, exchanging_count = 0;
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (const struct rank_row, row, ranks->rows) {
         int64_t count = 0;
         for (uint32_t call = 0; call < row->own->call_count; call++) {
             count += rank_call(row, call)->operation == OPERATION_EXCHANGE;
@@ -310,8 +300,7 @@ static void classify_exchanges(struct call_matcher *matcher) {
 
 // A message that only one side was found for is free to be paired by time.
 static void release_lone_calls(struct ranks *ranks) {
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (const struct rank_row, row, ranks->rows) {
         for (uint32_t call = 0; call < row->own->call_count; call++) {
             uint32_t *collective = &row->collective_of_call[call];
             if (*collective != NO_INDEX && ranks->collectives.items[*collective].member_count < 2) {

@@ -25,15 +25,9 @@ struct message_pair {
     const struct message_half *halves[2];
 };
 
-static bool ends_earlier(const void *left, const void *right) {
-    return ((const struct message_half *)left)->end_ns <
-           ((const struct message_half *)right)->end_ns;
-}
+ORDER_BY(ends_earlier, message_half, RISING(end_ns))
 
-static bool is_closer(const void *left, const void *right) {
-    return ((const struct message_pair *)left)->miss_ns <
-           ((const struct message_pair *)right)->miss_ns;
-}
+ORDER_BY(is_closer, message_pair, RISING(miss_ns))
 
 // The second ends later.
 static bool may_pair(const struct message_half *first, const struct message_half *second) {
@@ -76,8 +70,7 @@ static void join(struct ranks *ranks, const struct message_half *const halves[2]
 
 void ranks_pair_messages(struct ranks *ranks) {
     ARRAY(struct message_half) halves = {0};
-    for (uint32_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (const struct rank_row, row, ranks->rows) {
         for (uint32_t at = 0; at < row->own->call_count; at++) {
             const struct collective_call *call = rank_call(row, at);
             if (row->collective_of_call[at] == NO_INDEX && rank_call_is_message(row, at)) {

@@ -24,8 +24,7 @@ static void add_digest(struct ranks *ranks, const struct digest *digest, size_t 
     if (digest->failure != EMPTY_STRING) {
         array_push(ranks->left_out, strings_text(&digest->strings, digest->failure));
     }
-    for (size_t index = 0; index < digest->ranks.count; index++) {
-        const struct rank_digest *own = &digest->ranks.items[index];
+    ARRAY_EACH (const struct rank_digest, own, digest->ranks) {
         array_push(ranks->rows, (struct rank_row){.rank = own->rank,
                                                   .path = strings_text(&digest->strings, own->path),
                                                   .file = file,
@@ -49,15 +48,12 @@ static int64_t rank_in_name(const struct rank_row *row) {
     return UNKNOWN;
 }
 
-static bool has_lower_rank(const void *left, const void *right) {
-    return ((const struct rank_row *)left)->rank < ((const struct rank_row *)right)->rank;
-}
+ORDER_BY(has_lower_rank, rank_row, RISING(rank))
 
 static void number_rows(struct ranks *ranks) {
     bool is_any_known = false;
     ranks->are_ranks_guessed = true;
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (struct rank_row, row, ranks->rows) {
         ranks->are_ranks_guessed &= row->rank == UNKNOWN;
         row->rank = row->rank == UNKNOWN ? rank_in_name(row) : row->rank;
         is_any_known |= row->rank != UNKNOWN;
@@ -105,8 +101,7 @@ static void find_missing(struct ranks *ranks) {
 
 static void find_extent(struct ranks *ranks) {
     int64_t first_ns = INT64_MAX, last_ns = -INT64_MAX;
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (const struct rank_row, row, ranks->rows) {
         first_ns = smaller(first_ns, ranks_align(ranks, row, row->own->first_ns));
         last_ns = larger(last_ns, ranks_align(ranks, row, row->own->last_ns));
     }

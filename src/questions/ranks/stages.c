@@ -32,23 +32,18 @@ struct pipeline_stage {
     struct rank_row *row;
 };
 
-static bool works_less(const void *left, const void *right) {
-    return ((const struct pipeline_stage *)left)->work_ns <
-           ((const struct pipeline_stage *)right)->work_ns;
-}
+ORDER_BY(works_less, pipeline_stage, RISING(work_ns))
 
 void ranks_find_slow_stage(struct ranks *ranks, int64_t least_delay_ns) {
     struct straggler *straggler = &ranks->straggler;
     ARRAY(struct pipeline_stage) stages = {0};
     int64_t longest_wait_ns = 0, message_wait_ns = 0;
-    for (size_t index = 0; index < ranks->kinds.count; index++) {
-        const struct collective_kind *kind = &ranks->kinds.items[index];
+    ARRAY_EACH (const struct collective_kind, kind, ranks->kinds) {
         if (kind->is_message) {
             message_wait_ns = add_saturating(message_wait_ns, kind->wait_ns);
         }
     }
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (struct rank_row, row, ranks->rows) {
         if (row->message_count > 0) {
             array_push(stages, (struct pipeline_stage){work_of(row), row});
             longest_wait_ns = larger(longest_wait_ns, row->wait_ns);

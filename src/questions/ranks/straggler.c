@@ -113,11 +113,7 @@ struct rank_peer {
     uint32_t row;
 };
 
-static bool is_closer_peer(const void *left_item, const void *right_item) {
-    const struct rank_peer *left = left_item, *right = right_item;
-    return left->shared_count != right->shared_count ? left->shared_count > right->shared_count
-                                                     : left->lead_ns < right->lead_ns;
-}
+ORDER_BY(is_closer_peer, rank_peer, FALLING(shared_count) RISING(lead_ns))
 
 // The median, by how early it came, of the ranks that share most of the collectives that the
 // straggler held up.
@@ -126,13 +122,12 @@ static const struct rank_row *find_median(const struct ranks *ranks, uint32_t st
     for (uint32_t index = 0; index < ranks->rows.count; index++) {
         array_push(peers, (struct rank_peer){.row = index});
     }
-    for (size_t index = 0; index < ranks->attendances.count; index++) {
-        struct attendance own = ranks->attendances.items[index];
-        const struct rank_row *row = &ranks->rows.items[own.row];
-        const struct collective *collective = &ranks->collectives.items[own.collective];
-        if (own.row != straggler && collective->last_row == straggler) {
-            struct rank_peer *peer = &peers.items[own.row];
-            int64_t start_ns = ranks_align(ranks, row, rank_call(row, own.call)->start_ns);
+    ARRAY_EACH (const struct attendance, own, ranks->attendances) {
+        const struct rank_row *row = &ranks->rows.items[own->row];
+        const struct collective *collective = &ranks->collectives.items[own->collective];
+        if (own->row != straggler && collective->last_row == straggler) {
+            struct rank_peer *peer = &peers.items[own->row];
+            int64_t start_ns = ranks_align(ranks, row, rank_call(row, own->call)->start_ns);
             peer->shared_count++;
             peer->lead_ns =
                 add_saturating(peer->lead_ns, time_between(start_ns, collective->last_start_ns));
@@ -149,8 +144,7 @@ static const struct rank_row *find_median(const struct ranks *ranks, uint32_t st
 // The run's length, from when all the ranks that are compared were being recorded.
 static double measure_run(const struct ranks *ranks) {
     int64_t began_ns = 0;
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (const struct rank_row, row, ranks->rows) {
         if (row->matched_count > 0) {
             began_ns = larger(began_ns, ranks_align(ranks, row, row->own->first_ns));
         }
@@ -161,8 +155,7 @@ static double measure_run(const struct ranks *ranks) {
 // A rank that is late throughout also begins its trace late, so its first wait is not put down to
 // the profiler.
 static void withdraw_excuses(struct ranks *ranks, double run_ns) {
-    for (size_t index = 0; index < ranks->collectives.count; index++) {
-        struct collective *collective = &ranks->collectives.items[index];
+    ARRAY_EACH (struct collective, collective, ranks->collectives) {
         // Behind a slow stage, the others begin their steps one after another.
         collective->is_late_start &= !(collective->is_message && ranks->straggler.is_stage);
         if (collective->is_late_start) {
@@ -181,8 +174,7 @@ static void withdraw_excuses(struct ranks *ranks, double run_ns) {
 static bool review_collectives(struct ranks *ranks, double run_ns) {
     bool is_uncertain = false;
     int64_t widest_ns = 0;
-    for (size_t index = 0; index < ranks->rows.count; index++) {
-        const struct rank_row *row = &ranks->rows.items[index];
+    ARRAY_EACH (const struct rank_row, row, ranks->rows) {
         if (row->matched_count > row->message_count) {
             widest_ns = larger(widest_ns, row->clock_uncertainty_ns);
             is_uncertain |= row->clock_uncertainty_ns == UNKNOWN;
@@ -232,8 +224,7 @@ static enum doubt find_doubt(const struct ranks *ranks, bool has_uncertain_clock
 }
 
 static void find_longest_late_start(struct ranks *ranks) {
-    for (size_t index = 0; index < ranks->collectives.count; index++) {
-        const struct collective *collective = &ranks->collectives.items[index];
+    ARRAY_EACH (const struct collective, collective, ranks->collectives) {
         if (collective->is_late_start &&
             (!ranks->late_start || collective->wait_ns > ranks->late_start->wait_ns)) {
             ranks->late_start = collective;
@@ -255,8 +246,7 @@ static void measure_straggler(struct ranks *ranks) {
     }
     straggler->delay_ns = (int64_t)fmin(review(ranks, own).caused_ns, 0x1p62);
     straggler->median = find_median(ranks, own);
-    for (size_t index = 0; index < ranks->cells.count; index++) {
-        const struct rank_cell *cell = &ranks->cells.items[index];
+    ARRAY_EACH (const struct rank_cell, cell, ranks->cells) {
         if (cell->rank == straggler->row->rank &&
             cell->caused_wait_ns > (straggler->worst ? straggler->worst->caused_wait_ns : 0)) {
             straggler->worst = cell;

@@ -129,9 +129,7 @@ static const struct column result_columns[] = {
 const struct table_type ranks_type =
     TABLE_TYPE(ranks_result, "ranks", result_columns, "the ranks of one job, compared");
 
-static bool was_waited_for_longer(const void *left, const void *right) {
-    return ((const struct collective *)left)->wait_ns > ((const struct collective *)right)->wait_ns;
-}
+ORDER_BY(was_waited_for_longer, collective, FALLING(wait_ns))
 
 struct table ranks_table_of_longest_waits(const struct ranks *ranks, size_t limit) {
     ARRAY(struct collective) longest = {0};

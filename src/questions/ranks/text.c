@@ -16,10 +16,7 @@ static void write_table(const struct terminal *terminal, struct table table, siz
     table_write_omitted(terminal, table.row_count > 0 ? table.omitted_rows : 0);
 }
 
-static bool cost_more(const void *left, const void *right) {
-    return ((const struct rank_row *)left)->caused_wait_ns >
-           ((const struct rank_row *)right)->caused_wait_ns;
-}
+ORDER_BY(cost_more, rank_row, FALLING(caused_wait_ns))
 
 void ranks_write_text(const struct answer *answer, const struct terminal *terminal) {
     const struct ranks_result *result = answer->result;

@@ -7,8 +7,7 @@
 // A rank whose clock could not be aligned is left out of collectives, since its starts cannot be
 // compared. Its messages stay: they were paired on the clocks as they are, or not waited for.
 static void find_arrivals(struct ranks *ranks) {
-    for (size_t index = 0; index < ranks->collectives.count; index++) {
-        struct collective *collective = &ranks->collectives.items[index];
+    ARRAY_EACH (struct collective, collective, ranks->collectives) {
         collective->member_count = 0;
         collective->start_ns = INT64_MAX;
         collective->next_to_last_start_ns = collective->last_start_ns = UNKNOWN;
@@ -43,10 +42,7 @@ static void find_arrivals(struct ranks *ranks) {
     }
 }
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct collective *)left)->start_ns <
-           ((const struct collective *)right)->start_ns;
-}
+ORDER_BY(starts_earlier, collective, RISING(start_ns))
 
 // Drops those that only one rank has. Returns the new index of each, or NO_INDEX.
 static uint32_t *order_collectives(struct ranks *ranks) {
@@ -98,8 +94,7 @@ static void lay_out_cells(struct ranks *ranks) {
             }
         }
     }
-    for (size_t index = 0; index < ranks->cells.count; index++) {
-        struct rank_cell *cell = &ranks->cells.items[index];
+    ARRAY_EACH (struct rank_cell, cell, ranks->cells) {
         if (cell->late_ns != UNKNOWN) {
             const struct rank_cell *first =
                 &ranks->cells.items[map_get(&first_entries, (uint64_t)cell->step, 0)];
@@ -161,8 +156,7 @@ static void split_calls(struct ranks *ranks, const uint32_t *places) {
 }
 
 void ranks_charge_waits(struct ranks *ranks) {
-    for (size_t index = 0; index < ranks->attendances.count; index++) {
-        const struct attendance *attendance = &ranks->attendances.items[index];
+    ARRAY_EACH (const struct attendance, attendance, ranks->attendances) {
         const struct collective *collective = &ranks->collectives.items[attendance->collective];
         if (collective->is_late_start) {
             continue;
@@ -189,8 +183,7 @@ static double bus_factor(enum operation operation, int64_t group_size) {
 
 static void sum_kinds(struct ranks *ranks) {
     struct map indices = {0};
-    for (size_t at = 0; at < ranks->collectives.count; at++) {
-        const struct collective *collective = &ranks->collectives.items[at];
+    ARRAY_EACH (const struct collective, collective, ranks->collectives) {
         string_id name = strings_intern(&ranks->strings, collective->name);
         uint32_t *index =
             map_at(&indices, strings_intern(&ranks->strings, collective->group), name);
@@ -212,8 +205,7 @@ static void sum_kinds(struct ranks *ranks) {
             accumulate(&kind->sized_transfer_ns, collective->transfer_ns);
         }
     }
-    for (size_t index = 0; index < ranks->kinds.count; index++) {
-        struct collective_kind *kind = &ranks->kinds.items[index];
+    ARRAY_EACH (struct collective_kind, kind, ranks->kinds) {
         kind->gigabytes_per_second = share_of(kind->bytes, kind->sized_transfer_ns);
         kind->bus_gigabytes_per_second =
             kind->gigabytes_per_second * bus_factor(kind->operation, kind->group_size);
@@ -224,8 +216,7 @@ void ranks_measure_waits(struct ranks *ranks) {
     find_arrivals(ranks);
     lay_out_cells(ranks);
     split_calls(ranks, order_collectives(ranks));
-    for (size_t index = 0; index < ranks->collectives.count; index++) {
-        struct collective *collective = &ranks->collectives.items[index];
+    ARRAY_EACH (struct collective, collective, ranks->collectives) {
         collective->wait_ns /= collective->member_count - 1;
         collective->transfer_ns /= collective->member_count;
         ranks->message_count += collective->is_message;

@@ -158,9 +158,7 @@ static struct interval read_process(struct builds *builds, const struct process 
     return extent;
 }
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct interval *)left)->start_ns < ((const struct interval *)right)->start_ns;
-}
+ORDER_BY(starts_earlier, interval, RISING(start_ns))
 
 static int64_t measure_back_end(struct builds *builds) {
     array_sort(builds->back_end, starts_earlier);
@@ -188,15 +186,9 @@ static void add_process(struct builds *builds, const struct process *process) {
     }
 }
 
-static bool unit_takes_longer(const void *left, const void *right) {
-    return ((const struct build_unit *)left)->total_ns >
-           ((const struct build_unit *)right)->total_ns;
-}
+ORDER_BY(unit_takes_longer, build_unit, FALLING(total_ns))
 
-static bool costs_more(const void *left, const void *right) {
-    return ((const struct build_cost *)left)->total_ns >
-           ((const struct build_cost *)right)->total_ns;
-}
+ORDER_BY(costs_more, build_cost, FALLING(total_ns))
 
 static const struct build *finish(struct builds *builds) {
     struct build *build = &builds->result;
@@ -226,8 +218,7 @@ const struct build *build_compute(const struct trace *trace) {
     if (builds.detail_key != NO_INDEX) {
         gather_headers(&builds);
     }
-    for (size_t index = 0; index < trace->processes.count; index++) {
-        const struct process *process = &trace->processes.items[index];
+    ARRAY_EACH (const struct process, process, trace->processes) {
         if (trace->sources.items[process->source].is_build_unit) {
             add_process(&builds, process);
         }

@@ -22,8 +22,7 @@ static struct finding *add_about_row(struct finding_writer *writer, const char *
 }
 
 static bool is_explained(const struct finding_writer *writer, const struct top_row *row) {
-    for (size_t index = 0; index < writer->findings.count; index++) {
-        const struct finding *earlier = &writer->findings.items[index];
+    ARRAY_EACH (const struct finding, earlier, writer->findings) {
         if (earlier->side == row->side && text_equal(earlier->name, row->name)) {
             return true;
         }
@@ -57,8 +56,7 @@ void find_hot_spots(struct finding_writer *writer) {
 // The slowest of the steps that the selected time touches, or NULL.
 static const struct step_time *find_slowest_step(const struct finding_writer *writer) {
     const struct step_time *slowest = NULL;
-    for (size_t index = 0; index < writer->steps->times.count; index++) {
-        const struct step_time *time = &writer->steps->times.items[index];
+    ARRAY_EACH (const struct step_time, time, writer->steps->times) {
         uint32_t span = time->step.span;
         struct interval part;
         if ((!slowest || time->duration_ns > slowest->duration_ns) &&
@@ -101,8 +99,7 @@ void find_outlier(struct finding_writer *writer) {
     const struct top *top = writer->top;
     int64_t wall_ns = selection_duration_ns(writer->selection);
     const struct top_row *worst = NULL;
-    for (size_t index = 0; index < top->rows.count; index++) {
-        const struct top_row *row = &top->rows.items[index];
+    ARRAY_EACH (const struct top_row, row, top->rows) {
         if (has_outlier(row, wall_ns) && (!worst || row->spread.max_ns > worst->spread.max_ns)) {
             worst = row;
         }

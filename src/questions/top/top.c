@@ -233,8 +233,7 @@ static void measure_spreads(struct top *top, const struct selection *selection, 
     }
     int64_t *place = top->durations_ns = memory_allocate(count, sizeof *top->durations_ns);
     int64_t **next = memory_allocate(top->grouping.groups.count, sizeof *next);
-    for (size_t index = 0; index < top->rows.count; index++) {
-        struct top_row *row = &top->rows.items[index];
+    ARRAY_EACH (struct top_row, row, top->rows) {
         row->durations_ns = next[row->group] = place;
         place += row->count;
     }

@@ -42,12 +42,7 @@ struct worst_search {
     ARRAY(struct long_span) candidates;
 };
 
-static bool is_worse(const void *left_item, const void *right_item) {
-    const struct long_span *left = left_item;
-    const struct long_span *right = right_item;
-    return left->figure_ns != right->figure_ns ? left->figure_ns > right->figure_ns
-                                               : left->span < right->span;
-}
+ORDER_BY(is_worse, long_span, FALLING(figure_ns) RISING(span))
 
 static inline void consider_span(void *context, uint32_t track, struct visit *visit) {
     struct worst_search *search = context;

@@ -178,10 +178,7 @@ struct weighed_path {
     uint32_t path;
 };
 
-static bool is_heavier(const void *left, const void *right) {
-    return ((const struct weighed_path *)left)->weight >
-           ((const struct weighed_path *)right)->weight;
-}
+ORDER_BY(is_heavier, weighed_path, FALLING(weight))
 
 // No path weighs more than its parent, and ties go to the parent, so what is kept stays connected.
 static size_t keep_heaviest(struct forest *forest, struct tree_options options) {
@@ -277,8 +274,7 @@ static void list_depth_first(struct tree *tree, const struct forest *forest,
     }
     families[0].place = NO_INDEX;
     array_extend(tree->nodes, siblings.count, (struct tree_node){0});
-    for (size_t index = 0; index < siblings.count; index++) {
-        const struct sibling *sibling = &siblings.items[index];
+    ARRAY_EACH (const struct sibling, sibling, siblings) {
         uint32_t place = families[sibling->family].next_place;
         families[sibling->family].next_place += families[sibling->path + 1].descendants + 1;
         families[sibling->path + 1].place = place;

@@ -8,8 +8,7 @@ static void add(struct finding_writer *writer, const char *code, unsigned eviden
 }
 
 static void find_failed_family(struct finding_writer *writer, const struct values *values) {
-    for (size_t index = 0; index < values->families.count; index++) {
-        const struct family_row *row = &values->families.items[index];
+    ARRAY_EACH (const struct family_row, row, values->families) {
         if (row->failed_rounds == 0) {
             continue;
         }
@@ -39,8 +38,7 @@ static void find_non_finite(struct finding_writer *writer, const struct values *
     const struct value_row *first = NULL;
     int64_t count = 0;
     for (size_t table = 0; table < COUNT_OF(tables); table++) {
-        for (size_t index = 0; index < tables[table].count; index++) {
-            const struct value_row *row = &tables[table].items[index];
+        ARRAY_EACH (const struct value_row, row, tables[table]) {
             if (row->non_finite > 0) {
                 first = !first || row->time_ns < first->time_ns ? row : first;
                 count++;

@@ -123,8 +123,7 @@ static void add_unrecorded(struct values *values, const struct selection *select
 void values_add_gradients(struct values *values, const struct selection *selection) {
     struct gradient_judge judge = create_judge(selection);
     struct map occurrences = {0};
-    for (size_t index = 0; index < judge.tables->gradients.count; index++) {
-        const struct gradient *gradient = &judge.tables->gradients.items[index];
+    ARRAY_EACH (const struct gradient, gradient, judge.tables->gradients) {
         struct value_row row = describe(selection->trace, gradient->root, gradient->key);
         row.occurrence = count_occurrence(map_at(&occurrences, gradient->root, gradient->key));
         row.state = gradient->state;

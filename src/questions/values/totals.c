@@ -26,10 +26,7 @@ static const struct column total_columns[] = {
 const struct table_type value_total_type =
     TABLE_TYPE(reported_total, "value_total", total_columns, "a row of a report of `nsys stats`");
 
-static bool is_listed_before(const void *left_item, const void *right_item) {
-    const struct reported_total *left = left_item, *right = right_item;
-    return left->kind != right->kind ? left->kind < right->kind : left->total_ns > right->total_ns;
-}
+ORDER_BY(is_listed_before, reported_total, RISING(kind) FALLING(total_ns))
 
 struct table totals_list(const struct selection *selection) {
     const struct trace *trace = selection->trace;

@@ -73,8 +73,7 @@ static void add_scalar(struct values *values, uint32_t *series, struct value_row
 static void add_observations(struct values *values, const struct selection *selection) {
     const struct trace *trace = selection->trace;
     struct map occurrences = {0}, series = {0};
-    for (size_t index = 0; index < trace->measurements.observations.count; index++) {
-        const struct observation *seen = &trace->measurements.observations.items[index];
+    ARRAY_EACH (const struct observation, seen, trace->measurements.observations) {
         uint32_t *earlier = map_at(&occurrences, seen->label, seen->is_scalar);
         struct value_row row = {.label = trace_text(trace, seen->label),
                                 .occurrence = count_occurrence(earlier),

@@ -24,8 +24,7 @@ struct wait_tally {
 // Returns whether the calls could add up to a finding. The time between polls is in no call.
 static bool list_names(struct wait_tally *tally, const struct top *top) {
     double share = 0;
-    for (size_t index = 0; index < top->rows.count; index++) {
-        const struct top_row *row = &top->rows.items[index];
+    ARRAY_EACH (const struct top_row, row, top->rows) {
         if (row->longest_span == NO_INDEX) {
             continue;
         }
@@ -76,8 +75,7 @@ static void add_waits(void *context) {
             }
         }
     }
-    for (size_t index = 0; index < waits.poll_runs.count; index++) {
-        const struct poll_run *run = &waits.poll_runs.items[index];
+    ARRAY_EACH (const struct poll_run, run, waits.poll_runs) {
         add_wait(tally, trace_span_track(trace, run->last), run->first, run->last, run->count);
     }
 }
@@ -111,8 +109,7 @@ void find_host_waits(struct finding_writer *writer) {
     }
     const struct waiting *most = NULL;
     int64_t all_ns = 0;
-    for (size_t index = 0; index < tally.names.count; index++) {
-        const struct waiting *waiting = &tally.names.items[index];
+    ARRAY_EACH (const struct waiting, waiting, tally.names) {
         accumulate(&all_ns, waiting->time_ns);
         most = !most || waiting->time_ns > most->time_ns ? waiting : most;
     }

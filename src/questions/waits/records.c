@@ -113,10 +113,7 @@ static void add_mark(struct wait_indexer *indexer, uint32_t track, uint32_t mark
     }
 }
 
-static bool is_issued_earlier(const void *left, const void *right) {
-    return ((const struct recorded_wait *)left)->issued_ns <
-           ((const struct recorded_wait *)right)->issued_ns;
-}
+ORDER_BY(is_issued_earlier, recorded_wait, RISING(issued_ns))
 
 void waits_index_records(struct waits *waits) {
     const struct trace *trace = waits->trace;

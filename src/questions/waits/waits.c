@@ -13,9 +13,7 @@ struct waiter {
 
 typedef bool work_test(const struct waiter *waiter, const struct ended_work *work);
 
-static bool ends_earlier(const void *left, const void *right) {
-    return ((const struct ended_work *)left)->end_ns < ((const struct ended_work *)right)->end_ns;
-}
+ORDER_BY(ends_earlier, ended_work, RISING(end_ns))
 
 static void index_device(struct waits *waits, const struct gpu_scope *scope, uint32_t process) {
     const struct trace *trace = waits->trace;

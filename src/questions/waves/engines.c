@@ -31,8 +31,7 @@ static struct engine_occupancy measure_engine(const residency_array *stays) {
                                    .waves = (int64_t)stays->count};
     struct map units = {0};
     int64_t resident_cycles = 0;
-    for (size_t index = 0; index < stays->count; index++) {
-        const struct wave_residency *stay = &stays->items[index];
+    ARRAY_EACH (const struct wave_residency, stay, *stays) {
         resident_cycles = add_saturating(resident_cycles, stay->end_cycle - stay->begin_cycle);
         map_at(&units, stay->unit, 0);
     }

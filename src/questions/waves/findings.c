@@ -72,8 +72,7 @@ static void find_waiting(const struct diagnosed_dispatch *about) {
 
 // The stall of an IMMED instruction is a wait, and not a unit's refusal.
 static const struct wave_row *first_for_a_unit(const wave_rows *rows) {
-    for (size_t index = 0; index < rows->count; index++) {
-        const struct wave_row *row = &rows->items[index];
+    ARRAY_EACH (const struct wave_row, row, *rows) {
         if (row->rank > 0 && row->type != INSTRUCTION_IMMED) {
             return row;
         }
@@ -130,10 +129,7 @@ struct state_finding {
     int64_t cycles;
 };
 
-static bool state_precedes(const void *left, const void *right) {
-    return ((const struct state_finding *)left)->cycles >
-           ((const struct state_finding *)right)->cycles;
-}
+ORDER_BY(state_precedes, state_finding, FALLING(cycles))
 
 // Time that is lost comes first, since that is what can be won back.
 static void find_by_state(const struct diagnosed_dispatch *about) {
@@ -171,10 +167,7 @@ static void find_by_latency(const struct diagnosed_dispatch *about) {
     }
 }
 
-static bool costlier_precedes(const void *left, const void *right) {
-    return ((const struct dispatch_profile *)left)->totals.cost.latency_cycles >
-           ((const struct dispatch_profile *)right)->totals.cost.latency_cycles;
-}
+ORDER_BY(costlier_precedes, dispatch_profile, FALLING(totals.cost.latency_cycles))
 
 // Of several dispatches, each of the costliest gets its first finding.
 void find_wave_limits(struct finding_writer *writer) {

@@ -171,16 +171,9 @@ static void collect_dependencies(const struct wave_tables *tables, const struct 
     }
 }
 
-static bool loop_precedes(const void *left_item, const void *right_item) {
-    const struct wave_loop *left = left_item, *right = right_item;
-    return map_pack(left->head, left->branch) < map_pack(right->head, right->branch);
-}
+ORDER_BY(loop_precedes, wave_loop, RISING(head) RISING(branch))
 
-static bool dependency_precedes(const void *left_item, const void *right_item) {
-    const struct wave_dependency *left = left_item, *right = right_item;
-    return map_pack(left->wait_line, left->memory_line) <
-           map_pack(right->wait_line, right->memory_line);
-}
+ORDER_BY(dependency_precedes, wave_dependency, RISING(wait_line) RISING(memory_line))
 
 static void forget_stalls(struct dispatch_profile *profile) {
     profile->totals.cost.stall_cycles = UNKNOWN;

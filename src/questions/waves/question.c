@@ -49,8 +49,7 @@ static bool can_answer(const struct wave_profile *profile, enum wave_order order
 
 static struct wave_overview overview_of(const struct wave_profile *profile) {
     struct wave_overview overview = {.engines = wave_engines_compute(profile)};
-    for (size_t index = 0; index < profile->dispatches.count; index++) {
-        const struct dispatch_profile *one = &profile->dispatches.items[index];
+    ARRAY_EACH (const struct dispatch_profile, one, profile->dispatches) {
         array_push(overview.dispatches,
                    (struct dispatch_summary){
                        .number = one->number,

@@ -159,8 +159,7 @@ static void add_types(struct wave_row_maker *maker, const struct dispatch_profil
 
 // A loop costs what the lines from its head to its branch do.
 static void add_loops(struct wave_row_maker *maker, const struct dispatch_profile *dispatch) {
-    for (size_t index = 0; index < dispatch->loops.count; index++) {
-        const struct wave_loop *loop = &dispatch->loops.items[index];
+    ARRAY_EACH (const struct wave_loop, loop, dispatch->loops) {
         struct wave_row row = row_of_line(maker, dispatch, loop->head);
         row.last_line = dispatch->lines[loop->branch].id;
         row.iterations = row.cost.hits;
@@ -206,9 +205,7 @@ static bool source_precedes(const void *left_item, const void *right_item) {
     return order ? order < 0 : left->file_line < right->file_line;
 }
 
-static bool rank_precedes(const void *left, const void *right) {
-    return ((const struct wave_row *)left)->rank > ((const struct wave_row *)right)->rank;
-}
+ORDER_BY(rank_precedes, wave_row, FALLING(rank))
 
 wave_rows wave_rows_compute(const struct wave_profile *profile, enum wave_group group,
                             enum wave_order order) {
@@ -221,8 +218,7 @@ wave_rows wave_rows_compute(const struct wave_profile *profile, enum wave_group 
     for (size_t index = 0; index < profile->dispatches.count; index++) {
         adders[group](&maker, &profile->dispatches.items[index]);
     }
-    for (size_t index = 0; index < maker.rows.count; index++) {
-        struct wave_row *row = &maker.rows.items[index];
+    ARRAY_EACH (struct wave_row, row, maker.rows) {
         struct wave_cost cost = row->cost;
         const int64_t ranks[] = {[WAVES_ORDER_LATENCY] = cost.latency_cycles,
                                  [WAVES_ORDER_STALL] = cost.stall_cycles,

@@ -41,8 +41,7 @@ static void say_occupancy(struct buffer *words, const struct wave_engines *engin
                           int64_t dispatch) {
     int64_t count = 0, waves = 0, units = 0, peak = 0;
     double mean_sum = 0;
-    for (size_t index = 0; index < engines->occupancy.count; index++) {
-        const struct engine_occupancy *row = &engines->occupancy.items[index];
+    ARRAY_EACH (const struct engine_occupancy, row, engines->occupancy) {
         if (row->dispatch == dispatch) {
             count++;
             waves += row->waves;

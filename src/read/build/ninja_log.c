@@ -167,8 +167,7 @@ static void merge_outputs(run_array *runs) {
 static int64_t find_zero(const run_array *runs, int64_t version) {
     int64_t *zeros_ns = memory_allocate(runs->count + 1, sizeof *zeros_ns);
     size_t count = 0;
-    for (size_t index = 0; index < runs->count; index++) {
-        const struct command_run *run = &runs->items[index];
+    ARRAY_EACH (const struct command_run, run, *runs) {
         int64_t since_zero_ns =
             version >= FIRST_VERSION_WITH_START_TIMES ? run->start_ns : run->end_ns;
         if (run->stamp_ns > since_zero_ns) {
@@ -179,10 +178,7 @@ static int64_t find_zero(const run_array *runs, int64_t version) {
     return zeros_ns[count / 2];
 }
 
-static bool starts_earlier(const void *left, const void *right) {
-    return ((const struct command_run *)left)->start_ns <
-           ((const struct command_run *)right)->start_ns;
-}
+ORDER_BY(starts_earlier, command_run, RISING(start_ns))
 
 // The log does not say which job ran a command, so each takes the next that is free.
 static void add_spans(struct builder *builder, run_array *runs) {
@@ -191,8 +187,7 @@ static void add_spans(struct builder *builder, run_array *runs) {
     string_id category = builder_string(builder, TEXT(BUILD_COMMAND_CATEGORY));
     ARRAY(int64_t) job_ends_ns = {0};
     array_sort(*runs, starts_earlier);
-    for (size_t index = 0; index < runs->count; index++) {
-        const struct command_run *run = &runs->items[index];
+    ARRAY_EACH (const struct command_run, run, *runs) {
         size_t job = 0;
         while (job < job_ends_ns.count && job_ends_ns.items[job] > run->start_ns &&
                job < MOST_JOBS - 1) {

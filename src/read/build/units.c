@@ -88,8 +88,7 @@ static void match_commands(struct unit_matcher *matcher, enum likeness likeness)
 }
 
 static void offer_units(struct unit_matcher *matcher, enum likeness likeness) {
-    for (size_t index = 0; index < matcher->trace->sources.count; index++) {
-        const struct source *source = &matcher->trace->sources.items[index];
+    ARRAY_EACH (const struct source, source, matcher->trace->sources) {
         if (source->is_build_unit &&
             map_get(&matcher->is_taken, stem_of_unit(matcher, source, BY_PATH), BY_PATH) != true) {
             *map_at(&matcher->is_taken, stem_of_unit(matcher, source, likeness), likeness) = false;

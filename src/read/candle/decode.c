@@ -1,5 +1,4 @@
 // Checks a line and converts its fields. This runs on any thread, and sees nothing but the line.
-#include "build/builder_measurements.h"
 #include "io/json/number.h"
 #include "read/candle/line.h"
 #include "read/vocabulary.h"

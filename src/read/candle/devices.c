@@ -90,15 +90,11 @@ static void replay_event(struct storage_replay *replay, const struct candle_line
     }
 }
 
-static bool is_earlier(const void *left, const void *right) {
-    return ((const struct candle_line *)left)->time_ns <
-           ((const struct candle_line *)right)->time_ns;
-}
+ORDER_BY(is_earlier, candle_line, RISING(time_ns))
 
 static void add_storages(struct candle_run *run) {
     struct storage_replay replay = {.run = run};
-    for (size_t index = 0; index < run->lines[LINE_TENSOR].count; index++) {
-        const struct candle_line *tensor = &run->lines[LINE_TENSOR].items[index];
+    ARRAY_EACH (const struct candle_line, tensor, run->lines[LINE_TENSOR]) {
         if (tensor->name != EMPTY_STRING) {
             *map_at(&replay.labels, tensor->tensor, 0) = tensor->name;
         }
@@ -120,8 +116,7 @@ static void add_storages(struct candle_run *run) {
 
 void run_add_memory(struct candle_run *run) {
     add_storages(run);
-    for (size_t index = 0; index < run->lines[LINE_MEMORY_SAMPLE].count; index++) {
-        const struct candle_line *line = &run->lines[LINE_MEMORY_SAMPLE].items[index];
+    ARRAY_EACH (const struct candle_line, line, run->lines[LINE_MEMORY_SAMPLE]) {
         const int64_t *bytes = line->sampled_bytes;
         builder_add_memory_sample(run->builder, run->process,
                                   (struct memory_sample){line->time_ns, 0, line->device, bytes[0],
@@ -157,8 +152,7 @@ static uint32_t find_device(struct candle_run *run, struct map *clocks,
 void run_add_intervals(struct candle_run *run) {
     struct builder *builder = run->builder;
     struct map clocks = {0};
-    for (size_t index = 0; index < run->lines[LINE_INTERVAL].count; index++) {
-        const struct candle_line *line = &run->lines[LINE_INTERVAL].items[index];
+    ARRAY_EACH (const struct candle_line, line, run->lines[LINE_INTERVAL]) {
         const struct node *span = run_find_span(run, line);
         string_id name = span ? span->line->name : EMPTY_STRING;
         struct label label = {name ? name : builder_string(builder, TEXT(NO_NAME)), line->name,

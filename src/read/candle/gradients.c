@@ -85,8 +85,7 @@ static bool read_contract(struct candle_run *run, struct contract *contract,
     for (struct json_items items = json_items_of(&expected); json_items_next(&items);) {
         is_valid &= read_member(run, contract, &items.value, &hash);
     }
-    for (size_t index = 0; index < contract->families.count; index++) {
-        const struct family *family = &contract->families.items[index];
+    ARRAY_EACH (const struct family, family, contract->families) {
         int64_t least = family->declared.min_present;
         is_valid &= family->declared.expectation == EXPECT_INACTIVE
                         ? least == 0 && family->members > 0

@@ -22,8 +22,7 @@ static void add_node(struct candle_run *run, const struct candle_line *line) {
 }
 
 static void collect_nodes(struct candle_run *run) {
-    for (size_t index = 0; index < run->lines[LINE_SPAN_START].count; index++) {
-        const struct candle_line *line = &run->lines[LINE_SPAN_START].items[index];
+    ARRAY_EACH (const struct candle_line, line, run->lines[LINE_SPAN_START]) {
         if (find_node(run, line->id)) {
             run_report(run, ISSUE_DUPLICATE_SPAN_ID, line);
         } else {
@@ -32,8 +31,7 @@ static void collect_nodes(struct candle_run *run) {
         }
     }
     run->span_count = run->nodes.count;
-    for (size_t index = 0; index < run->lines[LINE_SPAN_END].count; index++) {
-        const struct candle_line *line = &run->lines[LINE_SPAN_END].items[index];
+    ARRAY_EACH (const struct candle_line, line, run->lines[LINE_SPAN_END]) {
         struct node *span = find_node(run, line->id);
         if (span && span->is_open) {
             span->is_open = false;

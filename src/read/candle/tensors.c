@@ -45,8 +45,7 @@ static void add_edge(struct candle_run *run, const struct map *indices,
 static void add_statistics(struct candle_run *run) {
     struct json_value schema = json_member(&run->meta, "schema");
     bool has_none = text_ends_with(json_source_text(&schema), TEXT("/9"));
-    for (size_t index = 0; index < run->lines[LINE_STATISTICS].count; index++) {
-        const struct candle_line *line = &run->lines[LINE_STATISTICS].items[index];
+    ARRAY_EACH (const struct candle_line, line, run->lines[LINE_STATISTICS]) {
         if (has_none) {
             run_report(run, ISSUE_MALFORMED_EVENT, line);
             continue;
@@ -62,8 +61,7 @@ static void add_statistics(struct candle_run *run) {
 
 void run_add_tensors(struct candle_run *run) {
     struct map indices = {0};
-    for (size_t index = 0; index < run->lines[LINE_TENSOR].count; index++) {
-        const struct candle_line *line = &run->lines[LINE_TENSOR].items[index];
+    ARRAY_EACH (const struct candle_line, line, run->lines[LINE_TENSOR]) {
         add_tensor(run, &indices,
                    (struct tensor){place_of(run, line), line->tensor, line->name, line->shape,
                                    line->type, line->device, line->category, line->bytes,

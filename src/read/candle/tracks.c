@@ -19,12 +19,7 @@ struct track_chooser {
     bool *is_head;
 };
 
-static bool starts_before(const void *left_item, const void *right_item) {
-    const struct timed_node *left = left_item;
-    const struct timed_node *right = right_item;
-    return left->start_ns != right->start_ns ? left->start_ns < right->start_ns
-                                             : left->end_ns > right->end_ns;
-}
+ORDER_BY(starts_before, timed_node, RISING(start_ns) FALLING(end_ns))
 
 static bool is_earlier_child(const void *left, const void *right) {
     uint32_t left_parent = ((const struct timed_node *)left)->parent;
@@ -32,9 +27,7 @@ static bool is_earlier_child(const void *left, const void *right) {
     return left_parent != right_parent ? left_parent < right_parent : starts_before(left, right);
 }
 
-static bool ends_before(const void *left, const void *right) {
-    return ((const struct timed_node *)left)->end_ns < ((const struct timed_node *)right)->end_ns;
-}
+ORDER_BY(ends_before, timed_node, RISING(end_ns))
 
 static struct timed_node entry_of(const struct candle_run *run, uint32_t index) {
     const struct node *node = &run->nodes.items[index];

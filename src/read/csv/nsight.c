@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/decimal.h"
-#include "build/builder_measurements.h"
 #include "io/folder.h"
 #include "read/gpu/importer.h"
 #include "read/gpu/names.h"

@@ -1,6 +1,5 @@
 // The device's side of an Nsight Systems export. What has no name in the file is named as PyTorch
 // names it, so that traces from the two can be compared.
-#include <stdio.h>
 
 #include "base/search.h"
 #include "base/sort.h"
@@ -153,12 +152,7 @@ static const struct device_table device_tables[] = {
     {NSIGHT_SYNCS, sync_kind, sync_label, {"eventId"}},
 };
 
-static bool record_precedes(const void *left_item, const void *right_item) {
-    const struct event_record *left = left_item, *right = right_item;
-    return left->process != right->process ? left->process < right->process
-           : left->event != right->event   ? left->event < right->event
-                                           : left->correlation < right->correlation;
-}
+ORDER_BY(record_precedes, event_record, RISING(process) RISING(event) RISING(correlation))
 
 static void add_record(void *context, const struct cell *row) {
     struct device_reader *reader = context;

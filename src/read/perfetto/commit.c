@@ -118,8 +118,7 @@ void events_commit_waiting(struct perfetto_reader *reader) {
     if (reader->waiting.count > 0) {
         settle_clocks(reader);
     }
-    for (size_t index = 0; index < reader->waiting.count; index++) {
-        const struct packet_event *event = &reader->waiting.items[index];
+    ARRAY_EACH (const struct packet_event, event, reader->waiting) {
         commit(reader, event, convert(reader, event));
     }
     array_free(reader->waiting);

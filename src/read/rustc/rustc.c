@@ -191,13 +191,12 @@ static void add_event(struct profile *profile, struct byte_reader *record) {
 
 // Where a name has totals they are the truth, so only what they add to the single hits is kept.
 static void add_remaining_hits(struct profile *profile) {
-    for (size_t index = 0; index < profile->tallies.count; index++) {
-        struct hit_tally tally = profile->tallies.items[index];
-        string_id name = builder_label_name(profile->builder, tally.meaning.label);
-        if (tally.total != tally.single && map_get(&profile->has_total, name, 0) != NO_INDEX) {
+    ARRAY_EACH (const struct hit_tally, tally, profile->tallies) {
+        string_id name = builder_label_name(profile->builder, tally->meaning.label);
+        if (tally->total != tally->single && map_get(&profile->has_total, name, 0) != NO_INDEX) {
             builder_add_hits(profile->builder,
-                             (struct cache_hits){UNKNOWN, tally.total - tally.single, NO_INDEX,
-                                                 tally.meaning.label, tally.meaning.arguments});
+                             (struct cache_hits){UNKNOWN, tally->total - tally->single, NO_INDEX,
+                                                 tally->meaning.label, tally->meaning.arguments});
         }
     }
 }

@@ -182,8 +182,7 @@ static inline void commit_ids(struct builder *builder, const struct batch *batch
 static void commit_events(struct trace_event_reader *reader, struct batch *batch) {
     size_t next_argument = 0;
     size_t next_allocation = 0;
-    for (size_t index = 0; index < batch->events.count; index++) {
-        struct json_event *event = &batch->events.items[index];
+    ARRAY_EACH (struct json_event, event, batch->events) {
         commit_ids(reader->builder, batch, event);
         uint32_t arguments = NO_ARGUMENTS;
         if (event->argument_count > 0) {
@@ -243,8 +242,7 @@ static void commit_timeless_spans(struct trace_event_reader *reader) {
                        (int64_t)document->timeless_spans.count, UNKNOWN);
         return;
     }
-    for (size_t index = 0; index < document->timeless_spans.count; index++) {
-        const struct timeless_span *timeless = &document->timeless_spans.items[index];
+    ARRAY_EACH (const struct timeless_span, timeless, document->timeless_spans) {
         builder_add_span(reader->builder, timeless->track, timeless->span);
     }
 }

@@ -79,13 +79,7 @@ void capture_end(struct capture_reader *reader, bool is_kept) {
     builder_end_source(reader->builder);
 }
 
-static bool wave_precedes(const void *left_item, const void *right_item) {
-    const struct wave *left = left_item, *right = right_item;
-    int order = COMPARE(left->engine, right->engine);
-    order = order ? order : COMPARE(left->simd, right->simd);
-    order = order ? order : COMPARE(left->slot, right->slot);
-    return order ? order < 0 : left->begin_cycle < right->begin_cycle;
-}
+ORDER_BY(wave_precedes, wave, RISING(engine) RISING(simd) RISING(slot) RISING(begin_cycle))
 
 // The legacy layout does not number the waves of a slot.
 static void order_waves(struct capture_reader *reader) {

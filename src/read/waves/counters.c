@@ -56,12 +56,7 @@ void counters_read(struct capture_reader *reader, const struct capture_file *fil
     part_close(reader, &part);
 }
 
-static bool sample_precedes(const void *left_item, const void *right_item) {
-    const struct wave_sample *left = left_item, *right = right_item;
-    int order = COMPARE(left->engine, right->engine);
-    order = order ? order : COMPARE(left->counter, right->counter);
-    return order ? order < 0 : left->cycle < right->cycle;
-}
+ORDER_BY(sample_precedes, wave_sample, RISING(engine) RISING(counter) RISING(cycle))
 
 void counters_finish(struct capture_reader *reader) {
     const struct wave_dispatch *dispatch = &reader->dispatch;

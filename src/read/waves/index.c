@@ -86,10 +86,7 @@ static void read_fact(struct index_reader *reader, const struct json_level *memb
 }
 
 // The legacy layout's copies are read from the first wave of each engine.
-static bool listed_precedes(const void *left, const void *right) {
-    return ((const struct listed_wave *)left)->wave.engine <
-           ((const struct listed_wave *)right)->wave.engine;
-}
+ORDER_BY(listed_precedes, listed_wave, RISING(wave.engine))
 
 enum index_kind index_read(struct capture_reader *capture, const struct capture_file *file) {
     struct index_reader reader = {capture};

@@ -16,8 +16,7 @@ struct slot_reader {
 
 // A file's name has the whole of the slot's number, where the index has one digit.
 static bool has_file(const struct capture_reader *capture, const struct wave *slot) {
-    for (size_t index = 0; index < capture->listed.count; index++) {
-        const struct listed_wave *listed = &capture->listed.items[index];
+    ARRAY_EACH (const struct listed_wave, listed, capture->listed) {
         const char *mark = strrchr(listed->file->path, '_');
         uint32_t number = listed->wave.slot;
         if (mark && strncmp(mark, "_wv", 3) == 0) {
@@ -137,8 +136,7 @@ static bool read_copies(struct slot_reader *reader, const struct listed_wave *li
 void legacy_read_copies(struct capture_reader *capture) {
     struct slot_reader reader = {capture};
     uint32_t finished_engine = NO_INDEX;
-    for (size_t index = 0; index < capture->listed.count; index++) {
-        const struct listed_wave *listed = &capture->listed.items[index];
+    ARRAY_EACH (const struct listed_wave, listed, capture->listed) {
         if (listed->wave.engine != finished_engine && read_copies(&reader, listed)) {
             finished_engine = listed->wave.engine;
         }

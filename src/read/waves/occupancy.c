@@ -124,8 +124,7 @@ static uint64_t slot_key(uint32_t engine, uint32_t simd, uint32_t slot) {
 static bool agrees_with_waves(const struct occupancy_reader *reader) {
     const struct wave_dispatch *dispatch = &reader->capture->dispatch;
     struct map unit_of_event = {0};
-    for (size_t index = 0; index < reader->events.count; index++) {
-        const struct occupancy_event *event = &reader->events.items[index];
+    ARRAY_EACH (const struct occupancy_event, event, reader->events) {
         const struct wave_residency *place = &event->place;
         *map_at(&unit_of_event, slot_key(place->engine, place->simd, place->slot),
                 (uint64_t)place->begin_cycle + event->is_start) = place->unit;
@@ -142,11 +141,7 @@ static bool agrees_with_waves(const struct occupancy_reader *reader) {
     return 2 * found > dispatch->waves.count;
 }
 
-static bool residency_precedes(const void *left_item, const void *right_item) {
-    const struct wave_residency *left = left_item, *right = right_item;
-    return left->engine != right->engine ? left->engine < right->engine
-                                         : left->begin_cycle < right->begin_cycle;
-}
+ORDER_BY(residency_precedes, wave_residency, RISING(engine) RISING(begin_cycle))
 
 // A start that is never ended lasts until its engine's last event.
 static void pair_events(struct occupancy_reader *reader) {

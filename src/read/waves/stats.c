@@ -78,8 +78,7 @@ static uint64_t fingerprint(const struct trace *trace, struct wave_run lines) {
 // Whether it is only the totals of a dispatch in the other trace.
 static bool repeats(const struct trace *stats, const struct trace *trace) {
     const struct wave_dispatch *own = &stats->waves.dispatches.items[0];
-    for (size_t index = 0; index < trace->waves.dispatches.count; index++) {
-        const struct wave_dispatch *other = &trace->waves.dispatches.items[index];
+    ARRAY_EACH (const struct wave_dispatch, other, trace->waves.dispatches) {
         bool may_be_same = other->id == own->id || other->id == UNKNOWN || own->id == UNKNOWN;
         if (own->layout == WAVE_LAYOUT_STATS && other->layout == WAVE_LAYOUT_ROCPROFV3 &&
             may_be_same && other->lines.count == own->lines.count &&

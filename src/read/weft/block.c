@@ -15,8 +15,7 @@ typedef ARRAY(struct argument_source) argument_source_array;
 
 static const struct packed_column *find_column(const struct block_reader *reader,
                                                const char *name) {
-    for (size_t index = 0; index < reader->columns.count; index++) {
-        const struct packed_column *column = &reader->columns.items[index];
+    ARRAY_EACH (const struct packed_column, column, reader->columns) {
         if (column->type <= PACKED_TEXT && text_is(column->name, name)) {
             return column;
         }
@@ -68,8 +67,7 @@ static bool unpack(struct block_reader *reader, const struct packed_column *pack
 static bool unpack_arguments(struct block_reader *reader, argument_source_array *sources,
                              bool *is_any_wanted) {
     uint64_t room = BLOCK_VALUES;
-    for (size_t index = 0; index < reader->columns.count; index++) {
-        const struct packed_column *packed = &reader->columns.items[index];
+    ARRAY_EACH (const struct packed_column, packed, reader->columns) {
         if (packed->type < PACKED_INTEGER_ARGUMENT || packed->type > PACKED_LITERAL_ARGUMENT) {
             continue;
         }

@@ -30,8 +30,7 @@ static enum table_id find_table(struct text name) {
 static struct contents list_contents(const struct reading *reading,
                                      const struct container *container) {
     struct contents contents = {0};
-    for (size_t index = 0; index < container->chunks.count; index++) {
-        const struct file_chunk *chunk = &container->chunks.items[index];
+    ARRAY_EACH (const struct file_chunk, chunk, container->chunks) {
         struct byte_reader bytes = bytes_of(chunk->payload);
         if (contents.has_end) {
             // Such as a second file after the first, whose rows would refer to the wrong tables.
@@ -72,8 +71,7 @@ static bool has_events(const block_array *blocks) {
 static void read_table(const struct reading *reading, struct block_reader *reader,
                        const block_array *blocks, enum table_id table) {
     reader->restoring.table = table;
-    for (size_t index = 0; index < blocks->count; index++) {
-        const struct stored_block *block = &blocks->items[index];
+    ARRAY_EACH (const struct stored_block, block, *blocks) {
         if (text_is(block->table, schema_table(table)->name)) {
             bool is_next = block->first_row == reader->restoring.counts[table];
             size_t taken = is_next ? block_read(reader, block) : 0;
@@ -137,8 +135,7 @@ bool columns_read(const struct reading *reading, const struct container *contain
                    (int64_t)container->bytes.length);
     reading_report(reading, ISSUE_DAMAGED_CHUNK, contents.lacks_blocks && damage->count == 0,
                    UNKNOWN);
-    for (size_t index = 0; index < contents.blocks.count; index++) {
-        const struct stored_block *block = &contents.blocks.items[index];
+    ARRAY_EACH (const struct stored_block, block, contents.blocks) {
         reading_report(reading, ISSUE_UNUSED_SECTION,
                        block->first_row == 0 && find_table(block->table) == TABLE_COUNT &&
                            !text_is(block->table, SPAN_ARGUMENTS_TABLE),

@@ -225,12 +225,11 @@ void read_range(struct recording *recording, struct entry *entry) {
 }
 
 void finish_ranges(struct recording *recording) {
-    for (size_t index = 0; index < recording->ranges.count; index++) {
-        struct half_range half = recording->ranges.items[index];
-        if (half.is_waiting && half.is_begin) {
-            builder_add_span(recording->builder, half.track,
-                             (struct span_draft){half.time_ns, DURATION_OPEN, NO_ID, half.label});
-        } else if (half.is_waiting) {
+    ARRAY_EACH (const struct half_range, half, recording->ranges) {
+        if (half->is_waiting && half->is_begin) {
+            builder_add_span(recording->builder, half->track,
+                             (struct span_draft){half->time_ns, DURATION_OPEN, NO_ID, half->label});
+        } else if (half->is_waiting) {
             builder_report(recording->builder, ISSUE_UNMATCHED_END, 1, UNKNOWN);
         }
     }

@@ -87,8 +87,7 @@ static void collect_run(struct recording *recording, const struct file_chunk *ch
 }
 
 static void read_chunks(struct recording *recording, run_array *runs) {
-    for (size_t index = 0; index < recording->container->chunks.count; index++) {
-        const struct file_chunk *chunk = &recording->container->chunks.items[index];
+    ARRAY_EACH (const struct file_chunk, chunk, recording->container->chunks) {
         if (chunk->kind == CHUNK_DEFINITIONS) {
             read_definitions(recording, chunk);
         } else if (chunk->kind == CHUNK_STATUS || chunk->kind == CHUNK_END) {
@@ -106,14 +105,9 @@ static void read_chunks(struct recording *recording, run_array *runs) {
 }
 
 // Of two copies of one run, the better comes first.
-static bool run_precedes(const void *left_item, const void *right_item) {
-    const struct slot_run *left = left_item;
-    const struct slot_run *right = right_item;
-    int order = COMPARE(left->header.thread, right->header.thread);
-    order = order ? order : COMPARE(left->header.first_event, right->header.first_event);
-    order = order ? order : COMPARE(right->chunk->is_verified, left->chunk->is_verified);
-    return order ? order < 0 : left->events.length > right->events.length;
-}
+ORDER_BY(run_precedes, slot_run,
+         RISING(header.thread) RISING(header.first_event) FALLING(chunk->is_verified)
+             FALLING(events.length))
 
 static void read_threads(struct recording *recording, run_array runs) {
     array_sort(runs, run_precedes);

@@ -94,15 +94,12 @@ void dispatch_entry(struct recording *recording, struct entry entry, bool is_def
     }
 }
 
-static bool is_earlier(const void *left, const void *right) {
-    return ((const struct entry *)left)->time_ns < ((const struct entry *)right)->time_ns;
-}
+ORDER_BY(is_earlier, entry, RISING(time_ns))
 
 // Definitions have no time, and so come first.
 void read_deferred(struct recording *recording) {
     array_sort(recording->deferred, is_earlier);
-    for (size_t index = 0; index < recording->deferred.count; index++) {
-        struct entry *entry = &recording->deferred.items[index];
+    ARRAY_EACH (struct entry, entry, recording->deferred) {
         record_types[entry->kind].read(recording, entry);
     }
 }

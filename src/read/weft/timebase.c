@@ -15,9 +15,7 @@ void timebase_add(struct timebase *timebase, struct moment moment) {
     }
 }
 
-static bool has_fewer_ticks(const void *left, const void *right) {
-    return ((const struct moment *)left)->ticks < ((const struct moment *)right)->ticks;
-}
+ORDER_BY(has_fewer_ticks, moment, RISING(ticks))
 
 // The last moment kept gives way to each later one until it is far enough from the one before.
 void timebase_settle(struct timebase *timebase) {

@@ -1,6 +1,5 @@
 // What is known of a zone beside its times: its site, its name and its arguments.
 #include <inttypes.h>
-#include <stdio.h>
 
 #include <weft/calls.h>
 

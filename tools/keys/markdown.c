@@ -1,7 +1,7 @@
 // docs/keys.md: the keys of each question's JSON and CSV.
 #include <ctype.h>
 
-#include "cli/keys/keys.h"
+#include "keys.h"
 #include "questions/common/health_report.h"
 
 static const char introduction[] =

@@ -1,5 +1,5 @@
 // Prints the man page or one of the completions, given the name of its file.
-#include "cli/manual/manual.h"
+#include "manual.h"
 
 static const struct {
     const char *name;

@@ -1,5 +1,5 @@
 // Completion for zsh, through its _arguments.
-#include "cli/manual/manual.h"
+#include "manual.h"
 
 // Within double quotes, and then within _arguments' brackets.
 #define SPECIAL "\"$`\\[]"

@@ -1,7 +1,7 @@
 // viewer/src/data/described.ts: an interface for each described table.
 #include <ctype.h>
 
-#include "cli/keys/keys.h"
+#include "keys.h"
 #include "questions/common/health_report.h"
 #include "report/payload.h"
 

@@ -1,5 +1,5 @@
 // The words for the numbers that blocks hold, by their values.
-#include "cli/keys/keys.h"
+#include "keys.h"
 #include "model/schema.h"
 #include "report/payload.h"
 

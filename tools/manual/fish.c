@@ -1,5 +1,5 @@
 // Completion for fish.
-#include "cli/manual/manual.h"
+#include "manual.h"
 
 static void print_description(const char *description) {
     printf(" -d '");

@@ -1,6 +1,6 @@
 // The man page, in roff.
 #include "cli/help.h"
-#include "cli/manual/manual.h"
+#include "manual.h"
 
 // What is typed must come out as ASCII, to be copied. `code` is set in bold.
 static void print_line(const char *words) {

@@ -1,5 +1,5 @@
 // Completion for bash. The bash-completion package loads it, and supplies its helpers.
-#include "cli/manual/manual.h"
+#include "manual.h"
 
 static void print_value_case(const struct option_type *type) {
     printf("        --%s", type->name);

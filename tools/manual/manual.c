@@ -1,4 +1,4 @@
-#include "cli/manual/manual.h"
+#include "manual.h"
 
 void manual_print_offer(const struct option_type *type, struct offers offers) {
     if (!type->choices && type->kind != TAKES_ITS_WORD) {

@@ -1,7 +1,7 @@
 // Prints one of the generated files, given its name.
 #include <stdlib.h>
 
-#include "cli/keys/keys.h"
+#include "keys.h"
 
 static void list_types_inside(type_array *types, const struct column *column, bool lists_parts) {
     if (!column_holds_rows(column)) {
