@@ -101,9 +101,9 @@ inBrowser("large traces", () => {
     const { path, grow } = await startGrowing(context);
     await withServer([path, "--follow", "--frame-span", "leaf"], (address) =>
       withView(address, "frames", async (page) => {
-        await page.getByText("1,000 frames").waitFor();
+        await page.getByRole("heading", { name: "1,000 frames" }).waitFor();
         await grow();
-        await page.getByText("1,000 frames").waitFor({ state: "detached" });
+        await page.getByRole("heading", { name: "2,000 frames" }).waitFor();
         const chart = page.getByRole("application");
         const { width } = await chart.boundingBox();
         await chart.hover({ position: { x: width - 1, y: 50 } });
