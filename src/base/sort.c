@@ -8,9 +8,7 @@ enum {
     FEWEST_FOR_RADIX = 256,
 };
 
-static bool is_smaller(const void *left, const void *right) {
-    return *(const uint64_t *)left < *(const uint64_t *)right;
-}
+ORDER_IF(is_smaller, uint64_t, *left < *right)
 
 static void distribute(const int64_t *from, int64_t *to, size_t count, int shift) {
     size_t places[DIGIT_VALUES] = {0};

@@ -15,15 +15,20 @@
 // Whether `left` must come before `right`.
 typedef bool sort_precedes(const void *left, const void *right);
 
-// Defines such a function for a `struct tag`. The first key that differs decides:
-//     ORDER_BY(starts_earlier, interval, RISING(start_ns) FALLING(end_ns))
-#define ORDER_BY(name, tag, keys)                                                                  \
+// Defines such a function from a condition on `left` and `right`, which point to a `type`.
+#define ORDER_IF(name, type, condition)                                                            \
     static bool name(const void *left_item, const void *right_item) {                              \
-        const struct tag *left = left_item, *right = right_item;                                   \
-        return keys false;                                                                         \
+        type const *left = left_item, *right = right_item;                                         \
+        return condition;                                                                          \
     }
+
+// The same for a `struct tag`, from keys. The first key that differs decides:
+//     ORDER_BY(starts_earlier, interval, RISING(start_ns) FALLING(end_ns))
+#define ORDER_BY(name, tag, keys) ORDER_IF(name, struct tag, keys false)
 #define RISING(member) left->member != right->member ? left->member < right->member:
 #define FALLING(member) left->member != right->member ? left->member > right->member:
+#define ALPHABETICAL(member)                                                                       \
+    !text_equal(left->member, right->member) ? text_compare(left->member, right->member) < 0:
 
 #define array_sort(array, precedes)                                                                \
     sort_stable((array).items, (array).count, sizeof *(array).items, precedes)

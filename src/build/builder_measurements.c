@@ -73,9 +73,9 @@ static void find_span(const struct trace *trace, struct place *place) {
 // A use whose operation was dropped goes with it.
 static void drop_unowned_uses(struct measurement_tables *tables) {
     size_t kept = 0;
-    for (size_t index = 0; index < tables->tensor_uses.count; index++) {
-        if (tables->tensor_uses.items[index].span != NO_INDEX) {
-            tables->tensor_uses.items[kept++] = tables->tensor_uses.items[index];
+    ARRAY_EACH (const struct tensor_use, use, tables->tensor_uses) {
+        if (use->span != NO_INDEX) {
+            tables->tensor_uses.items[kept++] = *use;
         }
     }
     tables->tensor_uses.count = kept;
@@ -84,12 +84,11 @@ static void drop_unowned_uses(struct measurement_tables *tables) {
 // Work on a device gets its caller as its launch.
 static void turn_calls_into_launches(struct trace *trace) {
     size_t kept = 0;
-    for (size_t index = 0; index < trace->measurements.calls.count; index++) {
-        struct call call = trace->measurements.calls.items[index];
-        if (span_kind_side(trace_span_label(trace, call.callee)->kind) == SIDE_DEVICE) {
-            trace->spans.launch[call.callee] = call.caller;
+    ARRAY_EACH (const struct call, call, trace->measurements.calls) {
+        if (span_kind_side(trace_span_label(trace, call->callee)->kind) == SIDE_DEVICE) {
+            trace->spans.launch[call->callee] = call->caller;
         } else {
-            trace->measurements.calls.items[kept++] = call;
+            trace->measurements.calls.items[kept++] = *call;
         }
     }
     trace->measurements.calls.count = kept;

@@ -30,11 +30,7 @@ void place_rows(struct builder *builder) {
     trace_find_first_rows(trace);
 }
 
-static bool counter_precedes(const void *left_item, const void *right_item) {
-    const struct counter_draft *left = left_item, *right = right_item;
-    int order = COMPARE(left->counter.process, right->counter.process);
-    return (order != 0 ? order : text_compare(left->name, right->name)) < 0;
-}
+ORDER_BY(counter_precedes, counter_draft, RISING(counter.process) ALPHABETICAL(name))
 
 ORDER_BY(sample_precedes, sample, RISING(time_ns))
 

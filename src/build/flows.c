@@ -21,24 +21,14 @@ struct arrow_binding {
     struct flow *flows; // one for each arrow
 };
 
-static int compare_flows(const struct flow_point_draft *left,
+static bool is_same_flow(const struct flow_point_draft *left,
                          const struct flow_point_draft *right) {
-    if (left->source != right->source) {
-        return COMPARE(left->source, right->source);
-    }
-    if (left->process != right->process) {
-        return COMPARE(left->process, right->process);
-    }
-    return left->point.label != right->point.label ? COMPARE(left->point.label, right->point.label)
-                                                   : COMPARE(left->point.id, right->point.id);
+    return left->source == right->source && left->process == right->process &&
+           left->point.label == right->point.label && left->point.id == right->point.id;
 }
 
-static bool point_precedes(const void *left_item, const void *right_item) {
-    const struct flow_point_draft *left = left_item;
-    const struct flow_point_draft *right = right_item;
-    int order = compare_flows(left, right);
-    return order != 0 ? order < 0 : left->point.time_ns < right->point.time_ns;
-}
+ORDER_BY(point_precedes, flow_point_draft,
+         RISING(source) RISING(process) RISING(point.label) RISING(point.id) RISING(point.time_ns))
 
 static struct flow_end bind_point(const struct builder *builder, const struct flow_point *point) {
     const struct trace *trace = &builder->trace;
@@ -146,8 +136,7 @@ void link_flows(struct builder *builder, unsigned jobs) {
     const struct flow_point_draft *points = builder->flow_points.items;
     arrow_array arrows = {0};
     for (size_t first = 0, end = 0; first < builder->flow_points.count; first = end) {
-        while (end < builder->flow_points.count &&
-               compare_flows(&points[first], &points[end]) == 0) {
+        while (end < builder->flow_points.count && is_same_flow(&points[first], &points[end])) {
             end++;
         }
         int64_t unmatched = link_flow(&points[first], end - first, &arrows);

@@ -13,16 +13,9 @@ struct placement {
 
 typedef ARRAY(struct placement) placement_array;
 
-static bool is_shown_before(const void *left_item, const void *right_item) {
-    const struct placement *left = left_item;
-    const struct placement *right = right_item;
-    for (size_t key = 0; key < COUNT_OF(left->keys); key++) {
-        if (left->keys[key] != right->keys[key]) {
-            return left->keys[key] < right->keys[key];
-        }
-    }
-    return id_compare(left->id_texts, left->id, right->id) < 0;
-}
+ORDER_IF(is_shown_before, struct placement,
+         RISING(keys[0]) RISING(keys[1]) RISING(keys[2]) RISING(keys[3])
+                 id_compare(left->id_texts, left->id, right->id) < 0)
 
 static string_id id_string(struct builder *builder, event_id id) {
     id_append(&builder->id_texts, id, &builder->spelling);

@@ -96,9 +96,9 @@ static void close_span(struct edge_pairing *pairing, const struct edge *end) {
 
 static void drop_impossible_spans(struct builder *builder, struct track_draft *track) {
     size_t kept = 0;
-    for (size_t index = 0; index < track->spans.count; index++) {
-        if (track->spans.items[index].duration_ns <= LONGEST_DURATION_NS) {
-            track->spans.items[kept++] = track->spans.items[index];
+    ARRAY_EACH (const struct span_draft, span, track->spans) {
+        if (span->duration_ns <= LONGEST_DURATION_NS) {
+            track->spans.items[kept++] = *span;
         }
     }
     builder_report(builder, ISSUE_DURATION_OUT_OF_RANGE, (int64_t)(track->spans.count - kept),

@@ -17,13 +17,12 @@ static bool restore_whole(struct restoring *restoring, const struct trace_row *w
 
 // Its sources are never ended: they have nothing left to pair or to derive.
 static bool restore_source(struct restoring *restoring, const struct source *source) {
-    struct builder *builder = restoring->builder;
     const struct trace_row *whole = &restoring->whole;
     if (restoring->counts[TABLE_TRACE] == 0 || source->origin_ns > whole->origin_ns ||
         source->origin_ns < whole->origin_ns - LATEST_TIME_NS) {
         return false;
     }
-    array_push(builder->trace.sources, *source);
+    array_push(restoring->builder->trace.sources, *source);
     return true;
 }
 

@@ -12,12 +12,11 @@ static void split_track(struct builder *builder, size_t index) {
                                  .has_side[SIDE_DEVICE] = true,
                                  .is_used = true};
     size_t kept = 0;
-    for (size_t span = 0; span < host->spans.count; span++) {
-        struct span_draft draft = host->spans.items[span];
-        if (span_kind_side(builder->trace.labels.items[draft.label].kind) == SIDE_HOST) {
-            host->spans.items[kept++] = draft;
+    ARRAY_EACH (const struct span_draft, draft, host->spans) {
+        if (span_kind_side(builder->trace.labels.items[draft->label].kind) == SIDE_HOST) {
+            host->spans.items[kept++] = *draft;
         } else {
-            array_push(device.spans, draft);
+            array_push(device.spans, *draft);
         }
     }
     host->spans.count = kept;

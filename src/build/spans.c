@@ -21,12 +21,9 @@ static int64_t length_of(const struct span_draft *span) {
     return span->duration_ns & INT64_MAX;
 }
 
-static bool is_placed_before(const void *left_item, const void *right_item) {
-    const struct span_draft *left = left_item;
-    const struct span_draft *right = right_item;
-    return left->start_ns < right->start_ns ||
-           (left->start_ns == right->start_ns && length_of(left) > length_of(right));
-}
+ORDER_IF(is_placed_before, struct span_draft,
+         left->start_ns < right->start_ns ||
+             (left->start_ns == right->start_ns && length_of(left) > length_of(right)))
 
 static void reverse_ties(struct span_draft *spans, size_t count) {
     for (size_t first = 0, end = 1; first < count; first = end++) {

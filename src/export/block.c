@@ -58,10 +58,10 @@ static void deal_arguments(struct block_writer *writer, value_array *lists) {
     for (size_t row = 0; row < lists->count; row++) {
         struct argument_list list = trace_arguments(writer->trace, (uint32_t)lists->items[row]);
         lists->items[row] = (int64_t)list.count;
-        for (size_t index = 0; index < list.count; index++) {
-            uint32_t column = find_argument_column(writer, &columns, &list.items[index]);
+        ARRAY_EACH (const struct argument, argument, list) {
+            uint32_t column = find_argument_column(writer, &columns, argument);
             array_push(writer->order, column);
-            array_push(writer->arguments.items[column].values, list.items[index].value);
+            array_push(writer->arguments.items[column].values, argument->value);
         }
     }
     map_free(&columns);

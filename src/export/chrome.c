@@ -16,8 +16,8 @@ enum {
 struct chrome {
     struct export_plan plan;
     struct arena arena;
-    struct text *places; // by lane: the members that put an event on it
-    bool *is_derived;    // by counter
+    struct text *places;      // by lane: the members that put an event on it
+    struct map derived_names; // of the counters that repeat allocations
 };
 
 static const struct track *track_of_lane(const struct export_plan *plan, uint32_t lane) {
@@ -61,22 +61,19 @@ static void spell_places(struct chrome *chrome) {
 }
 
 static void find_derived_counters(struct chrome *chrome) {
-    static const char *const quantities[] = {" allocated", " reserved",
-                                             " allocated since the start"};
     const struct trace *trace = chrome->plan.trace;
     struct map devices = {0};
-    for (size_t index = 0; index < trace->allocations.count; index++) {
-        *map_at(&devices, trace->allocations.items[index].device, 0) = 0;
-    }
-    chrome->is_derived = memory_allocate(trace->counters.count, sizeof(bool));
-    for (size_t index = 0; index < trace->counters.count; index++) {
-        struct text name = trace_text(trace, trace->counters.items[index].name);
-        for (size_t quantity = 0; quantity < COUNT_OF(quantities); quantity++) {
-            if (text_ends_with(name, text_of(quantities[quantity]))) {
-                struct text device = {name.bytes, name.length - strlen(quantities[quantity])};
-                chrome->is_derived[index] =
-                    map_get(&devices, strings_find(&trace->strings, device), 0) != NO_INDEX;
-            }
+    ARRAY_EACH (const struct allocation, allocation, trace->allocations) {
+        if (map_get(&devices, allocation->device, 0) != NO_INDEX) {
+            continue;
+        }
+        *map_at(&devices, allocation->device, 0) = 0;
+        for (enum allocation_quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+            struct buffer name = {0};
+            exchange_name_counter(trace_text(trace, allocation->device), quantity, &name);
+            string_id id = strings_find(&trace->strings, buffer_text(&name));
+            *map_at(&chrome->derived_names, id, 0) = 0;
+            buffer_free(&name);
         }
     }
 }
@@ -199,11 +196,7 @@ static void write_arguments(const struct export_plan *plan, struct argument_list
                             struct buffer *out) {
     for (size_t index = 0; index < list.count; index++) {
         const struct argument *argument = &list.items[index];
-        if (index == 0) {
-            APPEND(out, ",\"args\":{");
-        } else {
-            APPEND(out, ",");
-        }
+        append_text(out, index == 0 ? TEXT(",\"args\":{") : TEXT(","));
         append_string(out, plan, argument->key);
         APPEND(out, ":");
         if (argument->type == ARGUMENT_INTEGER) {
@@ -281,11 +274,13 @@ static void write_sample(const void *context, size_t index, struct export_batch 
     const struct export_plan *plan = &chrome->plan;
     struct buffer *out = &batch->out;
     uint32_t counter = trace_sample_counter(plan->trace, index);
-    struct text name = plan_text(plan, plan->trace->counters.items[counter].name);
+    string_id name_id = plan->trace->counters.items[counter].name;
+    struct text name = plan_text(plan, name_id);
     const char *dot = text_find_last(name, '.');
     APPEND(out, ",\n{\"ph\":\"C\",");
-    append_text(out,
-                chrome->is_derived[counter] ? TEXT("\"cat\":\"" DERIVED_CATEGORY "\",") : TEXT(""));
+    if (map_get(&chrome->derived_names, name_id, 0) != NO_INDEX) {
+        APPEND(out, "\"cat\":\"" DERIVED_CATEGORY "\",");
+    }
     APPEND(out, "\"name\":");
     append_quoted(out, dot ? text_between(name.bytes, dot) : name);
     APPEND(out, ",\"pid\":");

@@ -189,11 +189,11 @@ static void write_marker(const void *context, size_t index, struct export_batch 
     }
     append_integer(out, firefox->category_index[marker.label.category]);
     APPEND(out, ",{\"type\":\"weft\"");
-    for (size_t item = 0; item < marker.arguments.count; item++) {
+    ARRAY_EACH (const struct argument, argument, marker.arguments) {
         APPEND(out, ",");
-        append_key(firefox, marker.arguments.items[item].key, out);
+        append_key(firefox, argument->key, out);
         APPEND(out, ":");
-        write_value(&firefox->plan, &marker.arguments.items[item], out);
+        write_value(&firefox->plan, argument, out);
     }
     if (marker.sample) {
         APPEND(out, ",\"weft.value\":");

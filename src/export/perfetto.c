@@ -248,10 +248,10 @@ static void write_description(const struct perfetto *perfetto, struct label labe
     if (label.category != EMPTY_STRING) {
         protobuf_write_integer(out, EVENT_CATEGORY_ID, (int64_t)label.category + 1);
     }
-    for (size_t index = 0; index < arguments.count; index++) {
+    ARRAY_EACH (const struct argument, argument, arguments) {
         size_t annotation = protobuf_open(out, EVENT_ANNOTATION);
-        protobuf_write_integer(out, ANNOTATION_KEY_ID, (int64_t)arguments.items[index].key + 1);
-        write_value(perfetto, &arguments.items[index], out);
+        protobuf_write_integer(out, ANNOTATION_KEY_ID, (int64_t)argument->key + 1);
+        write_value(perfetto, argument, out);
         protobuf_close(out, annotation);
     }
 }

@@ -79,9 +79,9 @@ static void survey_lists(void *context, size_t index, unsigned worker) {
                           (int64_t)plan->trace->argument_list_ends.count);
     for (uint32_t list = (uint32_t)index * SURVEYED_LISTS; list < end; list++) {
         struct argument_list arguments = trace_arguments(plan->trace, list);
-        for (size_t item = 0; item < arguments.count; item++) {
-            string_id key = arguments.items[item].key;
-            note_argument(plan, survey->traits, &arguments.items[item]);
+        ARRAY_EACH (const struct argument, argument, arguments) {
+            string_id key = argument->key;
+            note_argument(plan, survey->traits, argument);
             survey->traits[key] |= survey->latest_list[key] == list ? IS_REPEATED : 0;
             survey->latest_list[key] = list;
         }
@@ -125,14 +125,13 @@ static void survey_added_arguments(struct export_plan *plan) {
 }
 
 void plan_survey_strings(struct export_plan *plan, bool has_arguments) {
-    const struct trace *trace = plan->trace;
     plan->traits = memory_allocate(plan_string_count(plan), sizeof *plan->traits);
     for (string_id id = 0; id < plan_string_count(plan); id++) {
         plan->traits[id] = display_is_plain(plan_text(plan, id), true) ? 0 : NEEDS_ESCAPES;
     }
-    for (size_t index = 0; index < trace->labels.count; index++) {
-        plan->traits[trace->labels.items[index].name] |= USED_AS_NAME;
-        plan->traits[trace->labels.items[index].category] |= USED_AS_CATEGORY;
+    ARRAY_EACH (const struct label, label, plan->trace->labels) {
+        plan->traits[label->name] |= USED_AS_NAME;
+        plan->traits[label->category] |= USED_AS_CATEGORY;
     }
     if (has_arguments) {
         survey_recorded_arguments(plan);

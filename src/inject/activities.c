@@ -45,7 +45,7 @@ static void emit_activity(const struct activity *activity) {
         SIGNED_FIELD((int64_t)activity->end_ns),
         UNSIGNED_FIELD(activity->correlation),
         UNSIGNED_FIELD(count)};
-    struct record record = {RECORD_ACTIVITY, fields, LEADING_FIELDS};
+    struct record record = {.kind = RECORD_ACTIVITY, .fields = fields, .count = LEADING_FIELDS};
     for (size_t index = 0; index < count; index++) {
         fields[record.count++] = TEXT_FIELD(activity->arguments[index].key);
         fields[record.count++] = SIGNED_FIELD(activity->arguments[index].value);

@@ -123,10 +123,8 @@ static void close_folder(void *folder) {
     closedir(folder);
 }
 
-static bool is_named_earlier(const void *left, const void *right) {
-    return platform_compare_naturally(((const struct file_entry *)left)->path,
-                                      ((const struct file_entry *)right)->path) < 0;
-}
+ORDER_IF(is_named_earlier, struct file_entry,
+         platform_compare_naturally(left->path, right->path) < 0)
 
 void file_list_add_siblings(struct file_list *list, const char *path) {
     struct buffer name = {0};

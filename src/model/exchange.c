@@ -34,3 +34,9 @@ struct label exchange_restate(struct label label, struct label_words words) {
         find_word(cache_outcome_words, COUNT_OF(cache_outcome_words), words.cache, label.cache);
     return label;
 }
+
+void exchange_name_counter(struct text device, enum allocation_quantity quantity,
+                           struct buffer *name) {
+    static const char *const words[] = {"allocated", "reserved", "allocated since the start"};
+    buffer_printf(name, "%s %s", device.bytes, words[quantity]);
+}

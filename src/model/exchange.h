@@ -21,6 +21,17 @@
 // Of counters that only repeat the file's allocations, for viewers to draw.
 #define DERIVED_CATEGORY "weft.derived"
 
+enum allocation_quantity {
+    QUANTITY_ALLOCATED,
+    QUANTITY_RESERVED,
+    QUANTITY_SINCE_START,
+    QUANTITY_COUNT,
+};
+
+// Appends the name of such a counter: "GPU 0 reserved".
+void exchange_name_counter(struct text device, enum allocation_quantity quantity,
+                           struct buffer *name);
+
 extern const char *const span_kind_words[SPAN_KIND_COUNT];
 extern const char *const span_role_words[ROLE_COUNT];
 extern const char *const cache_outcome_words[CACHE_OUTCOME_COUNT];

@@ -27,9 +27,9 @@ void health_add(struct health *health, enum issue issue, struct issue_tally tall
 }
 
 static struct issue_tally *find_tally(struct health *health, const struct issue_type *type) {
-    for (size_t index = 0; index < health->own_issues.count; index++) {
-        if (health->own_issues.items[index].type == type) {
-            return &health->own_issues.items[index].tally;
+    ARRAY_EACH (struct found_issue, own, health->own_issues) {
+        if (own->type == type) {
+            return &own->tally;
         }
     }
     for (enum issue issue = 0; issue < ISSUE_COUNT; issue++) {
@@ -78,9 +78,9 @@ struct found_issue health_issue_at(const struct health *health, size_t index) {
 
 void health_merge(struct health *health, const struct health *other, string_id file) {
     issue_array list = health_list(other);
-    for (size_t index = 0; index < list.count; index++) {
-        list.items[index].tally.file = file;
-        health_add_found(health, list.items[index]);
+    ARRAY_EACH (struct found_issue, found, list) {
+        found->tally.file = file;
+        health_add_found(health, *found);
     }
     array_free(list);
 }
@@ -88,10 +88,10 @@ void health_merge(struct health *health, const struct health *other, string_id f
 void health_import(struct health *health, struct strings *strings, const struct health *other,
                    const struct strings *other_strings) {
     issue_array list = health_list(other);
-    for (size_t index = 0; index < list.count; index++) {
-        string_id *file = &list.items[index].tally.file;
+    ARRAY_EACH (struct found_issue, found, list) {
+        string_id *file = &found->tally.file;
         *file = strings_intern(strings, strings_text(other_strings, *file));
-        health_add_found(health, list.items[index]);
+        health_add_found(health, *found);
     }
     array_free(list);
 }

@@ -34,6 +34,7 @@ struct issue_type {
     bool concerns_gradients;
 };
 
+#define NOUN(singular) singular, singular "s" // with its regular plural
 #define FIX_THE_WRITER "Report it to the program that wrote the trace."
 
 extern const struct issue_type issue_types[ISSUE_COUNT];

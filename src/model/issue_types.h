@@ -4,8 +4,7 @@
 // docs/health.md prints it, and a test keeps the two equal. Scripts depend on the codes, so a code
 // never changes. Ranks are a hundred apart, to leave room for the types that a format brings.
 
-ISSUE(ISSUE_CORRUPT_DATA, "corrupt_data", SEVERITY_ERROR, 100, "corrupt compressed file",
-      "corrupt compressed files",
+ISSUE(ISSUE_CORRUPT_DATA, "corrupt_data", SEVERITY_ERROR, 100, NOUN("corrupt compressed file"),
       "Compressed data is damaged, so what was read from it may be wrong.",
       "Copy or download the file again.")
 ISSUE(ISSUE_SEQUENCE_REGRESSION, "sequence_regression", SEVERITY_ERROR, 200,
@@ -13,7 +12,7 @@ ISSUE(ISSUE_SEQUENCE_REGRESSION, "sequence_regression", SEVERITY_ERROR, 200,
       "Events repeat or are out of order, so they may be paired wrongly.",
       "Write each recording to a file of its own, from one process.")
 
-ISSUE(ISSUE_CAPTURE_FAILED, "capture_failed", SEVERITY_LOSS, 300, "failed run", "failed runs",
+ISSUE(ISSUE_CAPTURE_FAILED, "capture_failed", SEVERITY_LOSS, 300, NOUN("failed run"),
       "The run says that it failed, so it covers only what came before.",
       "Its reason is in the run's identity, which weft check prints.")
 ISSUE(ISSUE_EXPANSION_LIMIT, "expansion_limit", SEVERITY_LOSS, 400, "file that unpacks to too much",
@@ -25,45 +24,44 @@ ISSUE(ISSUE_MEMBER_LIMIT, "member_limit", SEVERITY_LOSS, 500, "archive with too 
       "archives with too many members",
       "An archive has over 1,000,000 members, so reading stopped there.",
       "Unpack it, and give weft the folder.")
-ISSUE(ISSUE_EVENT_LIMIT, "event_limit", SEVERITY_LOSS, 600, "oversized event", "oversized events",
+ISSUE(ISSUE_EVENT_LIMIT, "event_limit", SEVERITY_LOSS, 600, NOUN("oversized event"),
       "An event is over 256 MiB long, or nested over 256 deep (64 in Perfetto's format), and was "
       "not read whole.",
       "Record smaller arguments.")
-ISSUE(ISSUE_ROW_LIMIT, "row_limit", SEVERITY_LOSS, 700, "oversized row", "oversized rows",
+ISSUE(ISSUE_ROW_LIMIT, "row_limit", SEVERITY_LOSS, 700, NOUN("oversized row"),
       "A row of CSV is over 16 MiB long, so reading stopped there.",
       "Look there for a quote that is never closed.")
 ISSUE(ISSUE_PART_LIMIT, "part_limit", SEVERITY_LOSS, 800, "oversized part of a thread trace",
       "oversized parts of a thread trace",
       "A file of a thread trace is over 2 GiB long, and was not read.", "Trace a shorter dispatch.")
-ISSUE(ISSUE_UNREADABLE_FILE, "unreadable_file", SEVERITY_LOSS, 900, "unreadable file",
-      "unreadable files", "A trace among several, or part of one, could not be read.",
+ISSUE(ISSUE_UNREADABLE_FILE, "unreadable_file", SEVERITY_LOSS, 900, NOUN("unreadable file"),
+      "A trace among several, or part of one, could not be read.",
       "Run weft on that file alone to see why.")
 ISSUE(ISSUE_TRUNCATED_FILE, "truncated_file", SEVERITY_LOSS, 1000, "file cut short",
       "files cut short", "The file ends early. Whole events before the cut were kept.",
       "Let the program finish writing, or copy the file again.")
-ISSUE(ISSUE_MALFORMED_EVENT, "malformed_event", SEVERITY_LOSS, 1100, "malformed event",
-      "malformed events", "An event could not be understood, and was skipped.",
+ISSUE(ISSUE_MALFORMED_EVENT, "malformed_event", SEVERITY_LOSS, 1100, NOUN("malformed event"),
+      "An event could not be understood, and was skipped.",
       "Look at the file at the first offset. " FIX_THE_WRITER)
-ISSUE(ISSUE_UNCLOSED_SPAN, "unclosed_span", SEVERITY_LOSS, 1200, "unclosed span", "unclosed spans",
+ISSUE(ISSUE_UNCLOSED_SPAN, "unclosed_span", SEVERITY_LOSS, 1200, NOUN("unclosed span"),
       "A span has no end, so it was ended at the last known time.",
       "Stop recording after the work ends, or read it as a lower bound.")
 ISSUE(ISSUE_UNMATCHED_END, "unmatched_end", SEVERITY_LOSS, 1300, "end without a begin",
       "ends without a begin", "A span ends that never began, so its time is missing.",
       "Start recording earlier, or give the recorder a larger buffer.")
-ISSUE(ISSUE_NEGATIVE_DURATION, "negative_duration", SEVERITY_LOSS, 1400, "negative duration",
-      "negative durations", "A span ends before it starts, and was dropped.",
+ISSUE(ISSUE_NEGATIVE_DURATION, "negative_duration", SEVERITY_LOSS, 1400, NOUN("negative duration"),
+      "A span ends before it starts, and was dropped.",
       "The recorder probably lost its end. Record again.")
 ISSUE(ISSUE_DURATION_OUT_OF_RANGE, "duration_out_of_range", SEVERITY_LOSS, 1500,
-      "impossible duration", "impossible durations",
-      "A span lasts over ten years, and was dropped.",
+      NOUN("impossible duration"), "A span lasts over ten years, and was dropped.",
       "A counter probably wrapped. Mask ticks to its valid bits.")
-ISSUE(ISSUE_TIME_OUT_OF_RANGE, "time_out_of_range", SEVERITY_LOSS, 1600, "impossible time",
-      "impossible times", "An event is dated before 1897 or after 2106, and was dropped.",
+ISSUE(ISSUE_TIME_OUT_OF_RANGE, "time_out_of_range", SEVERITY_LOSS, 1600, NOUN("impossible time"),
+      "An event is dated before 1897 or after 2106, and was dropped.",
       "Check the unit: Trace Event JSON counts microseconds.")
 ISSUE(ISSUE_ZERO_TIMESTAMP, "zero_timestamp", SEVERITY_LOSS, 1700, "span without a time",
       "spans without a time", "A span has time and duration 0, far from the rest, and was dropped.",
       "The driver had no time for it yet. Synchronise before stopping.")
-ISSUE(ISSUE_DAMAGED_CHUNK, "damaged_chunk", SEVERITY_LOSS, 1800, "damaged part", "damaged parts",
+ISSUE(ISSUE_DAMAGED_CHUNK, "damaged_chunk", SEVERITY_LOSS, 1800, NOUN("damaged part"),
       "A chunk of a recording or a table of a database is damaged. The rest was read.",
       "Copy the file again, or record again.")
 ISSUE(ISSUE_UNFINISHED_RECORDING, "unfinished_recording", SEVERITY_LOSS, 1900,
@@ -73,17 +71,17 @@ ISSUE(ISSUE_UNFINISHED_RECORDING, "unfinished_recording", SEVERITY_LOSS, 1900,
 ISSUE(ISSUE_MISSING_START, "missing_start", SEVERITY_LOSS, 2000, "recording without a start",
       "recordings without a start", "The start of the recording is not in the file.",
       "Keep the file from its first line.")
-ISSUE(ISSUE_SEQUENCE_GAP, "sequence_gap", SEVERITY_LOSS, 2100, "missing event", "missing events",
+ISSUE(ISSUE_SEQUENCE_GAP, "sequence_gap", SEVERITY_LOSS, 2100, NOUN("missing event"),
       "Sequence numbers are skipped, so at least this many events are missing.",
       "Give the recorder a larger buffer, or record less.")
-ISSUE(ISSUE_DROPPED_EVENT, "dropped_event", SEVERITY_LOSS, 2200, "dropped event", "dropped events",
+ISSUE(ISSUE_DROPPED_EVENT, "dropped_event", SEVERITY_LOSS, 2200, NOUN("dropped event"),
       "The recorder says that it could not store some events.",
       "Give the recorder a larger buffer or more disk, or record less.")
-ISSUE(ISSUE_OVERWRITTEN_EVENT, "overwritten_event", SEVERITY_LOSS, 2300, "overwritten event",
-      "overwritten events", "A flight recorder overwrote its oldest events.",
+ISSUE(ISSUE_OVERWRITTEN_EVENT, "overwritten_event", SEVERITY_LOSS, 2300, NOUN("overwritten event"),
+      "A flight recorder overwrote its oldest events.",
       "Make its ring larger to look further back.")
-ISSUE(ISSUE_DANGLING_REFERENCE, "dangling_reference", SEVERITY_LOSS, 2400, "dangling reference",
-      "dangling references",
+ISSUE(ISSUE_DANGLING_REFERENCE, "dangling_reference", SEVERITY_LOSS, 2400,
+      NOUN("dangling reference"),
       "An event refers to a name, span or the like that the file does not define.",
       "The part that defines it was lost, or the profiler could not resolve it. Record again.")
 ISSUE(ISSUE_DAMAGED_PACKET, "damaged_packet", SEVERITY_LOSS, 2500, "stretch of damaged packets",
@@ -122,7 +120,7 @@ ISSUE(ISSUE_UNKNOWN_DEVICE, "unknown_device", SEVERITY_LOSS, 3200,
       "enters no figure of time.",
       "See its rows in the report's timeline, or with weft sql.")
 ISSUE(ISSUE_UNMATCHED_GPU_RESULT, "unmatched_gpu_result", SEVERITY_LOSS, 3300,
-      "unmatched GPU result", "unmatched GPU results", "A query result belongs to no zone.",
+      NOUN("unmatched GPU result"), "A query result belongs to no zone.",
       "Record a zone before its results, with the same context and query.")
 ISSUE(ISSUE_DUPLICATE_GPU_QUERY, "duplicate_gpu_query", SEVERITY_LOSS, 3400, "duplicate GPU query",
       "duplicate GPU queries",
@@ -132,7 +130,7 @@ ISSUE(ISSUE_UNREAD_TABLE, "unread_table", SEVERITY_LOSS, 3500, "table that was n
       "tables that were not read",
       "A database keeps events in a table whose layout weft does not know.",
       "Export it again with another version of the profiler.")
-ISSUE(ISSUE_MISSING_WAVE, "missing_wave", SEVERITY_LOSS, 3600, "missing wave", "missing waves",
+ISSUE(ISSUE_MISSING_WAVE, "missing_wave", SEVERITY_LOSS, 3600, NOUN("missing wave"),
       "A wave that the capture lists has no readable file, so it is in no total.",
       "Copy the whole output folder of the profiler.")
 ISSUE(ISSUE_UNSAFE_PATH, "unsafe_path", SEVERITY_LOSS, 3700, "name that leads outside the capture",
@@ -149,11 +147,11 @@ ISSUE(ISSUE_KERNEL_ENCLOSES_KERNEL, "kernel_encloses_kernel", SEVERITY_NOTE, 390
       "A kernel lasts through later ones on its stream. Its duration is suspect, but counts as "
       "recorded.",
       "Compare it with its other runs: weft top --worst.")
-ISSUE(ISSUE_PARTIAL_OVERLAP, "partial_overlap", SEVERITY_NOTE, 4000, "partial overlap",
-      "partial overlaps", "A span starts inside a sibling and ends after it. Both count in full.",
+ISSUE(ISSUE_PARTIAL_OVERLAP, "partial_overlap", SEVERITY_NOTE, 4000, NOUN("partial overlap"),
+      "A span starts inside a sibling and ends after it. Both count in full.",
       "Expect that track's times to add up to more than it lasts.")
-ISSUE(ISSUE_UNMATCHED_FLOW, "unmatched_flow", SEVERITY_NOTE, 4100, "unmatched flow",
-      "unmatched flows", "A flow has only one end, so it has no arrow.",
+ISSUE(ISSUE_UNMATCHED_FLOW, "unmatched_flow", SEVERITY_NOTE, 4100, NOUN("unmatched flow"),
+      "A flow has only one end, so it has no arrow.",
       "The other end probably lies outside the recording.")
 ISSUE(ISSUE_INVALID_UTF8, "invalid_utf8", SEVERITY_NOTE, 4200, "string with invalid UTF-8",
       "strings with invalid UTF-8", "Bytes that are not UTF-8 were replaced by U+FFFD.",
@@ -167,13 +165,13 @@ ISSUE(ISSUE_UNESCAPED_QUOTE, "unescaped_quote", SEVERITY_NOTE, 4400, "string wit
 ISSUE(ISSUE_CONTROL_CHARACTER, "control_character", SEVERITY_NOTE, 4500,
       "string with raw control characters", "strings with raw control characters",
       "Control characters inside a string were kept as part of it.", FIX_THE_WRITER)
-ISSUE(ISSUE_NON_FINITE_NUMBER, "non_finite_number", SEVERITY_NOTE, 4600, "non-finite number",
-      "non-finite numbers", "NaN or infinity stands for a number. Counters leave it out.",
+ISSUE(ISSUE_NON_FINITE_NUMBER, "non_finite_number", SEVERITY_NOTE, 4600, NOUN("non-finite number"),
+      "NaN or infinity stands for a number. Counters leave it out.",
       "Look for a division by zero in what is being measured.")
-ISSUE(ISSUE_UNQUOTED_VALUE, "unquoted_value", SEVERITY_NOTE, 4700, "unquoted value",
-      "unquoted values", "A value without quotes was read as text.", FIX_THE_WRITER)
-ISSUE(ISSUE_MISPLACED_COMMA, "misplaced_comma", SEVERITY_NOTE, 4800, "misplaced comma",
-      "misplaced commas", "A comma is missing, or there is one too many.", FIX_THE_WRITER)
+ISSUE(ISSUE_UNQUOTED_VALUE, "unquoted_value", SEVERITY_NOTE, 4700, NOUN("unquoted value"),
+      "A value without quotes was read as text.", FIX_THE_WRITER)
+ISSUE(ISSUE_MISPLACED_COMMA, "misplaced_comma", SEVERITY_NOTE, 4800, NOUN("misplaced comma"),
+      "A comma is missing, or there is one too many.", FIX_THE_WRITER)
 ISSUE(ISSUE_MALFORMED_METADATA, "malformed_metadata", SEVERITY_NOTE, 4900,
       "malformed piece of metadata", "malformed pieces of metadata",
       "Something beside the events could not be understood, and was skipped.", FIX_THE_WRITER)
@@ -182,8 +180,8 @@ ISSUE(ISSUE_TRAILING_DATA, "trailing_data", SEVERITY_NOTE, 5000, "stretch of tra
       "More follows the end of the trace. Any events in it were read.",
       "If the file joins several runs, read them separately.")
 ISSUE(ISSUE_DUPLICATE_GPU_RESULT, "duplicate_gpu_result", SEVERITY_NOTE, 5100,
-      "repeated GPU result", "repeated GPU results",
-      "A query got a second result. The first was kept.", "Report each result once.")
+      NOUN("repeated GPU result"), "A query got a second result. The first was kept.",
+      "Report each result once.")
 ISSUE(ISSUE_GUESSED_COUNTER_WIDTH, "guessed_counter_width", SEVERITY_NOTE, 5200,
       "wrap of a counter of unknown width", "wraps of counters of unknown width",
       "A GPU counter wrapped, and its width was guessed from the value before.",
@@ -192,8 +190,8 @@ ISSUE(ISSUE_UNSEQUENCED_EVENT, "unsequenced_event", SEVERITY_NOTE, 5300,
       "event without a sequence number", "events without sequence numbers",
       "Without sequence numbers, a lost event would go unseen.",
       "Record with a newer version of the recorder.")
-ISSUE(ISSUE_IRREGULAR_LIFECYCLE, "irregular_lifecycle", SEVERITY_NOTE, 5400, "irregular lifecycle",
-      "irregular lifecycles", "The file has several starts or stops, or events outside them.",
+ISSUE(ISSUE_IRREGULAR_LIFECYCLE, "irregular_lifecycle", SEVERITY_NOTE, 5400,
+      NOUN("irregular lifecycle"), "The file has several starts or stops, or events outside them.",
       "Write each recording to a file of its own.")
 ISSUE(ISSUE_MISSING_WAVE_PART, "missing_wave_part", SEVERITY_NOTE, 5500,
       "missing part of a capture", "missing parts of a capture",
@@ -207,8 +205,7 @@ ISSUE(ISSUE_COUNTS_INSTRUCTIONS, "counts_instructions", SEVERITY_NOTE, 5700,
       "profile that counts instructions", "profiles that count instructions",
       "Its figures are instructions or other events, and not time.",
       "Record with the wall-time counter to get time.")
-ISSUE(ISSUE_WITHHELD_SECRET, "withheld_secret", SEVERITY_NOTE, 5800, "withheld value",
-      "withheld values",
+ISSUE(ISSUE_WITHHELD_SECRET, "withheld_secret", SEVERITY_NOTE, 5800, NOUN("withheld value"),
       "An environment or a credential was left out, because reports and exports are made to be "
       "sent to others.",
       "Nothing needs to be done.")
@@ -219,7 +216,7 @@ ISSUE(ISSUE_UNUSED_EVENT_KIND, "unused_event_kind", SEVERITY_NOTE, 6000, "event 
       "events of unused kinds",
       "weft does not use events of this kind, such as stack samples and memory dumps.",
       "Nothing needs to be done.")
-ISSUE(ISSUE_UNUSED_FIELD, "unused_field", SEVERITY_NOTE, 6100, "unused field", "unused fields",
+ISSUE(ISSUE_UNUSED_FIELD, "unused_field", SEVERITY_NOTE, 6100, NOUN("unused field"),
       "weft does not use this field of an event, such as one of Chrome's typed arguments.",
       "To see it, open the trace at ui.perfetto.dev.")
 ISSUE(ISSUE_REPEATED_RUN, "repeated_run", SEVERITY_NOTE, 6200, "file that repeats another",
@@ -227,8 +224,8 @@ ISSUE(ISSUE_REPEATED_RUN, "repeated_run", SEVERITY_NOTE, 6200, "file that repeat
       "A file describes the same run as another that was read, and was passed over so that the run "
       "counts once.",
       "Nothing needs to be done.")
-ISSUE(ISSUE_UNUSED_SECTION, "unused_section", SEVERITY_NOTE, 6300, "unused section",
-      "unused sections", "weft does not use this part of the file, such as a system trace.",
+ISSUE(ISSUE_UNUSED_SECTION, "unused_section", SEVERITY_NOTE, 6300, NOUN("unused section"),
+      "weft does not use this part of the file, such as a system trace.",
       "Nothing needs to be done.")
 ISSUE(ISSUE_EARLIER_RUN, "earlier_run", SEVERITY_NOTE, 6400, "file of an earlier run",
       "files of earlier runs",

@@ -3,7 +3,6 @@
 // parts write the same memory, so they move in parallel.
 #include "model/merge.h"
 
-#include "base/map.h"
 #include "base/parallel.h"
 #include "base/platform.h"
 #include "base/search.h"
@@ -51,9 +50,9 @@ struct merging {
 
 bool trace_has_distinct_ranks(const struct trace *trace) {
     struct map seen = {0};
-    for (size_t index = 0; index < trace->sources.count; index++) {
-        if (trace->sources.items[index].rank != UNKNOWN) {
-            map_at(&seen, (uint64_t)trace->sources.items[index].rank, 0);
+    ARRAY_EACH (const struct source, source, trace->sources) {
+        if (source->rank != UNKNOWN) {
+            map_at(&seen, (uint64_t)source->rank, 0);
         }
     }
     bool are_distinct = seen.count == trace->sources.count;

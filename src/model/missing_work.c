@@ -144,22 +144,21 @@ static void judge_calls(struct launch_search *search, uint32_t source, int64_t h
     size_t count_before = search->lost.count;
     size_t captures = 0, stray = 0;
     array_sort(search->calls, call_precedes);
-    for (size_t index = 0; index < search->calls.count; index++) {
-        struct timed_call call = search->calls.items[index];
-        while (stray < search->strays.count && call_precedes(&search->strays.items[stray], &call)) {
+    ARRAY_EACH (const struct timed_call, call, search->calls) {
+        while (stray < search->strays.count && call_precedes(&search->strays.items[stray], call)) {
             stray++;
         }
-        if (call.traits & TRAIT_BEGINS_CAPTURE) {
+        if (call->traits & TRAIT_BEGINS_CAPTURE) {
             captures++;
-        } else if (call.traits & TRAIT_ENDS_CAPTURE && captures > 0) {
+        } else if (call->traits & TRAIT_ENDS_CAPTURE && captures > 0) {
             captures--;
-        } else if (call.traits & TRAIT_ENDS_CAPTURE) { // it began before the recording
+        } else if (call->traits & TRAIT_ENDS_CAPTURE) { // it began before the recording
             search->lost.count = count_before;
         } else if (captures == 0 && stray < search->strays.count) {
             stray++;
-        } else if (captures == 0 && call.start_ns < horizon_ns) {
+        } else if (captures == 0 && call->start_ns < horizon_ns) {
             array_push(search->lost,
-                       (struct lost_launch){.source = source, .start_ns = call.start_ns});
+                       (struct lost_launch){.source = source, .start_ns = call->start_ns});
         }
     }
 }

@@ -2,9 +2,8 @@
 #include "report/payload.h"
 
 static void write_processes(struct payload *payload) {
-    const struct trace *trace = payload->trace;
     struct records records = {.prefix = "process.", .fields = "name detail side own_clock"};
-    ARRAY_EACH (const struct process, process, trace->processes) {
+    ARRAY_EACH (const struct process, process, payload->trace->processes) {
         // One at a time: C leaves the order of a list's items open, and it decides the numbers.
         string_id name = payload_string(payload, process->name);
         string_id detail =

@@ -68,9 +68,7 @@ static int64_t earlier_ns(const struct link *link) {
     return smaller(link->from.time_ns, link->to.time_ns);
 }
 
-static bool link_precedes(const void *left, const void *right) {
-    return earlier_ns(left) < earlier_ns(right);
-}
+ORDER_IF(link_precedes, struct link, earlier_ns(left) < earlier_ns(right))
 
 // Any number of flows may leave one long span, so only the first of each row and cell is kept.
 static void thin_flows(struct payload *payload, link_array *links) {

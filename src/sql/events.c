@@ -222,10 +222,9 @@ static void collect_arguments(struct event_merge *merge, const struct event_tabl
     }
     struct argument_list list =
         trace_arguments(trace, schema_arguments(trace, table->rows->id, table->arguments, row));
-    for (size_t index = 0; index < list.count; index++) {
-        array_push(merge->arguments,
-                   (struct event_argument){trace_text(trace, list.items[index].key),
-                                           sql_argument_value(trace, &list.items[index])});
+    ARRAY_EACH (const struct argument, argument, list) {
+        array_push(merge->arguments, (struct event_argument){trace_text(trace, argument->key),
+                                                             sql_argument_value(trace, argument)});
     }
 }
 

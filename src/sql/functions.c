@@ -62,13 +62,9 @@ static double as_real(const struct cell *cell) {
     return cell->type == CELL_REAL ? cell->real : (double)cell->integer;
 }
 
-static bool number_precedes(const void *left_item, const void *right_item) {
-    const struct cell *left = left_item;
-    const struct cell *right = right_item;
-    return left->type == CELL_INTEGER && right->type == CELL_INTEGER
-               ? left->integer < right->integer
-               : as_real(left) < as_real(right);
-}
+ORDER_IF(number_precedes, struct cell,
+         left->type == CELL_INTEGER && right->type == CELL_INTEGER ? left->integer < right->integer
+                                                                   : as_real(left) < as_real(right))
 
 static void sort_population(void *context) {
     array_sort(((struct population *)context)->values, number_precedes);

@@ -6,12 +6,11 @@ static void add_frames(struct sql_model *model, const struct selection *selectio
     struct frames judged =
         frames_judge(selection, (struct frame_options){.span_name = name,
                                                        .budget_ns = model->framing.budget_ns});
-    for (size_t index = 0; index < judged.rows.count; index++) {
-        struct frame_row row = judged.rows.items[index];
-        if (row.frame != NO_INDEX) {
-            model->row_of_frame[row.frame] = (uint32_t)rows->count;
+    ARRAY_EACH (const struct frame_row, row, judged.rows) {
+        if (row->frame != NO_INDEX) {
+            model->row_of_frame[row->frame] = (uint32_t)rows->count;
         }
-        array_push(*rows, row);
+        array_push(*rows, *row);
     }
     array_free(judged.rows);
 }

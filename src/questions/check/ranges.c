@@ -120,10 +120,8 @@ static enum range_verdict judge(const struct matcher *matcher, const struct matc
                                                                  : RANGE_MATCHED;
 }
 
-static bool is_worse(const void *left, const void *right) {
-    return ((const struct match_row *)left)->verdict != RANGE_MATCHED &&
-           ((const struct match_row *)right)->verdict == RANGE_MATCHED;
-}
+ORDER_IF(is_worse, struct match_row,
+         left->verdict != RANGE_MATCHED && right->verdict == RANGE_MATCHED)
 
 static bool has_ranges(const struct trace *trace) {
     for (size_t index = 0; index < trace->measurements.totals.count; index++) {

@@ -99,10 +99,10 @@ static void group_arguments(struct grouper *grouper, const char *key) {
         *groups++ = group_by_argument(grouper, trace_find_argument(trace, list, key_id), key,
                                       trace_span_label(trace, span));
     }
-    for (size_t index = 0; index < trace->hits.count; index++) {
-        uint32_t list = trace->hits.items[index].arguments;
+    ARRAY_EACH (const struct cache_hits, hits, trace->hits) {
+        uint32_t list = hits->arguments;
         *groups++ = group_by_argument(grouper, trace_find_argument(trace, list, key_id), key,
-                                      &trace->labels.items[trace->hits.items[index].label]);
+                                      &trace->labels.items[hits->label]);
     }
 }
 

@@ -49,12 +49,11 @@ static bool select_steps(struct selection *selection, struct error *error) {
     const struct trace *trace = selection->trace;
     int64_t lowest = INT64_MAX;
     int64_t highest = INT64_MIN;
-    for (size_t index = 0; index < trace->steps.count; index++) {
-        struct step step = trace->steps.items[index];
-        lowest = smaller(lowest, step.number);
-        highest = larger(highest, step.number);
-        if (step.number == selection->filter.step) {
-            array_push(selection->steps, step);
+    ARRAY_EACH (const struct step, step, trace->steps) {
+        lowest = smaller(lowest, step->number);
+        highest = larger(highest, step->number);
+        if (step->number == selection->filter.step) {
+            array_push(selection->steps, *step);
         }
     }
     selection->backlogs_ns = steps_find_backlogs(trace);

@@ -130,10 +130,9 @@ static bool follows(const struct step_time *earlier, const struct step_time *lat
 
 step_time_array step_times(const struct trace *trace) {
     step_time_array times = {0};
-    for (size_t index = 0; index < trace->steps.count; index++) {
-        struct step step = trace->steps.items[index];
-        array_push(times, (struct step_time){.step = step,
-                                             .host = interval_of_span(trace, step.span),
+    ARRAY_EACH (const struct step, step, trace->steps) {
+        array_push(times, (struct step_time){.step = *step,
+                                             .host = interval_of_span(trace, step->span),
                                              .device = {UNKNOWN, UNKNOWN}});
     }
     int64_t *backlogs_ns = steps_find_backlogs(trace);

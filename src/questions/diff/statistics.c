@@ -26,9 +26,7 @@ struct permutation_test {
     double critical; // squared
 };
 
-static bool is_less(const void *left, const void *right) {
-    return *(const double *)left < *(const double *)right;
-}
+ORDER_IF(is_less, double, *left < *right)
 
 static void copy_sorted(double *sorted, const double *values, size_t count) {
     memcpy(sorted, values, count * sizeof *values);

@@ -53,10 +53,7 @@ static struct top rank_spans(const struct frames *frames, const struct frame_row
     return top_compute(&selection, (struct top_options){.limit = SIZE_MAX, .jobs = jobs});
 }
 
-static bool has_changed_more(const void *left, const void *right) {
-    return llabs(((const struct span_change *)left)->change_ns) >
-           llabs(((const struct span_change *)right)->change_ns);
-}
+ORDER_IF(has_changed_more, struct span_change, llabs(left->change_ns) > llabs(right->change_ns))
 
 static double value_in(const struct trace *trace, const struct frame_row *row,
                        const struct frame_counter *counter) {

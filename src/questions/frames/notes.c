@@ -104,10 +104,10 @@ ORDER_BY(is_commoner, named_count, FALLING(frames))
 void frames_count_notes(struct frames *frames) {
     const struct trace *trace = frames->trace;
     struct note_counting counting = {.frames = frames};
-    for (size_t index = 0; index < frames->rows.count; index++) {
-        struct note_range notes = frame_notes(trace, &frames->rows.items[index]);
+    ARRAY_EACH (const struct frame_row, row, frames->rows) {
+        struct note_range notes = frame_notes(trace, row);
         for (const struct frame_note *note = notes.first; note != notes.end; note++) {
-            count_note(&counting, &frames->rows.items[index], note);
+            count_note(&counting, row, note);
         }
     }
     for (size_t index = 0; index < counting.tallies.count; index++) {

@@ -10,9 +10,7 @@ enum frame_order {
 
 typedef const struct frame_row *row_pointer;
 
-static bool has_more_work(const void *left, const void *right) {
-    return (*(const row_pointer *)left)->work_ns > (*(const row_pointer *)right)->work_ns;
-}
+ORDER_IF(has_more_work, row_pointer, (*left)->work_ns > (*right)->work_ns)
 
 static bool is_worse(const void *left, const void *right) {
     bool is_left_bad = verdict_is_bad((*(const row_pointer *)left)->verdict);
@@ -20,9 +18,7 @@ static bool is_worse(const void *left, const void *right) {
     return is_left_bad != is_right_bad ? is_left_bad : has_more_work(left, right);
 }
 
-static bool is_earlier(const void *left, const void *right) {
-    return *(const row_pointer *)left < *(const row_pointer *)right;
-}
+ORDER_IF(is_earlier, row_pointer, *left < *right)
 
 // In time order, these are the frames with a bad verdict, and then those with the most work.
 static void list_worst(struct frames_result *result, size_t limit, enum frame_order order) {

@@ -18,15 +18,7 @@ struct ranked_occurrence {
 
 typedef ARRAY(struct ranked_occurrence) occurrence_ranking;
 
-static bool precedes(const void *left_item, const void *right_item) {
-    const struct ranked_occurrence *left = left_item;
-    const struct ranked_occurrence *right = right_item;
-    size_t key = 0;
-    while (key < COUNT_OF(left->keys) - 1 && left->keys[key] == right->keys[key]) {
-        key++;
-    }
-    return left->keys[key] < right->keys[key];
-}
+ORDER_BY(precedes, ranked_occurrence, RISING(keys[0]) RISING(keys[1]) RISING(keys[2]))
 
 static uint64_t time_key(int64_t time_ns) {
     return (uint64_t)time_ns - (uint64_t)INT64_MIN;

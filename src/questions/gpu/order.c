@@ -32,16 +32,9 @@ static struct ranked_row rank(const struct gpu_row *row, enum gpu_order order) {
     return (struct ranked_row){{first_keys[order], order == GPU_ORDER_LABEL ? 0 : count}, row};
 }
 
-static bool precedes(const void *left_item, const void *right_item) {
-    const struct ranked_row *left = left_item;
-    const struct ranked_row *right = right_item;
-    for (size_t key = 0; key < COUNT_OF(left->keys); key++) {
-        if (left->keys[key] != right->keys[key]) {
-            return left->keys[key] > right->keys[key];
-        }
-    }
-    return text_compare(left->row->label, right->row->label) < 0;
-}
+ORDER_BY(precedes, ranked_row,
+         FALLING(keys[0]) FALLING(keys[1]) FALLING(keys[2]) FALLING(keys[3])
+             ALPHABETICAL(row->label))
 
 void gpu_rows_order(struct gpu_rows *rows, enum gpu_order order, size_t limit) {
     ARRAY(struct ranked_row) ranking = {0};

@@ -76,7 +76,7 @@ static bool answer_path(struct answer *answer, struct error *error) {
     struct followed_path *path = answer_keep(answer, &(struct followed_path){0});
     // Every step is followed for its parts, and the typical one last, so that its segments remain.
     struct path_step *typical = path_typical_step(&steps);
-    for (struct path_step *step = steps.items; step < steps.items + steps.count; step++) {
+    ARRAY_EACH (struct path_step, step, steps) {
         if (step != typical) {
             path_follow(graph, step, &path->segments);
         }

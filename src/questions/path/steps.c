@@ -32,9 +32,9 @@ ORDER_BY(member_precedes, step_member, RISING(process) RISING(host.start_ns))
 static member_array list_members(const struct trace *trace, const char *span_name) {
     member_array members = {0};
     step_time_array times = span_name ? (step_time_array){0} : step_times(trace);
-    for (size_t index = 0; index < times.count; index++) {
-        add_member(&members, trace, times.items[index].step.span, times.items[index].step.number);
-        array_last(members).start_ns = times.items[index].paced.start_ns;
+    ARRAY_EACH (const struct step_time, time, times) {
+        add_member(&members, trace, time->step.span, time->step.number);
+        array_last(members).start_ns = time->paced.start_ns;
     }
     array_free(times);
     string_id name = span_name ? strings_find(&trace->strings, text_of(span_name)) : NO_INDEX;

@@ -20,9 +20,7 @@ enum {
     LEAST_BLOCKED_RATIO = 2
 };
 
-static bool is_less(const void *left, const void *right) {
-    return *(const int64_t *)left < *(const int64_t *)right;
-}
+ORDER_IF(is_less, int64_t, *left < *right)
 
 static void set_anchors(struct clock_anchor *anchors, const struct rank_row *row) {
     for (uint32_t call = 0; call < row->own->call_count; call++) {

@@ -171,11 +171,7 @@ static void add_rank(struct explainer *explainer, const struct rank_row *row,
     gpu_scope_free(&scope);
 }
 
-static bool is_larger(const void *left_item, const void *right_item) {
-    const struct rank_difference *left = left_item, *right = right_item;
-    return left->extra_ns != right->extra_ns ? left->extra_ns > right->extra_ns
-                                             : text_compare(left->name, right->name) < 0;
-}
+ORDER_BY(is_larger, rank_difference, FALLING(extra_ns) ALPHABETICAL(name))
 
 rank_differences ranks_explain(const struct ranks *ranks, const struct trace *of_straggler,
                                const struct trace *of_median, struct gpu_filter filter) {

@@ -35,7 +35,6 @@ bool label_is_host_call(const struct trace *trace, const struct label *label,
 
 static void add_calls(const struct trace_digester *digester, struct rank_digest *rank,
                       uint32_t device) {
-    struct digest *digest = digester->digest;
     struct work_cursor cursor = {.scope = digester->scope, .process = device};
     uint32_t counted_track = NO_INDEX;
     for (struct gpu_work work; gpu_next_work(&cursor, &work);) {
@@ -51,7 +50,7 @@ static void add_calls(const struct trace_digester *digester, struct rank_digest 
                 rank->stream_count++;
             }
             call.stream_order = rank->stream_count;
-            array_push(digest->calls, call);
+            array_push(digester->digest->calls, call);
             rank->call_count++;
         }
     }

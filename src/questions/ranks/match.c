@@ -151,9 +151,9 @@ static void list_sequences(struct call_matcher *matcher) {
             streams[call->stream_order] = strings_text(&peer->digest->strings, call->stream);
         }
     }
-    for (uint32_t index = 0; index < ranks->rows.count; index++) {
-        bool pairs_up = ranks->rows.items[index].own->stream_count == peer->own->stream_count;
-        add_sequences(matcher, &ranks->rows.items[index], uses_steps, pairs_up ? streams : NULL);
+    ARRAY_EACH (struct rank_row, row, ranks->rows) {
+        bool pairs_up = row->own->stream_count == peer->own->stream_count;
+        add_sequences(matcher, row, uses_steps, pairs_up ? streams : NULL);
     }
     array_sort(matcher->sequences, sequence_precedes);
 }

@@ -32,7 +32,7 @@ static void *take_items(struct byte_reader *bytes, size_t *count, size_t item_si
 // A type's address differs from process to process, so its code is sent.
 static void put_health(struct buffer *out, const struct health *health) {
     issue_array list = health_list(health);
-    for (const struct found_issue *found = list.items; list.count-- > 0; found++) {
+    ARRAY_EACH (const struct found_issue, found, list) {
         put(out, found->type->code, strlen(found->type->code));
         put(out, &found->tally, sizeof found->tally);
     }

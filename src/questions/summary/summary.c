@@ -70,9 +70,9 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .build = build_limited(build_compute(trace), options.limit),
         .coverage = coverage_compute(trace),
     };
-    for (size_t index = 0; index < trace->sources.count; index++) {
-        summary.bytes += trace->sources.items[index].bytes;
-        if (strcmp(summary.format, trace->sources.items[index].format) != 0) {
+    ARRAY_EACH (const struct source, source, trace->sources) {
+        summary.bytes += source->bytes;
+        if (strcmp(summary.format, source->format) != 0) {
             summary.format = "several formats";
         }
     }

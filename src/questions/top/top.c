@@ -135,9 +135,9 @@ static bool tally_hits(const struct top_tally *tally) {
 
 // A compiler that records its cache would have recorded waits, loads and hashing too.
 static void find_what_is_recorded(struct top *top, const struct trace *trace) {
-    for (size_t index = 0; index < trace->labels.count; index++) {
-        top->has_caches |= trace->labels.items[index].cache != CACHE_UNRECORDED;
-        top->has_roles |= !is_counted(&trace->labels.items[index]);
+    ARRAY_EACH (const struct label, label, trace->labels) {
+        top->has_caches |= label->cache != CACHE_UNRECORDED;
+        top->has_roles |= !is_counted(label);
     }
     for (size_t index = 0; index < trace->sources.count; index++) {
         top->has_roles |= top->has_caches && trace->sources.items[index].is_build_unit;
@@ -269,15 +269,7 @@ struct ranked_top_row {
     const struct top_row *row;
 };
 
-static bool ranks_higher(const void *left_item, const void *right_item) {
-    const struct ranked_top_row *left = left_item;
-    const struct ranked_top_row *right = right_item;
-    if (left->figure != right->figure) {
-        return left->figure > right->figure;
-    }
-    int order = text_compare(left->row->name, right->row->name);
-    return order != 0 ? order < 0 : left->row->side < right->row->side;
-}
+ORDER_BY(ranks_higher, ranked_top_row, FALLING(figure) ALPHABETICAL(row->name) RISING(row->side))
 
 static void keep_highest(struct top *top, enum top_order order, size_t limit) {
     size_t count = top->rows.count;

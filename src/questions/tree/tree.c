@@ -217,22 +217,9 @@ struct sibling {
 
 typedef ARRAY(struct sibling) sibling_array;
 
-static bool is_listed_before(const void *left_item, const void *right_item) {
-    const struct sibling *left = left_item;
-    const struct sibling *right = right_item;
-    if (left->family != right->family) {
-        return left->family < right->family;
-    }
-    if (left->group->side != right->group->side) {
-        return left->group->side < right->group->side;
-    }
-    if (left->figure != right->figure) {
-        return left->figure > right->figure;
-    }
-    return left->tie_breaker != right->tie_breaker
-               ? left->tie_breaker > right->tie_breaker
-               : text_compare(left->group->name, right->group->name) < 0;
-}
+ORDER_BY(is_listed_before, sibling,
+         RISING(family) RISING(group->side) FALLING(figure) FALLING(tie_breaker)
+             ALPHABETICAL(group->name))
 
 static sibling_array order_siblings(const struct forest *forest, struct tree_options options) {
     sibling_array siblings = {0};

@@ -31,11 +31,10 @@ ORDER_BY(is_listed_before, reported_total, RISING(kind) FALLING(total_ns))
 struct table totals_list(const struct selection *selection) {
     const struct trace *trace = selection->trace;
     ARRAY(struct reported_total) rows = {0};
-    for (size_t index = 0; index < trace->measurements.totals.count; index++) {
-        struct reported_total total = trace->measurements.totals.items[index];
-        if (total.kind != TOTAL_OF_RANGE &&
-            selection_matches(selection, trace_text(trace, total.name))) {
-            array_push(rows, total);
+    ARRAY_EACH (const struct reported_total, total, trace->measurements.totals) {
+        if (total->kind != TOTAL_OF_RANGE &&
+            selection_matches(selection, trace_text(trace, total->name))) {
+            array_push(rows, *total);
         }
     }
     array_sort(rows, is_listed_before);

@@ -265,7 +265,8 @@ static void (*const decoders[LINE_META])(struct candle_decoder *decoder,
     decode_gradient,   decode_edge,     decode_terminal};
 
 void candle_decode(void *batch, const struct json_record *record, int64_t offset) {
-    struct candle_decoder decoder = {batch, record, {offset, UNKNOWN, UNKNOWN}, ISSUE_COUNT};
+    struct candle_decoder decoder = {
+        .batch = batch, .record = record, .line = {offset, UNKNOWN, UNKNOWN}, .fault = ISSUE_COUNT};
     struct candle_line *line = &decoder.line;
     line->kind = (uint8_t)candle_find_word(need(&decoder, FIELD_kind), kinds, LINE_KIND_COUNT);
     insist(&decoder, line->kind < LINE_KIND_COUNT, ISSUE_UNUSED_EVENT_KIND);

@@ -119,8 +119,13 @@ void run_add_memory(struct candle_run *run) {
     ARRAY_EACH (const struct candle_line, line, run->lines[LINE_MEMORY_SAMPLE]) {
         const int64_t *bytes = line->sampled_bytes;
         builder_add_memory_sample(run->builder, run->process,
-                                  (struct memory_sample){line->time_ns, 0, line->device, bytes[0],
-                                                         bytes[1], bytes[2], bytes[3]});
+                                  (struct memory_sample){.time_ns = line->time_ns,
+                                                         .source = 0,
+                                                         .device = line->device,
+                                                         .used_bytes = bytes[0],
+                                                         .free_bytes = bytes[1],
+                                                         .reserved_bytes = bytes[2],
+                                                         .capacity_bytes = bytes[3]});
     }
 }
 

@@ -56,8 +56,8 @@ static bool read_member(struct candle_run *run, struct contract *contract,
         parts[part] = run_member_string(run, item, keys[part]);
         hash_string(hash, builder_text(run->builder, parts[part]));
     }
-    struct family_member member = {map_get(&contract->family_names, parts[2], 0), parts[0],
-                                   parts[1]};
+    struct family_member member = {
+        .family = map_get(&contract->family_names, parts[2], 0), .root = parts[0], .key = parts[1]};
     uint32_t *index = map_at(&contract->member_keys, member.root, member.key);
     if (run_is_blank(run, member.root) || run_is_blank(run, member.key) ||
         member.family == NO_INDEX || *index != NO_INDEX) {

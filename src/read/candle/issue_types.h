@@ -21,8 +21,8 @@ ISSUE(ISSUE_OPEN_SPAN, "open_span", SEVERITY_ERROR, 204, "span left open by a fi
       "spans left open by a finished run",
       "The run says that it is complete, but a span has no end.",
       "End every span before finishing the run.")
-ISSUE(ISSUE_DUPLICATE_SPAN_ID, "duplicate_span_id", SEVERITY_ERROR, 205, "repeated span id",
-      "repeated span ids", "A span has the id of an earlier one, and was dropped.",
+ISSUE(ISSUE_DUPLICATE_SPAN_ID, "duplicate_span_id", SEVERITY_ERROR, 205, NOUN("repeated span id"),
+      "A span has the id of an earlier one, and was dropped.",
       "Write each run to a file of its own.")
 ISSUE(ISSUE_UNKNOWN_PARENT, "unknown_parent", SEVERITY_ERROR, 206, "span with an unknown parent",
       "spans with unknown parents", "A span names a parent that the file does not have.",
@@ -46,12 +46,10 @@ ISSUE(ISSUE_MEMORY_OUTSIDE_SPAN, "memory_outside_span", SEVERITY_ERROR, 211,
       "An allocation or a free does not lie within the span that it names.",
       "Name the span that is running at the time.")
 ISSUE(ISSUE_EMPTY_DEVICE_INTERVAL, "empty_device_interval", SEVERITY_ERROR, 212,
-      "empty device interval", "empty device intervals",
-      "A device interval has no length, and was dropped.",
+      NOUN("empty device interval"), "A device interval has no length, and was dropped.",
       "Wait for the device before reading its timers.")
 ISSUE(ISSUE_EMPTY_DEVICE_MEMORY_SAMPLE, "empty_device_memory_sample", SEVERITY_ERROR, 213,
-      "empty memory sample", "empty memory samples",
-      "A sample of physical memory has none of its four figures.",
+      NOUN("empty memory sample"), "A sample of physical memory has none of its four figures.",
       "Leave out a sample that could not be taken.")
 ISSUE(ISSUE_UNKNOWN_CALL_EDGE_SPAN, "unknown_call_edge_span", SEVERITY_ERROR, 214,
       "call edge to an unknown span", "call edges to unknown spans",
@@ -73,8 +71,8 @@ ISSUE(ISSUE_ALLOCATION_SIZE_MISMATCH, "allocation_size_mismatch", SEVERITY_ERROR
       "An alias or a free gives another size than the allocation, whose size was kept.",
       "Record the size of the storage, not of a view of it.")
 ISSUE(ISSUE_DUPLICATE_ALLOCATION, "duplicate_allocation", SEVERITY_ERROR, 220,
-      "repeated allocation", "repeated allocations",
-      "A tensor allocates a storage that it already holds.", "Record each allocation once.")
+      NOUN("repeated allocation"), "A tensor allocates a storage that it already holds.",
+      "Record each allocation once.")
 ISSUE(ISSUE_UNPAIRED_FREE, "unpaired_free", SEVERITY_ERROR, 221, "free without an allocation",
       "frees without allocations", "A storage was freed that was not live.",
       "Record the allocation too, and one free for all its aliases.")
@@ -84,16 +82,16 @@ ISSUE(ISSUE_REQUIRED_SEMANTIC_LABEL_CARDINALITY, "required_semantic_label_cardin
       "A name that the run promises is on no span, or on several.",
       "Give that name to exactly one span.")
 ISSUE(ISSUE_EMPTY_REQUIRED_SEMANTIC_LABEL, "empty_required_semantic_label", SEVERITY_ERROR, 223,
-      "blank required name", "blank required names",
-      "The list of required span names has a blank one.", FIX_THE_CONTRACT)
+      NOUN("blank required name"), "The list of required span names has a blank one.",
+      FIX_THE_CONTRACT)
 ISSUE(ISSUE_DUPLICATE_REQUIRED_SEMANTIC_LABEL, "duplicate_required_semantic_label", SEVERITY_ERROR,
-      224, "repeated required name", "repeated required names",
-      "The list of required span names repeats one.", FIX_THE_CONTRACT)
+      224, NOUN("repeated required name"), "The list of required span names repeats one.",
+      FIX_THE_CONTRACT)
 ISSUE(ISSUE_EMPTY_SEMANTIC_LABEL_CLASSIFICATION, "empty_semantic_label_classification",
-      SEVERITY_ERROR, 225, "blank GPU or CPU name", "blank GPU or CPU names",
+      SEVERITY_ERROR, 225, NOUN("blank GPU or CPU name"),
       "The list of GPU-expected or CPU-only names has a blank one.", FIX_THE_CONTRACT)
 ISSUE(ISSUE_DUPLICATE_SEMANTIC_LABEL_CLASSIFICATION, "duplicate_semantic_label_classification",
-      SEVERITY_ERROR, 226, "repeated GPU or CPU name", "repeated GPU or CPU names",
+      SEVERITY_ERROR, 226, NOUN("repeated GPU or CPU name"),
       "The list of GPU-expected or CPU-only names repeats one.", FIX_THE_CONTRACT)
 ISSUE(ISSUE_UNREQUIRED_SEMANTIC_LABEL_CLASSIFICATION, "unrequired_semantic_label_classification",
       SEVERITY_ERROR, 227, "GPU or CPU name that is not required",
@@ -124,13 +122,13 @@ ISSUE(ISSUE_EMPTY_GRADIENT_EVENT_ID, "empty_gradient_event_id", SEVERITY_ERROR, 
       "gradient without an id", "gradients without ids", "A gradient's event id is blank.",
       FIX_THE_WRITER, CONCERNS_GRADIENTS)
 ISSUE(ISSUE_DUPLICATE_GRADIENT_EVENT_ID, "duplicate_gradient_event_id", SEVERITY_ERROR, 235,
-      "repeated gradient id", "repeated gradient ids", "Two gradients have one event id.",
-      FIX_THE_WRITER, CONCERNS_GRADIENTS)
+      NOUN("repeated gradient id"), "Two gradients have one event id.", FIX_THE_WRITER,
+      CONCERNS_GRADIENTS)
 ISSUE(ISSUE_EMPTY_GRADIENT_PARAMETER_KEY, "empty_gradient_parameter_key", SEVERITY_ERROR, 236,
       "gradient without a parameter", "gradients without parameters",
       "A gradient's root or key is blank.", "Name the parameter.", CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_CONTRACT_MISSING, "gradient_contract_missing", SEVERITY_ERROR, 237,
-      "missing gradient contract", "missing gradient contracts",
+      NOUN("missing gradient contract"),
       "The run promises every gradient, but does not say which it expects.", FIX_THE_CONTRACT,
       CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_CONTRACT_WITHOUT_COMPLETE_COVERAGE,
@@ -139,7 +137,7 @@ ISSUE(ISSUE_GRADIENT_CONTRACT_WITHOUT_COMPLETE_COVERAGE,
       "The run lists the gradients that it expects, but does not promise them all.",
       FIX_THE_CONTRACT, CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_CONTRACT_INVALID, "gradient_contract_invalid", SEVERITY_ERROR, 239,
-      "invalid gradient contract", "invalid gradient contracts",
+      NOUN("invalid gradient contract"),
       "The contract's parameters, families, minimums and digest do not agree.", FIX_THE_CONTRACT,
       CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_MANIFEST_DUPLICATE_KEY, "gradient_manifest_duplicate_key", SEVERITY_ERROR, 240,
@@ -147,12 +145,10 @@ ISSUE(ISSUE_GRADIENT_MANIFEST_DUPLICATE_KEY, "gradient_manifest_duplicate_key", 
       "An expected gradient was recorded more than once.",
       "Record each parameter once, after the backward pass.", CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_MANIFEST_UNDECLARED_KEY, "gradient_manifest_undeclared_key", SEVERITY_ERROR,
-      241, "unexpected gradient", "unexpected gradients",
-      "A gradient was recorded that the contract does not list.", FIX_THE_CONTRACT,
-      CONCERNS_GRADIENTS)
+      241, NOUN("unexpected gradient"), "A gradient was recorded that the contract does not list.",
+      FIX_THE_CONTRACT, CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_MANIFEST_MISSING_KEY, "gradient_manifest_missing_key", SEVERITY_ERROR, 242,
-      "unrecorded gradient", "unrecorded gradients",
-      "A gradient that the contract lists was never recorded.",
+      NOUN("unrecorded gradient"), "A gradient that the contract lists was never recorded.",
       "Record it as missing if it has none.", CONCERNS_GRADIENTS)
 ISSUE(ISSUE_GRADIENT_FAMILY_NON_FINITE, "gradient_family_non_finite", SEVERITY_ERROR, 243,
       "family with a non-finite gradient", "families with non-finite gradients",

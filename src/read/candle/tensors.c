@@ -3,7 +3,8 @@
 
 static struct place place_of(struct candle_run *run, const struct candle_line *line) {
     const struct node *span = run_find_span(run, line);
-    return (struct place){UNKNOWN, NO_INDEX, span ? span->handle : NO_HANDLE};
+    return (struct place){
+        .time_ns = UNKNOWN, .track = NO_INDEX, .span = span ? span->handle : NO_HANDLE};
 }
 
 static uint32_t add_tensor(struct candle_run *run, struct map *indices, struct tensor tensor) {
@@ -24,9 +25,10 @@ static void add_uses(struct candle_run *run, struct map *indices, const struct n
                                 .type = line->type,
                                 .device = line->device,
                                 .dense_bytes = line->bytes};
-        builder_add_row(
-            run->builder, TABLE_TENSOR_USES,
-            &(struct tensor_use){operation->handle, add_tensor(run, indices, output), true});
+        builder_add_row(run->builder, TABLE_TENSOR_USES,
+                        &(struct tensor_use){.span = operation->handle,
+                                             .tensor = add_tensor(run, indices, output),
+                                             .is_output = true});
     }
 }
 

@@ -20,13 +20,7 @@ struct track_chooser {
 };
 
 ORDER_BY(starts_before, timed_node, RISING(start_ns) FALLING(end_ns))
-
-static bool is_earlier_child(const void *left, const void *right) {
-    uint32_t left_parent = ((const struct timed_node *)left)->parent;
-    uint32_t right_parent = ((const struct timed_node *)right)->parent;
-    return left_parent != right_parent ? left_parent < right_parent : starts_before(left, right);
-}
-
+ORDER_BY(is_earlier_child, timed_node, RISING(parent) RISING(start_ns) FALLING(end_ns))
 ORDER_BY(ends_before, timed_node, RISING(end_ns))
 
 static struct timed_node entry_of(const struct candle_run *run, uint32_t index) {

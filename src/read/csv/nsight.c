@@ -75,9 +75,12 @@ static const char *const range_columns[] = {
     "NumGPUOps|GPU Operations",
     "TID"};
 
-const struct csv_schema nsight_totals = {total_columns, COUNT_OF(total_columns), 2};
-const struct csv_schema nsight_gpu_trace = {work_columns, COUNT_OF(work_columns), 3};
-const struct csv_schema nsight_ranges = {range_columns, COUNT_OF(range_columns), 3};
+const struct csv_schema nsight_totals = {
+    .columns = total_columns, .count = COUNT_OF(total_columns), .required_count = 2};
+const struct csv_schema nsight_gpu_trace = {
+    .columns = work_columns, .count = COUNT_OF(work_columns), .required_count = 3};
+const struct csv_schema nsight_ranges = {
+    .columns = range_columns, .count = COUNT_OF(range_columns), .required_count = 3};
 
 struct report_reader {
     struct gpu_importer importer;

@@ -30,7 +30,8 @@ static const char *const columns[] = {
 static const char *const count_keys[] = {"LDS bytes", "scratch bytes", "VGPRs",
                                          "SGPRs",     "LDS bytes",     "scratch bytes"};
 
-const struct csv_schema rocprof_kernel_trace = {columns, COUNT_OF(columns), REQUIRED_COUNT};
+const struct csv_schema rocprof_kernel_trace = {
+    .columns = columns, .count = COUNT_OF(columns), .required_count = REQUIRED_COUNT};
 
 struct kernel_reader {
     struct gpu_importer importer;

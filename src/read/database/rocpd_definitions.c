@@ -23,10 +23,11 @@ static uint32_t follow(struct rocpd *reader, const struct map *ids, struct cell 
 
 struct rocpd_owner rocpd_process(struct rocpd *reader, struct cell id) {
     uint32_t index = follow(reader, &reader->process_ids, id);
-    return index != NO_INDEX
-               ? reader->owners.items[index]
-               : (struct rocpd_owner){cell_integer(id), 0,
-                                      gpu_process(reader->importer, 0, cell_integer(id))};
+    return index != NO_INDEX ? reader->owners.items[index]
+                             : (struct rocpd_owner){
+                                   .pid = cell_integer(id),
+                                   .machine = 0,
+                                   .process = gpu_process(reader->importer, 0, cell_integer(id))};
 }
 
 struct rocpd_owner rocpd_thread(struct rocpd *reader, struct cell process_id, struct cell id) {
@@ -42,8 +43,10 @@ struct rocpd_owner rocpd_thread(struct rocpd *reader, struct cell process_id, st
 struct rocpd_kernel rocpd_kernel(struct rocpd *reader, struct cell id) {
     uint32_t index = follow(reader, &reader->kernel_ids, id);
     if (index == NO_INDEX) {
-        return (struct rocpd_kernel){gpu_kernel_name(reader->importer, TEXT("")), EMPTY_STRING,
-                                     UNKNOWN, UNKNOWN};
+        return (struct rocpd_kernel){.name = gpu_kernel_name(reader->importer, TEXT("")),
+                                     .signature = EMPTY_STRING,
+                                     .scalar_registers = UNKNOWN,
+                                     .vector_registers = UNKNOWN};
     }
     struct rocpd_kernel *kernel = &reader->kernels.items[index];
     if (kernel->name.label == NO_INDEX) {
@@ -54,9 +57,7 @@ struct rocpd_kernel rocpd_kernel(struct rocpd *reader, struct cell id) {
 }
 
 // For items that start with their id.
-static bool has_lower_id(const void *left, const void *right) {
-    return *(const int64_t *)left < *(const int64_t *)right;
-}
+ORDER_IF(has_lower_id, int64_t, *left < *right)
 
 struct rocpd_event rocpd_event(struct rocpd *reader, struct cell id) {
     const struct rocpd_event *events = reader->events.items;
@@ -139,10 +140,11 @@ static void add_kernel(void *context, const struct cell *row) {
     struct text signature = cell_text(cell_text(row[1]).length > 0 ? row[1] : row[2]);
     *map_at(&reader->kernel_ids, (uint64_t)cell_integer(row[0]), 0) =
         (uint32_t)reader->kernels.count;
-    array_push(reader->kernels, (struct rocpd_kernel){{NO_INDEX},
-                                                      strings_intern(&reader->texts, signature),
-                                                      cell_integer(row[3]),
-                                                      cell_integer(row[4])});
+    array_push(reader->kernels,
+               (struct rocpd_kernel){.name = {NO_INDEX},
+                                     .signature = strings_intern(&reader->texts, signature),
+                                     .scalar_registers = cell_integer(row[3]),
+                                     .vector_registers = cell_integer(row[4])});
 }
 
 // rocprofv3 says "HIP_RUNTIME_API_EXT" and "MARKER_CORE_RANGE_API" where rocprof-sys says

@@ -27,8 +27,9 @@ static struct cell kept_id(struct cell cell) {
 static void add_track(void *context, const struct cell *row) {
     struct sample_reader *reader = context;
     *map_at(&reader->track_ids, (uint64_t)cell_integer(row[0]), 0) = (uint32_t)reader->tracks.count;
-    array_push(reader->tracks,
-               (struct track_row){kept_id(row[1]), kept_id(row[2]), kept_id(row[3])});
+    array_push(reader->tracks, (struct track_row){.process = kept_id(row[1]),
+                                                  .thread = kept_id(row[2]),
+                                                  .name = kept_id(row[3])});
 }
 
 static void add_sensor(void *context, const struct cell *row) {

@@ -9,8 +9,11 @@
 
 struct gpu_importer gpu_begin(const struct reading *reading, const struct format *format) {
     reading_begin_source(reading, format);
-    return (struct gpu_importer){reading, reading->builder,
-                                 any_argument_is_wanted(&reading->options->arguments), UNKNOWN};
+    return (struct gpu_importer){.reading = reading,
+                                 .builder = reading->builder,
+                                 .wants_arguments =
+                                     any_argument_is_wanted(&reading->options->arguments),
+                                 .offset = UNKNOWN};
 }
 
 bool gpu_end(struct gpu_importer *importer, int64_t bytes) {

@@ -141,7 +141,8 @@ static void note(struct perfetto_reader *reader, struct annotated *annotated,
 struct annotated annotations_decode(struct perfetto_reader *reader,
                                     const struct sequence *sequence) {
     struct decoder decoder = {reader, sequence};
-    struct annotated annotated = {NO_LABEL_WORDS, NO_ID, UNKNOWN};
+    struct annotated annotated = {
+        .words = NO_LABEL_WORDS, .correlation = NO_ID, .hit_count = UNKNOWN};
     bool is_wanted = any_argument_is_wanted(&reader->reading->options->arguments);
     for (size_t index = 0; index < reader->repeated.annotations.count; index++) {
         struct value value = value_decode(&decoder, reader->repeated.annotations.items[index]);

@@ -26,9 +26,11 @@ static void add_hits(struct perfetto_reader *reader, const struct packet_event *
                      int64_t time_ns) {
     bool is_total = reader->tracks.items[event->track].uuid == GLOBAL_TRACK;
     builder_add_hits(reader->builder,
-                     (struct cache_hits){is_total ? UNKNOWN : time_ns, event->hit_count,
-                                         is_total ? NO_INDEX : track_place(reader, event),
-                                         event->label, event->arguments});
+                     (struct cache_hits){.time_ns = is_total ? UNKNOWN : time_ns,
+                                         .count = event->hit_count,
+                                         .track = is_total ? NO_INDEX : track_place(reader, event),
+                                         .label = event->label,
+                                         .arguments = event->arguments});
 }
 
 // An incremental counter's values are steps, from 0 at each clearing of their sequence.

@@ -175,8 +175,11 @@ static void add_event(struct profile *profile, struct byte_reader *record) {
         add_integer(profile, meaning, address, start);
     } else if (second == INSTANT_MARK && meaning.cache == CACHE_HIT) {
         find_tally(profile, meaning, address)->single++;
-        builder_add_hits(builder, (struct cache_hits){start, 1, find_track(profile, thread),
-                                                      meaning.label, meaning.arguments});
+        builder_add_hits(builder, (struct cache_hits){.time_ns = start,
+                                                      .count = 1,
+                                                      .track = find_track(profile, thread),
+                                                      .label = meaning.label,
+                                                      .arguments = meaning.arguments});
     } else if (second == INSTANT_MARK) {
         builder_add_instant(builder, (struct instant){start, find_track(profile, thread),
                                                       meaning.label, meaning.arguments});
@@ -195,14 +198,18 @@ static void add_remaining_hits(struct profile *profile) {
         string_id name = builder_label_name(profile->builder, tally->meaning.label);
         if (tally->total != tally->single && map_get(&profile->has_total, name, 0) != NO_INDEX) {
             builder_add_hits(profile->builder,
-                             (struct cache_hits){UNKNOWN, tally->total - tally->single, NO_INDEX,
-                                                 tally->meaning.label, tally->meaning.arguments});
+                             (struct cache_hits){.time_ns = UNKNOWN,
+                                                 .count = tally->total - tally->single,
+                                                 .track = NO_INDEX,
+                                                 .label = tally->meaning.label,
+                                                 .arguments = tally->meaning.arguments});
         }
     }
 }
 
 static void read_events(struct profile *profile, const struct profile_file *file) {
-    struct pages pages = {file, STREAM_EVENTS, 2 * profile->strings.id_width + 16};
+    struct pages pages = {
+        .file = file, .wanted = STREAM_EVENTS, .record_size = 2 * profile->strings.id_width + 16};
     for (struct text records; pages_next(&pages, &records);) {
         for (struct byte_reader events = bytes_of(records); bytes_left(&events) > 0;) {
             add_event(profile, &events);

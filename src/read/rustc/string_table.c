@@ -26,11 +26,13 @@ struct string_table string_table_read(const struct profile_file *file, size_t id
                                                      BUDGET_A_FILE_BYTE * (uint64_t)file->size};
     struct text records;
     buffer_printf(&table.data, "%*s", PROFILE_HEADER_SIZE, ""); // addresses count the header
-    for (struct pages pages = {file, STREAM_STRINGS, 1}; pages_next(&pages, &records);) {
+    for (struct pages pages = {.file = file, .wanted = STREAM_STRINGS, .record_size = 1};
+         pages_next(&pages, &records);) {
         buffer_append(&table.data, records);
     }
     size_t most_entries = (size_t)file->size / (2 * id_width);
-    for (struct pages pages = {file, STREAM_INDEX, 2 * id_width}; pages_next(&pages, &records);) {
+    for (struct pages pages = {.file = file, .wanted = STREAM_INDEX, .record_size = 2 * id_width};
+         pages_next(&pages, &records);) {
         for (struct byte_reader entries = bytes_of(records); bytes_left(&entries) > 0;) {
             uint64_t id = bytes_fixed(&entries, id_width);
             add_address(&table, id, bytes_fixed(&entries, id_width), most_entries);

@@ -154,8 +154,11 @@ static void commit_hits(struct trace_event_reader *reader, struct batch *batch,
     bool is_total = event->scope == SCOPE_TRACE;
     uint32_t track = is_total ? NO_INDEX : find_track(reader, batch, event);
     builder_add_hits(reader->builder,
-                     (struct cache_hits){is_total ? UNKNOWN : event->time_ns, event->hit_count,
-                                         track, commit_label(reader, batch, event), arguments});
+                     (struct cache_hits){.time_ns = is_total ? UNKNOWN : event->time_ns,
+                                         .count = event->hit_count,
+                                         .track = track,
+                                         .label = commit_label(reader, batch, event),
+                                         .arguments = arguments});
 }
 
 static void commit_sample(struct trace_event_reader *reader, struct batch *batch,

@@ -91,10 +91,10 @@ static uint32_t find_label(struct batch *batch, string_id name, struct text cate
             classify(local_text(&batch->strings, name), category, is_on_stream);
         name = text_is(category, "python_function") ? strip_address(batch, name) : name;
         *index = (uint32_t)batch->labels.count;
-        array_push(batch->labels, (struct local_label){{name, category_id, meaning.kind},
-                                                       meaning.convention,
-                                                       is_on_stream,
-                                                       NO_INDEX});
+        array_push(batch->labels, (struct local_label){.label = {name, category_id, meaning.kind},
+                                                       .convention = meaning.convention,
+                                                       .is_on_stream = is_on_stream,
+                                                       .in_trace = NO_INDEX});
     }
     return *index;
 }

@@ -248,7 +248,7 @@ static enum issue decode_event(struct tracy_decoder *decoder, int64_t offset) {
 }
 
 void tracy_decode(void *decoded, const struct json_record *record, int64_t offset) {
-    struct tracy_decoder decoder = {decoded, record, true};
+    struct tracy_decoder decoder = {.batch = decoded, .record = record, .is_valid = true};
     struct text schema = read_text(&decoder, FIELD_schema);
     enum issue issue = ISSUE_MALFORMED_EVENT;
     if (text_equal(schema, TEXT("tracy.event/v0")) || !has(&decoder, FIELD_schema)) {

@@ -30,9 +30,11 @@ static void add_row(struct capture_reader *reader, const int64_t *row, uint32_t 
             array_push(reader->tables->counters, builder_string(reader->builder, name));
         }
         if (counter < dispatch->counters.count) {
-            array_push(reader->tables->samples,
-                       (struct wave_sample){engine, (uint32_t)row[UNIT_AT], counter, row[0],
-                                            row[1 + place]});
+            array_push(reader->tables->samples, (struct wave_sample){.engine = engine,
+                                                                     .unit = (uint32_t)row[UNIT_AT],
+                                                                     .counter = counter,
+                                                                     .cycle = row[0],
+                                                                     .value = row[1 + place]});
             dispatch->samples.count++;
         }
     }

@@ -53,7 +53,8 @@ void part_open(struct part *part, const struct capture_file *file,
     part->bytes.length = 0;
     enum issue issue = stream ? read_part(part, stream) : ISSUE_UNREADABLE_FILE;
     if (issue != ISSUE_COUNT) {
-        health_add(&part->health, issue, (struct issue_tally){1, 0, UNKNOWN});
+        health_add(&part->health, issue,
+                   (struct issue_tally){.count = 1, .file = 0, .first_offset = UNKNOWN});
         part->bytes.length = issue == ISSUE_CORRUPT_DATA ? part->bytes.length : 0;
     }
     stream_close(stream);
@@ -80,8 +81,9 @@ bool part_step_to(struct part *part, struct json_level *object, const char *key)
 // Damage ends a file, and is counted once for all that it spoils.
 void part_report(struct part *part, enum issue issue) {
     health_add(&part->health, issue,
-               (struct issue_tally){!part->cursor.has_failed, EMPTY_STRING,
-                                    json_cursor_offset(&part->cursor)});
+               (struct issue_tally){.count = !part->cursor.has_failed,
+                                    .file = EMPTY_STRING,
+                                    .first_offset = json_cursor_offset(&part->cursor)});
 }
 
 void part_finish(struct part *part) {

@@ -123,8 +123,9 @@ void sources_read(struct capture_reader *reader) {
             file->text = find_under_root(reader, buffer_text(&normal));
         }
         if (file->text == NO_INDEX && is_expected) {
-            health_add(builder_health(reader->builder), ISSUE_MISSING_WAVE_PART,
-                       (struct issue_tally){1, file->path, UNKNOWN});
+            health_add(
+                builder_health(reader->builder), ISSUE_MISSING_WAVE_PART,
+                (struct issue_tally){.count = 1, .file = file->path, .first_offset = UNKNOWN});
         }
     }
 }

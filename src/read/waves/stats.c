@@ -18,10 +18,12 @@ enum stats_column {
 
 static const char *const columns[] = {"Instruction", "Hitcount", "Latency", "Stall",
                                       "Idle",        "Vaddr",    "Source"};
-static const struct csv_schema schema = {columns, COUNT_OF(columns), REQUIRED_COUNT};
+static const struct csv_schema schema = {
+    .columns = columns, .count = COUNT_OF(columns), .required_count = REQUIRED_COUNT};
 
 // These tell the file even if it has lost a column that is needed.
-static const struct csv_schema places = {(const char *const[]){"CodeObj", "Vaddr"}, 2, 2};
+static const struct csv_schema places = {
+    .columns = (const char *const[]){"CodeObj", "Vaddr"}, .count = 2, .required_count = 2};
 
 #define LONGEST_TITLES ((size_t)4 << 10)
 

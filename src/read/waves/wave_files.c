@@ -35,7 +35,8 @@ static void commit_one(struct capture_reader *reader, struct wave_draft *draft) 
         draft->part.health = (struct health){.issues[ISSUE_PART_LIMIT] =
                                                  draft->part.health.issues[ISSUE_PART_LIMIT]};
         draft->part.faults = (struct json_faults){0};
-        health_add(&draft->part.health, ISSUE_MISSING_WAVE, (struct issue_tally){1, 0, UNKNOWN});
+        health_add(&draft->part.health, ISSUE_MISSING_WAVE,
+                   (struct issue_tally){.count = 1, .file = 0, .first_offset = UNKNOWN});
     }
     part_commit(reader, &draft->part);
 }

@@ -9,7 +9,7 @@
 #include "read/weft/recording.h"
 
 static struct place place_of(const struct entry *entry) {
-    return (struct place){entry->time_ns, entry->track, NO_HANDLE};
+    return (struct place){.time_ns = entry->time_ns, .track = entry->track, .span = NO_HANDLE};
 }
 
 void read_promise(struct recording *recording, struct entry *entry) {
@@ -157,8 +157,9 @@ void read_tensor(struct recording *recording, struct entry *entry) {
             zone->span.correlation = handle_as_correlation(builder_span_handle(builder));
         }
         builder_add_row(builder, TABLE_TENSOR_USES,
-                        &(struct tensor_use){(uint32_t)zone->span.correlation, index,
-                                             use == WEFT_TENSOR_WRITTEN});
+                        &(struct tensor_use){.span = (uint32_t)zone->span.correlation,
+                                             .tensor = index,
+                                             .is_output = use == WEFT_TENSOR_WRITTEN});
     }
 }
 

@@ -2,7 +2,6 @@
 #include "read/weft/recording.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/sort.h"
 #include "build/builder_measurements.h"

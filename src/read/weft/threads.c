@@ -10,9 +10,14 @@ static void open_zone(struct recording *recording, uint64_t site_number, uint64_
     }
     const struct zone_site *site = &recording->sites.items[index];
     struct span_draft span = {time_ns, DURATION_OPEN, NO_ID, site->label_index, site->arguments};
-    array_push(thread->zones,
-               (struct zone){span, site->label, ticks, UNKNOWN, UNKNOWN, index,
-                             (uint32_t)thread->waiting.count, (uint32_t)thread->arguments.count});
+    array_push(thread->zones, (struct zone){.span = span,
+                                            .label = site->label,
+                                            .ticks = ticks,
+                                            .first_cpu_ns = UNKNOWN,
+                                            .cpu_ns = UNKNOWN,
+                                            .site = index,
+                                            .place = (uint32_t)thread->waiting.count,
+                                            .first_argument = (uint32_t)thread->arguments.count});
     array_push(thread->waiting, span);
 }
 
@@ -56,9 +61,9 @@ static void end_zone(struct recording *recording, int64_t time_ns) {
 // Hands over the spans that are closed. Those still open will go straight to the builder.
 static void flush_spans(struct recording *recording) {
     struct thread_state *thread = &recording->thread;
-    for (size_t index = 0; index < thread->waiting.count; index++) {
-        if (thread->waiting.items[index].duration_ns != DURATION_OPEN) {
-            builder_add_span(recording->builder, thread->track, thread->waiting.items[index]);
+    ARRAY_EACH (const struct span_draft, span, thread->waiting) {
+        if (span->duration_ns != DURATION_OPEN) {
+            builder_add_span(recording->builder, thread->track, *span);
         }
     }
     thread->waiting.count = 0;
