@@ -48,6 +48,18 @@
 #define ARRAY_EACH(type, item, array)                                                              \
     for (type *item = (array).items; item && item < (array).items + (array).count; item++)
 
+// Removes the items for which the condition is false. The others keep their order.
+#define ARRAY_KEEP(type, item, array, condition)                                                   \
+    do {                                                                                           \
+        size_t kept_count = 0;                                                                     \
+        ARRAY_EACH (type, item, array) {                                                           \
+            if (condition) {                                                                       \
+                (array).items[kept_count++] = *item;                                               \
+            }                                                                                      \
+        }                                                                                          \
+        (array).count = kept_count;                                                                \
+    } while (0)
+
 #define array_last(array) ((array).items[(array).count - 1])
 
 #define array_free(array)                                                                          \

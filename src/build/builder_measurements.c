@@ -72,13 +72,7 @@ static void find_span(const struct trace *trace, struct place *place) {
 
 // A use whose operation was dropped goes with it.
 static void drop_unowned_uses(struct measurement_tables *tables) {
-    size_t kept = 0;
-    ARRAY_EACH (const struct tensor_use, use, tables->tensor_uses) {
-        if (use->span != NO_INDEX) {
-            tables->tensor_uses.items[kept++] = *use;
-        }
-    }
-    tables->tensor_uses.count = kept;
+    ARRAY_KEEP(struct tensor_use, use, tables->tensor_uses, use->span != NO_INDEX);
 }
 
 // Work on a device gets its caller as its launch.

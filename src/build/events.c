@@ -48,8 +48,7 @@ static void place_counter(struct builder *builder, struct counter_draft draft) {
 }
 
 void place_counters(struct builder *builder) {
-    for (size_t index = 0; index < builder->counters.count; index++) {
-        struct counter_draft *draft = &builder->counters.items[index];
+    ARRAY_EACH (struct counter_draft, draft, builder->counters) {
         draft->counter.process = builder->processes.items[draft->counter.process].final_index;
         draft->name = builder_text(builder, draft->counter.name);
     }

@@ -314,9 +314,8 @@ static int64_t report_faults(struct gpu_matcher *matcher) {
     builder_report(builder, ISSUE_UNMATCHED_GPU_RESULT, faults.unmatched_results, UNKNOWN);
     builder_report(builder, ISSUE_DUPLICATE_GPU_QUERY, faults.duplicate_queries, UNKNOWN);
     builder_report(builder, ISSUE_DUPLICATE_GPU_RESULT, faults.duplicate_results, UNKNOWN);
-    for (size_t index = 0; index < matcher->states.count; index++) {
-        builder_report(builder, ISSUE_GUESSED_COUNTER_WIDTH,
-                       matcher->states.items[index].clock.guessed_wraps, UNKNOWN);
+    ARRAY_EACH (const struct context_state, state, matcher->states) {
+        builder_report(builder, ISSUE_GUESSED_COUNTER_WIDTH, state->clock.guessed_wraps, UNKNOWN);
     }
     return incomplete + faults.unmatched_ends + faults.unmatched_results;
 }

@@ -95,15 +95,10 @@ static void close_span(struct edge_pairing *pairing, const struct edge *end) {
 }
 
 static void drop_impossible_spans(struct builder *builder, struct track_draft *track) {
-    size_t kept = 0;
-    ARRAY_EACH (const struct span_draft, span, track->spans) {
-        if (span->duration_ns <= LONGEST_DURATION_NS) {
-            track->spans.items[kept++] = *span;
-        }
-    }
-    builder_report(builder, ISSUE_DURATION_OUT_OF_RANGE, (int64_t)(track->spans.count - kept),
+    size_t paired = track->spans.count;
+    ARRAY_KEEP(struct span_draft, span, track->spans, span->duration_ns <= LONGEST_DURATION_NS);
+    builder_report(builder, ISSUE_DURATION_OUT_OF_RANGE, (int64_t)(paired - track->spans.count),
                    UNKNOWN);
-    track->spans.count = kept;
 }
 
 void pair_edges(struct builder *builder, struct track_draft *track) {

@@ -66,12 +66,7 @@ void restore_end_table(struct restoring *restoring) {
         return;
     }
     struct measurement_tables *tables = &restoring->builder->trace.measurements;
-    size_t kept = 0;
-    for (size_t index = 0; index < tables->calls.count; index++) {
-        if (restore_is_on_host(restoring, tables->calls.items[index].caller)) {
-            tables->calls.items[kept++] = tables->calls.items[index];
-        }
-    }
-    restoring->dangling += (int64_t)(tables->calls.count - kept);
-    tables->calls.count = kept;
+    size_t stored = tables->calls.count;
+    ARRAY_KEEP(struct call, call, tables->calls, restore_is_on_host(restoring, call->caller));
+    restoring->dangling += (int64_t)(stored - tables->calls.count);
 }

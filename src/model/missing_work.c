@@ -125,12 +125,11 @@ static int64_t find_horizon(const struct launch_search *search, const struct pro
                             struct ending ending) {
     const struct spans *spans = &search->trace->spans;
     int64_t horizon_ns = ending.launch_with_work_ns;
-    for (size_t index = 0; index < search->last_works.count; index++) {
-        uint32_t work = search->last_works.items[index];
-        int64_t launch_ns = spans->start_ns[spans->launch[work]];
-        bool is_backed_up =
-            spans->start_ns[work] - launch_ns > SHORTEST_QUEUE_NS &&
-            trace_span_end_ns(search->trace, work) + SHORTEST_QUEUE_NS > ending.launch_with_work_ns;
+    ARRAY_EACH (const uint32_t, work, search->last_works) {
+        int64_t launch_ns = spans->start_ns[spans->launch[*work]];
+        bool is_backed_up = spans->start_ns[*work] - launch_ns > SHORTEST_QUEUE_NS &&
+                            trace_span_end_ns(search->trace, *work) + SHORTEST_QUEUE_NS >
+                                ending.launch_with_work_ns;
         horizon_ns = is_backed_up ? smaller(horizon_ns, launch_ns) : horizon_ns;
     }
     if (ending.launch_ns > search->device_end_ns + LONGEST_FLUSH_NS) {

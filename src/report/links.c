@@ -75,14 +75,13 @@ static void thin_flows(struct payload *payload, link_array *links) {
     struct detail detail = payload->detail;
     int64_t *next_cell = memory_allocate(payload->layout->rows.count, sizeof *next_cell);
     size_t kept = 0;
-    for (size_t index = 0; index < links->count; index++) {
-        struct link link = links->items[index];
-        int64_t start_ns = earlier_ns(&link) + payload->zero_ns;
-        int64_t end_ns = larger(link.from.time_ns, link.to.time_ns) + payload->zero_ns;
-        if (link.label == NO_INDEX || detail_spares(detail.spared, start_ns, end_ns) ||
-            start_ns >> detail.shift >= next_cell[link.from.row]) {
-            next_cell[link.from.row] = (start_ns >> detail.shift) + 1;
-            links->items[kept++] = link;
+    ARRAY_EACH (const struct link, link, *links) {
+        int64_t start_ns = earlier_ns(link) + payload->zero_ns;
+        int64_t end_ns = larger(link->from.time_ns, link->to.time_ns) + payload->zero_ns;
+        if (link->label == NO_INDEX || detail_spares(detail.spared, start_ns, end_ns) ||
+            start_ns >> detail.shift >= next_cell[link->from.row]) {
+            next_cell[link->from.row] = (start_ns >> detail.shift) + 1;
+            links->items[kept++] = *link;
         }
     }
     payload->omitted_links += (int64_t)(links->count - kept);

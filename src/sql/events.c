@@ -212,10 +212,9 @@ static void collect_arguments(struct event_merge *merge, const struct event_tabl
                               uint32_t row) {
     const struct trace *trace = merge->selection->trace;
     merge->arguments.count = 0;
-    for (size_t index = 0; index < table->others.count; index++) {
-        uint32_t column = table->others.items[index];
-        struct event_argument argument = {text_of(table->rows->table.columns[column].name),
-                                          read_cell(table, row, (int)column)};
+    ARRAY_EACH (const uint32_t, column, table->others) {
+        struct event_argument argument = {text_of(table->rows->table.columns[*column].name),
+                                          read_cell(table, row, (int)*column)};
         if (argument.value.type != CELL_NULL) {
             array_push(merge->arguments, argument);
         }

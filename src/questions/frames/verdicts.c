@@ -194,13 +194,8 @@ struct frames frames_judge(const struct selection *selection, struct frame_optio
         judge_run(&run);
         first += (size_t)(run.end - run.first);
     }
-    size_t kept = 0;
-    ARRAY_EACH (const struct frame_row, row, frames.rows) {
-        if (selection_has_time(selection, row->source, row->start_ns)) {
-            frames.rows.items[kept++] = *row;
-        }
-    }
-    frames.rows.count = kept;
+    ARRAY_KEEP(struct frame_row, row, frames.rows,
+               selection_has_time(selection, row->source, row->start_ns));
     sum_up(&frames);
     return frames;
 }

@@ -67,15 +67,14 @@ void run_check_labels(struct candle_run *run) {
     struct label_list cpu = read_classification(run, "cpu_only_semantic_labels", &required);
     check_cardinality(run, &required);
     bool is_classified = gpu.names.count + cpu.names.count > 0;
-    for (size_t index = 0; index < required.names.count; index++) {
-        string_id name = required.names.items[index];
-        if (is_classified && is_listed(&gpu, name) == is_listed(&cpu, name)) {
-            report(run, is_listed(&gpu, name) ? ISSUE_OVERLAPPING_SEMANTIC_LABEL_CLASSIFICATION
-                                              : ISSUE_INCOMPLETE_SEMANTIC_LABEL_PARTITION);
+    ARRAY_EACH (const string_id, name, required.names) {
+        if (is_classified && is_listed(&gpu, *name) == is_listed(&cpu, *name)) {
+            report(run, is_listed(&gpu, *name) ? ISSUE_OVERLAPPING_SEMANTIC_LABEL_CLASSIFICATION
+                                               : ISSUE_INCOMPLETE_SEMANTIC_LABEL_PARTITION);
         } else {
             builder_add_fact(run->builder,
-                             is_listed(&cpu, name) ? TEXT(FACT_CPU_ONLY) : TEXT(FACT_GPU_EXPECTED),
-                             builder_text(run->builder, name));
+                             is_listed(&cpu, *name) ? TEXT(FACT_CPU_ONLY) : TEXT(FACT_GPU_EXPECTED),
+                             builder_text(run->builder, *name));
         }
     }
 }

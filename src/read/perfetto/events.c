@@ -135,13 +135,7 @@ static void submit_flow_point(const struct decoding *decoding, uint64_t id, enum
 }
 
 static void drop_launch_arrows(const struct perfetto_reader *reader, number_array *flows) {
-    size_t kept = 0;
-    for (size_t index = 0; index < flows->count; index++) {
-        if (flows->items[index] == 0 || flows->items[index] > reader->launch_arrows) {
-            flows->items[kept++] = flows->items[index];
-        }
-    }
-    flows->count = kept;
+    ARRAY_KEEP(uint64_t, flow, *flows, *flow == 0 || *flow > reader->launch_arrows);
 }
 
 // Spans often start in the same microsecond, so a flow's is named by a handle and not by its time.

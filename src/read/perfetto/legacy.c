@@ -5,11 +5,10 @@
 static void decode_legacy_counter(struct decoding *decoding) {
     struct perfetto_reader *reader = decoding->reader;
     decoding_read_names(decoding);
-    for (size_t index = 0; index < reader->repeated.annotations.count; index++) {
+    ARRAY_EACH (const struct text, annotation, reader->repeated.annotations) {
         string_id key;
         double value;
-        if (annotation_number(reader, decoding->sequence, reader->repeated.annotations.items[index],
-                              &key, &value)) {
+        if (annotation_number(reader, decoding->sequence, *annotation, &key, &value)) {
             decoding_submit_sample(
                 decoding, track_of_series(reader, decoding->event.track, decoding->name, key),
                 value);

@@ -116,10 +116,9 @@ static string_id find_model(const struct document *document, event_id device) {
 void document_name_devices(struct trace_event_reader *reader) {
     struct builder *builder = reader->builder;
     const struct document *document = &reader->document;
-    for (size_t index = 0; index < document->processes.count; index++) {
-        event_id id = document->processes.items[index];
-        struct naming *naming = builder_process_naming(builder, document_process(reader, id));
-        naming->device_model = find_model(document, id);
+    ARRAY_EACH (const event_id, id, document->processes) {
+        struct naming *naming = builder_process_naming(builder, document_process(reader, *id));
+        naming->device_model = find_model(document, *id);
         if (document->is_export) {
             naming->device_name = naming->name;
             naming->device_model = naming->detail;
