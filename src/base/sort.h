@@ -18,7 +18,7 @@ typedef bool sort_precedes(const void *left, const void *right);
 // Defines such a function from a condition on `left` and `right`, which point to a `type`.
 #define ORDER_IF(name, type, condition)                                                            \
     static bool name(const void *left_item, const void *right_item) {                              \
-        type const *left = left_item, *right = right_item;                                         \
+        __typeof__(type) const *left = left_item, *right = right_item;                             \
         return condition;                                                                          \
     }
 

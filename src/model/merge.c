@@ -162,9 +162,7 @@ static void divide_into_blocks(struct merged_part *part, uint32_t first_source) 
 
 typedef ARRAY(struct source_block *) block_order;
 
-static bool is_shown_before(const void *left, const void *right) {
-    return (*(struct source_block *const *)left)->key < (*(struct source_block *const *)right)->key;
-}
+ORDER_IF(is_shown_before, struct source_block *, (*left)->key < (*right)->key)
 
 // Returns how many rows the table has in all.
 static uint32_t place_table(const block_order *order, enum table_id table) {

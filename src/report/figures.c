@@ -14,14 +14,6 @@ static void compute_trees(struct report_figures *figures) {
                       MOST_INVERTED_NODES, &figures->tree, &figures->inverted_tree);
 }
 
-static size_t count_spans(const struct top *top) {
-    size_t count = 0;
-    for (size_t index = 0; index < top->rows.count; index++) {
-        count += (size_t)top->rows.items[index].count;
-    }
-    return count;
-}
-
 static void compute_figures(struct report_figures *figures) {
     struct report_options options = figures->options;
     figures->frames = frames_judge(&figures->everything, options.framing);
@@ -33,7 +25,7 @@ static void compute_figures(struct report_figures *figures) {
                                                                 .gpu = options.gpu});
     figures->summary.frame_count = (int64_t)figures->frames.rows.count;
     figures->top = &figures->summary.top;
-    if (count_spans(figures->top) < figures->everything.trace->spans.count) {
+    if (top_count_spans(figures->top) < figures->everything.trace->spans.count) {
         figures->own_top = top_compute(
             &figures->everything, (struct top_options){.limit = SIZE_MAX, .jobs = options.jobs});
         figures->top = &figures->own_top;

@@ -15,10 +15,7 @@ static const struct frame_row *find_frame(const struct frames *frames, int64_t n
     return found;
 }
 
-static bool has_less_work(const void *left, const void *right) {
-    return (*(const struct frame_row *const *)left)->work_ns <
-           (*(const struct frame_row *const *)right)->work_ns;
-}
+ORDER_IF(has_less_work, const struct frame_row *, (*left)->work_ns < (*right)->work_ns)
 
 static const struct frame_row *find_typical(const struct frames *frames,
                                             const struct frame_row *frame) {

@@ -226,12 +226,17 @@ static void measure_row(void *context, size_t index, unsigned worker) {
     row->spread = spread_measure(durations_ns, (size_t)row->count);
 }
 
-static void measure_spreads(struct top *top, const struct selection *selection, unsigned jobs) {
+size_t top_count_spans(const struct top *top) {
     size_t count = 0;
-    for (size_t index = 0; index < top->rows.count; index++) {
-        count += (size_t)top->rows.items[index].count;
+    ARRAY_EACH (const struct top_row, row, top->rows) {
+        count += (size_t)row->count;
     }
-    int64_t *place = top->durations_ns = memory_allocate(count, sizeof *top->durations_ns);
+    return count;
+}
+
+static void measure_spreads(struct top *top, const struct selection *selection, unsigned jobs) {
+    int64_t *place = top->durations_ns =
+        memory_allocate(top_count_spans(top), sizeof *top->durations_ns);
     int64_t **next = memory_allocate(top->grouping.groups.count, sizeof *next);
     ARRAY_EACH (struct top_row, row, top->rows) {
         row->durations_ns = next[row->group] = place;

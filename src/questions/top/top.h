@@ -69,3 +69,5 @@ extern const struct table_type worst_type;
 
 // Findings about the spans and steps that took longest.
 diagnosis find_slow_step, find_hot_spots, find_outlier;
+
+size_t top_count_spans(const struct top *top);
