@@ -70,11 +70,6 @@ static void find_span(const struct trace *trace, struct place *place) {
     }
 }
 
-// A use whose operation was dropped goes with it.
-static void drop_unowned_uses(struct measurement_tables *tables) {
-    ARRAY_KEEP(struct tensor_use, use, tables->tensor_uses, use->span != NO_INDEX);
-}
-
 // Work on a device gets its caller as its launch.
 static void turn_calls_into_launches(struct trace *trace) {
     size_t kept = 0;
@@ -99,6 +94,7 @@ void link_measurements(struct builder *builder) {
     for (size_t index = 0; index < tables->gradients.count; index++) {
         find_span(&builder->trace, &tables->gradients.items[index].place);
     }
-    drop_unowned_uses(tables);
+    // A use whose operation was dropped goes with it.
+    ARRAY_KEEP(struct tensor_use, use, tables->tensor_uses, use->span != NO_INDEX);
     turn_calls_into_launches(&builder->trace);
 }

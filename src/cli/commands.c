@@ -7,9 +7,7 @@ static const struct option_type *add_program_options(const struct option_type *o
     for (; own->name; own++) {
         array_push(all, *own);
     }
-    for (size_t index = 0; index < COUNT_OF(added); index++) {
-        array_push(all, added[index]);
-    }
+    array_append(all, added, COUNT_OF(added));
     return all.items;
 }
 

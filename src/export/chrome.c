@@ -64,16 +64,13 @@ static void find_derived_counters(struct chrome *chrome) {
     const struct trace *trace = chrome->plan.trace;
     struct map devices = {0};
     ARRAY_EACH (const struct allocation, allocation, trace->allocations) {
-        if (map_get(&devices, allocation->device, 0) != NO_INDEX) {
-            continue;
-        }
+        bool is_new = map_get(&devices, allocation->device, 0) == NO_INDEX;
         *map_at(&devices, allocation->device, 0) = 0;
-        for (enum allocation_quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        for (unsigned quantity = 0; is_new && quantity < QUANTITY_COUNT; quantity++) {
             struct buffer name = {0};
             exchange_name_counter(trace_text(trace, allocation->device), quantity, &name);
             string_id id = strings_find(&trace->strings, buffer_text(&name));
             *map_at(&chrome->derived_names, id, 0) = 0;
-            buffer_free(&name);
         }
     }
 }

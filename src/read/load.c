@@ -66,9 +66,8 @@ static outcome_array load_list(const struct file_list *files, const struct read_
     loader.outcomes_by_file = memory_allocate(loader.files.files.count, sizeof(outcome_array));
     load_each(&loader.files, options->scanning.jobs, load_listed_file, &loader);
     for (size_t file = 0; file < loader.files.files.count; file++) {
-        for (size_t index = 0; index < loader.outcomes_by_file[file].count; index++) {
-            array_push(outcomes, loader.outcomes_by_file[file].items[index]);
-        }
+        array_append(outcomes, loader.outcomes_by_file[file].items,
+                     loader.outcomes_by_file[file].count);
         array_free(loader.outcomes_by_file[file]);
     }
     return outcomes;

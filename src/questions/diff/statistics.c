@@ -83,9 +83,7 @@ static void list_deals(struct permutation_test *test) {
     bool lists_all = has_few_deals(test);
     uint64_t state = SEED;
     do {
-        for (size_t place = 0; place < test->design.before_count; place++) {
-            array_push(test->deals, order[place]);
-        }
+        array_append(test->deals, order, test->design.before_count);
         test->deal_count++;
     } while (lists_all ? advance_deal(test, order) : shuffle_deal(test, order, &state));
 }

@@ -15,10 +15,9 @@ static int64_t take_duration(struct entry *entry) {
 }
 
 static void finish_frame_counts(struct recording *recording) {
-    for (size_t index = 0; index < recording->frame_counts.count; index++) {
-        struct frame_note note = recording->frame_counts.items[index];
-        note.frame = recording->frame;
-        builder_add_row(recording->builder, TABLE_FRAME_NOTES, &note);
+    ARRAY_EACH (struct frame_note, note, recording->frame_counts) {
+        note->frame = recording->frame;
+        builder_add_row(recording->builder, TABLE_FRAME_NOTES, note);
     }
     recording->frame_counts.count = 0;
 }
