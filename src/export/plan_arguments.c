@@ -1,7 +1,7 @@
 // What an export says of a span beside its recorded arguments: its kind, and its launch.
 #include "export/plan.h"
 #include "model/exchange.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 static bool is_kind_implied(const struct trace *trace, const struct label *label) {
     return label->kind == vocabulary_kind_of_category(trace_text(trace, label->name),

@@ -17,6 +17,7 @@
     X(TABLE_LABELS, labels_schema) \
     X(TABLE_SPANS, spans_schema) \
     X(TABLE_STEPS, steps_schema) \
+    X(TABLE_STATED_OWNERS, stated_owners_schema) \
     X(TABLE_INSTANTS, instants_schema) \
     X(TABLE_CACHE_HITS, cache_hits_schema) \
     X(TABLE_FLOWS, flows_schema) \

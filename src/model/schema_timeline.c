@@ -93,6 +93,20 @@ static const struct column steps_columns[] = {
 MODEL_TABLE(steps, step, "steps of a training or inference loop", STORED_IN(steps),
             .is_derived = true);
 
+static const struct column stated_owners_columns[] = {
+    COLUMN_OF(stated_owner, span, "the work on a device", AS_ROW(TABLE_SPANS)),
+    COLUMN_OF(stated_owner, label, "of its operator", AS_ROW(TABLE_LABELS), OR_NULL),
+    COLUMN_OF(stated_owner, arguments, "of that operator", AS_ARGUMENTS),
+    COLUMN_OF(stated_owner, continues_call, "the row before is work of the same call", AS_FLAG),
+    COLUMN_OF(stated_owner, module, "the innermost module's class", AS_STRING),
+    COLUMN_OF(stated_owner, instance, "that module's place in the model", AS_STRING),
+    COLUMN_OF(stated_owner, function, "the innermost of the user's functions", AS_STRING),
+    COLUMN_OF(stated_owner, phase, "the part of a step", AS_CHOICE(phase_names)),
+};
+
+MODEL_TABLE(stated_owners, stated_owner, "owners of device work that no span on the host shows",
+            STORED_IN(stated_owners), .is_internal = true);
+
 static const struct column instants_columns[] = {
     COLUMN_OF(instant, track, "where it happened", AS_ROW(TABLE_TRACKS)),
     COLUMN_OF(instant, label, "what it is called", AS_ROW(TABLE_LABELS)),

@@ -3,6 +3,11 @@
 #include "base/search.h"
 #include "model/schema.h"
 
+const char *const work_kind_names[] = {"other",         "matmul",      "convolution", "attention",
+                                       "normalisation", "elementwise", "reduction",   "copy",
+                                       "communication", "optimizer"};
+const char *const phase_names[] = {"other",         "forward",   "backward",
+                                   "recomputation", "optimizer", "communication"};
 const char *const side_names[] = {[SIDE_HOST] = "host", [SIDE_DEVICE] = "device"};
 
 const char *side_name(enum side side) {

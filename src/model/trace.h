@@ -66,7 +66,12 @@ struct label {
     enum span_kind kind;
     enum cache_outcome cache;
     enum span_role role;
-    uint32_t traits; // a set of enum trait
+    // The vocabulary sets the rest.
+    uint32_t traits;      // a set of enum trait
+    string_id owner_name; // of a module or a Python function, as its work is labelled
+    uint8_t work_kind;    // enum work_kind, of an operator or of device work
+    uint8_t phase;        // enum phase, of what runs inside it; PHASE_OTHER if it does not say
+    uint8_t purpose;      // enum purpose, from model/purposes.h
 };
 
 // One file that was read.
@@ -187,6 +192,16 @@ struct allocation {
     uint32_t span;
 };
 
+// Who owns a piece of device work, where its file or the capture of its graph says so and no span
+// on the host does. See model/owners.h. An empty string or NO_INDEX stands for no owner.
+struct stated_owner {
+    uint32_t span;
+    uint32_t label, arguments; // of the operator
+    bool continues_call;       // it is work of the same call of that operator as the row before
+    string_id module, instance, function;
+    enum phase phase;
+};
+
 // One step of a training or inference loop. Sorted by source, then time.
 struct step {
     int64_t number;
@@ -241,6 +256,7 @@ struct trace {
     ARRAY(struct sample) samples;
     ARRAY(struct allocation) allocations;
     step_array steps;
+    ARRAY(struct stated_owner) stated_owners;
     struct gpu_tables gpu;
     struct frame_tables framing;
     struct measurement_tables measurements;

@@ -16,6 +16,16 @@ enum trait {
     // An operator of the backward pass, which a thread runs for another that waits.
     TRAIT_RUNS_BACKWARD = 1 << 14,
 
+    // Of the frames of a Python program.
+    TRAIT_MODULE = 1 << 22,       // a call of one of a model's modules
+    TRAIT_PYTHON_FRAME = 1 << 23, // a function, whether Python's, a framework's or the user's
+    TRAIT_USER_CODE = 1 << 24,    // such a function that is neither Python's nor the framework's
+
+    // Of kernels that multiply matrices or convolve.
+    TRAIT_PLAIN_FP32 = 1 << 27,   // it is known to use no tensor cores
+    TRAIT_TENSOR_CORES = 1 << 28, // it is known to use them
+    TRAIT_MISALIGNED = 1 << 29,   // a library picks it where a size rules out its fast kernels
+
     // Of an interactive program's spans.
     TRAIT_HANDLES_EVENT = 1 << 25, // the program's own callback
     TRAIT_TOOLKIT_PHASE = 1 << 26, // a part of a frame that the toolkit itself marks
@@ -44,3 +54,32 @@ enum trait {
     TRAIT_BUILD_ACTION = 1 << 20,
     TRAIT_ON_BUILD_CHAIN = 1 << 21, // the tool lists it as part of the critical path
 };
+
+// What an operator or a kernel computes.
+enum work_kind {
+    KIND_OTHER,
+    KIND_MATMUL,
+    KIND_CONVOLUTION,
+    KIND_ATTENTION,
+    KIND_NORMALISATION,
+    KIND_ELEMENTWISE,
+    KIND_REDUCTION,
+    KIND_COPY,
+    KIND_COMMUNICATION,
+    KIND_OPTIMIZER,
+    WORK_KIND_COUNT,
+};
+
+// The part of a training step that work belongs to.
+enum phase {
+    PHASE_OTHER,
+    PHASE_FORWARD,
+    PHASE_BACKWARD,
+    PHASE_RECOMPUTATION,
+    PHASE_OPTIMIZER,
+    PHASE_COMMUNICATION,
+    PHASE_COUNT,
+};
+
+extern const char *const work_kind_names[WORK_KIND_COUNT];
+extern const char *const phase_names[PHASE_COUNT];

@@ -9,7 +9,7 @@
 #include "read/build/units.h"
 #include "read/formats.h"
 #include "read/load_file.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 struct list_loader {
     struct file_list files; // without the parts of thread traces

@@ -21,6 +21,7 @@ struct argument_choice {
     bool keeps_build_details; // without a key: which header or function a compiler's span is about
     bool keeps_collectives;   // those that describe communication
     bool keeps_waits;         // beside a key: those that say what a stream or a sync waits for
+    bool keeps_operators;     // their shapes, types and sequence numbers, and the sizes of copies
     bool keeps_secrets;       // at least those that may hold one, so that they can be counted
 };
 

@@ -67,6 +67,7 @@ struct table_type {
     const char *meaning; // what one row is
     const struct column *columns;
     size_t column_count, row_size;
+    bool is_mapping; // a row is a key and a value, and JSON has them all as one object
 };
 
 #define TABLE_TYPE(tag, type_name, column_array, type_meaning)                                     \

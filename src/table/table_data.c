@@ -17,6 +17,16 @@ static void write_json_row(const struct table *table, struct json_writer *json, 
     json_close_object(json);
 }
 
+static void write_json_mapping(const struct table *table, struct json_writer *json,
+                               const char *key) {
+    json_open_object(json, key);
+    for (size_t row = 0; row < table->row_count; row++) {
+        json_write_cell(json, table_cell(table, row, &table->columns[0]).bytes,
+                        table_cell(table, row, &table->columns[1]));
+    }
+    json_close_object(json);
+}
+
 static void write_json_value(const struct table *table, struct json_writer *json, size_t row,
                              const struct column *column) {
     if (!column_holds_rows(column)) {
@@ -31,6 +41,8 @@ static void write_json_value(const struct table *table, struct json_writer *json
     bool is_missing = column->type == COLUMN_POINTER ? inner.row_count == 0 : !inner.columns;
     if (is_missing && !column->may_be_absent) {
         json_write_string(json, column->name, NULL);
+    } else if (column->row_type->is_mapping) {
+        write_json_mapping(&inner, json, column->name);
     } else if (!is_missing && (column->type == COLUMN_ARRAY || column->type == COLUMN_TABLE)) {
         json_open_array(json, column->name);
         for (size_t index = 0; index < inner.row_count; index++) {

@@ -1,5 +1,5 @@
 // What vendors' names mean, with the near misses that must mean nothing.
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 #include "support/testing.h"
 

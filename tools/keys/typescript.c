@@ -18,6 +18,10 @@ static void write_type(const struct column *column) {
         printf("Array<");
         write_type(column_of_bare_rows(column));
         printf(">");
+    } else if (column_holds_rows(column) && column->row_type->is_mapping) {
+        printf("Record<string, ");
+        write_type(&column->row_type->columns[1]);
+        printf(">");
     } else if (column_holds_rows(column)) {
         write_name(column->row_type);
         printf("%s", column_holds_list(column) ? "[]" : "");

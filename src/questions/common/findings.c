@@ -9,10 +9,30 @@ enum {
     NAME_WIDTH = 48,
 };
 
+static const struct column figure_columns[] = {
+    COLUMN_OF(finding_figure, key, "it ends in the unit, if there is one", AS_WORD),
+    COLUMN_OF(finding_figure, value, "a number, a flag or a name", AS_CELL, OR_NULL),
+};
+
+static const struct table_type figure_type = {
+    .name = "finding_figure",
+    .meaning = "a figure of a finding; JSON has them all as one object",
+    .columns = figure_columns,
+    .column_count = COUNT_OF(figure_columns),
+    .row_size = sizeof(struct finding_figure),
+    .is_mapping = true,
+};
+
 static const struct column finding_columns[] = {
     COLUMN_OF(finding, code, "its kind, which never changes", AS_WORD),
     COLUMN_OF(finding, level, "of the weakest evidence that it rests on", AS_CHOICE(level_names)),
     COLUMN_OF(finding, message, "a sentence with its figures", AS_TEXT),
+    COLUMN_OF(finding, where, "the function, module, operator, rank or header", AS_TEXT, OR_NULL),
+    COLUMN_OF(finding, advice, "what to change", AS_TEXT, OR_NULL),
+    COLUMN_OF(finding, saving_ns, "what that would gain; gains overlap, and do not add up",
+              AS_DURATION, OR_NULL),
+    COLUMN_OF(finding, per, "`step`, `frame` or `run`: what the gain is of", AS_WORD, OR_NULL),
+    COLUMN_OF(finding, figures, "those behind the message, by key", AS_ARRAY(figure_type)),
     COLUMN_OF(finding, command, "shows more, when run in a shell", AS_TEXT),
     COLUMN_OF(finding, name, "of the spans that it is about", AS_TEXT, OR_NULL),
     COLUMN_OF(finding, side, "where those ran", AS_SIDE, OR_NULL),
@@ -25,6 +45,10 @@ const struct table_type finding_type =
 
 void finding_begin_command(struct finding_writer *writer, const char *question) {
     buffer_printf(&writer->command, "weft %s %s", question, writer->arguments);
+}
+
+void finding_add_figure(struct finding_writer *writer, const char *key, struct cell value) {
+    array_push(writer->figures, (struct finding_figure){key, value});
 }
 
 void finding_say_name(struct finding_writer *writer, struct text name) {
@@ -76,12 +100,20 @@ struct finding *finding_add(struct finding_writer *writer, const char *code, uns
             level = level_weaker(level, writer->coverage->kinds[kind].level);
         }
     }
-    array_push(writer->findings, (struct finding){.code = code,
-                                                  .level = level,
-                                                  .message = buffer_text(&writer->message),
-                                                  .command = buffer_text(&writer->command),
-                                                  .side = SIDE_COUNT,
-                                                  .when = {UNKNOWN, UNKNOWN}});
-    writer->message = writer->command = (struct buffer){0};
+    array_push(writer->findings,
+               (struct finding){.code = code,
+                                .level = level,
+                                .urgency = URGENCY_SYMPTOM,
+                                .where = {writer->where.bytes, writer->where.length},
+                                .advice = {writer->advice.bytes, writer->advice.length},
+                                .saving_ns = UNKNOWN,
+                                .figures = writer->figures,
+                                .span = NO_INDEX,
+                                .message = buffer_text(&writer->message),
+                                .command = buffer_text(&writer->command),
+                                .side = SIDE_COUNT,
+                                .when = {UNKNOWN, UNKNOWN}});
+    writer->message = writer->where = writer->advice = writer->command = (struct buffer){0};
+    writer->figures = (finding_figures){0};
     return &array_last(writer->findings);
 }

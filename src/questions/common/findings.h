@@ -5,12 +5,32 @@
 #include "questions/common/coverage.h"
 #include "questions/common/steps.h"
 
-#define MOST_FINDINGS 5
+// A figure of a finding, for programs. Its key ends in its unit, as those of other tables do.
+struct finding_figure {
+    const char *key;
+    struct cell value;
+};
+
+typedef ARRAY(struct finding_figure) finding_figures;
+
+// Findings are ranked by this first, and then by their gain.
+enum urgency {
+    URGENCY_FAULT,     // the run failed or went wrong, or the trace did
+    URGENCY_DIAGNOSIS, // a cause of slowness, with what to change
+    URGENCY_SYMPTOM,   // where the time went, without a cause
+    URGENCY_MINOR,     // real, but with little to gain now; shown only on request
+};
 
 struct finding {
     const char *code;
     enum level level;
+    enum urgency urgency;
     struct text message, command;
+    struct text where, advice; // with no bytes if unknown
+    int64_t saving_ns;         // or UNKNOWN
+    const char *per;           // "step", "frame" or "run"; NULL without a saving
+    finding_figures figures;
+    uint32_t span;        // its best example, or NO_INDEX
     struct text name;     // of the spans that it is about; with no bytes if there are none
     enum side side;       // of those spans, or SIDE_COUNT
     struct interval when; // or UNKNOWN
@@ -20,8 +40,8 @@ typedef ARRAY(struct finding) finding_array;
 
 extern const struct table_type finding_type;
 
-// A diagnosis writes its sentence into `message` and its command into `command`, and then calls
-// finding_add.
+// A diagnosis writes its cause into `message`, the place into `where`, what to change into `advice`
+// and a command that shows more into `command`. It adds its figures, and then calls finding_add.
 struct finding_writer {
     const struct trace *trace;
     const struct selection *selection;
@@ -32,14 +52,19 @@ struct finding_writer {
     const struct top *top;
     const struct devices *devices;
     const struct gpu_filter *gpu_filter;
+    const struct workload *workload; // see diagnoses/workload.h; NULL if nothing can be replayed
 
-    struct buffer message, command;
+    struct buffer message, where, advice, command;
+    finding_figures figures;
     finding_array findings;
 };
 
 typedef void diagnosis(struct finding_writer *writer);
 
 void finding_say_name(struct finding_writer *writer, struct text name);
+
+// The key must last, as a literal does.
+void finding_add_figure(struct finding_writer *writer, const char *key, struct cell value);
 
 // Starts the command with the question and the traces.
 void finding_begin_command(struct finding_writer *writer, const char *question);
@@ -56,9 +81,6 @@ void finding_match_name(struct finding_writer *writer, struct text name);
 #define RESTS_ON(kind) (1U << (kind))
 
 // The finding's level is the weakest among the trace's and those of the `evidence` that it
-// RESTS_ON. The caller may give the result a name and a time, until it adds another.
+// RESTS_ON. It starts as a symptom. The caller may set the result's other members, until it adds
+// another.
 struct finding *finding_add(struct finding_writer *writer, const char *code, unsigned evidence);
-
-static inline bool findings_are_full(const struct finding_writer *writer) {
-    return writer->findings.count >= MOST_FINDINGS;
-}

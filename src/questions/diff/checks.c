@@ -54,7 +54,7 @@ static struct text describe_repeat(struct text path) {
 
 static struct text describe_same_id(const struct compared_run *one,
                                     const struct compared_run *other) {
-    return one->phase == other->phase && one->id.length > 0 && text_equal(one->id, other->id)
+    return one->version == other->version && one->id.length > 0 && text_equal(one->id, other->id)
                ? describe_repeat(other->path)
                : TEXT("");
 }
@@ -62,8 +62,8 @@ static struct text describe_same_id(const struct compared_run *one,
 // Ranks wait for one another, so they share their job's noise and cannot show it.
 static struct text describe_ranks(const struct compared_run *one,
                                   const struct compared_run *other) {
-    if (one->phase != other->phase || one->lone_rank == UNKNOWN || other->lone_rank == UNKNOWN ||
-        one->lone_rank == other->lone_rank) {
+    if (one->version != other->version || one->lone_rank == UNKNOWN ||
+        other->lone_rank == UNKNOWN || one->lone_rank == other->lone_rank) {
         return TEXT("");
     }
     return text_printf("%s is rank %" PRId64 " and %s is rank %" PRId64
@@ -157,21 +157,21 @@ bool diff_check_runs(struct diff *diff) {
 // Code that was added or removed leaves one side's time nearly all in names that the other has.
 void diff_check_names(struct diff *diff) {
     const struct digests *digests = diff->digests;
-    double(*name_ns)[PHASE_COUNT] = memory_allocate(digests->names.count, sizeof *name_ns);
+    double(*name_ns)[VERSION_COUNT] = memory_allocate(digests->names.count, sizeof *name_ns);
     ARRAY_EACH (const struct compared_run, run, digests->runs) {
         for (size_t name = 0; name < run->name_ns.count; name++) {
             const int64_t *total_ns = run->name_ns.items[name].in;
-            name_ns[name][run->phase] +=
+            name_ns[name][run->version] +=
                 (double)total_ns[OUTSIDE_STEPS] + (double)total_ns[INSIDE_STEPS];
         }
     }
     bool is_foreign = true;
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
+    for (enum version version = 0; version < VERSION_COUNT; version++) {
         double all_ns = 0;
         double shared_ns = 0;
         for (size_t name = 0; name < digests->names.count; name++) {
-            all_ns += name_ns[name][phase];
-            shared_ns += name_ns[name][!phase] > 0 ? name_ns[name][phase] : 0;
+            all_ns += name_ns[name][version];
+            shared_ns += name_ns[name][!version] > 0 ? name_ns[name][version] : 0;
         }
         is_foreign &= shared_ns < all_ns / 4;
     }

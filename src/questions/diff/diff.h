@@ -34,10 +34,10 @@ struct diff_row {
     enum diff_scope scope;
     enum unit unit;
     double *samples; // one for each run: those before, and then those after
-    double medians[PHASE_COUNT];
-    double calls[PHASE_COUNT]; // medians too; NaN for a total
-    double low, high;          // of the change; NaN if it was not tested
-    double weight;             // its larger median, as a share of the whole before
+    double medians[VERSION_COUNT];
+    double calls[VERSION_COUNT]; // medians too; NaN for a total
+    double low, high;            // of the change; NaN if it was not tested
+    double weight;               // its larger median, as a share of the whole before
     enum diff_calls call_change;
     enum diff_verdict verdict;
     bool fails_gate;
@@ -55,7 +55,7 @@ struct diff_reason {
 
 // The rows that are shown. The verdict comes from all rows, whatever the limit.
 struct diff_tables {
-    struct table runs[PHASE_COUNT];
+    struct table runs[VERSION_COUNT];
     struct table totals, rows;
     const struct diff_figures *memory; // or NULL
 };
@@ -70,7 +70,7 @@ struct diff {
     diff_rows totals;     // the first is the whole; empty if the runs are in different units
     diff_rows rows;       // those beyond noise first, and then by the size of the change
     double whole_ceiling; // a one-sided 95% bound on the whole's change, or NaN
-    double (*path_ns)[PHASE_COUNT]; // medians for each call path; per step, where there are steps
+    double (*path_ns)[VERSION_COUNT]; // medians for each call path; per step, where there are steps
     enum diff_verdict verdict;
     enum weft_gate gate;
     ARRAY(struct diff_reason) reasons;

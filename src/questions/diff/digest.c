@@ -368,7 +368,7 @@ static bool runs_are_copies(const struct compared_run *one, const struct compare
 
 static void keep_run(struct digests *digests, struct compared_run run, const struct trace *trace) {
     ARRAY_EACH (const struct compared_run, earlier, digests->runs) {
-        if (earlier->phase == run.phase && runs_are_copies(earlier, &run)) {
+        if (earlier->version == run.version && runs_are_copies(earlier, &run)) {
             string_id file = strings_intern(&digests->strings, run.path);
             health_add(&digests->health, ISSUE_REPEATED_RUN,
                        (struct issue_tally){.count = 1, .file = file, .first_offset = UNKNOWN});
@@ -378,13 +378,13 @@ static void keep_run(struct digests *digests, struct compared_run run, const str
     }
     health_import(&digests->health, &digests->strings, &trace->health, &trace->strings);
     array_push(digests->runs, run);
-    digests->run_counts[run.phase]++;
+    digests->run_counts[run.version]++;
 }
 
-void digests_add(struct digests *digests, enum phase phase, const char *path,
+void digests_add(struct digests *digests, enum version version, const char *path,
                  const struct selection *selection, const struct request *request) {
     struct compared_run run = describe_run(digests, path, selection);
-    run.phase = phase;
+    run.version = version;
     struct gpu_filter filter = request_gpu_filter(request);
     struct run_digester digester = {.digests = digests,
                                     .run = &run,

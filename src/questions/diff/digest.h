@@ -12,10 +12,11 @@ enum step_slot {
     SLOT_COUNT,
 };
 
-enum phase {
+// Of the program: before the change, or after it.
+enum version {
     BEFORE,
     AFTER,
-    PHASE_COUNT,
+    VERSION_COUNT,
 };
 
 enum step_kind {
@@ -63,7 +64,7 @@ struct run_likeness {
 
 // A text that is not known is empty.
 struct compared_run {
-    enum phase phase;
+    enum version version;
     struct text path, format, device_model, id;
     struct text conditions[CONDITION_COUNT];
     int64_t world_size; // or UNKNOWN
@@ -94,7 +95,7 @@ struct diff_path {
 // A zeroed one is empty. The runs before come first.
 struct digests {
     ARRAY(struct compared_run) runs;
-    size_t run_counts[PHASE_COUNT];
+    size_t run_counts[VERSION_COUNT];
     ARRAY(struct stable_name) names;
     ARRAY(struct diff_path) paths;
     struct health health;      // of all runs
@@ -104,7 +105,7 @@ struct digests {
 };
 
 // Add the runs before first. A copy of a run that the side already has is left out, with a note.
-void digests_add(struct digests *digests, enum phase phase, const char *path,
+void digests_add(struct digests *digests, enum version version, const char *path,
                  const struct selection *selection, const struct request *request);
 
 // Appends the name without what differs between runs of one program: "step#12" becomes "step#N",

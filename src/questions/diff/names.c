@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "questions/diff/digest.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 enum {
     LEAST_ADDRESS_DIGITS = 4

@@ -4,36 +4,36 @@
 
 struct run_input {
     const char *path;
-    enum phase phase;
+    enum version version;
     struct file_list files;
 };
 
 typedef ARRAY(struct run_input) run_inputs;
 
-// PHASE_COUNT if neither flag came before the operand.
-static enum phase phase_of(const struct request *request, size_t operand) {
+// VERSION_COUNT if neither flag came before the operand.
+static enum version phase_of(const struct request *request, size_t operand) {
     if (!request_has(request, "before") && !request_has(request, "after")) {
-        return request->traces.count == PHASE_COUNT ? (enum phase)operand : PHASE_COUNT;
+        return request->traces.count == VERSION_COUNT ? (enum version)operand : VERSION_COUNT;
     }
-    enum phase phase = PHASE_COUNT;
+    enum version version = VERSION_COUNT;
     ARRAY_EACH (const struct given_option, given, request->given) {
         bool is_before = strcmp(given->type->name, "before") == 0;
         if (given->traces_before <= operand &&
             (is_before || strcmp(given->type->name, "after") == 0)) {
-            phase = is_before ? BEFORE : AFTER;
+            version = is_before ? BEFORE : AFTER;
         }
     }
-    return phase;
+    return version;
 }
 
 // Those before come first. An operand that is on neither side is left out.
 static run_inputs sort_operands(const struct request *request) {
     run_inputs inputs = {0};
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
+    for (enum version version = 0; version < VERSION_COUNT; version++) {
         for (size_t operand = 0; operand < request->traces.count; operand++) {
-            if (phase_of(request, operand) == phase) {
+            if (phase_of(request, operand) == version) {
                 array_push(inputs, (struct run_input){.path = request->traces.items[operand],
-                                                      .phase = phase});
+                                                      .version = version});
             }
         }
     }
@@ -43,7 +43,7 @@ static run_inputs sort_operands(const struct request *request) {
 bool diff_check_operands(const struct request *request, struct error *error) {
     run_inputs inputs = sort_operands(request);
     if (inputs.count == 0 || inputs.count != request->traces.count ||
-        inputs.items[0].phase == array_last(inputs).phase) {
+        inputs.items[0].version == array_last(inputs).version) {
         return error_set(error, "diff needs two traces, or --before TRACE... --after TRACE... with "
                                 "one trace a run.");
     }
@@ -97,7 +97,7 @@ bool diff_read_runs(struct answer *answer, struct digests *digests, struct trace
             answer->trace = trace;
             return error_set(error, "%s: %s", input->path, problem.message);
         }
-        digests_add(digests, input->phase, input->path, selection, &request);
+        digests_add(digests, input->version, input->path, selection, &request);
     }
     answer_with_health(answer, &digests->health, &digests->strings)->counts_instructions =
         trace->counts_instructions;

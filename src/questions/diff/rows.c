@@ -14,7 +14,7 @@ struct row_collector {
 
 // Of each side, from a value for each run.
 static void find_medians(const struct diff *diff, const double *values,
-                         double medians[PHASE_COUNT]) {
+                         double medians[VERSION_COUNT]) {
     const size_t *counts = diff->digests->run_counts;
     medians[BEFORE] = median_of(values, counts[BEFORE]);
     medians[AFTER] = median_of(values + counts[BEFORE], counts[AFTER]);

@@ -15,9 +15,9 @@ struct diff_figures {
     bool is_total;
     enum diff_period period;
     uint32_t call_change; // NO_INDEX for a total
-    int64_t medians[PHASE_COUNT], change, low, high;
+    int64_t medians[VERSION_COUNT], change, low, high;
     double change_share;
-    ARRAY(int64_t) samples[PHASE_COUNT];
+    ARRAY(int64_t) samples[VERSION_COUNT];
 };
 
 static const char *const time_verdicts[] = {[DIFF_INCONCLUSIVE] = "inconclusive",
@@ -159,7 +159,7 @@ static struct diff_figures figures_of(const struct diff *diff, const struct diff
         .change_share = diff_row_share(row, diff_row_change(row)),
     };
     for (size_t run = 0; run < diff->digests->runs.count; run++) {
-        array_push(figures.samples[diff->digests->runs.items[run].phase],
+        array_push(figures.samples[diff->digests->runs.items[run].version],
                    diff_round(row->samples[run]));
     }
     return figures;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "questions/ranks/digest.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 enum {
     LONGEST_MEMBER_LIST = 16,

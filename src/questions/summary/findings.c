@@ -1,5 +1,7 @@
 // The order of the findings. Each is made in the folder of the question that it is about.
+#include "base/sort.h"
 #include "questions/check/ranges.h"
+#include "questions/diagnoses/diagnoses.h"
 #include "questions/frames/result.h"
 #include "questions/gpu/gpu.h"
 #include "questions/memory/rows.h"
@@ -9,7 +11,9 @@
 #include "questions/waits/waits.h"
 #include "questions/waves/result.h"
 
-// The most pressing comes first, and those that find no room are not run.
+#define MOST_FINDINGS 5
+
+// Findings of equal urgency and gain keep this order.
 static diagnosis *const diagnoses[] = {
     find_damage,           find_bad_frames,    find_unhealthy_values,
     find_unmatched_ranges, find_idle_device,   find_exposed_communication,
@@ -18,10 +22,16 @@ static diagnosis *const diagnoses[] = {
     find_wave_limits,
 };
 
+ORDER_BY(is_more_pressing, finding, RISING(urgency) FALLING(saving_ns))
+
 finding_array summary_diagnose(struct finding_writer writer) {
-    for (size_t index = 0; index < COUNT_OF(diagnoses) && !findings_are_full(&writer); index++) {
+    for (diagnosis *const *cause = causes; *cause; cause++) {
+        (*cause)(&writer);
+    }
+    for (size_t index = 0; index < COUNT_OF(diagnoses); index++) {
         diagnoses[index](&writer);
     }
+    array_sort(writer.findings, is_more_pressing);
     writer.findings.count = (size_t)smaller((int64_t)writer.findings.count, MOST_FINDINGS);
     return writer.findings;
 }

@@ -1,7 +1,7 @@
 #include "questions/summary/headers.h"
 
 #include "base/paths.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 // Stands for an ending that several headers have.
 #define AMBIGUOUS EMPTY_STRING

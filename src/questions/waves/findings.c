@@ -176,8 +176,7 @@ void find_wave_limits(struct finding_writer *writer) {
     array_sort(profile.dispatches, costlier_precedes);
     struct diagnosed_dispatch about = {
         .writer = writer, .alone = profile, .is_one_of_several = profile.dispatches.count > 1};
-    for (size_t index = 0; index < profile.dispatches.count && !findings_are_full(writer);
-         index++) {
+    for (size_t index = 0; index < profile.dispatches.count; index++) {
         about.dispatch = about.alone.dispatches.items = &profile.dispatches.items[index];
         about.alone.dispatches.count = 1;
         about.alone.totals = about.dispatch->totals;

@@ -1,7 +1,7 @@
 // Checks a line and converts its fields. This runs on any thread, and sees nothing but the line.
 #include "io/json/number.h"
 #include "read/candle/line.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 #define AS_ENTRY(key) [FIELD_##key] = {#key},
 

@@ -5,7 +5,7 @@
 #include "base/decimal.h"
 #include "read/gpu/names.h"
 #include "read/texts.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 struct gpu_importer gpu_begin(const struct reading *reading, const struct format *format) {
     reading_begin_source(reading, format);

@@ -1,6 +1,6 @@
 // Turns one TrackEvent into events, taking from its sequence all that a later packet could change.
 #include "read/perfetto/decoding.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 // Old events carry their own time, in microseconds of the monotonic clock.
 static bool read_time(struct decoding *decoding) {

@@ -4,7 +4,7 @@
 #include "model/exchange.h"
 #include "model/nesting.h"
 #include "read/trace_event/batch.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 static const struct category_meaning {
     const char *name;

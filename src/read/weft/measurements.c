@@ -5,7 +5,7 @@
 #include <weft/calls.h>
 
 #include "build/builder_measurements.h"
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 #include "read/weft/recording.h"
 
 static struct place place_of(const struct entry *entry) {

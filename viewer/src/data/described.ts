@@ -340,6 +340,16 @@ export interface Finding {
   level: "complete" | "partial" | "invalid" | "unavailable";
   /** a sentence with its figures */
   message: string;
+  /** the function, module, operator, rank or header */
+  where: string | null;
+  /** what to change */
+  advice: string | null;
+  /** what that would gain; gains overlap, and do not add up */
+  saving_ns: number | null;
+  /** `step`, `frame` or `run`: what the gain is of */
+  per: string | null;
+  /** those behind the message, by key */
+  figures: Record<string, string | number | boolean | null>;
   /** shows more, when run in a shell */
   command: string;
   /** of the spans that it is about */
@@ -350,6 +360,14 @@ export interface Finding {
   start_ns: number | null;
   /** of the time to look at */
   end_ns: number | null;
+}
+
+/** a figure of a finding; JSON has them all as one object */
+export interface FindingFigure {
+  /** it ends in the unit, if there is one */
+  key: string;
+  /** a number, a flag or a name */
+  value: string | number | boolean | null;
 }
 
 /** the evidence in a trace */

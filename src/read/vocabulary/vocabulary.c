@@ -1,26 +1,11 @@
-#include "read/vocabulary.h"
+#include "read/vocabulary/vocabulary.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-#include "base/words.h"
 #include "model/nesting.h"
 #include "read/texts.h"
-
-// Where in a name a phrase is looked for.
-enum term_place {
-    ANYWHERE,
-    AT_START,
-    IN_FUNCTION, // in a C++ signature, outside its template arguments and parameters
-};
-
-// The first term that fits a name decides, so exceptions come before their rules.
-struct term {
-    const char *phrase; // as base/words.h takes it
-    enum term_place place;
-    uint32_t meaning; // a set of traits, unless its table says otherwise
-    const char *also; // a second phrase that the name must have, or NULL
-};
+#include "read/vocabulary/terms.h"
 
 #define NO_TRAITS 0
 
@@ -147,34 +132,6 @@ static const struct term operators[] = {
     {"accumulate grad", ANYWHERE, TRAIT_RUNS_BACKWARD},
 };
 
-static bool function_has_phrase(struct text name, const char *phrase) {
-    int depth = 0;
-    for (size_t offset = 0; offset < name.length; offset++) {
-        char byte = name.bytes[offset];
-        depth += (byte == '<' || byte == '(') - (byte == '>' || byte == ')');
-        if (depth <= 0 && (byte | 0x20) == phrase[0] && words_match_at(name, offset, phrase)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool term_fits(const struct term *term, struct text name) {
-    bool has_phrase = term->place == AT_START   ? words_match_at(name, 0, term->phrase)
-                      : term->place == ANYWHERE ? words_contain(name, term->phrase)
-                                                : function_has_phrase(name, term->phrase);
-    return has_phrase && (!term->also || words_contain(name, term->also));
-}
-
-static uint32_t look_up(const struct term *terms, size_t count, struct text name) {
-    for (size_t index = 0; index < count; index++) {
-        if (term_fits(&terms[index], name)) {
-            return terms[index].meaning;
-        }
-    }
-    return NO_TRAITS;
-}
-
 uint32_t vocabulary_traits(struct text name, enum span_kind kind) {
     switch (kind) {
     case SPAN_COPY:
@@ -183,17 +140,15 @@ uint32_t vocabulary_traits(struct text name, enum span_kind kind) {
         return NO_TRAITS;
     case SPAN_KERNEL:
     case SPAN_DEVICE_ZONE:
-        return look_up(device_work, COUNT_OF(device_work), name);
+        return LOOK_UP(device_work, name);
     case SPAN_DEVICE_MARKER:
-        return look_up(device_markers, COUNT_OF(device_markers), name);
+        return LOOK_UP(device_markers, name);
     case SPAN_RUNTIME_CALL:
-        return look_up(runtime_calls, COUNT_OF(runtime_calls), name) |
-               look_up(host_spans, COUNT_OF(host_spans), name);
+        return LOOK_UP(runtime_calls, name) | LOOK_UP(host_spans, name);
     case SPAN_OPERATOR:
-        return look_up(operators, COUNT_OF(operators), name) |
-               look_up(host_spans, COUNT_OF(host_spans), name);
+        return LOOK_UP(operators, name) | LOOK_UP(host_spans, name);
     default:
-        return look_up(host_spans, COUNT_OF(host_spans), name);
+        return LOOK_UP(host_spans, name);
     }
 }
 
@@ -316,7 +271,7 @@ void vocabulary_mark_labels(struct trace *trace) {
 }
 
 enum operation vocabulary_operation(struct text name) {
-    return (enum operation)look_up(operations, COUNT_OF(operations), name);
+    return (enum operation)LOOK_UP(operations, name);
 }
 
 struct text vocabulary_collective_of_kernel(struct text name) {

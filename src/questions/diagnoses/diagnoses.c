@@ -1,0 +1,5 @@
+#include "questions/diagnoses/diagnoses.h"
+
+#define LIST_CAUSE(name) diagnose_##name,
+
+diagnosis *const causes[] = {EACH_CAUSE(LIST_CAUSE) NULL};

@@ -1,0 +1,21 @@
+// Causes of slowness. Each is one file here: a test on the model's traits, and its sentences.
+// docs/diagnoses.md gives each one's test and estimate.
+#pragma once
+
+#include "questions/common/findings.h"
+
+// DO(x) stands for the function `diagnose_x`.
+// clang-format off
+#define EACH_CAUSE(DO) \
+    /* On the host */ \
+    /* On the device */ \
+    /* Among ranks */ \
+    /* In memory */ \
+    /* In a build */
+// clang-format on
+
+#define DECLARE_CAUSE(name) diagnosis diagnose_##name;
+EACH_CAUSE(DECLARE_CAUSE)
+
+// They end with NULL.
+extern diagnosis *const causes[];

@@ -1,0 +1,53 @@
+// What a run would have taken if parts of it had been faster or gone.
+//
+// A run is cut into parts, which keep the dependencies that the critical path follows: a thread
+// runs in order, work starts once it is launched and its stream is free, a wait ends with the work
+// that it waits for, and a collective transfers once its last rank has come. A replay gives each
+// part a new length, and plays them forward. So work that is hidden behind other work gains
+// nothing, and a gain stops where the next bottleneck starts.
+#pragma once
+
+#include "questions/path/path.h"
+
+enum part_kind {
+    PART_HOST, // a stretch in which the host's innermost span does not change
+    PART_WAIT, // the host is blocked until work on a device, or another rank, gets somewhere
+    PART_WORK, // a kernel, copy or memset
+};
+
+struct replay_part {
+    int64_t start_ns, duration_ns; // as recorded
+    uint32_t span;                 // the innermost; NO_INDEX for the host between spans
+    uint32_t track;
+    uint32_t step; // an index into the replay's steps; NO_INDEX for work launched before them
+    enum part_kind kind;
+    // Of work: how long its device had been wholly idle, for want of a launch, when it began.
+    int64_t starved_ns;
+    // Of a wait: it is a launch that blocked because the device's queue was full.
+    bool is_backpressure;
+};
+
+struct replay {
+    const struct trace *trace;
+    path_steps steps; // consecutive; a trace without steps is one
+    // The host's parts come process by process, and work stream by stream, each in order of time.
+    ARRAY(struct replay_part) parts;
+    struct replay_links *links;
+};
+
+// The steps must be consecutive ones of path_list_steps.
+struct replay *replay_create(const struct path_graph *graph, path_steps steps);
+
+// A factor for the length of each part, which starts as 1. A wait whose factor is 0 no longer
+// blocks, and any other factor leaves a wait as it is. Release with memory_free.
+float *replay_unchanged(const struct replay *replay);
+
+struct replay_outcome {
+    int64_t step_ns;                  // the mean
+    int64_t part_ns[PATH_PART_COUNT]; // of that step's new critical path
+};
+
+struct replay_outcome replay_run(const struct replay *replay, const float *factors);
+
+// What the change would take from a step once the loop runs steadily. Never negative.
+int64_t replay_saving_ns(const struct replay *replay, const float *factors);
