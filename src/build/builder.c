@@ -132,10 +132,41 @@ void builder_add_argument(struct builder *builder, struct argument argument) {
     array_push(builder->trace.arguments, argument);
 }
 
+enum {
+    RECENT_LIST_BITS = 14
+};
+
+void builder_share_arguments(struct builder *builder) {
+    builder->recent_lists = memory_allocate(1 << RECENT_LIST_BITS, sizeof *builder->recent_lists);
+}
+
+// The recent list that equals the open one. If there is none, the open one takes its place.
+static uint32_t find_equal_list(struct builder *builder) {
+    const struct trace *trace = &builder->trace;
+    size_t first = array_last(trace->argument_list_ends), count = trace->arguments.count - first;
+    const struct argument *open = &trace->arguments.items[first];
+    uint64_t hash = 0;
+    for (size_t index = 0; index < count; index++) {
+        hash = (hash + (uint64_t)open[index].value) * 0x9E3779B97F4A7C15U;
+    }
+    uint32_t *recent = &builder->recent_lists[hash >> (64 - RECENT_LIST_BITS)];
+    struct argument_list known = trace_arguments(trace, *recent);
+    if (known.count == count && memcmp(known.items, open, count * sizeof *open) == 0) {
+        return *recent;
+    }
+    *recent = (uint32_t)trace->argument_list_ends.count;
+    return NO_ARGUMENTS;
+}
+
 uint32_t builder_end_arguments(struct builder *builder) {
     struct trace *trace = &builder->trace;
     if (trace->arguments.count == array_last(trace->argument_list_ends)) {
         return NO_ARGUMENTS;
+    }
+    uint32_t equal = builder->recent_lists ? find_equal_list(builder) : NO_ARGUMENTS;
+    if (equal != NO_ARGUMENTS) {
+        trace->arguments.count = array_last(trace->argument_list_ends);
+        return equal;
     }
     if (trace->arguments.count >= NO_INDEX) {
         scope_stop(STOP_ROW_LIMIT);

@@ -97,6 +97,9 @@ void builder_mark_step(struct builder *builder, uint32_t label, int64_t number);
 void builder_add_argument(struct builder *builder, struct argument argument);
 uint32_t builder_end_arguments(struct builder *builder);
 
+// From now on, a list that equals a recent one is given that one's number.
+void builder_share_arguments(struct builder *builder);
+
 struct span_draft {
     int64_t start_ns, duration_ns;
     event_id correlation; // shared by a launch and its device spans; or NO_ID

@@ -73,6 +73,7 @@ struct builder {
     int64_t base_ns;           // from the file's clock to the one that files share
     bool has_events;
     bool keeps_arguments, may_have_open_spans;
+    uint32_t *recent_lists; // of arguments, by their hash; NULL unless lists are shared
     bool has_withheld_texts;
     struct strings id_texts;
     struct buffer spelling; // a name that is being put together

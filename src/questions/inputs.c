@@ -89,10 +89,10 @@ static struct buffer describe_reading(const struct request *request) {
     const struct read_options *reading = &request->reading;
     const struct argument_choice *arguments = &reading->arguments;
     struct buffer words = {0};
-    buffer_printf(&words, "%d%d%d%d%d%d%d%d%d", arguments->keeps_all,
+    buffer_printf(&words, "%d%d%d%d%d%d%d%d%d%d", arguments->keeps_all,
                   arguments->keeps_build_details, arguments->keeps_collectives,
-                  arguments->keeps_waits, arguments->keeps_secrets, reading->keeps_gpu_events,
-                  request->shortens_names, request->compares_ranks,
+                  arguments->keeps_waits, arguments->keeps_operators, arguments->keeps_secrets,
+                  reading->keeps_gpu_events, request->shortens_names, request->compares_ranks,
                   request_has(request, "launched-only"));
     const char *texts[] = {arguments->key, reading->source_root};
     const word_array lists[] = {{.items = texts, .count = COUNT_OF(texts)},

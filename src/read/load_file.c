@@ -53,6 +53,15 @@ void explain_loss(const char *name, const struct issue_type *loss, struct error 
               loss->remedy);
 }
 
+// SQL lists every event's arguments as rows of their own, so lists are shared only where it cannot.
+static struct builder *create_builder(const struct argument_choice *wanted) {
+    struct builder *builder = builder_create(general_arguments_are_wanted(wanted));
+    if (wanted->keeps_operators && !wanted->keeps_all && !wanted->keeps_secrets) {
+        builder_share_arguments(builder);
+    }
+    return builder;
+}
+
 // Returns whether the file was probably meant as a trace.
 static bool explain_failure(const char *name, struct text head, const struct issue_type *loss,
                             struct error *error) {
@@ -129,7 +138,7 @@ static const struct capture_format *find_format_of_index(const struct capture_fi
 static void read_capture(void *context) {
     struct attempt *attempt = context;
     const struct read_options *options = attempt->options;
-    struct builder *builder = builder_create(any_argument_is_wanted(&options->arguments));
+    struct builder *builder = create_builder(&options->arguments);
     attempt->has_trace =
         find_format_of_index(attempt->index)
             ->read(builder, options, attempt->files, attempt->index, &attempt->refusal);
@@ -177,7 +186,7 @@ static void read_file(void *context) {
     struct attempt *attempt = context;
     const struct input_file *input = attempt->input;
     const struct format *format = format_find(attempt->head, input->is_named);
-    struct builder *builder = builder_create(any_argument_is_wanted(&input->options->arguments));
+    struct builder *builder = create_builder(&input->options->arguments);
     struct reading reading = {
         .builder = builder,
         .options = input->options,

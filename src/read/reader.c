@@ -85,6 +85,36 @@ void reading_take_json(const struct reading *reading, struct stream *stream,
     report_json_faults(reading->builder, &faults);
 }
 
+static inline bool key_is(struct text key, const char *name) {
+    return key.length > 0 && key.bytes[0] == name[0] && text_is(key, name);
+}
+
+static bool is_in_wanted_set(const struct argument_choice *choice, struct text key) {
+    bool is_found = false;
+    for (enum collective_key kept = 0; choice->keeps_collectives && kept < COLLECTIVE_KEY_COUNT;
+         kept++) {
+        is_found |= key_is(key, collective_key_name(kept));
+    }
+    for (enum wait_key kept = 0; choice->keeps_waits && kept < WAIT_KEY_COUNT; kept++) {
+        is_found |= key_is(key, wait_key_name(kept));
+    }
+    for (enum operator_key kept = 0; choice->keeps_operators && kept < OPERATOR_KEY_COUNT; kept++) {
+        is_found |= key_is(key, operator_key_name(kept));
+    }
+    return is_found;
+}
+
+bool argument_is_wanted(const struct argument_choice *choice, struct text key) {
+    if (choice->keeps_all || choice->keeps_secrets || is_in_wanted_set(choice, key)) {
+        return true;
+    }
+    // Only the name of an entry tells whether its value is a secret.
+    struct text parent;
+    return choice->key && (text_is(key, choice->key) ||
+                           (secret_entry_part(text_of(choice->key), &parent) == ENTRY_VALUE &&
+                            secret_entry_part(key, &parent) == ENTRY_NAME));
+}
+
 void reading_add_argument(const struct reading *reading, const char *key, enum argument_type type,
                           int64_t value) {
     if (value != (type == ARGUMENT_INTEGER ? UNKNOWN : EMPTY_STRING) &&

@@ -8,6 +8,7 @@
 #include "io/csv.h"
 #include "io/json/series.h"
 #include "model/collectives.h"
+#include "model/operators.h"
 #include "model/waits.h"
 #include "read/formats.h"
 
@@ -20,39 +21,29 @@ struct argument_choice {
     const char *key;          // otherwise the one to keep, or NULL
     bool keeps_build_details; // without a key: which header or function a compiler's span is about
     bool keeps_collectives;   // those that describe communication
-    bool keeps_waits;         // beside a key: those that say what a stream or a sync waits for
-    bool keeps_operators;     // their shapes, types and sequence numbers, and the sizes of copies
+    bool keeps_waits;         // those that say what a stream or a sync waits for
+    bool keeps_operators;     // those of model/operators.h
     bool keeps_secrets;       // at least those that may hold one, so that they can be counted
 };
 
 #define COLLECTIVE_ARGUMENTS                                                                       \
     ((struct argument_choice){.key = COLLECTIVE_NAME_ARGUMENT, .keeps_collectives = true})
 
-static inline bool any_argument_is_wanted(const struct argument_choice *choice) {
-    return choice->keeps_all || choice->key || choice->keeps_collectives || choice->keeps_secrets;
+// All that is known about how a model's work ran on its devices.
+#define WORKLOAD_ARGUMENTS .keeps_collectives = true, .keeps_waits = true, .keeps_operators = true
+
+// Whether more is wanted than the arguments of collectives, waits and operators, which most formats
+// do not have.
+static inline bool general_arguments_are_wanted(const struct argument_choice *choice) {
+    return choice->keeps_all || choice->key || choice->keeps_secrets;
 }
 
-static inline bool argument_is_wanted(const struct argument_choice *choice, struct text key) {
-    for (enum collective_key kept = 0; choice->keeps_collectives && kept < COLLECTIVE_KEY_COUNT;
-         kept++) {
-        if (text_is(key, collective_key_name(kept))) {
-            return true;
-        }
-    }
-    for (enum wait_key kept = 0; choice->keeps_waits && kept < WAIT_KEY_COUNT; kept++) {
-        if (text_is(key, wait_key_name(kept))) {
-            return true;
-        }
-    }
-    if (choice->keeps_all || choice->keeps_secrets || !choice->key) {
-        return choice->keeps_all || choice->keeps_secrets;
-    }
-    // Only the name of an entry tells whether its value is a secret.
-    struct text parent;
-    return text_is(key, choice->key) ||
-           (secret_entry_part(text_of(choice->key), &parent) == ENTRY_VALUE &&
-            secret_entry_part(key, &parent) == ENTRY_NAME);
+static inline bool any_argument_is_wanted(const struct argument_choice *choice) {
+    return general_arguments_are_wanted(choice) || choice->keeps_collectives ||
+           choice->keeps_waits || choice->keeps_operators;
 }
+
+bool argument_is_wanted(const struct argument_choice *choice, struct text key);
 
 struct read_options {
     struct json_series_options scanning; // its `jobs` hold for all work

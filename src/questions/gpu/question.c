@@ -75,7 +75,6 @@ static bool prepare(struct request *request, struct error *error) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
     request->filter.thread = NULL; // the GPU filter applies it, to launching threads too
-    request->reading.arguments.key = options.splits_by_shapes ? SHAPES_ARGUMENT : NULL;
     request->reading.keeps_gpu_events =
         options.occurrence_limit > 0 && !gpu_order_is_tail(options.order);
     return true;
@@ -163,6 +162,7 @@ const struct question gpu_question = {
         },
     .schema = "weft.gpu/1",
     .type = &result_type,
+    .arguments = {WORKLOAD_ARGUMENTS},
     .prepare = prepare,
     .answer = answer_gpu,
     .write_text = gpu_write_text,

@@ -26,7 +26,7 @@ const struct question summary_question = {
         },
     .schema = SUMMARY_SCHEMA,
     .type = &summary_type,
-    .arguments.keeps_build_details = true,
+    .arguments = {WORKLOAD_ARGUMENTS, .keeps_build_details = true},
     .answer = answer_summary,
     .write_text = summary_write_text,
     .page_sections = summary_page_sections,

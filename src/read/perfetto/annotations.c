@@ -167,7 +167,7 @@ void location_decode(struct perfetto_reader *reader, const char *prefix, struct 
                                        [LOCATION_FUNCTION] = "function_name",
                                        [LOCATION_LINE] = "line_number"};
     struct byte_reader bytes = bytes_of(
-        any_argument_is_wanted(&reader->reading->options->arguments) ? location : TEXT(""));
+        general_arguments_are_wanted(&reader->reading->options->arguments) ? location : TEXT(""));
     for (struct protobuf_field field; protobuf_next(&bytes, &field);) {
         if (field.number >= LOCATION_FILE && field.number <= LOCATION_LINE) {
             reader->path.length = 0;

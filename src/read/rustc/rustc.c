@@ -248,7 +248,7 @@ static bool read_file(const struct reading *reading) {
     struct profile_file file = profile_file_open(reading);
     struct profile profile = {
         reading, reading->builder, string_table_read(&file, version == 8 ? 4 : 8),
-        .wants_arguments = any_argument_is_wanted(&reading->options->arguments),
+        .wants_arguments = general_arguments_are_wanted(&reading->options->arguments),
         .thread = UINT64_MAX};
     reading_begin_source(reading, &rustc_format);
     builder_source(reading->builder)->bytes = file.size;

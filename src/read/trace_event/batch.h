@@ -43,6 +43,17 @@ enum field {
     FIELD_UNFINISHED,
     FIELD_HITS,
     FIELD_DEVICE_NAME,
+    FIELD_INPUT_TYPES,
+    FIELD_INPUT_VALUES,
+    FIELD_SEQUENCE,
+    FIELD_FORWARD_THREAD,
+    FIELD_CALL_STACK,
+    FIELD_COPIED_BYTES,
+    FIELD_AWAITED_STREAM,
+    FIELD_RECORDING_CALL,
+    FIELD_COLLECTIVE,
+    FIELD_GROUP,
+    FIELD_GROUP_RANKS,
     FIELD_COUNT,
 };
 
@@ -62,6 +73,8 @@ struct local_label {
     struct label label;
     enum convention convention;
     bool is_on_stream; // its events have the arguments of device work
+    // Both are false until `has_subject`.
+    bool has_subject, concerns_wait, operates_collective;
     uint32_t in_trace; // NO_INDEX until first committed
 };
 
@@ -129,6 +142,9 @@ struct batch {
     ARRAY(struct local_label) labels;
     struct map label_indices;
     index_array latest_label_of_name;
+    string_id field_keys[FIELD_COUNT]; // empty until first needed
+    struct strings array_spellings;    // as the file has them
+    index_array respaced_arrays;       // the string for each of those
     struct buffer name_scratch, text_scratch;
 };
 
@@ -140,7 +156,8 @@ void batch_decode(void *batch, const struct json_record *record, int64_t offset)
 uint32_t batch_label(struct batch *batch, const struct json_record *record);
 
 // Adds the wanted members of an event's arguments to the batch, and returns how many they are.
-uint32_t batch_decode_arguments(struct batch *batch, const struct json_record *record);
+uint32_t batch_decode_arguments(struct batch *batch, const struct json_record *record,
+                                uint32_t label);
 
 static inline void batch_report(struct batch *batch, enum issue issue, int64_t offset) {
     health_add(&batch->health, issue, (struct issue_tally){1, .first_offset = offset});

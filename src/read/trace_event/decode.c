@@ -42,6 +42,17 @@ const struct json_field trace_event_fields[FIELD_COUNT] = {
     [FIELD_UNFINISHED] = {UNFINISHED_ARGUMENT, FIELD_ARGUMENTS},
     [FIELD_HITS] = {HITS_ARGUMENT, FIELD_ARGUMENTS},
     [FIELD_DEVICE_NAME] = {DEVICE_ARGUMENT, FIELD_ARGUMENTS},
+    [FIELD_INPUT_TYPES] = {"Input type", FIELD_ARGUMENTS},
+    [FIELD_INPUT_VALUES] = {"Concrete Inputs", FIELD_ARGUMENTS},
+    [FIELD_SEQUENCE] = {"Sequence number", FIELD_ARGUMENTS},
+    [FIELD_FORWARD_THREAD] = {"Fwd thread id", FIELD_ARGUMENTS},
+    [FIELD_CALL_STACK] = {"Call stack", FIELD_ARGUMENTS},
+    [FIELD_COPIED_BYTES] = {"bytes", FIELD_ARGUMENTS},
+    [FIELD_AWAITED_STREAM] = {"wait_on_stream", FIELD_ARGUMENTS},
+    [FIELD_RECORDING_CALL] = {"wait_on_cuda_event_record_corr_id", FIELD_ARGUMENTS},
+    [FIELD_COLLECTIVE] = {COLLECTIVE_NAME_ARGUMENT, FIELD_ARGUMENTS},
+    [FIELD_GROUP] = {"Process Group Name", FIELD_ARGUMENTS},
+    [FIELD_GROUP_RANKS] = {"Process Group Ranks", FIELD_ARGUMENTS},
 };
 
 // One record on its way to becoming an event.
@@ -143,23 +154,11 @@ static void continue_record(struct event_decoding *decoding) {
     decoding->event->argument_count = 0;
 }
 
-// Every job's files are searched for these arguments, so most events must be spared the search.
-static bool may_describe_communication(const struct batch *batch, uint32_t index) {
-    const struct label *label = &batch->labels.items[index].label;
-    if (label->kind != SPAN_OPERATOR) {
-        return label->kind == SPAN_KERNEL || label->kind == SPAN_ANNOTATION;
-    }
-    struct text name = local_text(&batch->strings, label->name);
-    return text_is(name, "record_param_comms") || text_starts_with(name, TEXT("c10d::"));
-}
-
 static inline void emit_with_arguments(struct event_decoding *decoding, enum event_type type) {
     struct batch *batch = decoding->batch;
-    if (batch->wanted_arguments->keeps_all || batch->wanted_arguments->key ||
-        batch->wanted_arguments->keeps_secrets ||
-        (batch->wanted_arguments->keeps_collectives &&
-         may_describe_communication(batch, decoding->event->label))) {
-        decoding->event->argument_count = batch_decode_arguments(batch, decoding->record);
+    if (any_argument_is_wanted(batch->wanted_arguments)) {
+        decoding->event->argument_count =
+            batch_decode_arguments(batch, decoding->record, decoding->event->label);
     }
     emit(decoding, type);
 }

@@ -20,7 +20,10 @@ static void clear_batch(void *cleared) {
     batch->events.count = batch->arguments.count = batch->allocations.count = 0;
     batch->health = (struct health){0};
     batch->has_correlation = batch->has_tensor_shapes = false;
-    if (strings_count(&batch->strings.strings) > MAX_LOCAL_STRINGS) {
+    if (strings_count(&batch->strings.strings) + batch->respaced_arrays.count > MAX_LOCAL_STRINGS) {
+        memset(batch->field_keys, 0, sizeof batch->field_keys);
+        strings_free(&batch->array_spellings);
+        array_free(batch->respaced_arrays);
         local_strings_free(&batch->strings);
         array_free(batch->labels);
         map_free(&batch->label_indices);

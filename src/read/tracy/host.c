@@ -223,7 +223,7 @@ static void add_number(struct tracy_host *host, const char *key, uint64_t number
 
 static uint32_t add_arguments(struct tracy_host *host, const struct host_zone *zone,
                               struct buffer *scratch) {
-    if (!any_argument_is_wanted(host->wanted_arguments)) {
+    if (!general_arguments_are_wanted(host->wanted_arguments)) {
         return NO_ARGUMENTS;
     }
     add_argument(host, "function", ARGUMENT_STRING, builder_text(host->builder, zone->function));
