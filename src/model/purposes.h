@@ -12,7 +12,19 @@ enum purpose {
     PURPOSE_LOADS_DATA,
 
     // Of operators and kernels.
-    PURPOSE_CONVERTS_LAYOUT,
+    PURPOSE_CONVERTS_LAYOUT, // between channels first and channels last
+    PURPOSE_CHANNELS_FIRST,  // it normalises or pools, and its twin for channels last is faster
+    PURPOSE_PADS_CHANNELS,   // to a multiple that tensor cores can read
+    PURPOSE_MULTIPLIES_TF32, // on tensor cores, from 32-bit operands
+    PURPOSE_READS_SINGLY,    // the slowest of misaligned kernels, which load one element at a time
+    PURPOSE_SINGLE_PRODUCT,  // an operator that multiplies two matrices, and not a batch of them
+    PURPOSE_SOFTMAX,         // as a kernel of its own
+    PURPOSE_SOFTMAX_BACKWARD,
+    PURPOSE_EAGER_PASS,      // a framework's general kernel for one elementwise operator or sum
+    PURPOSE_EAGER_COPY,      // the same, where it only casts, copies or fills
+    PURPOSE_PASS_OVER_LIST,  // one elementwise operator on many tensors
+    PURPOSE_DIVIDES_MOMENTS, // the pass that ends an unfused update by Adam or its kin
+    PURPOSE_FUSED_UPDATE,    // an optimizer's whole update in one pass
 
     // Of memory.
     PURPOSE_OUT_OF_MEMORY,

@@ -5,6 +5,7 @@
 
 #include "model/nesting.h"
 #include "read/texts.h"
+#include "read/vocabulary/methods.h"
 #include "read/vocabulary/terms.h"
 
 #define NO_TRAITS 0
@@ -259,6 +260,7 @@ void vocabulary_mark_labels(struct trace *trace) {
         struct text name = trace_text(trace, label->name);
         label->traits = vocabulary_traits(name, label->kind) |
                         look_up_exactly(name, trace_text(trace, label->category));
+        methods_mark_label(label, name);
     }
     // Files spell ids as "7", "GPU 7" or "stream 7".
     ARRAY_EACH (struct process, process, trace->processes) {
