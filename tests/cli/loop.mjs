@@ -36,10 +36,15 @@ class Host {
     const margin = 0.05 + (isShown && this.#options.overhead ? (OVERHEAD_US[cat] ?? 0) / 2 : 0);
     const start = this.now;
     this.spend(margin);
-    if (typeof body === "function") body();
-    else this.spend(body);
+    if (typeof body === "function") {
+      body();
+    } else {
+      this.spend(body);
+    }
     this.spend(margin);
-    if (isShown) this.#emit(name, start, this.now, { cat, tid: this.#thread, args });
+    if (isShown) {
+      this.#emit(name, start, this.now, { cat, tid: this.#thread, args });
+    }
   }
 
   #emit(name, start, end, more) {
@@ -91,9 +96,13 @@ class Host {
         const start = Math.max(this.now + LATENCY_US, (this.#ends.at(-1) ?? 0) + GAP_US);
         const place = { cat, pid: 0, tid: 7, args: { device: 0, stream: 7, correlation, ...args } };
         this.#ends.push(start + us);
-        if (this.isRecording) this.#emit(name, start, start + us, place);
+        if (this.isRecording) {
+          this.#emit(name, start, start + us, place);
+        }
       }
-      if (blocks) this.drain();
+      if (blocks) {
+        this.drain();
+      }
     };
     this.#span(call, "cuda_runtime", body, { correlation });
   }
@@ -172,7 +181,9 @@ export function record(step, { steps = 3, first = 2, stacks = true, overhead = t
   for (let number = first; number < first + steps; number++) {
     host.annotate(`ProfilerStep#${number}`, () => {
       host.frame("train.py(10): step", () => step(host, number));
-      if (number === first + steps - 1) host.synchronize();
+      if (number === first + steps - 1) {
+        host.synchronize();
+      }
     });
     host.frame("torch/profiler/profiler.py(1150): step", 30);
   }
@@ -183,7 +194,9 @@ export function record(step, { steps = 3, first = 2, stacks = true, overhead = t
 export function stepTime(step, steps = 60) {
   const host = new Host({});
   const start = host.now;
-  for (let number = 0; number < steps; number++) step(host, number);
+  for (let number = 0; number < steps; number++) {
+    step(host, number);
+  }
   host.drain();
   return (host.now - start) / steps;
 }
