@@ -9,7 +9,20 @@ enum purpose {
     PURPOSE_SLEEPS, // it only sleeps, joins or waits for another thread
 
     // Of the host's side of a training loop.
-    PURPOSE_LOADS_DATA,
+    PURPOSE_LOADS_DATA,       // by means that its name does not tell
+    PURPOSE_LOADS_IN_PROCESS, // a loader without workers
+    PURPOSE_AWAITS_WORKERS,   // a loader with them
+    PURPOSE_COMPILES,         // a model or a kernel, just in time
+    PURPOSE_COLLECTS_GARBAGE, // the interpreter chose to
+    PURPOSE_CALLS_COLLECTOR,  // the program chose to
+    PURPOSE_ALLOCATES,        // device or pinned memory, from the driver
+    PURPOSE_FREES,
+    PURPOSE_EMPTIES_CACHE, // a framework gives its spare blocks back to the driver
+    PURPOSE_PROFILES,      // the profiler's own work
+
+    // Of copies to and from a device, whose host memory is not pinned.
+    PURPOSE_PAGEABLE_UPLOAD,
+    PURPOSE_PAGEABLE_DOWNLOAD,
 
     // Of operators and kernels.
     PURPOSE_CONVERTS_LAYOUT, // between channels first and channels last

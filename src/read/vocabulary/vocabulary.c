@@ -5,6 +5,7 @@
 
 #include "model/nesting.h"
 #include "read/texts.h"
+#include "read/vocabulary/chores.h"
 #include "read/vocabulary/methods.h"
 #include "read/vocabulary/terms.h"
 
@@ -261,6 +262,7 @@ void vocabulary_mark_labels(struct trace *trace) {
         label->traits = vocabulary_traits(name, label->kind) |
                         look_up_exactly(name, trace_text(trace, label->category));
         methods_mark_label(label, name);
+        chores_mark_label(label, name);
     }
     // Files spell ids as "7", "GPU 7" or "stream 7".
     ARRAY_EACH (struct process, process, trace->processes) {
