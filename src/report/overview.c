@@ -2,6 +2,7 @@
 // block has been read: the answer to `summary`, and what this report has and lacks.
 #include "questions/common/health_report.h"
 #include "report/payload.h"
+#include "report/readable_names.h"
 
 struct omissions {
     int64_t events, samples, arrows;
@@ -28,7 +29,22 @@ static const struct column serving_columns[] = {
 static const struct table_type serving_type =
     TABLE_TYPE(serving, "serving", serving_columns, "the state of weft serve");
 
+static const struct column readable_name_columns[] = {
+    COLUMN_OF(readable_name, key, "a hash of the whole name", AS_WORD),
+    COLUMN_OF(readable_name, shown, "what stands for it", AS_TEXT),
+};
+
+static const struct table_type readable_name_type = {
+    .name = "readable_name",
+    .meaning = "a name that is shown shorter than it is",
+    .columns = readable_name_columns,
+    .column_count = COUNT_OF(readable_name_columns),
+    .row_size = sizeof(struct readable_name),
+    .is_mapping = true,
+};
+
 struct report_contents {
+    readable_name_array readable_names;
     bool has_graph;
     const struct omissions *omitted;
     int64_t unlisted_dispatches;
@@ -37,6 +53,7 @@ struct report_contents {
 
 static const struct column contents_columns[] = {
     COLUMN_OF(report_contents, has_graph, "there is an execution graph", AS_FLAG),
+    COLUMN_OF(report_contents, readable_names, "by their keys", AS_ARRAY(readable_name_type)),
     COLUMN_OF(report_contents, omitted, "to make the file fit", AS_POINTER(omissions_type),
               OR_NULL),
     COLUMN_OF(report_contents, unlisted_dispatches, "of a thread trace with no listing at all",
@@ -60,6 +77,8 @@ static void write_contents(struct json_writer *json, const struct payload *paylo
                                 .spared_end_ns = has_spared ? detail.spared.end_ns : UNKNOWN};
     const struct wave_tables *waves = &payload->trace->waves;
     struct report_contents contents = {.has_graph = payload_has_graph(payload),
+                                       .readable_names =
+                                           report_list_readable_names(payload->figures),
                                        .omitted = detail.shift == FULL_DETAIL ? NULL : &omitted,
                                        .unlisted_dispatches = (int64_t)waves->dispatches.count,
                                        .server = server};

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/display.h"
+#include "base/name_list.h"
 #include "io/append.h"
 #include "table/spelling.h"
 #include "table/table.h"
@@ -16,6 +17,7 @@ enum {
 struct column_layout {
     size_t fixed_width, cuttable_width; // of its widest cells; both are 0 if it is not shown
     bool is_on_right;
+    struct name_list names; // one for each row, while the rows that were measured are written
 };
 
 struct text_layout {
@@ -94,7 +96,9 @@ static struct shown_cell show_cell(const struct table *table, size_t row, size_t
         cell = cell_of_word("not work");
     }
     if (cell.type == CELL_TEXT || column_holds_text(column)) {
-        return (struct shown_cell){.text = cell_text(cell),
+        const struct name_list *list = &layout->columns[index].names;
+        return (struct shown_cell){.text = row < list->names.count ? list->names.items[row].shown
+                                                                   : cell_text(cell),
                                    .is_cuttable = table->is_raw || is_shortened(column)};
     }
     struct buffer *out = &layout->spelt;
@@ -135,6 +139,17 @@ static void measure_cell(const struct table *table, size_t row, size_t index,
     *width = wider(*width, display_width(cell.text) + depth_at(table, row, index, layout));
 }
 
+static void list_names(const struct table *table, size_t index, struct name_list *list) {
+    list->keeps_spelling = table->is_raw;
+    for (size_t row = 0; row < table->row_count; row++) {
+        struct cell cell = table_cell(table, row, &table->columns[index]);
+        array_push(list->names, (struct listed_name){
+                                    .whole = cell.type == CELL_TEXT ? cell_text(cell) : TEXT(""),
+                                    .room = SIZE_MAX});
+    }
+    name_list_show(list);
+}
+
 static void measure_columns(const struct table *table, struct text_layout *layout) {
     layout->indented_column = SIZE_MAX;
     for (size_t index = 0; index < table->column_count; index++) {
@@ -145,6 +160,9 @@ static void measure_columns(const struct table *table, struct text_layout *layou
         }
         if (layout->indented_column == SIZE_MAX && is_shortened(column)) {
             layout->indented_column = index;
+        }
+        if (table->is_raw || is_shortened(column)) {
+            list_names(table, index, &layout->columns[index].names);
         }
         for (size_t row = 0; row < table->row_count; row++) {
             measure_cell(table, row, index, layout);
@@ -177,6 +195,7 @@ static bool drop_column(const struct table *table, struct text_layout *layout) {
         }
     }
     if (highest > 0) {
+        name_list_free(&layout->columns[dropped].names);
         layout->columns[dropped] = (struct column_layout){0};
     }
     return highest > 0;
@@ -201,6 +220,22 @@ static size_t write_indent(struct buffer *out, size_t depth, size_t width) {
         buffer_printf(out, "%*zu ", (int)(width / 2), depth);
     }
     return (size_t)smaller((int64_t)(out->length - before), (int64_t)width);
+}
+
+// Cuts the names of a column that is narrower than they are, and keeps them apart.
+static void fit_names(const struct table *table, size_t index, struct text_layout *layout) {
+    struct column_layout *column = &layout->columns[index];
+    size_t width = column_width(column, layout->text_limit);
+    if (column->cuttable_width <= layout->text_limit && !table->depth_of) {
+        return;
+    }
+    for (size_t row = 0; row < column->names.names.count; row++) {
+        size_t depth = depth_at(table, row, index, layout);
+        layout->spelt.length = 0;
+        column->names.names.items[row].room =
+            width - (depth > 0 ? write_indent(&layout->spelt, depth, width) : 0);
+    }
+    name_list_show(&column->names);
 }
 
 static void append_spaces(struct buffer *out, size_t count) {
@@ -228,7 +263,7 @@ void table_write_text_line(const struct table *table, size_t row, struct text_la
         size_t indent = depth > 0 ? write_indent(out, depth, width) : 0;
         size_t room = depth > 0 ? width - indent : layout->text_limit;
         size_t used = display_width(cell.text);
-        if (cell.is_cuttable && used > room) {
+        if (cell.is_cuttable && used > room && row >= layout->columns[index].names.names.count) {
             layout->spelt.length = 0;
             used = display_append(&layout->spelt, cell.text, room);
             cell.text = buffer_text(&layout->spelt);
@@ -250,9 +285,15 @@ struct text_layout *table_write_text(const struct table *table, const struct ter
     layout->terminal = *terminal;
     measure_columns(table, layout);
     fit_columns(table, layout);
+    for (size_t index = 0; index < table->column_count; index++) {
+        fit_names(table, index, layout);
+    }
     table_write_text_line(table, TABLE_HEADINGS, layout);
     for (size_t row = 0; row < table->row_count; row++) {
         table_write_text_line(table, row, layout);
+    }
+    for (size_t index = 0; index < table->column_count; index++) {
+        name_list_free(&layout->columns[index].names);
     }
     return layout;
 }

@@ -159,10 +159,10 @@ test("--step takes GPU work by its launch, however late it ran", () => {
   assertTop([events, "--step", 8, "--match", "late"], { later: [1, 40, 40] });
 });
 
-test("a long name is shortened in the middle, for display only", () => {
+test("a long name is shortened, for display only", () => {
   const name = `void begin<${"float, ".repeat(60)}int>(end)`;
   const events = [span(name, 0, 1500)];
-  assert.match(text("top", events), /^void begin<.*….*\(end\) .* 1\.50 ms/m);
+  assert.match(text("top", events), /^begin<float> .* 1\.50 ms/m);
   assert.deepEqual(namesOf(top(events)), [name]);
   assert.ok(text("top", events, "--format", "csv").includes(name));
 });

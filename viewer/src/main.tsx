@@ -5,7 +5,7 @@ import type { Summary } from "./data/summary";
 import { App } from "./shell/app";
 import { openSource } from "./shell/connection";
 import { type Edition, follow } from "./shell/follow";
-import { chooseUnit, visibleText } from "./ui/format";
+import { chooseUnit, learnNames, visibleText } from "./ui/format";
 
 function once<Value>(ask: () => Promise<Value>) {
   let answer: Promise<Value> | undefined;
@@ -16,6 +16,7 @@ function once<Value>(ask: () => Promise<Value>) {
 }
 
 function open(summary: Summary): Edition {
+  learnNames(summary.readable_names);
   const { source, close } = openSource(summary);
   const data = { summary, source, catalog: once(source.catalog), timings: once(source.timings) };
   const element = Object.assign(document.createElement("div"), { className: "app" });

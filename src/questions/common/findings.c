@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "base/display.h"
-#include "base/unicode.h"
+#include "base/readable.h"
 
 enum {
-    NAME_WIDTH = 48,
+    NAME_WIDTH = 60,
 };
 
 static const struct column figure_columns[] = {
@@ -52,7 +52,7 @@ void finding_add_figure(struct finding_writer *writer, const char *key, struct c
 }
 
 void finding_say_name(struct finding_writer *writer, struct text name) {
-    display_append(&writer->message, name, NAME_WIDTH);
+    readable_append(&writer->message, name, NAME_WIDTH);
 }
 
 void finding_repeat_times(struct finding_writer *writer) {
@@ -81,16 +81,10 @@ void finding_repeat_filter(struct finding_writer *writer) {
     }
 }
 
-// The start of a long name selects it as well as the whole does, and can be typed.
 void finding_match_name(struct finding_writer *writer, struct text name) {
-    struct text rest = name;
-    while (rest.length > 0 && name.length - rest.length < NAME_WIDTH &&
-           (unsigned char)rest.bytes[0] >= ' ') {
-        unicode_next(&rest);
-    }
     finding_repeat_filter(writer);
     buffer_append(&writer->command, TEXT(" --match "));
-    display_append_shell_word(&writer->command, text_between(name.bytes, rest.bytes));
+    readable_append_shell_word(&writer->command, name);
 }
 
 struct finding *finding_add(struct finding_writer *writer, const char *code, unsigned evidence) {

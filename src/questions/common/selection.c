@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/readable.h"
 #include "questions/common/steps.h"
 
 static bool contains(const struct filter *filter, struct text text, const char *part) {
@@ -10,7 +11,8 @@ static bool contains(const struct filter *filter, struct text text, const char *
 }
 
 bool selection_matches(const struct selection *selection, struct text name) {
-    return !selection->filter.match || contains(&selection->filter, name, selection->filter.match);
+    const struct filter *filter = &selection->filter;
+    return !filter->match || readable_contains(name, text_of(filter->match), filter->ignore_case);
 }
 
 // An id takes precedence, so that thread 7 does not bring "thread 1277" with it.

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "base/display.h"
+#include "base/name_list.h"
 #include "questions/diff/parts.h"
 
 enum {
@@ -51,20 +52,19 @@ static void write_markdown_paragraph(struct buffer *out, struct text prose) {
     buffer_append_byte(out, '\n');
 }
 
-// The names of spans are set as code.
-static void write_markdown_cell(struct buffer *out, struct text text, bool is_span_name) {
-    struct buffer shown = {0};
-    display_append(&shown, text_trim(text), LONGEST_MARKDOWN_NAME);
-    if (is_span_name && shown.length > 0) {
-        write_markdown_code(out, buffer_text(&shown));
-    } else {
-        buffer_append(out, buffer_text(&shown));
+static struct name_list list_cells(const struct table *table, const struct column *column) {
+    struct name_list list = {0};
+    for (size_t row = 0; row < table->row_count; row++) {
+        struct text text = text_trim(cell_text(table_cell(table, row, column)));
+        array_push(list.names, (struct listed_name){.whole = text, .room = LONGEST_MARKDOWN_NAME});
     }
-    buffer_free(&shown);
+    name_list_show(&list);
+    return list;
 }
 
 static void write_markdown_table(struct buffer *out, const struct table *table, bool has_totals) {
     ARRAY(const struct column *) shown = {0};
+    ARRAY(struct name_list) cells = {0};
     for (size_t index = 0; index < table->column_count; index++) {
         bool is_known = false;
         for (size_t row = 0; row < table->row_count; row++) {
@@ -72,6 +72,7 @@ static void write_markdown_table(struct buffer *out, const struct table *table, 
         }
         if (is_known) {
             array_push(shown, &table->columns[index]);
+            array_push(cells, list_cells(table, &table->columns[index]));
         }
     }
     for (size_t line = 0; line < table->row_count + 2 && shown.count > 0; line++) {
@@ -84,8 +85,9 @@ static void write_markdown_table(struct buffer *out, const struct table *table, 
             } else if (line == 1) {
                 buffer_append(out, column->heading[0] == ' ' ? TEXT("--:") : TEXT("---"));
             } else {
-                write_markdown_cell(out, cell_text(table_cell(table, line - 2, column)),
-                                    column->type == COLUMN_TEXT && (index > 0 || !has_totals));
+                struct text text = cells.items[index].names.items[line - 2].shown;
+                bool is_span_name = column->type == COLUMN_TEXT && (index > 0 || !has_totals);
+                (is_span_name && text.length > 0 ? write_markdown_code : buffer_append)(out, text);
             }
             buffer_append(out, TEXT(" |"));
         }

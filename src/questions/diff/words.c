@@ -1,7 +1,7 @@
 // A comparison's conclusion, in words.
 #include <stdio.h>
 
-#include "base/display.h"
+#include "base/readable.h"
 #include "questions/diff/parts.h"
 
 enum {
@@ -43,7 +43,7 @@ static void describe_path(const struct diff *diff, uint32_t path, struct buffer 
     }
     buffer_append(out, path == NO_INDEX ? TEXT("") : TEXT("… > "));
     while (count-- > 0) {
-        display_append(out, diff_path_name(diff, levels[count])->text, LONGEST_SHOWN_NAME);
+        readable_append(out, diff_path_name(diff, levels[count])->text, LONGEST_SHOWN_NAME);
         buffer_append(out, count > 0 ? TEXT(" > ") : TEXT(""));
     }
 }
@@ -51,7 +51,7 @@ static void describe_path(const struct diff *diff, uint32_t path, struct buffer 
 static void describe_change(const struct diff *diff, const struct diff_row *row,
                             struct buffer *out) {
     buffer_append(out, row->name_index == NO_INDEX ? TEXT("The ") : TEXT("The span "));
-    display_append(out, row->name, LONGEST_SHOWN_NAME);
+    readable_append(out, row->name, LONGEST_SHOWN_NAME);
     if (row->call_change == CALLS_NEW) {
         buffer_printf(out, " is new, and takes %s",
                       diff_amount(row, row->medians[AFTER], false).text);
@@ -87,7 +87,7 @@ static void describe_cause(const struct diff *diff, const struct diff_row *row, 
                            struct buffer *out) {
     if (row->cause != NO_INDEX) {
         buffer_printf(out, "%s%s ", out->length > 0 ? " " : "", opening);
-        display_append(out, diff_cause_name(diff, row), LONGEST_SHOWN_NAME);
+        readable_append(out, diff_cause_name(diff, row), LONGEST_SHOWN_NAME);
         buffer_printf(out, " (%s)",
                       diff_amount(row, row->cause_share * diff_row_change(row), true).text);
         uint32_t parent = diff->digests->paths.items[row->cause].parent;
@@ -109,7 +109,7 @@ static void describe_parts(const struct diff *diff, const struct diff_row *row,
         } else {
             buffer_append(out, index + 1 < parts.count ? TEXT(", ") : TEXT(" and "));
         }
-        display_append(out, parts.items[index].name, LONGEST_SHOWN_NAME);
+        readable_append(out, parts.items[index].name, LONGEST_SHOWN_NAME);
         buffer_printf(out, " (%s)%s",
                       diff_amount(row, parts.items[index].share * diff_row_change(row), true).text,
                       index + 1 == parts.count ? "." : "");

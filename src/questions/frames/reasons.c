@@ -1,8 +1,8 @@
 // A frame's verdict, in words.
 #include <inttypes.h>
 
-#include "base/display.h"
 #include "base/map.h"
+#include "base/readable.h"
 #include "base/units.h"
 #include "questions/frames/parts.h"
 #include "questions/frames/result.h"
@@ -66,7 +66,7 @@ static struct largest_part find_most_self_time(const struct trace *trace,
 static void say_largest(struct buffer *reason, const char *opening, struct largest_part largest) {
     if (largest.duration_ns > 0) {
         buffer_append(reason, text_of(opening));
-        display_append(reason, largest.name, NAME_WIDTH);
+        readable_append(reason, largest.name, NAME_WIDTH);
         buffer_printf(reason, " (%s)", units_duration(largest.duration_ns).text);
     }
 }

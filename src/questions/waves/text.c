@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/display.h"
+#include "base/readable.h"
 #include "questions/waves/result.h"
 
 enum {
@@ -65,7 +66,7 @@ static void write_dispatch(const struct terminal *terminal, const struct trace *
                            const struct dispatch_summary *dispatch) {
     struct buffer words = {0};
     buffer_printf(&words, "Dispatch %" PRId64 "%s", dispatch->number, dispatch->kernel ? ": " : "");
-    display_append(&words, trace_text(trace, dispatch->kernel), KERNEL_WIDTH);
+    readable_append(&words, trace_text(trace, dispatch->kernel), KERNEL_WIDTH);
     terminal_write(terminal, STYLE_BOLD, buffer_text(&words));
     buffer_append_byte(terminal->out, '\n');
     words.length = 0;

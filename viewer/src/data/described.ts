@@ -56,12 +56,22 @@ export interface Offers {
 export interface ReportContents {
   /** there is an execution graph */
   has_graph: boolean;
+  /** by their keys */
+  readable_names: Record<string, string>;
   /** to make the file fit */
   omitted: Omissions | null;
   /** of a thread trace with no listing at all */
   unlisted_dispatches?: number;
   /** unless it is a file */
   server?: Serving;
+}
+
+/** a name that is shown shorter than it is */
+export interface ReadableName {
+  /** a hash of the whole name */
+  key: string;
+  /** what stands for it */
+  shown: string;
 }
 
 /** what the timeline leaves out */

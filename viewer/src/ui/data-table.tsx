@@ -1,7 +1,7 @@
 // A sortable table that has elements only for the rows in sight.
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { formatBytes, formatCount, formatDuration, formatNumber, shortName } from "./format";
+import { formatBytes, formatCount, formatDuration, formatNumber, shortName, wholeName } from "./format";
 import { runKeyAction, useKeptState, useScroller } from "./hooks";
 import { Icon } from "./icon";
 
@@ -56,10 +56,10 @@ export const textColumn = <Row,>(
   explanation,
   kind: "text",
   show(row) {
-    const text = shortName(pick(row) ?? "–");
+    const text = pick(row) ?? "–";
     return (
-      <span class="clipped" title={text}>
-        {text}
+      <span class="clipped" title={wholeName(text)}>
+        {shortName(text)}
       </span>
     );
   },

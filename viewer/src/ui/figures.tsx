@@ -1,7 +1,7 @@
 // Small pictures of names and numbers that several views show.
 import type { Side } from "../data/catalog";
 import type { SpanName } from "../data/source";
-import { asPercent, shortName, visibleText } from "./format";
+import { asPercent, shortName, visibleText, wholeName } from "./format";
 import type { Point } from "./hooks";
 import { spanColor } from "./palette";
 import { useTheme } from "./use-theme";
@@ -13,11 +13,10 @@ export function Swatch({ of }: { of: SpanName }) {
 }
 
 export function Name({ of }: { of: SpanName }) {
-  const text = shortName(of.name);
   return (
-    <span class="name" title={text}>
+    <span class="name" title={wholeName(of.name)}>
       <Swatch of={of} />
-      <span class="clipped">{text}</span>
+      <span class="clipped">{shortName(of.name)}</span>
     </span>
   );
 }

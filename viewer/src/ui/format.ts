@@ -14,6 +14,7 @@ const INSTRUCTION_UNITS = [
 ];
 const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
 const LONGEST_SHORT_NAME = 240;
+const LONGEST_WHOLE_NAME = 2000;
 
 let units = TIME_UNITS;
 
@@ -100,14 +101,33 @@ export function visibleText(text: string) {
   );
 }
 
-/** For lists and boxes. The `void` that begins most kernels' names tells nothing apart. */
-export function shortName(name: string) {
-  const text = name.replace(/^void (?=.*[(<])/, "") || "(no name)";
-  const half = LONGEST_SHORT_NAME / 2;
-  return visibleText(
-    text.length > LONGEST_SHORT_NAME ? `${text.slice(0, half)}…${text.slice(-half)}` : text,
-  );
+let readableNames: Record<string, string> = {};
+
+/** Takes the readable names that weft worked out, by their keys. */
+export function learnNames(names: Record<string, string>) {
+  readableNames = names;
 }
+
+/** The length and the FNV-1a hash of its UTF-8, as in src/report/readable_names.c. */
+function nameKey(name: string) {
+  const bytes = new TextEncoder().encode(name);
+  const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
+  return `${bytes.length.toString(16)}-${(hash >>> 0).toString(16)}`;
+}
+
+function clipped(text: string, longest: number) {
+  const half = longest / 2;
+  return visibleText(text.length > longest ? `${text.slice(0, half)}…${text.slice(-half)}` : text);
+}
+
+/** For lists and boxes: the readable name that the terminal shows too. */
+export function shortName(name: string) {
+  const text = readableNames[nameKey(name)] ?? name.replace(/^void (?=.*[(<])/, "");
+  return clipped(text || "(no name)", LONGEST_SHORT_NAME);
+}
+
+/** For the `title` of whatever shows a short name. */
+export const wholeName = (name: string) => clipped(name || "(no name)", LONGEST_WHOLE_NAME);
 
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
