@@ -8,6 +8,7 @@ enum operator_key {
     OPERATOR_VALUES,         // of those inputs that are no tensors
     OPERATOR_SEQUENCE,       // shared by a forward operator and its backward one
     OPERATOR_FORWARD_THREAD, // on a backward operator: whose sequence that is
+    OPERATOR_RANGE_SEQUENCE, // the sequence number, where operators were recorded as ranges
     OPERATOR_CALL_STACK,     // before Python's frames were spans; innermost first, joined by ";"
     COPY_BYTES,
     FAILURE_BYTES, // these five are on the instant at which an allocation failed
@@ -19,9 +20,10 @@ enum operator_key {
 };
 
 static inline const char *operator_key_name(enum operator_key key) {
-    static const char *const names[] = {"Input Dims",      "Input type",    "Concrete Inputs",
-                                        "Sequence number", "Fwd thread id", "Call stack",
-                                        "bytes",           "Bytes",         "Total Allocated",
-                                        "Total Reserved",  "Device Type",   "Device Id"};
+    static const char *const names[] = {"Input Dims",      "Input type",     "Concrete Inputs",
+                                        "Sequence number", "Fwd thread id",  "seq",
+                                        "Call stack",      "bytes",          "Bytes",
+                                        "Total Allocated", "Total Reserved", "Device Type",
+                                        "Device Id"};
     return names[key];
 }

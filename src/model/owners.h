@@ -7,6 +7,16 @@
 
 #include "model/trace.h"
 
+// What comes between a module and one inside it, in the text of an instance.
+#define INSTANCE_SEPARATOR '/'
+
+// Where a profiler records operators as ranges, the vocabulary gives those labels an owner's name.
+static inline bool label_is_operator(const struct label *label) {
+    return label->kind == SPAN_OPERATOR ||
+           (label->kind == SPAN_ANNOTATION && label->owner_name != EMPTY_STRING &&
+            !(label->traits & (TRAIT_MODULE | TRAIT_PYTHON_FRAME)));
+}
+
 struct owners {
     // Of the innermost operator; NO_INDEX if there is none. The span is also NO_INDEX where the
     // operator is only stated, and never ran in this trace.
@@ -15,7 +25,7 @@ struct owners {
     uint32_t call;               // the same for all work of one call of that operator
     // Texts of owners_text. Each is empty if there is no such owner.
     string_id module;         // the innermost module's class, such as "Linear"
-    string_id instance;       // that module, by its place in the model
+    string_id instance;       // that module, by its place in the model: "Net_0/Linear_2"
     string_id function;       // the innermost frame of the user's code: "train.py(82): train_step"
     uint32_t annotation_span; // or NO_INDEX
     enum phase phase;
@@ -28,6 +38,9 @@ struct owner_index;
 
 // Without the trace's operator arguments, backward work is linked only by the flows that it has.
 struct owner_index *owners_create(const struct trace *trace);
+
+// Frees most of it before its scope does. Its texts stay.
+void owners_release(struct owner_index *index);
 
 struct owners owners_of(struct owner_index *index, uint32_t span);
 

@@ -7,6 +7,7 @@
 #include "read/texts.h"
 #include "read/vocabulary/chores.h"
 #include "read/vocabulary/methods.h"
+#include "read/vocabulary/owners.h"
 #include "read/vocabulary/terms.h"
 
 #define NO_TRAITS 0
@@ -261,6 +262,7 @@ void vocabulary_mark_labels(struct trace *trace) {
         struct text name = trace_text(trace, label->name);
         label->traits = vocabulary_traits(name, label->kind) |
                         look_up_exactly(name, trace_text(trace, label->category));
+        mark_owner(trace, label);
         methods_mark_label(label, name);
         chores_mark_label(label, name);
     }

@@ -1,0 +1,13 @@
+// The names that say whose work a span is, and of what kind. Private to this folder.
+#pragma once
+
+#include "model/trace.h"
+
+// Marks modules, Python's frames, operators and phases. The label must have its other traits.
+void mark_owner(struct trace *trace, struct label *label);
+
+enum work_kind kind_of_operator(struct text name);
+enum work_kind kind_of_kernel(struct text name);
+
+// The list has a space before and after each of its words.
+bool is_listed(const char *list, struct text word);
