@@ -27,7 +27,8 @@ enum {
 };
 
 enum input_form {
-    INPUT_OTHER, // none, a string, a list of numbers, or a tensor whose shape cannot be used
+    INPUT_OTHER,      // none, a string, or a list of numbers
+    INPUT_UNREADABLE, // its shape is not one that a tensor can have
     INPUT_SCALAR,
     INPUT_TENSOR,
     INPUT_TENSOR_LIST,
@@ -57,18 +58,27 @@ struct operator_cost {
     enum number_type type;  // what it computes in
     bool is_matrix_work;    // a product, a convolution or attention, which tensor cores can do
     int64_t batch, m, n, k; // of a product of m×k by k×n; otherwise 0
+    // It moves so many elements, of a type that was not recorded. See kernel_element_bytes.
+    double untyped_elements;
 };
 
 // It parses texts, so callers with many calls should remember it by label and arguments.
 struct operator_cost operator_cost_of(const struct trace *trace, uint32_t label,
                                       uint32_t arguments);
 
+// How large the elements are that a kernel which only moves them was compiled for; or 0.
+int kernel_element_bytes(struct text name);
+
+// Whether a copy's name says that it goes from a device's memory to the same device's.
+bool copy_stays_on_device(struct text name);
+
 // A maker's figures for one GPU, without sparsity.
 struct gpu_peaks {
-    const char *name; // NULL for a GPU that is not in the table
+    const char *name, *source; // NULL for a GPU that is not in the table
     // Each is 0 where it is not known. That of fp32 is without tf32.
     double flops_per_second[NUMBER_TYPE_COUNT];
     double bytes_per_second;
+    bool has_fp32_matrix_units; // so a kernel that uses them in fp32 need not be using tf32
 };
 
 // `model` is the `detail` of a device's process.
