@@ -20,6 +20,9 @@ struct workload {
     bool has_steps, has_devices;
     int64_t step_ns; // their mean as recorded, or the length of a run without steps
     int64_t busy_ns; // how long a device works in a step, on average
+    // At most 1. The steps were chosen to hold the slowest, so what strikes only now and then is
+    // rarer in the whole run than in them, by this much.
+    double rarity;
 };
 
 // Of the selected steps, or of as many as are quick to replay. NULL if there is nothing to follow.
@@ -48,13 +51,13 @@ struct finding *workload_add_finding(struct finding_writer *writer, const char *
                                      struct estimate estimate, const struct replay_part *example);
 
 // Amounts by the name of a place, such as a module or a function. A zeroed one is empty.
-struct place {
+struct place_total {
     struct text name;
     int64_t amount, count;
 };
 
 struct places {
-    ARRAY(struct place) all;
+    ARRAY(struct place_total) all;
     struct strings names;
 };
 

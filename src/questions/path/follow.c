@@ -4,15 +4,15 @@
 #include "questions/common/steps.h"
 #include "questions/path/graph.h"
 
-static const char BETWEEN_SPANS[] = "(between spans)";
-static const char NOT_RECORDED[] = "(not recorded)";
-static const char LAUNCH_LATENCY[] = "(from launch to start)";
-static const char QUEUE_GAP[] = "(between queued kernels)";
-static const char STREAM_GAP[] = "(from one stream to another)";
-static const char SYNC_LATENCY[] = "(returning from a sync)";
+const char BETWEEN_SPANS[] = "(between spans)";
+const char NOT_RECORDED[] = "(not recorded)";
+const char LAUNCH_LATENCY[] = "(from launch to start)";
+const char QUEUE_GAP[] = "(between queued kernels)";
+const char STREAM_GAP[] = "(from one stream to another)";
+const char SYNC_LATENCY[] = "(returning from a sync)";
 static const char POLL_LATENCY[] = "(until the next poll)";
 static const char UNRECORDED_WORK[] = "(work that was not recorded)";
-static const char UNKNOWN_CAUSE[] = "(cause unknown)";
+const char UNKNOWN_CAUSE[] = "(cause unknown)";
 
 struct path_walker {
     const struct path_graph *graph;
@@ -22,6 +22,7 @@ struct path_walker {
     int64_t time_ns;
     uint32_t track;
     uint32_t work; // or NO_INDEX on the host
+    bool stays_on_host;
 };
 
 // A time in which a thread's innermost span does not change.
@@ -99,12 +100,6 @@ static bool leave_for_device(struct path_walker *walker, struct path_stretch str
     return work != NULL;
 }
 
-static bool may_be_idle(const struct trace *trace, struct path_stretch stretch) {
-    enum span_kind kind =
-        stretch.span == NO_INDEX ? SPAN_PLAIN : trace_span_label(trace, stretch.span)->kind;
-    return kind != SPAN_OPERATOR && kind != SPAN_RUNTIME_CALL;
-}
-
 // When the walk's thread, in its stretch, may have stopped waiting for another; or UNKNOWN.
 typedef int64_t handover(const struct path_walker *walker, struct path_stretch own,
                          uint32_t thread);
@@ -166,6 +161,9 @@ static bool leave_for_collective(struct path_walker *walker, struct path_stretch
 
 static int64_t last_at_work(const struct path_walker *walker, struct path_stretch own,
                             uint32_t thread) {
+    if (walker->stays_on_host && walker->graph->only_communicates[thread]) {
+        return UNKNOWN;
+    }
     struct path_stretch other = stretch_before(walker->graph, thread, walker->time_ns);
     bool may_be_awaited = own.span == NO_INDEX ||
                           (other.span == NO_INDEX && other.start_ns > own.start_ns &&
@@ -205,11 +203,13 @@ static bool leave_for_rank(struct path_walker *walker, struct path_stretch stret
 
 static void step_on_host(struct path_walker *walker) {
     struct path_stretch stretch = stretch_before(walker->graph, walker->track, walker->time_ns);
-    if (leave_for_rank(walker, stretch) || leave_for_device(walker, stretch)) {
+    bool may_be_idle = path_may_be_idle(walker->trace, stretch.span);
+    if (!walker->stays_on_host &&
+        (leave_for_rank(walker, stretch) || leave_for_device(walker, stretch) ||
+         (may_be_idle && leave_for_collective(walker, stretch)))) {
         return;
     }
-    if (may_be_idle(walker->trace, stretch) &&
-        (leave_for_collective(walker, stretch) || leave_for_thread(walker, stretch))) {
+    if (may_be_idle && leave_for_thread(walker, stretch)) {
         return;
     }
     if (stretch.start_ns != UNKNOWN) {
@@ -288,21 +288,10 @@ static void step_on_device(struct path_walker *walker) {
     leave_work(walker);
 }
 
-void path_follow(const struct path_graph *graph, struct path_step *step, path_segments *segments) {
+static void walk(struct path_walker walker) {
+    path_segments *segments = walker.segments;
     segments->count = 0;
-    memset(step->part_ns, 0, sizeof step->part_ns);
-    if (step->build != NOT_A_BUILD) {
-        path_follow_chain(graph, step, segments);
-        return;
-    }
-    struct path_walker walker = {.graph = graph,
-                                 .trace = graph->trace,
-                                 .step = step,
-                                 .segments = segments,
-                                 .time_ns = step->start_ns + step->length_ns,
-                                 .track = step->last_track,
-                                 .work = step->last_work};
-    while (walker.time_ns > step->start_ns) {
+    while (walker.time_ns > walker.step->start_ns) {
         if (walker.work == NO_INDEX) {
             step_on_host(&walker);
         } else {
@@ -314,4 +303,32 @@ void path_follow(const struct path_graph *graph, struct path_step *step, path_se
         segments->items[low] = segments->items[high - 1];
         segments->items[high - 1] = swapped;
     }
+}
+
+void path_follow(const struct path_graph *graph, struct path_step *step, path_segments *segments) {
+    memset(step->part_ns, 0, sizeof step->part_ns);
+    if (step->build != NOT_A_BUILD) {
+        segments->count = 0;
+        path_follow_chain(graph, step, segments);
+        return;
+    }
+    walk((struct path_walker){.graph = graph,
+                              .trace = graph->trace,
+                              .step = step,
+                              .segments = segments,
+                              .time_ns = step->start_ns + step->length_ns,
+                              .track = step->last_track,
+                              .work = step->last_work});
+}
+
+void path_follow_host(const struct path_graph *graph, uint32_t track, struct interval time,
+                      path_segments *segments) {
+    walk((struct path_walker){.graph = graph,
+                              .trace = graph->trace,
+                              .step = &(struct path_step){.start_ns = time.start_ns},
+                              .segments = segments,
+                              .time_ns = time.end_ns,
+                              .track = track,
+                              .work = NO_INDEX,
+                              .stays_on_host = true});
 }

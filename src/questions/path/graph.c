@@ -20,7 +20,9 @@ static void index_arrivals(struct path_graph *graph, const struct ranks *ranks) 
         *map_at(&graph->last_arrival, span, 0) =
             ranks->collectives.items[own->collective].last_span;
         if (row->own->has_host_calls) {
-            add_launcher(graph, trace_span_track(graph->trace, span));
+            uint32_t track = trace_span_track(graph->trace, span);
+            graph->only_communicates[track] |= !graph->is_launcher[track];
+            add_launcher(graph, track);
         }
     }
 }
@@ -47,6 +49,8 @@ struct path_graph *path_graph_create(const struct trace *trace, const struct ran
     graph->waits = waits_create(&graph->scope);
     graph->launchers_of_process = memory_allocate(trace->processes.count, sizeof(index_array));
     graph->is_launcher = memory_allocate(trace->tracks.count, sizeof(bool));
+    graph->only_communicates = memory_allocate(trace->tracks.count, sizeof(bool));
+    graph->ranks = ranks;
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         if (graph->waits.is_launcher[track]) {
             add_launcher(graph, track);

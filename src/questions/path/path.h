@@ -30,6 +30,14 @@ struct path_segment {
     const char *cause; // what to call it without a span
 };
 
+// One rank's part of a step.
+struct step_member {
+    int64_t number;
+    struct interval host;
+    int64_t start_ns, end_ns; // on whichever side sets the pace
+    uint32_t process, track, last_work;
+};
+
 // The steps of one number on all ranks. It lasts from the first one's start until the last of them
 // has ended, and with it the last work that they launched. Where the host runs ahead, a rank's step
 // starts only once its device has done the one before.
@@ -41,6 +49,8 @@ struct path_step {
     uint32_t last_track;
     uint32_t last_work; // or NO_INDEX if it ends on the host
     enum path_build build;
+    const struct step_member *members; // none for a whole trace or a build
+    size_t member_count;
 };
 
 typedef ARRAY(struct path_segment) path_segments;

@@ -4,14 +4,6 @@
 #include "base/sort.h"
 #include "questions/path/graph.h"
 
-// One rank's part of a step.
-struct step_member {
-    int64_t number;
-    struct interval host;
-    int64_t start_ns, end_ns; // on whichever side sets the pace
-    uint32_t process, track, last_work;
-};
-
 typedef ARRAY(struct step_member) member_array;
 
 static void add_member(member_array *members, const struct trace *trace, uint32_t span,
@@ -83,10 +75,12 @@ static path_steps join_members(const struct trace *trace, member_array *members)
             step_of_process[member->process] == steps.count) {
             array_push(steps, (struct path_step){.number = member->number,
                                                  .start_ns = member->start_ns,
-                                                 .length_ns = -1});
+                                                 .length_ns = -1,
+                                                 .members = member});
         }
         step_of_process[member->process] = steps.count;
         struct path_step *step = &array_last(steps);
+        step->member_count++;
         step->host_length_ns = larger(step->host_length_ns, member->host.end_ns - step->start_ns);
         if (member->end_ns - step->start_ns > step->length_ns) {
             step->length_ns = member->end_ns - step->start_ns;
@@ -164,7 +158,6 @@ path_steps path_list_steps(const struct path_graph *graph, const char *span_name
     if (steps.count == 0 && !span_name) {
         add_whole_trace(graph, &steps);
     }
-    array_free(members);
     return steps;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "io/folder.h"
+#include "questions/diagnoses/workload.h"
 
 // The one file's name, or else the folder that holds them all.
 static struct text find_title(const struct trace *trace) {
@@ -80,7 +81,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
     top_take_side(&summary.top, SIDE_HOST, options.limit, &rows);
     top_take_side(&summary.top, SIDE_DEVICE, options.limit, &rows);
     summary.rows = table_of_array(summary_row_type, rows);
-    summary.findings = summary_diagnose((struct finding_writer){
+    struct finding_writer writer = {
         .trace = trace,
         .selection = selection,
         .arguments = options.arguments ? options.arguments : quote_source_paths(trace),
@@ -89,6 +90,8 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .top = &summary.top,
         .devices = &summary.gpu,
         .gpu_filter = &options.gpu,
-    });
+    };
+    writer.workload = workload_create(&writer);
+    summary.findings = summary_diagnose(writer);
     return summary;
 }

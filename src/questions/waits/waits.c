@@ -103,6 +103,11 @@ static bool can_block_call(const struct waiter *waiter, const struct ended_work 
            (sync == NO_INDEX || waits_point_needs(waits, waits->syncs.items[sync].awaited, work));
 }
 
+bool waits_call_may_need(const struct waits *waits, uint32_t track, uint32_t call,
+                         const struct ended_work *work) {
+    return can_block_call(&(struct waiter){.waits = waits, .track = track, .span = call}, work);
+}
+
 // The clocks may disagree by more than usual. Then the awaited work seems to outlast a long call
 // by a little, and nothing else ends near the call's return.
 const struct ended_work *waits_find_earlier_work(const struct waits *waits, uint32_t track,

@@ -65,6 +65,10 @@ uint32_t waits_find_call(const struct trace *trace, uint32_t span);
 const struct ended_work *waits_find_for_call(const struct waits *waits, uint32_t track,
                                              uint32_t call, struct interval time);
 
+// Whether a call that waits for a device could not have returned while the work was running.
+bool waits_call_may_need(const struct waits *waits, uint32_t track, uint32_t call,
+                         const struct ended_work *work);
+
 // Whether the call must have waited, if at all, for work that the trace lacks.
 bool waits_is_for_unrecorded(const struct waits *waits, uint32_t track, uint32_t call);
 
