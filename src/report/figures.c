@@ -5,13 +5,29 @@
 
 // The boxes read only as much of the tree as they draw. The flame graph takes its largest nodes.
 #define MOST_NODES 1000000
-#define MOST_INVERTED_NODES 50000
+#define MOST_FLAME_NODES 50000
 #define OVERVIEW_ROWS 10
 
 static void compute_trees(struct report_figures *figures) {
     tree_compute_both(&figures->everything,
                       (struct tree_options){.limit = MOST_NODES, .counts_hits = true},
-                      MOST_INVERTED_NODES, &figures->tree, &figures->inverted_tree);
+                      MOST_FLAME_NODES, &figures->tree, &figures->inverted_tree);
+}
+
+static bool has_launchers(const struct trace *trace) {
+    bool has_any = trace->stated_owners.count > 0;
+    for (uint32_t span = trace->spans.count; !has_any && span-- > 0;) {
+        has_any = trace->spans.launch[span] != NO_INDEX;
+    }
+    return has_any;
+}
+
+static void compute_launch_trees(struct report_figures *figures) {
+    if (has_launchers(figures->everything.trace)) {
+        tree_compute_both(&figures->everything,
+                          (struct tree_options){.limit = MOST_FLAME_NODES, .is_of_launches = true},
+                          MOST_FLAME_NODES, &figures->launch_tree, &figures->inverted_launch_tree);
+    }
 }
 
 static void compute_figures(struct report_figures *figures) {
@@ -69,8 +85,9 @@ static void measure_overlaps(struct report_figures *figures) {
 }
 
 // The longest first.
-static void (*const parts[])(struct report_figures *) = {
-    compute_trees, compute_figures, measure_children, measure_overlaps, compute_layout};
+static void (*const parts[])(struct report_figures *) = {compute_trees,        compute_figures,
+                                                         compute_launch_trees, measure_children,
+                                                         measure_overlaps,     compute_layout};
 
 static void compute_part(void *figures, size_t part, unsigned worker) {
     (void)worker;

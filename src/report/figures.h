@@ -15,7 +15,8 @@ struct report_figures {
     const struct top *top; // of every span: the summary's, unless that leaves some out
     struct top own_top;
     struct tree tree, inverted_tree;
-    struct layout layout; // at full detail
+    struct tree launch_tree, inverted_launch_tree; // empty if no work has a launch or an owner
+    struct layout layout;                          // at full detail
     // By span. With these the page gets self time in any range without sorting children.
     int64_t *children_ns; // the union of its children
     int64_t *overlap_ns;  // how much of its beginning an earlier sibling already covers

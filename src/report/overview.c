@@ -45,7 +45,7 @@ static const struct table_type readable_name_type = {
 
 struct report_contents {
     readable_name_array readable_names;
-    bool has_graph;
+    bool has_graph, has_launch_tree;
     const struct omissions *omitted;
     int64_t unlisted_dispatches;
     const struct serving *server;
@@ -54,6 +54,7 @@ struct report_contents {
 static const struct column contents_columns[] = {
     COLUMN_OF(report_contents, has_graph, "there is an execution graph", AS_FLAG),
     COLUMN_OF(report_contents, readable_names, "by their keys", AS_ARRAY(readable_name_type)),
+    COLUMN_OF(report_contents, has_launch_tree, "GPU work has stacks that launched it", AS_FLAG),
     COLUMN_OF(report_contents, omitted, "to make the file fit", AS_POINTER(omissions_type),
               OR_NULL),
     COLUMN_OF(report_contents, unlisted_dispatches, "of a thread trace with no listing at all",
@@ -76,12 +77,13 @@ static void write_contents(struct json_writer *json, const struct payload *paylo
                                 .spared_start_ns = has_spared ? detail.spared.start_ns : UNKNOWN,
                                 .spared_end_ns = has_spared ? detail.spared.end_ns : UNKNOWN};
     const struct wave_tables *waves = &payload->trace->waves;
-    struct report_contents contents = {.has_graph = payload_has_graph(payload),
-                                       .readable_names =
-                                           report_list_readable_names(payload->figures),
-                                       .omitted = detail.shift == FULL_DETAIL ? NULL : &omitted,
-                                       .unlisted_dispatches = (int64_t)waves->dispatches.count,
-                                       .server = server};
+    struct report_contents contents = {
+        .has_graph = payload_has_graph(payload),
+        .readable_names = report_list_readable_names(payload->figures),
+        .has_launch_tree = payload->figures->launch_tree.nodes.count > 0,
+        .omitted = detail.shift == FULL_DETAIL ? NULL : &omitted,
+        .unlisted_dispatches = (int64_t)waves->dispatches.count,
+        .server = server};
     struct table table = table_create(&report_contents_type, &contents, 1);
     if (waves->dispatches.count == 0 || waves->lines.count > 0) {
         table_drop_column(&table, "unlisted_dispatches");

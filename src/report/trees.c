@@ -1,5 +1,5 @@
-// The blocks "tree" and "inverted-tree": the nodes of `weft tree`, for the flame graph and the
-// boxes.
+// The blocks "tree", "launch-tree" and their inverted ones: the nodes of `weft tree`, for the flame
+// graph and the boxes.
 #include "report/payload.h"
 
 static enum box_kind kind_of(const struct label *label) {
@@ -23,13 +23,15 @@ static void write_hit_totals(struct payload *payload, struct buffer *block) {
 }
 
 static void write_tree(struct payload *payload, const char *name, const struct tree *tree) {
-    struct records nodes = {.fields =
-                                "name side parent count total self kind hits misses is_work work"};
+    struct records nodes = {
+        .fields = "name side parent count total self kind hits misses is_work work is_span"};
     ARRAY_EACH (const struct tree_node, node, tree->nodes) {
-        RECORDS_ADD(&nodes, strings_intern(&payload->strings, node->name), node->side,
-                    index_or_none(node->parent), node->count, node->total_ns, node->self_ns,
-                    kind_of(&payload->trace->labels.items[node->label]), node->hits, node->misses,
-                    node->is_work, node->work_ns);
+        bool is_span = node->label != NO_INDEX;
+        RECORDS_ADD(&nodes, strings_intern(&payload->strings, node->name),
+                    node->is_launcher ? SIDE_HOST : node->side, index_or_none(node->parent),
+                    node->count, node->total_ns, node->self_ns,
+                    is_span ? kind_of(&payload->trace->labels.items[node->label]) : BOX_SPAN,
+                    node->hits, node->misses, node->is_work, node->work_ns, is_span);
     }
     struct buffer block = {0};
     records_finish(&nodes, &block);
@@ -41,4 +43,6 @@ static void write_tree(struct payload *payload, const char *name, const struct t
 void payload_write_trees(struct payload *payload) {
     write_tree(payload, "tree", &payload->figures->tree);
     write_tree(payload, "inverted-tree", &payload->figures->inverted_tree);
+    write_tree(payload, "launch-tree", &payload->figures->launch_tree);
+    write_tree(payload, "inverted-launch-tree", &payload->figures->inverted_launch_tree);
 }

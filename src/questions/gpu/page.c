@@ -1,6 +1,7 @@
 // The page's section "gpu": what `weft gpu` says, with histograms and each row's longest span.
 #include "questions/common/spread.h"
 #include "questions/gpu/gpu.h"
+#include "questions/gpu/page_owners.h"
 
 enum {
     MOST_ROWS = 2000,
@@ -27,6 +28,7 @@ struct gpu_grouping {
 
 struct gpu_section {
     struct devices devices;
+    struct owner_pictures owners;
     struct gpu_grouping kernels, operators, shapes, annotations;
 };
 
@@ -61,6 +63,7 @@ static const struct table_type grouping_type =
 
 static const struct column section_columns[] = {
     COLUMNS_OF(gpu_section, devices, AS_RECORD(devices_type)),
+    COLUMN_OF(gpu_section, owners, "for the pictures", AS_RECORD(owner_pictures_type)),
     COLUMN_OF(gpu_section, kernels, "by name", AS_RECORD(grouping_type)),
     COLUMN_OF(gpu_section, operators, "by the operator that launched it", AS_RECORD(grouping_type)),
     COLUMN_OF(gpu_section, shapes, "by that and its inputs' shapes", AS_RECORD(grouping_type)),
@@ -117,6 +120,7 @@ static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_gr
 static struct table make_section(const struct page *page) {
     struct gpu_scope scope = gpu_scope_create(page->everything, NO_GPU_FILTER);
     struct gpu_section section = {.devices = devices_compute(&scope, MOST_GAPS),
+                                  .owners = owner_pictures_compute(&scope),
                                   .kernels = group_work(&scope, GPU_BY_NAME, false),
                                   .operators = group_work(&scope, GPU_BY_OPERATOR, false),
                                   .shapes = group_work(&scope, GPU_BY_OPERATOR, true),

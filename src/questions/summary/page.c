@@ -1,4 +1,5 @@
 // The section "build": the summary of a build, with longer lists than the Overview's.
+#include "questions/summary/examples.h"
 #include "questions/summary/summary.h"
 
 #define MOST_ROWS 2000
@@ -21,5 +22,6 @@ static struct table make_section(const struct page *page) {
 
 const struct page_section summary_page_sections[] = {
     {.name = "build", .type = &section_type, .make = make_section},
+    {.name = "examples", .type = &finding_examples_type, .make = finding_examples_make},
     {0},
 };

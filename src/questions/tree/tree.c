@@ -1,70 +1,40 @@
 #include "questions/tree/tree.h"
 
-#include "base/map.h"
 #include "base/sort.h"
-#include "questions/common/walk.h"
+#include "questions/tree/forest.h"
 
-struct path {
-    uint32_t parent, group, depth;
-    bool is_match; // the name of one of its spans is selected
-    bool is_kept;
-    bool is_work;
-    int64_t count, total_ns, self_ns;
-    int64_t work_ns, work_self_ns;
-    uint32_t label;
-    int64_t longest_ns, hits, misses;
+// A walk through every track, which fills a forest.
+struct merging {
+    struct forest *forest;
+    bool is_track_apart;    // the current track is an async lane, whose spans are not work
+    uint32_t *path_of_span; // one more than its index; NULL unless there are hits to count
 };
-
-typedef ARRAY(struct path) path_array;
-
-// Paths in the order of their creation, so that a parent comes before its children.
-struct forest {
-    const struct selection *selection;
-    const struct grouping *grouping;
-    path_array paths;
-    struct map children;         // by parent and group
-    int64_t self_ns[SIDE_COUNT]; // of work
-    bool is_track_apart;         // the current track is an async lane, whose spans are not work
-    uint32_t *path_of_span;      // one more than its index; NULL unless there are hits to count
-};
-
-static inline uint32_t find_path(struct forest *forest, uint32_t parent, uint32_t group) {
-    uint32_t *index = map_at(&forest->children, parent, group);
-    if (*index == NO_INDEX) {
-        *index = (uint32_t)forest->paths.count;
-        uint32_t depth = parent == NO_INDEX ? 0 : forest->paths.items[parent].depth + 1;
-        array_push(forest->paths, (struct path){.parent = parent, .group = group, .depth = depth});
-    }
-    return *index;
-}
 
 static void free_forest(struct forest *forest) {
     array_free(forest->paths);
     map_free(&forest->children);
 }
 
-static inline void add_times(struct path *path, int64_t count, int64_t total_ns, int64_t self_ns) {
-    path->count += count;
-    path->total_ns = add_saturating(path->total_ns, total_ns);
-    path->self_ns = add_saturating(path->self_ns, self_ns);
+// Whose time the path has.
+static enum side side_of(const struct forest *forest, const struct path *path) {
+    return forest->is_of_launches ? SIDE_DEVICE : forest->grouping->groups.items[path->group].side;
 }
 
 static inline void enter_span(void *context, uint32_t track, struct visit *visit) {
-    struct forest *forest = context;
-    visit->note =
-        find_path(forest, visit->note, grouping_of_span(forest->grouping, track, visit->span));
+    struct forest *forest = ((struct merging *)context)->forest;
+    visit->note = forest_find_path(forest, visit->note,
+                                   grouping_of_span(forest->grouping, track, visit->span));
 }
 
 static inline void leave_span(void *context, uint32_t track, struct visit *visit) {
     (void)track;
-    struct forest *forest = context;
+    struct merging *merging = context;
+    struct forest *forest = merging->forest;
     const struct selection *selection = forest->selection;
     struct path *path = &forest->paths.items[visit->note];
-    add_times(path, 1, visit->duration_ns, visit->self_ns);
-    if (visit->work_depth == visit->depth && !forest->is_track_apart) {
-        path->is_work = true;
-        path->work_ns = add_saturating(path->work_ns, visit->duration_ns);
-        path->work_self_ns = add_saturating(path->work_self_ns, visit->self_ns);
+    path_add_times(path, 1, visit->duration_ns, visit->self_ns);
+    if (visit->work_depth == visit->depth && !merging->is_track_apart) {
+        path_add_work(path, visit->duration_ns, visit->self_ns);
     }
     uint32_t label = selection->trace->spans.label[visit->span];
     path->is_match |= selection->has_label[label];
@@ -74,45 +44,56 @@ static inline void leave_span(void *context, uint32_t track, struct visit *visit
         path->longest_ns = visit->duration_ns;
         path->label = label;
     }
-    if (forest->path_of_span) {
-        forest->path_of_span[visit->span] = visit->note + 1;
+    if (merging->path_of_span) {
+        merging->path_of_span[visit->span] = visit->note + 1;
     }
 }
 
-static void give_hits_to_callers(struct forest *forest) {
+static void give_hits_to_callers(struct merging *merging) {
+    struct forest *forest = merging->forest;
     const struct trace *trace = forest->selection->trace;
-    for (size_t index = 0; index < trace->hits.count && forest->path_of_span; index++) {
+    for (size_t index = 0; index < trace->hits.count && merging->path_of_span; index++) {
         const struct cache_hits *hits = &trace->hits.items[index];
         uint32_t caller =
             hits->track == NO_INDEX ? NO_INDEX : trace_span_at(trace, hits->track, hits->time_ns);
-        if (caller != NO_INDEX && forest->path_of_span[caller] > 0) {
-            forest->paths.items[forest->path_of_span[caller] - 1].hits += hits->count;
+        if (caller != NO_INDEX && merging->path_of_span[caller] > 0) {
+            forest->paths.items[merging->path_of_span[caller] - 1].hits += hits->count;
         }
     }
-    memory_free(forest->path_of_span);
+    memory_free(merging->path_of_span);
 }
 
-static struct forest merge_spans(const struct selection *selection, const struct grouping *grouping,
-                                 bool counts_hits) {
-    struct forest forest = {.selection = selection, .grouping = grouping};
+static void merge_spans(struct forest *forest, bool counts_hits) {
+    const struct selection *selection = forest->selection;
+    struct merging merging = {.forest = forest};
     if (counts_hits && selection->trace->hits.count > 0) {
-        forest.path_of_span = memory_allocate(selection->trace->spans.count, sizeof(uint32_t));
+        merging.path_of_span = memory_allocate(selection->trace->spans.count, sizeof(uint32_t));
     }
     walk_stack stack = {0};
     bool has_async = walk_sets_async_apart(selection);
     for (uint32_t track = 0; track < selection->trace->tracks.count; track++) {
-        forest.is_track_apart = has_async && track_is_host_async(selection->trace, track);
-        walk_track(selection, track, &stack, enter_span, leave_span, &forest);
+        merging.is_track_apart = has_async && track_is_host_async(selection->trace, track);
+        walk_track(selection, track, &stack, enter_span, leave_span, &merging);
     }
-    give_hits_to_callers(&forest);
-    for (size_t index = forest.paths.count; index-- > 0;) {
-        const struct path *path = &forest.paths.items[index];
-        int64_t *self_ns = &forest.self_ns[grouping->groups.items[path->group].side];
+    give_hits_to_callers(&merging);
+    for (size_t index = forest->paths.count; index-- > 0;) {
+        const struct path *path = &forest->paths.items[index];
+        int64_t *self_ns = &forest->self_ns[side_of(forest, path)];
         *self_ns = add_saturating(*self_ns, path->work_self_ns);
-        if (path->parent != NO_INDEX && !forest.paths.items[path->parent].is_work) {
-            int64_t *held_ns = &forest.paths.items[path->parent].work_ns;
+        if (path->parent != NO_INDEX && !forest->paths.items[path->parent].is_work) {
+            int64_t *held_ns = &forest->paths.items[path->parent].work_ns;
             *held_ns = add_saturating(*held_ns, path->work_ns);
         }
+    }
+}
+
+static struct forest grow_forest(const struct selection *selection, struct grouping *grouping,
+                                 struct tree_options options) {
+    struct forest forest = {.selection = selection, .grouping = grouping};
+    if (options.is_of_launches) {
+        forest_merge_launches(&forest, options.keeps_every_frame);
+    } else {
+        merge_spans(&forest, options.counts_hits);
     }
     return forest;
 }
@@ -132,6 +113,22 @@ static void keep_matching_paths(struct forest *forest) {
     }
 }
 
+// A launcher has no self time, so it starts a chain only if it is asked for by name. It then has
+// all the time below it, which must not be counted again where it calls itself.
+static bool starts_chain(const struct forest *forest, const struct path *path) {
+    if (!path->is_match || !forest_is_launcher(forest, path)) {
+        return path->is_match;
+    }
+    bool is_outermost = forest->selection->filter.match != NULL;
+    uint32_t caller = path->parent;
+    for (size_t depth = 0;
+         is_outermost && caller != NO_INDEX && depth < TREE_DEFAULT_INVERTED_DEPTH; depth++) {
+        is_outermost = forest->paths.items[caller].group != path->group;
+        caller = forest->paths.items[caller].parent;
+    }
+    return is_outermost;
+}
+
 static void invert(struct forest *forest, size_t max_depth) {
     struct forest calls = *forest;
     forest->paths = (path_array){0};
@@ -139,12 +136,15 @@ static void invert(struct forest *forest, size_t max_depth) {
     for (uint32_t index = 0; index < calls.paths.count; index++) {
         const struct path *callee = &calls.paths.items[index];
         uint32_t node = NO_INDEX;
-        uint32_t caller = callee->is_match ? index : NO_INDEX;
+        uint32_t caller = starts_chain(&calls, callee) ? index : NO_INDEX;
+        int64_t work_ns =
+            forest_is_launcher(&calls, callee) ? callee->work_ns : callee->work_self_ns;
         for (size_t depth = 0; caller != NO_INDEX && depth < max_depth; depth++) {
-            node = find_path(forest, node, calls.paths.items[caller].group);
+            node = forest_find_path(forest, node, calls.paths.items[caller].group);
             struct path *path = &forest->paths.items[node];
-            add_times(path, callee->count, callee->total_ns, callee->self_ns);
-            path->work_ns = add_saturating(path->work_ns, callee->work_self_ns);
+            path_add_times(path, callee->count, callee->total_ns, callee->self_ns);
+            path->work_ns = add_saturating(path->work_ns, work_ns);
+            path->label = calls.paths.items[caller].label;
             path->is_work |= callee->is_work && calls.paths.items[caller].is_work;
             path->is_kept = true;
             caller = calls.paths.items[caller].parent;
@@ -158,7 +158,8 @@ static struct tree_node describe(const struct forest *forest, uint32_t index) {
     const struct group *group = &forest->grouping->groups.items[path->group];
     return (struct tree_node){
         .name = group->name,
-        .side = group->side,
+        .side = side_of(forest, path),
+        .is_launcher = forest_is_launcher(forest, path),
         .group = path->group,
         .depth = path->depth,
         .is_work = path->is_work,
@@ -169,7 +170,8 @@ static struct tree_node describe(const struct forest *forest, uint32_t index) {
         .label = path->label,
         .hits = path->hits,
         .misses = path->misses,
-        .share = path->is_work ? share_of(path->work_ns, forest->self_ns[group->side]) : NAN,
+        .share =
+            path->is_work ? share_of(path->work_ns, forest->self_ns[side_of(forest, path)]) : NAN,
     };
 }
 
@@ -189,8 +191,7 @@ static size_t keep_heaviest(struct forest *forest, struct tree_options options) 
         struct path *path = &forest->paths.items[index];
         // What is not work is weighed by the work that it holds, so it gives way where room is
         // short.
-        enum side side = forest->grouping->groups.items[path->group].side;
-        double share = fmax(share_of(path->work_ns, forest->self_ns[side]), 0);
+        double share = fmax(share_of(path->work_ns, forest->self_ns[side_of(forest, path)]), 0);
         weights[index] = path->parent == NO_INDEX ? share : fmin(share, weights[path->parent]);
         omitted += path->is_kept;
         if (path->is_kept && path->depth < options.max_depth) {
@@ -211,6 +212,7 @@ static size_t keep_heaviest(struct forest *forest, struct tree_options options) 
 struct sibling {
     uint32_t family; // 0 for roots, or else the parent's index plus one
     uint32_t path;
+    enum side side;
     int64_t figure, tie_breaker;
     const struct group *group;
 };
@@ -218,8 +220,7 @@ struct sibling {
 typedef ARRAY(struct sibling) sibling_array;
 
 ORDER_BY(is_listed_before, sibling,
-         RISING(family) RISING(group->side) FALLING(figure) FALLING(tie_breaker)
-             ALPHABETICAL(group->name))
+         RISING(family) RISING(side) FALLING(figure) FALLING(tie_breaker) ALPHABETICAL(group->name))
 
 static sibling_array order_siblings(const struct forest *forest, struct tree_options options) {
     sibling_array siblings = {0};
@@ -236,6 +237,7 @@ static sibling_array order_siblings(const struct forest *forest, struct tree_opt
             array_push(siblings, (struct sibling){
                                      .family = path->parent + 1,
                                      .path = index,
+                                     .side = side_of(forest, path),
                                      .figure = figures[options.order],
                                      .tie_breaker = options.order == TREE_BY_SHARE && !path->is_work
                                                         ? path->total_ns
@@ -289,7 +291,7 @@ static void read_forest(struct tree *tree, struct forest *forest, struct tree_op
 
 struct tree tree_compute(const struct selection *selection, struct tree_options options) {
     struct tree tree = {.grouping = grouping_create(selection->trace, options.key)};
-    struct forest forest = merge_spans(selection, &tree.grouping, options.counts_hits);
+    struct forest forest = grow_forest(selection, &tree.grouping, options);
     read_forest(&tree, &forest, options);
     free_forest(&forest);
     return tree;
@@ -299,7 +301,7 @@ void tree_compute_both(const struct selection *selection, struct tree_options op
                        size_t inverted_limit, struct tree *top_down, struct tree *inverted) {
     *top_down = (struct tree){.grouping = grouping_create(selection->trace, options.key)};
     *inverted = (struct tree){0};
-    struct forest forest = merge_spans(selection, &top_down->grouping, options.counts_hits);
+    struct forest forest = grow_forest(selection, &top_down->grouping, options);
     read_forest(top_down, &forest, options);
     read_forest(inverted, &forest,
                 (struct tree_options){.is_inverted = true, .limit = inverted_limit});

@@ -1,5 +1,6 @@
 // The call tree: spans merged where the names on the path to them are equal. Threads share one
-// tree a side.
+// tree a side. The tree of launches has only the work of devices, under the host's stacks that
+// launched it.
 #pragma once
 
 #include "questions/common/grouping.h"
@@ -23,24 +24,27 @@ struct tree_options {
     size_t limit;          // keep this many of the nodes with the largest shares; SIZE_MAX for all
     size_t max_depth;      // in levels; 0 for the default
     bool counts_hits;      // gives single cache hits to the node of the span that was running
+    bool is_of_launches;
+    bool keeps_every_frame; // of those stacks, as it was recorded
 };
 
 // In an inverted tree, a root is a name and its children are its callers. Each node then describes
 // the spans of the root's name that were reached by way of that chain of callers.
 struct tree_node {
     struct text name;
-    enum side side;
-    uint32_t group;  // in the tree's grouping
-    uint32_t parent; // or NO_INDEX
-    int64_t depth;   // 0 for a root
-    bool is_work;    // if not, it has no share
+    enum side side;   // whose time it has
+    bool is_launcher; // in the tree of launches, it is a frame of the host
+    uint32_t group;   // in the tree's grouping
+    uint32_t parent;  // or NO_INDEX
+    int64_t depth;    // 0 for a root
+    bool is_work;     // if not, it has no share
     int64_t count, total_ns, self_ns;
     // The part of its total time, or its self time if inverted, that is work. An annotation passes
     // on that of the work which it holds.
     int64_t work_ns;
-    uint32_t label; // of its longest span; top down only, as are these:
-    int64_t hits, misses;
-    double share; // its work over all work on that side; or NaN
+    uint32_t label;       // of its longest span; NO_INDEX if no span has its name
+    int64_t hits, misses; // top down only
+    double share;         // its work over all work on that side; or NaN
 };
 
 // Nodes are in depth-first order, the host's before the device's.

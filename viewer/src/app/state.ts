@@ -15,8 +15,8 @@ export interface State {
   query: string;
   /** What the timeline shows. Null is all of the activity. */
   window: TimeRange | null;
-  /** An event that the timeline has yet to bring into sight. It is not part of the fragment. */
-  destination: TraceEvent | null;
+  /** A place that the timeline has yet to bring into sight. It is not part of the fragment. */
+  destination: (TimeRange & { row: number }) | null;
 }
 
 export const FIRST_VIEW = "overview";

@@ -34,6 +34,7 @@ export interface Answers {
 /** What `useSection` gives for each name. */
 export interface Sections {
   "build": BuildSection;
+  "examples": FindingExamples;
   "gpu": GpuSection;
   "frames": FramesSection;
   "memory": MemoryPlots;
@@ -58,6 +59,8 @@ export interface ReportContents {
   has_graph: boolean;
   /** by their keys */
   readable_names: Record<string, string>;
+  /** GPU work has stacks that launched it */
+  has_launch_tree: boolean;
   /** to make the file fit */
   omitted: Omissions | null;
   /** of a thread trace with no listing at all */
@@ -558,7 +561,7 @@ export interface Tree {
 export interface TreeNode {
   /** the last on its path */
   name: string;
-  /** where it ran */
+  /** whose time it has */
   side: "host" | "device";
   /** 0 for a root; each row follows its parent */
   depth: number;
@@ -572,6 +575,8 @@ export interface TreeNode {
   share: number | null;
   /** only work has a share */
   is_work: boolean;
+  /** with `--gpu`: it is a frame of the host's stack */
+  is_launcher?: boolean;
 }
 
 /** the devices' side of a trace */
@@ -1932,8 +1937,26 @@ export interface BuildSection {
   build: Build | null;
 }
 
+/** where the findings lead */
+export interface FindingExamples {
+  /** in the order of the findings */
+  examples: FindingExample[];
+}
+
+/** where to see a finding */
+export interface FindingExample {
+  /** unless it has none, or the report leaves that out */
+  event: number | null;
+  /** of that span, or else of the finding */
+  start_ns: number | null;
+  /** of the same */
+  end_ns: number | null;
+}
+
 /** what the GPU view shows */
 export interface GpuSection extends Devices {
+  /** for the pictures */
+  owners: OwnerPictures;
   /** by name */
   kernels: GpuGrouping;
   /** by the operator that launched it */
@@ -1942,6 +1965,32 @@ export interface GpuSection extends Devices {
   shapes: GpuGrouping;
   /** by annotation */
   annotations: GpuGrouping;
+}
+
+/** GPU time by kind and module */
+export interface OwnerPictures {
+  /** their names */
+  phases: Array<string>;
+  /** the most time first */
+  kinds: PhaseTimes[];
+  /** without the modules inside each */
+  instances: PhaseTimes[];
+  /** beyond those that a page holds */
+  omitted_instances: number;
+}
+
+/** the GPU time of one owner */
+export interface PhaseTimes {
+  /** a kind, or a module's place; empty outside any module */
+  label: string;
+  /** of pieces of work */
+  count: number;
+  /** in the order of `phases` */
+  phase_ns: Array<number>;
+  /** its longest work */
+  event: number | null;
+  /** of that work */
+  longest_ns: number;
 }
 
 /** one way to group the work */

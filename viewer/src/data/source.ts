@@ -124,6 +124,8 @@ export interface TreeNode extends SpanName {
   isWork: boolean;
   /** How much of its total time, or self time if inverted, is work. An annotation has what it holds. */
   workNs: number;
+  /** No span has its name: it stands for a module's class, a stated owner or a missing launch. */
+  isAbstract?: boolean;
 }
 
 export interface CallTree {
@@ -137,7 +139,8 @@ export interface DataSource extends BoxSource, EvidenceSource, WaveSource {
   timings(): Promise<Timing[]>;
   /** A whole-trace answer that C wrote as JSON. The view that asks for it knows its type. */
   section(name: string): Promise<unknown>;
-  tree(isInverted: boolean): Promise<CallTree>;
+  /** In the tree of launches every time is a device's, whatever the side of a node's name. */
+  tree(isInverted: boolean, isOfLaunches?: boolean): Promise<CallTree>;
   /** For each row asked for, the events that pass the filter. */
   slices(rows: number[], viewport: Viewport, filter: Filter | null): Promise<Slices[]>;
   /** One list for each counter, beginning with the value that it had before the viewport. */

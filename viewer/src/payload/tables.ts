@@ -44,10 +44,18 @@ export async function readSection({ blocks }: Payload, name: string): Promise<un
 // Far more than a screen can show, and few enough for the page to lay out at once.
 const MOST_NODES = 50000;
 
-export async function readTree({ blocks, strings }: Payload, inverted: boolean): Promise<CallTree> {
-  const block = await blocks.get(inverted ? "inverted-tree" : "tree");
-  const [names, sides, parents, counts, totals, selves, areWork, works] =
-    "name side parent count total self is_work work".split(" ").map((name) => block.numbers(name));
+export async function readTree(
+  { blocks, strings }: Payload,
+  isInverted: boolean,
+  isOfLaunches = false,
+): Promise<CallTree> {
+  const block = await blocks.get(
+    `${isInverted ? "inverted-" : ""}${isOfLaunches ? "launch-" : ""}tree`,
+  );
+  const [names, sides, parents, counts, totals, selves, areWork, works, areSpans] =
+    "name side parent count total self is_work work is_span"
+      .split(" ")
+      .map((name) => block.numbers(name));
   const leastNs =
     totals.length > MOST_NODES ? totals.slice().sort()[totals.length - MOST_NODES] : 0;
   const places = new Int32Array(totals.length).fill(-1);
@@ -60,7 +68,8 @@ export async function readTree({ blocks, strings }: Payload, inverted: boolean):
       places[index] = nodes.length;
       const span = { name: strings[names[index]], side: SIDES[sides[index]] };
       const times = { totalNs, selfNs: selves[index], workNs: works[index] };
-      nodes.push({ ...span, ...times, parent, count: counts[index], isWork: areWork[index] === 1 });
+      const flags = { isWork: areWork[index] === 1, isAbstract: areSpans[index] === 0 };
+      nodes.push({ ...span, ...times, ...flags, parent, count: counts[index] });
     }
   }
   return { nodes, omittedCount: block.numbers("omitted")[0] + totals.length - nodes.length };

@@ -1,7 +1,14 @@
 // A sortable table that has elements only for the rows in sight.
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { formatBytes, formatCount, formatDuration, formatNumber, shortName, wholeName } from "./format";
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatNumber,
+  shortName,
+  wholeName,
+} from "./format";
 import { runKeyAction, useKeptState, useScroller } from "./hooks";
 import { Icon } from "./icon";
 
@@ -76,16 +83,20 @@ function sorted<Row>(rows: Row[], column: Column<Row> | undefined, isDescending:
 
 const classOf = <Row,>({ id, kind }: Column<Row>) => `column-${id} ${kind ? `is-${kind}` : ""}`;
 
-function Heading<Row>(props: { column: Column<Row>; order: Order; onSort(): void }) {
+function Heading<Row>(props: { column: Column<Row>; order: Order; onSort?(): void }) {
   const { column, order } = props;
   const isSorted = order.id === column.id;
   const direction = order.isDescending ? "descending" : "ascending";
   return (
     <th scope="col" class={classOf(column)} aria-sort={isSorted ? direction : undefined}>
-      <button type="button" title={column.explanation} onClick={props.onSort}>
-        {column.title}
-        {isSorted && <Icon name={order.isDescending ? "down" : "up"} />}
-      </button>
+      {props.onSort ? (
+        <button type="button" title={column.explanation} onClick={props.onSort}>
+          {column.title}
+          {isSorted && <Icon name={order.isDescending ? "down" : "up"} />}
+        </button>
+      ) : (
+        <span title={column.explanation}>{column.title}</span>
+      )}
     </th>
   );
 }
@@ -97,6 +108,8 @@ interface Props<Row> {
   rows: Row[];
   /** The column that it is first sorted by, largest first. Without one, rows keep their order. */
   sortedBy?: string;
+  /** For rows whose order is their meaning, as a tree's is. Headings then do not sort. */
+  keepsOrder?: boolean;
   /** Without it, the table fills the view. */
   mostRows?: number;
   empty?: string;
@@ -171,7 +184,7 @@ export function DataTable<Row>(props: Props<Row>) {
                 key={column.id}
                 column={column}
                 order={order}
-                onSort={() => sortBy(column)}
+                onSort={props.keepsOrder ? undefined : () => sortBy(column)}
               />
             ))}
           </tr>

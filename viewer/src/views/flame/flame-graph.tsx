@@ -1,16 +1,15 @@
 // The Flame graph view: equal call paths merged, each as wide as its time. Host and device time
-// are never added, so it shows one side at a time.
+// are never added, so it shows one side at a time, or the device's time by who launched it.
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useReport, useSelectedName } from "../../app/context";
 import { SearchBox } from "../../app/search-box";
-import type { Side } from "../../data/catalog";
 import { type CallTree, filterTest } from "../../data/source";
 import { Button, Choice, Hints } from "../../ui/controls";
 import { SIDE_TITLES } from "../../ui/figures";
 import { formatCounted } from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";
 import { useAnswer } from "../../ui/use-answer";
-import { type Frame, layOutFrames } from "./layout";
+import { type Frame, layOutFrames, type Subject } from "./layout";
 import { FlamePlot } from "./plot";
 
 const HINTS: [string, string][] = [
@@ -30,37 +29,43 @@ const EXTENTS: [boolean, string][] = [
   [false, "All spans"],
 ];
 
-function useSide({ nodes }: CallTree) {
-  const [chosen, choose] = useKeptState<Side | null>("flame side", null);
+const SUBJECT_TITLES: Record<Subject, string> = { ...SIDE_TITLES, launches: "GPU by caller" };
+
+function useSubject(hasLaunches: boolean, tree: CallTree | undefined) {
+  const [chosen, choose] = useKeptState<Subject | null>("flame subject", null);
   const selected = useSelectedName();
-  const sides = useMemo(() => [...new Set(nodes.map(({ side }) => side))], [nodes]);
-  // The graph turns to the selection's side, and stays there when the selection is cleared.
+  const sides = useMemo(() => [...new Set(tree?.nodes.map(({ side }) => side))], [tree]);
+  // The graph turns to the selection's side, and stays there when the selection is cleared. The
+  // tree of launches has names of both sides.
   useLayoutEffect(() => {
-    if (selected && sides.includes(selected.side)) {
+    if (selected && sides.includes(selected.side) && chosen !== "launches") {
       choose(selected.side);
     }
-  }, [selected?.side]);
-  return { side: chosen ?? sides[0] ?? "host", sides, choose };
+  }, [selected?.side, sides.length]);
+  const subjects: Subject[] = hasLaunches ? [...sides, "launches"] : sides;
+  return { subject: chosen ?? sides[0] ?? "host", subjects, choose };
 }
 
 interface Props {
   tree: CallTree;
+  subject: Subject;
+  subjects: Subject[];
   isInverted: boolean;
+  onChoose(subject: Subject): void;
   onInvert(isInverted: boolean): void;
 }
 
-function LoadedFlameGraph({ tree, isInverted, onInvert }: Props) {
+function LoadedFlameGraph({ tree, subject, subjects, isInverted, onChoose, onInvert }: Props) {
   const { query } = useReport().state;
-  const { side, sides, choose } = useSide(tree);
   const [wantsWork, setWantsWork] = useKeptState("flame of work", true);
   const hasMoreThanWork = useMemo(
-    () => tree.nodes.some((node) => node.side === side && !node.isWork),
-    [tree, side],
+    () => tree.nodes.some((node) => node.side === subject && !node.isWork),
+    [tree, subject],
   );
   const showsWork = wantsWork || !hasMoreThanWork;
   const frames = useMemo(
-    () => layOutFrames(tree.nodes, side, isInverted, showsWork),
-    [tree, side, showsWork],
+    () => layOutFrames(tree.nodes, subject, isInverted, showsWork),
+    [tree, subject, showsWork],
   );
   const [zoomed, setZoomed] = useState<Frame | null>(null);
   const zoom = zoomed && frames[zoomed.index] === zoomed ? zoomed : frames[0];
@@ -68,14 +73,14 @@ function LoadedFlameGraph({ tree, isInverted, onInvert }: Props) {
     () => (query ? frames.slice(1).filter(filterTest({ text: query })).length : 0),
     [frames, query],
   );
-  const sideOptions = sides.map((one): [Side, string] => [one, SIDE_TITLES[one]]);
+  const options = subjects.map((one): [Subject, string] => [one, SUBJECT_TITLES[one]]);
 
   return (
     <>
       <div class="toolbar">
         <SearchBox status={formatCounted(matchCount, "frame")} />
-        {sides.length > 1 && (
-          <Choice label="Side" options={sideOptions} value={side} onChange={choose} />
+        {subjects.length > 1 && (
+          <Choice label="Side" options={options} value={subject} onChange={onChoose} />
         )}
         <Choice label="Direction" options={DIRECTIONS} value={isInverted} onChange={onInvert} />
         {hasMoreThanWork && (
@@ -87,21 +92,28 @@ function LoadedFlameGraph({ tree, isInverted, onInvert }: Props) {
         )}
         {zoom.node && <Button icon="fit" label="Reset the zoom" onClick={() => setZoomed(null)} />}
       </div>
-      <FlamePlot key={`${side} ${isInverted}`} frames={frames} zoom={zoom} onZoom={setZoomed} />
+      <FlamePlot key={`${subject} ${isInverted}`} frames={frames} zoom={zoom} onZoom={setZoomed} />
       <Hints hints={HINTS} />
     </>
   );
 }
 
 export function FlameGraph() {
-  const { source } = useReport();
+  const { source, summary } = useReport();
   const [wantsInverted, invert] = useKeptState("inverted", false);
-  const { value } = useAnswer(wantsInverted, async () => ({
-    tree: await source.tree(wantsInverted),
+  const read = async (isOfLaunches: boolean) => ({
+    tree: await source.tree(wantsInverted, isOfLaunches),
     isInverted: wantsInverted,
-  }));
-  return value ? (
-    <LoadedFlameGraph {...value} onInvert={invert} />
+  });
+  const calls = useAnswer(wantsInverted, () => read(false)).value;
+  const { subject, subjects, choose } = useSubject(summary.has_launch_tree, calls?.tree);
+  const isOfLaunches = subject === "launches";
+  const launches = useAnswer(`${wantsInverted} ${isOfLaunches}`, async () =>
+    isOfLaunches ? read(true) : null,
+  ).value;
+  const shown = isOfLaunches ? launches : calls;
+  return shown ? (
+    <LoadedFlameGraph {...{ ...shown, subject, subjects }} onChoose={choose} onInvert={invert} />
   ) : (
     <div class="loading" aria-busy />
   );

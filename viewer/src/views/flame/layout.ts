@@ -2,6 +2,9 @@
 import type { Side } from "../../data/catalog";
 import type { SpanName, TreeNode } from "../../data/source";
 
+/** One side's spans, or the devices' work under the host's stacks that launched it. */
+export type Subject = Side | "launches";
+
 export interface Frame extends SpanName {
   /** Null for the frame that stands for the whole side. */
   node: TreeNode | null;
@@ -34,10 +37,11 @@ function placeChildren(frame: Frame) {
 /** Parents come before their children, and the first frame holds all the others. */
 export function layOutFrames(
   nodes: TreeNode[],
-  side: Side,
+  subject: Subject,
   isInverted: boolean,
   showsWork = false,
 ): Frame[] {
+  const side = subject === "launches" ? "device" : subject;
   const place = {
     side,
     left: 0,
@@ -58,7 +62,7 @@ export function layOutFrames(
   const frames = [root];
   const frameOfNode = new Map<number, Frame>();
   for (const [number, node] of nodes.entries()) {
-    if (node.side === side) {
+    if (subject === "launches" || node.side === side) {
       const parent = frameOfNode.get(node.parent) ?? root;
       const weightNs = showsWork ? node.workNs : isInverted ? node.selfNs : node.totalNs;
       const own = {
@@ -69,7 +73,8 @@ export function layOutFrames(
         depth: parent.depth + 1,
         index: frames.length,
       };
-      const frame = { ...place, ...own, name: node.name, isWork: node.isWork, children: [] };
+      const span = { name: node.name, side: node.side, isWork: node.isWork };
+      const frame = { ...place, ...own, ...span, children: [] };
       root.weightNs += parent === root ? weightNs : 0;
       root.workNs += parent === root ? node.workNs : 0;
       parent.children.push(frame);

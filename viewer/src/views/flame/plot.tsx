@@ -14,10 +14,13 @@ import { type Frame, siblingOf } from "./layout";
 
 function describeFrame({ node, weightNs, workNs, isWork, side }: Frame, root: Frame) {
   const share = isWork
-    ? `${formatShare(workNs / root.workNs)} of ${side} time`
+    ? `${formatShare(workNs / root.workNs)} of ${root.side} time`
     : `not work${workNs > 0 ? `, but holds ${formatDuration(workNs)} of work` : ""}`;
   if (!node) {
     return [formatDuration(weightNs)];
+  }
+  if (side !== root.side) {
+    return [`${formatDuration(weightNs)} on the GPU, ${share}`];
   }
   const times = `${formatDuration(node.totalNs)} total, ${formatDuration(node.selfNs)} self`;
   return [times, `${formatCounted(node.count, "span")}, ${share}`];
@@ -38,7 +41,7 @@ function Overlay({ scene, onZoom, onReveal }: OverlayProps) {
 
   function select(frame: Frame | null) {
     setCursor(frame ?? scene.root);
-    update({ selection: frame?.node ? selectName(frame) : null });
+    update({ selection: frame?.node && !frame.node.isAbstract ? selectName(frame) : null });
   }
 
   function moveTo(frame: Frame | null | undefined) {

@@ -1,4 +1,5 @@
 // The section that src/report/gpu.c writes. Its keys are those of `weft gpu --format json`.
+import type { OwnerPictures } from "../../data/described";
 
 export interface Breakdown {
   device: string;
@@ -74,4 +75,5 @@ export interface GpuSection extends Record<Grouping, { rows: GpuRow[]; omitted: 
   devices: GpuDevice[];
   steps: GpuStep[];
   gaps: Gap[];
+  owners: OwnerPictures;
 }

@@ -72,7 +72,7 @@ function Files() {
 }
 
 export function Overview() {
-  const { title, format, bytes } = useReport().summary;
+  const { title, format, bytes, headline } = useReport().summary;
   return (
     <Page>
       <hgroup>
@@ -81,6 +81,7 @@ export function Overview() {
           {format} · {formatBytes(bytes)}
         </p>
       </hgroup>
+      {headline && <p class="lead">{visibleText(headline)}</p>}
       <Health />
       <OmissionsNote />
       <Headline />

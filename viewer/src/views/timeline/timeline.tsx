@@ -59,11 +59,13 @@ function useArrival(
 ) {
   const { source, state, update } = useReport();
   const { destination } = state;
+  const arrivedRow = useRef<number | null>(null);
   useLayoutEffect(() => {
     if (destination) {
       const band = bandOfRow(catalog, destination.row);
       fold({ [processKey(band.process)]: false, [bandKey(band)]: false });
       navigation.move((window) => revealing(window, destination));
+      arrivedRow.current = destination.row;
       update({ destination: null });
     }
   }, [destination]);
@@ -72,9 +74,13 @@ function useArrival(
   const first = useAnswer(name, async () => name && source.search(name, null, 1)).value?.match;
   const wanted = name ? first : selected;
   useEffect(() => {
-    const place = wanted && placeOf(wanted.row);
-    if (place && !destination) {
-      scroller.reveal(place.top, place.height, RULER_HEIGHT);
+    const row = arrivedRow.current ?? wanted?.row;
+    const place = row === undefined || destination ? null : placeOf(row);
+    if (place) {
+      // The rows just below show what the span did, so they should be in sight too.
+      const rowCount = arrivedRow.current === null ? 1 : 3;
+      scroller.reveal(place.top, rowCount * place.height, RULER_HEIGHT);
+      arrivedRow.current = null;
     }
   }, [wanted, destination]);
 }
