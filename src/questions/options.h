@@ -23,6 +23,7 @@ struct option_type {
     // Up to a NULL. The first is the default, and one such as "arg:KEY" stands for any value with
     // that prefix.
     const char *const *choices;
+    bool is_list; // it takes several choices, joined by commas; its number is the first's
     int64_t least;
     int64_t preset; // its number when it is not given; help states it unless it is 0
 };

@@ -6,24 +6,48 @@
 #include "base/decimal.h"
 #include "base/display.h"
 
-static bool is_choice(const char *value, const char *choice) {
-    size_t prefix = strcspn(choice, ":") + 1;
-    return strchr(choice, ':') ? strncmp(value, choice, prefix) == 0 && value[prefix]
-                               : strcmp(value, choice) == 0;
+static bool is_choice(struct text value, const char *choice) {
+    struct text prefix = {choice, strcspn(choice, ":") + 1};
+    return strchr(choice, ':') ? text_starts_with(value, prefix) && value.length > prefix.length
+                               : text_is(value, choice);
+}
+
+static bool add_choice(const struct option_type *type, struct text value, index_array *chosen,
+                       struct error *error) {
+    const char *const *choices = type->choices;
+    struct buffer list = {0};
+    for (uint32_t index = 0; choices[index]; index++) {
+        if (is_choice(value, choices[index])) {
+            array_push(*chosen, index);
+            return true;
+        }
+        const char *separator = choices[index + 1] ? ", " : " or ";
+        buffer_printf(&list, "%s%s", list.length > 0 ? separator : "", choices[index]);
+    }
+    return error_set(error, "--%s takes %s, not \"%.*s\".", type->name, list.bytes,
+                     (int)value.length, value.bytes);
+}
+
+static bool parse_choices(const struct given_option *given, index_array *chosen,
+                          struct error *error) {
+    for (const char *rest = given->text;; rest++) {
+        struct text value = {rest, strcspn(rest, given->type->is_list ? "," : "")};
+        if (!add_choice(given->type, value, chosen, error)) {
+            return false;
+        }
+        rest += value.length;
+        if (!*rest) {
+            return true;
+        }
+    }
 }
 
 static bool parse_choice(struct given_option *given, struct error *error) {
-    const char *const *choices = given->type->choices;
-    struct buffer list = {0};
-    for (; choices[given->number]; given->number++) {
-        if (is_choice(given->text, choices[given->number])) {
-            return true;
-        }
-        const char *separator = choices[given->number + 1] ? ", " : " or ";
-        buffer_printf(&list, "%s%s", list.length > 0 ? separator : "", choices[given->number]);
-    }
-    return error_set(error, "--%s takes %s, not \"%s\".", given->type->name, list.bytes,
-                     given->text);
+    index_array chosen = {0};
+    bool is_sound = parse_choices(given, &chosen, error);
+    given->number = chosen.count > 0 ? chosen.items[0] : 0;
+    array_free(chosen);
+    return is_sound;
 }
 
 // Syntax: a time in an option.
@@ -187,6 +211,15 @@ const char *request_text(const struct request *request, const char *name) {
 int64_t request_number(const struct request *request, const char *name, int64_t absent) {
     const struct given_option *given = find_given(request, name);
     return given ? given->number : absent;
+}
+
+index_array request_all_choices(const struct request *request, const char *name) {
+    const struct given_option *given = find_given(request, name);
+    index_array chosen = {0};
+    if (given) {
+        parse_choices(given, &chosen, &(struct error){0});
+    }
+    return chosen;
 }
 
 const char *request_chosen_word(const struct request *request, const char *name) {

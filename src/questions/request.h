@@ -60,6 +60,9 @@ static inline unsigned request_choice(const struct request *request, const char 
     return (unsigned)request_number(request, name, 0);
 }
 
+// Of an option that takes a list, in the order given. It is empty if the option never was.
+index_array request_all_choices(const struct request *request, const char *name);
+
 // The choice as it is declared.
 const char *request_chosen_word(const struct request *request, const char *name);
 

@@ -36,6 +36,8 @@ struct gpu_analysis {
     struct gpu_options options;
     struct devices devices;
     struct gpu_rows rows;
+    struct table row_table;
+    const char *owners_note; // or NULL
     gpu_occurrences occurrences;
 };
 

@@ -121,10 +121,10 @@ bool gpu_write_lines(const struct answer *answer, const struct destination *dest
     bool is_json = answer->request->format == FORMAT_JSONL;
     struct fields fields = begin_line(out, is_json, "tracy gpu", "summary");
     gpu_write_totals(&fields, answer);
+    const char *group = request_text(answer->request, "group");
     for (size_t index = 0; index < analysis->rows.rows.count; index++) {
         fields = begin_line(out, is_json, "gpu", "group");
-        write_row(&fields, &analysis->rows.rows.items[index],
-                  request_chosen_word(answer->request, "group"));
+        write_row(&fields, &analysis->rows.rows.items[index], group ? group : gpu_group_names[0]);
         fields_end(&fields);
     }
     gpu_write_occurrence_lines(out, &analysis->occurrences, is_json);

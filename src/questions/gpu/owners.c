@@ -1,172 +1,242 @@
-// Gives GPU work to the host's operator or annotation around its launch. A row counts instances of
-// that span, and each instance's work is one sample.
+// Gives GPU work to its owners. A row counts calls: of operators, or of annotations if they are a
+// group and operators are not. Each call's work in the row is one sample. Where the work's own name
+// is a group, each piece of work is a sample instead.
+#include "model/owners.h"
 #include "questions/gpu/tally.h"
 
-struct owner_instance {
+// The work that one call gave to one row.
+struct call_share {
     uint64_t gpu_ns;
     uint32_t row;
-    uint32_t span; // the owner, or a launch without one; or NO_INDEX
+    uint32_t host_span; // whose time it counts, or NO_INDEX
     bool is_completed;
+};
+
+// Owners of the first few groups. Those of all the groups make a row.
+struct combination {
+    uint32_t row; // or NO_INDEX
+    bool is_match;
 };
 
 struct ownership {
     struct row_tally *tally;
     const struct trace *trace;
-    string_id shapes_key;       // or NO_INDEX
-    uint32_t *instance_of_span; // one more than its index
-    uint32_t *owner_of_span;
-    ARRAY(struct owner_instance) instances;
+    struct owner_index *index;
+    bool has_group[GPU_GROUP_COUNT];
+    string_id shapes_key; // or NO_INDEX
+    struct map combination_of_key;
+    ARRAY(struct combination) combinations;
+    uint32_t *first_share_of_call; // by span; one more than its index
+    struct map later_shares;       // by call and row
+    ARRAY(struct call_share) shares;
 };
 
-// The shortest annotation that another thread of the process is in for the whole of the span.
-static uint32_t find_waiting_annotation(const struct trace *trace, uint32_t track, uint32_t span) {
-    const struct process *process = trace_track_process(trace, track);
-    const struct spans *spans = &trace->spans;
-    uint32_t shortest = NO_INDEX;
-    for (uint32_t other = process->first_track; other < process->first_track + process->track_count;
-         other++) {
-        bool is_thread = other != track && trace->tracks.items[other].kind == TRACK_THREAD;
-        uint32_t around = is_thread ? trace_span_at(trace, other, spans->start_ns[span]) : NO_INDEX;
-        uint32_t found = NO_INDEX;
-        for (; around != NO_INDEX; around = spans->parent[around]) {
-            const struct label *label = trace_span_label(trace, around);
-            if (label->kind == SPAN_OPERATOR) { // that thread works, and does not wait
-                found = NO_INDEX;
-            } else if (found == NO_INDEX && label->kind == SPAN_ANNOTATION &&
-                       trace_span_end_ns(trace, around) >= trace_span_end_ns(trace, span)) {
-                found = around;
-            }
-        }
-        if (found != NO_INDEX &&
-            (shortest == NO_INDEX || spans->duration_ns[found] < spans->duration_ns[shortest])) {
-            shortest = found;
-        }
+// An item's owners, as rows go by them.
+struct claim {
+    uint32_t keys[GPU_GROUP_COUNT]; // NO_INDEX for no owner
+    string_id shapes;
+    uint32_t call, owner_span;
+};
+
+// An annotation stands in for a missing operator. Where operators are themselves ranges, few are
+// known for what they are, so the innermost range counts. A zone's launch is whatever span was
+// running, which is its owner if there is no better.
+static void stand_in_for_operator(const struct trace *trace, const struct gpu_item *item,
+                                  struct owners *owners) {
+    bool is_range = owners->operator_span != NO_INDEX &&
+                    trace_span_label(trace, owners->operator_span)->kind == SPAN_ANNOTATION;
+    uint32_t span = owners->annotation_span == NO_INDEX && item->zone
+                        ? trace->spans.launch[item->span]
+                        : owners->annotation_span;
+    if (span != NO_INDEX && (owners->operator_label == NO_INDEX || is_range)) {
+        owners->operator_label = trace->spans.label[span];
+        owners->operator_span = owners->call = span;
+        owners->operator_arguments = trace_span_argument_list(trace, span);
     }
-    return shortest;
 }
 
-// For each span, the innermost of the wanted kind around it, or else the innermost annotation. The
-// backward pass runs on a thread of its own, for the annotation that waits for it.
-static uint32_t *find_owners(const struct trace *trace, enum span_kind wanted) {
-    uint32_t *owners = memory_allocate(trace->spans.count, sizeof *owners);
-    for (uint32_t track = 0; track < trace->tracks.count; track++) {
-        const struct track *range = &trace->tracks.items[track];
-        bool runs_backward = false;
-        for (uint32_t span = range->first_span; span < range->first_span + range->span_count;
-             span++) {
-            uint32_t parent = trace->spans.parent[span];
-            uint32_t outer = parent == NO_INDEX ? NO_INDEX : owners[parent];
-            const struct label *label = trace_span_label(trace, span);
-            bool is_owner =
-                label->kind == wanted ||
-                (label->kind == SPAN_ANNOTATION &&
-                 (outer == NO_INDEX || trace_span_label(trace, outer)->kind == label->kind));
-            owners[span] = is_owner ? span : outer;
-            runs_backward |= owners[span] == NO_INDEX && label->traits & TRAIT_RUNS_BACKWARD;
-            if (runs_backward && owners[span] == NO_INDEX) {
-                owners[span] = find_waiting_annotation(trace, track, span);
-            }
-        }
-    }
-    return owners;
+static uint32_t key_of_text(string_id text) {
+    return text == EMPTY_STRING ? NO_INDEX : text;
 }
 
-// A zone's launch is whatever span was running, which is its owner if there is no better.
-static uint32_t find_owner(const struct ownership *ownership, const struct gpu_item *item) {
-    uint32_t launch = ownership->trace->spans.launch[item->span];
-    uint32_t owner = launch == NO_INDEX ? NO_INDEX : ownership->owner_of_span[launch];
-    return owner == NO_INDEX && item->zone ? launch : owner;
-}
-
-static string_id find_shapes(const struct ownership *ownership, uint32_t owner) {
-    const struct trace *trace = ownership->trace;
-    if (owner == NO_INDEX || ownership->shapes_key == NO_INDEX || !trace->spans.arguments) {
-        return EMPTY_STRING;
-    }
+static string_id find_shapes(const struct ownership *ownership, uint32_t arguments) {
     const struct argument *shapes =
-        trace_find_argument(trace, trace->spans.arguments[owner], ownership->shapes_key);
+        ownership->shapes_key == NO_INDEX
+            ? NULL
+            : trace_find_argument(ownership->trace, arguments, ownership->shapes_key);
     return shapes && shapes->type != ARGUMENT_INTEGER ? (string_id)shapes->value : EMPTY_STRING;
 }
 
-static uint32_t find_row(struct ownership *ownership, uint32_t owner) {
+static struct claim find_claim(const struct ownership *ownership, const struct gpu_item *item,
+                               struct owners owners) {
     const struct trace *trace = ownership->trace;
-    struct row_tally *tally = ownership->tally;
-    string_id name = owner == NO_INDEX ? NO_INDEX : trace_span_label(trace, owner)->name;
-    string_id shapes = find_shapes(ownership, owner);
-    struct gpu_row *row = tally_row(tally, name, shapes);
-    struct text nobody =
-        tally->options.group == GPU_BY_OPERATOR ? TEXT("(no operator)") : TEXT("(no annotation)");
-    row->label = owner == NO_INDEX ? nobody : trace_text(trace, name);
-    row->shapes = shapes == EMPTY_STRING ? (struct text){0} : trace_text(trace, shapes);
-    return (uint32_t)(row - tally->result.rows.items);
+    bool is_by_annotation =
+        ownership->has_group[GPU_BY_ANNOTATION] && !ownership->has_group[GPU_BY_OPERATOR];
+    if (ownership->has_group[GPU_BY_OPERATOR]) {
+        stand_in_for_operator(trace, item, &owners);
+    }
+    uint32_t annotation = owners.annotation_span, launch = trace->spans.launch[item->span];
+    uint32_t call = !is_by_annotation ? owners.call : annotation != NO_INDEX ? annotation : launch;
+    return (struct claim){
+        .keys = {[GPU_BY_NAME] = item->name,
+                 [GPU_BY_ANNOTATION] =
+                     annotation == NO_INDEX ? NO_INDEX : trace_span_label(trace, annotation)->name,
+                 [GPU_BY_OPERATOR] = owners.operator_label == NO_INDEX
+                                         ? NO_INDEX
+                                         : trace->labels.items[owners.operator_label].name,
+                 [GPU_BY_MODULE] = key_of_text(owners.module),
+                 [GPU_BY_INSTANCE] = key_of_text(owners.instance),
+                 [GPU_BY_FUNCTION] = key_of_text(owners.function),
+                 [GPU_BY_PHASE] = owners.phase,
+                 [GPU_BY_KIND] = owners.kind},
+        .shapes = find_shapes(ownership, owners.operator_arguments),
+        .call = call == NO_INDEX || ownership->has_group[GPU_BY_NAME] ? item->span : call,
+        .owner_span = is_by_annotation ? annotation : owners.operator_span};
 }
 
-static struct owner_instance *find_instance(struct ownership *ownership, uint32_t owner,
-                                      const struct gpu_item *item) {
-    uint32_t span = owner == NO_INDEX ? ownership->trace->spans.launch[item->span] : owner;
-    uint32_t *number = &ownership->instance_of_span[span == NO_INDEX ? item->span : span];
-    if (*number == 0) {
-        array_push(ownership->instances,
-                   (struct owner_instance){.row = find_row(ownership, owner), .span = span, .is_completed = true});
-        *number = (uint32_t)ownership->instances.count;
+static struct text spell_key(const struct ownership *ownership, enum gpu_group group,
+                             uint32_t key) {
+    switch (key == NO_INDEX ? GPU_BY_NOTHING : group) {
+    case GPU_BY_NOTHING:
+        return (struct text){0};
+    case GPU_BY_PHASE:
+        return text_of(phase_names[key]);
+    case GPU_BY_KIND:
+        return text_of(work_kind_names[key]);
+    case GPU_BY_MODULE:
+    case GPU_BY_INSTANCE:
+    case GPU_BY_FUNCTION:
+        return owners_text(ownership->index, key);
+    default:
+        return trace_text(ownership->trace, key);
     }
-    return &ownership->instances.items[*number - 1];
+}
+
+static struct combination *find_combination(struct ownership *ownership,
+                                            const struct claim *claim) {
+    const struct gpu_options *options = &ownership->tally->options;
+    const struct selection *selection = ownership->tally->scope->selection;
+    uint32_t found = NO_INDEX;
+    bool is_match = false;
+    for (size_t index = 0; index <= options->more_group_count; index++) {
+        enum gpu_group group = gpu_nth_group(options, index);
+        found =
+            map_intern(&ownership->combination_of_key, found,
+                       map_pack(claim->keys[group], claim->shapes), ownership->combinations.count);
+        if (found == ownership->combinations.count) {
+            struct text key = spell_key(ownership, group, claim->keys[group]);
+            is_match = is_match || (key.bytes && selection_matches(selection, key));
+            array_push(ownership->combinations,
+                       (struct combination){.row = NO_INDEX, .is_match = is_match});
+        }
+        is_match = ownership->combinations.items[found].is_match;
+    }
+    return &ownership->combinations.items[found];
+}
+
+static uint32_t add_row(struct ownership *ownership, const struct claim *claim) {
+    struct row_tally *tally = ownership->tally;
+    uint32_t number = (uint32_t)tally->result.rows.count;
+    struct gpu_row *row = tally_row(tally, NO_INDEX, number);
+    struct text *keys = memory_allocate(GPU_GROUP_COUNT, sizeof *keys);
+    struct buffer label = {0};
+    for (size_t index = 0; index <= tally->options.more_group_count; index++) {
+        enum gpu_group group = gpu_nth_group(&tally->options, index);
+        keys[group] = spell_key(ownership, group, claim->keys[group]);
+        buffer_append(&label, index > 0 ? TEXT(" / ") : TEXT(""));
+        buffer_append(&label, keys[group].bytes ? keys[group] : gpu_group_nobody(group));
+    }
+    row->keys = keys;
+    row->label = buffer_text(&label);
+    row->shapes = claim->shapes == EMPTY_STRING ? (struct text){0}
+                                                : trace_text(ownership->trace, claim->shapes);
+    return number;
+}
+
+// The host's time in a call goes to the first row that has its work.
+static struct call_share *find_share(struct ownership *ownership, const struct gpu_item *item,
+                                     uint32_t call, uint32_t row) {
+    const struct trace *trace = ownership->trace;
+    uint32_t fresh = (uint32_t)ownership->shares.count, host_span = NO_INDEX;
+    uint32_t *first = &ownership->first_share_of_call[call];
+    if (*first == 0) {
+        *first = fresh + 1;
+        bool is_on_host = span_kind_side(trace_span_label(trace, call)->kind) == SIDE_HOST;
+        host_span = is_on_host                              ? call
+                    : item->samples[ON_CPU] == SAMPLE_VALID ? trace->spans.launch[item->span]
+                                                            : NO_INDEX;
+    }
+    uint32_t share = *first - 1;
+    if (share != fresh && ownership->shares.items[share].row != row) {
+        share = map_intern(&ownership->later_shares, call, row, fresh);
+    }
+    array_extend(ownership->shares, (size_t)share + 1,
+                 (struct call_share){.row = row, .host_span = host_span, .is_completed = true});
+    return &ownership->shares.items[share];
 }
 
 static void give(struct ownership *ownership, const struct gpu_item *item) {
-    const struct trace *trace = ownership->trace;
     struct row_tally *tally = ownership->tally;
-    uint32_t owner = find_owner(ownership, item);
-    bool is_match =
-        gpu_item_matches(tally->scope, item) ||
-        (owner != NO_INDEX && tally->scope->selection->has_label[trace->spans.label[owner]]);
-    if (!is_match || gpu_item_duration(item, ON_GPU) < tally->options.least_gpu_ns) {
+    struct owners owners = owners_of(ownership->index, item->span);
+    struct claim claim = find_claim(ownership, item, owners);
+    struct combination *combination = find_combination(ownership, &claim);
+    if (!combination->is_match && !gpu_item_matches(tally->scope, item)) {
         return;
     }
-    struct owner_instance *instance = find_instance(ownership, owner, item);
-    instance->gpu_ns = add_unsigned_saturating(instance->gpu_ns, gpu_item_duration(item, ON_GPU));
-    instance->is_completed &= item->is_completed;
-    struct gpu_row *row = &tally->result.rows.items[instance->row];
+    if (combination->row == NO_INDEX) {
+        combination->row = add_row(ownership, &claim);
+    }
+    struct call_share *share = find_share(ownership, item, claim.call, combination->row);
+    share->gpu_ns = add_unsigned_saturating(share->gpu_ns, gpu_item_duration(item, ON_GPU));
+    share->is_completed &= item->is_completed;
+    struct gpu_row *row = &tally->result.rows.items[share->row];
     if (tally_note_item(tally, row, item)) {
-        row->owner_span = owner;
+        row->owner_span = claim.owner_span;
     }
 }
 
-static void count_instance(struct ownership *ownership, const struct owner_instance *instance) {
-    struct gpu_row *row = &ownership->tally->result.rows.items[instance->row];
+static void count_share(struct ownership *ownership, const struct call_share *share) {
+    struct gpu_row *row = &ownership->tally->result.rows.items[share->row];
     row->count++;
-    row->completed += instance->is_completed;
-    if (instance->is_completed) {
-        tally_add_sample(ownership->tally, row, ON_GPU, instance->gpu_ns);
+    row->completed += share->is_completed;
+    if (share->is_completed) {
+        tally_add_sample(ownership->tally, row, ON_GPU, share->gpu_ns);
     }
-    if (instance->is_completed && instance->span != NO_INDEX) {
+    if (share->is_completed && share->host_span != NO_INDEX) {
         tally_add_sample(ownership->tally, row, ON_CPU,
-                         (uint64_t)ownership->trace->spans.duration_ns[instance->span]);
+                         (uint64_t)ownership->trace->spans.duration_ns[share->host_span]);
     }
 }
 
 void tally_owners(struct row_tally *tally) {
     const struct trace *trace = tally->scope->trace;
-    enum span_kind wanted = tally->options.group == GPU_BY_OPERATOR ? SPAN_OPERATOR : SPAN_ANNOTATION;
+    const struct gpu_options *options = &tally->options;
     struct ownership ownership = {
         .tally = tally,
         .trace = trace,
-        .shapes_key = tally->options.splits_by_shapes ? strings_find(&trace->strings, TEXT(SHAPES_ARGUMENT)) : NO_INDEX,
-        .instance_of_span = memory_allocate(trace->spans.count, sizeof(uint32_t)),
-        .owner_of_span = find_owners(trace, wanted),
+        .index = owners_create(trace),
+        .shapes_key = options->splits_by_shapes
+                          ? strings_find(&trace->strings, TEXT(SHAPES_ARGUMENT))
+                          : NO_INDEX,
+        .first_share_of_call = memory_allocate(trace->spans.count, sizeof(uint32_t)),
     };
+    for (size_t index = 0; index <= options->more_group_count; index++) {
+        ownership.has_group[gpu_nth_group(options, index)] = true;
+    }
+    // Among zones, "annotation" alone means their recorded values instead.
+    bool takes_zones = options->group != GPU_BY_ANNOTATION || options->more_group_count > 0;
     struct item_cursor cursor = gpu_items_begin(tally->scope);
     for (struct gpu_item item; gpu_next_item(&cursor, &item);) {
-        // Among zones, "annotation" means their recorded values instead.
-        bool has_owner = !item.zone || tally->options.group == GPU_BY_OPERATOR;
-        if (has_owner && item.span != NO_INDEX && !item.is_nested) {
+        if ((takes_zones || !item.zone) && item.span != NO_INDEX && !item.is_nested &&
+            gpu_item_duration(&item, ON_GPU) >= options->least_gpu_ns) {
             give(&ownership, &item);
         }
     }
-    for (size_t index = 0; index < ownership.instances.count; index++) {
-        count_instance(&ownership, &ownership.instances.items[index]);
+    owners_release(ownership.index);
+    memory_free(ownership.first_share_of_call);
+    map_free(&ownership.later_shares);
+    ARRAY_EACH (const struct call_share, share, ownership.shares) {
+        count_share(&ownership, share);
     }
-    memory_free(ownership.owner_of_span);
-    memory_free(ownership.instance_of_span);
-    array_free(ownership.instances);
+    array_free(ownership.shares);
 }

@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "questions/common/absent_owners.h"
 #include "questions/gpu/gpu.h"
 
 enum {
@@ -9,9 +10,11 @@ enum {
 
 static const struct column result_columns[] = {
     COLUMNS_OF(gpu_analysis, devices, AS_RECORD(devices_type)),
-    NAMED_COLUMN("rows", gpu_analysis, rows.rows, "as --group and --sort ask",
-                 AS_ARRAY(gpu_row_type)),
+    NAMED_COLUMN("rows", gpu_analysis, row_table, "as --group and --sort ask",
+                 AS_TABLE(gpu_row_type)),
     OMITTED_ROWS_COLUMN(gpu_analysis, rows),
+    COLUMN_OF(gpu_analysis, owners_note, "how to record the owners that the trace lacks", AS_WORD,
+              OR_ABSENT),
     COLUMN_OF(gpu_analysis, occurrences, "as many as --occurrences asks for",
               AS_ARRAY(gpu_occurrence_type)),
 };
@@ -50,7 +53,7 @@ static bool parse_window(const struct request *request, struct interval *window,
 
 static struct gpu_options parse_options(const struct request *request) {
     bool is_lines = request->format == FORMAT_LOGFMT || request->format == FORMAT_JSONL;
-    return (struct gpu_options){
+    struct gpu_options options = {
         .group = request_choice(request, "group"),
         .order = request_choice(request, "sort"),
         .splits_by_shapes = request_has(request, "shapes"),
@@ -61,6 +64,13 @@ static struct gpu_options parse_options(const struct request *request) {
         .is_on_file_clock = is_lines,
         .gap_limit = unsigned_option(request, "gaps", DEFAULT_GAPS),
     };
+    index_array groups = request_all_choices(request, "group");
+    ARRAY_EACH (const uint32_t, group, groups) {
+        if (!gpu_options_have_group(&options, *group)) {
+            options.more_groups[options.more_group_count++] = *group;
+        }
+    }
+    return options;
 }
 
 static bool prepare(struct request *request, struct error *error) {
@@ -68,13 +78,21 @@ static bool prepare(struct request *request, struct error *error) {
     if (!parse_window(request, &(struct interval){0}, error)) {
         return false;
     }
-    if (options.splits_by_shapes && options.group != GPU_BY_OPERATOR) {
+    for (size_t index = 0; index <= options.more_group_count; index++) {
+        enum gpu_group group = gpu_nth_group(&options, index);
+        if (options.more_group_count > 0 && !gpu_group_combines(group)) {
+            return error_set(error, "--group %s stands alone, and combines with no other group.",
+                             gpu_group_names[group]);
+        }
+    }
+    if (options.splits_by_shapes && !gpu_options_have_group(&options, GPU_BY_OPERATOR)) {
         return error_set(error, "--shapes splits operators, so it needs --group op.");
     }
     if (request->limit == 0 && request->format >= FIRST_OWN_FORMAT) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
     request->filter.thread = NULL; // the GPU filter applies it, to launching threads too
+    request->reading.arguments.keeps_operators = gpu_options_follow_backward(&options);
     request->reading.keeps_gpu_events =
         options.occurrence_limit > 0 && !gpu_order_is_tail(options.order);
     return true;
@@ -115,7 +133,13 @@ static bool answer_gpu(struct answer *answer, struct error *error) {
         return selection_explain_unknown_thread(filter.thread, error);
     }
     parallel_for(request->jobs, PART_COUNT, compute_part, analysis);
-    answer->main_table = table_of_array(gpu_row_type, analysis->rows.rows);
+    const struct gpu_options *options = &analysis->options;
+    answer->main_table = analysis->row_table = gpu_rows_table(&analysis->rows, options);
+    analysis->owners_note =
+        owners_explain_absence(answer->trace,
+                               gpu_options_have_group(options, GPU_BY_MODULE) ||
+                                   gpu_options_have_group(options, GPU_BY_INSTANCE),
+                               gpu_options_have_group(options, GPU_BY_FUNCTION));
     return true;
 }
 
@@ -127,9 +151,9 @@ static const struct option_type gpu_options[] = {
                 [GPU_ORDER_ANNOTATIONS] = "annotations", [GPU_ORDER_LAST] = "last",
                 [GPU_ORDER_CONTEXT] = "context", [GPU_ORDER_THREAD] = "thread",
                 [GPU_ORDER_LABEL] = "label"),
-    GROUP_OPTION([GPU_BY_NAME] = "name", [GPU_BY_CONTEXT] = "context", [GPU_BY_THREAD] = "thread",
-                 [GPU_BY_ANNOTATION] = "annotation", [GPU_BY_OPERATOR] = "op",
-                 [GPU_BY_NOTHING] = "none"),
+    VALUED_OPTION("group", TAKES_CHOICE, "KEY",
+                  "what makes a row; owners combine, as in module,phase",
+                  .choices = gpu_group_names, .is_list = true),
     FILTER_OPTIONS,
     FLAG_OPTION("shapes", "with --group op, split operators by their input shapes"),
     GPU_OPTIONS,
@@ -157,7 +181,8 @@ const struct question gpu_question = {
             .purpose = "devices, kernels and GPU zones",
             .description =
                 "Says how busy each GPU was and with what, why it was idle, and which kernels, "
-                "zones or operators took its time. Exposed is communication under no compute.",
+                "zones, operators, modules or functions took its time. Exposed is communication "
+                "under no compute.",
             .options = gpu_options,
         },
     .schema = "weft.gpu/1",

@@ -236,10 +236,10 @@ struct gpu_rows gpu_rows_compute(const struct gpu_scope *scope, struct gpu_optio
     struct row_tally tally = {.scope = scope, .options = options};
     if (options.group == GPU_BY_CONTEXT) {
         tally_contexts(&tally);
-    } else if (options.group == GPU_BY_ANNOTATION) {
+    } else if (options.group == GPU_BY_ANNOTATION && options.more_group_count == 0) {
         tally_series(&tally);
     }
-    if (options.group == GPU_BY_OPERATOR || options.group == GPU_BY_ANNOTATION) {
+    if (gpu_options_have_owners(&options)) {
         tally_owners(&tally);
     } else {
         tally_items(&tally);

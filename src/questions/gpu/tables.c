@@ -112,10 +112,32 @@ const struct table_type devices_type =
 #define ANNOTATION(key, heading)                                                                   \
     ROW("annotation_" #key, values.key, "of a series' values", AS_REAL, OR_NULL, HEADED(heading, 0))
 
+static struct cell give_key(const struct table *table, size_t row, enum gpu_group group) {
+    const struct text *keys = ((const struct gpu_row *)table_row(table, row))->keys;
+    return keys && keys[group].bytes ? cell_of_text(keys[group]) : NULL_CELL;
+}
+
+#define KEY_GIVER(function, group)                                                                 \
+    static struct cell function(const struct table *table, size_t row) {                           \
+        return give_key(table, row, group);                                                        \
+    }
+
+KEY_GIVER(give_name, GPU_BY_NAME)
+KEY_GIVER(give_annotation, GPU_BY_ANNOTATION)
+KEY_GIVER(give_operator, GPU_BY_OPERATOR)
+KEY_GIVER(give_module, GPU_BY_MODULE)
+KEY_GIVER(give_instance, GPU_BY_INSTANCE)
+KEY_GIVER(give_function, GPU_BY_FUNCTION)
+KEY_GIVER(give_phase, GPU_BY_PHASE)
+KEY_GIVER(give_kind, GPU_BY_KIND)
+
+#define KEY(key, function, meaning) COMPUTED_COLUMN(key, function, meaning, AS_TEXT, OR_ABSENT)
+
 static const struct column row_columns[] = {
     COLUMN_OF(gpu_row, label, "what the group has in common", AS_TEXT, HEADED("name", 0)),
     COLUMN_OF(gpu_row, shapes, "of an operator's inputs", AS_TEXT, OR_NULL, HEADED("shapes", 0)),
-    COLUMN_OF(gpu_row, count, "of work, operators or values", AS_COUNT, HEADED("count", 0)),
+    COLUMN_OF(gpu_row, count, "of work, calls of operators, annotations or values", AS_COUNT,
+              HEADED("count", 0)),
     COLUMN_OF(gpu_row, completed, "of those, with an end", AS_COUNT, HEADED("completed", 0)),
     ROW("gpu_ns", clocks[ON_GPU].sum_ns, "in all, on the device", AS_WIDE_DURATION,
         HEADED("gpu", 0)),
@@ -138,6 +160,14 @@ static const struct column row_columns[] = {
     ANNOTATION(min, "least"),
     ANNOTATION(max, "most"),
     ANNOTATION(last, "last"),
+    KEY("name", give_name, "of the work, as one of several groups"),
+    KEY("annotation", give_annotation, "the innermost, or null"),
+    KEY("op", give_operator, "the innermost operator, or else annotation, or null"),
+    KEY("module", give_module, "the innermost module's class, or null"),
+    KEY("instance", give_instance, "that module by its place in the model, or null"),
+    KEY("function", give_function, "the innermost of the user's Python functions, or null"),
+    KEY("phase", give_phase, "the part of a training step"),
+    KEY("kind", give_kind, "what the work computes"),
 };
 
 const struct table_type gpu_row_type =

@@ -27,5 +27,5 @@ void tally_add_sample(struct row_tally *tally, struct gpu_row *row, enum gpu_clo
 // longest so far.
 bool tally_note_item(struct row_tally *tally, struct gpu_row *row, const struct gpu_item *item);
 
-// Makes a row for each operator or annotation that launched work.
+// Makes a row for each owner of work, or each combination of owners.
 void tally_owners(struct row_tally *tally);

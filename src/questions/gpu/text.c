@@ -56,6 +56,36 @@ static void write_caveats(const struct terminal *terminal, const struct gpu_anal
     }
 }
 
+// A row's own columns fit this too.
+struct keyed_row {
+    struct gpu_row row;
+    struct text keys[GPU_GROUP_COUNT]; // in the order of the groups
+};
+
+// Gives each group a column, in place of the label that joins them.
+static void spread_keys(struct table *table, const struct gpu_options *options) {
+    size_t key_count = options->more_group_count + 1;
+    struct keyed_row *rows = memory_allocate(table->row_count, sizeof *rows);
+    struct column *columns = memory_allocate(key_count + table->column_count, sizeof *columns);
+    table_drop_column(table, "label");
+    memcpy(columns + key_count, table->columns, table->column_count * sizeof *columns);
+    for (size_t index = 0; index < key_count; index++) {
+        enum gpu_group group = gpu_nth_group(options, index);
+        columns[index] = (struct column)NAMED_COLUMN(NULL, keyed_row, keys[0], NULL, AS_TEXT,
+                                                     HEADED(gpu_group_names[group], 0));
+        columns[index].offset += index * sizeof(struct text);
+        for (size_t row = 0; row < table->row_count; row++) {
+            rows[row].row = *(const struct gpu_row *)table_row(table, row);
+            struct text key = rows[row].row.keys[group];
+            rows[row].keys[index] = key.bytes ? key : gpu_group_nobody(group);
+        }
+    }
+    table->columns = columns;
+    table->column_count += key_count;
+    table->rows = rows;
+    table->row_size = sizeof *rows;
+}
+
 static void write_rows(const struct terminal *terminal, const struct gpu_analysis *analysis) {
     const struct gpu_rows *rows = &analysis->rows;
     struct table table = table_of_array(gpu_row_type, rows->rows);
@@ -67,6 +97,12 @@ static void write_rows(const struct terminal *terminal, const struct gpu_analysi
     if (is_all_completed) {
         table_drop_column(&table, "completed");
     }
+    const struct gpu_options *options = &analysis->options;
+    if (options->more_group_count > 0) {
+        spread_keys(&table, options);
+    } else if (options->group > GPU_BY_OPERATOR && options->group != GPU_BY_NOTHING) {
+        table_edit_column(&table, "label")->heading = gpu_group_names[options->group];
+    }
     if (table.row_count > 0) {
         table_write_text(&table, terminal);
     } else if (rows->omitted_rows == 0) {
@@ -77,6 +113,12 @@ static void write_rows(const struct terminal *terminal, const struct gpu_analysi
                           : TEXT("There is no GPU work to show.\n"));
     }
     table_write_omitted(terminal, rows->omitted_rows);
+    if (analysis->owners_note && table.row_count > 0) {
+        struct buffer words = {0};
+        buffer_append(&words, text_of(analysis->owners_note));
+        buffer_append_byte(terminal->out, '\n');
+        terminal_write_paragraph(terminal, 0, &words);
+    }
 }
 
 void gpu_write_text(const struct answer *answer, const struct terminal *terminal) {

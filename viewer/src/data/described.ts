@@ -585,6 +585,8 @@ export interface Gpu extends Devices {
   rows: GpuRow[];
   /** rows left out by --top */
   omitted_rows: number;
+  /** how to record the owners that the trace lacks */
+  owners_note?: string;
   /** as many as --occurrences asks for */
   occurrences: GpuOccurrence[];
 }
@@ -669,7 +671,7 @@ export interface GpuRow {
   label: string;
   /** of an operator's inputs */
   shapes: string | null;
-  /** of work, operators or values */
+  /** of work, calls of operators, annotations or values */
   count: number;
   /** of those, with an end */
   completed: number;
@@ -713,6 +715,22 @@ export interface GpuRow {
   annotation_max: number | null;
   /** of a series' values */
   annotation_last: number | null;
+  /** of the work, as one of several groups */
+  name?: string;
+  /** the innermost, or null */
+  annotation?: string;
+  /** the innermost operator, or else annotation, or null */
+  op?: string;
+  /** the innermost module's class, or null */
+  module?: string;
+  /** that module by its place in the model, or null */
+  instance?: string;
+  /** the innermost of the user's Python functions, or null */
+  function?: string;
+  /** the part of a training step */
+  phase?: string;
+  /** what the work computes */
+  kind?: string;
 }
 
 /** one event, kernel or zone */
