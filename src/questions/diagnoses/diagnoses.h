@@ -8,6 +8,8 @@
 // clang-format off
 #define EACH_CAUSE(DO) \
     /* On the host */ \
+    DO(data_loading) DO(recompilation) DO(garbage_collection) DO(pageable_copy) \
+    DO(allocator_churn) DO(host_sync) DO(host_work) DO(launch_bound) \
     /* On the device */ \
     /* Among ranks */ \
     /* In memory */ \

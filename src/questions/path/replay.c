@@ -291,3 +291,24 @@ int64_t replay_saving_ns(const struct replay *replay, const float *factors) {
     stop_playing(&playing);
     return saving_ns;
 }
+
+static double time_steps(const struct replay *replay, const float *factors, size_t first_step) {
+    struct playing playing = play(replay, factors);
+    playing.counts_gaps = true;
+    playing.first_step = first_step;
+    double step_ns = measure(&playing).step_ns;
+    stop_playing(&playing);
+    return step_ns;
+}
+
+int64_t replay_further_saving_ns(const struct replay *replay, const float *base,
+                                 const float *factors) {
+    size_t first_step = replay_is_steady(replay, factors);
+    float *both = replay_unchanged(replay);
+    for (size_t part = 0; part < replay->parts.count; part++) {
+        both[part] = base[part] * factors[part];
+    }
+    double saving_ns = time_steps(replay, base, first_step) - time_steps(replay, both, first_step);
+    memory_free(both);
+    return whole_ns(saving_ns);
+}

@@ -69,5 +69,9 @@ int64_t replay_period_ns(const struct replay *replay);
 // What the change would take from that once the loop runs steadily. Never negative.
 int64_t replay_saving_ns(const struct replay *replay, const float *factors);
 
+// The same for a run that has first been changed by `base`. The two factors of a part multiply.
+int64_t replay_further_saving_ns(const struct replay *replay, const float *base,
+                                 const float *factors);
+
 // How many processes take the steps.
 size_t replay_count_hosts(const struct replay *replay);
