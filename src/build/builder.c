@@ -124,8 +124,12 @@ void builder_nest_ties_outwards(struct builder *builder, uint32_t track) {
 
 void builder_mark_step(struct builder *builder, uint32_t label, int64_t number) {
     array_extend(builder->step_of_label, label + 1, NO_INDEX);
-    builder->step_of_label.items[label] = (uint32_t)builder->steps.count;
-    array_push(builder->steps, number);
+    uint32_t *step = &builder->step_of_label.items[label];
+    // A stored trace gives the number of each span, but those of a counted label all differ.
+    if (*step == NO_INDEX || builder->steps.items[*step] != UNKNOWN) {
+        *step = (uint32_t)builder->steps.count;
+        array_push(builder->steps, number);
+    }
 }
 
 void builder_add_argument(struct builder *builder, struct argument argument) {

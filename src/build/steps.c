@@ -5,7 +5,10 @@
 struct timed_step {
     struct step step;
     int64_t start_ns;
+    uint32_t process;
 };
+
+typedef ARRAY(struct timed_step) timed_steps;
 
 ORDER_BY(step_precedes, timed_step, RISING(step.source) RISING(start_ns))
 
@@ -46,25 +49,55 @@ static bool is_closing_stub(const struct trace *trace, struct step before, struc
             has_activity(trace, before));
 }
 
-void find_steps(struct builder *builder) {
-    struct trace *trace = &builder->trace;
-    array_extend(builder->step_of_label, trace->labels.count, NO_INDEX);
-    ARRAY(struct timed_step) steps = {0};
-    for (uint32_t span = 0; span < trace->spans.count && builder->steps.count > 0; span++) {
-        uint32_t step = builder->step_of_label.items[trace->spans.label[span]];
-        if (step != NO_INDEX) {
-            uint32_t source = trace_track_process(trace, trace_span_track(trace, span))->source;
-            array_push(steps, (struct timed_step){.step = {.number = builder->steps.items[step],
-                                                           .span = span,
-                                                           .source = source},
-                                                  .start_ns = trace->spans.start_ns[span]});
+// A step without a number that lies inside another such is a part of that one.
+static timed_steps list_marked_spans(const struct builder *builder, bool *is_counted_source) {
+    const struct trace *trace = &builder->trace;
+    timed_steps steps = {0};
+    ARRAY_EACH (const struct track, track, trace->tracks) {
+        uint32_t source = trace->processes.items[track->process].source;
+        int64_t covered_until_ns = INT64_MIN;
+        for (uint32_t span = track->first_span; span < track->first_span + track->span_count;
+             span++) {
+            uint32_t mark = builder->step_of_label.items[trace->spans.label[span]];
+            if (mark == NO_INDEX) {
+                continue;
+            }
+            int64_t number = builder->steps.items[mark];
+            if (number == UNKNOWN) {
+                if (trace_span_end_ns(trace, span) <= covered_until_ns) {
+                    continue;
+                }
+                covered_until_ns = trace_span_end_ns(trace, span);
+                is_counted_source[source] = true;
+            }
+            array_push(steps, (struct timed_step){
+                                  .step = {.number = number, .span = span, .source = source},
+                                  .start_ns = trace->spans.start_ns[span],
+                                  .process = track->process});
         }
     }
     array_sort(steps, step_precedes);
+    return steps;
+}
+
+void find_steps(struct builder *builder) {
+    struct trace *trace = &builder->trace;
+    if (builder->steps.count == 0) {
+        return;
+    }
+    array_extend(builder->step_of_label, trace->labels.count, NO_INDEX);
+    bool *is_counted_source = memory_allocate(trace->sources.count, sizeof *is_counted_source);
+    int64_t *counts = memory_allocate(trace->processes.count, sizeof *counts);
+    timed_steps steps = list_marked_spans(builder, is_counted_source);
     for (size_t index = 0; index < steps.count; index++) {
-        const struct timed_step *timed = &steps.items[index];
+        struct timed_step *timed = &steps.items[index];
         bool is_last = index + 1 == steps.count || timed[1].step.source != timed->step.source;
-        if (index == 0 || !is_last || !is_closing_stub(trace, timed[-1].step, timed->step)) {
+        if (timed->step.number == UNKNOWN) {
+            timed->step.number = ++counts[timed->process];
+            array_push(trace->steps, timed->step);
+        } else if (!is_counted_source[timed->step.source] &&
+                   (index == 0 || !is_last ||
+                    !is_closing_stub(trace, timed[-1].step, timed->step))) {
             array_push(trace->steps, timed->step);
         }
     }

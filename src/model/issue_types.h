@@ -142,6 +142,16 @@ ISSUE(ISSUE_ROUNDED_NUMBER, "rounded_number", SEVERITY_LOSS, 3800, "row with a r
       "A number lost digits, as in a spreadsheet, so its row was skipped.",
       "Use the file as the profiler wrote it.")
 
+ISSUE(ISSUE_UNMATCHED_GRAPH, "unmatched_graph", SEVERITY_NOTE, 3860,
+      "graph replay that lines up with no capture", "graph replays that line up with no capture",
+      "A replayed graph's kernels are not those of any captured graph, so they have no operators "
+      "or modules.",
+      "Record the capture in the same run as the replay, with every graph that it replays.")
+ISSUE(ISSUE_GRAPH_CAPTURE, "graph_capture", SEVERITY_NOTE, 3880,
+      "capture read as a description of graphs", "captures read as descriptions of graphs",
+      "A file recorded the capture of graphs that another replays. It only says whose their "
+      "kernels are, and its own time does not count.",
+      "To see its own time, give it to weft by itself.")
 ISSUE(ISSUE_KERNEL_ENCLOSES_KERNEL, "kernel_encloses_kernel", SEVERITY_NOTE, 3900,
       "kernel that encloses others", "kernels that enclose others",
       "A kernel lasts through later ones on its stream. Its duration is suspect, but counts as "

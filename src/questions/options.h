@@ -84,8 +84,8 @@ struct usage {
 #define BUDGET_OPTION                                                                              \
     VALUED_OPTION("budget", TAKES_TIME, "TIME", "the time that a frame may take, such as 16.7ms")
 #define FRAME_SPAN_OPTION                                                                          \
-    VALUED_OPTION("frame-span", TAKES_TEXT, "NAME",                                                \
-                  "take the spans, or the set of frames, with this name as the frames")
+    VALUED_OPTION("frame-span", TAKES_TEXT, "PATTERN",                                             \
+                  "the name of the spans, or the set, that are the frames; * and ? are wildcards")
 #define MAX_SIZE_OPTION                                                                            \
     VALUED_OPTION("max-size", TAKES_SIZE, "SIZE",                                                  \
                   "leave out the timeline's finest detail to stay within this (32MB by default)")

@@ -2,6 +2,7 @@
 
 #include "io/json/number.h"
 #include "read/vocabulary/vocabulary.h"
+#include "read/vocabulary/inference.h"
 
 void report_json_faults(struct builder *builder, const struct json_faults *faults) {
     static const enum issue issues[JSON_FAULT_COUNT] = {
@@ -59,6 +60,8 @@ uint32_t event_label(struct builder *builder, struct label label) {
     if (span_kind_side(label.kind) == SIDE_HOST && text_starts_with(name, TEXT(STEP_PREFIX)) &&
         decimal_parse_integer(text_from(name, strlen(STEP_PREFIX)), &step)) {
         builder_mark_step(builder, index, step);
+    } else if (span_kind_side(label.kind) == SIDE_HOST && vocabulary_names_batch(name)) {
+        builder_mark_step(builder, index, UNKNOWN);
     }
     return index;
 }

@@ -4,6 +4,7 @@
 #include "base/decimal.h"
 #include "questions/common/walk.h"
 #include "sql/views.h"
+#include "questions/common/inference.h"
 
 static inline void keep_depth(void *model, uint32_t track, struct visit *visit) {
     (void)track;
@@ -154,12 +155,42 @@ static struct cell give_step_time(const struct table *table, size_t step) {
     return cell_of_integer(model->steps.items[step].duration_ns);
 }
 
+static struct step_load load_of_step(const struct table *table, size_t step) {
+    const struct trace *trace = table->context;
+    return inference_load(trace, trace->steps.items[step].span, UNKNOWN);
+}
+
+static struct cell give_stage(const struct table *table, size_t step) {
+    enum batch_stage stage = load_of_step(table, step).batch.stage;
+    return cell_of_word(stage == STAGE_UNKNOWN ? NULL : batch_stage_names[stage]);
+}
+
+static struct cell give_batch(const struct table *table, size_t step) {
+    return cell_of_figure(load_of_step(table, step).batch.requests);
+}
+
+static struct cell give_tokens(const struct table *table, size_t step) {
+    return cell_of_figure(load_of_step(table, step).batch.tokens);
+}
+
+static struct cell give_token_rate(const struct table *table, size_t step) {
+    const struct trace *trace = table->context;
+    int64_t step_ns = give_step_time(table, step).integer;
+    return cell_of_real(
+        inference_load(trace, trace->steps.items[step].span, step_ns).tokens_per_second);
+}
+
 static const struct column steps[] = {
     SHOWN("number"),
     SHOWN("span.start_ns"),
     SHOWN("span.duration_ns"),
     SHOWN("span"),
     SHOWN("source"),
-    COMPUTED_COLUMN("step_ns", give_step_time, "its time, with its work on devices", AS_DURATION)};
+    COMPUTED_COLUMN("step_ns", give_step_time, "its time, with its work on devices", AS_DURATION),
+    COMPUTED_COLUMN("stage", give_stage, "of inference: prefill, decode, mixed or idle", AS_WORD),
+    COMPUTED_COLUMN("batch", give_batch, "the requests in it", AS_COUNT),
+    COMPUTED_COLUMN("tokens", give_tokens, "that it put through the model", AS_COUNT),
+    COMPUTED_COLUMN("tokens_per_second", give_token_rate, "over its time", AS_REAL),
+};
 
 const struct table_type steps_view = {.columns = steps, .column_count = COUNT_OF(steps)};

@@ -1,8 +1,9 @@
-// Frames come from the trace's own table, from its steps, or from spans of a given name.
+// Frames come from the trace's own table, from its steps, or from the spans that a pattern chooses.
 #include "base/map.h"
 #include "base/sort.h"
 #include "questions/common/steps.h"
 #include "questions/frames/parts.h"
+#include "questions/common/frame_span.h"
 
 static struct frame_row blank_row(const struct trace *trace, uint32_t track, int64_t number) {
     return (struct frame_row){
@@ -13,6 +14,7 @@ static struct frame_row blank_row(const struct trace *trace, uint32_t track, int
         .budget_ns = UNKNOWN,
         .input_ns = UNKNOWN,
         .asleep_ns = UNKNOWN,
+        .paced_end_ns = UNKNOWN,
         .source = trace_track_process(trace, track)->source,
         .track = track,
         .frame = NO_INDEX,
@@ -30,13 +32,17 @@ static void add_span(struct frames *frames, uint32_t track, uint32_t span, int64
     array_push(frames->rows, row);
 }
 
-// The set without a name, or else the one with the most frames.
-static string_id find_main_set(const struct frame_tables *tables) {
+// Of the sets that fit the pattern: the one without a name, or else the one with the most frames.
+static string_id find_main_set(const struct trace *trace, const char *pattern) {
+    const struct frame_tables *tables = &trace->framing;
     struct map counts = {0};
     string_id largest = NO_INDEX;
     uint32_t most = 0;
     for (size_t index = 0; index < tables->frames.count && largest != EMPTY_STRING; index++) {
         string_id set = tables->frames.items[index].set;
+        if (pattern && !frame_span_fits(text_of(pattern), trace_text(trace, set))) {
+            continue;
+        }
         uint32_t *count = map_at(&counts, set, 0);
         *count = *count == NO_INDEX ? 1 : *count + 1;
         if (*count > most || set == EMPTY_STRING) {
@@ -69,12 +75,14 @@ static void take_set(struct frames *frames, const struct selection *selection, s
     }
 }
 
-static void take_steps(struct frames *frames, const struct selection *selection) {
+// `has_label` may be NULL, for all steps.
+static void take_steps(struct frames *frames, const struct selection *selection,
+                       const bool *has_label) {
     const struct trace *trace = frames->trace;
     frames->origin = FROM_STEPS;
     ARRAY_EACH (const struct step, step, trace->steps) {
         uint32_t track = trace_span_track(trace, step->span);
-        if (selection->has_track[track]) {
+        if (selection->has_track[track] && (!has_label || has_label[trace->spans.label[step->span]])) {
             add_span(frames, track, step->span, step->number);
         }
     }
@@ -82,31 +90,18 @@ static void take_steps(struct frames *frames, const struct selection *selection)
 
 ORDER_BY(row_precedes, frame_row, RISING(source) RISING(start_ns))
 
-// A span inside another of its name is part of that frame.
-static void take_named_spans(struct frames *frames, const struct selection *selection,
-                             string_id name, enum side side) {
-    const struct trace *trace = frames->trace;
-    for (uint32_t track = 0; track < trace->tracks.count; track++) {
-        const struct track *range = &trace->tracks.items[track];
-        const struct process *process = trace_track_process(trace, track);
-        bool is_wanted =
-            selection->has_track[track] && process->side == side && !process->has_own_clock;
-        int64_t covered_until_ns = INT64_MIN;
-        for (uint32_t span = range->first_span;
-             is_wanted && span < range->first_span + range->span_count; span++) {
-            if (trace_span_label(trace, span)->name == name &&
-                trace_span_end_ns(trace, span) > covered_until_ns) {
-                covered_until_ns = trace_span_end_ns(trace, span);
-                add_span(frames, track, span, 0);
-            }
-        }
-    }
-}
-
-static void take_spans(struct frames *frames, const struct selection *selection, string_id name) {
+static void take_spans(struct frames *frames, const struct selection *selection,
+                       const bool *has_label) {
     frames->origin = FROM_SPANS;
     for (enum side side = 0; side < SIDE_COUNT && frames->rows.count == 0; side++) {
-        take_named_spans(frames, selection, name, side);
+        index_array spans = frame_span_list(frames->trace, has_label, side);
+        ARRAY_EACH (const uint32_t, span, spans) {
+            uint32_t track = trace_span_track(frames->trace, *span);
+            if (selection->has_track[track]) {
+                add_span(frames, track, *span, 0);
+            }
+        }
+        array_free(spans);
     }
     array_sort(frames->rows, row_precedes);
     for (size_t index = 0; index < frames->rows.count; index++) {
@@ -150,13 +145,18 @@ static void pace_steps(struct frames *frames) {
 void frames_collect(struct frames *frames, const struct selection *selection,
                     struct frame_options options) {
     const struct trace *trace = frames->trace;
-    string_id name = options.span_name ? strings_find(&trace->strings, text_of(options.span_name))
-                                       : find_main_set(&trace->framing);
-    take_set(frames, selection, name);
+    if (options.span_name) {
+        take_set(frames, selection, strings_find(&trace->strings, text_of(options.span_name)));
+    }
+    if (frames->rows.count == 0) {
+        take_set(frames, selection, find_main_set(trace, options.span_name));
+    }
     if (frames->rows.count == 0 && !options.span_name) {
-        take_steps(frames, selection);
+        take_steps(frames, selection, NULL);
     } else if (frames->rows.count == 0) {
-        take_spans(frames, selection, name);
+        bool *has_label = frame_span_choose_labels(trace, options.span_name);
+        (frame_span_chooses_steps(trace, has_label) ? take_steps : take_spans)(frames, selection, has_label);
+        memory_free(has_label);
     }
     for (size_t index = 0; index < frames->rows.count; index++) {
         struct frame_row *row = &frames->rows.items[index];
@@ -172,7 +172,7 @@ bool frames_explain_absence(const struct selection *selection, struct frame_opti
                             struct error *error) {
     const struct trace *trace = selection->trace;
     if (options.span_name) {
-        return error_set(error, "no selected span is named \"%s\"; `weft top` lists the names.",
+        return error_set(error, "no selected span is named \"%s\"; `weft top` lists the names, and * stands for any part of one.",
                          options.span_name);
     }
     return error_set(

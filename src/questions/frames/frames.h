@@ -38,7 +38,7 @@ enum frame_origin {
 };
 
 struct frame_options {
-    const char *span_name; // of the spans, or the set, that are the frames; or NULL
+    const char *span_name; // a pattern for the spans, or the set, that are the frames; or NULL
     int64_t budget_ns;     // or UNKNOWN, for the trace's own
 };
 
@@ -112,6 +112,11 @@ struct frames {
     named_counts causes, holders;
     ARRAY(struct frame_counter) counters;
 };
+
+// The time over which a row's tokens count. A span that is no step lacks its time on the devices.
+static inline int64_t frame_step_ns(const struct frame_row *row) {
+    return row->paced_end_ns == UNKNOWN ? UNKNOWN : row->work_ns;
+}
 
 // The rows with their verdicts, and the figures up to `pacing`. A time range chooses frames by
 // their starts. The rows, which are all that it allocates, are empty if there are no such frames.

@@ -47,6 +47,9 @@ static bool answer_frames(struct answer *answer, struct error *error) {
         return frames_explain_absence(answer->selection, request_framing(request), error);
     }
     frames_measure(&result->frames);
+    if (!request_has(request, "frame-span")) {
+        result->inference = inference_measure(answer->selection);
+    }
     int64_t number = request_number(request, "frame", UNKNOWN);
     if (number == UNKNOWN) {
         list_worst(result, request->limit, request_choice(request, "sort"));

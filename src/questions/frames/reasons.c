@@ -142,6 +142,7 @@ struct frame_line frame_describe(const struct trace *trace, const struct frame_r
     string_id process = trace_track_process(trace, row->track)->name;
     return (struct frame_line){
         .row = *row,
+        .load = inference_load(trace, row->span, frame_step_ns(row)),
         .reason = frame_reason(trace, row),
         .causes = list_notes(trace, row, FRAME_CAUSE),
         .holders = list_notes(trace, row, FRAME_HOLDER),

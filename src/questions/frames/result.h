@@ -4,10 +4,12 @@
 #include "questions/common/findings.h"
 #include "questions/frames/frames.h"
 #include "questions/question.h"
+#include "questions/common/inference.h"
 
 // A frame with its words.
 struct frame_line {
     struct frame_row row;
+    struct step_load load;
     struct text reason, causes, holders, process; // with no bytes if there are none
 };
 
@@ -28,6 +30,7 @@ struct frames_result {
     struct frames frames;
     ARRAY(struct frame_line) rows;
     size_t omitted_rows;
+    stage_rows inference;
     // With --frame, there is one row, and these set it beside the frame of its source whose work is
     // the median. If no other frame has finished, it is its own typical one.
     const struct frame_line *typical;

@@ -15,6 +15,7 @@ static const struct column line_columns[] = {
     FRAME(start_ns, "from the trace's start", AS_TIME, HEADED("start", 2)),
     FRAME(end_ns, "null if it never finished", AS_TIME, OR_NULL),
     FRAME(work_ns, "core and render", AS_DURATION, OR_NULL, HEADED("work", 0)),
+    STEP_LOAD_COLUMNS(frame_line),
     FRAME(core_ns, "the frame itself", AS_DURATION, OR_NULL),
     FRAME(render_ns, "drawing it", AS_DURATION, OR_NULL, HEADED("render", 3)),
     FRAME(wait_ns, "for the display", AS_DURATION, OR_NULL),
@@ -160,6 +161,7 @@ const struct table_type frames_type =
 
 static const struct column result_columns[] = {
     COLUMNS_OF(frames_result, frames, AS_RECORD(frames_type)),
+    STAGE_ROWS_COLUMN(frames_result),
     COLUMN_OF(frames_result, typical, "with --frame: the one whose work is the median",
               AS_POINTER(frame_line_type), OR_ABSENT),
     COLUMN_OF(frames_result, span_changes, "with --frame: the largest first",

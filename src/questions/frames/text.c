@@ -93,6 +93,7 @@ static void write_overview(const struct terminal *terminal, const struct frames_
     struct named_spread wholes[] = {{TEXT("work"), frames->work}, {TEXT("pacing"), frames->pacing}};
     write_table(terminal, table_of_spreads("each frame", (named_spreads){wholes, COUNT_OF(wholes)}),
                 SIZE_MAX);
+    write_table(terminal, table_of_array(stage_row_type, result->inference), SIZE_MAX);
     write_table(terminal, table_of_spreads("phase", frames->phases), MOST_MINOR_ROWS);
     write_table(terminal, table_of_spreads("from an input", frames->input_path), SIZE_MAX);
     write_table(terminal, table_of_array(burn_type, frames->burns), MOST_MINOR_ROWS);

@@ -185,6 +185,7 @@ static void measure_steps(struct device_sweep *sweep, struct device_time *device
                            .process = device->process,
                            .number = time->step.number,
                            .step_ns = time->duration_ns,
+                           .load = inference_load(trace, time->step.span, time->duration_ns),
                            .step_busy_share = share_of(
                                smaller(tally->all.length_ns, time->duration_ns), time->duration_ns),
                            .time = break_down(tally),

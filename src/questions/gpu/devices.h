@@ -4,6 +4,7 @@
 #include "questions/common/spread.h"
 #include "questions/gpu/idle.h"
 #include "table/column.h"
+#include "questions/common/inference.h"
 
 // Every figure is the length of a union. Compute, the two exposed parts and idle add up to the
 // span.
@@ -47,6 +48,7 @@ struct device_step {
     int64_t number;
     int64_t step_ns; // see struct step_time
     double step_busy_share;
+    struct step_load load;
     struct breakdown time;
     int64_t idle_before_ns; // since the work before its first; UNKNOWN if there was none
 };

@@ -35,6 +35,7 @@ struct gpu_analysis {
     struct gpu_scope scope;
     struct gpu_options options;
     struct devices devices;
+    stage_rows inference;
     struct gpu_rows rows;
     struct table row_table;
     const char *owners_note; // or NULL

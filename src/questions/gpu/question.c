@@ -10,6 +10,7 @@ enum {
 
 static const struct column result_columns[] = {
     COLUMNS_OF(gpu_analysis, devices, AS_RECORD(devices_type)),
+    STAGE_ROWS_COLUMN(gpu_analysis),
     NAMED_COLUMN("rows", gpu_analysis, row_table, "as --group and --sort ask",
                  AS_TABLE(gpu_row_type)),
     OMITTED_ROWS_COLUMN(gpu_analysis, rows),
@@ -111,6 +112,7 @@ static void compute_part(void *context, size_t part, unsigned worker) {
     struct gpu_options options = analysis->options;
     if (part == PART_DEVICES) {
         analysis->devices = devices_compute(&analysis->scope, options.gap_limit);
+        analysis->inference = inference_measure(analysis->scope.selection);
     } else if (part == PART_ROWS) {
         analysis->rows = gpu_rows_compute(&analysis->scope, options);
     } else {

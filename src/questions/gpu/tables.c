@@ -55,6 +55,7 @@ static const struct column step_columns[] = {
     COLUMN_OF(device_step, device, "its name", AS_TEXT, HEADED("device", 0)),
     NAMED_COLUMN("step", device_step, number, "its number", AS_NUMBER, HEADED("step", 0)),
     COLUMN_OF(device_step, step_ns, "as a stopwatch would give", AS_DURATION, HEADED("took", 0)),
+    STEP_LOAD_COLUMNS(device_step),
     COLUMN_OF(device_step, step_busy_share, "of that time", AS_SHARE, OR_NULL,
               HEADED("busy% of it", 0)),
     COLUMN_OF(device_step, idle_before_ns, "since the work before its first", AS_DURATION, OR_NULL,

@@ -131,6 +131,7 @@ void gpu_write_text(const struct answer *answer, const struct terminal *terminal
     write_table(terminal, table);
     write_table(terminal, table_of_array(host_activity_type, devices->activities));
     write_caveats(terminal, analysis);
+    write_table(terminal, table_of_array(stage_row_type, analysis->inference));
     write_table(terminal, table_limited(table_of_array(device_step_type, devices->steps),
                                         answer->request->limit));
     write_table(terminal, table_of_array(device_gap_type, devices->gaps));

@@ -3,6 +3,7 @@
 #include "base/search.h"
 #include "base/sort.h"
 #include "questions/path/graph.h"
+#include "questions/common/frame_span.h"
 
 typedef ARRAY(struct step_member) member_array;
 
@@ -23,21 +24,24 @@ ORDER_BY(member_precedes, step_member, RISING(process) RISING(host.start_ns))
 
 static member_array list_members(const struct trace *trace, const char *span_name) {
     member_array members = {0};
-    step_time_array times = span_name ? (step_time_array){0} : step_times(trace);
+    bool *has_label = span_name ? frame_span_choose_labels(trace, span_name) : NULL;
+    bool are_steps = !has_label || frame_span_chooses_steps(trace, has_label);
+    step_time_array times = are_steps ? step_times(trace) : (step_time_array){0};
     ARRAY_EACH (const struct step_time, time, times) {
-        add_member(&members, trace, time->step.span, time->step.number);
-        array_last(members).start_ns = time->paced.start_ns;
-    }
-    array_free(times);
-    string_id name = span_name ? strings_find(&trace->strings, text_of(span_name)) : NO_INDEX;
-    for (uint32_t span = 0; span < trace->spans.count && name != NO_INDEX; span++) {
-        const struct label *label = trace_span_label(trace, span);
-        if (label->name == name && span_kind_side(label->kind) == SIDE_HOST) {
-            add_member(&members, trace, span, 1);
+        if (!has_label || has_label[trace->spans.label[time->step.span]]) {
+            add_member(&members, trace, time->step.span, time->step.number);
+            array_last(members).start_ns = time->paced.start_ns;
         }
     }
+    index_array spans = are_steps ? (index_array){0} : frame_span_list(trace, has_label, SIDE_HOST);
+    ARRAY_EACH (const uint32_t, span, spans) {
+        add_member(&members, trace, *span, 1);
+    }
+    array_free(times);
+    array_free(spans);
+    memory_free(has_label);
     array_sort(members, member_precedes);
-    for (size_t index = 1; index < members.count && span_name; index++) {
+    for (size_t index = 1; index < members.count && !are_steps; index++) {
         struct step_member *member = &members.items[index];
         member->number = member[-1].process == member->process ? member[-1].number + 1 : 1;
     }

@@ -65,6 +65,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .format = trace->sources.items[0].format,
         .frame_count = (int64_t)trace->framing.frames.count,
         .steps = steps_measure(trace),
+        .inference = inference_measure(selection),
         .top = rank_work(selection, options.jobs),
         .limit = options.limit,
         .gpu = measure_devices(selection),

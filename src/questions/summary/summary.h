@@ -25,6 +25,7 @@ struct summary {
     const char *format;
     int64_t bytes, frame_count;
     struct step_figures steps;
+    stage_rows inference;
     struct top top; // by name, without async lanes unless there is nothing else
     struct devices gpu;
     size_t limit;

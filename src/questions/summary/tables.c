@@ -51,6 +51,7 @@ static const struct column summary_columns[] = {
     COUNT("step_count", steps.count, "of the source with the most"),
     NAMED_COLUMN("median_step_ns", summary, steps.median_ns, "over all sources", AS_DURATION,
                  OR_NULL),
+    STAGE_ROWS_COLUMN(summary),
     NAMED_COLUMN("sources", summary, trace.sources, "in the order read", AS_ARRAY(source_type)),
     NAMED_COLUMN("identity", summary, trace.measurements.facts, "what the run says of itself",
                  AS_ARRAY(identity_type)),

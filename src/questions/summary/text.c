@@ -33,6 +33,8 @@ static void write_identity(const struct terminal *terminal, const struct summary
     terminal_write(terminal, STYLE_BOLD, summary->title);
     buffer_append_byte(terminal->out, '\n');
     terminal_write_paragraph(terminal, 0, &facts);
+    inference_describe(summary->inference, &facts);
+    terminal_write_paragraph(terminal, 0, &facts);
 }
 
 // The span from first work to last hides the time that steps spend on the host at either end.

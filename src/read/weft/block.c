@@ -1,6 +1,7 @@
 #include "read/weft/block.h"
 
 #include "read/texts.h"
+#include "read/vocabulary/inference.h"
 
 #define DURATION_COLUMN "duration_ns"
 
@@ -253,9 +254,12 @@ size_t block_read(struct block_reader *reader, const struct stored_block *block)
                     ? restore_column(&reader->restoring, column, reader->values.items, sound, rows)
                     : 0;
     }
-    bool finds_steps = reader->may_lack_steps && reader->restoring.table == TABLE_LABELS;
-    for (size_t row = 0; finds_steps && row < sound; row++) {
-        event_label(reader->restoring.builder, ((const struct label *)rows)[row]);
+    for (size_t row = 0; reader->restoring.table == TABLE_LABELS && row < sound; row++) {
+        struct builder *builder = reader->restoring.builder;
+        struct label label = ((const struct label *)rows)[row];
+        if (reader->may_lack_steps || vocabulary_names_batch(builder_text(builder, label.name))) {
+            event_label(builder, label);
+        }
     }
     return restore_rows(&reader->restoring, rows, sound);
 }
