@@ -17,7 +17,8 @@ enum batch_stage {
 struct inference_batch {
     enum batch_stage stage;
     int64_t requests;
-    int64_t tokens; // that went through the model: those of prompts, and one or more for each answer
+    int64_t
+        tokens; // that went through the model: those of prompts, and one or more for each answer
 };
 
 #define NO_BATCH                                                                                   \

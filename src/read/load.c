@@ -8,6 +8,7 @@
 #include "model/missing_work.h"
 #include "read/build/units.h"
 #include "read/formats.h"
+#include "read/graphs/graphs.h"
 #include "read/load_file.h"
 #include "read/vocabulary/vocabulary.h"
 
@@ -199,16 +200,24 @@ static struct trace merge_outcomes(outcome_array outcomes, unsigned jobs) {
 
 // Takes the outcomes over. `preamble` goes before the first failure if there is no trace at all.
 // `account` may be NULL.
-static bool make_run(outcome_array outcomes, const char *preamble, unsigned jobs,
-                     struct trace *trace, struct file_account *account, struct error *error) {
+static bool make_run(outcome_array outcomes, const char *preamble,
+                     const struct read_options *options, struct trace *trace,
+                     struct file_account *account, struct error *error) {
+    unsigned jobs = options->scanning.jobs;
     bool is_usable = admit_traces(outcomes, error);
     enum issue failure = ISSUE_UNREADABLE_FILE;
     if (is_usable && count_traces(outcomes) == 0) {
         is_usable = error_set(error, "%s%s", preamble, outcomes_find_cause(&outcomes, 0));
         failure = outcomes_have_unreadable(&outcomes, 0) ? failure : ISSUE_SKIPPED_FILE;
     }
+    outcome_array descriptions = graphs_take_descriptions(outcomes);
     is_usable =
         is_usable && keep_latest_run(outcomes, jobs, account ? &account->identities : NULL, error);
+    // A question that does not read operators' arguments does not ask whose the work is.
+    if (is_usable && (options->arguments.keeps_operators || options->arguments.keeps_all)) {
+        graphs_state_owners(outcomes, descriptions);
+    }
+    outcomes_cut(&descriptions, 0);
     *trace = is_usable ? merge_outcomes(outcomes, jobs) : (struct trace){0};
     if (account && !is_usable) {
         account->failure = failure;
@@ -225,14 +234,14 @@ bool load_files(const struct file_list *files, const struct read_options *option
     }
     bool is_named = files->files.count > 0 && files->files.items[0].is_named;
     return make_run(load_list(files, options),
-                    is_named ? "" : "the folder holds no usable trace: ", options->scanning.jobs,
-                    trace, NULL, error);
+                    is_named ? "" : "the folder holds no usable trace: ", options, trace, NULL,
+                    error);
 }
 
 bool load_alone(struct file_entry file, const struct read_options *options, struct trace *trace,
                 struct file_account *account, struct error *error) {
     outcome_array outcomes = load_list(&(struct file_list){.files = {&file, 1}}, options);
-    return make_run(outcomes, "", options->scanning.jobs, trace, account, error);
+    return make_run(outcomes, "", options, trace, account, error);
 }
 
 bool load_stream(struct stream *stream, const char *name, const struct read_options *options,
@@ -242,5 +251,5 @@ bool load_stream(struct stream *stream, const char *name, const struct read_opti
         .name = name, .is_named = true, .options = options, .outcomes = &outcomes};
     load_input(&input, stream);
     outcomes.items[0].is_named = outcomes.count == 1;
-    return make_run(outcomes, "", options->scanning.jobs, trace, NULL, error);
+    return make_run(outcomes, "", options, trace, NULL, error);
 }

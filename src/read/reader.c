@@ -1,8 +1,8 @@
 #include "read/reader.h"
 
 #include "io/json/number.h"
-#include "read/vocabulary/vocabulary.h"
 #include "read/vocabulary/inference.h"
+#include "read/vocabulary/vocabulary.h"
 
 void report_json_faults(struct builder *builder, const struct json_faults *faults) {
     static const enum issue issues[JSON_FAULT_COUNT] = {

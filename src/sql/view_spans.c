@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/decimal.h"
+#include "questions/common/inference.h"
 #include "questions/common/walk.h"
 #include "sql/views.h"
-#include "questions/common/inference.h"
 
 static inline void keep_depth(void *model, uint32_t track, struct visit *visit) {
     (void)track;

@@ -95,7 +95,8 @@ const struct question check_question = {
         },
     .schema = "weft.check/1",
     .type = &result_type,
-    .arguments.keeps_secrets = true, // to say how many a report would withhold
+    // To say how many secrets a report would withhold, and whether graphs line up with captures.
+    .arguments = {.keeps_secrets = true, .keeps_operators = true},
     .answer = answer_check,
     .write_text = write_text,
 };

@@ -13,6 +13,6 @@ bool *frame_span_choose_labels(const struct trace *trace, const char *pattern);
 // The chosen spans of one side that lie in no other chosen one, by track and time.
 index_array frame_span_list(const struct trace *trace, const bool *has_label, enum side side);
 
-// Whether the chosen spans are some of the trace's own steps, and nothing else. They then keep their
-// numbers, and their time on the devices.
+// Whether the chosen spans are some of the trace's own steps, and nothing else. They then keep
+// their numbers, and their time on the devices.
 bool frame_span_chooses_steps(const struct trace *trace, const bool *has_label);

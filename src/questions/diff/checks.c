@@ -10,6 +10,14 @@ static bool are_at_odds(struct text one, struct text other) {
     return one.length > 0 && other.length > 0 && !text_equal(one, other);
 }
 
+static struct text describe_devices(const struct compared_run *one,
+                                    const struct compared_run *other) {
+    return are_at_odds(one->device_model, other->device_model)
+               ? text_printf("%s ran on %s, and %s on %s.", one->path.bytes,
+                             one->device_model.bytes, other->path.bytes, other->device_model.bytes)
+               : TEXT("");
+}
+
 // How the two differ; empty if they do not.
 static struct text describe_mismatch(const struct compared_run *one,
                                      const struct compared_run *other) {
@@ -28,9 +36,8 @@ static struct text describe_mismatch(const struct compared_run *one,
         return text_printf("%s has %ss and %s has none.", with->path.bytes, step_noun(with->steps),
                            with == one ? other_path : path);
     }
-    if (are_at_odds(one->device_model, other->device_model)) {
-        return text_printf("%s ran on %s, and %s on %s.", path, one->device_model.bytes, other_path,
-                           other->device_model.bytes);
+    if (one->version == other->version && are_at_odds(one->device_model, other->device_model)) {
+        return describe_devices(one, other);
     }
     if (one->world_size != UNKNOWN && other->world_size != UNKNOWN &&
         one->world_size != other->world_size) {
@@ -142,9 +149,12 @@ bool diff_check_runs(struct diff *diff) {
         has_one_unit &= runs[index].counts_instructions == runs[0].counts_instructions;
     }
     diff->has_equal_steps |= diff->steps == NO_STEPS;
-    check_pairs(diff, "not_comparable",
-                TEXT("Record both sides in the same way, on the same hardware."),
-                describe_mismatch);
+    // Owners are there to compare GPUs by, but a gate is about a change to the program.
+    struct text remedy = TEXT("Record both sides in the same way, on the same hardware.");
+    if (check_pairs(diff, "not_comparable", remedy, describe_mismatch) &&
+        (diff->group == DIFF_BY_NAME || !isnan(diff->threshold))) {
+        check_pairs(diff, "not_comparable", remedy, describe_devices);
+    }
     check_loss(diff);
     diff->has_enough_runs =
         check_pairs(diff, "ranks_as_runs",

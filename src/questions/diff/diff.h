@@ -28,6 +28,7 @@ enum diff_calls {
 // A span name on one side, or a total. Figures are in nanoseconds, or in bytes for memory.
 struct diff_row {
     struct text name;
+    struct text shapes;  // no bytes unless operators are split by them
     uint32_t name_index; // NO_INDEX for a total
     enum total total;    // TOTAL_COUNT for a span name
     enum side side;
@@ -62,6 +63,7 @@ struct diff_tables {
 
 struct diff {
     const struct digests *digests;
+    enum diff_group group;
     double threshold;     // of the gate, as a share; NaN for no gate
     bool has_enough_runs; // to tell a change from noise
     double confidence;    // with which all intervals hold together; NaN without enough runs
@@ -129,6 +131,11 @@ static inline bool diff_row_has_changed(const struct diff_row *row) {
 
 static inline const struct stable_name *diff_path_name(const struct diff *diff, uint32_t path) {
     return &diff->digests->names.items[diff->digests->paths.items[path].name];
+}
+
+// With its shapes, if it has any.
+static inline struct text diff_row_title(const struct diff_row *row) {
+    return row->shapes.bytes ? text_printf("%s %s", row->name.bytes, row->shapes.bytes) : row->name;
 }
 
 // It has no bytes if nothing explains the row.

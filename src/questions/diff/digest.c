@@ -50,6 +50,12 @@ struct run_digester {
     struct map measured_steps; // by source and number
     uint32_t *name_of_label;
     uint32_t *open_spans; // by name
+    // These are for rows of owners.
+    struct owner_index *owners;
+    struct map name_of_owner; // by where its text lies, and its shapes
+    index_array latest_calls; // by name
+    string_id shapes_key;
+    bool has_work, has_owner;
 };
 
 static struct text keep_text(struct digests *digests, struct text text) {
@@ -64,25 +70,65 @@ static void likeness_add(struct run_likeness *likeness, struct interval time) {
     likeness->variety |= UINT64_C(1) << (duration >> 58);
 }
 
+static string_id stabilise(struct digests *digests, struct text name, struct buffer *scratch) {
+    scratch->length = 0;
+    diff_append_stable_name(scratch, name);
+    return strings_intern(&digests->strings, buffer_text(scratch));
+}
+
+static uint32_t find_name(struct digests *digests, string_id id, string_id shapes, enum side side) {
+    id = frame_matcher_name(&digests->functions, id);
+    uint32_t index =
+        map_intern(&digests->name_indices, map_pack(id, shapes), side, digests->names.count);
+    array_extend(digests->names, (size_t)index + 1,
+                 (struct stable_name){.text = strings_text(&digests->strings, id),
+                                      .shapes = shapes == EMPTY_STRING
+                                                    ? (struct text){0}
+                                                    : strings_text(&digests->strings, shapes),
+                                      .side = side});
+    return index;
+}
+
+// The functions of a graph's capture are stated, and have no labels.
 static void match_names(struct run_digester *digester) {
     struct digests *digests = digester->digests;
     const struct trace *trace = digester->trace;
-    struct buffer name = {0};
-    digester->name_of_label = memory_allocate(trace->labels.count, sizeof(uint32_t));
+    bool is_after = digester->run->version == AFTER;
+    struct buffer scratch = {0};
+    uint32_t *names = digester->name_of_label = memory_allocate(trace->labels.count, sizeof *names);
     for (size_t label = 0; label < trace->labels.count; label++) {
-        name.length = 0;
-        diff_append_stable_name(&name, trace_text(trace, trace->labels.items[label].name));
-        string_id id = strings_intern(&digests->strings, buffer_text(&name));
-        enum side side = span_kind_side(trace->labels.items[label].kind);
-        uint32_t *index = map_at(&digests->name_indices, id, side);
-        if (*index == NO_INDEX) {
-            *index = (uint32_t)digests->names.count;
-            array_push(digests->names,
-                       (struct stable_name){strings_text(&digests->strings, id), side});
-        }
-        digester->name_of_label[label] = *index;
+        names[label] =
+            stabilise(digests, trace_text(trace, trace->labels.items[label].name), &scratch);
+        frame_matcher_see(&digests->functions, &digests->strings, names[label], is_after);
     }
-    buffer_free(&name);
+    for (size_t row = 0; row < trace->stated_owners.count && digests->group == DIFF_BY_FUNCTION;
+         row++) {
+        struct text function = trace_text(trace, trace->stated_owners.items[row].function);
+        frame_matcher_see(&digests->functions, &digests->strings,
+                          stabilise(digests, function, &scratch), is_after);
+    }
+    if (is_after) {
+        frame_matcher_match(&digests->functions);
+    }
+    for (size_t label = 0; label < trace->labels.count && digests->group == DIFF_BY_NAME; label++) {
+        names[label] = find_name(digests, names[label], EMPTY_STRING,
+                                 span_kind_side(trace->labels.items[label].kind));
+    }
+    buffer_free(&scratch);
+}
+
+// Where only some of the trace's steps are compared, the others are no part of the gaps between
+// them.
+static int64_t find_next_step(const struct trace *trace, const struct frame_row *row) {
+    size_t next = row->paced_end_ns == UNKNOWN
+                      ? trace->steps.count
+                      : trace_first_step_after(trace, &trace->steps, row->source,
+                                               trace_span_end_ns(trace, row->span));
+    const struct step *step = next < trace->steps.count ? &trace->steps.items[next] : NULL;
+    return step && step->source == row->source &&
+                   trace->spans.start_ns[step->span] >= trace_span_end_ns(trace, row->span)
+               ? trace->spans.start_ns[step->span]
+               : INT64_MAX;
 }
 
 static struct interval time_on_host(const struct trace *trace, const struct frame_row *row) {
@@ -100,6 +146,7 @@ static void add_windows(struct run_digester *digester, const struct frame_row *r
         const struct frame_row *row = &rows[index];
         struct interval time = {time_on_host(trace, row).start_ns,
                                 index + 1 < count ? time_on_host(trace, row + 1).start_ns : end_ns};
+        time.end_ns = smaller(time.end_ns, find_next_step(trace, row));
         if (row->work_ns != UNKNOWN) {
             *map_at(&digester->measured_steps, row->source, (uint64_t)row->number) = 0;
             array_push(
@@ -206,7 +253,7 @@ static uint32_t find_path(struct run_digester *digester, uint32_t parent, uint32
                    (struct diff_path){.parent = parent,
                                       .name = name,
                                       .depth = depth,
-                                      .is_recursive = digester->open_spans[name] > 0});
+                                      .is_recursive = depth > 0 && digester->open_spans[name] > 0});
     }
     array_extend(digester->run->path_ns, (size_t)*path + 1, (struct span_tally){0});
     return *path;
@@ -218,36 +265,83 @@ static bool is_compared(const struct run_digester *digester, uint32_t span) {
                                      digester->trace->spans.launch[span] == NO_INDEX);
 }
 
-static void enter_span(void *context, uint32_t track, struct visit *visit) {
-    struct run_digester *digester = context;
-    if (!is_compared(digester, visit->span)) {
-        return;
+static uint32_t find_owner(struct run_digester *digester, const struct owners *owners) {
+    struct digests *digests = digester->digests;
+    const struct trace *trace = digester->trace;
+    struct text owner = diff_owner_name(trace, digester->owners, owners, digests->group);
+    const struct argument *argument =
+        trace_find_argument(trace, owners->operator_arguments, digester->shapes_key);
+    string_id shapes =
+        argument && argument->type != ARGUMENT_INTEGER ? (string_id)argument->value : EMPTY_STRING;
+    digester->has_work = true;
+    digester->has_owner |= owner.length > 0;
+    uint32_t *name = map_at(&digester->name_of_owner, (uintptr_t)owner.bytes, shapes);
+    if (*name == NO_INDEX) {
+        struct buffer scratch = {0};
+        owner = owner.length > 0 ? owner : text_printf("(no %s)", diff_group_noun(digests->group));
+        string_id id = stabilise(digests, owner, &scratch);
+        *name = find_name(digests, id, strings_intern(&digests->strings, trace_text(trace, shapes)),
+                          SIDE_DEVICE);
+        buffer_free(&scratch);
     }
+    return *name;
+}
+
+// Calls are those of operators, which do not depend on how many kernels a library takes for one.
+static void add_to_owner(struct run_digester *digester, struct visit *visit, enum step_slot slot) {
+    struct compared_run *run = digester->run;
+    struct owners owners = owners_of(digester->owners, visit->span);
+    uint32_t name = find_owner(digester, &owners);
+    array_extend(run->name_ns, (size_t)name + 1, (struct span_tally){0});
+    array_extend(run->name_counts, (size_t)name + 1, (struct span_tally){0});
+    array_extend(digester->latest_calls, (size_t)name + 1, NO_INDEX);
+    visit->note = find_path(digester, NO_INDEX, name);
+    accumulate(&run->path_ns.items[visit->note].in[slot], visit->duration_ns);
+    accumulate(&run->name_ns.items[name].in[slot], visit->duration_ns);
+    run->name_counts.items[name].in[slot] += digester->latest_calls.items[name] != owners.call;
+    digester->latest_calls.items[name] = owners.call;
+}
+
+static void add_to_name(struct run_digester *digester, struct visit *visit, enum step_slot slot) {
     struct compared_run *run = digester->run;
     const struct label *label = trace_span_label(digester->trace, visit->span);
     uint32_t name = digester->name_of_label[digester->trace->spans.label[visit->span]];
-    enum step_slot slot = find_slot(digester, track, visit->span);
     int64_t duration_ns = label->role == ROLE_HASHING ? 0 : visit->duration_ns;
-    likeness_add(&run->likeness, interval_of_span(digester->trace, visit->span));
-
     visit->note = find_path(digester, visit->note, name);
     accumulate(&run->path_ns.items[visit->note].in[slot], duration_ns);
     run->name_counts.items[name].in[slot] += label->role == ROLE_ORDINARY;
     if (digester->open_spans[name]++ == 0) {
         accumulate(&run->name_ns.items[name].in[slot], duration_ns);
     }
+}
+
+static void enter_span(void *context, uint32_t track, struct visit *visit) {
+    struct run_digester *digester = context;
+    if (!is_compared(digester, visit->span)) {
+        return;
+    }
+    const struct label *label = trace_span_label(digester->trace, visit->span);
+    enum step_slot slot = find_slot(digester, track, visit->span);
+    likeness_add(&digester->run->likeness, interval_of_span(digester->trace, visit->span));
+    if (!digester->owners) {
+        add_to_name(digester, visit, slot);
+    } else if (span_kind_is_device_work(label->kind) &&
+               visit->note == NO_INDEX) { // or it is nested
+        add_to_owner(digester, visit, slot);
+    }
     if (label->kind == SPAN_KERNEL) {
-        struct run_total *kernels = &run->totals[TOTAL_KERNELS];
-        accumulate(&kernels->of_run, duration_ns);
-        accumulate(&kernels->of_steps, slot == INSIDE_STEPS ? duration_ns : 0);
+        struct run_total *kernels = &digester->run->totals[TOTAL_KERNELS];
+        accumulate(&kernels->of_run, visit->duration_ns);
+        accumulate(&kernels->of_steps, slot == INSIDE_STEPS ? visit->duration_ns : 0);
     }
 }
 
 static void leave_span(void *context, uint32_t track, struct visit *visit) {
     (void)track;
     struct run_digester *digester = context;
-    digester->open_spans[digester->name_of_label[digester->trace->spans.label[visit->span]]] -=
-        is_compared(digester, visit->span);
+    if (!digester->owners && is_compared(digester, visit->span)) {
+        digester->open_spans[digester->name_of_label[digester->trace->spans.label[visit->span]]]--;
+    }
 }
 
 static void measure_spans(struct run_digester *digester) {
@@ -381,16 +475,22 @@ static void keep_run(struct digests *digests, struct compared_run run, const str
     digests->run_counts[run.version]++;
 }
 
-void digests_add(struct digests *digests, enum version version, const char *path,
-                 const struct selection *selection, const struct request *request) {
+bool digests_add(struct digests *digests, enum version version, const char *path,
+                 const struct selection *selection, const struct request *request,
+                 struct error *error) {
     struct compared_run run = describe_run(digests, path, selection);
     run.version = version;
     struct gpu_filter filter = request_gpu_filter(request);
-    struct run_digester digester = {.digests = digests,
-                                    .run = &run,
-                                    .selection = selection,
-                                    .trace = selection->trace,
-                                    .is_launched_only = filter.is_launched_only};
+    struct run_digester digester = {
+        .digests = digests,
+        .run = &run,
+        .selection = selection,
+        .trace = selection->trace,
+        .is_launched_only = filter.is_launched_only,
+        .owners = digests->group == DIFF_BY_NAME ? NULL : owners_create(selection->trace),
+        .shapes_key = digests->splits_by_shapes
+                          ? strings_find(&selection->trace->strings, TEXT(SHAPES_ARGUMENT))
+                          : NO_INDEX};
     struct frames frames = frames_judge(selection, request_framing(request));
     measure_steps(&digester, &frames);
     match_names(&digester);
@@ -404,4 +504,15 @@ void digests_add(struct digests *digests, enum version version, const char *path
     array_free(digester.windows);
     map_free(&digester.measured_steps);
     memory_free(digester.name_of_label);
+    if (!digester.owners) {
+        return true;
+    }
+    owners_release(digester.owners);
+    map_free(&digester.name_of_owner);
+    array_free(digester.latest_calls);
+    if (digests->splits_by_shapes && digester.has_owner && digester.shapes_key == NO_INDEX) {
+        return error_set(error, "it has no shapes; record with record_shapes=True.");
+    }
+    return digester.has_owner ||
+           diff_explain_missing_owners(digests->group, digester.has_work, error);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/map.h"
+#include "questions/diff/functions.h"
+#include "questions/diff/grouping.h"
 #include "questions/frames/frames.h"
 #include "questions/gpu/scope.h"
 
@@ -83,6 +85,7 @@ struct compared_run {
 
 struct stable_name {
     struct text text;
+    struct text shapes; // of an operator's inputs; no bytes unless its rows are split by them
     enum side side;
 };
 
@@ -102,11 +105,17 @@ struct digests {
     struct text repeated_path; // of a run that was left out because its side had it; or empty
     struct strings strings;
     struct map name_indices, path_indices;
+    struct frame_matcher functions;
+    // Set these before any run is added.
+    enum diff_group group;
+    bool splits_by_shapes;
 };
 
 // Add the runs before first. A copy of a run that the side already has is left out, with a note.
-void digests_add(struct digests *digests, enum version version, const char *path,
-                 const struct selection *selection, const struct request *request);
+// Fails if rows are of owners, and the run has none.
+bool digests_add(struct digests *digests, enum version version, const char *path,
+                 const struct selection *selection, const struct request *request,
+                 struct error *error);
 
 // Appends the name without what differs between runs of one program: "step#12" becomes "step#N",
 // "epoch 3" becomes "epoch N", and an address becomes "0xN". Other digits, as in "layer2" or

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "questions/diff/digest.h"
+#include "read/vocabulary/inference.h"
 #include "read/vocabulary/vocabulary.h"
 
 enum {
@@ -42,6 +43,7 @@ static size_t skip_address(struct text name, size_t start) {
 
 void diff_append_stable_name(struct buffer *out, struct text name) {
     size_t copied = 0;
+    bool is_batch = vocabulary_names_batch(name); // all its numbers change from step to step
     for (size_t at = 0, end; at < name.length; at = end) {
         end = skip_all(name, at, isdigit);
         if (end == at) {
@@ -49,7 +51,7 @@ void diff_append_stable_name(struct buffer *out, struct text name) {
             continue;
         }
         bool is_address = skip_address(name, at) > at;
-        if (is_address || is_counter(name, at, end)) {
+        if (is_address || is_batch || is_counter(name, at, end)) {
             buffer_append(out, text_between(name.bytes + copied, name.bytes + at));
             buffer_append(out, is_address ? TEXT("0xN") : TEXT("N"));
             copied = end = is_address ? skip_address(name, at) : end;

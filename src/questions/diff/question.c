@@ -30,6 +30,11 @@ static bool parse_threshold(const struct request *request, double *threshold, st
 
 static bool prepare(struct request *request, struct error *error) {
     request->reading.arguments.keeps_all = request->format == FORMAT_HTML;
+    enum diff_group group = request_choice(request, "group");
+    request->reading.arguments.keeps_operators = group != DIFF_BY_NAME;
+    if (request_has(request, "shapes") && group != DIFF_BY_OPERATOR) {
+        return error_set(error, "--shapes splits operators, so it needs --group op.");
+    }
     return parse_threshold(request, &(double){0}, error) && diff_check_operands(request, error);
 }
 
@@ -49,7 +54,10 @@ static struct weft_verdict judge(const struct diff *diff, unsigned format) {
 static bool answer_diff(struct answer *answer, struct error *error) {
     const struct request *request = answer->request;
     struct digests *digests = memory_allocate(1, sizeof *digests);
-    struct diff *diff = answer_keep(answer, &(struct diff){.digests = digests});
+    digests->group = request_choice(request, "group");
+    digests->splits_by_shapes = request_has(request, "shapes");
+    struct diff *diff =
+        answer_keep(answer, &(struct diff){.digests = digests, .group = digests->group});
     struct trace *last_run = memory_allocate(1, sizeof *last_run);
     if (!parse_threshold(request, &diff->threshold, error) ||
         !diff_read_runs(answer, digests, last_run, error)) {
@@ -78,6 +86,9 @@ static bool write_markdown(const struct answer *answer, const struct destination
 static const struct option_type diff_options[] = {
     FORMAT_OPTION(TABLE_FORMATS, "markdown", "html"),
     LIMIT_OPTIONS(20),
+    CHOICE_OPTION("group", "KEY", "compare span names, or GPU time by this owner",
+                  DIFF_GROUP_WORDS),
+    FLAG_OPTION("shapes", "with --group op, split operators by their input shapes"),
     RANGE_OPTIONS,
     THREAD_OPTION,
     MATCH_OPTIONS,

@@ -93,11 +93,11 @@ bool diff_read_runs(struct answer *answer, struct digests *digests, struct trace
             return false;
         }
         struct error problem;
-        if (!select_run(&request, trace, selection, &problem)) {
+        if (!select_run(&request, trace, selection, &problem) ||
+            !digests_add(digests, input->version, input->path, selection, &request, &problem)) {
             answer->trace = trace;
             return error_set(error, "%s: %s", input->path, problem.message);
         }
-        digests_add(digests, input->version, input->path, selection, &request);
     }
     answer_with_health(answer, &digests->health, &digests->strings)->counts_instructions =
         trace->counts_instructions;

@@ -179,6 +179,7 @@ void diff_collect_rows(struct diff *diff, const struct selection *selection) {
     for (uint32_t index = 0; index < digests->names.count; index++) {
         struct stable_name name = digests->names.items[index];
         struct diff_row row = {.name = name.text,
+                               .shapes = name.shapes,
                                .name_index = index,
                                .total = TOTAL_COUNT,
                                .side = name.side,

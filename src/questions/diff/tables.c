@@ -40,6 +40,7 @@ static const char *const call_changes[] = {[CALLS_ALIKE] = "same",
 static const char *const gates[] = {[WEFT_GATE_PASSED] = "passed",
                                     [WEFT_GATE_FAILED] = "failed",
                                     [WEFT_GATE_UNDECIDED] = "undecided"};
+static const char *const groups[] = {DIFF_GROUP_WORDS};
 static const char *const kinds[] = {[false] = "span", [true] = "total"};
 static const char *const sample_kinds[] = {[false] = "none", [true] = "runs"};
 
@@ -63,7 +64,7 @@ static const struct table_type memory_sample_type =
     VALUE_TYPE(int64_t, "diff_memory_sample", "the peak of one run", AS_BYTES);
 
 static const struct column time_columns[] = {
-    FIGURE("name", row.name, "of the total, or of the spans less their counters", AS_TEXT),
+    FIGURE("name", row.name, "of the total, the owner, or the spans less their counters", AS_TEXT),
     FIGURE("kind", is_total, "what the name is of", AS_CHOICE(kinds)),
     FIGURE("side", row.side, "where it ran", AS_SIDE),
     FIGURE("per", period, "what the figures are for each of", AS_CHOICE(periods)),
@@ -76,6 +77,7 @@ static const struct column time_columns[] = {
     FIGURE("calls", call_change, "how their number changed", AS_CHOICE(call_changes), OR_NULL),
     FIGURE("explained_by", cause, "the deepest span that explains the change", AS_TEXT, OR_NULL),
     FIGURE("explained_share", row.cause_share, "how much of the change", AS_SHARE, OR_NULL),
+    FIGURE("shapes", row.shapes, "of an operator's inputs, with --shapes", AS_TEXT, OR_NULL),
     SAMPLE_COLUMNS("_ns", time_sample_type),
 };
 
@@ -127,6 +129,7 @@ static const struct column diff_columns[] = {
     PART("samples", has_enough_runs, "what the noise is known from", AS_CHOICE(sample_kinds)),
     COLUMN_OF(diff, confidence, "with which all intervals hold together", AS_SHARE, OR_NULL),
     COLUMN_OF(diff, method, "how the figures were found", AS_TEXT),
+    COLUMN_OF(diff, group, "what the rows are of", AS_CHOICE(groups)),
     PART("before", shown.runs[BEFORE], "the runs before the change", AS_TABLE(run_type)),
     PART("after", shown.runs[AFTER], "the runs after it", AS_TABLE(run_type)),
     PART("totals", shown.totals, "the first is the whole", AS_TABLE(time_type)),

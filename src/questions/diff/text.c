@@ -56,7 +56,7 @@ static struct figure spell_share(const struct diff_row *row) {
 static struct diff_line spell_line(const struct diff *diff, const struct diff_row *row,
                                    const char *failing_verdict) {
     struct diff_line line = {
-        .name = row->name,
+        .name = diff_row_title(row),
         .cause = diff_cause_name(diff, row),
         .side = row->name_index == NO_INDEX ? NULL : side_name(row->side),
         .before = pad(diff_amount(row, row->medians[BEFORE], false), 9),
@@ -83,9 +83,9 @@ static struct diff_line spell_line(const struct diff *diff, const struct diff_ro
 
 size_t diff_list_lines(const struct diff *diff, size_t limit, const char *failing_verdict,
                        struct table tables[DIFF_LISTING_COUNT]) {
-    static const char *const headings[] = {[DIFF_TOTALS] = "total",
-                                           [DIFF_SPANS] = "span",
-                                           [DIFF_CALLS] = "also new, gone or called more"};
+    const char *const headings[] = {[DIFF_TOTALS] = "total",
+                                    [DIFF_SPANS] = diff_group_noun(diff->group),
+                                    [DIFF_CALLS] = "also new, gone or called more"};
     ARRAY(struct diff_line) lines[DIFF_LISTING_COUNT] = {0};
     for (size_t index = 0; index < diff->totals.count; index++) {
         array_push(lines[DIFF_TOTALS],

@@ -6,8 +6,11 @@
 
 enum {
     MOST_SHOWN_LEVELS = 3,
+    MOST_NAMED_OWNERS = 3,
     LONGEST_SHOWN_NAME = 60,
 };
+
+#define LEAST_OWNER_SHARE 0.2 // of the largest change, for an owner to be named beside it
 
 struct figure diff_signed_share(double share) {
     struct figure figure = {"unbounded"};
@@ -50,8 +53,11 @@ static void describe_path(const struct diff *diff, uint32_t path, struct buffer 
 
 static void describe_change(const struct diff *diff, const struct diff_row *row,
                             struct buffer *out) {
-    buffer_append(out, row->name_index == NO_INDEX ? TEXT("The ") : TEXT("The span "));
-    readable_append(out, row->name, LONGEST_SHOWN_NAME);
+    buffer_append(out, TEXT("The "));
+    if (row->name_index != NO_INDEX) {
+        buffer_printf(out, "%s%s ", diff->group == DIFF_BY_NAME ? "" : "GPU time of the ", diff_group_noun(diff->group));
+    }
+    readable_append(out, diff_row_title(row), LONGEST_SHOWN_NAME);
     if (row->call_change == CALLS_NEW) {
         buffer_printf(out, " is new, and takes %s",
                       diff_amount(row, row->medians[AFTER], false).text);
@@ -130,19 +136,52 @@ static void describe_doubt(const struct diff *diff, struct buffer *out) {
     }
 }
 
+// Owners lie side by side, so those that changed most say all that there is to say.
+static void describe_owners(const struct diff *diff, struct buffer *out) {
+    size_t count = 0;
+    for (; count < MOST_NAMED_OWNERS && count < diff->rows.count; count++) {
+        const struct diff_row *row = &diff->rows.items[count];
+        if (diff_row_is_noise(row) || row->scope == SCOPE_OUTSIDE_STEPS ||
+            fabs(diff_row_change(row)) <=
+                LEAST_OWNER_SHARE * fabs(diff_row_change(diff->rows.items))) {
+            break;
+        }
+    }
+    for (size_t index = 0; index < count; index++) {
+        const struct diff_row *row = &diff->rows.items[index];
+        if (index == 0) {
+            buffer_printf(out, "By %s, GPU time changed most in ", diff_group_noun(diff->group));
+        } else {
+            buffer_append(out, index + 1 < count ? TEXT(", ") : TEXT(" and "));
+        }
+        readable_append(out, diff_row_title(row), LONGEST_SHOWN_NAME);
+        buffer_printf(out, " (%s)%s", diff_amount(row, diff_row_change(row), true).text,
+                      index + 1 == count ? "." : "");
+    }
+}
+
 // The host often only waits for the device, so the device's part is told too.
-static struct text write_explanation(const struct diff *diff, const struct diff_row *lead) {
-    struct buffer text = {0};
-    describe_cause(diff, lead, "The deepest span that explains it is", &text);
+static void describe_spans(const struct diff *diff, const struct diff_row *lead,
+                           struct buffer *out) {
+    describe_cause(diff, lead, "The deepest span that explains it is", out);
     if (diff_row_has_changed(lead) && diff_row_change(lead) != 0 &&
         diff_row_is_in_tree(diff, lead)) {
-        describe_parts(diff, lead, &text);
+        describe_parts(diff, lead, out);
     }
     ARRAY_EACH (const struct diff_row, row, diff->totals) {
         if (row->total == TOTAL_GPU_BUSY && lead == diff->totals.items &&
             fabs(diff_row_change(row)) >= LEAST_WEIGHT * lead->medians[BEFORE]) {
-            describe_cause(diff, row, "Most of the change on the GPU is in", &text);
+            describe_cause(diff, row, "Most of the change on the GPU is in", out);
         }
+    }
+}
+
+static struct text write_explanation(const struct diff *diff, const struct diff_row *lead) {
+    struct buffer text = {0};
+    if (diff->group == DIFF_BY_NAME) {
+        describe_spans(diff, lead, &text);
+    } else if (lead->name_index == NO_INDEX) {
+        describe_owners(diff, &text);
     }
     if (diff->verdict != DIFF_INCONCLUSIVE && diff->gate != WEFT_GATE_FAILED) {
         describe_doubt(diff, &text);
@@ -159,6 +198,12 @@ static struct text write_method(const struct diff *diff) {
                       units_plural((int64_t)counts[BEFORE]), counts[AFTER]);
     } else {
         buffer_append(&text, TEXT("One run a side."));
+    }
+    struct text before = diff->digests->runs.items->device_model;
+    struct text after = array_last(diff->digests->runs).device_model;
+    if (diff->group != DIFF_BY_NAME && before.length > 0 && after.length > 0 &&
+        !text_equal(before, after)) {
+        buffer_printf(&text, " The GPU was %s before, and %s after.", before.bytes, after.bytes);
     }
     if (diff->steps != NO_STEPS) {
         buffer_printf(&text, " A figure for each %s is the mean over a run's %ss.", noun, noun);

@@ -1,9 +1,9 @@
 // Frames come from the trace's own table, from its steps, or from the spans that a pattern chooses.
 #include "base/map.h"
 #include "base/sort.h"
+#include "questions/common/frame_span.h"
 #include "questions/common/steps.h"
 #include "questions/frames/parts.h"
-#include "questions/common/frame_span.h"
 
 static struct frame_row blank_row(const struct trace *trace, uint32_t track, int64_t number) {
     return (struct frame_row){
@@ -82,7 +82,8 @@ static void take_steps(struct frames *frames, const struct selection *selection,
     frames->origin = FROM_STEPS;
     ARRAY_EACH (const struct step, step, trace->steps) {
         uint32_t track = trace_span_track(trace, step->span);
-        if (selection->has_track[track] && (!has_label || has_label[trace->spans.label[step->span]])) {
+        if (selection->has_track[track] &&
+            (!has_label || has_label[trace->spans.label[step->span]])) {
             add_span(frames, track, step->span, step->number);
         }
     }
@@ -155,7 +156,8 @@ void frames_collect(struct frames *frames, const struct selection *selection,
         take_steps(frames, selection, NULL);
     } else if (frames->rows.count == 0) {
         bool *has_label = frame_span_choose_labels(trace, options.span_name);
-        (frame_span_chooses_steps(trace, has_label) ? take_steps : take_spans)(frames, selection, has_label);
+        (frame_span_chooses_steps(trace, has_label) ? take_steps : take_spans)(frames, selection,
+                                                                               has_label);
         memory_free(has_label);
     }
     for (size_t index = 0; index < frames->rows.count; index++) {
@@ -172,7 +174,9 @@ bool frames_explain_absence(const struct selection *selection, struct frame_opti
                             struct error *error) {
     const struct trace *trace = selection->trace;
     if (options.span_name) {
-        return error_set(error, "no selected span is named \"%s\"; `weft top` lists the names, and * stands for any part of one.",
+        return error_set(error,
+                         "no selected span is named \"%s\"; `weft top` lists the names, and * "
+                         "stands for any part of one.",
                          options.span_name);
     }
     return error_set(

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "questions/common/findings.h"
+#include "questions/common/inference.h"
 #include "questions/frames/frames.h"
 #include "questions/question.h"
-#include "questions/common/inference.h"
 
 // A frame with its words.
 struct frame_line {

@@ -1,10 +1,10 @@
 // What each device did with its time, in all and in each step, and why it was idle.
 #pragma once
 
+#include "questions/common/inference.h"
 #include "questions/common/spread.h"
 #include "questions/gpu/idle.h"
 #include "table/column.h"
-#include "questions/common/inference.h"
 
 // Every figure is the length of a union. Compute, the two exposed parts and idle add up to the
 // span.

@@ -2,8 +2,8 @@
 #include "questions/common/steps.h"
 #include "base/search.h"
 #include "base/sort.h"
-#include "questions/path/graph.h"
 #include "questions/common/frame_span.h"
+#include "questions/path/graph.h"
 
 typedef ARRAY(struct step_member) member_array;
 

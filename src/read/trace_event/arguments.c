@@ -123,9 +123,10 @@ static const struct local_label *find_subject(struct batch *batch, uint32_t inde
     (JSON_FIELD_BIT(FIELD_INPUT_SHAPES) | JSON_FIELD_BIT(FIELD_INPUT_TYPES) |                      \
      JSON_FIELD_BIT(FIELD_INPUT_VALUES) | JSON_FIELD_BIT(FIELD_SEQUENCE) |                         \
      JSON_FIELD_BIT(FIELD_FORWARD_THREAD) | JSON_FIELD_BIT(FIELD_CALL_STACK) |                     \
-     JSON_FIELD_BIT(FIELD_COPIED_BYTES) | JSON_FIELD_BIT(FIELD_BYTES) |                            \
-     JSON_FIELD_BIT(FIELD_TOTAL_ALLOCATED) | JSON_FIELD_BIT(FIELD_TOTAL_RESERVED) |                \
-     JSON_FIELD_BIT(FIELD_DEVICE_TYPE) | JSON_FIELD_BIT(FIELD_DEVICE_ID))
+     JSON_FIELD_BIT(FIELD_LAUNCHED_KERNEL) | JSON_FIELD_BIT(FIELD_COPIED_BYTES) |                  \
+     JSON_FIELD_BIT(FIELD_BYTES) | JSON_FIELD_BIT(FIELD_TOTAL_ALLOCATED) |                         \
+     JSON_FIELD_BIT(FIELD_TOTAL_RESERVED) | JSON_FIELD_BIT(FIELD_DEVICE_TYPE) |                    \
+     JSON_FIELD_BIT(FIELD_DEVICE_ID))
 #define WAIT_FIELDS                                                                                \
     (JSON_FIELD_BIT(FIELD_STREAM) | JSON_FIELD_BIT(FIELD_CORRELATION) |                            \
      JSON_FIELD_BIT(FIELD_AWAITED_STREAM) | JSON_FIELD_BIT(FIELD_RECORDING_CALL))

@@ -47,6 +47,7 @@ const struct json_field trace_event_fields[FIELD_COUNT] = {
     [FIELD_SEQUENCE] = {"Sequence number", FIELD_ARGUMENTS},
     [FIELD_FORWARD_THREAD] = {"Fwd thread id", FIELD_ARGUMENTS},
     [FIELD_CALL_STACK] = {"Call stack", FIELD_ARGUMENTS},
+    [FIELD_LAUNCHED_KERNEL] = {"kernel", FIELD_ARGUMENTS},
     [FIELD_COPIED_BYTES] = {"bytes", FIELD_ARGUMENTS},
     [FIELD_AWAITED_STREAM] = {"wait_on_stream", FIELD_ARGUMENTS},
     [FIELD_RECORDING_CALL] = {"wait_on_cuda_event_record_corr_id", FIELD_ARGUMENTS},
