@@ -90,7 +90,7 @@ struct naming *builder_track_naming(struct builder *builder, uint32_t track);
 // parent.
 void builder_nest_ties_outwards(struct builder *builder, uint32_t track);
 
-// Host spans with this label are steps. With UNKNOWN they are an engine's: the outermost are
+// Host spans with this label are steps. With UNKNOWN they are an engine's: they are
 // counted from 1 in each process, and take the place of their source's other steps.
 void builder_mark_step(struct builder *builder, uint32_t label, int64_t number);
 

@@ -49,35 +49,36 @@ static bool is_closing_stub(const struct trace *trace, struct step before, struc
             has_activity(trace, before));
 }
 
-// A step without a number that lies inside another such is a part of that one.
-static timed_steps list_marked_spans(const struct builder *builder, bool *is_counted_source) {
+// Several steps without a number inside another such are its parts, as a draft and its check are. A
+// lone one marks the same batch more closely, without the wait for the batch before.
+static void add_track_steps(const struct builder *builder, const struct track *track,
+                            timed_steps *steps) {
     const struct trace *trace = &builder->trace;
-    timed_steps steps = {0};
-    ARRAY_EACH (const struct track, track, trace->tracks) {
-        uint32_t source = trace->processes.items[track->process].source;
-        int64_t covered_until_ns = INT64_MIN;
-        for (uint32_t span = track->first_span; span < track->first_span + track->span_count;
-             span++) {
-            uint32_t mark = builder->step_of_label.items[trace->spans.label[span]];
-            if (mark == NO_INDEX) {
-                continue;
-            }
-            int64_t number = builder->steps.items[mark];
-            if (number == UNKNOWN) {
-                if (trace_span_end_ns(trace, span) <= covered_until_ns) {
-                    continue;
-                }
-                covered_until_ns = trace_span_end_ns(trace, span);
-                is_counted_source[source] = true;
-            }
-            array_push(steps, (struct timed_step){
-                                  .step = {.number = number, .span = span, .source = source},
-                                  .start_ns = trace->spans.start_ns[span],
-                                  .process = track->process});
+    uint32_t source = trace->processes.items[track->process].source;
+    struct timed_step outer = {0};
+    size_t outer_index = 0, inner_count = 0;
+    int64_t covered_until_ns = INT64_MIN;
+    for (uint32_t span = track->first_span; span < track->first_span + track->span_count; span++) {
+        uint32_t mark = builder->step_of_label.items[trace->spans.label[span]];
+        if (mark == NO_INDEX) {
+            continue;
+        }
+        struct timed_step timed = {
+            .step = {.number = builder->steps.items[mark], .span = span, .source = source},
+            .start_ns = trace->spans.start_ns[span],
+            .process = track->process};
+        if (timed.step.number != UNKNOWN) {
+            array_push(*steps, timed);
+        } else if (trace_span_end_ns(trace, span) <= covered_until_ns) {
+            steps->items[outer_index] = ++inner_count == 1 ? timed : outer;
+        } else {
+            covered_until_ns = trace_span_end_ns(trace, span);
+            outer = timed;
+            outer_index = steps->count;
+            inner_count = 0;
+            array_push(*steps, timed);
         }
     }
-    array_sort(steps, step_precedes);
-    return steps;
 }
 
 void find_steps(struct builder *builder) {
@@ -88,7 +89,14 @@ void find_steps(struct builder *builder) {
     array_extend(builder->step_of_label, trace->labels.count, NO_INDEX);
     bool *is_counted_source = memory_allocate(trace->sources.count, sizeof *is_counted_source);
     int64_t *counts = memory_allocate(trace->processes.count, sizeof *counts);
-    timed_steps steps = list_marked_spans(builder, is_counted_source);
+    timed_steps steps = {0};
+    ARRAY_EACH (const struct track, track, trace->tracks) {
+        add_track_steps(builder, track, &steps);
+    }
+    array_sort(steps, step_precedes);
+    ARRAY_EACH (const struct timed_step, timed, steps) {
+        is_counted_source[timed->step.source] |= timed->step.number == UNKNOWN;
+    }
     for (size_t index = 0; index < steps.count; index++) {
         struct timed_step *timed = &steps.items[index];
         bool is_last = index + 1 == steps.count || timed[1].step.source != timed->step.source;

@@ -115,7 +115,8 @@ test("BERT on an H100 and on an MI300 has the same products", REAL, () => {
   const traces = ["h100-bert", "mi300-bert"].map((name) => realTrace(`pytorch/${name}.json.gz`));
   const { rows, reasons } = json("diff", ...traces, "--group", "op", "--all");
   const product = rows.find((row) => row.name === "aten::addmm");
-  // From operators/time.csv.
-  assertHas(product, { before_count: 26, after_count: 26, before_ns: 197_598, after_ns: 174_131 });
+  // From operators/time.csv, whose sums of floating-point times are a few nanoseconds off.
+  assertHas(product, { before_count: 26, after_count: 26 });
+  assert.ok(Math.abs(product.before_ns - 197_598) + Math.abs(product.after_ns - 174_131) < 10);
   assert.deepEqual(columns(reasons, "code"), [["too_few_runs"]]);
 });

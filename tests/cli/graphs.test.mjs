@@ -143,6 +143,12 @@ test("of several graphs, the step's tokens choose one, or else only what they sh
   }
 });
 
+// TraceLens adds floating-point times, so its sums are a few nanoseconds off.
+function assertNear([us, calls], expectedUs, expectedCalls) {
+  assert.ok(Math.abs(us - Number(expectedUs)) < 0.02, `${us} is not ${expectedUs}`);
+  assert.equal(calls, Number(expectedCalls));
+}
+
 test("vLLM's replayed graph has the operators and modules that TraceLens gives it", REAL, () => {
   const read = (name) => readFileSync(realTrace(`pytorch/${name}.json.gz`));
   const folder = writeFolder({
@@ -159,14 +165,14 @@ test("vLLM's replayed graph has the operators and modules that TraceLens gives i
   const operators = owners(folder);
   let graphUs = 0;
   for (const [, name, module, , calls, us] of rowsOf("time").map((line) => line.split(","))) {
-    assert.deepEqual([name, ...operators[name]], [name, Number(us), Number(calls)]);
+    assertNear(operators[name], us, calls);
     graphUs += module.endsWith("GraphModule") ? Number(us) : 0;
   }
-  assert.equal(owners(stored, "module").GraphModule[0].toFixed(2), graphUs.toFixed(2));
+  assert.ok(Math.abs(owners(stored, "module").GraphModule[0] - graphUs) < 0.05);
 
   const shaped = owners(stored, "op", "--shapes");
   for (const line of rowsOf("work").filter((one) => one.includes(",aten::"))) {
     const [, name, shapes, calls, us] = line.match(/,(aten::\w+),"(.*?)",".*",,(\d+),([\d.]+)/);
-    assert.deepEqual(shaped[`${name} ${shapes}`], [Number(us), Number(calls)]);
+    assertNear(shaped[`${name} ${shapes}`], us, calls);
   }
 });

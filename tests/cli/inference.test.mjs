@@ -85,8 +85,12 @@ test("a stage's rate is over its steps, and that of all includes the time betwee
   assert.match(text(SERVING), /1 prefill step \(batch 2, 500,000 tokens a second\)/);
 });
 
-test("the outermost annotations are the steps, in place of the profiler's, and in a .weft file", () => {
-  const trace = [...SERVING, step(7, 0, 9000), annotation("step[DECODE bs=2]", 2005, 50)];
+test("annotations are the steps without their parts, in place of the profiler's, and in a .weft file", () => {
+  const trace = [
+    ...SERVING,
+    step(7, 0, 9000),
+    ...[2005, 2050].map((ts) => annotation("step[DECODE bs=9]", ts, 40)),
+  ];
   const stored = join(writeFolder(), "run.weft");
   text("convert", trace, "-o", stored);
   for (const one of [trace, stored]) {
@@ -125,4 +129,7 @@ test("real traces of vLLM and SGLang have one step each", REAL, () => {
     columns(json("gpu", realTrace(`pytorch/${name}.json.gz`)).steps, "stage", "batch", "tokens");
   assert.deepEqual(stepsOf("mi300-vllm-graph"), [["decode", 32, 32]]);
   assert.deepEqual(stepsOf("mi300-sglang-prefill"), [["prefill", 15, 15360]]);
+  // Its kernels take 493 ms. An annotation around SGLang's own also waits as long for older work.
+  const { median_step_ns } = summary(realTrace("pytorch/mi300-sglang-prefill.json.gz"));
+  assert.ok(median_step_ns > 490e6 && median_step_ns < 500e6);
 });

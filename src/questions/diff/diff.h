@@ -133,14 +133,21 @@ static inline const struct stable_name *diff_path_name(const struct diff *diff, 
     return &diff->digests->names.items[diff->digests->paths.items[path].name];
 }
 
-// With its shapes, if it has any.
+static inline struct text diff_with_shapes(struct text name, struct text shapes) {
+    return shapes.bytes ? text_printf("%s %s", name.bytes, shapes.bytes) : name;
+}
+
 static inline struct text diff_row_title(const struct diff_row *row) {
-    return row->shapes.bytes ? text_printf("%s %s", row->name.bytes, row->shapes.bytes) : row->name;
+    return diff_with_shapes(row->name, row->shapes);
+}
+
+static inline struct text diff_path_title(const struct diff *diff, uint32_t path) {
+    return diff_with_shapes(diff_path_name(diff, path)->text, diff_path_name(diff, path)->shapes);
 }
 
 // It has no bytes if nothing explains the row.
 static inline struct text diff_cause_name(const struct diff *diff, const struct diff_row *row) {
-    return row->cause == NO_INDEX ? (struct text){0} : diff_path_name(diff, row->cause)->text;
+    return row->cause == NO_INDEX ? (struct text){0} : diff_path_title(diff, row->cause);
 }
 
 // UNKNOWN for what is not finite.

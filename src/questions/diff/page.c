@@ -62,6 +62,12 @@ struct table diff_make_section(const struct page *page) {
         return (struct table){0};
     }
     struct diff_section section = {.diff = *diff};
+    // The page tells rows apart by their names.
+    section.diff.rows = (diff_rows){0};
+    ARRAY_EACH (const struct diff_row, row, diff->rows) {
+        array_push(section.diff.rows, *row);
+        array_last(section.diff.rows).name = diff_row_title(row);
+    }
     diff_tabulate(&section.diff, MOST_ROWS);
     size_t count = diff->path_ns ? diff->digests->paths.count : 0;
     int64_t cutoff = find_cutoff(diff, count);
@@ -74,7 +80,8 @@ struct table diff_make_section(const struct page *page) {
             continue;
         }
         array_push(section.paths,
-                   (struct drawn_call_path){.name = *diff_path_name(diff, path),
+                   (struct drawn_call_path){.name = {.text = diff_path_title(diff, path),
+                                                     .side = diff_path_name(diff, path)->side},
                                             .parent = row_of_path[path],
                                             .before_ns = diff_round(diff->path_ns[path][BEFORE]),
                                             .after_ns = diff_round(diff->path_ns[path][AFTER])});

@@ -55,7 +55,8 @@ static void describe_change(const struct diff *diff, const struct diff_row *row,
                             struct buffer *out) {
     buffer_append(out, TEXT("The "));
     if (row->name_index != NO_INDEX) {
-        buffer_printf(out, "%s%s ", diff->group == DIFF_BY_NAME ? "" : "GPU time of the ", diff_group_noun(diff->group));
+        buffer_printf(out, "%s%s ", diff->group == DIFF_BY_NAME ? "" : "GPU time of the ",
+                      diff_group_noun(diff->group));
     }
     readable_append(out, diff_row_title(row), LONGEST_SHOWN_NAME);
     if (row->call_change == CALLS_NEW) {

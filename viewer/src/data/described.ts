@@ -173,6 +173,8 @@ export interface Summary extends TraceCoverage {
   step_count: number;
   /** over all sources */
   median_step_ns: number | null;
+  /** an engine's steps by stage, then all; empty without such steps */
+  inference: InferenceStage[];
   /** in the order read */
   sources: SummarySource[];
   /** what the run says of itself */
@@ -185,6 +187,24 @@ export interface Summary extends TraceCoverage {
   build: Build | null;
   /** the most pressing first */
   findings: Finding[];
+}
+
+/** an engine's steps of one stage */
+export interface InferenceStage {
+  /** prefill, decode, mixed, idle or all */
+  stage: string;
+  /** of the source with the most */
+  step_count: number;
+  /** of those steps; for all, with the time between them */
+  duration_ns: number;
+  /** of one step */
+  median_step_ns: number;
+  /** of requests */
+  median_batch: number;
+  /** if every step says */
+  tokens: number | null;
+  /** over that duration */
+  tokens_per_second: number | null;
 }
 
 /** a file that was read */
@@ -581,6 +601,8 @@ export interface TreeNode {
 
 /** the devices' side of a trace */
 export interface Gpu extends Devices {
+  /** an engine's steps by stage, then all; empty without such steps */
+  inference: InferenceStage[];
   /** as --group and --sort ask */
   rows: GpuRow[];
   /** rows left out by --top */
@@ -611,6 +633,14 @@ export interface DeviceStep {
   step: number;
   /** as a stopwatch would give */
   step_ns: number;
+  /** of an inference step */
+  stage: "prefill" | "decode" | "mixed" | "idle" | null;
+  /** the requests in it */
+  batch: number | null;
+  /** that it put through the model */
+  tokens: number | null;
+  /** over the step's time */
+  tokens_per_second: number | null;
   /** of that time */
   step_busy_share: number | null;
   /** since the work before its first */
@@ -783,6 +813,8 @@ export interface GpuOccurrence {
 
 /** frames, and why some were slow */
 export interface Frames extends FrameFigures {
+  /** an engine's steps by stage, then all; empty without such steps */
+  inference: InferenceStage[];
   /** with --frame: the one whose work is the median */
   typical?: FrameLine;
   /** with --frame: the largest first */
@@ -937,6 +969,14 @@ export interface FrameLine {
   end_ns: number | null;
   /** core and render */
   work_ns: number | null;
+  /** of an inference step */
+  stage: "prefill" | "decode" | "mixed" | "idle" | null;
+  /** the requests in it */
+  batch: number | null;
+  /** that it put through the model */
+  tokens: number | null;
+  /** over the step's time */
+  tokens_per_second: number | null;
   /** the frame itself */
   core_ns: number | null;
   /** drawing it */
@@ -1845,6 +1885,8 @@ export interface Diff {
   confidence: number | null;
   /** how the figures were found */
   method: string;
+  /** what the rows are of */
+  group: "name" | "op" | "module" | "instance" | "function" | "phase" | "kind";
   /** the runs before the change */
   before: DiffRun[];
   /** the runs after it */
@@ -1883,7 +1925,7 @@ export interface DiffRun {
 
 /** a total or a span name, before and after */
 export interface DiffRow {
-  /** of the total, or of the spans less their counters */
+  /** of the total, the owner, or the spans less their counters */
   name: string;
   /** what the name is of */
   kind: "span" | "total";
@@ -1919,6 +1961,8 @@ export interface DiffRow {
   explained_by: string | null;
   /** how much of the change */
   explained_share: number | null;
+  /** of an operator's inputs, with --shapes */
+  shapes: string | null;
   /** one for each run before */
   before_samples_ns: Array<number>;
   /** one for each run after */
