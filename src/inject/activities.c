@@ -87,6 +87,19 @@ static const char *name_copy(uint8_t kind) {
     return names[kind < sizeof names / sizeof *names ? kind : 0];
 }
 
+// As PyTorch's profiler and Nsight name them, since such a copy is slow and blocks its call.
+static const char *name_host_copy(const CUpti_ActivityMemcpy5 *copy) {
+    if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD &&
+        copy->srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE) {
+        return "Memcpy HtoD (Pageable -> Device)";
+    }
+    if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH &&
+        copy->dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE) {
+        return "Memcpy DtoH (Device -> Pageable)";
+    }
+    return name_copy(copy->copyKind);
+}
+
 // The three structs have these members in common, at different offsets.
 #define RECORD_TRANSFER(kind, name, transfer)                                                      \
     emit_activity(&(struct activity){kind, (transfer)->deviceId, (transfer)->streamId, name,       \
@@ -134,7 +147,7 @@ void record_activity(const CUpti_Activity *activity) {
         record_kernel(record);
         break;
     case CUPTI_ACTIVITY_KIND_MEMCPY:
-        RECORD_TRANSFER(ACTIVITY_COPY, name_copy(copy->copyKind), copy);
+        RECORD_TRANSFER(ACTIVITY_COPY, name_host_copy(copy), copy);
         break;
     case CUPTI_ACTIVITY_KIND_MEMCPY2:
         RECORD_TRANSFER(ACTIVITY_COPY, name_copy(peer_copy->copyKind), peer_copy);

@@ -20,6 +20,10 @@ enum purpose {
     PURPOSE_EMPTIES_CACHE, // a framework gives its spare blocks back to the driver
     PURPOSE_PROFILES,      // the profiler's own work
 
+    // A frame that is a poor name for a place, such as a comprehension or NumPy's own. It does not
+    // count as the purpose of what runs inside it.
+    PURPOSE_HELPS_CALLER,
+
     // Of copies to and from a device, whose host memory is not pinned.
     PURPOSE_PAGEABLE_UPLOAD,
     PURPOSE_PAGEABLE_DOWNLOAD,

@@ -46,12 +46,14 @@ const compile = (host, us) => host.operator("_compile.compile_inner (dynamo_time
 const collect = (host, us) => host.frame("<built-in function collect>", us);
 
 function logGradients(host) {
-  host.frame("train.py(30): log_gradients", () => {
-    for (let index = 0; index < 200; index++) {
-      host.compute("aten::linalg_vector_norm", "reduce_kernel", 4);
-      host.item();
-    }
-  });
+  host.frame("train.py(30): log_gradients", () =>
+    host.frame("train.py(31): <listcomp>", () => {
+      for (let index = 0; index < 200; index++) {
+        host.compute("aten::linalg_vector_norm", "reduce_kernel", 4);
+        host.item();
+      }
+    }),
+  );
 }
 
 function emptyCache(host) {
@@ -100,7 +102,11 @@ const PLANTED = [
   },
   {
     code: "host_work",
-    step: before((host) => host.frame("train.py(20): augment", 70_000)),
+    step: before((host) =>
+      host.frame("train.py(20): augment", () =>
+        host.frame("numpy/linalg/linalg.py(9): svd", 70_000),
+      ),
+    ),
     where: /^train.py\(20\): augment$/,
   },
   {
@@ -120,6 +126,12 @@ const PLANTED = [
     step: (host) => train(host, { afterBackward: () => logGradients(host) }),
     where: /^train.py\(30\): log_gradients$/,
     figures: { syncs: 200, call: "aten::item" },
+  },
+  {
+    code: "host_sync",
+    as: "in each layer",
+    step: (host) => trainLayers(host, { layers: 50, kernelUs: 150, afterLayer: () => host.item() }),
+    mended: (host) => trainLayers(host, { layers: 50, kernelUs: 150 }),
   },
   { code: "launch_bound", step: small, mended: graphed, figures: { launches: 601 } },
   {
@@ -172,6 +184,7 @@ const HARMLESS = {
   "a loop that the GPU bounds": healthy,
   "a graph": graphed,
   "a sync at the end of each step": after((host) => host.item()),
+  "a sync at the start of each step": before((host) => host.synchronize()),
   "a sync on an empty queue": (host) => {
     host.item();
     train(host);

@@ -202,7 +202,7 @@ export function stepTime(step, steps = 60) {
 }
 
 /** The passes of a model of equal layers, each with one kernel forward and two backward. */
-export function trainLayers(host, { layers = 40, kernelUs = 400, afterBackward } = {}) {
+export function trainLayers(host, { layers = 40, kernelUs = 400, afterLayer, afterBackward } = {}) {
   const gemm = "sm90_xmma_gemm_bf16bf16_bf16f32_f32_tn_n_tilesize128x128x64";
   const first = Math.round(host.now);
   for (let layer = 0; layer < layers; layer++) {
@@ -211,6 +211,7 @@ export function trainLayers(host, { layers = 40, kernelUs = 400, afterBackward }
       host.spend(8);
       host.compute("aten::mm", gemm, kernelUs, { args });
     });
+    afterLayer?.();
   }
   host.backward(() => {
     for (let layer = layers - 1; layer >= 0; layer--) {

@@ -4,6 +4,8 @@
 #include "questions/waits/waits.h"
 
 #define LEAST_SHARE 0.02
+// So many syncs in a step are a mistake, and pressing even if they cost little more than that.
+#define MANY_SYNCS 10
 
 // One read of a value may block in both its copy and the sync after it, so operators are counted
 // where there are any.
@@ -47,5 +49,6 @@ void diagnose_host_sync(struct finding_writer *writer) {
     finding_add_figure(writer, "syncs", cell_of_integer(count));
     finding_add_figure(writer, "wait_ns", cell_of_integer(cause.wait_ns));
     finding_add_figure(writer, "call", cell_of_known_text(call));
-    host_cause_report(writer, "host_sync", &cause, true);
+    struct finding *finding = host_cause_report(writer, "host_sync", &cause, true);
+ finding->urgency = count >= MANY_SYNCS ? URGENCY_DIAGNOSIS : finding->urgency;
 }

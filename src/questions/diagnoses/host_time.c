@@ -2,8 +2,8 @@
 
 #include "questions/common/sums.h"
 
-// Operators may lie this deep in one another.
-#define MOST_OPERATOR_LAYERS 16
+// These causes are sure and simple to mend, so a smaller gain than for others makes them pressing.
+#define LEAST_PRESSING_SHARE 0.03
 
 // What is left of a use once it is mended.
 static const float remainders[HOST_USE_COUNT] = {
@@ -56,9 +56,9 @@ int64_t host_time_gain_ns(const struct host_time *host, const float *base, enum 
 // The user called aten::item, and not the aten::_local_scalar_dense inside it.
 static uint32_t outermost_operator(const struct host_time *host, size_t part) {
     uint32_t span = host->workload->owners[part].operator_span;
-    for (int layer = 0; span != NO_INDEX && layer < MOST_OPERATOR_LAYERS; layer++) {
+    for (int layer = 0; span != NO_INDEX && layer < MOST_CLIMBED_LAYERS; layer++) {
         uint32_t parent = host->trace->spans.parent[span];
-        if (parent == NO_INDEX || trace_span_label(host->trace, parent)->kind != SPAN_OPERATOR) {
+        if (parent == NO_INDEX || owners_of(host->workload->index, parent).operator_span != parent || trace_span_label(host->trace, parent)->traits & TRAIT_RUNS_BACKWARD) {
             break;
         }
         span = parent;
@@ -81,27 +81,53 @@ struct text host_part_call_name(const struct host_time *host, size_t part) {
     return name_of(host->trace, span != NO_INDEX ? span : host->parts[part].span);
 }
 
-struct text host_part_place(const struct host_time *host, size_t part) {
-    const struct owners *owners = &host->workload->owners[part];
-    struct text function = owners_text(host->workload->index, owners->function);
-    if (function.length > 0) {
-        return function;
-    }
-    uint32_t annotation = owners->annotation_span;
-    if (annotation != NO_INDEX && annotation != host->workload->purpose_spans[part] &&
-        !is_step(host->trace, annotation)) {
-        return name_of(host->trace, annotation);
-    }
-    bool is_called = host->uses[part] != USE_COMPILING && host->uses[part] != USE_LOADING;
-    return name_of(host->trace, is_called ? outermost_operator(host, part) : NO_INDEX);
-}
-
 static uint32_t span_to_show(const struct host_time *host, size_t part) {
     enum host_use use = host->uses[part];
     bool has_outer = use == USE_LOADING || use == USE_COMPILING || use == USE_COLLECTING;
     uint32_t outer = has_outer ? host->workload->purpose_spans[part] : NO_INDEX;
     return outer != NO_INDEX ? outer : host->parts[part].span;
 }
+
+// The innermost frame of the user's that is more than its caller's helper; or NO_INDEX.
+static uint32_t find_function(const struct trace *trace, uint32_t span) {
+    for (int layer = 0; span != NO_INDEX && layer < MOST_CLIMBED_LAYERS;
+         layer++, span = trace->spans.parent[span]) {
+        const struct label *label = trace_span_label(trace, span);
+        if (label->traits & TRAIT_USER_CODE && label->purpose == PURPOSE_NONE) {
+            return span;
+        }
+    }
+    return NO_INDEX;
+}
+
+// A loader is slow for what runs inside it, and a compiler or collector is blamed on its caller.
+struct text host_part_place(const struct host_time *host, size_t part) {
+    const struct trace *trace = host->trace;
+    enum host_use use = host->uses[part];
+    bool blames_caller = use == USE_COMPILING || use == USE_COLLECTING;
+    uint32_t shown = span_to_show(host, part);
+    uint32_t span = blames_caller ? trace->spans.parent[shown] : host->parts[part].span;
+    if (span == NO_INDEX) {
+        return TEXT("");
+    }
+    uint32_t function = find_function(trace, span);
+    if (function != NO_INDEX) {
+        return name_of(trace, function);
+    }
+    struct owners owners = owners_of(host->workload->index, span);
+    struct text forward_function = owners_text(host->workload->index, owners.function);
+    if (forward_function.length > 0) {
+        return forward_function;
+    }
+    if (use == USE_LOADING) {
+        return name_of(trace, shown);
+    }
+    if (owners.annotation_span != NO_INDEX && !is_step(trace, owners.annotation_span)) {
+        return name_of(trace, owners.annotation_span);
+    }
+    return name_of(trace, blames_caller ? NO_INDEX : outermost_operator(host, part));
+}
+
 
 static void tally(const struct host_time *host, struct host_cause *cause) {
     const struct workload *workload = host->workload;
@@ -112,7 +138,7 @@ static void tally(const struct host_time *host, struct host_cause *cause) {
             continue;
         }
         accumulate(&cause->time_ns, item->duration_ns);
-        accumulate(&cause->wait_ns, item->kind == PART_WAIT ? item->duration_ns : 0);
+        accumulate(&cause->wait_ns, item->kind == PART_WAIT && item->awaited != NO_INDEX ? item->duration_ns : 0);
         if (item->step != NO_INDEX && !has_step[item->step]) {
             has_step[item->step] = true;
             cause->step_count++;
@@ -177,7 +203,7 @@ void host_cause_say_time(struct finding_writer *writer, const struct host_cause 
     }
 }
 
-void host_cause_report(struct finding_writer *writer, const char *code, struct host_cause *cause,
+struct finding *host_cause_report(struct finding_writer *writer, const char *code, struct host_cause *cause,
                        bool shows_callers) {
     const struct host_time *host = writer->host_time;
     places_say(&cause->places, &writer->where);
@@ -202,5 +228,9 @@ void host_cause_report(struct finding_writer *writer, const char *code, struct h
         example.start_ns = host->trace->spans.start_ns[cause->span];
         example.duration_ns = host->trace->spans.duration_ns[cause->span];
     }
-    workload_add_finding(writer, code, cause->estimate, &example);
+    struct finding *finding = workload_add_finding(writer, code, cause->estimate, &example);
+    if (share_of(finding->saving_ns, host->workload->step_ns) >= LEAST_PRESSING_SHARE) {
+        finding->urgency = URGENCY_DIAGNOSIS;
+    }
+    return finding;
 }

@@ -5,6 +5,9 @@
 #include "model/purposes.h"
 #include "questions/diagnoses/workload.h"
 
+// Searches among the spans around a part stop after this many.
+#define MOST_CLIMBED_LAYERS 64
+
 enum host_use {
     USE_NONE,      // the model's own work, and waits that nobody could avoid
     USE_LAUNCHING, // the framework's way from one launch to the next
@@ -37,7 +40,7 @@ struct host_time {
 // It is worked out once for each writer. NULL if the trace shows no framework or launches.
 const struct host_time *host_time_of(struct finding_writer *writer);
 
-// The two halves of that: host_uses.c and host_baseline.c.
+// Its two stages: host_uses.c and host_baseline.c.
 void host_time_find_uses(struct host_time *host);
 void host_time_find_baseline(struct host_time *host);
 
@@ -74,7 +77,8 @@ struct text host_part_call_name(const struct host_time *host, size_t part);
 // The parts of one use.
 struct host_cause {
     enum host_use use;
-    int64_t time_ns, wait_ns; // in a step, as recorded: on the host with its waits, and those alone
+    // In a step, as recorded: all its time on the host, and that in calls that waited for work.
+ int64_t time_ns, wait_ns;
     int64_t step_count;       // of the steps that have any
     const struct replay_part *longest; // on the host; NULL if there is none
     uint32_t span; // that part's own, or the one around it that gave it its use; or NO_INDEX
@@ -101,10 +105,10 @@ bool host_cause_has(const struct host_time *host, enum host_use use, enum purpos
 // How many different spans with the purpose are the innermost of a part of that use.
 int64_t host_cause_count(const struct host_time *host, enum host_use use, enum purpose purpose);
 
-// Appends "12 ms a step", and " (in 1 of 3 steps)" if some steps lack it.
+// Appends its time in a step, and how many steps have it if not all do.
 void host_cause_say_time(struct finding_writer *writer, const struct host_cause *cause);
 
 // Gives the finding its place, common figures and a `tree` command on the cause's span, and adds
 // it. Without stacks, its advice goes on to say how to record them.
-void host_cause_report(struct finding_writer *writer, const char *code, struct host_cause *cause,
+struct finding *host_cause_report(struct finding_writer *writer, const char *code, struct host_cause *cause,
                        bool shows_callers);

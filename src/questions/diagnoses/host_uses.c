@@ -1,5 +1,5 @@
 // Gives each part its use. Purposes decide first. Of the rest, a long stretch without a launch is
-// other code, a sync is one if launches follow it in its step, and what remains is launching.
+// other code, a sync is one if it lies between launches of its step, and what remains is launching.
 #include "questions/common/spread.h"
 #include "questions/diagnoses/host_time.h"
 #include "questions/waits/waits.h"
@@ -20,7 +20,7 @@
 #define MOST_LAUNCHES_FOR_VALUE 6
 #define LONGEST_WORK_FOR_VALUE_NS (20 * MICROSECOND)
 
-// The host's parts of one process.
+// The host's parts of one process, or of one step of it.
 struct part_range {
     size_t first, end;
 };
@@ -90,7 +90,7 @@ static enum host_use use_of_work(const struct host_time *host, size_t part) {
 }
 
 static enum host_use use_of_host(const struct host_time *host, size_t part) {
-    if (host->parts[part].kind == PART_TRANSFER) {
+    if (host->parts[part].kind == PART_TRANSFER || host->parts[part].is_backpressure) {
         return USE_NONE;
     }
     enum host_use outer = use_of_purpose(host->workload->purposes[part]);
@@ -104,14 +104,14 @@ static enum host_use use_of_host(const struct host_time *host, size_t part) {
     }
     if (host->parts[part].kind == PART_WAIT) {
         // On an idle device, an asynchronous copy may end within its call without blocking it.
-        return host_part_has(host, part, TRAIT_REQUESTS_COPY) && !host_part_syncs(host, part) &&
-                       !host->parts[part].is_backpressure
+        return host_part_has(host, part, TRAIT_REQUESTS_COPY) && !host_part_syncs(host, part) 
                    ? USE_LAUNCHING
                    : USE_NONE;
     }
-    return host_part_syncs(host, part) || host_part_has(host, part, TRAIT_LAUNCHES_GRAPH)
-               ? USE_NONE
-               : USE_LAUNCHING;
+    // A call into the runtime that takes this long is setting something up.
+    const struct label *label = host_part_label(host, part);
+    bool is_slow_call = label && label->kind == SPAN_RUNTIME_CALL && host->parts[part].duration_ns >= SURE_LULL_NS;
+    return is_slow_call || host_part_syncs(host, part) || host_part_has(host, part, TRAIT_LAUNCHES_GRAPH) ? USE_NONE : USE_LAUNCHING;
 }
 
 // The call of a pageable copy, and the sync that comes straight after it.
@@ -143,6 +143,28 @@ static bool ends_lull(const struct host_time *host, size_t part) {
                               : host->workload->owners[part].operator_span != NO_INDEX;
 }
 
+// Whether a forward pass lies closer around the span than any function of the user's.
+static bool is_in_framework_pass(const struct trace *trace, uint32_t span) {
+    for (int layer = 0; span != NO_INDEX && layer < MOST_CLIMBED_LAYERS;
+         layer++, span = trace->spans.parent[span]) {
+        const struct label *label = trace_span_label(trace, span);
+        if (label->traits & TRAIT_USER_CODE || label->phase == PHASE_FORWARD) {
+            return !(label->traits & TRAIT_USER_CODE);
+        }
+    }
+    return false;
+}
+
+// A thread that stands still in the backward pass mostly waits for another.
+static bool stalls(const struct host_time *host, size_t part) {
+    int64_t duration_ns = host->parts[part].duration_ns;
+    return duration_ns >= SURE_LULL_NS &&
+           share_of(duration_ns, host->workload->step_ns) >= STALL_SHARE &&
+           (host->workload->owners[part].phase != PHASE_BACKWARD ||
+            host_part_has(host, part, TRAIT_USER_CODE) ||
+            host_part_purpose(host, part) == PURPOSE_SLEEPS);
+}
+
 // Whether the part would be other code if it lay in a long lull. The framework also has lulls,
 // as when an optimizer gathers its tensors, and those count only if they stall.
 static bool may_be_other_code(const struct host_time *host, const struct map *launching_operators,
@@ -155,10 +177,8 @@ static bool may_be_other_code(const struct host_time *host, const struct map *la
         return false;
     }
     bool is_framework = (owners->phase != PHASE_OTHER && owners->phase != PHASE_FORWARD) ||
-                        map_get(launching_operators, owners->operator_span, 0) != NO_INDEX;
-    int64_t duration_ns = host->parts[part].duration_ns;
-    return !is_framework || (host->has_launches && duration_ns >= SURE_LULL_NS &&
-                             share_of(duration_ns, host->workload->step_ns) >= STALL_SHARE);
+                        map_get(launching_operators, owners->operator_span, 0) != NO_INDEX || is_in_framework_pass(host->trace, host->parts[part].span);
+    return !is_framework || stalls(host, part);
 }
 
 static int64_t find_shortest_lull(const struct host_time *host, struct part_range range) {
@@ -199,20 +219,28 @@ static void mark_lulls(struct host_time *host, const struct map *launching_opera
     array_free(lull);
 }
 
-// A sync is in the middle of a step if another call launches something later in that step.
-static void mark_syncs(struct host_time *host, struct part_range range) {
-    const struct replay_part *launch = NULL;
-    const struct replay_part *later_launch = NULL; // than the call that the part is in
-    uint32_t later_call = NO_INDEX;
-    for (size_t part = range.end; part-- > range.first;) {
-        uint32_t call = blocking_call(host, part);
-        later_launch = call == NO_INDEX || call != later_call ? launch : later_launch;
-        later_call = call;
-        if (host->uses[part] == USE_NONE && later_launch &&
-            later_launch->step == host->parts[part].step && host_part_syncs(host, part)) {
+// Marks the syncs after the step's first launch and before its last. The last may be a copy that
+// is itself a sync.
+static void mark_syncs_of_step(struct host_time *host, struct part_range step) {
+    while (step.first < step.end && !launches(host, step.first)) {
+        step.first++;
+    }
+    while (step.first < step.end && !launches(host, step.end - 1)) {
+        step.end--;
+    }
+    for (size_t part = step.first; part + 1 < step.end; part++) {
+        if (host->uses[part] == USE_NONE && host_part_syncs(host, part)) {
             host->uses[part] = USE_SYNCING;
         }
-        launch = launches(host, part) ? &host->parts[part] : launch;
+    }
+}
+
+static void mark_syncs(struct host_time *host, struct part_range range) {
+    for (size_t first = range.first, end = first; first < range.end; first = end) {
+        while (end < range.end && host->parts[end].step == host->parts[first].step) {
+            end++;
+        }
+        mark_syncs_of_step(host, (struct part_range){first, end});
     }
 }
 
@@ -268,28 +296,35 @@ static void mark_work(struct host_time *host, struct map *launching_operators) {
     }
 }
 
-static bool is_in_range(const struct host_time *host, struct part_range range, size_t part) {
+static bool are_of_one_host(const struct host_time *host, size_t first, size_t second) {
     const struct track *tracks = host->trace->tracks.items;
-    return part < host->part_count && host->parts[part].kind != PART_WORK &&
-           tracks[host->parts[part].track].process ==
-               tracks[host->parts[range.first].track].process;
+    const struct replay_part *parts = host->parts;
+    return parts[first].kind != PART_WORK && parts[second].kind != PART_WORK &&
+           tracks[parts[first].track].process == tracks[parts[second].track].process;
+}
+
+static void mark_host(struct host_time *host, const struct map *launching_operators,
+                      struct part_range range) {
+    for (size_t part = range.first; part < range.end; part++) {
+        host->uses[part] = (uint8_t)use_of_host(host, part);
+        host->has_operators |= host->workload->owners[part].operator_span != NO_INDEX;
+        host->has_stacks |= host_part_has(host, part, TRAIT_PYTHON_FRAME);
+    }
+    mark_copies(host, range);
+    mark_lulls(host, launching_operators, range);
+    mark_syncs(host, range);
+    mark_values(host, range);
 }
 
 void host_time_find_uses(struct host_time *host) {
     struct map launching_operators = {0};
     mark_work(host, &launching_operators);
-    for (struct part_range range = {0}; range.first < host->part_count;
-         range.first = range.end = range.end + (range.end == range.first)) {
-        for (; is_in_range(host, range, range.end); range.end++) {
-            host->uses[range.end] = (uint8_t)use_of_host(host, range.end);
-            host->has_operators |= host->workload->owners[range.end].operator_span != NO_INDEX;
-            host->has_stacks |= host_part_has(host, range.end, TRAIT_PYTHON_FRAME);
-        }
-        if (range.end > range.first) {
-            mark_copies(host, range);
-            mark_lulls(host, &launching_operators, range);
-            mark_syncs(host, range);
-            mark_values(host, range);
+    for (size_t first = 0, end = 0; first < host->part_count; first = end) {
+        do {
+            end++;
+        } while (end < host->part_count && are_of_one_host(host, first, end));
+        if (host->parts[first].kind != PART_WORK) {
+            mark_host(host, &launching_operators, (struct part_range){first, end});
         }
     }
     map_free(&launching_operators);

@@ -7,6 +7,8 @@
 #define LEAST_SHARE 0.10
 // With fewer launches in a step, a graph has nothing to save.
 #define FEWEST_LAUNCHES 10
+// If a launch takes the host longer on average, launching is not what it is busy with.
+#define LONGEST_LAUNCH_NS MILLISECOND
 // The profiler is mentioned if it explains this much of the recorded gain.
 #define NOTABLE_OVERHEAD_SHARE 0.15
 
@@ -90,7 +92,7 @@ void diagnose_launch_bound(struct finding_writer *writer) {
     const struct workload *workload = host->workload;
     struct launching sum = sum_launches(host);
     int64_t count = workload_per_step(workload, sum.count);
-    if (count < FEWEST_LAUNCHES || !outlasts_optimizer(host)) {
+    if (count < FEWEST_LAUNCHES || sum.host_ns / sum.count > LONGEST_LAUNCH_NS || !outlasts_optimizer(host)) {
         return;
     }
     int64_t recorded_ns = gain_of_graphs(host, replay_unchanged(workload->replay));
@@ -105,8 +107,9 @@ void diagnose_launch_bound(struct finding_writer *writer) {
         &writer->advice,
         TEXT("Capture the work in CUDA graphs, as torch.compile(mode=\"reduce-overhead\") "
              "does, or use larger batches."));
-    if (share_of(recorded_ns - saving_ns, recorded_ns) >= NOTABLE_OVERHEAD_SHARE) {
-        say_overhead(writer, host, overhead_ns, saving_ns < overhead_ns / 2);
+    bool may_be_profiler = saving_ns < overhead_ns / 2;
+ if (may_be_profiler || share_of(recorded_ns - saving_ns, recorded_ns) >= NOTABLE_OVERHEAD_SHARE) {
+        say_overhead(writer, host, overhead_ns, may_be_profiler);
     }
     places_say(&sum.places, &writer->where);
     finding_add_figure(writer, "launches", cell_of_integer(count));
@@ -118,7 +121,8 @@ void diagnose_launch_bound(struct finding_writer *writer) {
     finding_add_figure(writer, "recorded_saving_ns", cell_of_integer(recorded_ns));
     finding_begin_command(writer, "gpu");
     finding_repeat_filter(writer);
-    workload_add_finding(writer, "launch_bound",
+    struct finding *finding = workload_add_finding(writer, "launch_bound",
                          (struct estimate){.saving_ns = saving_ns, .is_worth_saying = true},
                          sum.most_starved);
+ finding->urgency = may_be_profiler ? URGENCY_MINOR : finding->urgency;
 }

@@ -80,7 +80,8 @@ static uint32_t find_purpose(const struct trace *trace, uint32_t span, uint32_t 
     uint32_t found = span == NO_INDEX ? NO_INDEX : known[span] - 2;
     while (unknown->count > 0) {
         span = unknown->items[--unknown->count];
-        if (found == NO_INDEX && trace_span_label(trace, span)->purpose != PURPOSE_NONE) {
+        enum purpose purpose = trace_span_label(trace, span)->purpose;
+ if (found == NO_INDEX && purpose != PURPOSE_NONE && purpose != PURPOSE_HELPS_CALLER) {
             found = span;
         }
         known[span] = found + 2;

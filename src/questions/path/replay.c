@@ -89,6 +89,13 @@ static double length_of(const struct playing *playing, const struct link *link) 
                                 : (double)link->scaled_ns * (double)playing->factors[link->part];
 }
 
+// Work that is gone takes the gap before it along.
+static double lag_of(const struct playing *playing, const struct link *link) {
+    bool is_gone =
+        link->kind == LINK_QUEUE && link->part != NO_INDEX && playing->factors[link->part] == 0;
+    return is_gone ? 0 : (double)link->lag_ns;
+}
+
 static struct playing play(const struct replay *replay, const float *factors) {
     const struct replay_network *network = replay->network;
     struct playing playing = {
@@ -110,7 +117,7 @@ static struct playing play(const struct replay *replay, const float *factors) {
     for (uint32_t index = 0; index < network->links.count; index++) {
         const struct link *link = &network->links.items[index];
         double time_ns =
-            playing.times_ns[link->from] + length_of(&playing, link) + (double)link->lag_ns;
+            playing.times_ns[link->from] + length_of(&playing, link) + lag_of(&playing, link);
         if (time_ns > playing.times_ns[link->to] &&
             (link->kind != LINK_SYNC || playing.factors[link->part] != 0)) {
             playing.times_ns[link->to] = time_ns;
