@@ -39,7 +39,8 @@ void diagnose_allocator_churn(struct finding_writer *writer) {
     }
     buffer_printf(&writer->message, ". That takes %s%s%s.",
                   units_duration(cause.time_ns - cause.wait_ns).text, workload_each(workload),
-                  cause.wait_ns > 0 ? ", besides a free's wait for the GPU, which drains its queue" : "");
+                  cause.wait_ns > 0 ? ", besides a free's wait for the GPU, which drains its queue"
+                                    : "");
     const char *advice = "Allocate once and reuse the memory, or take it from a pool.";
     if (host_cause_has(host, USE_ALLOCATING, PURPOSE_EMPTIES_CACHE)) {
         blame_frees(host, &cause);

@@ -50,5 +50,5 @@ void diagnose_host_sync(struct finding_writer *writer) {
     finding_add_figure(writer, "wait_ns", cell_of_integer(cause.wait_ns));
     finding_add_figure(writer, "call", cell_of_known_text(call));
     struct finding *finding = host_cause_report(writer, "host_sync", &cause, true);
- finding->urgency = count >= MANY_SYNCS ? URGENCY_DIAGNOSIS : finding->urgency;
+    finding->urgency = count >= MANY_SYNCS ? URGENCY_DIAGNOSIS : finding->urgency;
 }

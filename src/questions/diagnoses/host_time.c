@@ -58,7 +58,9 @@ static uint32_t outermost_operator(const struct host_time *host, size_t part) {
     uint32_t span = host->workload->owners[part].operator_span;
     for (int layer = 0; span != NO_INDEX && layer < MOST_CLIMBED_LAYERS; layer++) {
         uint32_t parent = host->trace->spans.parent[span];
-        if (parent == NO_INDEX || owners_of(host->workload->index, parent).operator_span != parent || trace_span_label(host->trace, parent)->traits & TRAIT_RUNS_BACKWARD) {
+        if (parent == NO_INDEX ||
+            owners_of(host->workload->index, parent).operator_span != parent ||
+            trace_span_label(host->trace, parent)->traits & TRAIT_RUNS_BACKWARD) {
             break;
         }
         span = parent;
@@ -122,12 +124,13 @@ struct text host_part_place(const struct host_time *host, size_t part) {
     if (use == USE_LOADING) {
         return name_of(trace, shown);
     }
-    if (owners.annotation_span != NO_INDEX && !is_step(trace, owners.annotation_span)) {
+    // In Nsight's files an operator is a range too.
+    if (owners.annotation_span != NO_INDEX && owners.annotation_span != owners.operator_span &&
+        !is_step(trace, owners.annotation_span)) {
         return name_of(trace, owners.annotation_span);
     }
     return name_of(trace, blames_caller ? NO_INDEX : outermost_operator(host, part));
 }
-
 
 static void tally(const struct host_time *host, struct host_cause *cause) {
     const struct workload *workload = host->workload;
@@ -138,7 +141,8 @@ static void tally(const struct host_time *host, struct host_cause *cause) {
             continue;
         }
         accumulate(&cause->time_ns, item->duration_ns);
-        accumulate(&cause->wait_ns, item->kind == PART_WAIT && item->awaited != NO_INDEX ? item->duration_ns : 0);
+        accumulate(&cause->wait_ns,
+                   item->kind == PART_WAIT && item->awaited != NO_INDEX ? item->duration_ns : 0);
         if (item->step != NO_INDEX && !has_step[item->step]) {
             has_step[item->step] = true;
             cause->step_count++;
@@ -203,8 +207,8 @@ void host_cause_say_time(struct finding_writer *writer, const struct host_cause 
     }
 }
 
-struct finding *host_cause_report(struct finding_writer *writer, const char *code, struct host_cause *cause,
-                       bool shows_callers) {
+struct finding *host_cause_report(struct finding_writer *writer, const char *code,
+                                  struct host_cause *cause, bool shows_callers) {
     const struct host_time *host = writer->host_time;
     places_say(&cause->places, &writer->where);
     if (!host->has_stacks) {

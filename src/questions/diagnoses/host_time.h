@@ -78,8 +78,8 @@ struct text host_part_call_name(const struct host_time *host, size_t part);
 struct host_cause {
     enum host_use use;
     // In a step, as recorded: all its time on the host, and that in calls that waited for work.
- int64_t time_ns, wait_ns;
-    int64_t step_count;       // of the steps that have any
+    int64_t time_ns, wait_ns;
+    int64_t step_count;                // of the steps that have any
     const struct replay_part *longest; // on the host; NULL if there is none
     uint32_t span; // that part's own, or the one around it that gave it its use; or NO_INDEX
     struct places places;
@@ -110,5 +110,5 @@ void host_cause_say_time(struct finding_writer *writer, const struct host_cause 
 
 // Gives the finding its place, common figures and a `tree` command on the cause's span, and adds
 // it. Without stacks, its advice goes on to say how to record them.
-struct finding *host_cause_report(struct finding_writer *writer, const char *code, struct host_cause *cause,
-                       bool shows_callers);
+struct finding *host_cause_report(struct finding_writer *writer, const char *code,
+                                  struct host_cause *cause, bool shows_callers);

@@ -104,14 +104,18 @@ static enum host_use use_of_host(const struct host_time *host, size_t part) {
     }
     if (host->parts[part].kind == PART_WAIT) {
         // On an idle device, an asynchronous copy may end within its call without blocking it.
-        return host_part_has(host, part, TRAIT_REQUESTS_COPY) && !host_part_syncs(host, part) 
+        return host_part_has(host, part, TRAIT_REQUESTS_COPY) && !host_part_syncs(host, part)
                    ? USE_LAUNCHING
                    : USE_NONE;
     }
     // A call into the runtime that takes this long is setting something up.
     const struct label *label = host_part_label(host, part);
-    bool is_slow_call = label && label->kind == SPAN_RUNTIME_CALL && host->parts[part].duration_ns >= SURE_LULL_NS;
-    return is_slow_call || host_part_syncs(host, part) || host_part_has(host, part, TRAIT_LAUNCHES_GRAPH) ? USE_NONE : USE_LAUNCHING;
+    bool is_slow_call =
+        label && label->kind == SPAN_RUNTIME_CALL && host->parts[part].duration_ns >= SURE_LULL_NS;
+    return is_slow_call || host_part_syncs(host, part) ||
+                   host_part_has(host, part, TRAIT_LAUNCHES_GRAPH)
+               ? USE_NONE
+               : USE_LAUNCHING;
 }
 
 // The call of a pageable copy, and the sync that comes straight after it.
@@ -177,7 +181,8 @@ static bool may_be_other_code(const struct host_time *host, const struct map *la
         return false;
     }
     bool is_framework = (owners->phase != PHASE_OTHER && owners->phase != PHASE_FORWARD) ||
-                        map_get(launching_operators, owners->operator_span, 0) != NO_INDEX || is_in_framework_pass(host->trace, host->parts[part].span);
+                        map_get(launching_operators, owners->operator_span, 0) != NO_INDEX ||
+                        is_in_framework_pass(host->trace, host->parts[part].span);
     return !is_framework || stalls(host, part);
 }
 

@@ -70,16 +70,48 @@ static bool outlasts_optimizer(const struct host_time *host) {
     return share_of(gain_of_graphs(host, factors), host->workload->step_ns) >= LEAST_SHARE;
 }
 
+// What the profiler is estimated to have added to a step's launches, and what that explains.
+struct overhead {
+    int64_t time_ns;
+    bool is_notable, may_be_all;
+};
+
 static void say_overhead(struct finding_writer *writer, const struct host_time *host,
-                         int64_t overhead_ns, bool may_be_all) {
-    buffer_printf(&writer->message, " The profiler itself adds about %s%s, which %s.",
-                  units_duration(overhead_ns).text, workload_each(host->workload),
-                  may_be_all ? "may be the whole cause" : "the gain leaves out");
+                         struct overhead overhead) {
     bool is_rich = host->has_stacks || host->trace->allocations.count > 0 ||
                    host->trace->sources.items[0].has_tensor_shapes;
+    if (overhead.is_notable || overhead.may_be_all) {
+        buffer_printf(&writer->message, " The profiler itself adds about %s%s, which %s.",
+                      units_duration(overhead.time_ns).text, workload_each(host->workload),
+                      overhead.may_be_all ? "may be the whole cause" : "the gain leaves out");
+    } else if (is_rich) {
+        buffer_append(&writer->message, TEXT(" The profiler's overhead may be part of the cause."));
+    } else {
+        return;
+    }
     buffer_append(&writer->advice,
                   is_rich ? TEXT(" To be sure, record again without stacks, shapes and memory.")
                           : TEXT(" To be sure, time a step without the profiler."));
+}
+
+static void say_launches(struct finding_writer *writer, struct launching *sum) {
+    const struct workload *workload = writer->workload;
+    int64_t count = workload_per_step(workload, sum->count);
+    buffer_printf(&writer->message,
+                  "The host cannot keep the GPU fed: it takes %s for each of %s launches%s, whose "
+                  "work lasts %s on average.",
+                  units_duration(sum->host_ns / sum->count).text, units_count(count).text,
+                  workload_each(workload), units_duration(sum->work_ns / sum->count).text);
+    buffer_append(
+        &writer->advice,
+        TEXT("Capture the work in CUDA graphs, as torch.compile(mode=\"reduce-overhead\") "
+             "does, or use larger batches."));
+    places_say(&sum->places, &writer->where);
+    finding_add_figure(writer, "launches", cell_of_integer(count));
+    finding_add_figure(writer, "host_ns",
+                       cell_of_integer(workload_per_step(workload, sum->host_ns)));
+    finding_add_figure(writer, "work_ns",
+                       cell_of_integer(workload_per_step(workload, sum->work_ns)));
 }
 
 void diagnose_launch_bound(struct finding_writer *writer) {
@@ -91,38 +123,25 @@ void diagnose_launch_bound(struct finding_writer *writer) {
     }
     const struct workload *workload = host->workload;
     struct launching sum = sum_launches(host);
-    int64_t count = workload_per_step(workload, sum.count);
-    if (count < FEWEST_LAUNCHES || sum.host_ns / sum.count > LONGEST_LAUNCH_NS || !outlasts_optimizer(host)) {
+    if (workload_per_step(workload, sum.count) < FEWEST_LAUNCHES ||
+        sum.host_ns / sum.count > LONGEST_LAUNCH_NS || !outlasts_optimizer(host)) {
         return;
     }
     int64_t recorded_ns = gain_of_graphs(host, replay_unchanged(workload->replay));
     int64_t saving_ns = gain_of_graphs(host, host_time_copy_baseline(host));
     int64_t overhead_ns = workload_per_step(workload, host->overhead_ns[USE_LAUNCHING]);
-    buffer_printf(&writer->message,
-                  "The host cannot keep the GPU fed: it takes %s for each of %s launches%s, whose "
-                  "work lasts %s on average.",
-                  units_duration(sum.host_ns / sum.count).text, units_count(count).text,
-                  workload_each(workload), units_duration(sum.work_ns / sum.count).text);
-    buffer_append(
-        &writer->advice,
-        TEXT("Capture the work in CUDA graphs, as torch.compile(mode=\"reduce-overhead\") "
-             "does, or use larger batches."));
-    bool may_be_profiler = saving_ns < overhead_ns / 2;
- if (may_be_profiler || share_of(recorded_ns - saving_ns, recorded_ns) >= NOTABLE_OVERHEAD_SHARE) {
-        say_overhead(writer, host, overhead_ns, may_be_profiler);
-    }
-    places_say(&sum.places, &writer->where);
-    finding_add_figure(writer, "launches", cell_of_integer(count));
-    finding_add_figure(writer, "host_ns",
-                       cell_of_integer(workload_per_step(workload, sum.host_ns)));
-    finding_add_figure(writer, "work_ns",
-                       cell_of_integer(workload_per_step(workload, sum.work_ns)));
+    struct overhead overhead = {.time_ns = overhead_ns,
+                                .is_notable = share_of(recorded_ns - saving_ns, recorded_ns) >=
+                                              NOTABLE_OVERHEAD_SHARE,
+                                .may_be_all = saving_ns < overhead_ns / 2};
+    say_launches(writer, &sum);
+    say_overhead(writer, host, overhead);
     finding_add_figure(writer, "profiler_overhead_ns", cell_of_integer(overhead_ns));
     finding_add_figure(writer, "recorded_saving_ns", cell_of_integer(recorded_ns));
     finding_begin_command(writer, "gpu");
     finding_repeat_filter(writer);
-    struct finding *finding = workload_add_finding(writer, "launch_bound",
-                         (struct estimate){.saving_ns = saving_ns, .is_worth_saying = true},
-                         sum.most_starved);
- finding->urgency = may_be_profiler ? URGENCY_MINOR : finding->urgency;
+    struct finding *finding = workload_add_finding(
+        writer, "launch_bound", (struct estimate){.saving_ns = saving_ns, .is_worth_saying = true},
+        sum.most_starved);
+    finding->urgency = overhead.may_be_all ? URGENCY_MINOR : finding->urgency;
 }

@@ -81,7 +81,7 @@ static uint32_t find_purpose(const struct trace *trace, uint32_t span, uint32_t 
     while (unknown->count > 0) {
         span = unknown->items[--unknown->count];
         enum purpose purpose = trace_span_label(trace, span)->purpose;
- if (found == NO_INDEX && purpose != PURPOSE_NONE && purpose != PURPOSE_HELPS_CALLER) {
+        if (found == NO_INDEX && purpose != PURPOSE_NONE && purpose != PURPOSE_HELPS_CALLER) {
             found = span;
         }
         known[span] = found + 2;

@@ -163,8 +163,8 @@ static void link_work(struct network_maker *maker, const struct job *job,
     }
     if (previous) {
         network_link(maker->network, LINK_QUEUE, end_of(maker, previous), start_of(maker, job));
- array_last(maker->network->links).part = job->part;
- ready_ns = larger(ready_ns, part_end_ns(part_of(maker, previous)));
+        array_last(maker->network->links).part = job->part;
+        ready_ns = larger(ready_ns, part_end_ns(part_of(maker, previous)));
     }
     const struct ended_work *holder = waits_find_for_work(
         &maker->graph->waits, (struct held_work){.span = job->span,

@@ -87,11 +87,12 @@ static enum purpose purpose_of_frame(struct text name) {
         return PURPOSE_COMPILES;
     }
     const char *packages = text_find(name, TEXT("-packages/"));
-    struct text path = packages ? text_between(packages + strlen("-packages/"), text_end(name)) : name;
+    struct text path =
+        packages ? text_between(packages + strlen("-packages/"), text_end(name)) : name;
     bool helps = EQUALS_ANY(function, "<listcomp>", "<genexpr>", "<dictcomp>", "<setcomp>") ||
                  STARTS_WITH_ANY(path, "numpy/", "scipy/", "pandas/", "sklearn/", "PIL/", "cv2/",
-                                 "skimage/", "albumentations/", "librosa/", "torchvision/transforms/",
-                                 "transformers/tokenization_", "tqdm/");
+                                 "skimage/", "albumentations/", "librosa/",
+                                 "torchvision/transforms/", "transformers/tokenization_", "tqdm/");
     return helps ? PURPOSE_HELPS_CALLER : PURPOSE_NONE;
 }
 
