@@ -183,12 +183,17 @@ static void measure_steps(struct device_sweep *sweep, struct device_time *device
                        (struct device_step){
                            .device = device->device,
                            .process = device->process,
+                           .index = (uint32_t)(first + index),
                            .number = time->step.number,
                            .step_ns = time->duration_ns,
                            .load = inference_load(trace, time->step.span, time->duration_ns),
                            .step_busy_share = share_of(
                                smaller(tally->all.length_ns, time->duration_ns), time->duration_ns),
                            .time = break_down(tally),
+                           .flops = UNKNOWN,
+                           .mfu = NAN,
+                           .hfu = NAN,
+                           .modelled_share = NAN,
                            .idle_before_ns = tally->idle_before_ns});
         }
     }

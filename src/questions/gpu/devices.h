@@ -45,11 +45,15 @@ struct device_time {
 struct device_step {
     struct text device;
     uint32_t process;
+    uint32_t index; // in trace->steps
     int64_t number;
     int64_t step_ns; // see struct step_time
     double step_busy_share;
     struct step_load load;
     struct breakdown time;
+    // These stay unknown until efficiency_measure_steps.
+    int64_t flops;
+    double mfu, hfu, modelled_share;
     int64_t idle_before_ns; // since the work before its first; UNKNOWN if there was none
 };
 

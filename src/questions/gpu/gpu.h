@@ -2,6 +2,7 @@
 #pragma once
 
 #include "questions/common/findings.h"
+#include "questions/gpu/collectives.h"
 #include "questions/gpu/devices.h"
 #include "questions/gpu/rows.h"
 #include "questions/question.h"
@@ -36,6 +37,8 @@ struct gpu_analysis {
     struct gpu_options options;
     struct devices devices;
     stage_rows inference;
+    device_peaks_array peaks;
+    device_collective_array collectives;
     struct gpu_rows rows;
     struct table row_table;
     const char *owners_note; // or NULL

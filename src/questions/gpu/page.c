@@ -1,5 +1,6 @@
 // The page's section "gpu": what `weft gpu` says, with histograms and each row's longest span.
 #include "questions/common/spread.h"
+#include "questions/gpu/call_costs.h"
 #include "questions/gpu/gpu.h"
 #include "questions/gpu/page_owners.h"
 
@@ -28,6 +29,7 @@ struct gpu_grouping {
 
 struct gpu_section {
     struct devices devices;
+    device_peaks_array peaks;
     struct owner_pictures owners;
     struct gpu_grouping kernels, operators, shapes, annotations;
 };
@@ -64,6 +66,7 @@ static const struct table_type grouping_type =
 static const struct column section_columns[] = {
     COLUMNS_OF(gpu_section, devices, AS_RECORD(devices_type)),
     COLUMN_OF(gpu_section, owners, "for the pictures", AS_RECORD(owner_pictures_type)),
+    COLUMN_OF(gpu_section, peaks, "one for each of those devices", AS_ARRAY(device_peaks_type)),
     COLUMN_OF(gpu_section, kernels, "by name", AS_RECORD(grouping_type)),
     COLUMN_OF(gpu_section, operators, "by the operator that launched it", AS_RECORD(grouping_type)),
     COLUMN_OF(gpu_section, shapes, "by that and its inputs' shapes", AS_RECORD(grouping_type)),
@@ -119,12 +122,15 @@ static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_gr
 
 static struct table make_section(const struct page *page) {
     struct gpu_scope scope = gpu_scope_create(page->everything, NO_GPU_FILTER);
+    scope.costs = call_costs_create(scope.trace, &(struct peak_overrides){0});
     struct gpu_section section = {.devices = devices_compute(&scope, MOST_GAPS),
                                   .owners = owner_pictures_compute(&scope),
                                   .kernels = group_work(&scope, GPU_BY_NAME, false),
                                   .operators = group_work(&scope, GPU_BY_OPERATOR, false),
                                   .shapes = group_work(&scope, GPU_BY_OPERATOR, true),
                                   .annotations = group_work(&scope, GPU_BY_ANNOTATION, false)};
+    efficiency_measure_steps(scope.costs, &section.devices);
+    section.peaks = efficiency_list_peaks(scope.costs, &section.devices);
     return page_keep(section_type, &section);
 }
 

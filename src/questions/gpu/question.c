@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 #include "questions/common/absent_owners.h"
+#include "questions/gpu/call_costs.h"
 #include "questions/gpu/gpu.h"
 
 enum {
@@ -11,6 +12,8 @@ enum {
 static const struct column result_columns[] = {
     COLUMNS_OF(gpu_analysis, devices, AS_RECORD(devices_type)),
     STAGE_ROWS_COLUMN(gpu_analysis),
+    COLUMN_OF(gpu_analysis, peaks, "one for each of those devices", AS_ARRAY(device_peaks_type)),
+    COLUMN_OF(gpu_analysis, collectives, "the most time first", AS_ARRAY(device_collective_type)),
     NAMED_COLUMN("rows", gpu_analysis, row_table, "as --group and --sort ask",
                  AS_TABLE(gpu_row_type)),
     OMITTED_ROWS_COLUMN(gpu_analysis, rows),
@@ -76,7 +79,8 @@ static struct gpu_options parse_options(const struct request *request) {
 
 static bool prepare(struct request *request, struct error *error) {
     struct gpu_options options = parse_options(request);
-    if (!parse_window(request, &(struct interval){0}, error)) {
+    if (!parse_window(request, &(struct interval){0}, error) ||
+        !peak_overrides_parse(request, &(struct peak_overrides){0}, error)) {
         return false;
     }
     for (size_t index = 0; index <= options.more_group_count; index++) {
@@ -102,6 +106,7 @@ static bool prepare(struct request *request, struct error *error) {
 enum {
     PART_DEVICES,
     PART_ROWS,
+    PART_COLLECTIVES,
     PART_OCCURRENCES,
     PART_COUNT,
 };
@@ -113,6 +118,10 @@ static void compute_part(void *context, size_t part, unsigned worker) {
     if (part == PART_DEVICES) {
         analysis->devices = devices_compute(&analysis->scope, options.gap_limit);
         analysis->inference = inference_measure(analysis->scope.selection);
+        efficiency_measure_steps(analysis->scope.costs, &analysis->devices);
+        analysis->peaks = efficiency_list_peaks(analysis->scope.costs, &analysis->devices);
+    } else if (part == PART_COLLECTIVES) {
+        analysis->collectives = device_collectives_compute(&analysis->scope);
     } else if (part == PART_ROWS) {
         analysis->rows = gpu_rows_compute(&analysis->scope, options);
     } else {
@@ -134,6 +143,9 @@ static bool answer_gpu(struct answer *answer, struct error *error) {
     if (!gpu_scope_knows_thread(&analysis->scope)) {
         return selection_explain_unknown_thread(filter.thread, error);
     }
+    struct peak_overrides overrides;
+    peak_overrides_parse(request, &overrides, error);
+    analysis->scope.costs = call_costs_create(analysis->scope.trace, &overrides);
     parallel_for(request->jobs, PART_COUNT, compute_part, analysis);
     const struct gpu_options *options = &analysis->options;
     answer->main_table = analysis->row_table = gpu_rows_table(&analysis->rows, options);
@@ -159,6 +171,7 @@ static const struct option_type gpu_options[] = {
     FILTER_OPTIONS,
     FLAG_OPTION("shapes", "with --group op, split operators by their input shapes"),
     GPU_OPTIONS,
+    PEAK_OPTIONS,
     VALUED_OPTION("gaps", TAKES_UNSIGNED, "N", "list the N longest gaps", .preset = DEFAULT_GAPS),
     VALUED_OPTION("occurrences", TAKES_UNSIGNED, "N",
                   "list N single events or kernels (80 by default in logfmt and jsonl)"),

@@ -54,6 +54,8 @@ bool tally_note_item(struct row_tally *tally, struct gpu_row *row, const struct 
         time_range_add(&row->range, item->times[ON_CPU].end_ns);
         row->annotations += item->zone ? item->zone->annotations : 0;
     }
+    efficiency_add(&row->efficiency, tally->scope->costs, item->span,
+                   gpu_item_duration(item, ON_GPU));
     const int64_t *durations_ns = trace->spans.duration_ns;
     bool is_longest =
         item->span != NO_INDEX && (row->longest_span == NO_INDEX ||
@@ -226,6 +228,7 @@ static void share_out(struct gpu_rows *rows) {
         whole += clock->samples > 0 ? (double)(uint64_t)clock->sum_ns : 0;
     }
     ARRAY_EACH (struct gpu_row, row, rows->rows) {
+        efficiency_finish(&row->efficiency);
         bool has_share = row->clocks[ON_GPU].samples > 0 && whole > 0;
         row->gpu_share =
             has_share ? (double)(uint64_t)row->clocks[ON_GPU].sum_ns / whole : (double)NAN;

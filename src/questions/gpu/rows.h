@@ -2,6 +2,7 @@
 #pragma once
 
 #include "questions/common/spread.h"
+#include "questions/gpu/efficiency.h"
 #include "questions/gpu/items.h"
 #include "table/table.h"
 
@@ -96,7 +97,8 @@ struct gpu_row {
     const struct gpu_series *series;         // of a row for an annotation's values
     struct {
         double min, max, last;
-    } values;                     // of that series, or NaN
+    } values; // of that series, or NaN
+    struct efficiency efficiency;
     const int64_t *sorted_gpu_ns; // its part of `gpu_samples_ns`
 };
 

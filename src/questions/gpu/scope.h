@@ -47,6 +47,8 @@ struct gpu_scope {
     bool *is_chosen_track; // by the thread filter; NULL without one
     uint8_t *class_of_label;
     uint32_t *zone_of_span; // for spans from GPU zones; NULL if there are none
+    // Rows have their efficiency only once this is set. See call_costs.h.
+    const struct call_costs *costs;
 };
 
 struct gpu_scope gpu_scope_create(const struct selection *selection, struct gpu_filter filter);

@@ -61,6 +61,12 @@ static const struct column step_columns[] = {
     COLUMN_OF(device_step, idle_before_ns, "since the work before its first", AS_DURATION, OR_NULL,
               HEADED("idle before", 0)),
     BREAKDOWN_COLUMNS(device_step),
+    COLUMN_OF(device_step, flops, "of all its modelled work", AS_COUNT, OR_NULL),
+    COLUMN_OF(device_step, mfu, "model FLOP utilisation, without recomputation", AS_SHARE, OR_NULL,
+              HEADED("MFU", 0)),
+    COLUMN_OF(device_step, hfu, "the same with recomputation", AS_SHARE, OR_NULL),
+    COLUMN_OF(device_step, modelled_share, "of its work's time", AS_SHARE, OR_NULL,
+              HEADED("modelled", 0)),
 };
 
 const struct table_type device_step_type =
@@ -134,6 +140,18 @@ KEY_GIVER(give_kind, GPU_BY_KIND)
 
 #define KEY(key, function, meaning) COMPUTED_COLUMN(key, function, meaning, AS_TEXT, OR_ABSENT)
 
+#define EFFICIENCY(key, ...) ROW(#key, efficiency.key, __VA_ARGS__)
+
+static struct cell show_teraflops(const struct table *table, size_t index) {
+    const struct gpu_row *row = table_row(table, index);
+    return efficiency_show_rate(row->efficiency.flops_per_second / 1e12);
+}
+
+static struct cell show_gigabytes(const struct table *table, size_t index) {
+    const struct gpu_row *row = table_row(table, index);
+    return efficiency_show_rate(row->efficiency.bytes_per_second / 1e9);
+}
+
 static const struct column row_columns[] = {
     COLUMN_OF(gpu_row, label, "what the group has in common", AS_TEXT, HEADED("name", 0)),
     COLUMN_OF(gpu_row, shapes, "of an operator's inputs", AS_TEXT, OR_NULL, HEADED("shapes", 0)),
@@ -161,6 +179,15 @@ static const struct column row_columns[] = {
     ANNOTATION(min, "least"),
     ANNOTATION(max, "most"),
     ANNOTATION(last, "last"),
+    EFFICIENCY(flops, "floating-point operations of its modelled work", AS_COUNT, OR_NULL),
+    EFFICIENCY(bytes, "that this work had to read and write", AS_BYTES, OR_NULL),
+    EFFICIENCY(flops_per_second, "over that work's time", AS_REAL, OR_NULL),
+    EFFICIENCY(bytes_per_second, "over that work's time", AS_REAL, OR_NULL),
+    COMPUTED_COLUMN(NULL, show_teraflops, NULL, AS_REAL, OR_NULL, HEADED("TFLOP/s", 2)),
+    COMPUTED_COLUMN(NULL, show_gigabytes, NULL, AS_REAL, OR_NULL, HEADED("GB/s", 2)),
+    EFFICIENCY(peak_share, "of the roofline", AS_SHARE, OR_NULL, HEADED("of peak", 1)),
+    EFFICIENCY(bound, "compute or memory: the lower limit", AS_WORD, OR_NULL, HEADED("bound", 2)),
+    EFFICIENCY(modelled_share, "of its time", AS_SHARE, OR_NULL, HEADED("modelled", 0)),
     KEY("name", give_name, "of the work, as one of several groups"),
     KEY("annotation", give_annotation, "the innermost, or null"),
     KEY("op", give_operator, "the innermost operator, or else annotation, or null"),

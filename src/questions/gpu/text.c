@@ -86,13 +86,31 @@ static void spread_keys(struct table *table, const struct gpu_options *options) 
     table->row_size = sizeof *rows;
 }
 
+// Without sizes, the table would only repeat the rows.
+static void write_collectives(const struct terminal *terminal, const struct gpu_analysis *analysis,
+                              size_t limit) {
+    bool has_size = false;
+    ARRAY_EACH (const struct device_collective, collective, analysis->collectives) {
+        has_size |= collective->bytes != UNKNOWN;
+    }
+    if (has_size) {
+        write_table(
+            terminal,
+            table_limited(table_of_array(device_collective_type, analysis->collectives), limit));
+    }
+}
+
 static void write_rows(const struct terminal *terminal, const struct gpu_analysis *analysis) {
     const struct gpu_rows *rows = &analysis->rows;
     struct table table = table_of_array(gpu_row_type, rows->rows);
     table.omits_unknown_columns = true;
-    bool is_all_completed = true;
+    bool is_all_completed = true, is_partly_modelled = false;
     ARRAY_EACH (const struct gpu_row, row, rows->rows) {
         is_all_completed &= row->completed == row->count || row->series;
+        is_partly_modelled |= row->efficiency.modelled_share < 0.9995;
+    }
+    if (!is_partly_modelled) {
+        table_drop_column(&table, "modelled_share");
     }
     if (is_all_completed) {
         table_drop_column(&table, "completed");
@@ -135,7 +153,9 @@ void gpu_write_text(const struct answer *answer, const struct terminal *terminal
     write_table(terminal, table_limited(table_of_array(device_step_type, devices->steps),
                                         answer->request->limit));
     write_table(terminal, table_of_array(device_gap_type, devices->gaps));
+    write_collectives(terminal, analysis, answer->request->limit);
     write_rows(terminal, analysis);
+    efficiency_write_peaks(terminal, analysis->scope.costs, &analysis->peaks);
     if (analysis->occurrences.count > 0) {
         buffer_append_byte(terminal->out, '\n');
         gpu_write_occurrence_lines(terminal->out, &analysis->occurrences, false);

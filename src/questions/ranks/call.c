@@ -178,3 +178,13 @@ struct collective_call call_describe(const struct call_describer *describer, uin
         strings_text(strings, find_word(describer, described, COLLECTIVE_ELEMENT_TYPE)));
     return call;
 }
+
+double call_bus_factor(enum operation operation, int64_t group_size) {
+    if (group_size <= 0 || operation == OPERATION_UNKNOWN || operation == OPERATION_EXCHANGE) {
+        return NAN;
+    }
+    double others = share_of(group_size - 1, group_size);
+    return operation == OPERATION_ALL_REDUCE ? 2 * others
+           : operation == OPERATION_SHARES   ? others
+                                             : 1;
+}

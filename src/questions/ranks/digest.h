@@ -89,3 +89,7 @@ struct call_describer call_describer_create(const struct trace *trace, struct st
 // Sets every member but `stream_order`.
 struct collective_call call_describe(const struct call_describer *describer, uint32_t source,
                                      const struct gpu_work *work);
+
+// How much each link carries for a byte of the message, as NCCL's own benchmarks reckon it.
+// NaN if that is not known.
+double call_bus_factor(enum operation operation, int64_t group_size);

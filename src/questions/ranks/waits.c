@@ -170,17 +170,6 @@ void ranks_charge_waits(struct ranks *ranks) {
     }
 }
 
-// How much each link carries for a byte of the message, as NCCL's own benchmarks reckon it.
-static double bus_factor(enum operation operation, int64_t group_size) {
-    if (group_size <= 0 || operation == OPERATION_UNKNOWN || operation == OPERATION_EXCHANGE) {
-        return NAN;
-    }
-    double others = share_of(group_size - 1, group_size);
-    return operation == OPERATION_ALL_REDUCE ? 2 * others
-           : operation == OPERATION_SHARES   ? others
-                                             : 1;
-}
-
 static void sum_kinds(struct ranks *ranks) {
     struct map indices = {0};
     ARRAY_EACH (const struct collective, collective, ranks->collectives) {
@@ -208,7 +197,7 @@ static void sum_kinds(struct ranks *ranks) {
     ARRAY_EACH (struct collective_kind, kind, ranks->kinds) {
         kind->gigabytes_per_second = share_of(kind->bytes, kind->sized_transfer_ns);
         kind->bus_gigabytes_per_second =
-            kind->gigabytes_per_second * bus_factor(kind->operation, kind->group_size);
+            kind->gigabytes_per_second * call_bus_factor(kind->operation, kind->group_size);
     }
 }
 

@@ -603,6 +603,10 @@ export interface TreeNode {
 export interface Gpu extends Devices {
   /** an engine's steps by stage, then all; empty without such steps */
   inference: InferenceStage[];
+  /** one for each of those devices */
+  peaks: DevicePeaks[];
+  /** the most time first */
+  collectives: DeviceCollective[];
   /** as --group and --sort ask */
   rows: GpuRow[];
   /** rows left out by --top */
@@ -665,6 +669,14 @@ export interface DeviceStep {
   copy_ns: number;
   /** under no other work */
   exposed_copy_ns: number;
+  /** of all its modelled work */
+  flops: number | null;
+  /** model FLOP utilisation, without recomputation */
+  mfu: number | null;
+  /** the same with recomputation */
+  hfu: number | null;
+  /** of its work's time */
+  modelled_share: number | null;
 }
 
 /** a time when a device had no work */
@@ -693,6 +705,62 @@ export interface HostActivity {
   idle_ns: number;
   /** of all its idle time */
   idle_share: number;
+}
+
+/** the limits of one device, after any options */
+export interface DevicePeaks {
+  /** its name */
+  device: string;
+  /** its row in weft's table of GPUs */
+  gpu: string | null;
+  /** where its maker gives that row */
+  source: string | null;
+  /** dense */
+  fp64_flops_per_second: number | null;
+  /** dense */
+  fp32_flops_per_second: number | null;
+  /** dense */
+  tf32_flops_per_second: number | null;
+  /** dense */
+  fp16_flops_per_second: number | null;
+  /** dense */
+  bf16_flops_per_second: number | null;
+  /** dense */
+  fp8_flops_per_second: number | null;
+  /** dense */
+  fp4_flops_per_second: number | null;
+  /** dense */
+  int8_flops_per_second: number | null;
+  /** of its memory */
+  bytes_per_second: number | null;
+}
+
+/** one device's calls of a collective of one size */
+export interface DeviceCollective {
+  /** of the operation */
+  name: string;
+  /** its name */
+  device: string;
+  /** as recorded; may be empty */
+  group: string;
+  /** how many ranks take part */
+  group_size: number | null;
+  /** of one call */
+  bytes: number | null;
+  /** of calls */
+  count: number;
+  /** in all, with any waiting for other ranks */
+  gpu_ns: number;
+  /** of a call */
+  mean_ns: number;
+  /** of a call */
+  min_ns: number;
+  /** its size over its time */
+  gigabytes_per_second: number | null;
+  /** on each link */
+  bus_gigabytes_per_second: number | null;
+  /** in the call that waited least */
+  best_bus_gigabytes_per_second: number | null;
 }
 
 /** a group of GPU work */
@@ -745,6 +813,20 @@ export interface GpuRow {
   annotation_max: number | null;
   /** of a series' values */
   annotation_last: number | null;
+  /** floating-point operations of its modelled work */
+  flops: number | null;
+  /** that this work had to read and write */
+  bytes: number | null;
+  /** over that work's time */
+  flops_per_second: number | null;
+  /** over that work's time */
+  bytes_per_second: number | null;
+  /** of the roofline */
+  peak_share: number | null;
+  /** compute or memory: the lower limit */
+  bound: string | null;
+  /** of its time */
+  modelled_share: number | null;
   /** of the work, as one of several groups */
   name?: string;
   /** the innermost, or null */
@@ -2019,6 +2101,8 @@ export interface FindingExample {
 export interface GpuSection extends Devices {
   /** for the pictures */
   owners: OwnerPictures;
+  /** one for each of those devices */
+  peaks: DevicePeaks[];
   /** by name */
   kernels: GpuGrouping;
   /** by the operator that launched it */
