@@ -97,7 +97,6 @@ static bool prepare(struct request *request, struct error *error) {
         return error_set(error, "--top must be 1 or more in this format.");
     }
     request->filter.thread = NULL; // the GPU filter applies it, to launching threads too
-    request->reading.arguments.keeps_operators = gpu_options_follow_backward(&options);
     request->reading.keeps_gpu_events =
         options.occurrence_limit > 0 && !gpu_order_is_tail(options.order);
     return true;
