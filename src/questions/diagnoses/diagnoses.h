@@ -11,6 +11,8 @@
     DO(data_loading) DO(recompilation) DO(garbage_collection) DO(pageable_copy) \
     DO(allocator_churn) DO(host_sync) DO(host_work) DO(launch_bound) \
     /* On the device */ \
+    DO(no_tensor_cores) DO(misaligned_shapes) DO(layout_conversion) \
+    DO(unfused_attention) DO(unfused_elementwise) DO(unfused_optimizer) \
     /* Among ranks */ \
     /* In memory */ \
     /* In a build */

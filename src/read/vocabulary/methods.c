@@ -37,7 +37,7 @@ static bool runs_on_plain_units(struct text name) {
     return HOLDS_ANY(name, "sgemm", "_scudnn", "_ffma", "_f32f32_f32f32_", "_gcgemm", "_cgemm",
                      "dgrad_engine", "dgrad2d_alg1", "wgrad_alg0_engine", "wgrad_alg1_engine",
                      "implicit_convolveNd", "convolveNd_", "winograd_nonfused", "fft2d_", "gemmSN_",
-                     "miopenSp3AsmConv") ||
+                     "simt_s", "convolve_common_engine_float", "miopenSp3AsmConv") ||
            (HOLDS_ANY(name, "igemm_") && HOLDS_ANY(name, "_fp32_"));
 }
 
@@ -161,4 +161,9 @@ void methods_mark_label(struct label *label, struct text name) {
             label->purpose = PURPOSE_FUSED_UPDATE;
         }
     }
+}
+
+bool gpu_lacks_tensor_cores(struct text model) {
+    return HOLDS_ANY(model, "GTX", "Tesla K", "Tesla M", "Tesla P", "Quadro K", "Quadro M",
+                     "Quadro P", "TITAN X", "MI25 ", "MI50", "MI60", "Radeon VII", "Radeon RX 5", "Radeon RX 6");
 }
