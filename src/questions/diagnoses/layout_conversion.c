@@ -34,7 +34,8 @@ static void report(struct finding_writer *writer, struct remedy *remedy, bool is
     buffer_append(&writer->advice, TEXT("Convert the model and its inputs once, with "
                                         ".to(memory_format=torch.channels_last)."));
     remedy_say_place(remedy, writer);
-    remedy_add_finding(remedy, writer, "layout_conversion", remedy_estimate(remedy, 0), "op,name");
+    remedy_add_finding(remedy, writer, "layout_conversion", remedy_estimate(remedy, writer, 0),
+                       "op,name");
 }
 
 void diagnose_layout_conversion(struct finding_writer *writer) {

@@ -4,6 +4,7 @@
 
 #include "questions/diagnoses/diagnoses.h"
 #include "questions/diagnoses/products.h"
+#include "questions/diagnoses/unfused.h"
 
 // Of a device's work. docs/diagnoses.md states these figures.
 #define LEAST_SAVED_SHARE 0.04
@@ -40,7 +41,7 @@ static struct odd_size choose_odd(const int64_t *sizes, size_t count, int64_t mu
 static struct odd_size find_odd_size(const struct workload *workload,
                                      const struct product *product) {
     const struct operator_cost *cost = &product->cost;
-    int64_t multiple = cost->type == NUMBER_FP32                              ? 4
+    int64_t multiple = cost->type == NUMBER_FP32                               ? 4
                        : cost->type == NUMBER_FP8 || cost->type == NUMBER_INT8 ? 16
                                                                                : 8;
     if (product->kind == KIND_MATMUL && cost->n > 0) {
@@ -103,15 +104,17 @@ struct culprit {
     double saved_ns;
 };
 
-// Returns the size that costs most.
-static struct culprit mend_products(struct remedy *remedy) {
+// Returns the size that costs most. A fused attention takes any length, so that is the better cure
+// for the products of attention by hand.
+static struct culprit mend_products(struct remedy *remedy, const struct remedy *attention) {
     ARRAY(struct culprit) culprits = {0};
     struct map culprit_of_size = {0};
     struct culprit worst = {.odd.size = UNKNOWN};
     for (struct product_walk walk = {.workload = remedy->workload}; product_walk_next(&walk);) {
         const struct product *product = &walk.product;
         bool is_named = is_suspect(remedy->workload, product);
-        if (!is_named && !is_slow_for_its_size(product)) {
+        if (attention->is_cause[product->parts.end - 1] ||
+            (!is_named && !is_slow_for_its_size(product))) {
             continue;
         }
         struct odd_size odd = find_odd_size(remedy->workload, product);
@@ -162,9 +165,11 @@ void diagnose_misaligned_shapes(struct finding_writer *writer) {
     if (!workload || !workload->has_devices) {
         return;
     }
-    struct remedy remedy = remedy_begin(workload);
-    struct culprit culprit = mend_products(&remedy);
-    struct estimate estimate = remedy_estimate(&remedy, LEAST_SAVED_SHARE);
+    struct remedy remedy = remedy_begin(workload), attention = remedy_begin(workload);
+    fuse_attention(&attention);
+    struct culprit culprit = mend_products(&remedy, &attention);
+    remedy_free(&attention);
+    struct estimate estimate = remedy_estimate(&remedy, writer, LEAST_SAVED_SHARE);
     if (estimate.is_worth_saying) {
         bool is_matmul = workload->owners[culprit.part].kind == KIND_MATMUL;
         buffer_printf(&writer->message, "%s take ", is_matmul ? "Matrix products" : "Convolutions");

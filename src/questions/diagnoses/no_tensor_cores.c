@@ -117,7 +117,8 @@ static void report(struct finding_writer *writer, const struct remedy *remedy,
     buffer_printf(&writer->message, "%s in plain fp32 take ", name_causes(remedy));
     remedy_say_cost(remedy, &writer->message);
     const double *speeds = peaks->flops_per_second;
-    double ratio = speeds[NUMBER_FP32] > 0 ? speeds[NUMBER_FP16] / speeds[NUMBER_FP32] : (double)NAN;
+    double ratio =
+        speeds[NUMBER_FP32] > 0 ? speeds[NUMBER_FP16] / speeds[NUMBER_FP32] : (double)NAN;
     if (isnan(ratio)) {
         buffer_append(&writer->message, TEXT(", without the speed of tensor cores."));
     } else {
@@ -145,7 +146,7 @@ void diagnose_no_tensor_cores(struct finding_writer *writer) {
         if (is_all_single) {
             speed_up_rest(&remedy, times);
         }
-        struct estimate estimate = remedy_estimate(&remedy, LEAST_SAVED_SHARE);
+        struct estimate estimate = remedy_estimate(&remedy, writer, LEAST_SAVED_SHARE);
         if (estimate.is_worth_saying) {
             report(writer, &remedy, estimate, &peaks, is_all_single);
         }

@@ -24,8 +24,9 @@ static struct operator_cost find_cost(struct product_walk *walk, const struct ow
     uint32_t index = map_intern(&walk->cost_of_call, owners->operator_label,
                                 owners->operator_arguments, walk->costs.count);
     if (index == walk->costs.count) {
-        array_push(walk->costs, operator_cost_of(walk->workload->replay->trace,
-                                                 owners->operator_label, owners->operator_arguments));
+        array_push(walk->costs,
+                   operator_cost_of(walk->workload->replay->trace, owners->operator_label,
+                                    owners->operator_arguments));
     }
     return walk->costs.items[index];
 }
@@ -35,7 +36,8 @@ static void find_peaks(struct product_walk *walk, size_t part) {
     const struct trace *trace = replay->trace;
     uint32_t device = trace->tracks.items[replay->parts.items[part].track].process;
     if (!walk->has_device || walk->device != device) {
-        walk->product.peaks = gpu_peaks_of(trace_text(trace, trace->processes.items[device].detail));
+        walk->product.peaks =
+            gpu_peaks_of(trace_text(trace, trace->processes.items[device].detail));
         walk->device = device;
         walk->has_device = true;
     }

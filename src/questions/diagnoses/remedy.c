@@ -4,16 +4,19 @@
 
 #include "base/readable.h"
 #include "base/sort.h"
+#include "questions/diagnoses/host_time.h"
 #include "read/vocabulary/costs.h"
 
-// A stream rests about this long between two kernels. A replay keeps those rests.
+// A stream rests about this long between two kernels. A replay keeps those rests, so they are taken
+// from the fused work instead.
 #define REST_NS MICROSECOND
 
 // A host that takes longer than this from one launch to the next is doing something else as well.
 #define LONGEST_DISPATCH_NS MILLISECOND
 
 enum {
-    OPERATOR_WIDTH = 48,
+    NAME_WIDTH = 48,
+    MOST_FUNCTIONS = 2,
     MOST_SHOWN_INPUTS = 2,
 };
 
@@ -63,10 +66,10 @@ int64_t stretch_ns(const struct workload *workload, struct stretch stretch) {
 }
 
 struct remedy remedy_begin(const struct workload *workload) {
-    return (struct remedy){
-        .workload = workload,
-        .factors = replay_unchanged(workload->replay),
-        .is_cause = memory_allocate(workload->replay->parts.count + 1, sizeof(bool))};
+    return (struct remedy){.workload = workload,
+                           .factors = replay_unchanged(workload->replay),
+                           .is_cause =
+                               memory_allocate(workload->replay->parts.count + 1, sizeof(bool))};
 }
 
 void remedy_free(struct remedy *remedy) {
@@ -109,10 +112,11 @@ static void spare_launch(struct remedy *remedy, size_t part) {
 }
 
 void remedy_fuse(struct remedy *remedy, struct stretch stretch, double fused_ns) {
+    double whole_ns = fmax((double)stretch_ns(remedy->workload, stretch), 1);
     double rests_ns = (double)(stretch.end - stretch.first - 1) * (double)REST_NS;
-    double factor = (fused_ns - rests_ns) / fmax((double)stretch_ns(remedy->workload, stretch), 1);
     for (size_t part = stretch.first; part < stretch.end; part++) {
-        remedy_mend(remedy, part, factor);
+        remedy_mend(remedy, part, fused_ns / whole_ns);
+        remedy->factors[part] = (float)fmax((double)remedy->factors[part] - rests_ns / whole_ns, 0);
         if (part > stretch.first) {
             spare_launch(remedy, part);
         }
@@ -142,28 +146,32 @@ static bool is_spared(const struct remedy *remedy, const struct replay_part *par
 }
 
 // A collection or an allocation that strikes between two launches would strike anyway.
-static void spare_host(struct remedy *remedy) {
-    const struct workload *workload = remedy->workload;
+static void spare_host(struct remedy *remedy, const struct host_time *host) {
     array_sort(remedy->launches, ends_earlier);
-    for (size_t index = 0; index < workload->replay->parts.count; index++) {
-        const struct replay_part *part = &workload->replay->parts.items[index];
-        enum purpose purpose = workload->purposes[index];
+    for (size_t index = 0; index < host->part_count && remedy->launches.count > 0; index++) {
+        const struct replay_part *part = &host->parts[index];
         if (part->kind == PART_HOST && part->track != NO_INDEX &&
-            (purpose == PURPOSE_NONE || purpose == PURPOSE_DIVIDES_MOMENTS) &&
-            is_spared(remedy, part)) {
+            host->uses[index] == USE_LAUNCHING && is_spared(remedy, part)) {
             remedy->factors[index] = 0;
         }
     }
 }
 
-struct estimate remedy_estimate(struct remedy *remedy, double least_share) {
+// The profiler slows the host, and so would both hide a device's gain and swell that of a launch.
+struct estimate remedy_estimate(struct remedy *remedy, struct finding_writer *writer,
+                                double least_share) {
     if (!remedy->example || !(remedy_saved_share(remedy) >= least_share)) {
         return (struct estimate){.is_worth_saying = false};
     }
-    spare_host(remedy);
-    struct estimate estimate = workload_estimate(remedy->workload, remedy->factors, 0);
-    estimate.is_worth_saying = true;
-    return estimate;
+    const struct replay *replay = remedy->workload->replay;
+    const struct host_time *host = host_time_of(writer);
+    if (host) {
+        spare_host(remedy, host);
+    }
+    return (struct estimate){
+        .saving_ns = host ? replay_further_saving_ns(replay, host->baseline, remedy->factors)
+                          : replay_saving_ns(replay, remedy->factors),
+        .is_worth_saying = true};
 }
 
 static double cause_share(const struct remedy *remedy) {
@@ -225,18 +233,31 @@ static bool covers_most(const struct places *places, int64_t cause_ns) {
     return sum_ns > cause_ns / 4;
 }
 
+ORDER_BY(takes_longer, place_total, FALLING(amount))
+
+// Their paths are long, so a line has room for only a few.
+static void say_functions(struct places *functions, struct buffer *words) {
+    array_keep_first(functions->all, (size_t)MOST_FUNCTIONS, takes_longer);
+    ARRAY_EACH (const struct place_total, function, functions->all) {
+        if (function->amount >= functions->all.items->amount / 3) {
+            buffer_append(words, function == functions->all.items ? TEXT("") : TEXT(" and "));
+            readable_append(words, function->name, NAME_WIDTH);
+        }
+    }
+}
+
 void remedy_say_place(const struct remedy *remedy, struct finding_writer *writer) {
     struct origins origins = find_origins(remedy);
     struct buffer *where = &writer->where;
     struct text instance = find_sole_place(&origins.instances, remedy->cause_ns);
     if (instance.length > 0) {
-        readable_append(where, instance, OPERATOR_WIDTH);
+        readable_append(where, instance, NAME_WIDTH);
     } else if (covers_most(&origins.modules, remedy->cause_ns)) {
         places_say(&origins.modules, where);
     }
     if (covers_most(&origins.functions, remedy->cause_ns)) {
         buffer_append(where, where->length > 0 ? TEXT(", in ") : TEXT(""));
-        places_say(&origins.functions, where);
+        say_functions(&origins.functions, where);
     }
     if (where->length == 0) {
         bool has_operators = covers_most(&origins.operators, remedy->cause_ns);
@@ -267,8 +288,7 @@ void remedy_say_shapes(const struct remedy *remedy, size_t part, struct finding_
         }
         if (shown_count++ == 0) {
             buffer_append(&writer->where, TEXT("; "));
-            readable_append(&writer->where, trace_text(writer->trace, caller->name),
-                            OPERATOR_WIDTH);
+            readable_append(&writer->where, trace_text(writer->trace, caller->name), NAME_WIDTH);
         }
         buffer_append(&writer->where, shown_count == 1 ? TEXT(" of ") : TEXT(" and "));
         say_tensor(&inputs.items[index], &writer->where);
@@ -283,10 +303,12 @@ struct finding *remedy_add_finding(const struct remedy *remedy, struct finding_w
     finding_add_figure(writer, "gpu_share", cell_of_real(cause_share(remedy)));
     finding_add_figure(writer, "kernel_count",
                        cell_of_integer(workload_per_step(workload, remedy->cause_count)));
-    finding_add_figure(writer, "gpu_saving_ns", cell_of_integer(per_step(remedy, remedy->saved_ns)));
+    finding_add_figure(writer, "gpu_saving_ns",
+                       cell_of_integer(per_step(remedy, remedy->saved_ns)));
     finding_begin_command(writer, "gpu");
     finding_repeat_times(writer);
-    const struct owners *owners = &workload->owners[remedy->example - workload->replay->parts.items];
+    const struct owners *owners =
+        &workload->owners[remedy->example - workload->replay->parts.items];
     if (owners->operator_label != NO_INDEX) {
         buffer_printf(&writer->command, " --group %s", groups);
     }

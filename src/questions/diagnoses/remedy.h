@@ -1,5 +1,5 @@
-// What the diagnoses of a device's work share: a change that makes some kernels shorter or needless,
-// what it gains, and the words for where those kernels come from.
+// What the diagnoses of a device's work share: a change that makes some kernels shorter or
+// needless, what it gains, and the words for where those kernels come from.
 #pragma once
 
 #include "model/purposes.h"
@@ -67,7 +67,8 @@ double remedy_saved_share(const struct remedy *remedy);
 
 // Replays the change. It is worth saying if it saves that share of a device's work, even where
 // something else hides that for now.
-struct estimate remedy_estimate(struct remedy *remedy, double least_share);
+struct estimate remedy_estimate(struct remedy *remedy, struct finding_writer *writer,
+                                double least_share);
 
 // Appends "12.0 ms a step (30.0% of the GPU's work)" for the causes.
 void remedy_say_cost(const struct remedy *remedy, struct buffer *words);

@@ -1,5 +1,5 @@
-// Attention and optimizers have fused kernels of their own, so the diagnosis of other elementwise
-// work leaves their kernels to them.
+// Attention and optimizers have fused kernels of their own, so other diagnoses leave their kernels
+// to them.
 #pragma once
 
 #include "questions/diagnoses/remedy.h"

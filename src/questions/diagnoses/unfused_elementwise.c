@@ -76,8 +76,10 @@ static void report(struct finding_writer *writer, struct remedy *remedy, int64_t
                                         "operators such as rms_norm and gelu."));
     remedy_say_place(remedy, writer);
     finding_add_figure(writer, "chain_count", cell_of_integer(chain_count));
+    size_t example = (size_t)(remedy->example - workload->replay->parts.items);
+    const char *groups = workload->owners[example].module == EMPTY_STRING ? "op" : "module,kind";
     struct finding *finding = remedy_add_finding(remedy, writer, "unfused_elementwise",
-                                                 remedy_estimate(remedy, 0), "module,kind");
+                                                 remedy_estimate(remedy, writer, 0), groups);
     finding->urgency = is_pressing ? finding->urgency : URGENCY_MINOR;
 }
 

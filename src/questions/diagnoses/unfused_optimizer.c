@@ -81,21 +81,26 @@ int64_t fuse_optimizer(struct remedy *remedy) {
     return list_count;
 }
 
+// The range that the framework marks an optimizer's step with has the optimizer's class in it.
 static void say_place(struct finding_writer *writer, const struct remedy *remedy) {
     const struct workload *workload = remedy->workload;
-    const struct owners *owners = &workload->owners[remedy->example - workload->replay->parts.items];
-    const struct label *annotation = owners->annotation_span == NO_INDEX
-                                         ? NULL
-                                         : trace_span_label(writer->trace, owners->annotation_span);
-    if (!annotation || annotation->phase != PHASE_OPTIMIZER) {
-        remedy_say_place(remedy, writer);
+    const struct trace *trace = writer->trace;
+    for (uint32_t span = trace->spans.launch[remedy->example->span]; span != NO_INDEX;
+         span = trace->spans.parent[span]) {
+        const struct label *label = trace_span_label(trace, span);
+        if (label->phase != PHASE_OPTIMIZER || (label->traits & TRAIT_PYTHON_FRAME)) {
+            continue;
+        }
+        string_id function =
+            workload->owners[remedy->example - workload->replay->parts.items].function;
+        readable_append(&writer->where, trace_text(trace, label->name), NAME_WIDTH);
+        if (function != EMPTY_STRING) {
+            buffer_append(&writer->where, TEXT(", in "));
+            readable_append(&writer->where, owners_text(workload->index, function), NAME_WIDTH);
+        }
         return;
     }
-    readable_append(&writer->where, trace_text(writer->trace, annotation->name), NAME_WIDTH);
-    if (owners->function != EMPTY_STRING) {
-        buffer_append(&writer->where, TEXT(", in "));
-        readable_append(&writer->where, owners_text(workload->index, owners->function), NAME_WIDTH);
-    }
+    remedy_say_place(remedy, writer);
 }
 
 static void report(struct finding_writer *writer, const struct remedy *remedy,
@@ -126,7 +131,7 @@ void diagnose_unfused_optimizer(struct finding_writer *writer) {
     struct remedy remedy = remedy_begin(workload);
     int64_t list_count = fuse_optimizer(&remedy);
     bool uses_lists = list_count > remedy.cause_count / 2;
-    struct estimate estimate = remedy_estimate(&remedy, 0);
+    struct estimate estimate = remedy_estimate(&remedy, writer, 0);
     // Launching many small kernels can cost a step more than running them.
     if (estimate.is_worth_saying &&
         fmax(remedy_saved_share(&remedy), share_of(estimate.saving_ns, workload->step_ns)) >=

@@ -165,5 +165,6 @@ void methods_mark_label(struct label *label, struct text name) {
 
 bool gpu_lacks_tensor_cores(struct text model) {
     return HOLDS_ANY(model, "GTX", "Tesla K", "Tesla M", "Tesla P", "Quadro K", "Quadro M",
-                     "Quadro P", "TITAN X", "MI25 ", "MI50", "MI60", "Radeon VII", "Radeon RX 5", "Radeon RX 6");
+                     "Quadro P", "TITAN X", "MI25 ", "MI50", "MI60", "Radeon VII", "Radeon RX 5",
+                     "Radeon RX 6");
 }

@@ -1,0 +1,153 @@
+// Causes of slowness in a device's work. A planted cause's true gain is its step time less that of
+// the same model without it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { record, stepTime } from "./loop.mjs";
+import { residualNetwork, transformer } from "./models.mjs";
+import {
+  assertHas,
+  REAL,
+  realTrace,
+  shell,
+  succeeded,
+  summary,
+  WEFT,
+  writeTrace,
+} from "./weft.mjs";
+
+const H100 = "NVIDIA H100 80GB HBM3";
+const CODES = /^(no_tensor_cores|misaligned_shapes|layout_conversion|unfused_\w+)$/;
+
+// What each way of recording keeps. The last is what Nsight Systems or rocprof would see.
+const RECORDINGS = {
+  "stacks and shapes": { shapes: true, stacks: true },
+  "operators alone": { shapes: false, stacks: false },
+  "kernels alone": { shapes: false, stacks: false, isBare: true },
+};
+
+function traceOf(model, options, { shapes = true, stacks = true, isBare, gpu = H100 } = {}) {
+  const events = record(model({ ...options, shapes }), { stacks }).filter(
+    ({ cat, name }) => !isBare || !(cat === "cpu_op" || name.startsWith("Optimizer")),
+  );
+  const deviceProperties = [{ id: 0, name: gpu }];
+  return writeTrace(JSON.stringify({ deviceProperties, traceEvents: events }));
+}
+
+const findingsOf = (...words) => summary(...words, "--all").findings;
+const ours = (findings) => findings.filter(({ code }) => CODES.test(code));
+const find = (findings, code) => findings.find((finding) => finding.code === code);
+
+const PLANTED = [
+  ["no_tensor_cores", transformer, { fp32: true }],
+  ["no_tensor_cores", residualNetwork, { fp32: true }],
+  ["misaligned_shapes", transformer, { vocabulary: 32003 }],
+  ["layout_conversion", residualNetwork, { channelsFirst: true }],
+  ["unfused_attention", transformer, { byHand: true }],
+  ["unfused_elementwise", transformer, { gelu: "byHand" }],
+  ["unfused_optimizer", transformer, { optimizer: "loop" }],
+];
+
+for (const [code, model, options] of PLANTED) {
+  for (const [way, recording] of Object.entries(RECORDINGS)) {
+    test(`${code} comes first in a ${model.name} with ${way}, with its true gain`, () => {
+      const gainUs = stepTime(model(options), 10) - stepTime(model({}), 10);
+      const findings = findingsOf(traceOf(model, options, recording));
+      assert.equal(findings[0].code, code);
+      assert.equal(ours(findings).length, 1);
+      const ratio = findings[0].saving_ns / 1000 / gainUs;
+      assert.ok(Math.abs(ratio - 1) < 0.2, `${ratio} times the true ${gainUs} µs`);
+      assert.ok(findings[0].where && findings[0].advice);
+    });
+  }
+}
+
+for (const [way, recording] of Object.entries(RECORDINGS)) {
+  test(`tuned models get no advice with ${way}`, () => {
+    assert.deepEqual(ours(findingsOf(traceOf(transformer, {}, recording))), []);
+    assert.deepEqual(ours(findingsOf(traceOf(residualNetwork, {}, recording))), []);
+  });
+}
+
+test("a compiler's kernels are never unfused", () => {
+  assert.deepEqual(ours(findingsOf(traceOf(transformer, { gelu: "compiled" }))), []);
+});
+
+test("findings name their places, and their commands run", () => {
+  const places = [
+    [{ vocabulary: 32003 }, /Head.*model\.py\(7\): Head; aten::mm of 16384×768 and 768×32003$/],
+    [
+      { byHand: true },
+      /^Attention, in model\.py\(7\): Attention; aten::_softmax of 192×1024×1024$/,
+    ],
+    [{ gelu: "byHand" }, /^Activation/],
+    [{ optimizer: "loop" }, /^Optimizer\.step#AdamW\.step, in train\.py\(10\): step$/],
+    [{ fp32: true }, /^Linear and Head/],
+  ];
+  for (const [options, place] of places) {
+    const [first] = findingsOf(traceOf(transformer, options));
+    assert.match(first.where, place);
+    assert.doesNotMatch(first.advice, /with_stack/);
+    succeeded(shell(first.command.replace(/^weft/, WEFT)));
+  }
+});
+
+test("an odd size is named with its padding, or else the way to record it is", () => {
+  const odd = (recording) => findingsOf(traceOf(transformer, { vocabulary: 32003 }, recording))[0];
+  assertHas(odd({}).figures, { size: 32003, padded_size: 32064 });
+  const blind = odd(RECORDINGS["operators alone"]);
+  assertHas(blind.figures, { size: null, padded_size: null });
+  assert.match(blind.advice, /record_shapes=True.*with_stack=True/);
+});
+
+test("attention by hand over an odd length is not told to pad", () => {
+  const findings = findingsOf(traceOf(transformer, { byHand: true, length: 1025 }));
+  assert.deepEqual(
+    ours(findings).map(({ code }) => code),
+    ["unfused_attention"],
+  );
+});
+
+test("an optimizer on lists is pressing only where it is much of a step", () => {
+  const path = (batch) => traceOf(transformer, { optimizer: "foreach", width: 2048, batch });
+  assertHas(summary(path(1)).findings[0], { code: "unfused_optimizer" });
+  assert.equal(findingsOf(path(1))[0].figures.uses_foreach, true);
+  assert.deepEqual(ours(summary(path(16)).findings), []);
+});
+
+test("the advice on precision suits the GPU", () => {
+  const advice = (gpu) =>
+    find(findingsOf(traceOf(transformer, { fp32: true }, { gpu })), "no_tensor_cores")?.advice;
+  assert.match(advice(H100), /bfloat16.*TF32/);
+  assert.match(advice("Tesla V100-SXM2-32GB"), /with float16 and a GradScaler\.$/);
+  assert.match(advice("An unknown GPU"), /autocast/);
+  assert.equal(advice("Tesla P100-PCIE-16GB"), undefined);
+});
+
+test("Qwen's elementwise work is in its attention and RMSNorm", REAL, () => {
+  const findings = findingsOf(realTrace("pytorch/h100-qwen-full.json.gz"));
+  assert.equal(findings[0].code, "unfused_elementwise");
+  assert.match(findings[0].where, /Qwen2Attention.*Qwen2RMSNorm/);
+  // TraceLens counts 17.361 ms of elementwise work.
+  assert.ok(Math.abs(findings[0].figures.gpu_ns / 17.361e6 - 1) < 0.1);
+  assert.equal(ours(findings).length, 1);
+});
+
+test("ResNet-50 on a V100 convolves in fp32, after it has waited for its loader", REAL, () => {
+  const findings = findingsOf(realTrace("pytorch/v100-resnet50-2021.json.gz"));
+  assert.equal(findings[0].code, "data_loading");
+  assert.match(find(findings, "no_tensor_cores").message, /^Convolutions in plain fp32/);
+});
+
+test("layout conversions gain little while the host sets the pace", REAL, () => {
+  const findings = findingsOf(realTrace("pytorch/a100-ddp-nccl.json.gz"));
+  const { figures, saving_ns } = find(findings, "layout_conversion");
+  assert.ok(Math.abs((3 * figures.gpu_ns) / 15e6 - 1) < 0.05); // over its three steps
+  assert.ok(saving_ns < figures.gpu_ns / 2);
+  assert.equal(find(findings, "no_tensor_cores"), undefined);
+});
+
+test("servers whose kernels are fused get no advice on them", REAL, () => {
+  for (const name of ["mi300-sglang-prefill", "mi300-vllm-graph", "b200-symmetric-memory"]) {
+    assert.deepEqual(ours(findingsOf(realTrace(`pytorch/${name}.json.gz`))), []);
+  }
+});
