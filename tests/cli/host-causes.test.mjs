@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { record, stepTime, trainLayers } from "./loop.mjs";
-import { assertHas, REAL, realTrace, shell, succeeded, summary, writeTrace } from "./weft.mjs";
+import {
+  assertHas,
+  columns,
+  REAL,
+  realTrace,
+  shell,
+  succeeded,
+  summary,
+  text,
+  writeTrace,
+} from "./weft.mjs";
 
 const HOST_CODES = [
   "data_loading",
@@ -279,4 +289,20 @@ test("real traces have the causes that their spans show", REAL, () => {
   for (const name of ["v100-epoch-ns", "mi300-resnet-rccl", "mi300-vllm-graph"]) {
     assert.deepEqual(codesOf(realTrace(`pytorch/${name}.json.gz`)), [], name);
   }
+});
+
+test("a converted trace has the same findings", () => {
+  const brief = (trace) => columns(hostFindings(trace), "code", "message", "where", "saving_ns");
+  const trace = writeTrace(record(PLANTED.find(({ code }) => code === "pageable_copy").step));
+  text("convert", trace, "-o", `${trace}.weft`);
+  assert.deepEqual(brief(`${trace}.weft`), brief(trace));
+});
+
+test("ranges alone, as Nsight records them, name the place of a sync", () => {
+  const step = (host) =>
+    train(host, { afterBackward: () => host.annotate("metrics", () => logGradients(host)) });
+  const events = record(step, { stacks: false }).filter(({ cat }) => cat !== "cpu_op");
+  const [finding] = hostFindings(events);
+  assertHas(finding, { code: "host_sync", where: "metrics" });
+  assert.match(finding.advice, /NVTX/);
 });
