@@ -138,7 +138,8 @@ struct leads {
 };
 
 // Returns false if the host ever waits for the device to catch up, and launches again.
-static bool measure_leads(const struct host_time *host, enum host_use use, struct leads *leads) {
+static bool measure_leads(const struct host_time *host, const struct host_cause *cause,
+                          struct leads *leads) {
     bool has_synced = false;
     int64_t done_ns = UNKNOWN;
     for (size_t part = 0; part < host->part_count && host->parts[part].kind != PART_WORK; part++) {
@@ -154,8 +155,8 @@ static bool measure_leads(const struct host_time *host, enum host_use use, struc
             leads->last_ns = done_ns - item->start_ns;
         }
         has_synced |= done_ns != UNKNOWN && host_part_syncs(host, part);
-        if (host->uses[part] == use && (!leads->pause || leads->pause->step == item->step) &&
-            (!leads->pause || item->duration_ns > leads->pause->duration_ns)) {
+        if (!leads->pause && host->uses[part] == cause->use &&
+            item->duration_ns >= cause->longest->duration_ns / 2) {
             leads->pause = item;
             leads->pause_ns = larger(done_ns, item->start_ns) - item->start_ns;
         }
@@ -163,11 +164,13 @@ static bool measure_leads(const struct host_time *host, enum host_use use, struc
     return leads->pause != NULL;
 }
 
-void host_time_give_head_start(const struct host_time *host, enum host_use use, float *factors) {
+void host_cause_give_head_start(const struct host_time *host, const struct host_cause *cause,
+                                float *factors) {
+    enum host_use use = cause->use;
     const struct workload *workload = host->workload;
     struct leads leads = {0};
     if (!host->has_launches || replay_count_hosts(workload->replay) > 1 ||
-        !measure_leads(host, use, &leads)) {
+        !measure_leads(host, cause, &leads)) {
         return;
     }
     int64_t launches = larger(workload_per_step(workload, (int64_t)host->work_of_call.count), 1);

@@ -132,9 +132,22 @@ struct text host_part_place(const struct host_time *host, size_t part) {
     return name_of(trace, blames_caller ? NO_INDEX : outermost_operator(host, part));
 }
 
+// A step with less than a tenth of the worst one's time hardly has the cause.
+static int64_t count_affected_steps(const int64_t *times_ns, size_t step_count) {
+    int64_t most_ns = 0;
+    int64_t count = 0;
+    for (size_t step = 0; step < step_count; step++) {
+        most_ns = larger(most_ns, times_ns[step]);
+    }
+    for (size_t step = 0; step < step_count; step++) {
+        count += times_ns[step] > most_ns / 10;
+    }
+    return count;
+}
+
 static void tally(const struct host_time *host, struct host_cause *cause) {
     const struct workload *workload = host->workload;
-    bool *has_step = memory_allocate(workload->replay->steps.count, sizeof *has_step);
+    int64_t *times_ns = memory_allocate(workload->replay->steps.count, sizeof *times_ns);
     for (size_t part = 0; part < host->part_count; part++) {
         const struct replay_part *item = &host->parts[part];
         if (host->uses[part] != cause->use || item->kind == PART_WORK) {
@@ -143,16 +156,16 @@ static void tally(const struct host_time *host, struct host_cause *cause) {
         accumulate(&cause->time_ns, item->duration_ns);
         accumulate(&cause->wait_ns,
                    item->kind == PART_WAIT && item->awaited != NO_INDEX ? item->duration_ns : 0);
-        if (item->step != NO_INDEX && !has_step[item->step]) {
-            has_step[item->step] = true;
-            cause->step_count++;
+        if (item->step != NO_INDEX) {
+            accumulate(&times_ns[item->step], item->duration_ns);
         }
         if (!cause->longest || item->duration_ns > cause->longest->duration_ns) {
             cause->longest = item;
             cause->span = span_to_show(host, part);
         }
     }
-    memory_free(has_step);
+    cause->step_count = count_affected_steps(times_ns, workload->replay->steps.count);
+    memory_free(times_ns);
     cause->time_ns = workload_per_step(workload, cause->time_ns);
     cause->wait_ns = workload_per_step(workload, cause->wait_ns);
 }
@@ -166,7 +179,7 @@ bool host_cause_find(const struct host_time *host, enum host_use use, double lea
     }
     float *base = host_time_copy_baseline(host);
     if (cause->step_count < (int64_t)host->workload->replay->steps.count) {
-        host_time_give_head_start(host, use, base);
+        host_cause_give_head_start(host, cause, base);
     }
     int64_t saving_ns = host_time_gain_ns(host, base, use);
     memory_free(base);
@@ -202,7 +215,7 @@ void host_cause_say_time(struct finding_writer *writer, const struct host_cause 
     buffer_printf(&writer->message, "%s%s", units_duration(cause->time_ns).text,
                   workload_each(writer->workload));
     if (cause->step_count < all_steps) {
-        buffer_printf(&writer->message, " on average (all of it in %s of %s steps)",
+        buffer_printf(&writer->message, " on average (mostly in %s of %s steps)",
                       units_count(cause->step_count).text, units_count(all_steps).text);
     }
 }

@@ -44,10 +44,6 @@ const struct host_time *host_time_of(struct finding_writer *writer);
 void host_time_find_uses(struct host_time *host);
 void host_time_find_baseline(struct host_time *host);
 
-// Shortens the first pause of that use by what a fuller queue would have hidden. A recording often
-// starts with an empty queue, where a loop that has run for a while is well ahead of its device.
-void host_time_give_head_start(const struct host_time *host, enum host_use use, float *factors);
-
 // NULL for the host between spans.
 static inline const struct label *host_part_label(const struct host_time *host, size_t part) {
     uint32_t span = host->parts[part].span;
@@ -79,7 +75,7 @@ struct host_cause {
     enum host_use use;
     // In a step, as recorded: all its time on the host, and that in calls that waited for work.
     int64_t time_ns, wait_ns;
-    int64_t step_count;                // of the steps that have any
+    int64_t step_count;                // of the steps that have a real part of it
     const struct replay_part *longest; // on the host; NULL if there is none
     uint32_t span; // that part's own, or the one around it that gave it its use; or NO_INDEX
     struct places places;
@@ -89,6 +85,11 @@ struct host_cause {
 // Returns whether mending it would gain at least that share of a step.
 bool host_cause_find(const struct host_time *host, enum host_use use, double least_share,
                      struct host_cause *cause);
+
+// Shortens its first long pause by what a fuller queue would have hidden. A recording often
+// starts with an empty queue, where a loop that has run for a while is well ahead of its device.
+void host_cause_give_head_start(const struct host_time *host, const struct host_cause *cause,
+                                float *factors);
 
 // Changes the factors to those of a run in which that use is mended.
 void host_time_mend(const struct host_time *host, enum host_use use, float *factors);

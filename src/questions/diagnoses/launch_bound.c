@@ -143,5 +143,8 @@ void diagnose_launch_bound(struct finding_writer *writer) {
     struct finding *finding = workload_add_finding(
         writer, "launch_bound", (struct estimate){.saving_ns = saving_ns, .is_worth_saying = true},
         sum.most_starved);
+    // The example shows where the device starved, but the finding is about no one kernel.
+    finding->name = (struct text){0};
+    finding->side = SIDE_COUNT;
     finding->urgency = overhead.may_be_all ? URGENCY_MINOR : finding->urgency;
 }
