@@ -72,6 +72,82 @@ test("a compiler's kernels are never unfused", () => {
   assert.deepEqual(ours(findingsOf(traceOf(transformer, { gelu: "compiled" }))), []);
 });
 
+/** A loop that launches these kernels, each [name, time], with no framework around them. */
+const launching = (kernels) => () => (host) => {
+  for (const [name, us] of kernels) {
+    host.launch(name, us);
+  }
+};
+
+const codesOf = (kernels) =>
+  ours(findingsOf(traceOf(launching(kernels), {}))).map(({ code }) => code);
+
+test("kernels' names tell how they multiply", () => {
+  const names = {
+    no_tensor_cores: [
+      "ampere_sgemm_128x64_tn",
+      "void cutlass::Kernel2<cutlass_80_simt_sgemm_256x128_8x4_nn_align1>(Params)",
+      "Cijk_Ailk_Bljk_S_B_Bias_HA_S_SAV_UserArgs_MT128x128x16_MI16x16x1_SN",
+      "volta_scudnn_128x64_relu_interior_nn_v1",
+    ],
+    misaligned_shapes: [
+      "volta_fp16_sgemm_fp16_128x64_nn",
+      "void cutlass::Kernel2<cutlass_80_tensorop_bf16_s16816gemm_bf16_256x128_64x3_tn_align2>(P)",
+      "void cutlass::Kernel<cutlass_80_tensorop_s1688gemm_128x128_16x5_nn_align1>(Params)",
+    ],
+    none: [
+      "void cutlass::Kernel<cutlass_80_tensorop_s1688gemm_256x64_16x4_nn_align4>(Params)",
+      "cutlass3x_sm100_tensorop_gemm_e4m3_e4m3_f32_bf16_bf16_64x8x128_0x0x1_0_tnt_align16_1sm",
+      "sm90_xmma_gemm_f32f32_tf32f32_f32_tn_n_tilesize128x128x32_warpgroupsize1x1x1",
+      "Cijk_Alik_Bljk_BBS_BH_Bias_HA_S_SAV_UserArgs_MT128x256x32_MI16x16x1_SN",
+      "maxwell_sgemm_128x64_nn",
+      "volta_dgemm_128x64_nn",
+    ],
+  };
+  for (const [code, kernels] of Object.entries(names)) {
+    for (const name of kernels) {
+      assert.deepEqual(codesOf([[name, 1000]]), code === "none" ? [] : [code], name);
+    }
+  }
+});
+
+test("a program without PyTorch is not told to use its functions", () => {
+  const [first] = findingsOf(traceOf(launching([["ampere_sgemm_128x64_tn", 1000]]), {}));
+  assert.doesNotMatch(first.advice, /torch|with_stack/);
+  assert.deepEqual(codesOf(new Array(20).fill(["reduce_kernel", 100])), []);
+});
+
+test("only a network's first convolution may have odd channels unremarked", () => {
+  const odd = [
+    ["void cudnn::nhwcAddPaddingKernel<__half>()", 300],
+    ["cutlass_tensorop_f16_s16816fprop_optimized_f16_128x64_32x3_nhwc_align4", 1000],
+  ];
+  const even = ["sm90_xmma_fprop_implicit_gemm_f16f16_f16f32_f32", 5000];
+  assert.deepEqual(codesOf([...odd, even, ...odd]), []);
+  assert.deepEqual(codesOf([...new Array(6).fill(odd).flat(), even]), ["misaligned_shapes"]);
+});
+
+test("a router's softmax is no attention", () => {
+  const product = ["nvjet_tst_128x128_64x6_TNT", 100];
+  const softmax = ["void softmax_warp_forward<float>()", 300];
+  assert.deepEqual(codesOf([product, softmax, product]), ["unfused_attention"]);
+  assert.deepEqual(codesOf([product, softmax, ["sbtopk::gatherTopK", 20], product]), []);
+});
+
+test("absurd shapes count as unknown", () => {
+  const huge = 2 ** 53 - 1;
+  const dims = [
+    [huge, huge],
+    [huge, huge],
+  ];
+  const args = { "Input Dims": dims, "Input type": ["c10::Half", "c10::Half"] };
+  const model = () => (host) =>
+    host.compute("aten::mm", "cutlass_75_tensorop_f16_s1688gemm_f16_tn_align1", 1000, { args });
+  const [first] = findingsOf(traceOf(model, {}));
+  assert.equal(first.figures.size, null);
+  assert.ok(first.saving_ns > 0 && first.saving_ns < 1e6);
+});
+
 test("findings name their places, and their commands run", () => {
   const places = [
     [{ vocabulary: 32003 }, /Head.*model\.py\(7\): Head; aten::mm of 16384×768 and 768×32003$/],

@@ -4,7 +4,8 @@
 #include "questions/diagnoses/products.h"
 
 // Of a device's work. docs/diagnoses.md states these figures.
-#define LEAST_CONVERTING_SHARE 0.03
+#define LEAST_CONVERTING_SHARE 0.01
+#define LEAST_SAVED_SHARE 0.03
 
 // What normalisation and pooling take with channels last. In fp32 they gain little.
 #define NARROW_FACTOR 0.6
@@ -20,10 +21,9 @@ static void mend_parts(struct remedy *remedy, enum purpose purpose, double facto
     }
 }
 
-static void report(struct finding_writer *writer, struct remedy *remedy, bool is_all_single) {
-    double converting_ns = remedy->saved_ns;
-    mend_parts(remedy, PURPOSE_CHANNELS_FIRST, is_all_single ? SINGLE_FACTOR : NARROW_FACTOR,
-               remedy_speed_up);
+static void report(struct finding_writer *writer, const struct remedy *remedy,
+                   struct estimate estimate) {
+    double converting_ns = (double)remedy->cause_ns;
     buffer_append(&writer->message, TEXT("Converting between NCHW and NHWC around convolutions "
                                          "takes "));
     remedy_say_cost(remedy, &writer->message);
@@ -31,11 +31,12 @@ static void report(struct finding_writer *writer, struct remedy *remedy, bool is
         buffer_append(&writer->message, TEXT(", and the kernels between them are slower in NCHW"));
     }
     buffer_append_byte(&writer->message, '.');
-    buffer_append(&writer->advice, TEXT("Convert the model and its inputs once, with "
-                                        ".to(memory_format=torch.channels_last)."));
+    buffer_append(&writer->advice, workload_runs_pytorch(remedy->workload)
+                                       ? TEXT("Convert the model and its inputs once, with "
+                                              ".to(memory_format=torch.channels_last).")
+                                       : TEXT("Keep images and filters in NHWC throughout."));
     remedy_say_place(remedy, writer);
-    remedy_add_finding(remedy, writer, "layout_conversion", remedy_estimate(remedy, writer, 0),
-                       "op,name");
+    remedy_add_finding(remedy, writer, "layout_conversion", estimate, "op,name");
 }
 
 void diagnose_layout_conversion(struct finding_writer *writer) {
@@ -45,11 +46,15 @@ void diagnose_layout_conversion(struct finding_writer *writer) {
     }
     struct remedy remedy = remedy_begin(workload);
     mend_parts(&remedy, PURPOSE_CONVERTS_LAYOUT, 0, remedy_mend);
-    if (remedy_saved_share(&remedy) >= LEAST_CONVERTING_SHARE) {
-        // Plain fp32 kernels want channels first, so conversions for them go the other way.
-        struct product_times times = products_measure(workload);
-        if (times.convolution_ns > 0 && times.plain_ns < times.tf32_ns + times.narrow_ns) {
-            report(writer, &remedy, products_are_all_single(times));
+    // Plain fp32 kernels want channels first, so conversions for them go the other way.
+    struct product_times times = products_measure(workload);
+    if (remedy_saved_share(&remedy) >= LEAST_CONVERTING_SHARE && times.convolution_ns > 0 &&
+        times.plain_ns < times.tf32_ns + times.narrow_ns) {
+        mend_parts(&remedy, PURPOSE_CHANNELS_FIRST,
+                   products_are_all_single(times) ? SINGLE_FACTOR : NARROW_FACTOR, remedy_speed_up);
+        struct estimate estimate = remedy_estimate(&remedy, writer, LEAST_SAVED_SHARE);
+        if (estimate.is_worth_saying) {
+            report(writer, &remedy, estimate);
         }
     }
     remedy_free(&remedy);

@@ -22,6 +22,8 @@ enum {
     // A large size is best padded to whole tiles.
     TILE = 64,
     LARGE_SIZE = 1024,
+    // In a step, for the first convolution of a network: both passes, and their padding.
+    MOST_STEM_KERNELS = 8,
 };
 
 struct odd_size {
@@ -68,13 +70,27 @@ static double find_aligned_ns(const struct product *product) {
                                         : (double)NAN;
 }
 
+static bool is_telling(const struct label *kernel) {
+    return (kernel->traits & TRAIT_MISALIGNED) || kernel->purpose == PURPOSE_PADS_CHANNELS;
+}
+
 static bool is_suspect(const struct workload *workload, const struct product *product) {
     for (size_t part = product->parts.first; part < product->parts.end; part++) {
-        if (part_label(workload, part)->purpose == PURPOSE_PADS_CHANNELS) {
+        if (is_telling(part_label(workload, part))) {
             return true;
         }
     }
-    return product->traits & TRAIT_MISALIGNED;
+    return false;
+}
+
+// Without shapes, a few slow convolutions are taken for the one that reads the image's colours.
+static bool has_only_odd_stem(const struct workload *workload) {
+    int64_t count = 0;
+    for (size_t part = 0; part < workload->replay->parts.count; part++) {
+        count += part_is_work(workload, part) && workload->owners[part].kind != KIND_MATMUL &&
+                 is_telling(part_label(workload, part));
+    }
+    return workload_per_step(workload, count) <= MOST_STEM_KERNELS;
 }
 
 static bool is_slow_for_its_size(const struct product *product) {
@@ -110,6 +126,7 @@ static struct culprit mend_products(struct remedy *remedy, const struct remedy *
     ARRAY(struct culprit) culprits = {0};
     struct map culprit_of_size = {0};
     struct culprit worst = {.odd.size = UNKNOWN};
+    bool spares_stem = has_only_odd_stem(remedy->workload);
     for (struct product_walk walk = {.workload = remedy->workload}; product_walk_next(&walk);) {
         const struct product *product = &walk.product;
         bool is_named = is_suspect(remedy->workload, product);
@@ -118,7 +135,9 @@ static struct culprit mend_products(struct remedy *remedy, const struct remedy *
             continue;
         }
         struct odd_size odd = find_odd_size(remedy->workload, product);
-        if (odd.size < SMALLEST_SIZE && (odd.size > 0 || !is_named)) {
+        bool is_stem = odd.size == UNKNOWN ? product->kind == KIND_CONVOLUTION && spares_stem
+                                           : odd.size > 0 && odd.size < SMALLEST_SIZE;
+        if (is_stem || (odd.size <= 0 && !is_named)) {
             continue;
         }
         uint32_t index = map_intern(&culprit_of_size, (uint64_t)odd.size, 0, culprits.count);

@@ -101,12 +101,19 @@ static const char *name_causes(const struct remedy *remedy) {
                          : "Convolutions and matrix products";
 }
 
-static void advise(struct buffer *advice, const struct gpu_peaks *peaks, bool is_all_single) {
+static void advise(struct finding_writer *writer, const struct gpu_peaks *peaks,
+                   bool is_all_single) {
+    struct buffer *advice = &writer->advice;
     bool lacks_bf16 = peaks->name && peaks->flops_per_second[NUMBER_BF16] == 0;
-    buffer_printf(advice, "%s under torch.autocast with %s.",
-                  is_all_single ? "Use mixed precision: run the model"
-                                : "Bring these, like the rest of the model,",
-                  lacks_bf16 ? "float16 and a GradScaler" : "bfloat16");
+    if (workload_runs_pytorch(writer->workload)) {
+        buffer_printf(advice, "%s under torch.autocast with %s.",
+                      is_all_single ? "Use mixed precision: run the model"
+                                    : "Bring these, like the rest of the model,",
+                      lacks_bf16 ? "float16 and a GradScaler" : "bfloat16");
+    } else {
+        buffer_printf(advice, "Multiply in %s, if that is precise enough.",
+                      lacks_bf16 ? "float16" : "bfloat16");
+    }
     if (peaks->flops_per_second[NUMBER_TF32] > peaks->flops_per_second[NUMBER_FP32]) {
         buffer_append(advice, TEXT(" If fp32 must stay, allowing TF32 gains part of this."));
     }
@@ -125,7 +132,7 @@ static void report(struct finding_writer *writer, const struct remedy *remedy,
         buffer_printf(&writer->message, "; this GPU's %s cores are %.0f times as fast in 16 bits.",
                       peaks->has_fp32_matrix_units ? "matrix" : "tensor", ratio);
     }
-    advise(&writer->advice, peaks, is_all_single);
+    advise(writer, peaks, is_all_single);
     remedy_say_place(remedy, writer);
     finding_add_figure(writer, "peak_ratio", cell_of_real(ratio));
     finding_add_figure(writer, "is_all_fp32", cell_of_flag(is_all_single));

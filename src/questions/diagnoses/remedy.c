@@ -57,6 +57,21 @@ bool part_only_moves(const struct workload *workload, size_t part) {
             label->work_kind == KIND_COPY || (caller && caller->work_kind == KIND_COPY));
 }
 
+bool parts_are_alike(const struct workload *workload, size_t part, size_t other) {
+    return part_label(workload, part)->name == part_label(workload, other)->name &&
+           workload->owners[part].operator_label == workload->owners[other].operator_label;
+}
+
+bool workload_runs_pytorch(const struct workload *workload) {
+    ARRAY_EACH (const struct label, label, workload->replay->trace->labels) {
+        if (label->purpose == PURPOSE_EAGER_PASS || label->purpose == PURPOSE_EAGER_COPY ||
+            label->purpose == PURPOSE_SINGLE_PRODUCT) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int64_t stretch_ns(const struct workload *workload, struct stretch stretch) {
     int64_t sum_ns = 0;
     for (size_t part = stretch.first; part < stretch.end; part++) {
@@ -262,8 +277,10 @@ void remedy_say_place(const struct remedy *remedy, struct finding_writer *writer
     if (where->length == 0) {
         bool has_operators = covers_most(&origins.operators, remedy->cause_ns);
         places_say(has_operators ? &origins.operators : &origins.kernels, where);
-        buffer_append(&writer->advice,
-                      TEXT(" PyTorch's profiler names the modules if given with_stack=True."));
+        if (workload_runs_pytorch(remedy->workload)) {
+            buffer_append(&writer->advice,
+                          TEXT(" To see the modules, record with with_stack=True."));
+        }
     }
 }
 

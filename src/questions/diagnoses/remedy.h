@@ -48,6 +48,12 @@ bool part_is_eager(const struct workload *workload, size_t part);
 // Such a pass that only casts, copies or fills.
 bool part_only_moves(const struct workload *workload, size_t part);
 
+// Whether the two are the same kernel, for the same operator.
+bool parts_are_alike(const struct workload *workload, size_t part, size_t other);
+
+// Whether any kernel or operator is one of PyTorch's own, so that advice may name its functions.
+bool workload_runs_pytorch(const struct workload *workload);
+
 int64_t stretch_ns(const struct workload *workload, struct stretch stretch);
 
 struct remedy remedy_begin(const struct workload *workload);

@@ -16,7 +16,7 @@
 
 enum {
     // Between a softmax and a product.
-    MOST_PASSES = 24,
+    MOST_PASSES = 40,
     // Of operands that a product needs laid out otherwise.
     MOST_COPIES = 2,
 };
@@ -28,18 +28,29 @@ static bool is_batched_product(const struct workload *workload, size_t part) {
            !part_has_purpose(workload, part, PURPOSE_SINGLE_PRODUCT);
 }
 
+// Where operators say that the products are batched, a position's bias may be looked up between
+// them, or a constant be uploaded. Otherwise such work would be the sign of a router or a loss.
+static bool may_lie_within(const struct workload *workload, size_t part) {
+    const struct owners *owners = &workload->owners[part];
+    return part_is_eager(workload, part) ||
+           (owners->operator_span != NO_INDEX &&
+            (owners->kind == KIND_COPY || owners->kind == KIND_ELEMENTWISE) &&
+            part_label(workload, part)->purpose == PURPOSE_NONE) ||
+           part_label(workload, part)->purpose == PURPOSE_PAGEABLE_UPLOAD;
+}
+
 // These three go from a part along its stream, forward or back.
 static size_t neighbour(size_t part, bool goes_forward) {
     return goes_forward ? part + 1 : part - 1;
 }
 
-// The product that only eager passes divide from the part; or NO_INDEX.
+// The product that only such work divides from the part; or NO_INDEX.
 static size_t find_product(const struct remedy *remedy, size_t from, bool goes_forward) {
     size_t part = neighbour(from, goes_forward);
     for (int count = 0; count <= MOST_PASSES && parts_share_stream(remedy->workload, from, part) &&
                         !remedy->is_cause[part];
          count++, part = neighbour(part, goes_forward)) {
-        if (!part_is_eager(remedy->workload, part)) {
+        if (!may_lie_within(remedy->workload, part)) {
             return is_batched_product(remedy->workload, part) ? part : NO_INDEX;
         }
     }

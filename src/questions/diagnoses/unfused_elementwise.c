@@ -36,10 +36,16 @@ static struct chain follow_chain(const struct remedy *claimed, size_t first) {
            is_free(claimed, chain.parts.end)) {
         chain.longest_ns = larger(chain.longest_ns, part_ns(workload, chain.parts.end++));
     }
-    for (size_t part = first; part < chain.parts.end; part++) {
-        chain.length += !part_only_moves(workload, part) &&
-                        part_ns(workload, part) >= chain.longest_ns / SIZE_RATIO;
+    // One kernel over and over is a loop over tensors, which fusing would not shorten.
+    bool is_varied = false;
+    for (size_t part = first, before = first; part < chain.parts.end; part++) {
+        if (!part_only_moves(workload, part) &&
+            part_ns(workload, part) >= chain.longest_ns / SIZE_RATIO) {
+            is_varied |= chain.length++ > 0 && !parts_are_alike(workload, part, before);
+            before = part;
+        }
     }
+    chain.length = is_varied ? chain.length : 0;
     return chain;
 }
 

@@ -48,9 +48,7 @@ static double find_factor(const struct workload *workload, struct stretch passes
             return (double)NAN;
         }
         is_adam |= part_has_purpose(workload, part, PURPOSE_DIVIDES_MOMENTS);
-        has_several_terms |=
-            part_label(workload, part)->name != part_label(workload, passes.first)->name ||
-            workload->owners[part].operator_label != workload->owners[passes.first].operator_label;
+        has_several_terms |= !parts_are_alike(workload, part, passes.first);
     }
     enum phase phase = workload->owners[passes.first].phase;
     if (passes.end - passes.first < FEWEST_KERNELS ||

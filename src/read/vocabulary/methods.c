@@ -124,8 +124,9 @@ static enum purpose purpose_of_kernel(struct text name) {
         return purpose_of_list_kernel(name);
     }
     if (HOLDS_ANY(name, "elementwise_kernel", "CatArrayBatchedCopy", "fused_dropout_kernel",
-                  "native::reduce_kernel", "native13reduce_kernel", "triu_tril_kernel") ||
-        STARTS_WITH_ANY(name, "reduce_kernel")) {
+                  "native::reduce_kernel", "native13reduce_kernel", "triu_tril_kernel",
+                  "distribution_elementwise") ||
+        text_is(name, "reduce_kernel")) {
         return purpose_of_eager_kernel(name);
     }
     return PURPOSE_NONE;
