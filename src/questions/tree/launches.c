@@ -6,6 +6,8 @@
 
 // In place of a path: the thread filter leaves out this work, and what is nested in it.
 #define LEFT_OUT (NO_INDEX - 1)
+// How far above a recomputed module its node is sought.
+#define MOST_NODE_LEVELS 256
 
 struct launches {
     struct forest *forest;
@@ -15,6 +17,7 @@ struct launches {
     // Two more than the path that ends at the span or above it, so that 1 is NO_INDEX.
     uint32_t *path_of_span;
     index_array climbed;
+    struct map waiting_paths; // by each outermost node of the backward pass, the path above it
     struct strings *names; // of the launchers' groups; they outlive this
     index_array group_of_name, group_of_label;
     bool *is_stated; // by span; NULL if no owner is
@@ -181,17 +184,53 @@ static uint32_t climb(struct launches *launches, uint32_t span) {
     return span == NO_INDEX ? NO_INDEX : launches->path_of_span[span] - 2;
 }
 
-static uint32_t find_stack(struct launches *launches, uint32_t launch) {
+// A node of the backward pass goes under the modules of its forward operator. The framework's frame
+// that waits for it is left out, so another stands in for that.
+static uint32_t enter_backward(struct launches *launches, uint32_t path, uint32_t node) {
+    uint32_t waiting = find_waiting_span(launches, node);
+    if (waiting != NO_INDEX && is_plumbing(launches, waiting)) {
+        path = add_named_frame(launches, path, TEXT("(backward)"), 1);
+    }
+    *map_at(&launches->waiting_paths, node, 0) = path;
+    return add_module_frames(launches, path, owners_of(launches->owners, node));
+}
+
+static uint32_t enter_recomputation(struct launches *launches, uint32_t path, uint32_t module,
+                                    struct owners owners) {
+    uint32_t node = module;
+    const uint32_t *parents = launches->trace->spans.parent;
+    for (int level = 0; level < MOST_NODE_LEVELS && parents[node] != NO_INDEX; level++) {
+        node = parents[node];
+    }
+    const struct map_slot *slot = map_find_slot(&launches->waiting_paths, node, 0);
+    if (!slot->is_used) {
+        return add_span_frame(launches, path, module);
+    }
+    path = add_named_frame(launches, slot->value, TEXT("(recomputation)"), 1);
+    return add_module_frames(launches, path, owners);
+}
+
+// The path of the span's frame, given that of its parent.
+static uint32_t descend(struct launches *launches, uint32_t path, uint32_t span) {
     const struct trace *trace = launches->trace;
+    uint32_t traits = launches->keeps_every_frame ? 0 : trace_span_label(trace, span)->traits;
+    if (traits & TRAIT_RUNS_BACKWARD && trace->spans.parent[span] == NO_INDEX) {
+        path = enter_backward(launches, path, span);
+    } else if (traits & TRAIT_MODULE && launches->waiting_paths.count > 0) {
+        // Whichever node first needs a checkpoint runs it again, but the work is not that node's.
+        struct owners owners = owners_of(launches->owners, span);
+        if (owners.phase == PHASE_RECOMPUTATION) {
+            return enter_recomputation(launches, path, span, owners);
+        }
+    }
+    return add_span_frame(launches, path, span);
+}
+
+static uint32_t find_stack(struct launches *launches, uint32_t launch) {
     uint32_t path = climb(launches, launch);
     while (launches->climbed.count > 0) {
         uint32_t span = launches->climbed.items[--launches->climbed.count];
-        bool starts_backward = trace->spans.parent[span] == NO_INDEX &&
-                               trace_span_label(trace, span)->traits & TRAIT_RUNS_BACKWARD;
-        if (starts_backward && !launches->keeps_every_frame) {
-            path = add_module_frames(launches, path, owners_of(launches->owners, span));
-        }
-        path = add_span_frame(launches, path, span);
+        path = descend(launches, path, span);
         launches->path_of_span[span] = path + 2;
     }
     return path;
@@ -301,6 +340,7 @@ void forest_merge_launches(struct forest *forest, bool keeps_every_frame) {
         walk_track(&streams, track, &stack, enter_work, leave_work, &launches);
     }
     give_time_to_launchers(forest);
+    map_free(&launches.waiting_paths);
     owners_release(launches.owners);
     memory_free(launches.path_of_span);
     memory_free(launches.is_stated);

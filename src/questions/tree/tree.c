@@ -193,6 +193,8 @@ static size_t keep_heaviest(struct forest *forest, struct tree_options options) 
         // short.
         double share = fmax(share_of(path->work_ns, forest->self_ns[side_of(forest, path)]), 0);
         weights[index] = path->parent == NO_INDEX ? share : fmin(share, weights[path->parent]);
+        // A launcher is left empty if all its work went to the modules that were recomputed.
+        path->is_kept &= path->is_work || !forest->is_of_launches;
         omitted += path->is_kept;
         if (path->is_kept && path->depth < options.max_depth) {
             array_push(ranked, (struct weighed_path){.weight = weights[index], .path = index});

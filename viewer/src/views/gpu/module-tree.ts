@@ -17,8 +17,6 @@ export interface ModuleNode {
   children: ModuleNode[];
 }
 
-export const NO_MODULE = "(no module)";
-
 function newNode(path: string, name: string, depth: number): ModuleNode {
   const figures = { instanceCount: 0, gpuNs: 0, selfNs: 0, longestNs: -1 };
   return { path, name, depth, ...figures, phaseNs: [], event: null, children: [] };
@@ -40,10 +38,10 @@ export function buildModuleTree(instances: PhaseTimes[], merges: boolean): Modul
   const root = newNode("", "", -1);
   const nodes = new Map<string, ModuleNode>();
   const places = new Set<string>();
-  for (const times of instances) {
+  for (const times of instances.filter(({ label }) => label)) {
     let node = root;
     let place = "";
-    for (const part of (times.label || NO_MODULE).split("/")) {
+    for (const part of times.label.split("/")) {
       const name = merges ? part.replace(/(?<=.)_\d+$/, "") : part;
       const path = `${node.path}/${name}`;
       const child = nodes.get(path) ?? newNode(path, name, node.depth + 1);

@@ -5,14 +5,14 @@ import type { OwnerPictures } from "../../data/described";
 import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import { type Column, DataTable, durationColumn } from "../../ui/data-table";
-import { formatCount, formatCounted, shortName } from "../../ui/format";
+import { formatCount, formatCounted, formatDuration, formatShare, shortName } from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";
 import { Icon } from "../../ui/icon";
 import { Legend } from "../../ui/stack";
 import { buildModuleTree, listOpen, type ModuleNode } from "./module-tree";
 import { phaseColumns, phaseParts, sumOf } from "./phases";
 
-// Modules with this much of the GPU's time begin unfolded.
+// Modules with this much of all modules' time begin unfolded.
 const LEAST_OPEN_SHARE = 0.1;
 const INDENT_PX = 16;
 
@@ -52,9 +52,10 @@ export function Modules({ instances, phases, omitted_instances: omitted }: Owner
   const [merges, setMerges] = useKeptState("modules by class", true);
   const [opened, setOpened] = useKeptState<Record<string, boolean>>("open modules", {});
   const roots = useMemo(() => buildModuleTree(instances, merges), [instances, merges]);
-  const wholeNs = sumOf(roots.map((root) => root.gpuNs));
+  const wholeNs = useMemo(() => sumOf(instances.flatMap((row) => row.phase_ns)), [instances]);
+  const ownedNs = sumOf(roots.map((root) => root.gpuNs));
   const isOpen = (node: ModuleNode) =>
-    opened[node.path] ?? node.gpuNs >= LEAST_OPEN_SHARE * wholeNs;
+    opened[node.path] ?? node.gpuNs >= LEAST_OPEN_SHARE * ownedNs;
   const rows = useMemo(() => listOpen(roots, isOpen), [roots, opened]);
   const [bars, share] = phaseColumns<ModuleNode>(phases, (node) => node.phaseNs, {
     longestNs: roots[0].gpuNs,
@@ -76,7 +77,7 @@ export function Modules({ instances, phases, omitted_instances: omitted }: Owner
       sortKey: (node) => node.path,
     },
     bars,
-    durationColumn("Self", "Its work outside the modules inside it", (node) => node.selfNs),
+    durationColumn("Own", "Its work outside the modules inside it", (node) => node.selfNs),
     durationColumn("GPU", "With the modules inside it", (node) => node.gpuNs),
     share,
   ];
@@ -96,6 +97,11 @@ export function Modules({ instances, phases, omitted_instances: omitted }: Owner
         mostRows={16}
         onChoose={(node) => showEvent(node.event)}
       />
+      {ownedNs < wholeNs && (
+        <p class="remarks muted">
+          {formatDuration(wholeNs - ownedNs)} of GPU time, or {formatShare(1 - ownedNs / wholeNs)}, is in no module or has no launch in the file.
+        </p>
+      )}
     </Card>
   );
 }
