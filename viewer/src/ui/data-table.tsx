@@ -5,7 +5,7 @@ import {
   formatBytes,
   formatCount,
   formatDuration,
-  formatNumber,
+  formatNumber, formatShare,
   shortName,
   wholeName,
 } from "./format";
@@ -35,7 +35,7 @@ interface Order {
 const idOf = (title: string) => title.toLowerCase().replaceAll(" ", "-");
 
 /** Makes columns of figures that may be unknown, which sort below all others. */
-const figureColumn =
+export const figureColumn =
   (format: (value: number) => string) =>
   <Row,>(title: string, explanation: string, pick: (row: Row) => number | null): Column<Row> => ({
     id: idOf(title),
@@ -51,6 +51,7 @@ const figureColumn =
 export const durationColumn = figureColumn(formatDuration);
 export const countColumn = figureColumn(formatCount);
 export const numberColumn = figureColumn(formatNumber);
+export const shareColumn = figureColumn(formatShare);
 export const bytesColumn = figureColumn(formatBytes);
 
 export const textColumn = <Row,>(
@@ -115,6 +116,8 @@ interface Props<Row> {
   empty?: string;
   /** For a table whose current row is the shared selection. Arrow keys then choose rows too. */
   isSelected?(row: Row): boolean;
+  /** A row that was picked somewhere else. It becomes the current one, until the keys move on. */
+  picked?: Row;
   onChoose?(row: Row): void;
 }
 
@@ -128,6 +131,7 @@ export function DataTable<Row>(props: Props<Row>) {
     [props.rows, order],
   );
   const [focused, setFocused] = useState<Row>();
+  useEffect(() => setFocused(props.picked), [props.picked]);
   const current = rows.findIndex(isSelected ?? ((row) => row === focused));
   const scroller = useScroller(label);
   const rowsInSight = Math.ceil(scroller.height / ROW_HEIGHT);

@@ -1,7 +1,8 @@
 // What each device did with its time, in all and step by step, and its longest gaps.
 import { useTimelineLinks } from "../../app/navigation";
+import type { DeviceGap, DeviceStep, DeviceTime, GpuSection } from "../../data/described";
 import { Card } from "../../ui/card";
-import { type Column, DataTable, durationColumn, textColumn } from "../../ui/data-table";
+import { type Column, DataTable, countColumn, durationColumn, shareColumn, textColumn } from "../../ui/data-table";
 import {
   formatCounted,
   formatDuration,
@@ -10,7 +11,8 @@ import {
   shortName,
 } from "../../ui/format";
 import { Legend, type Part, Stack } from "../../ui/stack";
-import type { Breakdown, Gap, GpuDevice, GpuSection, GpuStep } from "./section";
+
+type Breakdown = DeviceTime | DeviceStep;
 
 const CAUSES = {
   host: "Not launched yet",
@@ -20,18 +22,6 @@ const CAUSES = {
 };
 
 const DEVICE = textColumn<{ device: string }>("Device", "The GPU", (row) => row.device);
-
-const shareColumn = <Row,>(
-  title: string,
-  explanation: string,
-  shareOf: (row: Row) => number | null,
-): Column<Row> => ({
-  id: title.toLowerCase().replaceAll(" ", "-"),
-  title,
-  explanation,
-  show: (row) => formatShare(shareOf(row)),
-  sortKey: (row) => shareOf(row) ?? 0,
-});
 
 const SPAN: Column<Breakdown> = durationColumn(
   "Span",
@@ -46,7 +36,7 @@ const FIGURES: Column<Breakdown>[] = [
   durationColumn("Copies", "Copies to, from or within the device", (row) => row.copy_ns),
 ];
 
-const BUSY_IN_STEPS = shareColumn<GpuDevice>(
+const BUSY_IN_STEPS = shareColumn<DeviceTime>(
   "In steps",
   "The share of the steps' whole time in which their work ran",
   (row) => row.steps_busy_share,
@@ -58,7 +48,7 @@ const busyParts = (time: Breakdown): Part[] => [
   { id: "copy", title: "Exposed copies", ns: time.exposed_copy_ns },
 ];
 
-const idleParts = (device: GpuDevice): Part[] => [
+const idleParts = (device: DeviceTime): Part[] => [
   { id: "idle-host", title: "Idle: not launched yet", ns: device.idle_host_ns },
   { id: "idle-stream", title: "Idle: waiting on another stream", ns: device.idle_stream_ns },
   { id: "idle-queue", title: "Idle: between queued kernels", ns: device.idle_queue_ns },
@@ -80,8 +70,8 @@ function stackColumn<Row>(rows: Row[], partsOf: (row: Row) => Part[]): Column<Ro
   };
 }
 
-function Remarks({ devices }: { devices: GpuDevice[] }) {
-  const sum = (pick: (device: GpuDevice) => number) =>
+function Remarks({ devices }: { devices: DeviceTime[] }) {
+  const sum = (pick: (device: DeviceTime) => number) =>
     devices.reduce((all, device) => all + pick(device), 0);
   const unlaunched = sum((device) => device.unlaunched_count);
   const blamed = devices.reduce((most, one) =>
@@ -105,8 +95,8 @@ function Remarks({ devices }: { devices: GpuDevice[] }) {
 
 export function Devices({ devices }: GpuSection) {
   const { showRange } = useTimelineLinks();
-  const partsOf = (device: GpuDevice) => [...busyParts(device), ...idleParts(device)];
-  const columns: Column<GpuDevice>[] = [
+  const partsOf = (device: DeviceTime) => [...busyParts(device), ...idleParts(device)];
+  const columns: Column<DeviceTime>[] = [
     DEVICE,
     stackColumn(devices, partsOf),
     SPAN,
@@ -138,14 +128,49 @@ export function Devices({ devices }: GpuSection) {
   );
 }
 
+const UTILISATION: Column<DeviceStep>[] = [
+  shareColumn(
+    "MFU",
+    "Model FLOP utilisation: the time that its matrix work needs at the peak, over the step's",
+    (row) => row.mfu,
+  ),
+  shareColumn(
+    "Modelled",
+    "The share of its GPU time whose operations or bytes are known",
+    (row) => row.modelled_share,
+  ),
+];
+
+const LOAD: Column<DeviceStep>[] = [
+  { ...textColumn("Stage", "Of an inference step", (row) => row.stage), kind: undefined },
+  countColumn("Batch", "The requests in it", (row) => row.batch),
+  countColumn("Tokens", "That it put through the model", (row) => row.tokens),
+  countColumn("Tokens/s", "Over the step's time", ({ tokens_per_second: rate }) =>
+    rate === null ? null : Math.round(rate),
+  ),
+];
+
+/** There is no room for every figure, and the picture has those of the breakdown too. */
+function stepFigures(steps: DeviceStep[]): Column<DeviceStep>[] {
+  const hasLoad = steps.some((step) => (step.stage ?? step.batch ?? step.tokens) !== null);
+  const hasMfu = steps.some((step) => step.mfu !== null);
+  const isUsed = ({ sortKey }: Column<DeviceStep>) => steps.some((step) => sortKey(step) !== 0);
+  return [
+    ...(hasLoad ? LOAD : []),
+    ...(hasMfu ? UTILISATION : []),
+    ...(hasLoad || hasMfu ? [] : [SPAN]),
+    ...(hasLoad ? [] : FIGURES.filter(isUsed)),
+  ];
+}
+
 export function Steps({ steps }: GpuSection) {
   const { showRange } = useTimelineLinks();
-  const partsOf = (step: GpuStep) => [
+  const partsOf = (step: DeviceStep) => [
     { id: "idle-before", title: "Idle before its first work", ns: step.idle_before_ns ?? 0 },
     ...busyParts(step),
     { id: "idle", title: "Idle within it", ns: step.idle_ns },
   ];
-  const columns: Column<GpuStep>[] = [
+  const columns: Column<DeviceStep>[] = [
     {
       ...textColumn(
         "Step",
@@ -162,8 +187,7 @@ export function Steps({ steps }: GpuSection) {
       "The share of that time in which its work ran",
       (row) => row.step_busy_share,
     ),
-    SPAN,
-    ...FIGURES,
+    ...stepFigures(steps),
     durationColumn("Before", "Idle time before the step's first work", (row) => row.idle_before_ns),
   ];
   return (
@@ -180,7 +204,7 @@ export function Steps({ steps }: GpuSection) {
   );
 }
 
-const GAP_COLUMNS: Column<Gap>[] = [
+const GAP_COLUMNS: Column<DeviceGap>[] = [
   DEVICE,
   textColumn("Cause", "What the work that ended the gap waited for", (row) => CAUSES[row.cause]),
   textColumn(
@@ -198,7 +222,7 @@ const GAP_COLUMNS: Column<Gap>[] = [
 
 export function Gaps({ gaps, devices }: GpuSection) {
   const { showRange } = useTimelineLinks();
-  const isAligned = (gap: Gap) => !devices.find(({ device }) => device === gap.device)?.own_clock;
+  const isAligned = (gap: DeviceGap) => !devices.find(({ device }) => device === gap.device)?.own_clock;
   return (
     <Card title="Longest gaps" note="and what the host was doing">
       <DataTable

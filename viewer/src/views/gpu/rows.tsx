@@ -4,6 +4,7 @@ import { useReport } from "../../app/context";
 import { useTimelineLinks } from "../../app/navigation";
 import { SearchBox } from "../../app/search-box";
 import type { Side } from "../../data/catalog";
+import type { GpuPageRow, GpuSection } from "../../data/described";
 import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import {
@@ -11,34 +12,48 @@ import {
   countColumn,
   DataTable,
   durationColumn,
+  figureColumn,
   numberColumn,
+  shareColumn,
   textColumn,
 } from "../../ui/data-table";
 import { Bars, HistogramBars, Meter, Name } from "../../ui/figures";
 import { formatCounted, formatShare } from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";
-import type { GpuRow, GpuSection, Grouping } from "./section";
+import { formatByteRate, formatFlopRate } from "./rates";
 
-const TITLES: Record<Grouping, string> = {
+const TITLES = {
   kernels: "Kernels",
   operators: "Operators",
   shapes: "By shape",
+  modules: "Modules",
+  instances: "Instances",
+  functions: "Functions",
+  kinds: "Kinds",
+  phases: "Phases",
   annotations: "Annotations",
 };
 
-const nameColumn = (side: Side): Column<GpuRow> => ({
-  ...textColumn("Name", "The work, or the host's span around its launch", (row) => row.label),
+export type Grouping = keyof typeof TITLES;
+
+const FIGURE_SETS: [boolean, string][] = [
+  [true, "Efficiency"],
+  [false, "Durations"],
+];
+
+const nameColumn = (side: Side): Column<GpuPageRow> => ({
+  ...textColumn("Name", "The work, or its owner", (row) => row.label),
   show: (row) => <Name of={{ name: row.label, side }} />,
 });
 
-const SHAPES = textColumn<GpuRow>("Shapes", "The operator's inputs", (row) => row.shapes);
-const COMPLETED = countColumn<GpuRow>(
+const SHAPES = textColumn<GpuPageRow>("Shapes", "The operator's inputs", (row) => row.shapes);
+const COMPLETED = countColumn<GpuPageRow>(
   "Completed",
   "Those with all their times",
   (row) => row.completed,
 );
 
-const FIGURES: Column<GpuRow>[] = [
+const SUMS: Column<GpuPageRow>[] = [
   durationColumn("GPU", "The sum of the durations on the device", (row) => row.gpu_ns),
   {
     id: "share",
@@ -52,6 +67,9 @@ const FIGURES: Column<GpuRow>[] = [
     ),
     sortKey: (row) => row.gpu_share ?? 0,
   },
+];
+
+const DURATIONS: Column<GpuPageRow>[] = [
   durationColumn("p50", "Half took no longer on the device", (row) => row.gpu_p50_ns),
   durationColumn("p99", "99% took no longer on the device", (row) => row.gpu_p99_ns),
   durationColumn("Max", "The longest on the device", (row) => row.gpu_max_ns),
@@ -69,18 +87,47 @@ const FIGURES: Column<GpuRow>[] = [
   },
 ];
 
-const isSeries = (row: GpuRow) => row.points !== undefined;
+const EFFICIENCY: Column<GpuPageRow>[] = [
+  {
+    ...figureColumn(formatFlopRate)<GpuPageRow>("FLOP/s", "Of its modelled work", (row) => row.flops_per_second),
+    id: "compute-rate",
+  },
+  {
+    ...figureColumn(formatByteRate)<GpuPageRow>("Bytes/s", "That this work had to read and write", (row) => row.bytes_per_second),
+    id: "memory-rate",
+  },
+  shareColumn("Of peak", "Of the roofline: the lower of the two limits", (row) => row.peak_share),
+  { ...textColumn("Bound", "Which limit is the lower", (row) => row.bound), kind: undefined },
+];
+
+const MODELLED = shareColumn<GpuPageRow>(
+  "Modelled",
+  "The share of its time whose operations or bytes are known",
+  (row) => row.modelled_share,
+);
+
+const isSeries = (row: GpuPageRow) => row.points !== undefined;
 
 /** A grouping in which nothing has an owner, or a shape, says nothing new. */
-function isWorthShowing(grouping: Grouping, rows: GpuRow[]) {
-  const isOwned = (row: GpuRow) => !isSeries(row) && !/^\(no \w+\)$/.test(row.label);
-  return grouping === "shapes" ? rows.some((row) => row.shapes !== null) : rows.some(isOwned);
+function isWorthShowing(grouping: Grouping, rows: GpuPageRow[]) {
+  const isOwned = (row: GpuPageRow) => !isSeries(row) && !/^\(no \w+\)$/.test(row.label);
+  return grouping === "shapes"
+    ? rows.some((row) => row.shapes !== null || row.flops)
+    : rows.some(isOwned);
 }
 
-export function Rows(section: GpuSection) {
+interface Props {
+  section: GpuSection;
+  grouping: Grouping;
+  /** The roofline's row. */
+  chosen: GpuPageRow | undefined;
+  onGroup(grouping: Grouping): void;
+}
+
+export function Rows({ section, grouping, chosen, onGroup }: Props) {
   const { query } = useReport().state;
   const { showEvent } = useTimelineLinks();
-  const [grouping, setGrouping] = useKeptState<Grouping>("GPU grouping", "kernels");
+  const [wantsEfficiency, setWantsEfficiency] = useKeptState("GPU efficiency", true);
   const options = (Object.entries(TITLES) as [Grouping, string][]).filter(([option]) =>
     isWorthShowing(option, section[option].rows),
   );
@@ -90,22 +137,29 @@ export function Rows(section: GpuSection) {
       all.filter((row) => !isSeries(row) && row.label.toLowerCase().includes(query.toLowerCase())),
     [all, query],
   );
+  const hasEfficiency = section.shapes.rows.some((row) => row.shapes !== null && row.modelled_share);
+  const isPartlyModelled = all.some((row) => (row.modelled_share ?? 1) < 0.9995);
+  const efficiency = isPartlyModelled ? [...EFFICIENCY, MODELLED] : EFFICIENCY;
   const columns = [
     nameColumn(grouping === "kernels" ? "device" : "host"),
     ...(grouping === "shapes" ? [SHAPES] : []),
-    countColumn<GpuRow>("Count", "Kernels, or instances of the operator", (row) => row.count),
+    countColumn<GpuPageRow>("Count", "Kernels, or instances of the operator", (row) => row.count),
     ...(rows.some((row) => row.completed < row.count) ? [COMPLETED] : []),
-    ...FIGURES,
+    ...SUMS,
+    ...(hasEfficiency && wantsEfficiency ? efficiency : DURATIONS),
   ];
   return (
     <Card title="GPU time" note="a row leads to its longest work in the timeline">
       <div class="toolbar">
         <SearchBox status={formatCounted(rows.length, "name")} />
         {options.length > 1 && (
-          <Choice label="Rows" options={options} value={grouping} onChange={setGrouping} />
+          <Choice label="Rows" options={options} value={grouping} onChange={onGroup} />
         )}
         <span class="spacer" />
         {omitted > 0 && <p class="notice">{formatCounted(omitted, "smaller row")} left out</p>}
+        {hasEfficiency && (
+          <Choice label="Figures" options={FIGURE_SETS} value={wantsEfficiency} onChange={setWantsEfficiency} />
+        )}
       </div>
       <DataTable
         label="GPU time"
@@ -113,20 +167,21 @@ export function Rows(section: GpuSection) {
         rows={rows}
         sortedBy="gpu"
         mostRows={14}
+        picked={chosen}
         onChoose={(row) => showEvent(row.event)}
       />
     </Card>
   );
 }
 
-function Values({ points = [] }: GpuRow) {
+function Values({ points = [] }: GpuPageRow) {
   const [lowest, highest] = [Math.min(0, ...points), Math.max(...points)];
   const heights = points.map((value) => (value - lowest) / (highest - lowest || 1));
   const padding = Array<number>(Math.max(48 - heights.length, 0)).fill(0);
   return <Bars heights={[...heights, ...padding]} side="device" gap={0.18} />;
 }
 
-const SERIES_COLUMNS: Column<GpuRow>[] = [
+const SERIES_COLUMNS: Column<GpuPageRow>[] = [
   textColumn("Annotation", "Its name", (row) => row.label),
   {
     id: "values",
