@@ -1,4 +1,5 @@
 // The page's section "gpu": what `weft gpu` says, with histograms and each row's longest span.
+#include "base/parallel.h"
 #include "questions/common/spread.h"
 #include "questions/gpu/call_costs.h"
 #include "questions/gpu/gpu.h"
@@ -8,6 +9,7 @@ enum {
     MOST_ROWS = 2000,
     MOST_GAPS = 50,
     MOST_POINTS = 96,
+    MOST_GROUPINGS_AT_ONCE = 3, // each needs memory for every span
 };
 
 struct series_plot {
@@ -27,11 +29,35 @@ struct gpu_grouping {
     ARRAY(struct gpu_page_row) rows;
 };
 
+enum page_grouping {
+    BY_KERNEL,
+    BY_OPERATOR,
+    BY_SHAPE,
+    BY_MODULE,
+    BY_INSTANCE,
+    BY_FUNCTION,
+    BY_KIND,
+    BY_PHASE,
+    BY_ANNOTATION,
+    GROUPING_COUNT,
+};
+
+static const enum gpu_group groups[GROUPING_COUNT] = {
+    [BY_KERNEL] = GPU_BY_NAME,       [BY_OPERATOR] = GPU_BY_OPERATOR,
+    [BY_SHAPE] = GPU_BY_OPERATOR,    [BY_MODULE] = GPU_BY_MODULE,
+    [BY_INSTANCE] = GPU_BY_INSTANCE, [BY_FUNCTION] = GPU_BY_FUNCTION,
+    [BY_KIND] = GPU_BY_KIND,         [BY_PHASE] = GPU_BY_PHASE,
+    [BY_ANNOTATION] = GPU_BY_ANNOTATION,
+};
+
 struct gpu_section {
+    struct gpu_scope scope;
+    const struct call_costs *costs;
     struct devices devices;
     device_peaks_array peaks;
     struct owner_pictures owners;
-    struct gpu_grouping kernels, operators, shapes, annotations;
+    device_collective_array collectives;
+    struct gpu_grouping groupings[GROUPING_COUNT];
 };
 
 static const struct table_type point_type = VALUE_TYPE(double, "series_point", "a value", AS_REAL);
@@ -63,14 +89,23 @@ static const struct column grouping_columns[] = {
 static const struct table_type grouping_type =
     TABLE_TYPE(gpu_grouping, "gpu_grouping", grouping_columns, "one way to group the work");
 
+#define GROUPING(key, grouping, meaning) \
+    NAMED_COLUMN(key, gpu_section, groupings[grouping], meaning, AS_RECORD(grouping_type))
+
 static const struct column section_columns[] = {
     COLUMNS_OF(gpu_section, devices, AS_RECORD(devices_type)),
     COLUMN_OF(gpu_section, owners, "for the pictures", AS_RECORD(owner_pictures_type)),
     COLUMN_OF(gpu_section, peaks, "one for each of those devices", AS_ARRAY(device_peaks_type)),
-    COLUMN_OF(gpu_section, kernels, "by name", AS_RECORD(grouping_type)),
-    COLUMN_OF(gpu_section, operators, "by the operator that launched it", AS_RECORD(grouping_type)),
-    COLUMN_OF(gpu_section, shapes, "by that and its inputs' shapes", AS_RECORD(grouping_type)),
-    COLUMN_OF(gpu_section, annotations, "by annotation", AS_RECORD(grouping_type)),
+    COLUMN_OF(gpu_section, collectives, "the most time first", AS_ARRAY(device_collective_type)),
+    GROUPING("kernels", BY_KERNEL, "by name"),
+    GROUPING("operators", BY_OPERATOR, "by the operator that launched it"),
+    GROUPING("shapes", BY_SHAPE, "by that and its inputs' shapes"),
+    GROUPING("modules", BY_MODULE, "by its module's class; empty if no work has one, as are the next"),
+    GROUPING("instances", BY_INSTANCE, "by that module's place"),
+    GROUPING("functions", BY_FUNCTION, "by the user's function"),
+    GROUPING("kinds", BY_KIND, "by what it computes"),
+    GROUPING("phases", BY_PHASE, "by the part of the step"),
+    GROUPING("annotations", BY_ANNOTATION, "by annotation"),
 };
 
 static const struct table_type section_type =
@@ -120,17 +155,63 @@ static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_gr
     return grouping;
 }
 
+// Each grouping is a pass over all the work, so those that would have one row are left out.
+static bool says_anything(const struct owner_pictures *owners, enum page_grouping grouping) {
+    switch (grouping) {
+    case BY_MODULE:
+    case BY_INSTANCE:
+        return owners->has_module;
+    case BY_FUNCTION:
+        return owners->has_function;
+    case BY_KIND:
+        return owners->has_kind;
+    case BY_PHASE:
+        return owners->has_phase;
+    default:
+        return true;
+    }
+}
+
+static void make_grouping(void *context, size_t grouping, unsigned worker) {
+    (void)worker;
+    struct gpu_section *section = context;
+    if (says_anything(&section->owners, grouping)) {
+        section->groupings[grouping] =
+            group_work(&section->scope, groups[grouping], grouping == BY_SHAPE);
+    }
+}
+
+enum {
+    PART_COSTS,
+    PART_DEVICES,
+    PART_OWNERS,
+    PART_COLLECTIVES,
+    PART_COUNT,
+};
+
+static void make_part(void *context, size_t part, unsigned worker) {
+    (void)worker;
+    struct gpu_section *section = context;
+    if (part == PART_COSTS) {
+        section->costs = call_costs_create(section->scope.trace, &(struct peak_overrides){0});
+    } else if (part == PART_DEVICES) {
+        section->devices = devices_compute(&section->scope, MOST_GAPS);
+    } else if (part == PART_OWNERS) {
+        section->owners = owner_pictures_compute(&section->scope);
+    } else {
+        section->collectives = device_collectives_compute(&section->scope);
+        section->collectives.count = (size_t)smaller((int64_t)section->collectives.count, MOST_ROWS);
+    }
+}
+
 static struct table make_section(const struct page *page) {
-    struct gpu_scope scope = gpu_scope_create(page->everything, NO_GPU_FILTER);
-    scope.costs = call_costs_create(scope.trace, &(struct peak_overrides){0});
-    struct gpu_section section = {.devices = devices_compute(&scope, MOST_GAPS),
-                                  .owners = owner_pictures_compute(&scope),
-                                  .kernels = group_work(&scope, GPU_BY_NAME, false),
-                                  .operators = group_work(&scope, GPU_BY_OPERATOR, false),
-                                  .shapes = group_work(&scope, GPU_BY_OPERATOR, true),
-                                  .annotations = group_work(&scope, GPU_BY_ANNOTATION, false)};
-    efficiency_measure_steps(scope.costs, &section.devices);
-    section.peaks = efficiency_list_peaks(scope.costs, &section.devices);
+    struct gpu_section section = {.scope = gpu_scope_create(page->everything, NO_GPU_FILTER)};
+    parallel_for(page->request->jobs, PART_COUNT, make_part, &section);
+    section.scope.costs = section.costs;
+    efficiency_measure_steps(section.costs, &section.devices);
+    section.peaks = efficiency_list_peaks(section.costs, &section.devices);
+    unsigned jobs = (unsigned)smaller(page->request->jobs, MOST_GROUPINGS_AT_ONCE);
+    parallel_for(jobs, GROUPING_COUNT, make_grouping, &section);
     return page_keep(section_type, &section);
 }
 
