@@ -81,7 +81,10 @@ inBrowser("whose GPU time it is", () => {
       await press(page, "GPU by caller");
       // The fourth row is below the whole, the step and the model.
       await page.getByRole("application").hover({ position: { x: 200, y: 12 + 3.5 * 22 } });
-      assert.match(await page.getByRole("tooltip").innerText(), /^Linear\s+200 µs on the GPU, 80\.0%/);
+      assert.match(
+        await page.getByRole("tooltip").innerText(),
+        /^Linear\s+200 µs on the GPU, 80\.0%/,
+      );
     }));
 
   it("a finding opens its span, in sight however far down its track is", () => {

@@ -2103,12 +2103,24 @@ export interface GpuSection extends Devices {
   owners: OwnerPictures;
   /** one for each of those devices */
   peaks: DevicePeaks[];
+  /** the most time first */
+  collectives: DeviceCollective[];
   /** by name */
   kernels: GpuGrouping;
   /** by the operator that launched it */
   operators: GpuGrouping;
   /** by that and its inputs' shapes */
   shapes: GpuGrouping;
+  /** by its module's class; empty if no work has one, as are the next */
+  modules: GpuGrouping;
+  /** by that module's place */
+  instances: GpuGrouping;
+  /** by the user's function */
+  functions: GpuGrouping;
+  /** by what it computes */
+  kinds: GpuGrouping;
+  /** by the part of the step */
+  phases: GpuGrouping;
   /** by annotation */
   annotations: GpuGrouping;
 }

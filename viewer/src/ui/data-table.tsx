@@ -5,7 +5,8 @@ import {
   formatBytes,
   formatCount,
   formatDuration,
-  formatNumber, formatShare,
+  formatNumber,
+  formatShare,
   shortName,
   wholeName,
 } from "./format";

@@ -2,7 +2,14 @@
 import { useTimelineLinks } from "../../app/navigation";
 import type { DeviceGap, DeviceStep, DeviceTime, GpuSection } from "../../data/described";
 import { Card } from "../../ui/card";
-import { type Column, DataTable, countColumn, durationColumn, shareColumn, textColumn } from "../../ui/data-table";
+import {
+  type Column,
+  countColumn,
+  DataTable,
+  durationColumn,
+  shareColumn,
+  textColumn,
+} from "../../ui/data-table";
 import {
   formatCounted,
   formatDuration,
@@ -222,7 +229,8 @@ const GAP_COLUMNS: Column<DeviceGap>[] = [
 
 export function Gaps({ gaps, devices }: GpuSection) {
   const { showRange } = useTimelineLinks();
-  const isAligned = (gap: DeviceGap) => !devices.find(({ device }) => device === gap.device)?.own_clock;
+  const isAligned = (gap: DeviceGap) =>
+    !devices.find(({ device }) => device === gap.device)?.own_clock;
   return (
     <Card title="Longest gaps" note="and what the host was doing">
       <DataTable

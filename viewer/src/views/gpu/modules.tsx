@@ -5,7 +5,13 @@ import type { OwnerPictures } from "../../data/described";
 import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import { type Column, DataTable, durationColumn } from "../../ui/data-table";
-import { formatCount, formatCounted, formatDuration, formatShare, shortName } from "../../ui/format";
+import {
+  formatCount,
+  formatCounted,
+  formatDuration,
+  formatShare,
+  shortName,
+} from "../../ui/format";
 import { useKeptState } from "../../ui/hooks";
 import { Icon } from "../../ui/icon";
 import { Legend } from "../../ui/stack";
@@ -99,7 +105,8 @@ export function Modules({ instances, phases, omitted_instances: omitted }: Owner
       />
       {ownedNs < wholeNs && (
         <p class="remarks muted">
-          {formatDuration(wholeNs - ownedNs)} of GPU time, or {formatShare(1 - ownedNs / wholeNs)}, is in no module or has no launch in the file.
+          {formatDuration(wholeNs - ownedNs)} of GPU time, or {formatShare(1 - ownedNs / wholeNs)},
+          is in no module or has no launch in the file.
         </p>
       )}
     </Card>

@@ -41,7 +41,8 @@ const RARE_TYPES = ["fp64", "fp8", "int8", "fp4"] as const;
 export function roofsOf(peaks: DevicePeaks | undefined, points: RooflinePoint[]): Roof[] {
   const isUsed = (peak: number) =>
     points.some(
-      ({ row, flopsPerSecond }) => Math.abs(flopsPerSecond / (row.peak_share ?? 0) / peak - 1) < 0.02,
+      ({ row, flopsPerSecond }) =>
+        Math.abs(flopsPerSecond / (row.peak_share ?? 0) / peak - 1) < 0.02,
     );
   const roofs: Roof[] = [];
   for (const [index, type] of [...USUAL_TYPES, ...RARE_TYPES].entries()) {
@@ -77,7 +78,9 @@ export class LogAxis {
   }
 
   place(value: number) {
-    return this.from + ((Math.log10(value) - this.low) / (this.high - this.low)) * (this.to - this.from);
+    return (
+      this.from + ((Math.log10(value) - this.low) / (this.high - this.low)) * (this.to - this.from)
+    );
   }
 
   /** Powers of ten, and no more than a dozen. */

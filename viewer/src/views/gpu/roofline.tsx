@@ -4,13 +4,7 @@ import { useTimelineLinks } from "../../app/navigation";
 import type { DevicePeaks, GpuPageRow, GpuSection } from "../../data/described";
 import { Card } from "../../ui/card";
 import { Button } from "../../ui/controls";
-import {
-  formatCount,
-  formatDuration,
-  formatNumber,
-  formatShare,
-  shortName,
-} from "../../ui/format";
+import { formatCount, formatDuration, formatNumber, formatShare, shortName } from "../../ui/format";
 import { sumOf } from "./phases";
 import { formatByteRate, formatFlopRate } from "./rates";
 import { pointsOf, type RooflinePoint, roofsOf } from "./roofline-layout";
@@ -109,7 +103,8 @@ export function Roofline({ section, chosen, onChoose, onShowRow }: Props) {
         <Readout point={point} onShowRow={() => onShowRow(point.row)} />
       </div>
       <p class="remarks muted">
-        {describeRoofs(section.peaks, peaks)} The points have {formatShare(share)} of the GPU's time.
+        {describeRoofs(section.peaks, peaks)} The points have {formatShare(share)} of the GPU's
+        time.
         {points.some(({ row }) => (row.peak_share ?? 0) > 1) &&
           " A point above its roof did less than its shapes imply, as when its data was in a cache."}
       </p>

@@ -89,11 +89,19 @@ const DURATIONS: Column<GpuPageRow>[] = [
 
 const EFFICIENCY: Column<GpuPageRow>[] = [
   {
-    ...figureColumn(formatFlopRate)<GpuPageRow>("FLOP/s", "Of its modelled work", (row) => row.flops_per_second),
+    ...figureColumn(formatFlopRate)<GpuPageRow>(
+      "FLOP/s",
+      "Of its modelled work",
+      (row) => row.flops_per_second,
+    ),
     id: "compute-rate",
   },
   {
-    ...figureColumn(formatByteRate)<GpuPageRow>("Bytes/s", "That this work had to read and write", (row) => row.bytes_per_second),
+    ...figureColumn(formatByteRate)<GpuPageRow>(
+      "Bytes/s",
+      "That this work had to read and write",
+      (row) => row.bytes_per_second,
+    ),
     id: "memory-rate",
   },
   shareColumn("Of peak", "Of the roofline: the lower of the two limits", (row) => row.peak_share),
@@ -137,7 +145,9 @@ export function Rows({ section, grouping, chosen, onGroup }: Props) {
       all.filter((row) => !isSeries(row) && row.label.toLowerCase().includes(query.toLowerCase())),
     [all, query],
   );
-  const hasEfficiency = section.shapes.rows.some((row) => row.shapes !== null && row.modelled_share);
+  const hasEfficiency = section.shapes.rows.some(
+    (row) => row.shapes !== null && row.modelled_share,
+  );
   const isPartlyModelled = all.some((row) => (row.modelled_share ?? 1) < 0.9995);
   const efficiency = isPartlyModelled ? [...EFFICIENCY, MODELLED] : EFFICIENCY;
   const columns = [
@@ -158,7 +168,12 @@ export function Rows({ section, grouping, chosen, onGroup }: Props) {
         <span class="spacer" />
         {omitted > 0 && <p class="notice">{formatCounted(omitted, "smaller row")} left out</p>}
         {hasEfficiency && (
-          <Choice label="Figures" options={FIGURE_SETS} value={wantsEfficiency} onChange={setWantsEfficiency} />
+          <Choice
+            label="Figures"
+            options={FIGURE_SETS}
+            value={wantsEfficiency}
+            onChange={setWantsEfficiency}
+          />
         )}
       </div>
       <DataTable
