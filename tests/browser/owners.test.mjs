@@ -64,7 +64,7 @@ inBrowser("whose GPU time it is", () => {
   it("a point of the roofline leads to its row and to the timeline", () =>
     withView(report, "gpu", async (page) => {
       const roofline = page.getByRole("region", { name: "Roofline" });
-      assert.match(await roofline.innerText(), /bf16: 312 TFLOP\/s.*FLOP a byte\s+333/s);
+      assert.match(await roofline.innerText(), /bf16\s*312 TFLOP\/s.*FLOP a byte\s+333/s);
       await roofline.locator(".roofline-point").last().click();
       await settle(page);
       const picked = page.getByRole("grid", { name: "GPU time" }).locator("[aria-selected=true]");

@@ -43,10 +43,14 @@ enum page_grouping {
 };
 
 static const enum gpu_group groups[GROUPING_COUNT] = {
-    [BY_KERNEL] = GPU_BY_NAME,       [BY_OPERATOR] = GPU_BY_OPERATOR,
-    [BY_SHAPE] = GPU_BY_OPERATOR,    [BY_MODULE] = GPU_BY_MODULE,
-    [BY_INSTANCE] = GPU_BY_INSTANCE, [BY_FUNCTION] = GPU_BY_FUNCTION,
-    [BY_KIND] = GPU_BY_KIND,         [BY_PHASE] = GPU_BY_PHASE,
+    [BY_KERNEL] = GPU_BY_NAME,
+    [BY_OPERATOR] = GPU_BY_OPERATOR,
+    [BY_SHAPE] = GPU_BY_OPERATOR,
+    [BY_MODULE] = GPU_BY_MODULE,
+    [BY_INSTANCE] = GPU_BY_INSTANCE,
+    [BY_FUNCTION] = GPU_BY_FUNCTION,
+    [BY_KIND] = GPU_BY_KIND,
+    [BY_PHASE] = GPU_BY_PHASE,
     [BY_ANNOTATION] = GPU_BY_ANNOTATION,
 };
 
@@ -89,7 +93,7 @@ static const struct column grouping_columns[] = {
 static const struct table_type grouping_type =
     TABLE_TYPE(gpu_grouping, "gpu_grouping", grouping_columns, "one way to group the work");
 
-#define GROUPING(key, grouping, meaning) \
+#define GROUPING(key, grouping, meaning)                                                           \
     NAMED_COLUMN(key, gpu_section, groupings[grouping], meaning, AS_RECORD(grouping_type))
 
 static const struct column section_columns[] = {
@@ -100,7 +104,8 @@ static const struct column section_columns[] = {
     GROUPING("kernels", BY_KERNEL, "by name"),
     GROUPING("operators", BY_OPERATOR, "by the operator that launched it"),
     GROUPING("shapes", BY_SHAPE, "by that and its inputs' shapes"),
-    GROUPING("modules", BY_MODULE, "by its module's class; empty if no work has one, as are the next"),
+    GROUPING("modules", BY_MODULE,
+             "by its module's class; empty if no work has one, as are the next"),
     GROUPING("instances", BY_INSTANCE, "by that module's place"),
     GROUPING("functions", BY_FUNCTION, "by the user's function"),
     GROUPING("kinds", BY_KIND, "by what it computes"),
@@ -200,7 +205,8 @@ static void make_part(void *context, size_t part, unsigned worker) {
         section->owners = owner_pictures_compute(&section->scope);
     } else {
         section->collectives = device_collectives_compute(&section->scope);
-        section->collectives.count = (size_t)smaller((int64_t)section->collectives.count, MOST_ROWS);
+        section->collectives.count =
+            (size_t)smaller((int64_t)section->collectives.count, MOST_ROWS);
     }
 }
 

@@ -18,7 +18,7 @@ struct launches {
     uint32_t *path_of_span;
     index_array climbed;
     struct map waiting_paths; // by each outermost node of the backward pass, the path above it
-    struct strings *names; // of the launchers' groups; they outlive this
+    struct strings *names;    // of the launchers' groups; they outlive this
     index_array group_of_name, group_of_label;
     bool *is_stated; // by span; NULL if no owner is
     struct {

@@ -12,7 +12,7 @@ export function phaseParts(phases: string[], phaseNs: number[]): Part[] {
     title: capitalized(phase),
     ns: phaseNs[index],
   }));
-  return [...known, other];
+  return [...known, { ...other, title: "Other or unknown" }];
 }
 
 /** Bars on one scale, that of the longest, and their shares of the whole. */

@@ -2,7 +2,7 @@
 // scales.
 import type { DevicePeaks, GpuPageRow } from "../../data/described";
 
-export const PLOT = { height: 380, left: 84, right: 16, top: 14, bottom: 42 };
+export const PLOT = { height: 400, left: 84, right: 92, top: 14, bottom: 42 };
 const MOST_POINTS = 300;
 const RADII = { least: 3, most: 17 };
 const MOST_LABELS = 7;
@@ -104,9 +104,9 @@ export function axesOf(
   width: number,
 ): Axes {
   const peaks = roofs.map((roof) => roof.flopsPerSecond);
-  // Each roof needs a level part to carry its name.
+  // Each roof shows its corner.
   const ridges = bytesPerSecond
-    ? peaks.flatMap((peak) => [peak / bytesPerSecond / 2, (20 * peak) / bytesPerSecond])
+    ? peaks.flatMap((peak) => [peak / bytesPerSecond / 2, (2 * peak) / bytesPerSecond])
     : [];
   const intensities = [...points.map((point) => point.intensity), ...ridges];
   const rates = [...points.map((point) => point.flopsPerSecond), ...peaks];

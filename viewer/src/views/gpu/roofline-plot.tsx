@@ -15,6 +15,7 @@ import {
 } from "./roofline-layout";
 
 const FLOOR = PLOT.height - PLOT.bottom;
+const ROOF_NAME_HEIGHT = 28;
 
 function Grid({ across, up, right }: Axes & { right: number }) {
   return (
@@ -52,24 +53,37 @@ function Roofs({ roofs, bytesPerSecond, across, up, right }: Limits & Axes & { r
   const foot = bytesPerSecond && Math.max(across.least, up.least / bytesPerSecond);
   const [x, y] = foot ? [across.place(foot), up.place(foot * bytesPerSecond)] : [PLOT.left, top];
   const outline = `M${x} ${y}L${ridgeOf(roofs[0])} ${top}H${right}`;
+  const nameYs = [top - 8];
+  for (const roof of roofs.slice(1)) {
+    nameYs.push(
+      Math.max(up.place(roof.flopsPerSecond) - 2, nameYs[nameYs.length - 1] + ROOF_NAME_HEIGHT),
+    );
+  }
   const degrees = (Math.atan2(top - y, ridgeOf(roofs[0]) - x) * 180) / Math.PI;
   return (
     <g class="roofline-roofs">
       <path class="is-room" d={`${outline}V${FLOOR}H${x}z`} />
       <path d={outline} />
+      {roofs.slice(1).map((roof) => (
+        <path
+          key={roof.name}
+          class="is-lower"
+          d={`M${ridgeOf(roof)} ${up.place(roof.flopsPerSecond)}H${right}`}
+        />
+      ))}
       {roofs.map((roof, index) => (
-        <g key={roof.name} transform={`translate(0 ${up.place(roof.flopsPerSecond)})`}>
-          {index > 0 && <path class="is-lower" d={`M${ridgeOf(roof)} 0H${right}`} />}
-          <text x={right - 4} y={index === 0 ? -5 : 13} text-anchor="end">
-            {roof.name}: {formatFlopRate(roof.flopsPerSecond)}
-          </text>
-        </g>
+        <text key={roof.name} class="roof-name" x={right + 8} y={nameYs[index]}>
+          {roof.name}
+          <tspan x={right + 8} dy={12}>
+            {formatFlopRate(roof.flopsPerSecond)}
+          </tspan>
+        </text>
       ))}
       {bytesPerSecond && (
         <text
           y={-7}
           text-anchor="middle"
-          transform={`translate(${(x + ridgeOf(roofs[0])) / 2} ${(y + top) / 2}) rotate(${degrees})`}
+          transform={`translate(${0.55 * x + 0.45 * ridgeOf(roofs[0])} ${0.55 * y + 0.45 * top}) rotate(${degrees})`}
         >
           Memory: {formatByteRate(bytesPerSecond)}
         </text>

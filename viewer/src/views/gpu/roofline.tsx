@@ -105,6 +105,8 @@ export function Roofline({ section, chosen, onChoose, onShowRow }: Props) {
       <p class="remarks muted">
         {describeRoofs(section.peaks, peaks)} The points have {formatShare(share)} of the GPU's
         time.
+        {section.shapes.rows.some((row) => row.bytes && !row.flops) &&
+          " Work that only moves bytes has none; the table has its bandwidth."}
         {points.some(({ row }) => (row.peak_share ?? 0) > 1) &&
           " A point above its roof did less than its shapes imply, as when its data was in a cache."}
       </p>
