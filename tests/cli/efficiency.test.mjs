@@ -280,11 +280,11 @@ test("collectives are listed by size, with the bandwidth of their links", () => 
     return ["record_param_comms", [], [["ncclDevKernel", duration, { ...described, ...sizes }]]];
   };
   const unsized = ["symm_mem::all_reduce", [tensor([500])], [["multimem_all_reduce_kernel", 1]]];
-  const trace = traceOf([gather(100, 1e6), gather(300, 1e6), gather(10, 1000), unsized]);
+  const trace = traceOf([gather(100, 1e6), gather(300, 1e6), gather(8, 1000), unsized]);
   const rates = ["", "bus_", "best_bus_"].map((start) => `${start}gigabytes_per_second`);
   assert.deepEqual(columns(json("gpu", trace).collectives, "bytes", "count", ...rates), [
     [4e6, 2, 20, 15, 30],
-    [4000, 1, 0.4, 0.3, 0.3],
+    [4000, 1, 0.5, 0.375, 0.375],
     [1000, 1, 1, null, null],
   ]);
 });
