@@ -23,13 +23,6 @@ bool gpu_options_have_owners(const struct gpu_options *options) {
            (gpu_group_combines(options->group) && options->group != GPU_BY_NAME);
 }
 
-bool gpu_options_follow_backward(const struct gpu_options *options) {
-    return gpu_options_have_group(options, GPU_BY_MODULE) ||
-           gpu_options_have_group(options, GPU_BY_INSTANCE) ||
-           gpu_options_have_group(options, GPU_BY_FUNCTION) ||
-           gpu_options_have_group(options, GPU_BY_PHASE);
-}
-
 struct text gpu_group_nobody(enum gpu_group group) {
     return group == GPU_BY_OPERATOR     ? TEXT("(no operator)")
            : group == GPU_BY_ANNOTATION ? TEXT("(no annotation)")

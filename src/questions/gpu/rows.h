@@ -66,9 +66,6 @@ bool gpu_options_have_group(const struct gpu_options *options, enum gpu_group gr
 // Whether the rows are those of owners, and so have keys.
 bool gpu_options_have_owners(const struct gpu_options *options);
 
-// Whether the rows depend on the sequence numbers among operators' arguments.
-bool gpu_options_follow_backward(const struct gpu_options *options);
-
 // What stands in a label for work that has no such owner: "(no module)".
 struct text gpu_group_nobody(enum gpu_group group);
 
