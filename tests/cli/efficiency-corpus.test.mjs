@@ -115,6 +115,15 @@ test("a step's utilisation is its products and attention over the H100's peak", 
   assert.ok(step.modelled_share > 0.95 && step.modelled_share < 1);
 });
 
+test("recomputed convolutions count only towards the hardware's utilisation", REAL, () => {
+  const recomputed = readReference().filter(
+    (one) => one.kind === "CONV_fwd" && one.recomputed === "True",
+  );
+  const { steps } = json("gpu", pathOf("mi300-resnet-rccl"));
+  const flops = sum(steps, (step) => ((step.hfu - step.mfu) * step.step_ns * 1307.4e12) / 1e9);
+  assert.ok(Math.abs(flops / sum(recomputed, (one) => one.calls * one.flops_a_call) - 1) < 1e-4);
+});
+
 test("one rank's all-reduces have their size and bandwidth", REAL, () => {
   const [largest] = json("gpu", pathOf("mi300-resnet-rccl")).collectives;
   assertHas(largest, { name: "allreduce", count: 3, group_size: 8, bytes: 8_816_192 * 2 });

@@ -107,7 +107,7 @@ static uint32_t find_copy_call(struct cost_finder *finder, uint32_t process, uin
                     (struct call_draft){.process = process, .leaves_device = leaves});
 }
 
-static enum multiplying judge_multiplying(const struct label *label) {
+enum multiplying judge_multiplying(const struct label *label) {
     if (label->work_kind == KIND_MATMUL || label->work_kind == KIND_CONVOLUTION ||
         label->work_kind == KIND_ATTENTION) {
         return MULTIPLIES_SURELY;

@@ -13,6 +13,8 @@ enum multiplying {
     MULTIPLYING_COUNT,
 };
 
+enum multiplying judge_multiplying(const struct label *label);
+
 struct call_cost {
     double flops, bytes; // each is NaN where it is not known
     // The least times that the device's peaks allow, or NaN if a peak is not known.

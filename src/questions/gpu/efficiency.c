@@ -70,6 +70,7 @@ struct step_costs {
     struct efficiency all;
     // How long its matrix work takes at the peaks of its types. NaN if one is not known.
     double model_ns, recomputation_ns;
+    double multiplying_ns, unmodelled_multiplying_ns; // on the device
 };
 
 static void add_to_step(struct step_costs *step, const struct call_costs *costs, uint32_t span) {
@@ -79,6 +80,9 @@ static void add_to_step(struct step_costs *step, const struct call_costs *costs,
     if (call && call->is_matrix_work) {
         *(call->is_recomputation ? &step->recomputation_ns : &step->model_ns) +=
             call_costs_part(costs, span, duration_ns) * call->compute_ns;
+        step->multiplying_ns += (double)duration_ns;
+    } else if (judge_multiplying(trace_span_label(costs->trace, span)) == MULTIPLIES_SURELY) {
+        step->unmodelled_multiplying_ns += (double)duration_ns;
     }
 }
 
@@ -108,9 +112,11 @@ static void add_device(const struct call_costs *costs, uint32_t process, const i
 static void finish_step(struct device_step *step, struct step_costs *sums) {
     efficiency_finish(&sums->all);
     double step_ns = (double)step->step_ns;
+    // A utilisation that lacks most of the products would only mislead.
+    bool is_known = sums->model_ns > 0 && sums->unmodelled_multiplying_ns <= sums->multiplying_ns;
     step->flops = sums->all.flops;
-    step->mfu = divide(sums->model_ns, sums->model_ns > 0, step_ns);
-    step->hfu = divide(sums->model_ns + sums->recomputation_ns, sums->model_ns > 0, step_ns);
+    step->mfu = divide(sums->model_ns, is_known, step_ns);
+    step->hfu = divide(sums->model_ns + sums->recomputation_ns, is_known, step_ns);
     step->modelled_share = step->flops == UNKNOWN ? (double)NAN : sums->all.modelled_share;
 }
 
