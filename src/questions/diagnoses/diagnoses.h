@@ -14,6 +14,7 @@
     DO(no_tensor_cores) DO(misaligned_shapes) DO(layout_conversion) \
     DO(unfused_attention) DO(unfused_elementwise) DO(unfused_optimizer) \
     /* Among ranks */ \
+    DO(straggler) DO(pipeline_bubble) DO(exposed_communication) \
     /* In memory */ \
     /* In a build */
 // clang-format on

@@ -182,6 +182,10 @@ const struct workload *workload_create(const struct finding_writer *writer) {
     find_owners(&workload);
     find_purposes(&workload);
     measure_devices(&workload);
+    workload.hurried_factors = workload_hurry_straggler(&workload);
+    if (workload.hurried_factors) {
+        workload.hurried_saving_ns = replay_saving_ns(workload.replay, workload.hurried_factors);
+    }
     return memory_copy(&workload, 1, sizeof workload);
 }
 
@@ -193,9 +197,23 @@ const char *workload_each(const struct workload *workload) {
     return workload->has_steps ? " a step" : "";
 }
 
+// What the change would gain once the straggler keeps up.
+static int64_t find_further_saving(const struct workload *workload, const float *factors) {
+    float *both = replay_unchanged(workload->replay);
+    for (size_t index = 0; index < workload->replay->parts.count; index++) {
+        both[index] = factors[index] * workload->hurried_factors[index];
+    }
+    int64_t saving_ns = replay_saving_ns(workload->replay, both) - workload->hurried_saving_ns;
+    memory_free(both);
+    return larger(saving_ns, 0);
+}
+
 struct estimate workload_estimate(const struct workload *workload, const float *factors,
                                   int64_t cost_ns) {
     int64_t saving_ns = replay_saving_ns(workload->replay, factors);
+    if (workload->hurried_factors && saving_ns > 0) {
+        saving_ns = smaller(saving_ns, find_further_saving(workload, factors));
+    }
     if (workload->rarity < 1 && !replay_is_steady(workload->replay, factors)) {
         saving_ns = (int64_t)((double)saving_ns * workload->rarity);
     }

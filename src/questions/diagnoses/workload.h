@@ -23,10 +23,17 @@ struct workload {
     // At most 1. The steps were chosen to hold the slowest, so what strikes only now and then is
     // rarer in the whole run than in them, by this much.
     double rarity;
+    // The factors that make a straggler keep up, and what they gain; NULL without one. No other
+    // cause is credited with that gain.
+    const float *hurried_factors;
+    int64_t hurried_saving_ns;
 };
 
 // Of the selected steps, or of as many as are quick to replay. NULL if there is nothing to follow.
 const struct workload *workload_create(const struct finding_writer *writer);
+
+// For workload_create. Returns NULL if no rank is a straggler.
+float *workload_hurry_straggler(const struct workload *workload);
 
 // A sum over all parts, as the mean for one step of one rank.
 int64_t workload_per_step(const struct workload *workload, int64_t sum);

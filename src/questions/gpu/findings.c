@@ -15,10 +15,6 @@ static double idle_share(const struct device_time *device) {
                                  : 1 - device->time.busy_share;
 }
 
-static double exposed_share(const struct device_time *device) {
-    return share_of(device->time.exposed_comm_ns, device->time.span_ns);
-}
-
 // The device that loses the largest share of its time in that way, if the share is worth a word.
 static const struct device_time *find_worst_device(const struct finding_writer *writer,
                                                    double (*lost)(const struct device_time *)) {
@@ -83,17 +79,4 @@ void find_idle_device(struct finding_writer *writer) {
         struct gap gap = device->longest_gap;
         finding->when = (struct interval){gap.start_ns, gap.start_ns + gap.duration_ns};
     }
-}
-
-void find_exposed_communication(struct finding_writer *writer) {
-    const struct device_time *device = find_worst_device(writer, exposed_share);
-    if (!device) {
-        return;
-    }
-    struct breakdown time = device->time;
-    finding_say_name(writer, device->device);
-    buffer_printf(&writer->message, " spent %s of its %s on communication that no compute hid.",
-                  units_share(exposed_share(device)).text, units_duration(time.span_ns).text);
-    suggest_gpu_command(writer);
-    finding_add(writer, "exposed_communication", RESTS_ON(EVIDENCE_DEVICE_TIME));
 }

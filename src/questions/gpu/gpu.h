@@ -64,4 +64,4 @@ void gpu_write_totals(struct fields *fields, const struct answer *answer);
 void capture_finish_line(struct fields *fields, const struct capture *capture);
 
 // Findings about the time that a device loses.
-diagnosis find_idle_device, find_exposed_communication;
+diagnosis find_idle_device;

@@ -117,6 +117,7 @@ static bool add_wait_for_transfer(struct host_cutter *cutter, struct replay_part
                        rest.duration_ns > larger(part.duration_ns, LONGEST_WAKING_NS))) {
         return false;
     }
+    part.is_for_transfer = true;
     add_wait(cutter, part, INT64_MAX, ending->job);
     if (rest.duration_ns > 0) {
         add_part(cutter, rest);

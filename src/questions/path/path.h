@@ -103,6 +103,9 @@ extern const struct table_type path_type, path_step_type, path_row_type, path_se
 // Describes the segments, which it borrows, with their names and places.
 struct table path_table_of_segments(const struct trace *trace, const path_segments *segments);
 
+// Appends ": host 1 ms (10.0%), kernel ...".
+void path_say_parts(const int64_t *part_ns, int64_t length_ns, struct buffer *words);
+
 // The step's length and parts.
 struct text path_describe(const struct path_step *step, const path_segments *segments);
 

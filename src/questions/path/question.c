@@ -1,14 +1,15 @@
 #include <inttypes.h>
 
 #include "questions/path/graph.h"
+#include "questions/path/what_if.h"
 
 static bool prepare(struct request *request, struct error *error) {
-    (void)error;
     request->compares_ranks = true;
     request->reading.arguments = COLLECTIVE_ARGUMENTS;
     request->reading.arguments.keeps_waits = true;
     request->filter.step = UNKNOWN; // it may be the number of a --frame-span
-    return true;
+    request->reading.arguments.keeps_operators = request_has(request, "what-if");
+    return changes_parse(request, &(changes){0}, error);
 }
 
 static bool check_steps(const struct path_graph *graph, const path_steps *steps,
@@ -73,6 +74,9 @@ static bool answer_path(struct answer *answer, struct error *error) {
         (number != UNKNOWN && !keep_only_step(&steps, number, error))) {
         return false;
     }
+    if (request_has(request, "what-if")) {
+        return what_if_answer(answer, graph, steps, error);
+    }
     struct followed_path *path = answer_keep(answer, &(struct followed_path){0});
     // Every step is followed for its parts, and the typical one last, so that its segments remain.
     struct path_step *typical = path_typical_step(&steps);
@@ -96,9 +100,14 @@ static bool answer_path(struct answer *answer, struct error *error) {
     return true;
 }
 
+static void write_text(const struct answer *answer, const struct terminal *terminal) {
+    (answer->type == &what_if_type ? what_if_write_text : path_write_text)(answer, terminal);
+}
+
 static const struct option_type path_options[] = {
     FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(20), STEP_OPTION, GPU_OPTIONS,
-    SHORT_NAMES_OPTION,           FRAME_SPAN_OPTION, {0},
+    SHORT_NAMES_OPTION,           FRAME_SPAN_OPTION,
+VALUED_OPTION("what-if", TAKES_TEXT, "NAME=FACTOR", "replay the steps with these spans, this kind of work or communication scaled, as in 'aten::mm=0.5'; 0 removes; may be repeated"), {0},
 };
 
 const struct question path_question = {
@@ -110,14 +119,15 @@ const struct question path_question = {
                 "Follows a step back from its end, through host spans, launches, streams, syncs "
                 "and, given a trace of each rank, collectives. The path adds up to the step's "
                 "length, as host, kernel, communication and waiting. Without --step, it takes the "
-                "step of median length. Of a build, it gives the chain of commands.",
+                "step of median length. Of a build, it gives the chain of commands. With --what-if, it gives what a step would take after a change, and what would then bound it.",
             .options = path_options,
         },
     .schema = "weft.path/1",
     .type = &path_type,
+    .other_types = (const struct table_type *const[]){&what_if_type, NULL},
     .prepare = prepare,
     .answer = answer_path,
-    .write_text = path_write_text,
+    .write_text = write_text,
     .page_sections = PAGE_SECTIONS({.name = "path",
                                     .type = &path_section_type,
                                     .make = path_make_section,

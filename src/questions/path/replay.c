@@ -204,15 +204,8 @@ static int64_t whole_ns(double time_ns) {
 
 static struct path_segment describe_part(const struct replay *replay, uint32_t index) {
     const struct replay_part *part = &replay->parts.items[index];
-    struct path_segment segment = {
-        .part = PATH_HOST, .track = part->track, .span = part->span, .cause = BETWEEN_SPANS};
-    if (part->kind == PART_WORK || part->kind == PART_TRANSFER) {
-        bool communicates =
-            part->kind == PART_TRANSFER ||
-            trace_span_label(replay->trace, part->span)->traits & TRAIT_COMMUNICATES;
-        segment.part = communicates ? PATH_COMMUNICATION : PATH_KERNEL;
-    }
-    return segment;
+    return (struct path_segment){.part = replay_part_communicates(replay, part) ? PATH_COMMUNICATION : part->kind == PART_WORK ? PATH_KERNEL : PATH_HOST,
+ .track = part->track, .span = part->span, .cause = BETWEEN_SPANS};
 }
 
 static void add_segment(path_segments *segments, struct path_segment segment, double length_ns) {

@@ -30,6 +30,7 @@ struct replay_part {
     uint32_t awaited;
     // Of a wait: it is a launch that blocked because the device's queue was full.
     bool is_backpressure;
+    bool is_for_transfer; // of a wait: it is for a thread's collective or message, not for a device
 };
 
 struct replay {
@@ -39,6 +40,13 @@ struct replay {
     ARRAY(struct replay_part) parts;
     struct replay_network *network;
 };
+
+static inline bool replay_part_communicates(const struct replay *replay,
+                                            const struct replay_part *part) {
+    return part->kind == PART_TRANSFER ||
+           (part->kind == PART_WORK &&
+            trace_span_label(replay->trace, part->span)->traits & TRAIT_COMMUNICATES);
+}
 
 // The steps must be consecutive ones of path_list_steps.
 struct replay *replay_create(const struct path_graph *graph, path_steps steps);

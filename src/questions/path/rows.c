@@ -26,7 +26,7 @@ path_rows path_sum_by_name(const struct trace *trace, const path_segments *segme
         }
         struct path_row *row = &rows.items[*index];
         row->segment_count++;
-        row->time_ns += segment->duration_ns;
+        row->time_ns = add_saturating(row->time_ns, segment->duration_ns);
         row->share = share_of(row->time_ns, length_ns);
         if (segment->duration_ns > segments->items[row->longest_segment].duration_ns) {
             row->longest_segment = at;

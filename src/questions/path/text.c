@@ -7,6 +7,14 @@ enum {
     MOST_PROCESSES = 8
 };
 
+void path_say_parts(const int64_t *part_ns, int64_t length_ns, struct buffer *words) {
+    for (enum path_part part = 0; part < PATH_PART_COUNT; part++) {
+        buffer_printf(words, "%s %s %s (%s)", part == PATH_HOST ? ":" : ",", path_part_names[part],
+                      units_duration(part_ns[part]).text,
+                      units_share(share_of(part_ns[part], length_ns)).text);
+    }
+}
+
 struct text path_describe(const struct path_step *step, const path_segments *segments) {
     struct buffer words = {0};
     if (step->build != NOT_A_BUILD) {
@@ -25,11 +33,8 @@ struct text path_describe(const struct path_step *step, const path_segments *seg
         buffer_printf(&words, ", and is a chain of %s command%s", units_count(count).text,
                       units_plural(count));
     }
-    bool has_parts = step->build == NOT_A_BUILD && step->length_ns > 0;
-    for (enum path_part part = 0; part < PATH_PART_COUNT && has_parts; part++) {
-        buffer_printf(&words, "%s %s %s (%s)", part == PATH_HOST ? ":" : ",", path_part_names[part],
-                      units_duration(step->part_ns[part]).text,
-                      units_share(share_of(step->part_ns[part], step->length_ns)).text);
+    if (step->build == NOT_A_BUILD && step->length_ns > 0) {
+        path_say_parts(step->part_ns, step->length_ns, &words);
     }
     buffer_append_byte(&words, '.');
     if (step->host_length_ns == 0 && step->length_ns > 0) {

@@ -73,6 +73,7 @@ struct rank_difference {
     struct text name;
     enum side side;
     int64_t straggler_ns, median_ns, extra_ns;
+    bool is_span, is_before_trace; // what the name stands for, if either
 };
 
 typedef ARRAY(struct rank_difference) rank_differences;
