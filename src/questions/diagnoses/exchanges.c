@@ -1,6 +1,10 @@
 #include "questions/diagnoses/exchanges.h"
 
 #include "base/display.h"
+#include "base/sort.h"
+
+// Sharing a device or a link slows a transfer, but seldom this much.
+#define LEAST_WAITING_RATIO 3
 
 // From a call's span to its attendance.
 static struct map index_attendances(const struct ranks *ranks) {
@@ -10,6 +14,48 @@ static struct map index_attendances(const struct ranks *ranks) {
         *map_at(&indices, rank_call(&ranks->rows.items[own.row], own.call)->span, 0) = index;
     }
     return indices;
+}
+
+ORDER_BY(is_smaller_of_kind, exchange, RISING(place) RISING(group) ALPHABETICAL(name) RISING(bytes))
+ORDER_BY(has_earlier_part, exchange, RISING(part))
+
+static bool are_of_one_kind(const struct exchange *left, const struct exchange *right) {
+    return left->place == right->place && left->group == right->group &&
+           text_equal(left->name, right->name);
+}
+
+// A transfer needs no longer than a larger one took, nor longer for each byte than a smaller one.
+// The calls are of one kind, by size.
+static void bound_transfers(const struct replay *replay, struct exchange *calls, size_t count) {
+    double *bounds_ns = memory_allocate(count, sizeof *bounds_ns);
+    double least_ns = (double)INFINITY, least_ns_per_byte = (double)INFINITY;
+    for (size_t index = count; index-- > 0;) {
+        least_ns = fmin(least_ns, (double)replay->parts.items[calls[index].part].duration_ns);
+        bounds_ns[index] = least_ns;
+    }
+    for (struct exchange *call = calls; call < calls + count; call++) {
+        int64_t duration_ns = replay->parts.items[call->part].duration_ns;
+        if (call->bytes > 0 && !call->is_matched && !call->is_message) {
+            least_ns_per_byte = fmin(least_ns_per_byte, share_of(duration_ns, call->bytes));
+            double bound_ns =
+                fmin(bounds_ns[call - calls], least_ns_per_byte * (double)call->bytes);
+            if ((double)duration_ns > LEAST_WAITING_RATIO * bound_ns) {
+                call->waiting_ns = duration_ns - (int64_t)bound_ns;
+            }
+        }
+    }
+    memory_free(bounds_ns);
+}
+
+static void infer_waiting(const struct replay *replay, exchanges *all) {
+    array_sort(*all, is_smaller_of_kind);
+    for (size_t first = 0, end = 0; first < all->count; first = end) {
+        while (end < all->count && are_of_one_kind(&all->items[first], &all->items[end])) {
+            end++;
+        }
+        bound_transfers(replay, &all->items[first], end - first);
+    }
+    array_sort(*all, has_earlier_part);
 }
 
 exchanges exchanges_list(const struct workload *workload) {
@@ -39,11 +85,14 @@ exchanges exchanges_list(const struct workload *workload) {
         array_push(all, (struct exchange){.part = index,
                                           .place = trace->tracks.items[part->track].process,
                                           .name = strings_text(names, call.name),
+                                          .group = call.group,
                                           .bytes = call.bytes,
+                                          .waiting_ns = part->waiting_ns,
                                           .is_message = is_message,
                                           .is_matched = own != NO_INDEX});
     }
     map_free(&attendances);
+    infer_waiting(replay, &all);
     return all;
 }
 

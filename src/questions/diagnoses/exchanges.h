@@ -7,9 +7,11 @@ struct exchange {
     uint32_t part;
     uint32_t place; // the device that makes it, or else the host's process
     struct text name;
-    int64_t bytes; // or UNKNOWN
+    string_id group;
+    int64_t bytes;      // or UNKNOWN
+    int64_t waiting_ns; // for other ranks; inferred from the other calls unless it is matched
     bool is_message;
-    bool is_matched; // with another rank's, so that its waiting is known
+    bool is_matched; // with another rank's
 };
 
 typedef ARRAY(struct exchange) exchanges;

@@ -1,7 +1,8 @@
-// Transfers that a step waits for. Waiting for a late rank is not among them: it is the straggler's,
-// or a pipeline's bubble.
+// Transfers that a step waits for. Waiting for a late rank is not among them: it is the
+// straggler's, or a pipeline's bubble.
 #include "base/display.h"
 #include "base/sort.h"
+#include "questions/common/sums.h"
 #include "questions/diagnoses/diagnoses.h"
 #include "questions/diagnoses/exchanges.h"
 
@@ -28,13 +29,12 @@ struct traffic {
 };
 
 static int64_t transfer_of(const struct workload *workload, const struct exchange *exchange) {
-    const struct replay_part *part = &workload->replay->parts.items[exchange->part];
-    return part->duration_ns - part->waiting_ns;
+    return workload->replay->parts.items[exchange->part].duration_ns - exchange->waiting_ns;
 }
 
 ORDER_BY(is_more_exposed, call_group, FALLING(exposed_ns) FALLING(transfer_ns))
 
-// Returns a map from each call's span to its group.
+// Returns a map from each call's span and 0 to its group, and from its span and 1 to itself.
 static struct map group_calls(const struct workload *workload, const exchanges *all,
                               struct traffic *traffic) {
     struct map groups = {0}, group_of_span = {0}, places = {0};
@@ -51,7 +51,9 @@ static struct map group_calls(const struct workload *workload, const exchanges *
         if (transfer_of(workload, exchange) > transfer_of(workload, group->longest)) {
             group->longest = exchange;
         }
-        *map_at(&group_of_span, workload->replay->parts.items[exchange->part].span, 0) = index;
+        uint32_t span = workload->replay->parts.items[exchange->part].span;
+        *map_at(&group_of_span, span, 0) = index;
+        *map_at(&group_of_span, span, 1) = (uint32_t)(exchange - all->items);
         map_at(&places, exchange->place, 0);
         bytes = bytes == UNKNOWN || exchange->bytes == UNKNOWN
                     ? UNKNOWN
@@ -74,9 +76,10 @@ static struct traffic measure_traffic(const struct workload *workload, const exc
     ARRAY_EACH (const struct path_segment, segment, path) {
         uint32_t index = map_get(&group_of_span, segment->span, 0);
         if (segment->part == PATH_COMMUNICATION && index != NO_INDEX) {
-            int64_t *exposed_ns = &traffic.groups.items[index].exposed_ns;
-            *exposed_ns = add_saturating(*exposed_ns, segment->duration_ns);
-            traffic.exposed_ns = add_saturating(traffic.exposed_ns, segment->duration_ns);
+            const struct exchange *call = &all->items[map_get(&group_of_span, segment->span, 1)];
+            int64_t time_ns = smaller(segment->duration_ns, transfer_of(workload, call));
+            accumulate(&traffic.groups.items[index].exposed_ns, time_ns);
+            accumulate(&traffic.exposed_ns, time_ns);
         }
     }
     traffic.exposed_ns /= larger(step_count, 1);
@@ -95,22 +98,21 @@ static double bandwidth_of(const struct call_group *group) {
 static void say_traffic(struct finding_writer *writer, const struct traffic *traffic) {
     const struct call_group *chief = traffic->groups.items;
     struct buffer *words = &writer->message;
-    if (chief->longest->bytes != UNKNOWN) {
-        buffer_printf(&writer->where, "%s ", units_bytes(chief->longest->bytes).text);
-    }
     display_append(&writer->where, chief->longest->name, NAME_WIDTH);
-    buffer_printf(words, "Communication that no compute hides takes %s%s. %s %s, which takes %s",
-                  units_duration(traffic->exposed_ns).text, workload_each(writer->workload),
-                  traffic->groups.count > 1 ? "The costliest call is" : "The call is",
-                  buffer_text(&writer->where).bytes,
-                  units_duration(chief->transfer_ns / chief->count).text);
+    if (chief->longest->bytes != UNKNOWN) {
+        buffer_printf(&writer->where, " of %s", units_bytes(chief->longest->bytes).text);
+    }
+    buffer_printf(words, "Communication that no compute hides takes %s%s",
+                  units_duration(traffic->exposed_ns).text, workload_each(writer->workload));
+    if (traffic->calls > 1) {
+        buffer_printf(words, ", in %s calls", units_count(traffic->calls).text);
+    }
+    buffer_printf(
+        words, traffic->groups.count > 1 ? ". The costliest, %s, takes %s" : ". Each %s takes %s",
+        buffer_text(&writer->where).bytes, units_duration(chief->transfer_ns / chief->count).text);
     if (bandwidth_of(chief) > 0) {
         buffer_printf(words, ", at %s/s",
                       units_bytes((int64_t)fmin(bandwidth_of(chief) * SECOND, 0x1p62)).text);
-    }
-    if (traffic->calls > 1) {
-        buffer_printf(words, "; there are %s calls%s", units_count(traffic->calls).text,
-                      workload_each(writer->workload));
     }
     buffer_append_byte(words, '.');
 }
@@ -155,7 +157,11 @@ void diagnose_exposed_communication(struct finding_writer *writer) {
     }
     float *factors = replay_unchanged(workload->replay);
     ARRAY_EACH (const struct exchange, exchange, all) {
-        factors[exchange->part] = 0;
+        // The replay itself keeps the waiting of matched calls.
+        int64_t duration_ns = workload->replay->parts.items[exchange->part].duration_ns;
+        factors[exchange->part] = exchange->is_matched || duration_ns == 0
+                                      ? 0
+                                      : (float)share_of(exchange->waiting_ns, duration_ns);
     }
     struct estimate estimate = workload_estimate(workload, factors, 0);
     memory_free(factors);

@@ -45,10 +45,7 @@ int64_t host_time_gain_ns(const struct host_time *host, const float *base, enum 
     const struct replay *replay = host->workload->replay;
     float *factors = replay_unchanged(replay);
     host_time_mend(host, use, factors);
-    int64_t saving_ns = replay_further_saving_ns(replay, base, factors);
-    if (host->workload->rarity < 1 && !replay_is_steady(replay, factors)) {
-        saving_ns = (int64_t)((double)saving_ns * host->workload->rarity);
-    }
+    int64_t saving_ns = workload_saving_ns(host->workload, base, factors);
     memory_free(factors);
     return saving_ns;
 }

@@ -50,10 +50,10 @@ static stage_edges list_edges(const struct workload *workload, const exchanges *
     ARRAY_EACH (const struct exchange, message, *messages) {
         const struct replay_part *part = &replay->parts.items[message->part];
         int64_t waiting_ns = message->is_matched ? part->waiting_ns : part->duration_ns;
-        add_edges(&edges,
-                  (struct stage_edge){
-                      .time_ns = part->start_ns, .place = message->place, .waiting = 1},
-                  waiting_ns);
+        add_edges(
+            &edges,
+            (struct stage_edge){.time_ns = part->start_ns, .place = message->place, .waiting = 1},
+            waiting_ns);
         is_stage[message->place] = true;
         bubble->is_matched |= message->is_matched;
         bubble->longest = waiting_ns > longest_ns ? part : bubble->longest;

@@ -43,7 +43,8 @@ static void hurry(const struct workload *workload, const struct rank_row *row, f
     bool *is_own = find_processes(replay, row);
     for (size_t index = 0; index < replay->parts.count; index++) {
         const struct replay_part *part = &replay->parts.items[index];
-        if (is_own[replay->trace->tracks.items[part->track].process] && part->kind != PART_WAIT &&
+        if (is_own[replay->trace->tracks.items[part->track].process] &&
+            (part->kind != PART_WAIT || part->is_absence) &&
             !replay_part_communicates(replay, part)) {
             factors[index] = (float)fmax(factor, 0);
         }
@@ -97,11 +98,11 @@ static void say_difference(struct finding_writer *writer, const struct ranks *ra
                            const struct rank_difference *chief) {
     const struct straggler *straggler = &ranks->straggler;
     if (chief->is_before_trace) {
-        buffer_printf(&writer->message,
-                      " %s of that delay, %s in all, lies before its trace began, so the cause is "
-                      "not recorded, and may be the profiler's start.",
-                      chief->extra_ns > straggler->delay_ns / 2 ? "Most" : "Some",
-                      units_duration(chief->extra_ns).text);
+        buffer_printf(
+            &writer->message,
+            " %s of that (%s) lies before its trace began, and may be the profiler's own start.",
+            chief->extra_ns > straggler->delay_ns / 2 ? "Most" : "Some",
+            units_duration(chief->extra_ns).text);
         return;
     }
     buffer_printf(&writer->message, " It spends %s%s more than rank %" PRId64 " %s",
@@ -162,11 +163,8 @@ static const struct replay_part *find_longest_wait(const struct replay *replay) 
     return longest;
 }
 
-void diagnose_straggler(struct finding_writer *writer) {
+static void report_named(struct finding_writer *writer) {
     const struct workload *workload = writer->workload;
-    if (!workload || !workload->hurried_factors) {
-        return;
-    }
     const struct ranks *ranks = workload->ranks;
     rank_differences differences =
         ranks_explain(ranks, writer->trace, writer->trace, *writer->gpu_filter);
@@ -180,14 +178,60 @@ void diagnose_straggler(struct finding_writer *writer) {
     add_figures(writer, ranks, &differences);
     finding_begin_command(writer, "ranks");
     exchanges_repeat_options(writer);
-    struct estimate estimate = {.saving_ns = workload->hurried_saving_ns};
+    struct estimate estimate = {.saving_ns =
+                                    replay_saving_ns(workload->replay, workload->hurried_factors)};
     // A rank that is late in every step makes none of them slower than the others.
-    if (ranks->straggler.row->last_count < ranks->straggler.row->matched_count / 2 && !ranks->straggler.is_stage) {
+    if (ranks->straggler.row->last_count < ranks->straggler.row->matched_count / 2 &&
+        !ranks->straggler.is_stage) {
         estimate.saving_ns = (int64_t)((double)estimate.saving_ns * workload->rarity);
     }
     struct finding *finding =
         workload_add_finding(writer, "straggler", estimate, find_longest_wait(workload->replay));
     if (share_of(estimate.saving_ns, workload->step_ns) >= LEAST_PRESSING_DELAY) {
         finding->urgency = URGENCY_DIAGNOSIS;
+    }
+}
+
+// The first step, or else the first call, also waits for the other ranks' profilers to start.
+static void report_unrecorded(struct finding_writer *writer) {
+    const struct workload *workload = writer->workload;
+    const struct replay *replay = workload->replay;
+    exchanges all = exchanges_list(workload);
+    float *factors = replay_unchanged(replay);
+    const struct exchange *longest = NULL;
+    ARRAY_EACH (const struct exchange, call, all) {
+        const struct replay_part *part = &replay->parts.items[call->part];
+        if (!call->is_matched && call->waiting_ns > 0 &&
+            (replay->steps.count > 1 ? part->step > 0 : call != all.items)) {
+            factors[call->part] = (float)(1 - share_of(call->waiting_ns, part->duration_ns));
+            longest = !longest || call->waiting_ns > longest->waiting_ns ? call : longest;
+        }
+    }
+    struct estimate estimate =
+        longest ? workload_estimate(workload, factors, 0) : (struct estimate){0};
+    memory_free(factors);
+    if (!longest || !estimate.is_worth_saying) {
+        return;
+    }
+    const struct replay_part *part = &replay->parts.items[longest->part];
+    buffer_printf(&writer->message, "This rank seems to wait for a slower one: a %s ",
+                  units_bytes(longest->bytes).text);
+    finding_say_name(writer, longest->name);
+    buffer_printf(&writer->message, " took %s, where other calls show that %s is enough.",
+                  units_duration(part->duration_ns).text,
+                  units_duration(part->duration_ns - longest->waiting_ns).text);
+    buffer_append(&writer->where, TEXT("a rank whose trace is not given"));
+    buffer_append(&writer->advice, TEXT("Record every rank, and give weft their folder, to learn "
+                                        "which is late and why."));
+    finding_add_figure(writer, "rank", NULL_CELL);
+    finding_add_figure(writer, "longest_wait_ns", cell_of_integer(longest->waiting_ns));
+    finding_begin_command(writer, "path");
+    exchanges_repeat_options(writer);
+    workload_add_finding(writer, "straggler", estimate, part);
+}
+
+void diagnose_straggler(struct finding_writer *writer) {
+    if (writer->workload) {
+        (writer->workload->hurried_factors ? report_named : report_unrecorded)(writer);
     }
 }

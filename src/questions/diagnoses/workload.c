@@ -3,6 +3,7 @@
 #include "base/display.h"
 #include "base/sort.h"
 #include "model/purposes.h"
+#include "questions/diagnoses/host_time.h"
 
 // A replay of this many spans takes a few milliseconds.
 #define MOST_REPLAYED_SPANS 200000
@@ -158,7 +159,7 @@ static void measure_devices(struct workload *workload) {
     array_free(all);
 }
 
-const struct workload *workload_create(const struct finding_writer *writer) {
+const struct workload *workload_create(struct finding_writer *writer) {
     const struct trace *trace = writer->trace;
     if (!has_loop(trace)) {
         return NULL;
@@ -183,10 +184,11 @@ const struct workload *workload_create(const struct finding_writer *writer) {
     find_purposes(&workload);
     measure_devices(&workload);
     workload.hurried_factors = workload_hurry_straggler(&workload);
-    if (workload.hurried_factors) {
-        workload.hurried_saving_ns = replay_saving_ns(workload.replay, workload.hurried_factors);
-    }
-    return memory_copy(&workload, 1, sizeof workload);
+    struct workload *made = memory_copy(&workload, 1, sizeof workload);
+    writer->workload = made;
+    const struct host_time *host = host_time_of(writer);
+    made->baseline = host ? host->baseline : replay_unchanged(made->replay);
+    return made;
 }
 
 int64_t workload_per_step(const struct workload *workload, int64_t sum) {
@@ -197,26 +199,25 @@ const char *workload_each(const struct workload *workload) {
     return workload->has_steps ? " a step" : "";
 }
 
-// What the change would gain once the straggler keeps up.
-static int64_t find_further_saving(const struct workload *workload, const float *factors) {
-    float *both = replay_unchanged(workload->replay);
-    for (size_t index = 0; index < workload->replay->parts.count; index++) {
-        both[index] = factors[index] * workload->hurried_factors[index];
+int64_t workload_saving_ns(const struct workload *workload, const float *base,
+                           const float *factors) {
+    const struct replay *replay = workload->replay;
+    int64_t saving_ns = replay_further_saving_ns(replay, base, factors);
+    if (workload->hurried_factors && saving_ns > 0) {
+        float *hurried = replay_unchanged(replay);
+        for (size_t part = 0; part < replay->parts.count; part++) {
+            hurried[part] = base[part] * workload->hurried_factors[part];
+        }
+        saving_ns = smaller(saving_ns, replay_further_saving_ns(replay, hurried, factors));
+        memory_free(hurried);
     }
-    int64_t saving_ns = replay_saving_ns(workload->replay, both) - workload->hurried_saving_ns;
-    memory_free(both);
-    return larger(saving_ns, 0);
+    bool is_rare = workload->rarity < 1 && !replay_is_steady(replay, factors);
+    return is_rare ? (int64_t)((double)saving_ns * workload->rarity) : saving_ns;
 }
 
 struct estimate workload_estimate(const struct workload *workload, const float *factors,
                                   int64_t cost_ns) {
-    int64_t saving_ns = replay_saving_ns(workload->replay, factors);
-    if (workload->hurried_factors && saving_ns > 0) {
-        saving_ns = smaller(saving_ns, find_further_saving(workload, factors));
-    }
-    if (workload->rarity < 1 && !replay_is_steady(workload->replay, factors)) {
-        saving_ns = (int64_t)((double)saving_ns * workload->rarity);
-    }
+    int64_t saving_ns = workload_saving_ns(workload, workload->baseline, factors);
     return (struct estimate){.saving_ns = saving_ns,
                              .is_worth_saying =
                                  share_of(saving_ns, workload->step_ns) >= LEAST_GAIN ||

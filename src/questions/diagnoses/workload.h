@@ -23,14 +23,14 @@ struct workload {
     // At most 1. The steps were chosen to hold the slowest, so what strikes only now and then is
     // rarer in the whole run than in them, by this much.
     double rarity;
-    // The factors that make a straggler keep up, and what they gain; NULL without one. No other
-    // cause is credited with that gain.
+    // The factors for the run as it would go once warm, and without a profiler.
+    const float *baseline;
+    // Those that make a straggler keep up; NULL without one.
     const float *hurried_factors;
-    int64_t hurried_saving_ns;
 };
 
 // Of the selected steps, or of as many as are quick to replay. NULL if there is nothing to follow.
-const struct workload *workload_create(const struct finding_writer *writer);
+const struct workload *workload_create(struct finding_writer *writer);
 
 // For workload_create. Returns NULL if no rank is a straggler.
 float *workload_hurry_straggler(const struct workload *workload);
@@ -41,9 +41,14 @@ int64_t workload_per_step(const struct workload *workload, int64_t sum);
 // " a step", or "" for a run without steps.
 const char *workload_each(const struct workload *workload);
 
-// What the change would gain, and whether that is worth a finding: it is if the gain is a real part
-// of a step, or if `cost_ns`, the cause's time in a step, is a large part of a device's work that
-// something else hides for now.
+// What the change would take from a step of the run that `base` describes. It leaves out what
+// only ends the waiting for a straggler.
+int64_t workload_saving_ns(const struct workload *workload, const float *base,
+                           const float *factors);
+
+// What the change would gain from the baseline, and whether that is worth a finding: it is if the
+// gain is a real part of a step, or if `cost_ns`, the cause's time in a step, is a large part of a
+// device's work that something else hides for now.
 struct estimate {
     int64_t saving_ns;
     bool is_worth_saying;

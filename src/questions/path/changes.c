@@ -152,8 +152,8 @@ static bool has_named_owner(struct part_finder *finder, uint32_t span) {
 // A faster launch does not make a faster kernel, so the calls into the runtime are passed over.
 static uint32_t find_launcher(const struct trace *trace, uint32_t work) {
     uint32_t span = trace->spans.launch[work];
-    for (int layer = 0; layer < 4 && span != NO_INDEX &&
-                        trace_span_label(trace, span)->kind == SPAN_RUNTIME_CALL;
+    for (int layer = 0;
+         layer < 4 && span != NO_INDEX && trace_span_label(trace, span)->kind == SPAN_RUNTIME_CALL;
          layer++) {
         span = trace->spans.parent[span];
     }
@@ -220,13 +220,13 @@ static bool scale_parts(struct part_finder *finder, struct change *change,
     }
     for (size_t index = 0; index < replay->parts.count; index++) {
         const struct replay_part *part = &replay->parts.items[index];
-        if (part->step != NO_INDEX && (change->reach == REACH_KIND
-                                           ? is_of_kind(finder, part, has_work)
-                                           : is_named(finder, part))) {
+        if (change->reach == REACH_KIND ? is_of_kind(finder, part, has_work)
+                                        : is_named(finder, part)) {
             int64_t *sum_ns = part->kind == PART_HOST   ? &change->host_ns
                               : part->kind == PART_WAIT ? &change->wait_ns
                                                         : &change->work_ns;
-            *sum_ns = add_saturating(*sum_ns, part->duration_ns - part->waiting_ns);
+            *sum_ns = add_saturating(
+                *sum_ns, part->step == NO_INDEX ? 0 : part->duration_ns - part->waiting_ns);
             factors[index] = (float)fmin((double)factors[index] * change->factor, FACTOR_OF_ONE);
             meets_any = true;
         }

@@ -44,6 +44,7 @@ struct host {
     uint32_t process; // NO_INDEX for the one that stands in for hosts that were not recorded
     uint32_t first_lap, end_lap;
     uint32_t first_part, end_part;
+    uint32_t begin; // the moment at which its first lap starts, on whichever side sets the pace
 };
 
 struct replay_network {

@@ -1,11 +1,12 @@
 // Cuts each host's time into parts, and tells those in which it waited from those in which it
 // worked.
 #include "base/sort.h"
+#include "model/purposes.h"
 #include "questions/path/network.h"
 
 // A driver's queue holds about a thousand pieces of work. With fewer than this it is not full.
 #define LEAST_FULL_QUEUE 256
-// A thread that is between operators for less than this was not asleep.
+// A thread that goes on sooner than this was not asleep.
 #define SHORTEST_SLEEP_NS (50 * MICROSECOND)
 #define LONGEST_WAKING_NS MILLISECOND
 
@@ -27,6 +28,7 @@ struct host_cutter {
     struct network_maker *maker;
     const struct trace *trace;
     uint32_t host, step;
+    int64_t earliest_ns;    // when the first host begins
     size_t first_open_part; // those before it are of another step, and cannot be merged
     struct queue queue;
     path_segments segments;
@@ -73,6 +75,13 @@ static void add_wait(struct host_cutter *cutter, struct replay_part part, int64_
     add_part(cutter, part);
 }
 
+// On an idle device, a short copy may end before its call returns without having blocked it.
+static bool has_blocked(const struct trace *trace, uint32_t call, uint32_t copy) {
+    enum purpose purpose = trace_span_label(trace, copy)->purpose;
+    return purpose == PURPOSE_PAGEABLE_UPLOAD || purpose == PURPOSE_PAGEABLE_DOWNLOAD ||
+           trace->spans.duration_ns[call] >= SHORTEST_SLEEP_NS;
+}
+
 static bool add_wait_for_device(struct host_cutter *cutter, struct replay_part part) {
     const struct trace *trace = cutter->trace;
     const struct waits *waits = &cutter->maker->graph->waits;
@@ -88,7 +97,8 @@ static bool add_wait_for_device(struct host_cutter *cutter, struct replay_part p
     }
     struct interval time = interval_of_span(trace, call);
     const struct ended_work *work = waits_find_for_call(waits, part.track, call, time);
-    if (!work && !(trace_span_label(trace, call)->traits & TRAIT_WAITS_FOR_DEVICE)) {
+    if (!(trace_span_label(trace, call)->traits & TRAIT_WAITS_FOR_DEVICE) &&
+        !(work && has_blocked(trace, call, work->span))) {
         return false;
     }
     part.span = call;
@@ -255,8 +265,21 @@ static void cut_host(struct host_cutter *cutter, struct host *host) {
     struct network_maker *maker = cutter->maker;
     struct lap *laps = maker->network->laps.items;
     int64_t time_ns = laps[host->first_lap].member.host.start_ns;
-    network_add_moment(maker->network, time_ns);
+    int64_t absent_ns =
+        maker->graph->ranks && host->process != NO_INDEX ? time_ns - cutter->earliest_ns : 0;
+    network_add_moment(maker->network, time_ns - absent_ns);
     host->first_part = (uint32_t)maker->replay->parts.count;
+    if (absent_ns > 0) {
+        add_wait(cutter,
+                 (struct replay_part){.start_ns = cutter->earliest_ns,
+                                      .duration_ns = absent_ns,
+                                      .span = NO_INDEX,
+                                      .track = laps[host->first_lap].member.track,
+                                      .step = laps[host->first_lap].step,
+                                      .awaited = NO_INDEX,
+                                      .is_absence = true},
+                 INT64_MAX, NO_INDEX);
+    }
     for (struct lap *lap = &laps[host->first_lap]; lap < &laps[host->end_lap]; lap++) {
         cutter->step = lap->step;
         lap->first_part = (uint32_t)maker->replay->parts.count;
@@ -273,7 +296,10 @@ static void cut_host(struct host_cutter *cutter, struct host *host) {
 
 void network_cut_hosts(struct network_maker *maker) {
     struct queue *queues = list_queues(maker);
-    struct host_cutter cutter = {.maker = maker, .trace = maker->trace};
+    struct host_cutter cutter = {.maker = maker, .trace = maker->trace, .earliest_ns = INT64_MAX};
+    ARRAY_EACH (const struct lap, lap, maker->network->laps) {
+        cutter.earliest_ns = smaller(cutter.earliest_ns, lap->member.host.start_ns);
+    }
     for (; cutter.host < maker->network->hosts.count; cutter.host++) {
         cutter.queue = queues[cutter.host];
         cut_host(&cutter, &maker->network->hosts.items[cutter.host]);

@@ -225,6 +225,25 @@ static void link_meetings(struct network_maker *maker, const struct ranks *ranks
     memory_free(meetings);
 }
 
+// The first step may begin only once the device has done older work.
+static void link_beginnings(struct network_maker *maker) {
+    struct replay_network *network = maker->network;
+    ARRAY_EACH (struct host, host, network->hosts) {
+        const struct lap *lap = &network->laps.items[host->first_lap];
+        host->begin = network_add_moment(network, lap->member.start_ns);
+        if (lap->member.start_ns >= lap->member.host.start_ns) {
+            network_link(network, LINK_JOIN, lap->start, host->begin);
+        }
+    }
+    ARRAY_EACH (const struct job, job, maker->jobs) {
+        uint32_t begin = network->hosts.items[job->host].begin;
+        if (job->lap == NO_INDEX &&
+            part_end_ns(part_of(maker, job)) <= network->recorded_ns.items[begin]) {
+            network_link(network, LINK_JOIN, end_of(maker, job), begin);
+        }
+    }
+}
+
 // A step is done when its host is, and all that it and the steps before it launched.
 static void link_laps(struct network_maker *maker) {
     struct replay_network *network = maker->network;
@@ -262,7 +281,10 @@ void network_link_parts(struct network_maker *maker) {
         if (job->lap != NO_INDEX) {
             (part_of(maker, job)->kind == PART_WORK ? link_work : link_transfer)(maker, job,
                                                                                  previous);
+        } else if (previous && previous->lap == NO_INDEX) {
+            network_link(maker->network, LINK_QUEUE, end_of(maker, previous), start_of(maker, job));
         }
     }
+    link_beginnings(maker);
     link_laps(maker);
 }

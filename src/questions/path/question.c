@@ -105,9 +105,16 @@ static void write_text(const struct answer *answer, const struct terminal *termi
 }
 
 static const struct option_type path_options[] = {
-    FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(20), STEP_OPTION, GPU_OPTIONS,
-    SHORT_NAMES_OPTION,           FRAME_SPAN_OPTION,
-VALUED_OPTION("what-if", TAKES_TEXT, "NAME=FACTOR", "replay the steps with these spans, this kind of work or communication scaled, as in 'aten::mm=0.5'; 0 removes; may be repeated"), {0},
+    FORMAT_OPTION(TABLE_FORMATS),
+    LIMIT_OPTIONS(20),
+    STEP_OPTION,
+    GPU_OPTIONS,
+    SHORT_NAMES_OPTION,
+    FRAME_SPAN_OPTION,
+    VALUED_OPTION("what-if", TAKES_TEXT, "NAME=FACTOR",
+                  "replay the steps with these spans, this kind of work or communication scaled, "
+                  "as in 'aten::mm=0.5'; 0 removes; may be repeated"),
+    {0},
 };
 
 const struct question path_question = {
@@ -119,7 +126,9 @@ const struct question path_question = {
                 "Follows a step back from its end, through host spans, launches, streams, syncs "
                 "and, given a trace of each rank, collectives. The path adds up to the step's "
                 "length, as host, kernel, communication and waiting. Without --step, it takes the "
-                "step of median length. Of a build, it gives the chain of commands. With --what-if, it gives what a step would take after a change, and what would then bound it.",
+                "step of median length. Of a build, it gives the chain of commands. With "
+                "--what-if, it gives what a step would take after a change, and what would then "
+                "bound it.",
             .options = path_options,
         },
     .schema = "weft.path/1",

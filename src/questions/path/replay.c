@@ -96,7 +96,8 @@ static double lag_of(const struct playing *playing, const struct link *link) {
     return is_gone ? 0 : (double)link->lag_ns;
 }
 
-static struct playing play(const struct replay *replay, const float *factors) {
+// A loop's gain is that of its own steps, so older work that a step waits for does not add to it.
+static struct playing play(const struct replay *replay, const float *factors, bool is_of_loop) {
     const struct replay_network *network = replay->network;
     struct playing playing = {
         .replay = replay,
@@ -104,10 +105,12 @@ static struct playing play(const struct replay *replay, const float *factors) {
         .factors = replay_unchanged(replay),
         .times_ns = memory_allocate(network->recorded_ns.count, sizeof(double)),
         .holders = memory_allocate(network->recorded_ns.count, sizeof(uint32_t)),
-        .first_step = replay_is_steady(replay, factors)};
+        .first_step = replay_is_steady(replay, factors),
+        .counts_gaps = is_of_loop};
     for (size_t index = 0; index < replay->parts.count; index++) {
         const struct replay_part *part = &replay->parts.items[index];
-        if (part->step != NO_INDEX && (part->kind != PART_WAIT || factors[index] == 0)) {
+        if ((part->step != NO_INDEX || !is_of_loop) &&
+            (part->kind != PART_WAIT || factors[index] == 0)) {
             playing.factors[index] = factors[index];
         }
     }
@@ -149,7 +152,7 @@ static double time_of(const struct playing *playing, uint32_t moment) {
 static double find_start(const struct playing *playing, const struct host *host,
                          const struct lap *lap) {
     if (lap == &playing->network->laps.items[host->first_lap]) {
-        return fmin((double)lap->member.start_ns, time_of(playing, lap->done));
+        return fmin(time_of(playing, host->begin), time_of(playing, lap->done));
     }
     double before_ns = time_of(playing, lap[-1].done), start_ns = time_of(playing, lap->start);
     if (playing->counts_gaps) {
@@ -204,8 +207,16 @@ static int64_t whole_ns(double time_ns) {
 
 static struct path_segment describe_part(const struct replay *replay, uint32_t index) {
     const struct replay_part *part = &replay->parts.items[index];
-    return (struct path_segment){.part = replay_part_communicates(replay, part) ? PATH_COMMUNICATION : part->kind == PART_WORK ? PATH_KERNEL : PATH_HOST,
- .track = part->track, .span = part->span, .cause = BETWEEN_SPANS};
+    if (part->is_absence) {
+        return (struct path_segment){
+            .part = PATH_WAITING, .track = part->track, .span = NO_INDEX, .cause = NOT_RECORDED};
+    }
+    return (struct path_segment){.part = replay_part_communicates(replay, part) ? PATH_COMMUNICATION
+                                         : part->kind == PART_WORK              ? PATH_KERNEL
+                                                                                : PATH_HOST,
+                                 .track = part->track,
+                                 .span = part->span,
+                                 .cause = BETWEEN_SPANS};
 }
 
 static void add_segment(path_segments *segments, struct path_segment segment, double length_ns) {
@@ -254,7 +265,7 @@ static void follow(const struct playing *playing, struct pace pace, path_segment
 
 struct replay_outcome replay_run(const struct replay *replay, const float *factors,
                                  path_segments *segments) {
-    struct playing playing = play(replay, factors), recording = as_recorded(playing);
+    struct playing playing = play(replay, factors, false), recording = as_recorded(playing);
     struct pace pace = measure(&playing);
     struct replay_outcome outcome = {.recorded_ns = whole_ns(measure(&recording).step_ns),
                                      .step_ns = whole_ns(pace.step_ns),
@@ -284,8 +295,7 @@ int64_t replay_period_ns(const struct replay *replay) {
 }
 
 int64_t replay_saving_ns(const struct replay *replay, const float *factors) {
-    struct playing playing = play(replay, factors);
-    playing.counts_gaps = true;
+    struct playing playing = play(replay, factors, true);
     struct playing recording = as_recorded(playing);
     int64_t saving_ns = whole_ns(measure(&recording).step_ns - measure(&playing).step_ns);
     stop_playing(&playing);
@@ -293,8 +303,7 @@ int64_t replay_saving_ns(const struct replay *replay, const float *factors) {
 }
 
 static double time_steps(const struct replay *replay, const float *factors, size_t first_step) {
-    struct playing playing = play(replay, factors);
-    playing.counts_gaps = true;
+    struct playing playing = play(replay, factors, true);
     playing.first_step = first_step;
     double step_ns = measure(&playing).step_ns;
     stop_playing(&playing);

@@ -31,6 +31,7 @@ struct replay_part {
     // Of a wait: it is a launch that blocked because the device's queue was full.
     bool is_backpressure;
     bool is_for_transfer; // of a wait: it is for a thread's collective or message, not for a device
+    bool is_absence;      // of a wait: it is the time by which a rank began later than the first
 };
 
 struct replay {
@@ -52,8 +53,8 @@ static inline bool replay_part_communicates(const struct replay *replay,
 struct replay *replay_create(const struct path_graph *graph, path_steps steps);
 
 // A factor for the length of each part, which starts as 1. A wait whose factor is 0 no longer
-// blocks, and any other factor leaves a wait as it is. Work that was launched before the steps
-// never changes. Release with memory_free.
+// blocks, and any other factor leaves a wait as it is. Only replay_run changes the work that
+// was launched before the steps. Release with memory_free.
 float *replay_unchanged(const struct replay *replay);
 
 // Whether the change is much the same in each of several steps. The first step is then left out of

@@ -43,8 +43,8 @@ static const struct column what_if_columns[] = {
     OMITTED_ROWS_COLUMN(what_if, rows),
 };
 
-const struct table_type what_if_type = TABLE_TYPE(what_if, "what_if", what_if_columns,
-                                                  "with --what-if, the steps replayed with changes");
+const struct table_type what_if_type = TABLE_TYPE(
+    what_if, "what_if", what_if_columns, "with --what-if, the steps replayed with changes");
 
 static void say_length(const struct what_if *result, struct buffer *words) {
     const struct replay_outcome *outcome = &result->outcome;

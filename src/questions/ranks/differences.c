@@ -28,11 +28,13 @@ static void add_time(struct explainer *explainer, const struct rank_row *row, st
     uint32_t *index = map_at(&explainer->indices, id, side);
     if (*index == NO_INDEX) {
         *index = (uint32_t)explainer->differences.count;
-        array_push(
-            explainer->differences,
-            (struct rank_difference){.name = strings_text(&explainer->names, id), .side = side,
-.is_span = !text_equal(name, BEFORE_TRACE) && !text_equal(name, OUTSIDE_SPANS) && !text_equal(name, STEP_ITSELF),
-.is_before_trace = text_equal(name, BEFORE_TRACE)});
+        array_push(explainer->differences,
+                   (struct rank_difference){.name = strings_text(&explainer->names, id),
+                                            .side = side,
+                                            .is_span = !text_equal(name, BEFORE_TRACE) &&
+                                                       !text_equal(name, OUTSIDE_SPANS) &&
+                                                       !text_equal(name, STEP_ITSELF),
+                                            .is_before_trace = text_equal(name, BEFORE_TRACE)});
     }
     struct rank_difference *difference = &explainer->differences.items[*index];
     int64_t *sum_ns =

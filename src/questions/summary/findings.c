@@ -15,11 +15,9 @@
 
 // Findings of equal urgency and gain keep this order.
 static diagnosis *const diagnoses[] = {
-    find_damage,           find_bad_frames,    find_unhealthy_values,
-    find_unmatched_ranges, find_idle_device,
-    find_host_waits,       find_slow_step,     find_hot_spots,
-    find_outlier,          find_largest_total, find_memory_peak,
-    find_wave_limits,
+    find_damage,      find_bad_frames,    find_unhealthy_values, find_unmatched_ranges,
+    find_idle_device, find_host_waits,    find_slow_step,        find_hot_spots,
+    find_outlier,     find_largest_total, find_memory_peak,      find_wave_limits,
 };
 
 ORDER_BY(is_more_pressing, finding, RISING(urgency) FALLING(saving_ns))
