@@ -271,7 +271,7 @@ test("a step has its utilisation, and the share of its work that this rests on",
   assertNear(first.mfu, PRODUCT_FLOPS / 989.4e12 / 20e-3);
   const [unrated] = json("gpu", traceOf(calls, { others, model: "Acme 9" })).steps;
   assertHas(unrated, { flops: PRODUCT_FLOPS, mfu: null });
-  calls.push(["my::product", [], [["sm90_xmma_gemm_bf16", 900]]]);
+  calls[1] = ["my::product", [], [["sm90_xmma_gemm_bf16", 900]]];
   assert.equal(json("gpu", traceOf(calls, { others })).steps[0].mfu, null);
 });
 
