@@ -102,8 +102,12 @@ test("a replay that does not line up gets no owners, and is counted", () => {
   for (const [captured, replayed] of misfits) {
     const folder = pair(captured, replayed);
     assert.ok(isUnmatched(folder));
-    assert.doesNotMatch(text("gpu", folder, "--group", "op"), /aten::/);
+    const { rows, owners_note } = json("gpu", folder, "--group", "op");
+    assert.equal(rows.length, 1);
+    assert.doesNotMatch(rows[0].label, /aten::/);
+    assert.match(owners_note, /do not line up/);
   }
+  assert.match(json("gpu", replay(), "--group", "op").owners_note, /trace of the graph's capture/);
 });
 
 test("branches may run in another order, if the capture names its kernels", () => {

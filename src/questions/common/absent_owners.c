@@ -21,3 +21,18 @@ const char *owners_explain_absence(const struct trace *trace, bool wants_modules
     }
     return wants_functions && !has_frames ? "The trace has no Python functions." REMEDY : NULL;
 }
+
+const char *owners_explain_graphs(const struct trace *trace) {
+    if (trace->health.issues[ISSUE_UNMATCHED_GRAPH].count > 0) {
+        return "The kernels of some replayed graphs do not line up with any capture, so they have "
+               "only the owners of their graph's launch.";
+    }
+    for (uint32_t span = 0; span < trace->spans.count && trace->stated_owners.count == 0; span++) {
+        uint32_t launch = trace->spans.launch[span];
+        if (launch != NO_INDEX && trace_span_label(trace, launch)->traits & TRAIT_LAUNCHES_GRAPH) {
+            return "A replayed graph's kernels have only the owners of its one launch. For their "
+                   "own, give weft the trace of the graph's capture too.";
+        }
+    }
+    return NULL;
+}
