@@ -50,17 +50,24 @@ bool *frame_span_choose_labels(const struct trace *trace, const char *pattern) {
     return has_label;
 }
 
-index_array frame_span_list(const struct trace *trace, const bool *has_label, enum side side) {
+index_array frame_span_list(const struct trace *trace, const bool *has_label, enum side side,
+                            bool keeps_recursion) {
     index_array spans = {0};
     ARRAY_EACH (const struct track, track, trace->tracks) {
         const struct process *process = &trace->processes.items[track->process];
         bool is_wanted = process->side == side && !process->has_own_clock;
-        int64_t covered_until_ns = INT64_MIN;
+        uint32_t outer = NO_INDEX;
         for (uint32_t span = track->first_span;
              is_wanted && span < track->first_span + track->span_count; span++) {
-            if (has_label[trace->spans.label[span]] &&
-                trace_span_end_ns(trace, span) > covered_until_ns) {
-                covered_until_ns = trace_span_end_ns(trace, span);
+            if (!has_label[trace->spans.label[span]]) {
+                continue;
+            }
+            if (outer == NO_INDEX ||
+                trace_span_end_ns(trace, span) > trace_span_end_ns(trace, outer)) {
+                outer = span;
+            }
+            if (outer == span || (keeps_recursion && trace_span_label(trace, span)->name ==
+                                                         trace_span_label(trace, outer)->name)) {
                 array_push(spans, span);
             }
         }
@@ -76,7 +83,7 @@ bool frame_span_chooses_steps(const struct trace *trace, const bool *has_label) 
     if (step_count == 0) {
         return false;
     }
-    index_array spans = frame_span_list(trace, has_label, SIDE_HOST);
+    index_array spans = frame_span_list(trace, has_label, SIDE_HOST, false);
     bool are_all_steps = spans.count == step_count;
     array_free(spans);
     return are_all_steps;

@@ -10,8 +10,10 @@ bool frame_span_fits(struct text pattern, struct text name);
 // Release with memory_free.
 bool *frame_span_choose_labels(const struct trace *trace, const char *pattern);
 
-// The chosen spans of one side that lie in no other chosen one, by track and time.
-index_array frame_span_list(const struct trace *trace, const bool *has_label, enum side side);
+// The chosen spans of one side that lie in no other chosen one, by track and time. With
+// `keeps_recursion`, so are those inside one of their own name.
+index_array frame_span_list(const struct trace *trace, const bool *has_label, enum side side,
+                            bool keeps_recursion);
 
 // Whether the chosen spans are some of the trace's own steps, and nothing else. They then keep
 // their numbers, and their time on the devices.

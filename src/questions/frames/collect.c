@@ -95,7 +95,7 @@ static void take_spans(struct frames *frames, const struct selection *selection,
                        const bool *has_label) {
     frames->origin = FROM_SPANS;
     for (enum side side = 0; side < SIDE_COUNT && frames->rows.count == 0; side++) {
-        index_array spans = frame_span_list(frames->trace, has_label, side);
+        index_array spans = frame_span_list(frames->trace, has_label, side, false);
         ARRAY_EACH (const uint32_t, span, spans) {
             uint32_t track = trace_span_track(frames->trace, *span);
             if (selection->has_track[track]) {

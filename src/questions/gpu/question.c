@@ -153,7 +153,8 @@ static bool answer_gpu(struct answer *answer, struct error *error) {
                                gpu_options_have_group(options, GPU_BY_MODULE) ||
                                    gpu_options_have_group(options, GPU_BY_INSTANCE),
                                gpu_options_have_group(options, GPU_BY_FUNCTION));
-    if (!analysis->owners_note && gpu_options_have_owners(options) && options->group != GPU_BY_ANNOTATION) {
+    if (!analysis->owners_note && gpu_options_have_owners(options) &&
+        options->group != GPU_BY_ANNOTATION) {
         analysis->owners_note = owners_explain_graphs(answer->trace);
     }
     return true;

@@ -33,7 +33,8 @@ static member_array list_members(const struct trace *trace, const char *span_nam
             array_last(members).start_ns = time->paced.start_ns;
         }
     }
-    index_array spans = are_steps ? (index_array){0} : frame_span_list(trace, has_label, SIDE_HOST);
+    index_array spans =
+        are_steps ? (index_array){0} : frame_span_list(trace, has_label, SIDE_HOST, true);
     ARRAY_EACH (const uint32_t, span, spans) {
         add_member(&members, trace, *span, 1);
     }
