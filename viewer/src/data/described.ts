@@ -27,7 +27,7 @@ export interface Answers {
   "values": Values;
   "waves": Waves;
   "ranks": Ranks;
-  "path": Path;
+  "path": Path | WhatIf;
   "diff": Diff;
 }
 
@@ -1945,6 +1945,52 @@ export interface PathSegment {
   rank: number | null;
   /** the thread or stream */
   track: string;
+}
+
+/** with --what-if, the steps replayed with changes */
+export interface WhatIf {
+  /** of those in the means; null for a whole trace */
+  first_step: number | null;
+  /** in the means */
+  step_count: number;
+  /** the mean step as it was */
+  recorded_ns: number;
+  /** the mean step with the changes */
+  length_ns: number;
+  /** their difference; negative for a loss */
+  saving_ns: number;
+  /** the largest part of the new path */
+  bound: "host" | "kernel" | "communication" | "waiting";
+  /** of the new path, on a thread */
+  host_ns: number;
+  /** in a device's work other than communication */
+  kernel_ns: number;
+  /** in collectives and messages */
+  comm_ns: number;
+  /** in latencies, and in what was not recorded */
+  wait_ns: number;
+  /** what the replay may have missed; may be empty */
+  caveats: string;
+  /** in the order given */
+  changes: PathChange[];
+  /** of the new path in a mean step, longest first */
+  rows: PathRow[];
+  /** rows left out by --top */
+  omitted_rows: number;
+}
+
+/** one --what-if */
+export interface PathChange {
+  /** as it was given */
+  target: string;
+  /** for the length of all that it names */
+  factor: number;
+  /** that it names, as recorded in a step of one rank */
+  host_ns: number;
+  /** the same, of a device's work and of transfers */
+  work_ns: number;
+  /** the same, of the host's waits; only a factor of 0 changes them */
+  wait_ns: number;
 }
 
 /** what changed */
