@@ -285,13 +285,11 @@ bool backward_recomputes(const struct backward_links *links, uint32_t node, uint
            span <= links->recomputed.items[index].last;
 }
 
-bool backward_follows(const struct backward_links *links, uint32_t span, int64_t before_ns) {
-    const struct trace *trace = links->trace;
-    struct numbered_span key = {.process =
-                                    trace->tracks.items[trace_span_track(trace, span)].process,
-                                .start_ns = trace->spans.start_ns[span]};
+int64_t backward_first_start(const struct backward_links *links, uint32_t process, int64_t after_ns) {
+    struct numbered_span key = {.process = process, .start_ns = after_ns};
     size_t next;
     SEARCH_FIRST(next, 0, links->nodes.count, starts_earlier(&key, &links->nodes.items[next]));
-    return next < links->nodes.count && links->nodes.items[next].process == key.process &&
-           links->nodes.items[next].start_ns < before_ns;
+    return next < links->nodes.count && links->nodes.items[next].process == process
+               ? links->nodes.items[next].start_ns
+               : INT64_MAX;
 }

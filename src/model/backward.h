@@ -44,5 +44,5 @@ static inline uint32_t backward_find_forward(const struct backward_links *links,
 // Whether the numbers show that a span of the node does forward work again.
 bool backward_recomputes(const struct backward_links *links, uint32_t node, uint32_t span);
 
-// Whether a node starts in the span's process after the span does, and before the time.
-bool backward_follows(const struct backward_links *links, uint32_t span, int64_t before_ns);
+// When the process's first node after the time starts, or INT64_MAX.
+int64_t backward_first_start(const struct backward_links *links, uint32_t process, int64_t after_ns);

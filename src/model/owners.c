@@ -2,6 +2,7 @@
 // and its own label, and for a node of the backward pass from that of the forward operator. Most
 // spans share their parent's.
 #include "model/backward.h"
+#include "model/operators.h"
 
 enum {
     LONGEST_INSTANCE = 512, // beyond which the outer modules are left out of its text
@@ -44,6 +45,7 @@ struct owner_index {
     index_array *annotated_threads; // of each process, with a last NO_INDEX once they are known
     uint32_t *stated_row;           // of each span, plus one; NULL if no owner is stated
     uint32_t *stated_call;          // of each row
+    string_id stack_key;
     bool marks_backward, only_infers;
     struct buffer scratch;
 };
@@ -72,6 +74,8 @@ struct owner_index *owners_create(const struct trace *trace) {
         .memos = memory_allocate(trace->spans.count, sizeof *index->memos),
         .text_of_label = memory_allocate(trace->labels.count, sizeof(string_id)),
         .annotated_threads = memory_allocate(trace->processes.count, sizeof(index_array)),
+        .stack_key =
+            strings_find(&trace->strings, text_of(operator_key_name(OPERATOR_CALL_STACK))),
         .only_infers = true};
     array_extend(index->settings, (size_t)outside.setting + 1,
                  (struct setting){.annotation = NO_INDEX, .node = NO_INDEX});
@@ -99,6 +103,12 @@ struct text owners_text(const struct owner_index *index, string_id id) {
     return strings_text(&index->texts, id);
 }
 
+bool owners_run_backward(const struct owner_index *index, uint32_t track, int64_t after_ns,
+                         int64_t before_ns) {
+    return backward_first_start(&index->links, index->trace->tracks.items[track].process,
+                                after_ns) < before_ns;
+}
+
 static struct span_memo known_memo(const struct owner_index *index, uint32_t span) {
     return span == NO_INDEX ? outside : index->memos[span];
 }
@@ -107,11 +117,29 @@ static struct setting known_setting(const struct owner_index *index, uint32_t sp
     return index->settings.items[known_memo(index, span).setting];
 }
 
+// Before Python's frames were spans, an operator had its call stack as an argument.
+static string_id find_stack_function(const struct owner_index *index, uint32_t span) {
+    const struct trace *trace = index->trace;
+    const struct argument *stack =
+        trace->function_of_stack.count == 0
+            ? NULL
+            : trace_find_argument(trace, trace_span_argument_list(trace, span), index->stack_key);
+    return stack && stack->type == ARGUMENT_STRING &&
+                   (size_t)stack->value < trace->function_of_stack.count
+               ? trace->function_of_stack.items[stack->value]
+               : EMPTY_STRING;
+}
+
+static void take_text(struct owner_index *index, string_id *text, string_id of_trace) {
+    if (of_trace != EMPTY_STRING) {
+        *text = strings_intern(&index->texts, trace_text(index->trace, of_trace));
+    }
+}
+
 static string_id name_owner(struct owner_index *index, uint32_t span) {
     string_id *text = &index->text_of_label[index->trace->spans.label[span]];
     if (*text == EMPTY_STRING) {
-        string_id name = trace_span_label(index->trace, span)->owner_name;
-        *text = strings_intern(&index->texts, trace_text(index->trace, name));
+        take_text(index, text, trace_span_label(index->trace, span)->owner_name);
     }
     return *text;
 }
@@ -231,10 +259,13 @@ static struct setting enter(struct owner_index *index, struct setting setting, u
     } else if (label->phase != PHASE_OTHER) {
         enter_phase(&setting, label, span);
     }
-    if (label->traits & TRAIT_USER_CODE &&
-        !(setting.follows_forward && setting.phase == PHASE_BACKWARD)) {
+    if (setting.follows_forward && setting.phase == PHASE_BACKWARD) {
+        return setting;
+    }
+    if (label->traits & TRAIT_USER_CODE) {
         setting.place.function = name_owner(index, span);
     }
+    take_text(index, &setting.place.function, find_stack_function(index, span));
     return setting;
 }
 
@@ -248,7 +279,8 @@ static void remember(struct owner_index *index, uint32_t span, uint32_t origin) 
             memo.is_numbered || backward_sequence_number(&index->links, span) != UNKNOWN;
     }
     if (label->kind == SPAN_ANNOTATION || label->phase != PHASE_OTHER ||
-        label->traits & (TRAIT_MODULE | TRAIT_USER_CODE)) {
+        label->traits & (TRAIT_MODULE | TRAIT_USER_CODE) ||
+        find_stack_function(index, span) != EMPTY_STRING) {
         struct setting setting = enter(index, index->settings.items[memo.setting], span, origin);
         memo.setting = index->settings.count & INT32_MAX;
         array_push(index->settings, setting);
@@ -355,8 +387,9 @@ static enum phase find_phase(const struct owner_index *index, uint32_t span, uin
     }
     // An optimizer that is given a closure runs both passes before its own work.
     if (setting.phase == PHASE_OPTIMIZER &&
-        backward_follows(&index->links, span,
-                         trace_span_end_ns(index->trace, setting.phase_span))) {
+        owners_run_backward(index, trace_span_track(index->trace, span),
+                            index->trace->spans.start_ns[span],
+                            trace_span_end_ns(index->trace, setting.phase_span))) {
         return PHASE_FORWARD;
     }
     if (setting.phase != PHASE_OTHER) {
@@ -393,12 +426,6 @@ static struct owners find_on_host(struct owner_index *index, uint32_t span,
         .phase = find_phase(index, span, annotation, work)};
 }
 
-static void state_text(struct owner_index *index, string_id *text, string_id stated) {
-    if (stated != EMPTY_STRING) {
-        *text = strings_intern(&index->texts, trace_text(index->trace, stated));
-    }
-}
-
 static void apply_stated(struct owner_index *index, uint32_t row, struct owners *owners) {
     const struct stated_owner *stated = &index->trace->stated_owners.items[row];
     if (stated->label != NO_INDEX) {
@@ -407,9 +434,9 @@ static void apply_stated(struct owner_index *index, uint32_t row, struct owners 
         owners->operator_arguments = stated->arguments;
         owners->call = index->stated_call[row];
     }
-    state_text(index, &owners->module, stated->module);
-    state_text(index, &owners->instance, stated->instance);
-    state_text(index, &owners->function, stated->function);
+    take_text(index, &owners->module, stated->module);
+    take_text(index, &owners->instance, stated->instance);
+    take_text(index, &owners->function, stated->function);
     owners->phase = stated->phase == PHASE_OTHER ? owners->phase : stated->phase;
 }
 

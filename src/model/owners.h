@@ -45,3 +45,7 @@ void owners_release(struct owner_index *index);
 struct owners owners_of(struct owner_index *index, uint32_t span);
 
 struct text owners_text(const struct owner_index *index, string_id id);
+
+// Whether an operator of the backward pass starts between the two times, in the track's process.
+bool owners_run_backward(const struct owner_index *index, uint32_t track, int64_t after_ns,
+                         int64_t before_ns);

@@ -45,4 +45,5 @@ enum purpose {
 
     // Of memory.
     PURPOSE_OUT_OF_MEMORY,
+    PURPOSE_MAKES_PARAMETERS, // it builds a module, or moves one to a device
 };

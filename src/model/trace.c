@@ -148,6 +148,7 @@ static void visit_blocks(const struct trace *trace, void (*visit)(void *block)) 
                       trace->waves.types.items,
                       trace->arguments.items,
                       trace->argument_list_ends.items,
+                      trace->function_of_stack.items,
                       trace->strings.texts.items,
                       trace->strings.slots};
     for (size_t index = 0; index < COUNT_OF(others); index++) {

@@ -264,6 +264,9 @@ struct trace {
 
     ARRAY(struct argument) arguments;
     index_array argument_list_ends; // list n is arguments[ends[n - 1], ends[n]); list 0 is empty
+    // By the id of a call stack that is an argument: its innermost frame of the user's code. The
+    // vocabulary sets it, as far as the last such id, and it is not stored.
+    ARRAY(string_id) function_of_stack;
 };
 
 // Work on a device that has no children.

@@ -11,7 +11,7 @@
 
 // Arguments are the one table of SQL's that is not in the schema.
 #define TABLE_ARGUMENTS TABLE_COUNT
-#define SQL_MAX_COLUMNS 24
+#define SQL_MAX_COLUMNS 28
 #define ID_COLUMN 0
 
 // Where a stored column's cells are.
@@ -56,6 +56,8 @@ struct sql_model {
     uint32_t *depths;
     bool sets_async_apart; // known once the self times are
     step_time_array steps;
+    struct sql_owners *owners;
+    int64_t *backlogs_ns; // by track
     uint32_t *row_of_frame; // by the model's frame
     struct wave_profile waves;
     int64_t *state_cycles; // when each row of wave_states begins

@@ -30,6 +30,7 @@ static int authorize(void *context, int action, const char *first, const char *s
     if (needs && action == SQLITE_READ) {
         needs->has_arguments |= sqlite3_stricmp(first, arguments_view.name) == 0;
         needs->has_frames |= sqlite3_stricmp(first, frames_view.name) == 0;
+        needs->has_owners |= second && sql_follows_operators(second);
     } else if (needs && action == SQLITE_FUNCTION) {
         needs->has_arguments |= sqlite3_stricmp(second, ARGUMENT_FUNCTION) == 0;
     }

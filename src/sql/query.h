@@ -21,7 +21,7 @@ struct query *query_start(struct sql_model *model, const char *script, struct er
 
 // What must be kept as the trace is read.
 struct query_needs {
-    bool has_arguments, has_frames;
+    bool has_arguments, has_frames, has_owners;
 };
 
 // Tries the SQL's first statement on tables without rows, so that a mistake is found before a long

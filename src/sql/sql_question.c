@@ -33,6 +33,7 @@ static bool prepare(struct request *request, struct error *error) {
         return false;
     }
     request->reading.arguments.keeps_all = needs.has_arguments || is_saving(request);
+    request->reading.arguments.keeps_operators = needs.has_owners;
     request->reading.arguments.key = needs.has_frames ? CPU_TIME_ARGUMENT : NULL;
     return true;
 }

@@ -91,9 +91,28 @@ static const struct column spans[] = {
     SHOWN("label.role"),
     COMPUTED_COLUMN("cache", give_cache, "hit or miss", AS_WORD, .path = "label"),
     COMPUTED_COLUMN("is_work", give_is_work, "it enters shares of time", AS_FLAG),
+    COMPUTED_COLUMN("operator", sql_give_operator, "the innermost around it or its launch", AS_TEXT),
+    COMPUTED_COLUMN("operator_id", sql_give_operator_span, "that operator, if it ran in this trace", AS_ROW(TABLE_SPANS)),
+    COMPUTED_COLUMN("module", sql_give_module, "the innermost module's class", AS_TEXT),
+    COMPUTED_COLUMN("instance", sql_give_instance, "that module's place in the model", AS_TEXT),
+    COMPUTED_COLUMN("function", sql_give_function, "the user's innermost Python function", AS_TEXT),
+    COMPUTED_COLUMN("annotation", sql_give_annotation, "the innermost, or the one that waits for it", AS_TEXT),
+    COMPUTED_COLUMN("phase", sql_give_phase, "the part of a training step", AS_WORD),
+    COMPUTED_COLUMN("work_kind", sql_give_work_kind, "what a device's work or an operator computes", AS_WORD),
+    COMPUTED_COLUMN("step", sql_give_step, "the number of the step that began or launched it", AS_NUMBER),
 };
 
 const struct table_type spans_view = {.columns = spans, .column_count = COUNT_OF(spans)};
+
+bool sql_follows_operators(const char *column) {
+    for (const struct column *own = spans; own < spans + COUNT_OF(spans); own++) {
+        if (own->name && strcmp(own->name, column) == 0) {
+            return own->compute == sql_give_module || own->compute == sql_give_instance ||
+                   own->compute == sql_give_function || own->compute == sql_give_phase;
+        }
+    }
+    return false;
+}
 
 // A whole number that is too large for 64 bits stays text, which keeps all of its digits.
 // Syntax: JSON.

@@ -12,7 +12,7 @@ const char *owners_explain_absence(const struct trace *trace, bool wants_modules
         traits |= (stated->module != EMPTY_STRING ? TRAIT_MODULE : 0) |
                   (stated->function != EMPTY_STRING ? TRAIT_PYTHON_FRAME : 0);
     }
-    bool has_frames = traits & TRAIT_PYTHON_FRAME;
+    bool has_frames = traits & TRAIT_PYTHON_FRAME || trace->function_of_stack.count > 0;
     if (wants_modules && !(traits & TRAIT_MODULE)) {
         return has_frames ? "The trace has Python functions but no call of a module; try --group "
                             "function."

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "questions/common/coverage.h"
+#include "questions/memory/owners.h"
 #include "questions/memory/physical.h"
 #include "questions/memory/rows.h"
 #include "questions/question.h"
@@ -12,6 +13,9 @@ enum memory_rows {
     ROW_PER_SPAN,
     ROW_PER_CATEGORY,
     ROW_PER_MOMENT,
+    ROW_PER_MODULE,
+    ROW_PER_INSTANCE,
+    ROW_PER_FUNCTION,
 };
 
 struct device_curve {
@@ -37,6 +41,7 @@ struct memory_answer {
     const struct logical_memory *logical; // NULL if none is selected, as is the next
     const struct physical_memory *physical;
     struct table rows;
+    const char *owners_note; // or NULL
     struct coverage coverage;
 };
 

@@ -95,24 +95,32 @@ static void add_to_group(struct memory_group *group, const struct block_row *row
     }
 }
 
+bool memory_add_to_group(const struct memory_replay *memory, const struct allocated_block *block,
+                         struct text name, struct memory_group *group) {
+    struct block_row row = describe(memory, block);
+    if (name.bytes && selection_matches(memory->selection, name)) {
+        row.name = name;
+    }
+    if (!is_selected(memory, &row)) {
+        return false;
+    }
+    group->device = row.device;
+    group->name = name;
+    add_to_group(group, &row);
+    return true;
+}
+
 struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_span) {
     ARRAY(struct memory_group) groups = {0};
     struct map indices = {0};
     ARRAY_EACH (const struct allocated_block, block, memory->blocks) {
-        struct block_row row = describe(memory, block);
-        if (!is_selected(memory, &row)) {
-            continue;
-        }
         string_id name = is_by_span ? span_name(memory->trace, block->span)
                                     : block_allocation(memory, block)->category;
-        uint32_t *index = map_at(&indices, block->device, name);
-        if (*index == NO_INDEX) {
-            *index = (uint32_t)groups.count;
-            array_push(groups, (struct memory_group){.device = row.device,
-                                                     .name = known_text(memory->trace, name)});
-        }
-        add_to_group(&groups.items[*index], &row);
+        uint32_t index = map_intern(&indices, block->device, name, groups.count);
+        array_extend(groups, (size_t)index + 1, (struct memory_group){0});
+        memory_add_to_group(memory, block, known_text(memory->trace, name), &groups.items[index]);
     }
+    ARRAY_KEEP(struct memory_group, group, groups, group->allocation_count > 0);
     array_sort(groups, holds_more);
     return table_create(is_by_span ? &memory_span_type : &memory_category_type, groups.items,
                         groups.count);

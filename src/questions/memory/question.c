@@ -1,3 +1,4 @@
+#include "questions/common/absent_owners.h"
 #include "questions/memory/answer.h"
 
 #define DEFAULT_TIMELINE_POINTS 200
@@ -28,6 +29,10 @@ static struct table list_rows(const struct memory_replay *memory, const struct r
     if (rows == ROW_PER_MOMENT) {
         return list_moments(memory, request->limit);
     }
+    if (rows >= ROW_PER_MODULE) {
+        enum memory_owner owner = (enum memory_owner)(rows - ROW_PER_MODULE);
+        return table_limited(memory_group_by_owner(memory, owner), request->limit);
+    }
     if (rows == ROW_PER_ALLOCATION) {
         return memory_list_blocks(memory, BLOCKS_ALL, request_choice(request, "sort"),
                                   request->limit)
@@ -50,6 +55,12 @@ static void describe_replay(struct logical_memory *logical, const struct request
     logical->never_freed = memory_list_blocks(memory, BLOCKS_NEVER_FREED, order, request->limit);
 }
 
+static bool prepare(struct request *request, struct error *error) {
+    (void)error;
+    request->reading.arguments.keeps_operators = request_choice(request, "group") >= ROW_PER_MODULE;
+    return true;
+}
+
 static bool answer_memory(struct answer *answer, struct error *error) {
     const struct request *request = answer->request;
     const char *device = request_text(request, "device");
@@ -65,7 +76,10 @@ static bool answer_memory(struct answer *answer, struct error *error) {
     if (physical.devices.count > 0) {
         result.physical = memory_copy(&physical, 1, sizeof physical);
     }
-    answer->type = &memory_answer_types[request_choice(request, "group")];
+    enum memory_rows rows = request_choice(request, "group");
+    result.owners_note = owners_explain_absence(
+        answer->trace, rows == ROW_PER_MODULE || rows == ROW_PER_INSTANCE, rows == ROW_PER_FUNCTION);
+    answer->type = &memory_answer_types[rows];
     answer->main_table = result.rows = list_rows(&logical.replay, request);
     answer_keep(answer, &result);
     return !device || result.logical || result.physical ||
@@ -81,7 +95,7 @@ static const struct option_type memory_options[] = {
     SORT_OPTION([BLOCKS_BY_BYTES] = "bytes", [BLOCKS_BY_LIFETIME] = "lifetime",
                 [BLOCKS_BY_START] = "start"),
     GROUP_OPTION([ROW_PER_ALLOCATION] = "allocation", [ROW_PER_SPAN] = "span",
-                 [ROW_PER_CATEGORY] = "category", [ROW_PER_MOMENT] = "time"),
+                 [ROW_PER_CATEGORY] = "category", [ROW_PER_MOMENT] = "time", [ROW_PER_MODULE] = "module", [ROW_PER_INSTANCE] = "instance", [ROW_PER_FUNCTION] = "function"),
     RANGE_OPTIONS,
     STEP_OPTION,
     MATCH_OPTIONS,
@@ -96,7 +110,7 @@ const struct question memory_question = {
             .purpose = "peaks, and what was live",
             .description =
                 "Replays the allocations of each device: its peak, what was live then and which "
-                "span allocated it, what was never freed, and lifetimes. Samples of physical "
+                "span, module or function allocated it, what was never freed, and lifetimes. Samples of physical "
                 "memory are shown apart, and a tensor's shape never counts as an allocation.",
             .options = memory_options,
         },
@@ -104,7 +118,8 @@ const struct question memory_question = {
     .type = &memory_answer_types[ROW_PER_ALLOCATION],
     .other_types = (const struct table_type *const[]){&memory_answer_types[ROW_PER_SPAN],
                                                       &memory_answer_types[ROW_PER_CATEGORY],
-                                                      &memory_answer_types[ROW_PER_MOMENT], NULL},
+                                                      &memory_answer_types[ROW_PER_MOMENT], &memory_answer_types[ROW_PER_MODULE], &memory_answer_types[ROW_PER_INSTANCE], &memory_answer_types[ROW_PER_FUNCTION], NULL},
+    .prepare = prepare,
     .answer = answer_memory,
     .write_text = memory_write_text,
     .page_sections = memory_page_sections,

@@ -43,6 +43,11 @@ struct memory_group {
     int64_t at_peak_count, at_peak_bytes, never_freed_bytes;
 };
 
+// Counts the block in the group with that name, and returns true, if the block is selected. The
+// selection's text is looked for in that name too.
+bool memory_add_to_group(const struct memory_replay *memory, const struct allocated_block *block,
+                         struct text name, struct memory_group *group);
+
 // Those with most at the peak come first.
 struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_span);
 

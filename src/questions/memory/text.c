@@ -85,12 +85,32 @@ static bool has_category(const struct table *groups) {
     return false;
 }
 
+static void write_owner_notes(const struct terminal *terminal, const struct memory_answer *result) {
+    const struct memory_replay *memory = &result->logical->replay;
+    struct buffer words = {0};
+    if (memory->devices.count > 1) {
+        buffer_append(&words, TEXT("The peak is that of all devices together; see --device. "));
+    }
+    if (memory->peak.unitemised_bytes > 0) {
+        buffer_printf(&words,
+                      "Another %s at the peak has no recorded allocation, and so no owner. "
+                      "Parameters and optimizer state are among it, unless the recording began "
+                      "before they were made. ",
+                      units_bytes(memory->peak.unitemised_bytes).text);
+    }
+    buffer_append(&words, text_of(result->owners_note ? result->owners_note : ""));
+    if (words.length > 0) {
+        buffer_append_byte(terminal->out, '\n');
+        terminal_write_paragraph(terminal, 0, &words);
+    }
+}
+
 static void write_logical(const struct terminal *terminal, const struct memory_answer *result,
                           const struct request *request) {
     static const char *const titles[] = {[ROW_PER_ALLOCATION] = "Lifetimes",
                                          [ROW_PER_SPAN] = "By span",
                                          [ROW_PER_CATEGORY] = "By category",
-                                         [ROW_PER_MOMENT] = "Over time"};
+                                         [ROW_PER_MOMENT] = "Over time", [ROW_PER_MODULE] = "By module", [ROW_PER_INSTANCE] = "By instance", [ROW_PER_FUNCTION] = "By function"};
     const struct logical_memory *logical = result->logical;
     const struct memory_replay *memory = &logical->replay;
     section_write_table(terminal, "Logical memory",
@@ -114,6 +134,9 @@ static void write_logical(const struct terminal *terminal, const struct memory_a
         write_blocks(terminal, "Never freed", &logical->never_freed);
     }
     section_write_table(terminal, titles[rows], result->rows);
+    if (rows >= ROW_PER_MODULE) {
+        write_owner_notes(terminal, result);
+    }
 }
 
 static void write_absence(const struct terminal *terminal, const char *title,

@@ -1,6 +1,8 @@
 #include "read/vocabulary/owners.h"
 
 #include "base/words.h"
+#include "model/operators.h"
+#include "model/purposes.h"
 #include "read/texts.h"
 
 #define MODULE_PREFIX "nn.Module: "
@@ -89,6 +91,39 @@ static void mark_frame(struct label *label, struct text name) {
     label->traits |= TRAIT_PYTHON_FRAME | (is_users ? TRAIT_USER_CODE : 0);
     label->phase = (uint8_t)phase_of_frame(path, function, is_users);
     label->owner_name = label->name;
+    if (text_starts_with(path, TEXT("torch/nn/modules/")) &&
+        EQUALS_ANY(function, "__init__", "_apply")) {
+        label->purpose = PURPOSE_MAKES_PARAMETERS;
+    }
+}
+
+static string_id find_users_frame(struct trace *trace, struct text stack) {
+    while (stack.length > 0) {
+        struct text frame = take_until(&stack, ';');
+        if (text_holds(frame, TEXT("): ")) &&
+            is_users_frame(path_in_package(frame), after_last(frame, ' '))) {
+            return strings_intern(&trace->strings, frame);
+        }
+    }
+    return EMPTY_STRING;
+}
+
+void mark_call_stacks(struct trace *trace) {
+    string_id key = strings_find(&trace->strings, text_of(operator_key_name(OPERATOR_CALL_STACK)));
+    if (key == NO_INDEX) {
+        return;
+    }
+    bool *is_done = memory_allocate(strings_count(&trace->strings), sizeof *is_done);
+    ARRAY_EACH (const struct argument, argument, trace->arguments) {
+        string_id stack = (string_id)argument->value;
+        if (argument->key == key && argument->type == ARGUMENT_STRING && !is_done[stack]) {
+            is_done[stack] = true;
+            array_extend(trace->function_of_stack, (size_t)stack + 1, EMPTY_STRING);
+            trace->function_of_stack.items[stack] =
+                find_users_frame(trace, trace_text(trace, stack));
+        }
+    }
+    memory_free(is_done);
 }
 
 // The engine's span is around the node's own, which is named like "MulBackward0".

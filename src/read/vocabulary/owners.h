@@ -6,6 +6,9 @@
 // Marks modules, Python's frames, operators and phases. The label must have its other traits.
 void mark_owner(struct trace *trace, struct label *label);
 
+// Fills the trace's `function_of_stack`.
+void mark_call_stacks(struct trace *trace);
+
 enum work_kind kind_of_operator(struct text name);
 enum work_kind kind_of_kernel(struct text name);
 

@@ -274,6 +274,7 @@ void vocabulary_mark_labels(struct trace *trace) {
         track->number = parse_count(after_last(trace_text(trace, track->id), ' '));
     }
     mark_inputs(trace);
+    mark_call_stacks(trace);
 }
 
 enum operation vocabulary_operation(struct text name) {
