@@ -285,7 +285,8 @@ bool backward_recomputes(const struct backward_links *links, uint32_t node, uint
            span <= links->recomputed.items[index].last;
 }
 
-int64_t backward_first_start(const struct backward_links *links, uint32_t process, int64_t after_ns) {
+int64_t backward_first_start(const struct backward_links *links, uint32_t process,
+                             int64_t after_ns) {
     struct numbered_span key = {.process = process, .start_ns = after_ns};
     size_t next;
     SEARCH_FIRST(next, 0, links->nodes.count, starts_earlier(&key, &links->nodes.items[next]));

@@ -45,4 +45,5 @@ static inline uint32_t backward_find_forward(const struct backward_links *links,
 bool backward_recomputes(const struct backward_links *links, uint32_t node, uint32_t span);
 
 // When the process's first node after the time starts, or INT64_MAX.
-int64_t backward_first_start(const struct backward_links *links, uint32_t process, int64_t after_ns);
+int64_t backward_first_start(const struct backward_links *links, uint32_t process,
+                             int64_t after_ns);

@@ -74,8 +74,7 @@ struct owner_index *owners_create(const struct trace *trace) {
         .memos = memory_allocate(trace->spans.count, sizeof *index->memos),
         .text_of_label = memory_allocate(trace->labels.count, sizeof(string_id)),
         .annotated_threads = memory_allocate(trace->processes.count, sizeof(index_array)),
-        .stack_key =
-            strings_find(&trace->strings, text_of(operator_key_name(OPERATOR_CALL_STACK))),
+        .stack_key = strings_find(&trace->strings, text_of(operator_key_name(OPERATOR_CALL_STACK))),
         .only_infers = true};
     array_extend(index->settings, (size_t)outside.setting + 1,
                  (struct setting){.annotation = NO_INDEX, .node = NO_INDEX});

@@ -57,7 +57,7 @@ struct sql_model {
     bool sets_async_apart; // known once the self times are
     step_time_array steps;
     struct sql_owners *owners;
-    int64_t *backlogs_ns; // by track
+    int64_t *backlogs_ns;   // by track
     uint32_t *row_of_frame; // by the model's frame
     struct wave_profile waves;
     int64_t *state_cycles; // when each row of wave_states begins

@@ -28,7 +28,10 @@ const take = (address, bytes) => ({ address, bytes });
 
 function node(number, thread, name, ...inside) {
   const args = { "Sequence number": number, "Fwd thread id": thread };
-  return { ...op(`autograd::engine::evaluate_function: ${name}`, { ...op(name, ...inside), args }), args };
+  return {
+    ...op(`autograd::engine::evaluate_function: ${name}`, { ...op(name, ...inside), args }),
+    args,
+  };
 }
 
 /** The events of a program whose parts run one after another. */
@@ -38,7 +41,10 @@ function record(...parts) {
   const visit = (part, tid) => {
     const start = ++now;
     if (part.kernel) {
-      events.push({ ...launch(start, start, 1), tid }, kernel(part.kernel, start, start + 1, part.dur));
+      events.push(
+        { ...launch(start, start, 1), tid },
+        kernel(part.kernel, start, start + 1, part.dur),
+      );
       now += part.dur + 1;
     } else if (part.bytes) {
       const args = { "Device Type": 1, "Device Id": 0, Addr: part.address, Bytes: part.bytes };
@@ -62,7 +68,10 @@ const TRAINING = record(
       "Net_0",
       frame(
         "net.py(5): forward",
-        module("Linear_0", frame("torch/nn/linear.py(1): forward", numbered(7, "aten::mm", work("a", 10)))),
+        module(
+          "Linear_0",
+          frame("torch/nn/linear.py(1): forward", numbered(7, "aten::mm", work("a", 10))),
+        ),
         module("Linear_1", numbered(8, "aten::mm", work("b", 20))),
         frame("contextlib.py(3): inner", numbered(9, "aten::relu_", work("c", 1))),
       ),
@@ -73,7 +82,12 @@ const TRAINING = record(
         2,
         node(9, 1, "ReluBackward0", op("aten::threshold_backward", work("d", 2))),
         node(8, 1, "MmBackward0", op("aten::mm", work("e", 40))),
-        node(7, 1, "MmBackward0", op("aten::mm", work("f", 30), work("ncclDevKernel_AllReduce", 50))),
+        node(
+          7,
+          1,
+          "MmBackward0",
+          op("aten::mm", work("f", 30), work("ncclDevKernel_AllReduce", 50)),
+        ),
         node(6, 1, "MmBackward0", op("aten::mm", work("early", 3))),
       ),
     ),
@@ -94,21 +108,40 @@ test("backward work belongs to the forward operator's module and function", () =
     "train.py(10): train": 5,
     "(no function)": 3,
   });
-  assert.deepEqual(timesOf(TRAINING, "phase"), { forward: 31, backward: 75, communication: 50, optimizer: 5 });
-  assert.deepEqual(timesOf(TRAINING, "kind"), { matmul: 103, elementwise: 3, communication: 50, optimizer: 5 });
+  assert.deepEqual(timesOf(TRAINING, "phase"), {
+    forward: 31,
+    backward: 75,
+    communication: 50,
+    optimizer: 5,
+  });
+  assert.deepEqual(timesOf(TRAINING, "kind"), {
+    matmul: 103,
+    elementwise: 3,
+    communication: 50,
+    optimizer: 5,
+  });
   assert.equal(ownersOf(TRAINING, "annotation").e, "the way back");
 });
 
 test("groups combine, and a row has a key for each", () => {
   const rows = rowsOf(TRAINING, "module,phase");
-  assert.deepEqual(columns(rows, "label", "module", "phase", "count", "gpu_ns", "kind").slice(0, 4), [
-    ["Linear / backward", "Linear", "backward", 2, 70000, undefined],
-    ["Linear / communication", "Linear", "communication", 1, 50000, undefined],
-    ["Linear / forward", "Linear", "forward", 2, 30000, undefined],
-    ["(no module) / optimizer", null, "optimizer", 1, 5000, undefined],
-  ]);
-  assert.match(text("gpu", TRAINING, "--group", "phase,module"), /^phase +module +count.*\nbackward +Linear +2 /m);
-  assert.deepEqual(timesOf(TRAINING, "phase,module", "--match", "Net"), { "forward / Net": 1, "backward / Net": 2 });
+  assert.deepEqual(
+    columns(rows, "label", "module", "phase", "count", "gpu_ns", "kind").slice(0, 4),
+    [
+      ["Linear / backward", "Linear", "backward", 2, 70000, undefined],
+      ["Linear / communication", "Linear", "communication", 1, 50000, undefined],
+      ["Linear / forward", "Linear", "forward", 2, 30000, undefined],
+      ["(no module) / optimizer", null, "optimizer", 1, 5000, undefined],
+    ],
+  );
+  assert.match(
+    text("gpu", TRAINING, "--group", "phase,module"),
+    /^phase +module +count.*\nbackward +Linear +2 /m,
+  );
+  assert.deepEqual(timesOf(TRAINING, "phase,module", "--match", "Net"), {
+    "forward / Net": 1,
+    "backward / Net": 2,
+  });
   assert.deepEqual(timesOf(TRAINING, "kind,kind"), timesOf(TRAINING, "kind"));
   assertRefused(["gpu", TRAINING, "--group", "module,thread"], /thread stands alone/);
   assertRefused(["gpu", TRAINING, "--group", "module,layer"], /not "layer"/);
@@ -118,7 +151,10 @@ test("groups combine, and a row has a key for each", () => {
 test("a converted trace has the same owners", () => {
   const path = join(writeFolder(), "run.weft");
   text("convert", TRAINING, "-o", path);
-  assert.deepEqual(rowsOf(path, "instance,function,phase"), rowsOf(TRAINING, "instance,function,phase"));
+  assert.deepEqual(
+    rowsOf(path, "instance,function,phase"),
+    rowsOf(TRAINING, "instance,function,phase"),
+  );
 });
 
 test("a number is that of the latest operator, on the thread that the node names", () => {
@@ -134,8 +170,13 @@ test("a number is that of the latest operator, on the thread that the node names
 });
 
 test("a flow links a node that has no number", () => {
-  const trace = record(module("Conv_0", op("aten::conv2d")), onThread(2, op("ConvBackward0", work("a"))));
-  const [from, to] = ["aten::conv2d", "ConvBackward0"].map((name) => trace.find((one) => one.name === name));
+  const trace = record(
+    module("Conv_0", op("aten::conv2d")),
+    onThread(2, op("ConvBackward0", work("a"))),
+  );
+  const [from, to] = ["aten::conv2d", "ConvBackward0"].map((name) =>
+    trace.find((one) => one.name === name),
+  );
   const end = (ph, { ts, tid }) => event(ph, "fwdbwd", ts, { tid, id: 1, cat: "fwdbwd", bp: "e" });
   assert.deepEqual(ownersOf([...trace, end("s", from), end("f", to)], "module"), { a: "Conv" });
 });
@@ -144,19 +185,31 @@ test("recomputation has its module's place, and a counter of its own", () => {
   const inner = (name) => module("Inner_0", numbered(1, "aten::mm", work(name)));
   const trace = record(
     module("Net_0", module("Stem_0", numbered(1, "aten::mm"))),
-    module("Net_0", numbered(2, "CheckpointFunction", module("Inner_0", op("aten::mm", work("first"))))),
+    module(
+      "Net_0",
+      numbered(2, "CheckpointFunction", module("Inner_0", op("aten::mm", work("first")))),
+    ),
     onThread(
       2,
-      node(2, 1, "CheckpointFunctionBackward", inner("again"), node(1, 2, "MmBackward0", work("back"))),
+      node(
+        2,
+        1,
+        "CheckpointFunctionBackward",
+        inner("again"),
+        node(1, 2, "MmBackward0", work("back")),
+      ),
       node(1, 1, "MmBackward0", work("stem")),
     ),
   );
-  assert.deepEqual(columns(rowsOf(trace, "name,instance,phase", "--sort", "label"), "label").flat(), [
-    "again / Net_0/Inner_0 / recomputation",
-    "back / Net_0/Inner_0 / backward",
-    "first / Net_0/Inner_0 / forward",
-    "stem / Net_0/Stem_0 / backward",
-  ]);
+  assert.deepEqual(
+    columns(rowsOf(trace, "name,instance,phase", "--sort", "label"), "label").flat(),
+    [
+      "again / Net_0/Inner_0 / recomputation",
+      "back / Net_0/Inner_0 / backward",
+      "first / Net_0/Inner_0 / forward",
+      "stem / Net_0/Stem_0 / backward",
+    ],
+  );
 });
 
 test("without stacks, numbers tell recomputation, and a pass that builds a graph is none", () => {
@@ -177,9 +230,15 @@ test("without stacks, numbers tell recomputation, and a pass that builds a graph
 
 test("an optimizer's closure runs both passes, and a range names the pass of another thread", () => {
   const closure = [op("aten::mm", work("a")), onThread(2, node(1, 1, "MmBackward0", work("b")))];
-  const stepped = record(range("Optimizer.step#Adam.step", ...closure, op("aten::add_", work("c"))));
+  const stepped = record(
+    range("Optimizer.step#Adam.step", ...closure, op("aten::add_", work("c"))),
+  );
   assert.deepEqual(ownersOf(stepped, "phase"), { a: "forward", b: "backward", c: "optimizer" });
-  const ranges = record(range("forward", work("a")), range("backward", onThread(2, work("b"))), work("c"));
+  const ranges = record(
+    range("forward", work("a")),
+    range("backward", onThread(2, work("b"))),
+    work("c"),
+  );
   assert.deepEqual(ownersOf(ranges, "phase"), { a: "forward", b: "backward", c: "other" });
 });
 
@@ -189,7 +248,9 @@ test("operators that are ranges are linked by their seq", () => {
     module("Linear_0", ranged(3, "aten::addmm", work("a"))),
     onThread(2, ranged(3, "AddmmBackward0", range("aten::mm", work("b", 2)))),
   );
-  assert.deepEqual(timesOf(trace, "module,phase,kind"), {
+  const path = join(writeFolder(), "ranges.weft");
+  text("convert", trace, "-o", path);
+  assert.deepEqual(timesOf(path, "module,phase,kind"), {
     "Linear / forward / matmul": 1,
     "Linear / backward / matmul": 2,
   });
@@ -212,8 +273,13 @@ test("a function is neither PyTorch's nor Python's", () => {
     "threading_tools.py(1): run",
     "/home/me/my torch/os.py(2): main",
   ];
-  const trace = record(frame("main.py(1): main", ...[...others, ...users].map((name) => frame(name, work(name)))));
-  const expected = [...others.map((name) => [name, "main.py(1): main"]), ...users.map((name) => [name, name])];
+  const trace = record(
+    frame("main.py(1): main", ...[...others, ...users].map((name) => frame(name, work(name)))),
+  );
+  const expected = [
+    ...others.map((name) => [name, "main.py(1): main"]),
+    ...users.map((name) => [name, name]),
+  ];
   assert.deepEqual(ownersOf(trace, "function"), Object.fromEntries(expected));
 });
 
@@ -261,7 +327,11 @@ const KINDS = {
     "triton_poi_fused_convolution_relu_0",
     "loop_add_fusion_1",
   ],
-  reduction: ["aten::max_pool2d_with_indices", "void at::native::reduce_kernel<512, 1>(R)", "input_reduce_fusion"],
+  reduction: [
+    "aten::max_pool2d_with_indices",
+    "void at::native::reduce_kernel<512, 1>(R)",
+    "input_reduce_fusion",
+  ],
   copy: ["aten::cat", "aten::copy_", "void cudnn::ops::nchwToNhwcKernel<float>(float*)"],
   communication: ["ncclDevKernel_ReduceScatter_Sum_bf16_RING_LL"],
   optimizer: ["aten::_foreach_addcdiv_", "aten::_fused_adamw_", "multi_tensor_apply_kernel"],
@@ -271,16 +341,30 @@ const KINDS = {
 test("a kind comes from the operator, and else from the kernel's name", () => {
   const cases = Object.entries(KINDS).flatMap(([kind, names]) => names.map((name) => [name, kind]));
   const isOperator = (name) => /^\w+::\w+$/.test(name);
-  const parts = cases.map(([name], index) => (isOperator(name) ? op(name, work(`k${index}`)) : work(name)));
+  const parts = cases.map(([name], index) =>
+    isOperator(name) ? op(name, work(`k${index}`)) : work(name),
+  );
   const rows = rowsOf(record(...parts), "op,name,kind");
-  assert.deepEqual(Object.fromEntries(rows.map((row) => [row.op ?? row.name, row.kind])), Object.fromEntries(cases));
-  const mixed = record(op("aten::cudnn_convolution", work("volta_sgemm_64x64_nn")), op("my::op", work("sgemm")));
-  assert.deepEqual(ownersOf(mixed, "kind"), { volta_sgemm_64x64_nn: "convolution", sgemm: "matmul" });
+  assert.deepEqual(
+    Object.fromEntries(rows.map((row) => [row.op ?? row.name, row.kind])),
+    Object.fromEntries(cases),
+  );
+  const mixed = record(
+    op("aten::cudnn_convolution", work("volta_sgemm_64x64_nn")),
+    op("my::op", work("sgemm")),
+  );
+  assert.deepEqual(ownersOf(mixed, "kind"), {
+    volta_sgemm_64x64_nn: "convolution",
+    sgemm: "matmul",
+  });
 });
 
 test("a trace without stacks says how to record them", () => {
   const bare = record(op("aten::mm", work("a")));
-  assert.match(text("gpu", bare, "--group", "module"), /no modules.*\swith_stack=True|profile\(with_stack=True\)/s);
+  assert.match(
+    text("gpu", bare, "--group", "module"),
+    /no modules.*\swith_stack=True|profile\(with_stack=True\)/s,
+  );
   assert.match(json("gpu", bare, "--group", "function").owners_note, /no Python functions/);
   assert.equal(json("gpu", bare, "--group", "kind").owners_note, undefined);
   assert.equal(json("gpu", TRAINING, "--group", "module,function").owners_note, undefined);
@@ -290,10 +374,33 @@ test("SQL has the owners and the step", () => {
   const query = `select name, operator, module, instance, function, annotation, phase, work_kind, step
     from spans where name in ('e', 'g') order by name`;
   const end = TRAINING.find(({ name }) => name === "Optimizer.step#SGD.step").ts - 0.5;
-  assert.deepEqual(json("sql", [...TRAINING, { ...step(4, 0, end), tid: 5 }], query).rows.map(Object.values), [
-    ["e", "aten::mm", "Linear", "Net_0/Linear_1", "net.py(5): forward", "the way back", "backward", "matmul", 4],
-    ["g", "aten::_foreach_add_", null, null, "train.py(10): train", "Optimizer.step#SGD.step", "optimizer", "optimizer", null],
-  ]);
+  assert.deepEqual(
+    json("sql", [...TRAINING, { ...step(4, 0, end), tid: 5 }], query).rows.map(Object.values),
+    [
+      [
+        "e",
+        "aten::mm",
+        "Linear",
+        "Net_0/Linear_1",
+        "net.py(5): forward",
+        "the way back",
+        "backward",
+        "matmul",
+        4,
+      ],
+      [
+        "g",
+        "aten::_foreach_add_",
+        null,
+        null,
+        "train.py(10): train",
+        "Optimizer.step#SGD.step",
+        "optimizer",
+        "optimizer",
+        null,
+      ],
+    ],
+  );
 });
 
 test("remembered owners are those that a plain walk finds, in seeded programs", () => {
@@ -328,7 +435,10 @@ test("a very deep nest costs no more than its spans", () => {
 
 test("bytes at the peak have an owner and a use", () => {
   const trace = record(
-    frame("main.py(1): main", frame("torch/nn/modules/linear.py(9): __init__", op("aten::empty", take(1, 1000)))),
+    frame(
+      "main.py(1): main",
+      frame("torch/nn/modules/linear.py(9): __init__", op("aten::empty", take(1, 1000))),
+    ),
     range("Optimizer.step#Adam.step", op("aten::zeros", take(2, 2000)), take(3, 1), take(3, -1)),
     module("A_0", numbered(1, "aten::mm", take(4, 400))),
     module("B_0", numbered(2, "aten::mm", take(5, 50))),
@@ -340,16 +450,21 @@ test("bytes at the peak have an owner and a use", () => {
     ),
     range("Optimizer.zero_grad#Adam.zero_grad", take(6, -600), take(8, -80)),
   );
-  const keys = ["at_peak", "parameter", "gradient", "optimizer", "activation", "other"].map((key) => `${key}_bytes`);
+  const keys = ["at_peak", "parameter", "gradient", "optimizer", "activation", "other"].map(
+    (key) => `${key}_bytes`,
+  );
   assert.deepEqual(columns(json("memory", trace, "--group", "module").rows, "module", ...keys), [
     [null, 3000, 1000, 0, 2000, 0, 0],
     ["B", 657, 0, 600, 0, 50, 7],
     ["A", 480, 0, 80, 0, 400, 0],
   ]);
-  assert.deepEqual(columns(json("memory", trace, "--group", "function").rows, "function", "at_peak_bytes"), [
-    [null, 3137],
-    ["main.py(1): main", 1000],
-  ]);
+  assert.deepEqual(
+    columns(json("memory", trace, "--group", "function").rows, "function", "at_peak_bytes"),
+    [
+      [null, 3137],
+      ["main.py(1): main", 1000],
+    ],
+  );
 });
 
 const pytorch = (name) => realTrace(`pytorch/${name}.json.gz`);
@@ -366,11 +481,20 @@ const reported = (name) =>
 
 test("Qwen's modules and kinds are those of outside reports", REAL, () => {
   const modules = timesOf(pytorch("h100-qwen-full"), "module");
-  for (const [name, time] of Object.entries({ Qwen2Attention: 12441.5, Linear: 8997.8, Qwen2RMSNorm: 7378.0 })) {
+  for (const [name, time] of Object.entries({
+    Qwen2Attention: 12441.5,
+    Linear: 8997.8,
+    Qwen2RMSNorm: 7378.0,
+  })) {
     assertNear(modules[name], time, 0.06, name);
   }
   const kinds = timesOf(pytorch("h100-qwen-full"), "kind", "--launched-only");
-  assertNear(kinds.elementwise, 17361 + 1.5, 1, "elementwise, with the arange that TraceLens leaves out");
+  assertNear(
+    kinds.elementwise,
+    17361 + 1.5,
+    1,
+    "elementwise, with the arange that TraceLens leaves out",
+  );
   assertNear(kinds.matmul, 9001, 0.5, "matmul");
   assertNear(kinds.reduction, 747, 0.5, "reduction");
   assertNear(kinds.attention + kinds.copy, 4796 - 1.5, 1, "the others");
@@ -393,7 +517,9 @@ test("recomputed operators are TraceLens's", REAL, () => {
     where kind in ('kernel', 'copy') and launch_id not null group by 1, 2`;
   const { rows } = json("sql", pytorch("mi300-resnet-rccl"), query);
   for (const [name, , again, , time] of reported("mi300-resnet-rccl")) {
-    const row = rows.find((one) => one.operator === name && Boolean(one.again) === (again === "True"));
+    const row = rows.find(
+      (one) => one.operator === name && Boolean(one.again) === (again === "True"),
+    );
     assertNear(row?.ns / 1000, Number(time), 0.1, `${name} ${again}`);
   }
 });
@@ -401,7 +527,10 @@ test("recomputed operators are TraceLens's", REAL, () => {
 test("an operator's call stack names its function, forward and backward", REAL, () => {
   const rows = rowsOf(pytorch("v100-resnet50-2021"), "function,phase,kind", "--launched-only");
   const convolutions = rows.filter(({ kind }) => kind === "convolution");
-  assert.deepEqual(new Set(convolutions.map(({ phase }) => phase)), new Set(["forward", "backward"]));
+  assert.deepEqual(
+    new Set(convolutions.map(({ phase }) => phase)),
+    new Set(["forward", "backward"]),
+  );
   assert.ok(convolutions.every((row) => row.function?.includes("torchvision/models/resnet.py(")));
 });
 

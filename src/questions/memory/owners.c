@@ -92,10 +92,12 @@ static void add_block(struct owner_tally *tally, const struct allocated_block *b
     array_extend(tally->rows, (size_t)number + 1,
                  (struct memory_owner_row){.label = name.bytes ? name : nobody});
     struct memory_owner_row *row = &tally->rows.items[number];
-    struct next_phases *next = &tally->next.items[memory->trace->tracks.items[first->track].process];
+    struct next_phases *next =
+        &tally->next.items[memory->trace->tracks.items[first->track].process];
     if (memory_add_to_group(memory, block, name, &row->group) &&
         block_is_live_at(block, &memory->peak)) {
-        int64_t *bytes = &row->use_bytes[find_use(memory, tally->index, block, owners.phase, *next)];
+        int64_t *bytes =
+            &row->use_bytes[find_use(memory, tally->index, block, owners.phase, *next)];
         *bytes = add_saturating(*bytes, first->bytes);
     }
     next->forward_ns = owners.phase == PHASE_FORWARD ? first->time_ns : next->forward_ns;

@@ -77,8 +77,9 @@ static bool answer_memory(struct answer *answer, struct error *error) {
         result.physical = memory_copy(&physical, 1, sizeof physical);
     }
     enum memory_rows rows = request_choice(request, "group");
-    result.owners_note = owners_explain_absence(
-        answer->trace, rows == ROW_PER_MODULE || rows == ROW_PER_INSTANCE, rows == ROW_PER_FUNCTION);
+    result.owners_note =
+        owners_explain_absence(answer->trace, rows == ROW_PER_MODULE || rows == ROW_PER_INSTANCE,
+                               rows == ROW_PER_FUNCTION);
     answer->type = &memory_answer_types[rows];
     answer->main_table = result.rows = list_rows(&logical.replay, request);
     answer_keep(answer, &result);
@@ -95,7 +96,9 @@ static const struct option_type memory_options[] = {
     SORT_OPTION([BLOCKS_BY_BYTES] = "bytes", [BLOCKS_BY_LIFETIME] = "lifetime",
                 [BLOCKS_BY_START] = "start"),
     GROUP_OPTION([ROW_PER_ALLOCATION] = "allocation", [ROW_PER_SPAN] = "span",
-                 [ROW_PER_CATEGORY] = "category", [ROW_PER_MOMENT] = "time", [ROW_PER_MODULE] = "module", [ROW_PER_INSTANCE] = "instance", [ROW_PER_FUNCTION] = "function"),
+                 [ROW_PER_CATEGORY] = "category", [ROW_PER_MOMENT] = "time",
+                 [ROW_PER_MODULE] = "module", [ROW_PER_INSTANCE] = "instance",
+                 [ROW_PER_FUNCTION] = "function"),
     RANGE_OPTIONS,
     STEP_OPTION,
     MATCH_OPTIONS,
@@ -110,15 +113,18 @@ const struct question memory_question = {
             .purpose = "peaks, and what was live",
             .description =
                 "Replays the allocations of each device: its peak, what was live then and which "
-                "span, module or function allocated it, what was never freed, and lifetimes. Samples of physical "
+                "span, module or function allocated it, what was never freed, and lifetimes. "
+                "Samples of physical "
                 "memory are shown apart, and a tensor's shape never counts as an allocation.",
             .options = memory_options,
         },
     .schema = "weft.memory/1",
     .type = &memory_answer_types[ROW_PER_ALLOCATION],
-    .other_types = (const struct table_type *const[]){&memory_answer_types[ROW_PER_SPAN],
-                                                      &memory_answer_types[ROW_PER_CATEGORY],
-                                                      &memory_answer_types[ROW_PER_MOMENT], &memory_answer_types[ROW_PER_MODULE], &memory_answer_types[ROW_PER_INSTANCE], &memory_answer_types[ROW_PER_FUNCTION], NULL},
+    .other_types =
+        (const struct table_type *const[]){
+            &memory_answer_types[ROW_PER_SPAN], &memory_answer_types[ROW_PER_CATEGORY],
+            &memory_answer_types[ROW_PER_MOMENT], &memory_answer_types[ROW_PER_MODULE],
+            &memory_answer_types[ROW_PER_INSTANCE], &memory_answer_types[ROW_PER_FUNCTION], NULL},
     .prepare = prepare,
     .answer = answer_memory,
     .write_text = memory_write_text,

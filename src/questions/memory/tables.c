@@ -78,31 +78,42 @@ const struct table_type memory_span_type =
     TABLE_TYPE(memory_group, "memory_span", span_columns, "the allocations in spans of one name");
 
 #define OWNED(key, member, ...) NAMED_COLUMN(key, memory_owner_row, member, __VA_ARGS__)
-#define USE(key, use, meaning, heading, dispensable) \
+#define USE(key, use, meaning, heading, dispensable)                                               \
     OWNED(key, use_bytes[use], meaning, AS_BYTES, HEADED(heading, dispensable))
-#define OWNER_COLUMNS(key, meaning) \
-    OWNED("at_peak_bytes", group.at_peak_bytes, "live at the peak", AS_BYTES, HEADED("at the peak", 0)), \
-    USE("parameter_bytes", USE_PARAMETER, "of that, parameters and buffers", "parameters", 1), \
-    USE("gradient_bytes", USE_GRADIENT, "what outlived the backward pass that made it", "gradients", 1), \
-    USE("optimizer_bytes", USE_OPTIMIZER, "what an optimizer kept between steps", "optimizer", 1), \
-    USE("activation_bytes", USE_ACTIVATION, "what a forward pass made", "activations", 1), \
-    USE("other_bytes", USE_OTHER, "the rest: temporaries, and what cannot be told", "other", 1), \
-    OWNED("at_peak_count", group.at_peak_count, "allocations that were live then", AS_COUNT), \
-    OWNED("never_freed_bytes", group.never_freed_bytes, "live at the end", AS_BYTES, HEADED("never freed", 3)), \
-    OWNED("allocated_bytes", group.allocated_bytes, "the sum of the allocations", AS_BYTES, HEADED("allocated", 4)), \
-    OWNED("allocation_count", group.allocation_count, "of all allocations", AS_COUNT), \
-    OWNED("device", group.device, "that they are on", AS_TEXT, HEADED("device", 0)), \
-    OWNED(key, group.name, meaning, AS_TEXT, OR_NULL), \
-    OWNED("label", label, "the same, or words for having none", AS_TEXT, HEADED(key, 0))
+#define OWNER_COLUMNS(key, meaning)                                                                \
+    OWNED("at_peak_bytes", group.at_peak_bytes, "live at the peak", AS_BYTES,                      \
+          HEADED("at the peak", 0)),                                                               \
+        USE("parameter_bytes", USE_PARAMETER, "of that, parameters and buffers", "parameters", 1), \
+        USE("gradient_bytes", USE_GRADIENT, "what outlived the backward pass that made it",        \
+            "gradients", 1),                                                                       \
+        USE("optimizer_bytes", USE_OPTIMIZER, "what an optimizer kept between steps", "optimizer", \
+            1),                                                                                    \
+        USE("activation_bytes", USE_ACTIVATION, "what a forward pass made", "activations", 1),     \
+        USE("other_bytes", USE_OTHER, "the rest: temporaries, and what cannot be told", "other",   \
+            1),                                                                                    \
+        OWNED("at_peak_count", group.at_peak_count, "allocations that were live then", AS_COUNT),  \
+        OWNED("never_freed_bytes", group.never_freed_bytes, "live at the end", AS_BYTES,           \
+              HEADED("never freed", 3)),                                                           \
+        OWNED("allocated_bytes", group.allocated_bytes, "the sum of the allocations", AS_BYTES,    \
+              HEADED("allocated", 4)),                                                             \
+        OWNED("allocation_count", group.allocation_count, "of all allocations", AS_COUNT),         \
+        OWNED("device", group.device, "that they are on", AS_TEXT, HEADED("device", 0)),           \
+        OWNED(key, group.name, meaning, AS_TEXT, OR_NULL),                                         \
+        OWNED("label", label, "the same, or words for having none", AS_TEXT, HEADED(key, 0))
 
 static const struct column module_columns[] = {OWNER_COLUMNS("module", "its class")};
-static const struct column instance_columns[] = {OWNER_COLUMNS("instance", "its place in the model")};
-static const struct column function_columns[] = {OWNER_COLUMNS("function", "its file, first line and name")};
+static const struct column instance_columns[] = {
+    OWNER_COLUMNS("instance", "its place in the model")};
+static const struct column function_columns[] = {
+    OWNER_COLUMNS("function", "its file, first line and name")};
 
 const struct table_type memory_owner_types[] = {
-    [MEMORY_BY_MODULE] = TABLE_TYPE(memory_owner_row, "memory_module", module_columns, "the allocations of a class of modules"),
-    [MEMORY_BY_INSTANCE] = TABLE_TYPE(memory_owner_row, "memory_instance", instance_columns, "the allocations of one module"),
-    [MEMORY_BY_FUNCTION] = TABLE_TYPE(memory_owner_row, "memory_function", function_columns, "the allocations of a Python function"),
+    [MEMORY_BY_MODULE] = TABLE_TYPE(memory_owner_row, "memory_module", module_columns,
+                                    "the allocations of a class of modules"),
+    [MEMORY_BY_INSTANCE] = TABLE_TYPE(memory_owner_row, "memory_instance", instance_columns,
+                                      "the allocations of one module"),
+    [MEMORY_BY_FUNCTION] = TABLE_TYPE(memory_owner_row, "memory_function", function_columns,
+                                      "the allocations of a Python function"),
 };
 
 static const struct column moment_columns[] = {
@@ -196,9 +207,10 @@ static const struct column by_span[] = {ANSWER_COLUMNS(memory_span_type)};
 static const struct column by_category[] = {ANSWER_COLUMNS(memory_category_type)};
 static const struct column by_time[] = {ANSWER_COLUMNS(memory_moment_type)};
 
-#define OWNER_ANSWER_COLUMNS(owner) \
-    ANSWER_COLUMNS(memory_owner_types[owner]), \
-    COLUMN_OF(memory_answer, owners_note, "how to record the owners that the trace lacks", AS_WORD, OR_ABSENT)
+#define OWNER_ANSWER_COLUMNS(owner)                                                                \
+    ANSWER_COLUMNS(memory_owner_types[owner]),                                                     \
+        COLUMN_OF(memory_answer, owners_note, "how to record the owners that the trace lacks",     \
+                  AS_WORD, OR_ABSENT)
 
 static const struct column by_module[] = {OWNER_ANSWER_COLUMNS(MEMORY_BY_MODULE)};
 static const struct column by_instance[] = {OWNER_ANSWER_COLUMNS(MEMORY_BY_INSTANCE)};
@@ -210,7 +222,10 @@ const struct table_type memory_answer_types[] = {
     [ROW_PER_CATEGORY] =
         TABLE_TYPE(memory_answer, "memory_by_category", by_category, "with --group category"),
     [ROW_PER_MOMENT] = TABLE_TYPE(memory_answer, "memory_by_time", by_time, "with --group time"),
-    [ROW_PER_MODULE] = TABLE_TYPE(memory_answer, "memory_by_module", by_module, "with --group module"),
-    [ROW_PER_INSTANCE] = TABLE_TYPE(memory_answer, "memory_by_instance", by_instance, "with --group instance"),
-    [ROW_PER_FUNCTION] = TABLE_TYPE(memory_answer, "memory_by_function", by_function, "with --group function"),
+    [ROW_PER_MODULE] =
+        TABLE_TYPE(memory_answer, "memory_by_module", by_module, "with --group module"),
+    [ROW_PER_INSTANCE] =
+        TABLE_TYPE(memory_answer, "memory_by_instance", by_instance, "with --group instance"),
+    [ROW_PER_FUNCTION] =
+        TABLE_TYPE(memory_answer, "memory_by_function", by_function, "with --group function"),
 };

@@ -107,10 +107,11 @@ static void write_owner_notes(const struct terminal *terminal, const struct memo
 
 static void write_logical(const struct terminal *terminal, const struct memory_answer *result,
                           const struct request *request) {
-    static const char *const titles[] = {[ROW_PER_ALLOCATION] = "Lifetimes",
-                                         [ROW_PER_SPAN] = "By span",
-                                         [ROW_PER_CATEGORY] = "By category",
-                                         [ROW_PER_MOMENT] = "Over time", [ROW_PER_MODULE] = "By module", [ROW_PER_INSTANCE] = "By instance", [ROW_PER_FUNCTION] = "By function"};
+    static const char *const titles[] = {
+        [ROW_PER_ALLOCATION] = "Lifetimes", [ROW_PER_SPAN] = "By span",
+        [ROW_PER_CATEGORY] = "By category", [ROW_PER_MOMENT] = "Over time",
+        [ROW_PER_MODULE] = "By module",     [ROW_PER_INSTANCE] = "By instance",
+        [ROW_PER_FUNCTION] = "By function"};
     const struct logical_memory *logical = result->logical;
     const struct memory_replay *memory = &logical->replay;
     section_write_table(terminal, "Logical memory",

@@ -23,7 +23,7 @@ export interface Answers {
   "tree": Tree;
   "gpu": Gpu;
   "frames": Frames;
-  "memory": Memory | MemoryBySpan | MemoryByCategory | MemoryByTime;
+  "memory": Memory | MemoryBySpan | MemoryByCategory | MemoryByTime | MemoryByModule | MemoryByInstance | MemoryByFunction;
   "values": Values;
   "waves": Waves;
   "ranks": Ranks;
@@ -1351,6 +1351,138 @@ export interface MemoryMoment {
   category_bytes: number;
   /** its name */
   category: string | null;
+}
+
+/** with --group module */
+export interface MemoryByModule {
+  /** from allocations */
+  logical: LogicalMemory | null;
+  /** from samples */
+  physical: PhysicalMemory | null;
+  /** as --group chooses */
+  rows: MemoryModule[];
+  /** rows left out by --top */
+  omitted_rows: number;
+  /** how to record the owners that the trace lacks */
+  owners_note?: string;
+}
+
+/** the allocations of a class of modules */
+export interface MemoryModule {
+  /** live at the peak */
+  at_peak_bytes: number;
+  /** of that, parameters and buffers */
+  parameter_bytes: number;
+  /** what outlived the backward pass that made it */
+  gradient_bytes: number;
+  /** what an optimizer kept between steps */
+  optimizer_bytes: number;
+  /** what a forward pass made */
+  activation_bytes: number;
+  /** the rest: temporaries, and what cannot be told */
+  other_bytes: number;
+  /** allocations that were live then */
+  at_peak_count: number;
+  /** live at the end */
+  never_freed_bytes: number;
+  /** the sum of the allocations */
+  allocated_bytes: number;
+  /** of all allocations */
+  allocation_count: number;
+  /** that they are on */
+  device: string;
+  /** its class */
+  module: string | null;
+  /** the same, or words for having none */
+  label: string;
+}
+
+/** with --group instance */
+export interface MemoryByInstance {
+  /** from allocations */
+  logical: LogicalMemory | null;
+  /** from samples */
+  physical: PhysicalMemory | null;
+  /** as --group chooses */
+  rows: MemoryInstance[];
+  /** rows left out by --top */
+  omitted_rows: number;
+  /** how to record the owners that the trace lacks */
+  owners_note?: string;
+}
+
+/** the allocations of one module */
+export interface MemoryInstance {
+  /** live at the peak */
+  at_peak_bytes: number;
+  /** of that, parameters and buffers */
+  parameter_bytes: number;
+  /** what outlived the backward pass that made it */
+  gradient_bytes: number;
+  /** what an optimizer kept between steps */
+  optimizer_bytes: number;
+  /** what a forward pass made */
+  activation_bytes: number;
+  /** the rest: temporaries, and what cannot be told */
+  other_bytes: number;
+  /** allocations that were live then */
+  at_peak_count: number;
+  /** live at the end */
+  never_freed_bytes: number;
+  /** the sum of the allocations */
+  allocated_bytes: number;
+  /** of all allocations */
+  allocation_count: number;
+  /** that they are on */
+  device: string;
+  /** its place in the model */
+  instance: string | null;
+  /** the same, or words for having none */
+  label: string;
+}
+
+/** with --group function */
+export interface MemoryByFunction {
+  /** from allocations */
+  logical: LogicalMemory | null;
+  /** from samples */
+  physical: PhysicalMemory | null;
+  /** as --group chooses */
+  rows: MemoryFunction[];
+  /** rows left out by --top */
+  omitted_rows: number;
+  /** how to record the owners that the trace lacks */
+  owners_note?: string;
+}
+
+/** the allocations of a Python function */
+export interface MemoryFunction {
+  /** live at the peak */
+  at_peak_bytes: number;
+  /** of that, parameters and buffers */
+  parameter_bytes: number;
+  /** what outlived the backward pass that made it */
+  gradient_bytes: number;
+  /** what an optimizer kept between steps */
+  optimizer_bytes: number;
+  /** what a forward pass made */
+  activation_bytes: number;
+  /** the rest: temporaries, and what cannot be told */
+  other_bytes: number;
+  /** allocations that were live then */
+  at_peak_count: number;
+  /** live at the end */
+  never_freed_bytes: number;
+  /** the sum of the allocations */
+  allocated_bytes: number;
+  /** of all allocations */
+  allocation_count: number;
+  /** that they are on */
+  device: string;
+  /** its file, first line and name */
+  function: string | null;
+  /** the same, or words for having none */
+  label: string;
 }
 
 /** what was measured beside time */
