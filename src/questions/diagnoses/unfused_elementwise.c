@@ -8,6 +8,10 @@
 #define LEAST_SAVED_SHARE 0.05
 #define LEAST_PRESSING_SHARE 0.10
 
+// The same, of a step. Where a device is nearly idle, the trouble is the launches and not the
+// passes.
+#define LEAST_PRESSING_STEP_SHARE 0.03
+
 enum {
     LONG_CHAIN = 3,
     SHORT_CHAIN = 2,
@@ -101,7 +105,9 @@ void diagnose_unfused_elementwise(struct finding_writer *writer) {
     double share = remedy_saved_share(&remedy);
     if (share >= LEAST_SAVED_SHARE) {
         chain_count += fuse_chains(&remedy, &claimed, SHORT_CHAIN, LONG_CHAIN - 1);
-        report(writer, &remedy, chain_count, share >= LEAST_PRESSING_SHARE);
+        double step_share = share * share_of(workload->busy_ns, workload->step_ns);
+        report(writer, &remedy, chain_count,
+               share >= LEAST_PRESSING_SHARE && step_share >= LEAST_PRESSING_STEP_SHARE);
     }
     remedy_free(&claimed);
     remedy_free(&remedy);
