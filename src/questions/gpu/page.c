@@ -180,7 +180,7 @@ static bool says_anything(const struct owner_pictures *owners, enum page_groupin
 static void make_grouping(void *context, size_t grouping, unsigned worker) {
     (void)worker;
     struct gpu_section *section = context;
-    if (says_anything(&section->owners, grouping)) {
+    if (says_anything(&section->owners, (enum page_grouping)grouping)) {
         section->groupings[grouping] =
             group_work(&section->scope, groups[grouping], grouping == BY_SHAPE);
     }

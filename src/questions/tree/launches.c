@@ -243,8 +243,8 @@ static uint32_t add_stated_frames(struct launches *launches, uint32_t path, uint
     if (owners.call == launches->latest_stated.call && owners.call != NO_INDEX) {
         return launches->latest_stated.path;
     }
-    path = add_named_frame(launches, path, owners_text(launches->owners, owners.function), 1);
     path = add_module_frames(launches, path, owners);
+    path = add_named_frame(launches, path, owners_text(launches->owners, owners.function), 1);
     if (owners.operator_label != NO_INDEX) {
         string_id name = trace->labels.items[owners.operator_label].name;
         path = add_named_frame(launches, path, trace_text(trace, name), 1);
