@@ -7,15 +7,15 @@
 #define MOST_INSTANCES 20000
 
 static const struct column times_columns[] = {
-    COLUMN_OF(phase_times, label, "a kind, or a module's place; empty outside any module", AS_TEXT),
-    COLUMN_OF(phase_times, count, "of pieces of work", AS_COUNT),
-    COLUMN_OF(phase_times, phase_ns, "in the order of `phases`", AS_ARRAY(bare_integer_type)),
-    NAMED_COLUMN("event", phase_times, longest_span, "its longest work", AS_EVENT),
-    COLUMN_OF(phase_times, longest_ns, "of that work", AS_DURATION),
+    COLUMN_OF(owner_times, label, "a kind, or a module's place; empty outside any module", AS_TEXT),
+    COLUMN_OF(owner_times, count, "of pieces of work", AS_COUNT),
+    COLUMN_OF(owner_times, phase_ns, "in the order of `phases`", AS_ARRAY(bare_integer_type)),
+    NAMED_COLUMN("event", owner_times, longest_span, "its longest work", AS_EVENT),
+    COLUMN_OF(owner_times, longest_ns, "of that work", AS_DURATION),
 };
 
 static const struct table_type times_type =
-    TABLE_TYPE(phase_times, "phase_times", times_columns, "the GPU time of one owner");
+    TABLE_TYPE(owner_times, "owner_times", times_columns, "the GPU time of one owner");
 
 static const struct column pictures_columns[] = {
     COLUMN_OF(owner_pictures, phases, "their names", AS_ARRAY(bare_text_type)),
@@ -27,10 +27,10 @@ static const struct column pictures_columns[] = {
 const struct table_type owner_pictures_type =
     TABLE_TYPE(owner_pictures, "owner_pictures", pictures_columns, "GPU time by kind and module");
 
-static struct phase_times *add_work(phase_times_array *rows, size_t row, enum phase phase,
+static struct owner_times *add_work(owner_times_array *rows, size_t row, enum phase phase,
                                     const struct gpu_item *item) {
-    array_extend(*rows, row + 1, (struct phase_times){.longest_ns = -1});
-    struct phase_times *times = &rows->items[row];
+    array_extend(*rows, row + 1, (struct owner_times){.longest_ns = -1});
+    struct owner_times *times = &rows->items[row];
     int64_t duration_ns = (int64_t)(gpu_item_duration(item, ON_GPU) & INT64_MAX);
     array_extend(times->phase_ns, PHASE_COUNT, 0);
     times->phase_ns.items[phase] = add_saturating(times->phase_ns.items[phase], duration_ns);
@@ -43,10 +43,10 @@ static struct phase_times *add_work(phase_times_array *rows, size_t row, enum ph
     return times;
 }
 
-ORDER_BY(has_more_time, phase_times, FALLING(gpu_ns))
+ORDER_BY(has_more_time, owner_times, FALLING(gpu_ns))
 
-static void rank(phase_times_array *rows) {
-    ARRAY_KEEP(struct phase_times, row, *rows, row->count > 0);
+static void rank(owner_times_array *rows) {
+    ARRAY_KEEP(struct owner_times, row, *rows, row->count > 0);
     array_sort(*rows, has_more_time);
 }
 

@@ -4,7 +4,7 @@
 #include "questions/gpu/items.h"
 #include "table/column.h"
 
-struct phase_times {
+struct owner_times {
     struct text label;
     int64_t count; // of pieces of work
     int64_t gpu_ns;
@@ -13,10 +13,10 @@ struct phase_times {
     int64_t longest_ns;
 };
 
-typedef ARRAY(struct phase_times) phase_times_array;
+typedef ARRAY(struct owner_times) owner_times_array;
 
 struct owner_pictures {
-    phase_times_array kinds, instances; // those with work, the most first
+    owner_times_array kinds, instances; // those with work, the most first
     size_t omitted_instances;
     ARRAY(struct text) phases;
     // Whether any work has such an owner, and so whether that grouping would say anything.

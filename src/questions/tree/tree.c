@@ -4,7 +4,7 @@
 #include "questions/tree/forest.h"
 
 // A walk through every track, which fills a forest.
-struct merging {
+struct tree_walk {
     struct forest *forest;
     bool is_track_apart;    // the current track is an async lane, whose spans are not work
     uint32_t *path_of_span; // one more than its index; NULL unless there are hits to count
@@ -21,19 +21,19 @@ static enum side side_of(const struct forest *forest, const struct path *path) {
 }
 
 static inline void enter_span(void *context, uint32_t track, struct visit *visit) {
-    struct forest *forest = ((struct merging *)context)->forest;
+    struct forest *forest = ((struct tree_walk *)context)->forest;
     visit->note = forest_find_path(forest, visit->note,
                                    grouping_of_span(forest->grouping, track, visit->span));
 }
 
 static inline void leave_span(void *context, uint32_t track, struct visit *visit) {
     (void)track;
-    struct merging *merging = context;
-    struct forest *forest = merging->forest;
+    struct tree_walk *walk = context;
+    struct forest *forest = walk->forest;
     const struct selection *selection = forest->selection;
     struct path *path = &forest->paths.items[visit->note];
     path_add_times(path, 1, visit->duration_ns, visit->self_ns);
-    if (visit->work_depth == visit->depth && !merging->is_track_apart) {
+    if (visit->work_depth == visit->depth && !walk->is_track_apart) {
         path_add_work(path, visit->duration_ns, visit->self_ns);
     }
     uint32_t label = selection->trace->spans.label[visit->span];
@@ -44,38 +44,38 @@ static inline void leave_span(void *context, uint32_t track, struct visit *visit
         path->longest_ns = visit->duration_ns;
         path->label = label;
     }
-    if (merging->path_of_span) {
-        merging->path_of_span[visit->span] = visit->note + 1;
+    if (walk->path_of_span) {
+        walk->path_of_span[visit->span] = visit->note + 1;
     }
 }
 
-static void give_hits_to_callers(struct merging *merging) {
-    struct forest *forest = merging->forest;
+static void give_hits_to_callers(struct tree_walk *walk) {
+    struct forest *forest = walk->forest;
     const struct trace *trace = forest->selection->trace;
-    for (size_t index = 0; index < trace->hits.count && merging->path_of_span; index++) {
+    for (size_t index = 0; index < trace->hits.count && walk->path_of_span; index++) {
         const struct cache_hits *hits = &trace->hits.items[index];
         uint32_t caller =
             hits->track == NO_INDEX ? NO_INDEX : trace_span_at(trace, hits->track, hits->time_ns);
-        if (caller != NO_INDEX && merging->path_of_span[caller] > 0) {
-            forest->paths.items[merging->path_of_span[caller] - 1].hits += hits->count;
+        if (caller != NO_INDEX && walk->path_of_span[caller] > 0) {
+            forest->paths.items[walk->path_of_span[caller] - 1].hits += hits->count;
         }
     }
-    memory_free(merging->path_of_span);
+    memory_free(walk->path_of_span);
 }
 
 static void merge_spans(struct forest *forest, bool counts_hits) {
     const struct selection *selection = forest->selection;
-    struct merging merging = {.forest = forest};
+    struct tree_walk walk = {.forest = forest};
     if (counts_hits && selection->trace->hits.count > 0) {
-        merging.path_of_span = memory_allocate(selection->trace->spans.count, sizeof(uint32_t));
+        walk.path_of_span = memory_allocate(selection->trace->spans.count, sizeof(uint32_t));
     }
     walk_stack stack = {0};
     bool has_async = walk_sets_async_apart(selection);
     for (uint32_t track = 0; track < selection->trace->tracks.count; track++) {
-        merging.is_track_apart = has_async && track_is_host_async(selection->trace, track);
-        walk_track(selection, track, &stack, enter_span, leave_span, &merging);
+        walk.is_track_apart = has_async && track_is_host_async(selection->trace, track);
+        walk_track(selection, track, &stack, enter_span, leave_span, &walk);
     }
-    give_hits_to_callers(&merging);
+    give_hits_to_callers(&walk);
     for (size_t index = forest->paths.count; index-- > 0;) {
         const struct path *path = &forest->paths.items[index];
         int64_t *self_ns = &forest->self_ns[side_of(forest, path)];

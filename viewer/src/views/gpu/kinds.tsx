@@ -1,6 +1,6 @@
 // What the GPU computed, and in which phase of the step.
 import { useTimelineLinks } from "../../app/navigation";
-import type { OwnerPictures, PhaseTimes } from "../../data/described";
+import type { OwnerPictures, OwnerTimes } from "../../data/described";
 import { Card } from "../../ui/card";
 import { countColumn, DataTable, durationColumn, textColumn } from "../../ui/data-table";
 import { capitalized } from "../../ui/format";
@@ -10,15 +10,15 @@ import { phaseColumns, phaseParts, sumOf } from "./phases";
 export function Kinds({ kinds, phases }: OwnerPictures) {
   const { showEvent } = useTimelineLinks();
   const totals = kinds.map((kind) => sumOf(kind.phase_ns));
-  const [bars, share] = phaseColumns<PhaseTimes>(phases, (row) => row.phase_ns, {
+  const [bars, share] = phaseColumns<OwnerTimes>(phases, (row) => row.phase_ns, {
     longestNs: Math.max(...totals),
     wholeNs: sumOf(totals),
   });
   const columns = [
-    textColumn<PhaseTimes>("Kind", "What the work computes", (row) => capitalized(row.label)),
+    textColumn<OwnerTimes>("Kind", "What the work computes", (row) => capitalized(row.label)),
     bars,
-    countColumn<PhaseTimes>("Kernels", "With copies and memsets", (row) => row.count),
-    durationColumn<PhaseTimes>("GPU", "The sum of their durations", (row) => sumOf(row.phase_ns)),
+    countColumn<OwnerTimes>("Kernels", "With copies and memsets", (row) => row.count),
+    durationColumn<OwnerTimes>("GPU", "The sum of their durations", (row) => sumOf(row.phase_ns)),
     share,
   ];
   return (

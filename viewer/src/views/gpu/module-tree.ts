@@ -1,5 +1,5 @@
 // The model's modules as a tree, from the place of each one that has GPU work.
-import type { PhaseTimes } from "../../data/described";
+import type { OwnerTimes } from "../../data/described";
 
 export interface ModuleNode {
   /** The names from the root down to it. */
@@ -22,7 +22,7 @@ function newNode(path: string, name: string, depth: number): ModuleNode {
   return { path, name, depth, ...figures, phaseNs: [], event: null, children: [] };
 }
 
-function addTimes(node: ModuleNode, times: PhaseTimes) {
+function addTimes(node: ModuleNode, times: OwnerTimes) {
   for (const [phase, ns] of times.phase_ns.entries()) {
     node.phaseNs[phase] = (node.phaseNs[phase] ?? 0) + ns;
     node.gpuNs += ns;
@@ -34,7 +34,7 @@ function addTimes(node: ModuleNode, times: PhaseTimes) {
 }
 
 /** Merging makes one node of the siblings that differ only in their numbers, as equal layers do. */
-export function buildModuleTree(instances: PhaseTimes[], merges: boolean): ModuleNode[] {
+export function buildModuleTree(instances: OwnerTimes[], merges: boolean): ModuleNode[] {
   const root = newNode("", "", -1);
   const nodes = new Map<string, ModuleNode>();
   const places = new Set<string>();
