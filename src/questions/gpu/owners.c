@@ -214,7 +214,7 @@ void tally_owners(struct row_tally *tally) {
     struct ownership ownership = {
         .tally = tally,
         .trace = trace,
-        .index = owners_create(trace),
+        .index = options->owners ? options->owners : owners_create(trace),
         .shapes_key = options->splits_by_shapes
                           ? strings_find(&trace->strings, TEXT(SHAPES_ARGUMENT))
                           : NO_INDEX,
@@ -232,7 +232,9 @@ void tally_owners(struct row_tally *tally) {
             give(&ownership, &item);
         }
     }
-    owners_release(ownership.index);
+    if (!options->owners) {
+        owners_release(ownership.index);
+    }
     memory_free(ownership.first_share_of_call);
     map_free(&ownership.later_shares);
     ARRAY_EACH (const struct call_share, share, ownership.shares) {

@@ -9,7 +9,6 @@ enum {
     MOST_ROWS = 2000,
     MOST_GAPS = 50,
     MOST_POINTS = 96,
-    MOST_GROUPINGS_AT_ONCE = 3, // each needs memory for every span
 };
 
 struct series_plot {
@@ -57,6 +56,7 @@ static const enum gpu_group groups[GROUPING_COUNT] = {
 struct gpu_section {
     struct gpu_scope scope;
     const struct call_costs *costs;
+    struct owner_index *index;
     struct devices devices;
     device_peaks_array peaks;
     struct owner_pictures owners;
@@ -139,11 +139,12 @@ static struct series_plot *plot_series(const struct trace *trace, const struct g
     return plot;
 }
 
-static struct gpu_grouping group_work(const struct gpu_scope *scope, enum gpu_group group,
-                                      bool splits_by_shapes) {
-    struct gpu_rows rows = gpu_rows_compute(
-        scope, (struct gpu_options){
-                   .group = group, .splits_by_shapes = splits_by_shapes, .row_limit = MOST_ROWS});
+static struct gpu_grouping group_work(const struct gpu_section *section, enum page_grouping by) {
+    const struct gpu_scope *scope = &section->scope;
+    struct gpu_rows rows = gpu_rows_compute(scope, (struct gpu_options){.group = groups[by],
+                                                     .splits_by_shapes = by == BY_SHAPE,
+                                                     .row_limit = MOST_ROWS,
+                                                     .owners = by == BY_KERNEL ? NULL : section->index});
     struct gpu_grouping grouping = {.omitted = rows.omitted_rows};
     ARRAY_EACH (const struct gpu_row, row, rows.rows) {
         int64_t *bins = memory_allocate(HISTOGRAM_BINS, sizeof *bins);
@@ -177,12 +178,14 @@ static bool says_anything(const struct owner_pictures *owners, enum page_groupin
     }
 }
 
-static void make_grouping(void *context, size_t grouping, unsigned worker) {
+// The groupings by owner share one index, so they take turns while the kernels have a thread.
+static void make_groupings(void *context, size_t is_by_kernel, unsigned worker) {
     (void)worker;
     struct gpu_section *section = context;
-    if (says_anything(&section->owners, (enum page_grouping)grouping)) {
-        section->groupings[grouping] =
-            group_work(&section->scope, groups[grouping], grouping == BY_SHAPE);
+    for (enum page_grouping by = 0; by < GROUPING_COUNT; by++) {
+        if ((by == BY_KERNEL) == is_by_kernel && says_anything(&section->owners, by)) {
+            section->groupings[by] = group_work(section, by);
+        }
     }
 }
 
@@ -202,7 +205,8 @@ static void make_part(void *context, size_t part, unsigned worker) {
     } else if (part == PART_DEVICES) {
         section->devices = devices_compute(&section->scope, MOST_GAPS);
     } else if (part == PART_OWNERS) {
-        section->owners = owner_pictures_compute(&section->scope);
+        section->index = owners_create(section->scope.trace);
+        section->owners = owner_pictures_compute(&section->scope, section->index);
     } else {
         section->collectives = device_collectives_compute(&section->scope);
         section->collectives.count =
@@ -216,8 +220,8 @@ static struct table make_section(const struct page *page) {
     section.scope.costs = section.costs;
     efficiency_measure_steps(section.costs, &section.devices);
     section.peaks = efficiency_list_peaks(section.costs, &section.devices);
-    unsigned jobs = (unsigned)smaller(page->request->jobs, MOST_GROUPINGS_AT_ONCE);
-    parallel_for(jobs, GROUPING_COUNT, make_grouping, &section);
+    parallel_for(page->request->jobs, 2, make_groupings, &section);
+    owners_release(section.index);
     return page_keep(section_type, &section);
 }
 

@@ -1,7 +1,6 @@
 #include "questions/gpu/page_owners.h"
 
 #include "base/sort.h"
-#include "model/owners.h"
 #include "table/table.h"
 
 #define MOST_INSTANCES 20000
@@ -50,9 +49,8 @@ static void rank(owner_times_array *rows) {
     array_sort(*rows, has_more_time);
 }
 
-struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope) {
+struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope, struct owner_index *index) {
     struct owner_pictures pictures = {0};
-    struct owner_index *index = owners_create(scope->trace);
     struct item_cursor cursor = gpu_items_begin(scope);
     for (struct gpu_item item; gpu_next_item(&cursor, &item);) {
         if (item.span == NO_INDEX || item.is_nested) {
@@ -68,7 +66,6 @@ struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope) {
         pictures.has_phase |= owners.phase != PHASE_OTHER;
         pictures.has_kind |= owners.kind != KIND_OTHER;
     }
-    owners_release(index);
     rank(&pictures.kinds);
     rank(&pictures.instances);
     if (pictures.instances.count > MOST_INSTANCES) {

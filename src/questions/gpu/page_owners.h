@@ -1,6 +1,7 @@
 // GPU time by kind and by module, each split by phase, for the pictures of the page's GPU view.
 #pragma once
 
+#include "model/owners.h"
 #include "questions/gpu/items.h"
 #include "table/column.h"
 
@@ -25,4 +26,4 @@ struct owner_pictures {
 
 extern const struct table_type owner_pictures_type;
 
-struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope);
+struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope, struct owner_index *index);

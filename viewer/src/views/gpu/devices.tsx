@@ -49,17 +49,6 @@ const BUSY_IN_STEPS = shareColumn<DeviceTime>(
   (row) => row.steps_busy_share,
 );
 
-const BATCH: Column<DeviceStep>[] = [
-  textColumn("Stage", "Whether it read prompts, wrote answers or did both", (row) => row.stage),
-  countColumn("Batch", "The requests in it", (row) => row.batch),
-  countColumn("Tokens", "Those that it put through the model", (row) => row.tokens),
-  countColumn(
-    "Tokens/s",
-    "Over the step's time",
-    ({ tokens_per_second: rate }) => rate && Math.round(rate),
-  ),
-];
-
 const busyParts = (time: Breakdown): Part[] => [
   { id: "compute", title: "Compute", ns: time.compute_ns },
   { id: "comm", title: "Exposed communication", ns: time.exposed_comm_ns },
@@ -200,7 +189,6 @@ export function Steps({ steps }: GpuSection) {
     },
     stackColumn(steps, partsOf),
     durationColumn("Took", "The step's time, on the side that set its pace", (row) => row.step_ns),
-    ...(steps.some((row) => row.batch !== null) ? BATCH : []),
     shareColumn(
       "Busy",
       "The share of that time in which its work ran",
