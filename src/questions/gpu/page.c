@@ -141,10 +141,11 @@ static struct series_plot *plot_series(const struct trace *trace, const struct g
 
 static struct gpu_grouping group_work(const struct gpu_section *section, enum page_grouping by) {
     const struct gpu_scope *scope = &section->scope;
-    struct gpu_rows rows = gpu_rows_compute(scope, (struct gpu_options){.group = groups[by],
-                                                     .splits_by_shapes = by == BY_SHAPE,
-                                                     .row_limit = MOST_ROWS,
-                                                     .owners = by == BY_KERNEL ? NULL : section->index});
+    struct gpu_rows rows = gpu_rows_compute(
+        scope, (struct gpu_options){.group = groups[by],
+                                    .splits_by_shapes = by == BY_SHAPE,
+                                    .row_limit = MOST_ROWS,
+                                    .owners = by == BY_KERNEL ? NULL : section->index});
     struct gpu_grouping grouping = {.omitted = rows.omitted_rows};
     ARRAY_EACH (const struct gpu_row, row, rows.rows) {
         int64_t *bins = memory_allocate(HISTOGRAM_BINS, sizeof *bins);

@@ -49,7 +49,8 @@ static void rank(owner_times_array *rows) {
     array_sort(*rows, has_more_time);
 }
 
-struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope, struct owner_index *index) {
+struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope,
+                                             struct owner_index *index) {
     struct owner_pictures pictures = {0};
     struct item_cursor cursor = gpu_items_begin(scope);
     for (struct gpu_item item; gpu_next_item(&cursor, &item);) {

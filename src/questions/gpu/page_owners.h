@@ -26,4 +26,5 @@ struct owner_pictures {
 
 extern const struct table_type owner_pictures_type;
 
-struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope, struct owner_index *index);
+struct owner_pictures owner_pictures_compute(const struct gpu_scope *scope,
+                                             struct owner_index *index);

@@ -53,7 +53,7 @@ struct gpu_options {
     bool splits_by_shapes;
     uint64_t least_gpu_ns;
     size_t row_limit, gap_limit, occurrence_limit;
-    bool is_on_file_clock; // otherwise the times of occurrences count from the trace's start
+    bool is_on_file_clock;      // otherwise the times of occurrences count from the trace's start
     struct owner_index *owners; // to share among several groupings, one at a time; or NULL
 };
 

@@ -2308,15 +2308,15 @@ export interface OwnerPictures {
   /** their names */
   phases: Array<string>;
   /** the most time first */
-  kinds: PhaseTimes[];
+  kinds: OwnerTimes[];
   /** without the modules inside each */
-  instances: PhaseTimes[];
+  instances: OwnerTimes[];
   /** beyond those that a page holds */
   omitted_instances: number;
 }
 
 /** the GPU time of one owner */
-export interface PhaseTimes {
+export interface OwnerTimes {
   /** a kind, or a module's place; empty outside any module */
   label: string;
   /** of pieces of work */
