@@ -323,11 +323,14 @@ struct finding *remedy_add_finding(const struct remedy *remedy, struct finding_w
     finding_add_figure(writer, "gpu_saving_ns",
                        cell_of_integer(per_step(remedy, remedy->saved_ns)));
     finding_begin_command(writer, "gpu");
-    finding_repeat_times(writer);
-    const struct owners *owners =
-        &workload->owners[remedy->example - workload->replay->parts.items];
-    if (owners->operator_label != NO_INDEX) {
-        buffer_printf(&writer->command, " --group %s", groups);
+    size_t example = (size_t)(remedy->example - workload->replay->parts.items);
+    if (!find_operator(workload, example)) {
+        finding_match_name(writer, trace_text(writer->trace, part_label(workload, example)->name));
+        return workload_add_finding(writer, code, estimate, remedy->example);
     }
-    return workload_add_finding(writer, code, estimate, remedy->example);
+    finding_repeat_times(writer);
+    buffer_printf(&writer->command, " --group %s", groups);
+    struct finding *finding = workload_add_finding(writer, code, estimate, remedy->example);
+    finding->name = (struct text){0}; // it is about the command's groups, and no one kernel
+    return finding;
 }

@@ -86,6 +86,7 @@ void remedy_say_place(const struct remedy *remedy, struct finding_writer *writer
 // Appends "; aten::mm of 8×16 and 16×4" to `where`, if the part's shapes were recorded.
 void remedy_say_shapes(const struct remedy *remedy, size_t part, struct finding_writer *writer);
 
-// Adds the figures that all these findings have, and a command that groups the work by `groups`.
+// Adds the figures that all these findings have, and a command that groups the work by `groups`
+// if it has operators.
 struct finding *remedy_add_finding(const struct remedy *remedy, struct finding_writer *writer,
                                    const char *code, struct estimate estimate, const char *groups);
