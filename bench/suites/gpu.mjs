@@ -4,6 +4,7 @@ import { made, pytorchTrace, WEFT } from "../inputs.mjs";
 import { measure, megabytes, printTimes } from "../measure.mjs";
 
 const ZONES = 1_000_000;
+const GROUPS = ["op", "module", "instance", "function", "phase", "kind", "module,phase"];
 
 /** As that library's recorder writes them: every query has an id of its own. */
 function writeZones(path) {
@@ -35,7 +36,10 @@ export function run() {
     measure([
       { name: "`weft top`", command: [WEFT, "top", trace] },
       { name: "`weft gpu`", command: [WEFT, "gpu", trace] },
-      { name: "`weft gpu --group op`", command: [WEFT, "gpu", "--group", "op", trace] },
+      ...GROUPS.map((group) => ({
+        name: `\`weft gpu --group ${group}\``,
+        command: [WEFT, "gpu", "--group", group, trace],
+      })),
     ]),
   );
   const zones = made("zones.jsonl", writeZones);

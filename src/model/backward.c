@@ -239,7 +239,7 @@ static void scan_track(struct link_scan *scan, uint32_t index) {
     const struct trace *trace = scan->links->trace;
     const struct track *track = &trace->tracks.items[index];
     for (uint32_t span = track->first_span; span < track->first_span + track->span_count; span++) {
-        if (scan->open.count > 0 || label_is_operator(trace_span_label(trace, span))) {
+        if (scan->open.count > 0 || label_may_be_numbered(trace_span_label(trace, span))) {
             scan_span(scan, index, span);
         }
     }

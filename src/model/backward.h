@@ -31,6 +31,11 @@ static inline bool label_is_backward_node(const struct label *label) {
            (label->phase == PHASE_BACKWARD || label->phase == PHASE_RECOMPUTATION);
 }
 
+// Among ranges, only its number tells a custom operator from an annotation.
+static inline bool label_may_be_numbered(const struct label *label) {
+    return label->kind == SPAN_OPERATOR || label->kind == SPAN_ANNOTATION;
+}
+
 struct backward_links backward_links_find(const struct trace *trace);
 
 // An operator has one if it ran while gradients were recorded. Otherwise it is UNKNOWN.

@@ -272,8 +272,8 @@ static struct setting enter(struct owner_index *index, struct setting setting, u
 static void remember(struct owner_index *index, uint32_t span, uint32_t origin) {
     const struct label *label = trace_span_label(index->trace, span);
     struct span_memo memo = known_memo(index, index->trace->spans.parent[span]);
-    if (label_is_operator(label)) {
-        memo.operator_span = span;
+    memo.operator_span = label_is_operator(label) ? span : memo.operator_span;
+    if (label_may_be_numbered(label)) {
         memo.is_numbered =
             memo.is_numbered || backward_sequence_number(&index->links, span) != UNKNOWN;
     }

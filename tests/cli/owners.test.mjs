@@ -537,6 +537,9 @@ test("an operator's call stack names its function, forward and backward", REAL, 
 test("Nsight's kernels have kinds", REAL, () => {
   const kinds = ownersOf(realTrace("nsys/h100-2gpu-after.sqlite.zst"), "kind");
   assert.equal(kinds.flash_fwd_kernel, "attention");
+  // It runs in a custom operator, which is a range with a sequence number.
+  const phases = ownersOf(realTrace("nsys/h100-2gpu-after.sqlite.zst"), "phase");
+  assert.equal(phases.flash_fwd_kernel, "forward");
   assert.equal(kinds.ncclDevKernel_SendRecv, "communication");
   assert.equal(kinds.vectorized_layer_norm_kernel, "normalisation");
 });

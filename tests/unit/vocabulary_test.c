@@ -1,4 +1,6 @@
 // What vendors' names mean, with the near misses that must mean nothing.
+#include "base/words.h"
+#include "read/vocabulary/terms.h"
 #include "read/vocabulary/vocabulary.h"
 
 #include "support/testing.h"
@@ -92,12 +94,31 @@ TEST(operations_and_peers_are_read_from_names) {
     assert_true(vocabulary_peer(TEXT("c10d::recv_any_source_"), inputs) == UNKNOWN);
 }
 
+TEST(a_term_is_found_wherever_a_plain_search_finds_it) {
+    static const char *const phrases[] = {"ab", "ab c", "a b", "bc*", "c2a", "a"};
+    static const char letters[] = "abcABC2_ \x80";
+    uint32_t seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        char bytes[8];
+        for (size_t index = 0; index < sizeof bytes; index++) {
+            seed = seed * 1664525 + 1013904223;
+            bytes[index] = letters[(seed >> 16) % (sizeof letters - 1)];
+        }
+        struct text name = {bytes, (size_t)round % (sizeof bytes + 1)};
+        for (size_t index = 0; index < COUNT_OF(phrases); index++) {
+            struct term term = {.phrase = phrases[index], .place = ANYWHERE, .meaning = 1};
+            assert_int_equal(terms_look_up(&term, 1, name), words_contain(name, phrases[index]));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(communication_is_known_in_any_library),
         cmocka_unit_test(computation_is_not_communication),
         cmocka_unit_test(calls_that_block_are_waits),
         cmocka_unit_test(launches_are_known),
+        cmocka_unit_test(a_term_is_found_wherever_a_plain_search_finds_it),
         cmocka_unit_test(threads_communicate_only_in_calls_that_wait),
         cmocka_unit_test(operations_and_peers_are_read_from_names),
     };

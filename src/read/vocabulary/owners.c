@@ -1,9 +1,9 @@
 #include "read/vocabulary/owners.h"
 
-#include "base/words.h"
 #include "model/operators.h"
 #include "model/purposes.h"
 #include "read/texts.h"
+#include "read/vocabulary/terms.h"
 
 #define MODULE_PREFIX "nn.Module: "
 
@@ -142,15 +142,17 @@ static enum phase phase_of_node(struct text name) {
 }
 
 static enum phase phase_of_annotation(struct text name) {
-    bool is_forward = words_contain(name, "forward") || words_contain(name, "fwd");
-    bool is_backward = words_contain(name, "backward") || words_contain(name, "bwd");
-    if (is_forward || is_backward) {
-        return is_forward && is_backward ? PHASE_OTHER
-               : is_forward              ? PHASE_FORWARD
-                                         : PHASE_BACKWARD;
-    }
-    return words_contain(name, "optimizer") || words_contain(name, "optimiser") ? PHASE_OPTIMIZER
-                                                                                : PHASE_OTHER;
+    static const struct term phases[] = {
+        {"forward", ANYWHERE, PHASE_OTHER, .also = "backward"},
+        {"fwd", ANYWHERE, PHASE_OTHER, .also = "bwd"},
+        {"forward", ANYWHERE, PHASE_FORWARD},
+        {"fwd", ANYWHERE, PHASE_FORWARD},
+        {"backward", ANYWHERE, PHASE_BACKWARD},
+        {"bwd", ANYWHERE, PHASE_BACKWARD},
+        {"optimizer", ANYWHERE, PHASE_OPTIMIZER},
+        {"optimiser", ANYWHERE, PHASE_OPTIMIZER},
+    };
+    return (enum phase)LOOK_UP(phases, name);
 }
 
 // Under emit_nvtx, an operator is a range like any other. A C++ program's ranges have namespaces
