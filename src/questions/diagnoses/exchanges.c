@@ -1,7 +1,8 @@
 #include "questions/diagnoses/exchanges.h"
 
-#include "base/display.h"
+
 #include "base/sort.h"
+#include "read/vocabulary/costs.h"
 
 // Sharing a device or a link slows a transfer, but seldom this much.
 #define LEAST_WAITING_RATIO 3
@@ -14,6 +15,18 @@ static struct map index_attendances(const struct ranks *ranks) {
         *map_at(&indices, rank_call(&ranks->rows.items[own.row], own.call)->span, 0) = index;
     }
     return indices;
+}
+
+// Gloo's spans give no size, but may have the shapes of their tensors.
+static int64_t find_input_bytes(const struct trace *trace, uint32_t span) {
+    struct operator_inputs inputs;
+    double bytes = 0;
+    bool has_shapes = operator_inputs_parse(trace, trace_span_argument_list(trace, span), &inputs);
+    for (size_t index = 0; has_shapes && index < inputs.count; index++) {
+        const struct operator_input *input = &inputs.items[index];
+        bytes += input->form == INPUT_TENSOR ? input->elements * input->element_bytes : 0;
+    }
+    return bytes > 0 && bytes < 0x1p62 ? (int64_t)bytes : UNKNOWN;
 }
 
 ORDER_BY(is_smaller_of_kind, exchange, RISING(place) RISING(group) ALPHABETICAL(name) RISING(bytes))
@@ -86,7 +99,7 @@ exchanges exchanges_list(const struct workload *workload) {
                                           .place = trace->tracks.items[part->track].process,
                                           .name = strings_text(names, call.name),
                                           .group = call.group,
-                                          .bytes = call.bytes,
+                                          .bytes = call.bytes == UNKNOWN && part->kind == PART_TRANSFER ? find_input_bytes(trace, part->span) : call.bytes,
                                           .waiting_ns = part->waiting_ns,
                                           .is_message = is_message,
                                           .is_matched = own != NO_INDEX});
@@ -94,13 +107,4 @@ exchanges exchanges_list(const struct workload *workload) {
     map_free(&attendances);
     infer_waiting(replay, &all);
     return all;
-}
-
-void exchanges_repeat_options(struct finding_writer *writer) {
-    const struct gpu_filter *filter = writer->gpu_filter;
-    buffer_append(&writer->command, filter->is_launched_only ? TEXT(" --launched-only") : TEXT(""));
-    for (size_t index = 0; index < filter->communication_count; index++) {
-        buffer_append(&writer->command, TEXT(" --comm "));
-        display_append_shell_word(&writer->command, text_of(filter->communication[index]));
-    }
 }

@@ -18,6 +18,3 @@ typedef ARRAY(struct exchange) exchanges;
 
 // Those of the steps, in the order of their parts.
 exchanges exchanges_list(const struct workload *workload);
-
-// Adds the options that say which work counts, and which of it communicates.
-void exchanges_repeat_options(struct finding_writer *writer);

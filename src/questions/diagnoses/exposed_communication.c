@@ -126,6 +126,8 @@ static void advise(struct finding_writer *writer, const struct traffic *traffic)
     if (bytes >= LARGE_BYTES && bandwidth_of(chief) < SLOW_LINK && writer->workload->has_devices) {
         advice = "That is slow for GPUs: check which links it uses (NCCL_DEBUG=INFO). Then overlap "
                  "it with compute, or send less.";
+    } else if (chief->longest->is_message) {
+        advice = "Post sends and receives early, without waiting, so that compute hides them; or send 16-bit values.";
     } else if (bytes != UNKNOWN && bytes < SMALL_BYTES && traffic->calls >= MANY_CALLS) {
         advice = "Such small calls are bound by latency: merge them into fewer, larger ones.";
     }
@@ -181,7 +183,7 @@ void diagnose_exposed_communication(struct finding_writer *writer) {
         finding_begin_command(writer, "path");
         buffer_append(&writer->command, TEXT(" --what-if communication=0"));
     }
-    exchanges_repeat_options(writer);
+    finding_repeat_gpu_options(writer);
     workload_add_finding(writer, "exposed_communication", estimate,
                          &workload->replay->parts.items[traffic.groups.items->longest->part]);
 }

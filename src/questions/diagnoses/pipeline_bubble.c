@@ -3,13 +3,17 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
+#include "questions/common/sums.h"
 #include "questions/diagnoses/diagnoses.h"
 #include "questions/diagnoses/exchanges.h"
 
 // Of a step. A pipeline always has some bubble.
 #define LEAST_BUBBLE 0.05
 
-// Where a stage begins or ceases to wait for a message, or to compute.
+// Of the stages' waiting. With less, they are ranks that also exchange a few messages.
+#define LEAST_MESSAGE_SHARE 0.25
+
+// Where a stage begins or ceases to wait for another, or to compute.
 struct stage_edge {
     int64_t time_ns;
     uint32_t place;
@@ -24,7 +28,8 @@ struct bubble {
     int64_t least_ns, most_ns; // that a stage waits in a step
     int64_t stage_count;
     const struct replay_part *longest;
-    bool is_matched;
+        bool is_matched;
+    int64_t message_wait_ns, all_wait_ns;
 };
 
 static void add_edges(stage_edges *edges, struct stage_edge edge, int64_t length_ns) {
@@ -40,22 +45,29 @@ static uint32_t first_counted_step(const struct replay *replay) {
     return replay->steps.count > 1;
 }
 
-// A stage without a device computes on its host.
-static stage_edges list_edges(const struct workload *workload, const exchanges *messages,
+// A stage that is done first waits in the collective that ends the step. One without a device
+// computes on its host.
+static stage_edges list_edges(const struct workload *workload, const exchanges *calls,
                               struct bubble *bubble) {
     const struct replay *replay = workload->replay;
     bool *is_stage = memory_allocate(replay->trace->processes.count, sizeof *is_stage);
     stage_edges edges = {0};
     int64_t longest_ns = -1;
-    ARRAY_EACH (const struct exchange, message, *messages) {
-        const struct replay_part *part = &replay->parts.items[message->part];
-        int64_t waiting_ns = message->is_matched ? part->waiting_ns : part->duration_ns;
-        add_edges(
-            &edges,
-            (struct stage_edge){.time_ns = part->start_ns, .place = message->place, .waiting = 1},
-            waiting_ns);
-        is_stage[message->place] = true;
-        bubble->is_matched |= message->is_matched;
+    ARRAY_EACH (const struct exchange, call, *calls) {
+        is_stage[call->place] |= call->is_message;
+    }
+    ARRAY_EACH (const struct exchange, call, *calls) {
+        const struct replay_part *part = &replay->parts.items[call->part];
+        int64_t waiting_ns = call->is_matched ? part->waiting_ns : part->duration_ns;
+        if (!is_stage[call->place]) {
+            continue;
+        }
+        add_edges(&edges,
+                  (struct stage_edge){.time_ns = part->start_ns, .place = call->place, .waiting = 1},
+                  waiting_ns);
+        accumulate(&bubble->all_wait_ns, waiting_ns);
+        accumulate(&bubble->message_wait_ns, call->is_message ? waiting_ns : 0);
+        bubble->is_matched |= call->is_matched && call->is_message;
         bubble->longest = waiting_ns > longest_ns ? part : bubble->longest;
         longest_ns = larger(longest_ns, waiting_ns);
     }
@@ -73,9 +85,9 @@ static stage_edges list_edges(const struct workload *workload, const exchanges *
     return edges;
 }
 
-static struct bubble measure_bubble(const struct workload *workload, const exchanges *messages) {
+static struct bubble measure_bubble(const struct workload *workload, const exchanges *calls) {
     struct bubble bubble = {.least_ns = INT64_MAX};
-    stage_edges edges = list_edges(workload, messages, &bubble);
+    stage_edges edges = list_edges(workload, calls, &bubble);
     int64_t step_count =
         (int64_t)workload->replay->steps.count - first_counted_step(workload->replay);
     int64_t waiting_count = 0, computing_count = 0, idle_ns = 0;
@@ -122,20 +134,24 @@ static void say_bubble(struct finding_writer *writer, const struct bubble *bubbl
     finding_add_figure(writer, "stages",
                        bubble->is_matched ? cell_of_integer(bubble->stage_count) : NULL_CELL);
     finding_begin_command(writer, bubble->is_matched ? "ranks" : "path");
-    exchanges_repeat_options(writer);
+    finding_repeat_gpu_options(writer);
 }
 
 void diagnose_pipeline_bubble(struct finding_writer *writer) {
     const struct workload *workload = writer->workload;
-    exchanges messages = workload ? exchanges_list(workload) : (exchanges){0};
-    ARRAY_KEEP(const struct exchange, exchange, messages,
-               exchange->is_message && workload->replay->parts.items[exchange->part].step >=
+    exchanges calls = workload ? exchanges_list(workload) : (exchanges){0};
+    ARRAY_KEEP(const struct exchange, exchange, calls,
+               (exchange->is_message || exchange->is_matched) && workload->replay->parts.items[exchange->part].step >=
                                            first_counted_step(workload->replay));
-    if (messages.count == 0) {
+    bool has_messages = false;
+    ARRAY_EACH (const struct exchange, call, calls) {
+        has_messages |= call->is_message;
+    }
+    if (!has_messages) {
         return;
     }
-    struct bubble bubble = measure_bubble(workload, &messages);
-    if (share_of(bubble.least_ns, workload->step_ns) >= LEAST_BUBBLE) {
+    struct bubble bubble = measure_bubble(workload, &calls);
+    if (share_of(bubble.least_ns, workload->step_ns) >= LEAST_BUBBLE && share_of(bubble.message_wait_ns, bubble.all_wait_ns) >= LEAST_MESSAGE_SHARE) {
         say_bubble(writer, &bubble);
         workload_add_finding(
             writer, "pipeline_bubble",

@@ -120,7 +120,7 @@ static void say_difference(struct finding_writer *writer, const struct ranks *ra
 static const char *choose_advice(const struct straggler *straggler,
                                  const struct rank_difference *chief) {
     if (chief && chief->is_before_trace) {
-        return "Record several steps, after a barrier, to see whether it stays late and why.";
+        return "Record several steps, to see whether it stays late and why. The gain is that of all ranks starting together.";
     }
     if (straggler->is_stage) {
         return "Move work from that stage to the others, until they take equally long.";
@@ -163,6 +163,21 @@ static const struct replay_part *find_longest_wait(const struct replay *replay) 
     return longest;
 }
 
+// Other ranks mostly begin nearly as late as the last, so a late start is mended for all at once.
+static int64_t estimate_gain(const struct workload *workload, const struct rank_difference *chief) {
+    const struct replay *replay = workload->replay;
+    const struct straggler *straggler = &workload->ranks->straggler;
+    float *factors = memory_copy(workload->hurried_factors, replay->parts.count, sizeof *factors);
+    for (size_t part = 0; part < replay->parts.count && chief && chief->is_before_trace; part++) {
+        factors[part] = replay->parts.items[part].is_absence ? 0 : factors[part];
+    }
+    int64_t saving_ns = replay_saving_ns(replay, factors);
+    memory_free(factors);
+    bool is_habit =
+        straggler->is_stage || straggler->row->last_count >= straggler->row->matched_count / 2;
+    return is_habit ? saving_ns : (int64_t)((double)saving_ns * workload->rarity);
+}
+
 static void report_named(struct finding_writer *writer) {
     const struct workload *workload = writer->workload;
     const struct ranks *ranks = workload->ranks;
@@ -177,14 +192,8 @@ static void report_named(struct finding_writer *writer) {
     buffer_append(&writer->advice, text_of(choose_advice(&ranks->straggler, chief)));
     add_figures(writer, ranks, &differences);
     finding_begin_command(writer, "ranks");
-    exchanges_repeat_options(writer);
-    struct estimate estimate = {.saving_ns =
-                                    replay_saving_ns(workload->replay, workload->hurried_factors)};
-    // A rank that is late in every step makes none of them slower than the others.
-    if (ranks->straggler.row->last_count < ranks->straggler.row->matched_count / 2 &&
-        !ranks->straggler.is_stage) {
-        estimate.saving_ns = (int64_t)((double)estimate.saving_ns * workload->rarity);
-    }
+    finding_repeat_gpu_options(writer);
+    struct estimate estimate = {.saving_ns = estimate_gain(workload, chief)};
     struct finding *finding =
         workload_add_finding(writer, "straggler", estimate, find_longest_wait(workload->replay));
     if (share_of(estimate.saving_ns, workload->step_ns) >= LEAST_PRESSING_DELAY) {
@@ -226,7 +235,7 @@ static void report_unrecorded(struct finding_writer *writer) {
     finding_add_figure(writer, "rank", NULL_CELL);
     finding_add_figure(writer, "longest_wait_ns", cell_of_integer(longest->waiting_ns));
     finding_begin_command(writer, "path");
-    exchanges_repeat_options(writer);
+    finding_repeat_gpu_options(writer);
     workload_add_finding(writer, "straggler", estimate, part);
 }
 

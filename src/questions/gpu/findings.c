@@ -1,5 +1,5 @@
 // Findings about the time that a device loses.
-#include "base/display.h"
+
 #include "questions/gpu/gpu.h"
 
 // Less is not worth a reader's attention. docs/commands.md states this.
@@ -30,14 +30,10 @@ static const struct device_time *find_worst_device(const struct finding_writer *
 }
 
 static void suggest_gpu_command(struct finding_writer *writer) {
-    const struct gpu_filter *filter = writer->gpu_filter;
+    
     finding_begin_command(writer, "gpu");
     finding_repeat_filter(writer);
-    buffer_append(&writer->command, filter->is_launched_only ? TEXT(" --launched-only") : TEXT(""));
-    for (size_t index = 0; index < filter->communication_count; index++) {
-        buffer_append(&writer->command, TEXT(" --comm "));
-        display_append_shell_word(&writer->command, text_of(filter->communication[index]));
-    }
+    finding_repeat_gpu_options(writer);
 }
 
 static void say_idle_cause(struct finding_writer *writer, const struct device_time *device) {
