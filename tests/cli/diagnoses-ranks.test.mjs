@@ -124,16 +124,20 @@ test("waiting for a slow stage is the straggler's, and not the bubble's", () => 
   assertNear(findingOf(folder, "pipeline_bubble").saving_ns, 6e6);
 });
 
-test("real jobs: a slow all-reduce, a late rank, and communication that costs nothing", REAL, () => {
-  const [first] = findingsOf(realTrace("pytorch/mi300-resnet-rccl.json.gz"));
-  assert.equal(first.code, "exposed_communication");
-  assertNear(first.figures.bytes, 17.6e6);
-  assertNear(first.figures.gigabytes_per_second, 2, 0.05);
-  const { findings } = summary(realTrace("pytorch/dlrm-8rank"));
-  const straggler = findings.find(({ code }) => code === "straggler");
-  assert.equal(straggler.where, "rank 7");
-  assert.match(straggler.message, /Most of that .* before its trace began/);
-  assert.ok(findings.every(({ code }) => code !== "exposed_communication"));
-  const hostBound = summary(realTrace("pytorch/a100-ddp-nccl.json.gz")).findings;
-  assert.ok(hostBound.every(({ code }) => code !== "exposed_communication"));
-});
+test(
+  "real jobs: a slow all-reduce, a late rank, and communication that costs nothing",
+  REAL,
+  () => {
+    const [first] = findingsOf(realTrace("pytorch/mi300-resnet-rccl.json.gz"));
+    assert.equal(first.code, "exposed_communication");
+    assertNear(first.figures.bytes, 17.6e6);
+    assertNear(first.figures.gigabytes_per_second, 2, 0.05);
+    const { findings } = summary(realTrace("pytorch/dlrm-8rank"));
+    const straggler = findings.find(({ code }) => code === "straggler");
+    assert.equal(straggler.where, "rank 7");
+    assert.match(straggler.message, /Most of that .* before its trace began/);
+    assert.ok(findings.every(({ code }) => code !== "exposed_communication"));
+    const hostBound = summary(realTrace("pytorch/a100-ddp-nccl.json.gz")).findings;
+    assert.ok(hostBound.every(({ code }) => code !== "exposed_communication"));
+  },
+);

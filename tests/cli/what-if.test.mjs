@@ -137,7 +137,7 @@ test("launches that block on a full queue are waits, and no host work", () => {
   const trace = writeTrace(record(loop(100), { overhead: false }));
   assertNear(lengthOf(trace, "gemm=0.4"), stepTime(loop(40)));
   assertNear(lengthOf(trace, "gemm=0.05"), stepTime(loop(5)));
-  assert.equal(whatIf(trace, "host=0").saving_ns, 0);
+  assertNear(lengthOf(trace, "host=0"), stepTime(loop(100)), 0.001);
 });
 
 test("a host that is steps ahead still bounds the step", () => {
@@ -146,8 +146,8 @@ test("a host that is steps ahead still bounds the step", () => {
     host.compute("aten::mm", "gemm", us);
   };
   const trace = writeTrace(record(loop(20000), { steps: 6, overhead: false }));
-  const answer = json("path", trace, "--what-if", "gemm=0.01", "--step", 6);
-  assertNear(answer.length_ns / 1000, stepTime(loop(200)));
+  const answer = json("path", trace, "--what-if", "gemm=0.001", "--step", 6);
+  assertNear(answer.length_ns / 1000, stepTime(loop(20)));
   assert.equal(answer.bound, "host");
 });
 
@@ -181,7 +181,10 @@ test("programs without steps or devices are replayed too", () => {
   const frame = (ts) => [span("frame", ts, 100), span("draw", ts + 10, 60)];
   const trace = writeTrace([...frame(0), ...frame(100), span("idle", 0, 50, { tid: 2 })]);
   assertHas(whatIf(trace, "draw=0.5"), { first_step: null, length_ns: 14e4 });
-  assert.equal(json("path", trace, "--what-if", "draw=0.5", "--frame-span", "frame").length_ns, 7e4);
+  assert.equal(
+    json("path", trace, "--what-if", "draw=0.5", "--frame-span", "frame").length_ns,
+    7e4,
+  );
   assert.match(whatIf(trace, "idle=0").caveats, /takes no time in these steps/);
   const kernels = [kernel("gemm", 1, 0, 100), kernel("relu", 2, 101, 50)];
   assert.equal(lengthOf(kernels, "gemm=0.5"), 101);

@@ -1,6 +1,5 @@
 #include "questions/diagnoses/exchanges.h"
 
-
 #include "base/sort.h"
 #include "read/vocabulary/costs.h"
 
@@ -95,14 +94,17 @@ exchanges exchanges_list(const struct workload *workload) {
             own == NO_INDEX
                 ? call_has_direction(&call)
                 : ranks->collectives.items[ranks->attendances.items[own].collective].is_message;
-        array_push(all, (struct exchange){.part = index,
-                                          .place = trace->tracks.items[part->track].process,
-                                          .name = strings_text(names, call.name),
-                                          .group = call.group,
-                                          .bytes = call.bytes == UNKNOWN && part->kind == PART_TRANSFER ? find_input_bytes(trace, part->span) : call.bytes,
-                                          .waiting_ns = part->waiting_ns,
-                                          .is_message = is_message,
-                                          .is_matched = own != NO_INDEX});
+        array_push(all,
+                   (struct exchange){.part = index,
+                                     .place = trace->tracks.items[part->track].process,
+                                     .name = strings_text(names, call.name),
+                                     .group = call.group,
+                                     .bytes = call.bytes == UNKNOWN && part->kind == PART_TRANSFER
+                                                  ? find_input_bytes(trace, part->span)
+                                                  : call.bytes,
+                                     .waiting_ns = part->waiting_ns,
+                                     .is_message = is_message,
+                                     .is_matched = own != NO_INDEX});
     }
     map_free(&attendances);
     infer_waiting(replay, &all);

@@ -127,7 +127,8 @@ static void advise(struct finding_writer *writer, const struct traffic *traffic)
         advice = "That is slow for GPUs: check which links it uses (NCCL_DEBUG=INFO). Then overlap "
                  "it with compute, or send less.";
     } else if (chief->longest->is_message) {
-        advice = "Post sends and receives early, without waiting, so that compute hides them; or send 16-bit values.";
+        advice = "Post sends and receives early, without waiting, so that compute hides them; or "
+                 "send 16-bit values.";
     } else if (bytes != UNKNOWN && bytes < SMALL_BYTES && traffic->calls >= MANY_CALLS) {
         advice = "Such small calls are bound by latency: merge them into fewer, larger ones.";
     }

@@ -28,7 +28,7 @@ struct bubble {
     int64_t least_ns, most_ns; // that a stage waits in a step
     int64_t stage_count;
     const struct replay_part *longest;
-        bool is_matched;
+    bool is_matched;
     int64_t message_wait_ns, all_wait_ns;
 };
 
@@ -62,9 +62,10 @@ static stage_edges list_edges(const struct workload *workload, const exchanges *
         if (!is_stage[call->place]) {
             continue;
         }
-        add_edges(&edges,
-                  (struct stage_edge){.time_ns = part->start_ns, .place = call->place, .waiting = 1},
-                  waiting_ns);
+        add_edges(
+            &edges,
+            (struct stage_edge){.time_ns = part->start_ns, .place = call->place, .waiting = 1},
+            waiting_ns);
         accumulate(&bubble->all_wait_ns, waiting_ns);
         accumulate(&bubble->message_wait_ns, call->is_message ? waiting_ns : 0);
         bubble->is_matched |= call->is_matched && call->is_message;
@@ -141,8 +142,9 @@ void diagnose_pipeline_bubble(struct finding_writer *writer) {
     const struct workload *workload = writer->workload;
     exchanges calls = workload ? exchanges_list(workload) : (exchanges){0};
     ARRAY_KEEP(const struct exchange, exchange, calls,
-               (exchange->is_message || exchange->is_matched) && workload->replay->parts.items[exchange->part].step >=
-                                           first_counted_step(workload->replay));
+               (exchange->is_message || exchange->is_matched) &&
+                   workload->replay->parts.items[exchange->part].step >=
+                       first_counted_step(workload->replay));
     bool has_messages = false;
     ARRAY_EACH (const struct exchange, call, calls) {
         has_messages |= call->is_message;
@@ -151,7 +153,8 @@ void diagnose_pipeline_bubble(struct finding_writer *writer) {
         return;
     }
     struct bubble bubble = measure_bubble(workload, &calls);
-    if (share_of(bubble.least_ns, workload->step_ns) >= LEAST_BUBBLE && share_of(bubble.message_wait_ns, bubble.all_wait_ns) >= LEAST_MESSAGE_SHARE) {
+    if (share_of(bubble.least_ns, workload->step_ns) >= LEAST_BUBBLE &&
+        share_of(bubble.message_wait_ns, bubble.all_wait_ns) >= LEAST_MESSAGE_SHARE) {
         say_bubble(writer, &bubble);
         workload_add_finding(
             writer, "pipeline_bubble",

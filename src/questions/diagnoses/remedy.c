@@ -178,15 +178,13 @@ struct estimate remedy_estimate(struct remedy *remedy, struct finding_writer *wr
     if (!remedy->example || !(remedy_saved_share(remedy) >= least_share)) {
         return (struct estimate){.is_worth_saying = false};
     }
-    const struct replay *replay = remedy->workload->replay;
     const struct host_time *host = host_time_of(writer);
     if (host) {
         spare_host(remedy, host);
     }
-    return (struct estimate){
-        .saving_ns = host ? replay_further_saving_ns(replay, host->baseline, remedy->factors)
-                          : replay_saving_ns(replay, remedy->factors),
-        .is_worth_saying = true};
+    return (struct estimate){.saving_ns = workload_saving_ns(
+                                 remedy->workload, remedy->workload->baseline, remedy->factors),
+                             .is_worth_saying = true};
 }
 
 static double cause_share(const struct remedy *remedy) {

@@ -120,7 +120,8 @@ static void say_difference(struct finding_writer *writer, const struct ranks *ra
 static const char *choose_advice(const struct straggler *straggler,
                                  const struct rank_difference *chief) {
     if (chief && chief->is_before_trace) {
-        return "Record several steps, to see whether it stays late and why. The gain is that of all ranks starting together.";
+        return "Record several steps, to see whether it stays late and why. The gain is that of "
+               "all ranks starting together.";
     }
     if (straggler->is_stage) {
         return "Move work from that stage to the others, until they take equally long.";

@@ -30,7 +30,7 @@ static const struct device_time *find_worst_device(const struct finding_writer *
 }
 
 static void suggest_gpu_command(struct finding_writer *writer) {
-    
+
     finding_begin_command(writer, "gpu");
     finding_repeat_filter(writer);
     finding_repeat_gpu_options(writer);
