@@ -10,7 +10,7 @@ enum {
 const char help_introduction[] =
     "weft says where the time went in a CPU or GPU trace, and how far that can "
     "be trusted. A TRACE is a file, a folder, an archive, or - for standard "
-    "input; plain, gzip or zstd. weft reads the traces of PyTorch, Chrome, Perfetto, "
+    "input; plain, gzip or zstd. weft reads the traces of PyTorch, JAX, Chrome, Perfetto, "
     "Nsight Systems, rocprof, clang, rustc, ninja, Tracy JSONL, kui and candle-graph, AMD "
     "thread traces, and its own recordings.";
 

@@ -43,6 +43,9 @@ struct format {
     // How the part starts that its profiler adds to the name that the user chose, as in
     // RUN_results.
     const char *output_names[4];
+    // Its profiler also writes Trace Event JSON of the same run beside it. That file's stem is its
+    // own with this suffix, or is this other stem. Both may be NULL.
+    const char *copy_suffix, *copy_stem;
     bool appends_pid; // its files are named UNIT-PID
 
     // How to record each kind of evidence with the profiler that writes it, or NULL.
@@ -80,6 +83,7 @@ struct format {
     FORMAT(kui)                                                                                    \
     FORMAT(clang)                                                                                  \
     FORMAT(ninja_log)                                                                              \
+    FORMAT(xplane) \
     FORMAT(perfetto)                                                                               \
     FORMAT(pytorch)                                                                                \
     FORMAT(trace_event)                                                                            \

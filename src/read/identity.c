@@ -216,6 +216,22 @@ static void add_report_keys(struct source_facts *facts) {
     }
 }
 
+static uint64_t name_copy(const struct source_facts *facts, struct text stem) {
+    return HASH(facts->folder, hash_text(stem), hash_text(text_of(trace_event_format.name)), 0);
+}
+
+static void add_copy_keys(struct source_facts *facts) {
+    const struct format *format = facts->format;
+    if (format == &trace_event_format) {
+        add_key(&facts->identity.needs, name_copy(facts, facts->stem));
+    } else if (format->copy_suffix) {
+        struct text stem =
+            text_printf("%.*s%s", (int)facts->stem.length, facts->stem.bytes, format->copy_suffix);
+        add_key(&facts->identity.offers, name_copy(facts, stem));
+        add_key(&facts->identity.offers, name_copy(facts, text_of(format->copy_stem)));
+    }
+}
+
 // The children of run.weft write run.PID.weft.
 static void name_recording(struct source_facts *facts) {
     const char *dot = text_find_last(facts->stem, '.');
@@ -276,6 +292,7 @@ static struct run_identity identify(const struct trace *trace, const struct orig
     add_content_keys(&facts);
     add_conversion_keys(&facts);
     add_report_keys(&facts);
+    add_copy_keys(&facts);
     if (facts.format->numbers_children && !file->is_converted) {
         name_recording(&facts);
     }

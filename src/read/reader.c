@@ -57,6 +57,9 @@ uint32_t event_label(struct builder *builder, struct label label) {
     label.name = name.length > 0 ? label.name : builder_string(builder, TEXT(NO_NAME));
     uint32_t index = builder_label(builder, label);
     int64_t step;
+    // XLA's steps all have the user's name, so their numbers are in their categories.
+    struct text category = builder_text(builder, label.category);
+    name = text_starts_with(category, TEXT(STEP_PREFIX)) ? category : name;
     if (span_kind_side(label.kind) == SIDE_HOST && text_starts_with(name, TEXT(STEP_PREFIX)) &&
         decimal_parse_integer(text_from(name, strlen(STEP_PREFIX)), &step)) {
         builder_mark_step(builder, index, step);

@@ -9,6 +9,7 @@
 #include "read/vocabulary/methods.h"
 #include "read/vocabulary/owners.h"
 #include "read/vocabulary/terms.h"
+#include "read/vocabulary/xla.h"
 
 #define NO_TRAITS 0
 
@@ -265,6 +266,7 @@ void vocabulary_mark_labels(struct trace *trace) {
         mark_owner(trace, label);
         methods_mark_label(label, name);
         chores_mark_label(label, name);
+        xla_mark_label(label, name, trace_text(trace, label->category));
     }
     // Files spell ids as "7", "GPU 7" or "stream 7".
     ARRAY_EACH (struct process, process, trace->processes) {

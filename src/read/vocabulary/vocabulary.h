@@ -4,7 +4,7 @@
 #include "model/collectives.h"
 #include "model/trace.h"
 
-// A host span with this name, and then a number, is a step.
+// A host span with this name or category, and then a number, is a step.
 #define STEP_PREFIX "ProfilerStep#"
 
 // What PyTorch, from 2021 on, means by a category. An export states the kind where it is another.
