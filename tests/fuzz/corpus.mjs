@@ -11,6 +11,7 @@ import { INSTANT, INTEGER, Profile } from "../cli/measureme.mjs";
 import * as perfetto from "../cli/perfetto.mjs";
 import { at, capture } from "../cli/tracy.mjs";
 import { bytesFrom, fixture, WEFT, writeFolder, writeTrace, zstd } from "../cli/weft.mjs";
+import * as xplane from "../cli/xplane.mjs";
 
 const asBytes = (input) => (typeof input === "string" ? readFileSync(input) : input);
 const asJson = (...traceEvents) => Buffer.from(JSON.stringify({ traceEvents }));
@@ -110,6 +111,7 @@ const READERS = {
     perfettoSequence(),
     converted("perfetto", gpuStep()),
   ],
+  xplane: () => [xplane.ON_GPU, xplane.ON_TPU],
   candle: () => [EXAMPLE],
   database: () => [NSIGHT, rocpd()].map((script) => database("PRAGMA page_size = 512;", script)),
   csv: () => [...fixturesIn("gpu", /\.csv$/), Buffer.from(statsOf())],

@@ -3,6 +3,7 @@
 #include "model/operators.h"
 #include "read/texts.h"
 #include "read/vocabulary/cost_models.h"
+#include "read/vocabulary/xla.h"
 
 // No real call comes near this, and sums of smaller figures stay finite.
 #define ABSURD_AMOUNT 1e18
@@ -24,7 +25,7 @@ struct operator_cost operator_cost_of(const struct trace *trace, uint32_t label,
     name = text_from(name, text_starts_with(name, TEXT("aten::")) ? strlen("aten::") : 0);
     struct operator_inputs inputs;
     struct operator_cost cost = UNKNOWN_COST;
-    bool is_sought = operator_inputs_parse(trace, arguments, &inputs);
+    bool is_sought = !xla_find_cost(trace, label, arguments, &cost) && operator_inputs_parse(trace, arguments, &inputs);
     for (size_t index = 0; is_sought && index < COUNT_OF(models); index++) {
         is_sought = !models[index](name, &inputs, &cost);
     }

@@ -56,7 +56,35 @@ void xla_mark_label(struct label *label, struct text name, struct text category)
         label->work_kind = kind == KIND_OTHER ? label->work_kind : (uint8_t)kind;
         bool is_device_work = span_kind_is_device_work(label->kind);
         label->traits |= is_device_work && kind == KIND_COMMUNICATION ? TRAIT_COMMUNICATES : 0;
+        // Such a copy is a transfer between memories, which the core only starts and waits for.
+        bool is_transfer = STARTS_WITH_ANY(name, "copy-start", "copy-done");
+        label->traits |= is_device_work && is_transfer ? TRAIT_COPIES : 0;
     }
+}
+
+static double find_estimate(const struct trace *trace, uint32_t arguments, struct text key) {
+    const struct argument *argument =
+        trace_find_argument(trace, arguments, strings_find(&trace->strings, key));
+    return argument && argument->type == ARGUMENT_INTEGER && argument->value >= 0
+               ? (double)argument->value
+               : NAN;
+}
+
+bool xla_find_cost(const struct trace *trace, uint32_t label, uint32_t arguments,
+                   struct operator_cost *cost) {
+    const struct label *operation = &trace->labels.items[label];
+    struct text category = trace_text(trace, operation->category);
+    if (!text_is(take_until(&category, ' '), XLA_CATEGORY)) {
+        return false;
+    }
+    // Both halves of an asynchronous operation state all of its cost, and neither lasts its time.
+    bool is_half = HOLDS_ANY(trace_text(trace, operation->name), "-start", "-done");
+    *cost = (struct operator_cost){
+        .flops = is_half ? NAN : find_estimate(trace, arguments, TEXT(XLA_FLOPS_ARGUMENT)),
+        .bytes = is_half ? NAN : find_estimate(trace, arguments, TEXT(XLA_BYTES_ARGUMENT)),
+        .is_matrix_work =
+            operation->work_kind == KIND_MATMUL || operation->work_kind == KIND_CONVOLUTION};
+    return true;
 }
 
 // A TPU multiplies matrices by convolving them.

@@ -1,11 +1,15 @@
 // What XLA's names mean: those of its operations, and the scopes that JAX and TensorFlow give them.
 #pragma once
 
-#include "model/trace.h"
+#include "read/vocabulary/costs.h"
 
 // The category of an operation's label is this, and then the sort of operation if that is known.
 #define XLA_CATEGORY "hlo"
 #define XLA_PYTHON_CATEGORY "python"
+
+// The compiler's estimates for one run of an operation, which a TPU's profile has.
+#define XLA_FLOPS_ARGUMENT "flops"
+#define XLA_BYTES_ARGUMENT "bytes_accessed"
 
 // What a path such as "jit(step)/transpose(jvp(Model))/Dense_0/dot_general" says.
 struct xla_scope {
@@ -25,3 +29,7 @@ bool xla_is_control_flow(struct text name);
 
 // The label must have been through mark_owner.
 void xla_mark_label(struct label *label, struct text name, struct text category);
+
+// False if the label is not that of an XLA operation.
+bool xla_find_cost(const struct trace *trace, uint32_t label, uint32_t arguments,
+                   struct operator_cost *cost);

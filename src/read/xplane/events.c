@@ -40,7 +40,7 @@ static void decode_type(struct xplane_reader *reader, struct event_type *type, b
     type->is_decoded = true;
 }
 
-static bool is_on_device(enum line_role role) {
+static bool is_on_device(enum line_sort role) {
     return role != LINE_OF_THREAD && role != LINE_OF_ASIDES;
 }
 
@@ -258,7 +258,7 @@ static int64_t place_time(int64_t line_start_ns, int64_t offset_ps) {
 }
 
 void xplane_read_event(struct xplane_reader *reader, struct text message, uint32_t track,
-                enum line_role role, int64_t line_start_ns) {
+                enum line_sort role, int64_t line_start_ns) {
     int64_t numbers[EVENT_OCCURRENCES + 1] = {0};
     bool is_total = false;
     struct byte_reader bytes = bytes_of(message);

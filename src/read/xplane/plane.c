@@ -17,7 +17,7 @@ enum plane_role {
 struct line {
     struct text message, name;
     int64_t id, start_ns;
-    enum line_role role;
+    enum line_sort role;
     bool has_events;
 };
 

@@ -111,7 +111,7 @@ struct event_type {
     argument_array arguments;
 };
 
-enum line_role {
+enum line_sort {
     LINE_OF_THREAD,
     LINE_OF_STREAM,     // a GPU's kernels and copies
     LINE_OF_OPERATIONS, // a TPU's
@@ -122,7 +122,7 @@ enum line_role {
 
 struct xplane_event {
     uint32_t track;
-    enum line_role role;
+    enum line_sort role;
     int64_t start_ns, end_ns;
     string_id name;
     struct stats stats;
@@ -190,7 +190,7 @@ void stats_read(struct xplane_reader *reader, struct text stat, struct stats *st
 
 // events.c
 void xplane_read_event(struct xplane_reader *reader, struct text message, uint32_t track,
-                enum line_role role, int64_t line_start_ns);
+                enum line_sort role, int64_t line_start_ns);
 
 // owners.c
 string_id xplane_category(struct xplane_reader *reader, const struct xplane_event *event);

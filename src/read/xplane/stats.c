@@ -3,6 +3,7 @@
 
 #include "read/texts.h"
 #include "read/xplane/state.h"
+#include "read/vocabulary/xla.h"
 
 enum {
     // A type's stats are copied to each of its events, so this bounds what a small file can cost.
@@ -49,8 +50,9 @@ void stats_add_type(struct xplane_reader *reader, uint64_t id, struct text name)
         type.known = text_is(name, known_stats[index].name) ? known_stats[index].stat : type.known;
     }
     bool is_internal = type.known != KNOWN_STAT_COUNT && text_starts_with(name, TEXT("_"));
-    type.is_kept = name.length > 0 && !is_internal &&
-                   argument_is_wanted(&reader->reading->options->arguments, name);
+    const struct argument_choice *wanted = &reader->reading->options->arguments;
+    type.is_kept = (name.length > 0 && !is_internal && argument_is_wanted(wanted, name)) ||
+                   (wanted->keeps_operators && EQUALS_ANY(name, XLA_FLOPS_ARGUMENT, XLA_BYTES_ARGUMENT));
     *map_at(&reader->plane.stat_type_of_id, id, 0) = (uint32_t)reader->plane.stat_types.count;
     array_push(reader->plane.stat_types, type);
 }
