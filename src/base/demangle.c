@@ -97,12 +97,14 @@ static struct text take_mangled_part(struct text *rest) {
 // The function's own name, and the names after it as if each were an argument of the one before.
 static bool append_outline(struct buffer *out, struct text rest) {
     size_t count = 0;
+    bool is_nested = text_starts_with(rest, TEXT("_ZN"));
     while (rest.length > 0) {
         struct text part = take_mangled_part(&rest);
-        if (part.length == 0 || (rest.length > 0 && is_digit(rest.bytes[0]) && count == 0)) {
+        bool is_namespace = rest.length > 0 && is_digit(rest.bytes[0]) && (is_nested || count > 0);
+        if (part.length == 0 || (is_namespace && count == 0)) {
             continue;
         }
-        bool is_namespace = rest.length > 0 && is_digit(rest.bytes[0]) && part.bytes[0] != '_';
+        is_namespace &= part.bytes[0] != '_'; // such as a half-precision type
         buffer_append(out, count == 0 ? TEXT("void ") : TEXT(""));
         buffer_append(out, part);
         if (count++ == 0 && !text_starts_with(rest, TEXT("I"))) {

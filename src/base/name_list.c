@@ -8,7 +8,7 @@ enum {
     LONGEST_MARK_WORD = 16,
 };
 
-struct entry {
+struct name_draft {
     struct text readable;
     struct buffer words; // of its mark
     string_id look;
@@ -23,13 +23,13 @@ struct lookalikes {
 
 struct showing {
     struct name_list *list;
-    struct entry *entries;
+    struct name_draft *entries;
     struct buffer spelt;
 };
 
 static void show(struct showing *showing, size_t index, struct text mark) {
     struct listed_name *name = &showing->list->names.items[index];
-    struct entry *entry = &showing->entries[index];
+    struct name_draft *entry = &showing->entries[index];
     struct buffer *out = &showing->spelt;
     size_t taken = mark.length > 0 ? display_width(mark) + display_width(TEXT(" ‹›")) : 0;
     out->length = 0;
@@ -119,7 +119,7 @@ static bool mark_with_words(struct showing *showing) {
     bool has_any = false;
     for (size_t index = 0; index < showing->list->names.count; index++) {
         const struct listed_name *name = &showing->list->names.items[index];
-        struct entry *entry = &showing->entries[index];
+        struct name_draft *entry = &showing->entries[index];
         const struct lookalikes *group = &groups[entry->look];
         if (group->shared_whole == SIZE_MAX) {
             continue;
@@ -151,7 +151,7 @@ static void mark_with_numbers(struct showing *showing) {
     struct buffer mark = {0};
     for (size_t index = 0; index < list->names.count; index++) {
         struct text whole = list->names.items[index].whole;
-        const struct entry *entry = &showing->entries[index];
+        const struct name_draft *entry = &showing->entries[index];
         if (text_equal(whole, list->names.items[groups[entry->look].first].whole)) {
             continue;
         }

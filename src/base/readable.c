@@ -187,8 +187,9 @@ bool readable_contains(struct text name, struct text part, bool ignores_case) {
     }
     struct buffer room = {0};
     struct text readable = readable_name(name, &room);
+    bool may_match = room.length > 0 || text_find(part, ELLIPSIS) || text_find(part, TEXT(" ‹"));
     struct text words = take_mark(&part);
-    bool has_part = !text_equal(part, ELLIPSIS) &&
+    bool has_part = may_match && !text_equal(part, ELLIPSIS) &&
                     has_pieces(readable, part, ELLIPSIS, ignores_case) &&
                     (has_pieces(name, words, TEXT(" "), ignores_case) ||
                      has_pieces(readable, words, TEXT(" "), ignores_case));

@@ -83,7 +83,7 @@ struct format {
     FORMAT(kui)                                                                                    \
     FORMAT(clang)                                                                                  \
     FORMAT(ninja_log)                                                                              \
-    FORMAT(xplane) \
+    FORMAT(xplane)                                                                                 \
     FORMAT(perfetto)                                                                               \
     FORMAT(pytorch)                                                                                \
     FORMAT(trace_event)                                                                            \

@@ -11,13 +11,13 @@ enum {
     NAME_WIDTH = 120,
 };
 
-struct gathering {
+struct name_gathering {
     struct name_list list;
     struct strings seen;
     struct buffer room;
 };
 
-static void gather(struct gathering *gathering, struct text name) {
+static void gather(struct name_gathering *gathering, struct text name) {
     if (gathering->list.names.count < MOST_NAMES &&
         readable_name(name, &gathering->room).bytes != name.bytes &&
         strings_intern(&gathering->seen, name) > gathering->list.names.count) {
@@ -36,7 +36,7 @@ static const char *spell_key(struct text name) {
 
 readable_name_array report_list_readable_names(const struct report_figures *figures) {
     const struct trace *trace = figures->everything.trace;
-    struct gathering gathering = {0};
+    struct name_gathering gathering = {0};
     static const enum side sides[] = {SIDE_DEVICE, SIDE_HOST}; // kernels need it most
     for (size_t index = 0; index < COUNT_OF(sides); index++) {
         ARRAY_EACH (const struct label, label, trace->labels) {

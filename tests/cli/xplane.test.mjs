@@ -11,6 +11,7 @@ import {
   json,
   REAL,
   realTrace,
+  run,
   summary,
   text,
   timesOf,
@@ -37,7 +38,7 @@ test("a GPU's streams are work with launches, and its other lines are not", () =
     ["MemcpyH2D", 1],
     ["cuGraphLaunch", 5],
   ]);
-  assertHas(timesOf(top(ON_GPU, "--step", 4)), { train: [1, 100, 93], gemm: [2, 30, 30] });
+  assert.deepEqual(timesOf(top(ON_GPU, "--step", 4, "--match", "gemm")), { gemm: [2, 30, 30] });
 });
 
 test("an operation's scope gives its module, its place and its phase, also once converted", () => {
@@ -53,7 +54,7 @@ test("an operation's scope gives its module, its place and its phase, also once 
       backward: 20,
       optimizer: 3,
     });
-    assert.equal(summary(trace).steps, 1);
+    assert.equal(summary(trace).step_count, 1);
   }
   const { rows } = json("gpu", ON_GPU, "--group", "op", "--match", "custom-call.1");
   assert.deepEqual(columns(rows, "count"), [[1]]);
@@ -128,7 +129,7 @@ test("what cannot be used is counted", () => {
       profiler_error: 1,
     },
   );
-  assert.match(text("check", trace, "--format", "json", "--top", 1), /CUPTI is missing/);
+  assert.match(run(["check", trace]).stdout, /CUPTI is missing/);
   assertRefused(["top", space([onHost()])], /no timed events/);
 });
 
@@ -143,7 +144,7 @@ test("an event keeps a bounded number of its type's stats", () => {
   const answer = json(
     "sql",
     space([onHost(event("a", 0, 1, {}, { stats }))]),
-    "SELECT * FROM args",
+    "SELECT * FROM arguments",
   );
   assert.equal(answer.rows.length, 64);
   assert.deepEqual(issuesOf(answer), { unused_field: 36 });
@@ -173,8 +174,8 @@ test("a profile's folder counts once, although JAX writes JSON there too", REAL,
   assert.equal(issuesOf(top(folder)).repeated_run, 2);
 });
 
-const BY_DEVICE = `SELECT process, count(*), sum(duration_ns), count(launch_id) FROM spans
-  WHERE side = 'device' GROUP BY 1 ORDER BY 1`;
+const BY_DEVICE = `SELECT process_name, count(*), sum(duration_ns), count(launch_id)
+  FROM spans JOIN tracks ON tracks.id = track_id WHERE spans.side = 'device' GROUP BY 1 ORDER BY 1`;
 
 test("JAX on eight GPUs", REAL, () => {
   const trace = real("mi300-conv");
@@ -199,8 +200,8 @@ test("JAX on four TPUs", REAL, () => {
     "XLA Ops": [1504, 78784927635502],
     "XLA TraceMe": [108, 24609323670],
   };
-  const sql =
-    "SELECT track, count(*), sum(duration_ns) FROM spans WHERE process = 'TPU 0' GROUP BY 1";
+  const sql = `SELECT tracks.name, count(*), sum(duration_ns) FROM spans
+    JOIN tracks ON tracks.id = track_id WHERE process_name = 'TPU 0' GROUP BY 1`;
   const rows = query(trace, sql);
   assert.deepEqual(
     rows.map(([name]) => name),

@@ -19,7 +19,7 @@ struct call_draft {
 struct cost_finder {
     const struct trace *trace;
     struct call_costs *result;
-    struct owner_index *owners; // NULL if the trace has no shapes
+    struct owner_index *owners; // NULL if no operator can have a cost
     string_id keys[OPERATOR_KEY_COUNT];
     ARRAY(struct call_draft) drafts; // one for each call
     struct map calls;                // by their owners' number, and device
@@ -36,10 +36,14 @@ static uint32_t find_text(const struct cost_finder *finder, uint32_t list, enum 
 static const struct operator_cost *find_cost(struct cost_finder *finder,
                                              const struct owners *owners) {
     uint32_t label = owners->operator_label, list = owners->operator_arguments;
-    uint32_t index = map_intern(
-        &finder->known_indices, map_pack(label, find_text(finder, list, OPERATOR_SHAPES)),
-        map_pack(find_text(finder, list, OPERATOR_TYPES), find_text(finder, list, OPERATOR_VALUES)),
-        finder->known_costs.count);
+    uint32_t shapes = find_text(finder, list, OPERATOR_SHAPES);
+    // A compiler may state an operator's cost in place of its shapes.
+    bool is_stated = shapes == EMPTY_STRING && owners->operator_span == NO_INDEX;
+    uint32_t index = map_intern(&finder->known_indices, map_pack(label, shapes),
+                                is_stated ? map_pack(NO_INDEX, list)
+                                          : map_pack(find_text(finder, list, OPERATOR_TYPES),
+                                                     find_text(finder, list, OPERATOR_VALUES)),
+                                finder->known_costs.count);
     array_extend(finder->known_costs, (size_t)index + 1,
                  operator_cost_of(finder->trace, label, list));
     return &finder->known_costs.items[index];
@@ -202,7 +206,9 @@ const struct call_costs *call_costs_create(const struct trace *trace,
     for (enum operator_key key = 0; key < OPERATOR_KEY_COUNT; key++) {
         finder.keys[key] = strings_find(&trace->strings, text_of(operator_key_name(key)));
     }
-    finder.owners = finder.keys[OPERATOR_SHAPES] == NO_INDEX ? NULL : owners_create(trace);
+    bool may_have_costs =
+        finder.keys[OPERATOR_SHAPES] != NO_INDEX || trace->stated_owners.count > 0;
+    finder.owners = may_have_costs ? owners_create(trace) : NULL;
     add_streams(&finder);
     for (size_t index = 0; index < finder.drafts.count; index++) {
         const struct call_draft *draft = &finder.drafts.items[index];

@@ -25,7 +25,8 @@ struct operator_cost operator_cost_of(const struct trace *trace, uint32_t label,
     name = text_from(name, text_starts_with(name, TEXT("aten::")) ? strlen("aten::") : 0);
     struct operator_inputs inputs;
     struct operator_cost cost = UNKNOWN_COST;
-    bool is_sought = !xla_find_cost(trace, label, arguments, &cost) && operator_inputs_parse(trace, arguments, &inputs);
+    bool is_sought = !xla_find_cost(trace, label, arguments, &cost) &&
+                     operator_inputs_parse(trace, arguments, &inputs);
     for (size_t index = 0; is_sought && index < COUNT_OF(models); index++) {
         is_sought = !models[index](name, &inputs, &cost);
     }

@@ -113,8 +113,10 @@ static struct text take_part(struct text *path) {
 }
 
 static void raise_phase(struct xla_scope *scope, enum phase phase) {
-    static const int precedence[PHASE_COUNT] = {
-        [PHASE_OPTIMIZER] = 1, [PHASE_FORWARD] = 2, [PHASE_BACKWARD] = 3, [PHASE_RECOMPUTATION] = 4};
+    static const int precedence[PHASE_COUNT] = {[PHASE_OPTIMIZER] = 1,
+                                                [PHASE_FORWARD] = 2,
+                                                [PHASE_BACKWARD] = 3,
+                                                [PHASE_RECOMPUTATION] = 4};
     scope->phase = precedence[phase] > precedence[scope->phase] ? phase : scope->phase;
 }
 
@@ -159,7 +161,8 @@ static bool is_structure(struct text part, struct xla_scope *scope) {
 static bool names_optimizer(struct text part) {
     return words_contain(part, "optimizer") || words_contain(part, "optimiser") ||
            words_contain(part, "apply gradients") || words_contain(part, "apply updates") ||
-           words_contain(part, "adam") || words_contain(part, "adamw") || words_contain(part, "sgd");
+           words_contain(part, "adam") || words_contain(part, "adamw") ||
+           words_contain(part, "sgd");
 }
 
 // Flax and Keras number the modules of a class, and Flax may add a method: "Block_3.attend".

@@ -10,7 +10,7 @@
 #define PICOSECONDS_IN_NS 1000
 #define LONGEST_DETAILS 256 // of a copy, as far as its size is looked for
 
-static void decode_type(struct xplane_reader *reader, struct event_type *type, bool is_on_device) {
+static void decode_type(struct xplane_reader *reader, struct xplane_type *type, bool is_on_device) {
     struct text name = protobuf_find(type->message, TYPE_NAME).text;
     struct text display_name = protobuf_find(type->message, TYPE_DISPLAY_NAME).text;
     reader->arguments.count = 0;
@@ -30,7 +30,8 @@ static void decode_type(struct xplane_reader *reader, struct event_type *type, b
         shown = take_until(&rest, ' ');
     }
     type->name = intern_repaired(reader->builder, shown, reader->offset);
-    if (name.length > 0 && !text_equal(shown, name) && reading_wants(reader->reading, "long_name")) {
+    if (name.length > 0 && !text_equal(shown, name) &&
+        reading_wants(reader->reading, "long_name")) {
         array_push(reader->arguments,
                    (struct argument){.key = builder_string(reader->builder, TEXT("long_name")),
                                      .type = ARGUMENT_STRING,
@@ -53,7 +54,7 @@ static void read_name_and_stats(struct xplane_reader *reader, struct text messag
         xplane_report(reader, ISSUE_DANGLING_REFERENCE);
         return;
     }
-    struct event_type *type = &reader->plane.event_types.items[index];
+    struct xplane_type *type = &reader->plane.event_types.items[index];
     if (!type->is_decoded) {
         decode_type(reader, type, is_on_device(event->role));
     }
@@ -120,10 +121,11 @@ static struct label label_of(struct xplane_reader *reader, const struct xplane_e
     case LINE_OF_STREAM:
         return label_on_stream(reader->builder, event);
     case LINE_OF_OPERATIONS:
-        return xla_is_control_flow(start) ? repeat
-                                          : (struct label){.name = event->name,
-                                                           .category = xplane_category(reader, event),
-                                                           .kind = SPAN_KERNEL};
+        return xla_is_control_flow(start)
+                   ? repeat
+                   : (struct label){.name = event->name,
+                                    .category = xplane_category(reader, event),
+                                    .kind = SPAN_KERNEL};
     case LINE_OF_ASIDES:
         return (struct label){.name = event->name, .role = ROLE_REPEAT};
     default:
@@ -136,7 +138,8 @@ static int64_t find_copied_bytes(const struct builder *builder, const struct sta
     struct text details = builder_text(builder, stats_text(stats, KNOWN_COPY));
     details.length = (size_t)smaller((int64_t)details.length, LONGEST_DETAILS);
     const char *size = text_find(details, TEXT("size:"));
-    return size ? parse_count(leading_digits(text_between(size + strlen("size:"), text_end(details))))
+    return size ? parse_count(
+                      leading_digits(text_between(size + strlen("size:"), text_end(details))))
                 : UNKNOWN;
 }
 
@@ -152,7 +155,8 @@ static uint32_t end_arguments(const struct xplane_reader *reader, const struct x
     return builder_end_arguments(reader->builder);
 }
 
-// Ids hold only among the flows of one type, so each type has a label. That of launches has no type.
+// Ids hold only among the flows of one type, so each type has a label. That of launches has no
+// type.
 static uint32_t label_flow(struct xplane_reader *reader, bool is_launch, int64_t type) {
     uint32_t *label = map_at(&reader->flow_labels, is_launch, (uint64_t)type);
     if (*label == NO_INDEX) {
@@ -258,7 +262,7 @@ static int64_t place_time(int64_t line_start_ns, int64_t offset_ps) {
 }
 
 void xplane_read_event(struct xplane_reader *reader, struct text message, uint32_t track,
-                enum line_sort role, int64_t line_start_ns) {
+                       enum line_sort role, int64_t line_start_ns) {
     int64_t numbers[EVENT_OCCURRENCES + 1] = {0};
     bool is_total = false;
     struct byte_reader bytes = bytes_of(message);

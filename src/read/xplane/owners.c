@@ -68,7 +68,7 @@ static bool continues_call(struct open_call *open, struct open_call work) {
 }
 
 void xplane_state_owner(struct xplane_reader *reader, const struct xplane_event *event,
-                  const struct span_draft *work, uint32_t handle) {
+                        const struct span_draft *work, uint32_t handle) {
     const struct stats *stats = &event->stats;
     struct parsed_scope scope = find_scope(reader, stats);
     string_id name = event->role == LINE_OF_OPERATIONS    ? event->name

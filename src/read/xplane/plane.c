@@ -73,7 +73,7 @@ struct stats plane_open(struct xplane_reader *reader, struct text plane) {
         } else {
             *map_at(&reader->plane.event_type_of_id, id, 0) =
                 (uint32_t)reader->plane.event_types.count;
-            array_push(reader->plane.event_types, (struct event_type){.message = type});
+            array_push(reader->plane.event_types, (struct xplane_type){.message = type});
         }
     }
     struct stats stats = {0};
@@ -89,7 +89,7 @@ struct stats plane_open(struct xplane_reader *reader, struct text plane) {
 
 void plane_close(struct xplane_reader *reader) {
     struct plane *plane = &reader->plane;
-    ARRAY_EACH (struct event_type, type, plane->event_types) {
+    ARRAY_EACH (struct xplane_type, type, plane->event_types) {
         array_free(type->arguments);
     }
     array_free(plane->event_types);
@@ -175,8 +175,8 @@ static uint32_t add_process(struct xplane_reader *reader, struct text name, enum
     }
     buffer_append(shown, role == PLANE_OF_HOST ? TEXT(HOST_PROCESS) : name);
     string_id text = intern_repaired(builder, buffer_text(shown), reader->offset);
-    uint32_t process =
-        builder_process(builder, id_of_text(builder_id_texts(builder), builder_text(builder, text)));
+    uint32_t process = builder_process(
+        builder, id_of_text(builder_id_texts(builder), builder_text(builder, text)));
     struct naming *naming = builder_process_naming(builder, process);
     naming->device_model = model;
     // Names sort as text, which would put GPU 10 before GPU 2.

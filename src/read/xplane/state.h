@@ -103,7 +103,7 @@ struct stat_type {
 typedef ARRAY(struct argument) argument_array;
 
 // What all events of one name share. It is decoded when the first of them is met.
-struct event_type {
+struct xplane_type {
     struct text message;
     bool is_decoded;
     string_id name;
@@ -138,7 +138,7 @@ struct program_run {
 struct plane {
     uint32_t process;
     ARRAY(struct stat_type) stat_types;
-    ARRAY(struct event_type) event_types;
+    ARRAY(struct xplane_type) event_types;
     struct map stat_type_of_id, event_type_of_id;
     ARRAY(struct program_run) programs;
 };
@@ -190,12 +190,12 @@ void stats_read(struct xplane_reader *reader, struct text stat, struct stats *st
 
 // events.c
 void xplane_read_event(struct xplane_reader *reader, struct text message, uint32_t track,
-                enum line_sort role, int64_t line_start_ns);
+                       enum line_sort role, int64_t line_start_ns);
 
 // owners.c
 string_id xplane_category(struct xplane_reader *reader, const struct xplane_event *event);
 void xplane_state_owner(struct xplane_reader *reader, const struct xplane_event *event,
-                  const struct span_draft *work, uint32_t handle);
+                        const struct span_draft *work, uint32_t handle);
 
 // allocations.c
 void xplane_see_allocation(struct xplane_reader *reader, const struct xplane_event *event);

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "read/texts.h"
-#include "read/xplane/state.h"
 #include "read/vocabulary/xla.h"
+#include "read/xplane/state.h"
 
 enum {
     // A type's stats are copied to each of its events, so this bounds what a small file can cost.
@@ -51,8 +51,9 @@ void stats_add_type(struct xplane_reader *reader, uint64_t id, struct text name)
     }
     bool is_internal = type.known != KNOWN_STAT_COUNT && text_starts_with(name, TEXT("_"));
     const struct argument_choice *wanted = &reader->reading->options->arguments;
-    type.is_kept = (name.length > 0 && !is_internal && argument_is_wanted(wanted, name)) ||
-                   (wanted->keeps_operators && EQUALS_ANY(name, XLA_FLOPS_ARGUMENT, XLA_BYTES_ARGUMENT));
+    type.is_kept =
+        (name.length > 0 && !is_internal && argument_is_wanted(wanted, name)) ||
+        (wanted->keeps_operators && EQUALS_ANY(name, XLA_FLOPS_ARGUMENT, XLA_BYTES_ARGUMENT));
     *map_at(&reader->plane.stat_type_of_id, id, 0) = (uint32_t)reader->plane.stat_types.count;
     array_push(reader->plane.stat_types, type);
 }

@@ -12,7 +12,8 @@ static const struct issue_type profiler_error = {
     .rank = 2210,
     .singular = "error of the profiler",
     .plural = "errors of the profiler",
-    .message = "The profiler says that part of it failed or dropped events, so work may be missing.",
+    .message =
+        "The profiler says that part of it failed or dropped events, so work may be missing.",
     .remedy = "Its words are in the run's identity, which weft check prints.",
 };
 

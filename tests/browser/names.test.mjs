@@ -1,0 +1,23 @@
+// The page shows the readable names that weft works out, and the whole ones on request.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { kernel } from "../cli/events.mjs";
+import { text, writeFolder } from "../cli/weft.mjs";
+import { inBrowser, withView } from "./browser.mjs";
+
+const whole = (width) =>
+  `void at::native::apply<${width}, at::native::AddFunctor<c10::Half>, at::Array<char*, 2> >(int, é::T*)`;
+
+inBrowser("kernels' names", () => {
+  test("are readable and apart in a table, and whole on hover", () => {
+    const path = join(writeFolder(), "report.html");
+    text("view", [kernel(whole(4), 1, 100, 60), kernel(whole(8), 2, 500, 40)], "-o", path);
+    return withView(path, "timings", async (page) => {
+      for (const width of [4, 8]) {
+        const name = page.getByTitle(whole(width)).first();
+        assert.equal(await name.textContent(), `apply<AddFunctor<f16>> ‹${width}›`);
+      }
+    });
+  });
+});
