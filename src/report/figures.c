@@ -37,6 +37,7 @@ static void compute_figures(struct report_figures *figures) {
     figures->summary = summary_compute(&figures->everything,
                                        (struct summary_options){.arguments = options.arguments,
                                                                 .limit = OVERVIEW_ROWS,
+                                                                .lists_minor_findings = true,
                                                                 .jobs = options.jobs,
                                                                 .gpu = options.gpu});
     figures->summary.frame_count = (int64_t)figures->frames.rows.count;

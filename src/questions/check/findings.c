@@ -10,7 +10,10 @@ void find_damage(struct finding_writer *writer) {
         health_describe_issue(found.items[0], &writer->message);
         buffer_printf(&writer->message, ". %s", gravest->message);
         finding_begin_command(writer, "check");
-        finding_add(writer, "damaged_trace", 0);
+        buffer_append(&writer->advice, text_of(gravest->remedy));
+        finding_add_figure(writer, "issue", cell_of_word(gravest->code));
+        finding_add_figure(writer, "count", cell_of_integer(found.items[0].tally.count));
+        finding_add(writer, "damaged_trace", 0)->urgency = URGENCY_FAULT;
     }
 }
 

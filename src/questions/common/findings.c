@@ -27,11 +27,13 @@ static const struct table_type figure_type = {
 static const struct column finding_columns[] = {
     COLUMN_OF(finding, code, "its kind, which never changes", AS_WORD),
     COLUMN_OF(finding, level, "of the weakest evidence that it rests on", AS_CHOICE(level_names)),
+    COLUMN_OF(finding, is_minor, "only --all lists it", AS_FLAG),
     COLUMN_OF(finding, message, "a sentence with its figures", AS_TEXT),
     COLUMN_OF(finding, where, "the function, module, operator, rank or header", AS_TEXT, OR_NULL),
     COLUMN_OF(finding, advice, "what to change", AS_TEXT, OR_NULL),
     COLUMN_OF(finding, saving_ns, "what that would gain; gains overlap, and do not add up",
               AS_DURATION, OR_NULL),
+    COLUMN_OF(finding, whole_ns, "the time of which that is a part", AS_DURATION, OR_NULL),
     COLUMN_OF(finding, per, "`step`, `frame` or `run`: what the gain is of", AS_WORD, OR_NULL),
     COLUMN_OF(finding, figures, "those behind the message, by key", AS_ARRAY(figure_type)),
     COLUMN_OF(finding, command, "shows more, when run in a shell", AS_TEXT),
@@ -111,6 +113,7 @@ struct finding *finding_add(struct finding_writer *writer, const char *code, uns
                                 .where = {writer->where.bytes, writer->where.length},
                                 .advice = {writer->advice.bytes, writer->advice.length},
                                 .saving_ns = UNKNOWN,
+                                .whole_ns = UNKNOWN,
                                 .figures = writer->figures,
                                 .span = NO_INDEX,
                                 .message = buffer_text(&writer->message),
@@ -120,4 +123,27 @@ struct finding *finding_add(struct finding_writer *writer, const char *code, uns
     writer->message = writer->where = writer->advice = writer->command = (struct buffer){0};
     writer->figures = (finding_figures){0};
     return &array_last(writer->findings);
+}
+
+double findings_best_gain_share(const struct finding_writer *writer) {
+    double best = 0;
+    ARRAY_EACH (const struct finding, finding, writer->findings) {
+        if (finding->urgency == URGENCY_DIAGNOSIS && finding->saving_ns != UNKNOWN) {
+            best = fmax(best, share_of(finding->saving_ns, finding->whole_ns));
+        }
+    }
+    return best;
+}
+
+bool findings_explain(const struct finding_writer *writer, struct text name, struct interval time) {
+    ARRAY_EACH (const struct finding, finding, writer->findings) {
+        bool is_within = finding->when.start_ns != UNKNOWN &&
+                         finding->when.start_ns < time.end_ns &&
+                         finding->when.end_ns > time.start_ns;
+        if (finding->urgency == URGENCY_DIAGNOSIS &&
+            (is_within || (name.bytes && text_equal(finding->name, name)))) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -25,9 +25,11 @@ struct finding {
     const char *code;
     enum level level;
     enum urgency urgency;
+    bool is_minor; // by its urgency, or for want of room
     struct text message, command;
     struct text where, advice; // with no bytes if unknown
     int64_t saving_ns;         // or UNKNOWN
+    int64_t whole_ns;          // of which that is a part, or UNKNOWN
     const char *per;           // "step", "frame" or "run"; NULL without a saving
     finding_figures figures;
     uint32_t span;        // its best example, or NO_INDEX
@@ -51,6 +53,7 @@ struct finding_writer {
     const struct step_figures *steps;
     const struct top *top;
     const struct devices *devices;
+    const struct frames *frames;
     const struct gpu_filter *gpu_filter;
     const struct workload *workload; // see diagnoses/workload.h; NULL if nothing can be replayed
     struct host_time *host_time;     // see diagnoses/host_time.h; NULL until it is asked for
@@ -81,6 +84,11 @@ void finding_repeat_gpu_options(struct finding_writer *writer);
 
 // Repeats the filter, and narrows the command to that name.
 void finding_match_name(struct finding_writer *writer, struct text name);
+
+// Of the causes found so far that are worth acting on: the largest gain as a share of its whole, or
+// 0; and whether one is about spans of that name, or has its example within that time.
+double findings_best_gain_share(const struct finding_writer *writer);
+bool findings_explain(const struct finding_writer *writer, struct text name, struct interval time);
 
 #define RESTS_ON(kind) (1U << (kind))
 

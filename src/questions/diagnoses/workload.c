@@ -230,6 +230,7 @@ struct finding *workload_add_finding(struct finding_writer *writer, const char *
     struct finding *finding =
         finding_add(writer, code, workload->has_devices ? RESTS_ON(EVIDENCE_DEVICE_TIME) : 0);
     finding->saving_ns = estimate.saving_ns;
+    finding->whole_ns = estimate.saving_ns == UNKNOWN ? UNKNOWN : workload->step_ns;
     finding->per = estimate.saving_ns == UNKNOWN ? NULL : workload->has_steps ? "step" : "run";
     bool is_minor = estimate.saving_ns != UNKNOWN &&
                     share_of(estimate.saving_ns, workload->step_ns) < LEAST_PRESSING_GAIN;

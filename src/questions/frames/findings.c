@@ -30,6 +30,11 @@ static void find_missed_frames(struct finding_writer *writer, const struct frame
                   verdict_name(worst->verdict), frame_reason(frames->trace, worst).bytes);
     finding_begin_command(writer, "frames");
     buffer_printf(&writer->command, " --frame %" PRId64, worst->number);
+    finding_add_figure(writer, "missed_count", cell_of_integer(missed));
+    finding_add_figure(writer, "budget_ns", cell_of_integer(worst->budget_ns));
+    finding_add_figure(writer, "worst_frame", cell_of_integer(worst->number));
+    finding_add_figure(writer, "worst_miss_ns", cell_of_integer(miss_ns(worst)));
+    buffer_printf(&writer->where, "frame %" PRId64, worst->number);
     finding_add(writer, "missed_frames", RESTS_ON(EVIDENCE_FRAMES))->when =
         (struct interval){worst->verdict == VERDICT_SLOW ? worst->start_ns : worst->gap_start_ns,
                           larger(worst->end_ns, worst->start_ns)};
@@ -45,18 +50,14 @@ static void find_needless_frames(struct finding_writer *writer, const struct fra
     buffer_printf(&writer->message, "%s of the frames drew nothing new, or ran on without input.",
                   units_share(share).text);
     finding_begin_command(writer, "frames");
+    finding_add_figure(writer, "needless_count", cell_of_integer(needless));
+    finding_add_figure(writer, "share", cell_of_real(share));
     finding_add(writer, "needless_frames", RESTS_ON(EVIDENCE_FRAMES));
 }
 
 void find_bad_frames(struct finding_writer *writer) {
-    if (writer->trace->framing.frames.count == 0) {
-        return;
+    if (writer->frames->rows.count > 0) {
+        find_missed_frames(writer, writer->frames);
+        find_needless_frames(writer, writer->frames);
     }
-    struct frames frames =
-        frames_judge(writer->selection, (struct frame_options){.budget_ns = UNKNOWN});
-    if (frames.rows.count > 0) {
-        find_missed_frames(writer, &frames);
-        find_needless_frames(writer, &frames);
-    }
-    array_free(frames.rows);
 }

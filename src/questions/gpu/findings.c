@@ -59,6 +59,9 @@ void find_idle_device(struct finding_writer *writer) {
     if (!device || (lacks_work && idle_main_cause(device->idle_cause_ns) == IDLE_UNKNOWN)) {
         return;
     }
+    if (findings_best_gain_share(writer) >= idle_share(device) / 2) {
+        return;
+    }
     finding_say_name(writer, device->device);
     buffer_printf(&writer->message, " was idle for %s of ", units_share(idle_share(device)).text);
     if (idles_at_ends(device)) {
@@ -70,6 +73,11 @@ void find_idle_device(struct finding_writer *writer) {
     }
     buffer_append_byte(&writer->message, '.');
     suggest_gpu_command(writer);
+    buffer_append(&writer->where, device->device);
+    finding_add_figure(writer, "idle_share", cell_of_real(idle_share(device)));
+    finding_add_figure(
+        writer, "idle_ns",
+        cell_of_integer(idles_at_ends(device) ? device->steps.outside_ns : device->time.idle_ns));
     struct finding *finding = finding_add(writer, "device_idle", RESTS_ON(EVIDENCE_DEVICE_TIME));
     if (!device->has_own_clock && !idles_at_ends(device)) {
         struct gap gap = device->longest_gap;

@@ -48,4 +48,7 @@ const struct build *build_limited(const struct build *build, size_t limit);
 // Whether its headers or commands say more than the names of the compiler's phases would.
 bool build_explains_host(const struct build *build);
 
+// What it took in all, as a sentence or two.
+struct text build_describe(const struct build *build, const struct trace *trace);
+
 void build_write_text(const struct build *build, const struct terminal *terminal);

@@ -65,28 +65,26 @@ bool build_explains_host(const struct build *build) {
                                          0;
 }
 
-static void write_headline(const struct terminal *terminal, const struct build *build) {
+struct text build_describe(const struct build *build, const struct trace *trace) {
     struct buffer words = {0};
     int64_t units = build->unit_count;
     if (units > 0) {
-        buffer_printf(
-            &words, "Compiling %s unit%s took %s: %s in the front end and %s in the back end. ",
-            units_count(units).text, units_plural(units),
-            units_spell(build->total_ns, units_resolve(UNIT_DURATION, terminal->duration_unit))
-                .text,
-            units_share(share_of(build->front_end_ns, build->total_ns)).text,
-            units_share(share_of(build->back_end_ns, build->total_ns)).text);
+        buffer_printf(&words,
+                      "Compiling %s unit%s took %s: %s in the front end and %s in the back end. ",
+                      units_count(units).text, units_plural(units),
+                      trace_spell_duration(trace, build->total_ns).text,
+                      units_share(share_of(build->front_end_ns, build->total_ns)).text,
+                      units_share(share_of(build->back_end_ns, build->total_ns)).text);
     }
     if (build->elapsed_ns != UNKNOWN) {
         int64_t commands = (int64_t)table_whole_count(&build->costs[BUILD_COMMANDS]);
         buffer_printf(&words, "Ninja ran %s command%s in %s.", units_count(commands).text,
                       units_plural(commands), units_duration(build->elapsed_ns).text);
     }
-    terminal_write_paragraph(terminal, 0, &words);
+    return words.bytes ? text_trim(buffer_text(&words)) : (struct text){0};
 }
 
 void build_write_text(const struct build *build, const struct terminal *terminal) {
-    write_headline(terminal, build);
     if (build->unit_count > 1) {
         table_write_apart(&build->units, terminal);
     }

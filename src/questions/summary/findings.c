@@ -11,25 +11,58 @@
 #include "questions/waits/waits.h"
 #include "questions/waves/result.h"
 
+// What fits on a screen. A finding with advice takes about twice the lines of one without.
 #define MOST_FINDINGS 5
+#define MOST_WEIGHT 7
 
-// Findings of equal urgency and gain keep this order.
-static diagnosis *const diagnoses[] = {
-    find_damage,      find_bad_frames,    find_unhealthy_values, find_unmatched_ranges,
-    find_idle_device, find_host_waits,    find_slow_step,        find_hot_spots,
-    find_outlier,     find_largest_total, find_memory_peak,      find_wave_limits,
+// These look for time that no cause explains. Of equal urgency, they keep this order.
+static diagnosis *const symptoms[] = {
+    find_damage,      find_bad_frames, find_unhealthy_values, find_unmatched_ranges,
+    find_idle_device, find_slow_step,  find_wave_limits,
+};
+
+// These only read out a table, which is of little use beside a cause.
+static diagnosis *const remarks[] = {
+    find_host_waits, find_hot_spots, find_outlier, find_largest_total, find_memory_peak,
 };
 
 ORDER_BY(is_more_pressing, finding, RISING(urgency) FALLING(saving_ns))
 
-finding_array summary_diagnose(struct finding_writer writer) {
+// Time on the side that waits for the other costs the run nothing.
+static bool is_beside_the_point(const struct finding *remark, enum bound bound) {
+    return (remark->side == SIDE_DEVICE && bound == BOUND_HOST) ||
+           (remark->side == SIDE_HOST && (bound == BOUND_DEVICE || bound == BOUND_COMMUNICATION));
+}
+
+static void mark_minor(finding_array *findings) {
+    int count = 0, weight = 0;
+    ARRAY_EACH (struct finding, finding, *findings) {
+        weight += finding->advice.bytes ? 2 : 1;
+        finding->is_minor =
+            finding->urgency == URGENCY_MINOR || ++count > MOST_FINDINGS || weight > MOST_WEIGHT;
+    }
+}
+
+finding_array summary_diagnose(struct finding_writer writer, enum bound bound) {
     for (diagnosis *const *cause = causes; *cause; cause++) {
         (*cause)(&writer);
     }
-    for (size_t index = 0; index < COUNT_OF(diagnoses); index++) {
-        diagnoses[index](&writer);
+    bool has_cause = findings_best_gain_share(&writer) > 0;
+    for (size_t index = 0; index < COUNT_OF(symptoms); index++) {
+        symptoms[index](&writer);
+    }
+    size_t first_remark = writer.findings.count;
+    for (size_t index = 0; index < COUNT_OF(remarks); index++) {
+        remarks[index](&writer);
+    }
+    bool is_loop = writer.steps->count > 0 && writer.devices->devices.count > 0;
+    for (size_t index = first_remark; index < writer.findings.count; index++) {
+        struct finding *remark = &writer.findings.items[index];
+        if (has_cause || (is_loop && is_beside_the_point(remark, bound))) {
+            remark->urgency = URGENCY_MINOR;
+        }
     }
     array_sort(writer.findings, is_more_pressing);
-    writer.findings.count = (size_t)smaller((int64_t)writer.findings.count, MOST_FINDINGS);
+    mark_minor(&writer.findings);
     return writer.findings;
 }

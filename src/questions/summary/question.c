@@ -4,10 +4,12 @@ static bool answer_summary(struct answer *answer, struct error *error) {
     (void)error;
     const struct request *request = answer->request;
     struct summary summary = summary_compute(
-        answer->selection, (struct summary_options){.arguments = request_repeat_traces(request),
-                                                    .limit = request->limit,
-                                                    .jobs = request->jobs,
-                                                    .gpu = request_gpu_filter(request)});
+        answer->selection,
+        (struct summary_options){.arguments = request_repeat_traces(request),
+                                 .limit = request->limit,
+                                 .lists_minor_findings = request_has(request, "all"),
+                                 .jobs = request->jobs,
+                                 .gpu = request_gpu_filter(request)});
     answer_keep(answer, &summary);
     answer->main_table = summary.rows;
     return true;
@@ -19,8 +21,8 @@ const struct question summary_question = {
             .name = "summary",
             .purpose = "health, where the time went, and the few findings worth acting on",
             .description =
-                "Says what the trace is, how far it can be trusted, which names have the most "
-                "self time on the host and on the device, and what to look at next.",
+                "Says what bounds the run, how far the trace can be trusted, why it is slow, what "
+                "to change and what that would gain. --all also lists the minor findings.",
             .options = OPTIONS(FORMAT_OPTION(TABLE_FORMATS), LIMIT_OPTIONS(5), FILTER_OPTIONS,
                                GPU_OPTIONS, SHORT_NAMES_OPTION),
         },

@@ -60,6 +60,7 @@ static const char *quote_source_paths(const struct trace *trace) {
 struct summary summary_compute(const struct selection *selection, struct summary_options options) {
     const struct trace *trace = selection->trace;
     struct summary summary = {
+        .selection = selection,
         .trace = *trace,
         .title = find_title(trace),
         .format = trace->sources.items[0].format,
@@ -78,6 +79,10 @@ struct summary summary_compute(const struct selection *selection, struct summary
             summary.format = "several formats";
         }
     }
+    if (summary.frame_count > 0) {
+        summary.frames = frames_judge(selection, (struct frame_options){.budget_ns = UNKNOWN});
+    }
+    summary_drop_sleepers(trace, &summary.top);
     top_rows rows = {0};
     top_take_side(&summary.top, SIDE_HOST, options.limit, &rows);
     top_take_side(&summary.top, SIDE_DEVICE, options.limit, &rows);
@@ -90,9 +95,15 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .steps = &summary.steps,
         .top = &summary.top,
         .devices = &summary.gpu,
+        .frames = &summary.frames,
         .gpu_filter = &options.gpu,
     };
     writer.workload = workload_create(&writer);
-    summary.findings = summary_diagnose(writer);
+    summary.headline = summary_judge(&summary, writer.workload);
+    summary.findings = summary_diagnose(writer, summary.headline.bound);
+    summary.omitted_findings = (int64_t)summary.findings.count;
+    ARRAY_KEEP(struct finding, finding, summary.findings,
+               options.lists_minor_findings || !finding->is_minor);
+    summary.omitted_findings -= (int64_t)summary.findings.count;
     return summary;
 }

@@ -33,6 +33,10 @@ static const char *const unit_names[] = {[false] = "ns", [true] = "instructions"
 
 static const struct column summary_columns[] = {
     COLUMN_OF(summary, title, "the file's name, or that of the files' folder", AS_TEXT),
+    NAMED_COLUMN("headline", summary, headline.sentence, "a sentence on what bounds the run",
+                 AS_TEXT, OR_NULL),
+    NAMED_COLUMN("bound", summary, headline.bound, "what sets its pace", AS_CHOICE(bound_names),
+                 OR_NULL),
     COLUMN_OF(summary, format, "of the sources, or `several formats`", AS_WORD),
     COLUMN_OF(summary, bytes, "of all sources, after decompression", AS_BYTES),
     NAMED_COLUMN("unit", summary, trace.counts_instructions, "of times and durations",
@@ -61,6 +65,7 @@ static const struct column summary_columns[] = {
               AS_TABLE(summary_row_type)),
     COLUMN_OF(summary, build, "for the traces of a build", AS_POINTER(build_type), OR_NULL),
     COLUMN_OF(summary, findings, "the most pressing first", AS_ARRAY(finding_type)),
+    COLUMN_OF(summary, omitted_findings, "minor ones, which --all lists", AS_COUNT),
     COLUMNS_OF(summary, coverage, AS_RECORD(coverage_type)),
 };
 

@@ -2,6 +2,9 @@
 #include "questions/common/health_report.h"
 #include "questions/summary/summary.h"
 
+// A smaller gain would be printed as 0%.
+#define LEAST_SPELT_SHARE 0.005
+
 static void add_count(struct buffer *facts, int64_t count, const char *noun) {
     if (count > 0) {
         buffer_printf(facts, ", %s %s%s", units_count(count).text, noun, units_plural(count));
@@ -84,29 +87,69 @@ static void write_side(const struct terminal *terminal, const struct summary *su
     table_write_apart(&table, terminal);
 }
 
+static void say_gain(struct buffer *words, const struct summary *summary,
+                     const struct finding *finding) {
+    if (finding->saving_ns == UNKNOWN) {
+        return;
+    }
+    double share = share_of(finding->saving_ns, finding->whole_ns);
+    if (share < LEAST_SPELT_SHARE) {
+        buffer_printf(words, " Gain: next to nothing, while other work sets the pace.");
+        return;
+    }
+    buffer_printf(words, " Gain: about %s of the %s %s (%.0f%%).",
+                  trace_spell_duration(&summary->trace, finding->saving_ns).text,
+                  trace_spell_duration(&summary->trace, finding->whole_ns).text, finding->per,
+                  100 * share);
+}
+
+static void write_finding(const struct terminal *terminal, const struct summary *summary,
+                          const struct finding *finding) {
+    struct text number = text_printf("%zu. ", (size_t)(finding - summary->findings.items) + 1);
+    buffer_append(terminal->out, number);
+    struct buffer words = {0};
+    buffer_append(&words, finding->message);
+    if (finding->level != LEVEL_COMPLETE && finding->urgency != URGENCY_FAULT) {
+        buffer_printf(&words, " (Its evidence is %s.)", level_names[finding->level]);
+    }
+    terminal_write_paragraph(terminal, number.length, &words);
+    if (finding->advice.bytes) {
+        buffer_printf(terminal->out, "%*s", (int)number.length, "");
+        words = (struct buffer){0};
+        buffer_append(&words, finding->advice);
+        say_gain(&words, summary, finding);
+        terminal_write_paragraph(terminal, number.length, &words);
+    }
+    buffer_printf(terminal->out, "%*s", (int)number.length, "");
+    terminal_write(terminal, STYLE_COMMAND, finding->command);
+    buffer_append_byte(terminal->out, '\n');
+}
+
 static void write_findings(const struct terminal *terminal, const struct summary *summary) {
-    for (size_t index = 0; index < summary->findings.count; index++) {
-        const struct finding *finding = &summary->findings.items[index];
-        buffer_printf(terminal->out, "%s%zu. ", index == 0 ? "\n" : "", index + 1);
-        struct buffer words = {0};
-        buffer_append(&words, finding->message);
-        if (finding->level != LEVEL_COMPLETE) {
-            buffer_printf(&words, " (Its evidence is %s.)", level_names[finding->level]);
-        }
-        terminal_write_paragraph(terminal, strlen("1. "), &words);
-        buffer_append(terminal->out, TEXT("   "));
-        terminal_write(terminal, STYLE_COMMAND, finding->command);
-        buffer_append_byte(terminal->out, '\n');
+    buffer_append(terminal->out, summary->findings.count > 0 ? TEXT("\n") : TEXT(""));
+    ARRAY_EACH (const struct finding, finding, summary->findings) {
+        write_finding(terminal, summary, finding);
+    }
+    if (summary->omitted_findings > 0) {
+        buffer_printf(terminal->out, "%s lesser finding%s; see --all.\n",
+                      units_count(summary->omitted_findings).text,
+                      units_plural(summary->omitted_findings));
     }
 }
 
 void summary_write_text(const struct answer *answer, const struct terminal *terminal) {
     const struct summary *summary = answer->result;
     write_identity(terminal, summary);
+    if (summary->headline.sentence.bytes) {
+        terminal_style(terminal, STYLE_BOLD);
+        terminal_wrap(terminal, 0, summary->headline.sentence);
+        terminal_style(terminal, STYLE_PLAIN);
+    }
     health_write_verdict(terminal, &summary->trace.health);
     if (summary->gpu.devices.count > 0) {
         write_devices(terminal, &summary->gpu);
     }
+    write_findings(terminal, summary);
     if (summary->build) {
         build_write_text(summary->build, terminal);
     }
@@ -114,8 +157,8 @@ void summary_write_text(const struct answer *answer, const struct terminal *term
         write_side(terminal, summary, SIDE_HOST);
     }
     write_side(terminal, summary, SIDE_DEVICE);
-    if (summary->top.rows.count == 0 && summary->trace.waves.line_count == 0) {
+    if (summary->top.rows.count == 0 && summary->top.self_ns[SIDE_HOST] == 0 &&
+        summary->trace.waves.line_count == 0) {
         buffer_append(terminal->out, TEXT("\nThere are no spans to show.\n"));
     }
-    write_findings(terminal, summary);
 }

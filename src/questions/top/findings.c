@@ -14,10 +14,17 @@
 static struct finding *add_about_row(struct finding_writer *writer, const char *code,
                                      const struct top_row *row) {
     finding_match_name(writer, row->name);
+    buffer_append(&writer->where, row->name);
+    finding_add_figure(writer, "count", cell_of_integer(row->count));
+    finding_add_figure(writer, "self_ns", cell_of_integer(row->self_ns));
+    finding_add_figure(writer, "self_share", cell_of_real(row->self_share));
+    finding_add_figure(writer, "median_ns", cell_of_figure(row->spread.p50_ns));
+    finding_add_figure(writer, "longest_ns", cell_of_figure(row->spread.max_ns));
     struct finding *finding = finding_add(
         writer, code, RESTS_ON(row->side == SIDE_HOST ? EVIDENCE_HOST_TIME : EVIDENCE_DEVICE_TIME));
     finding->name = row->name;
     finding->side = row->side;
+    finding->span = row->longest_span;
     return finding;
 }
 
@@ -77,12 +84,17 @@ void find_slow_step(struct finding_writer *writer) {
     }
     int64_t duration_ns = slowest->duration_ns;
     double ratio = share_of(duration_ns, writer->steps->median_ns);
-    if (ratio >= LEAST_SLOW_STEP_RATIO) {
+    if (ratio >= LEAST_SLOW_STEP_RATIO &&
+        !findings_explain(writer, (struct text){0}, slowest->paced)) {
         buffer_printf(&writer->message, "Step %" PRId64 " took %s, %.1f times the median step.",
                       slowest->step.number, trace_spell_duration(writer->trace, duration_ns).text,
                       ratio);
         finding_begin_command(writer, "top");
         buffer_printf(&writer->command, " --step %" PRId64, slowest->step.number);
+        buffer_printf(&writer->where, "step %" PRId64, slowest->step.number);
+        finding_add_figure(writer, "step", cell_of_integer(slowest->step.number));
+        finding_add_figure(writer, "step_ns", cell_of_integer(duration_ns));
+        finding_add_figure(writer, "median_step_ns", cell_of_integer(writer->steps->median_ns));
         finding_add(writer, "slow_step", RESTS_ON(EVIDENCE_HOST_TIME) | RESTS_ON(EVIDENCE_FRAMES))
             ->when = slowest->paced;
     }
@@ -104,7 +116,8 @@ void find_outlier(struct finding_writer *writer) {
             worst = row;
         }
     }
-    if (worst) {
+    if (worst && !findings_explain(writer, worst->name,
+                                   interval_of_span(writer->trace, worst->longest_span))) {
         buffer_append(&writer->message, TEXT("One "));
         finding_say_name(writer, worst->name);
         buffer_printf(&writer->message, " took %s; the median of %s is %s.",

@@ -1,10 +1,10 @@
 
 #include "questions/values/values.h"
 
-static void add(struct finding_writer *writer, const char *code, unsigned evidence) {
+static struct finding *add(struct finding_writer *writer, const char *code, unsigned evidence) {
     finding_begin_command(writer, "values");
     finding_repeat_times(writer);
-    finding_add(writer, code, evidence);
+    return finding_add(writer, code, evidence);
 }
 
 static void find_failed_family(struct finding_writer *writer, const struct values *values) {
@@ -28,7 +28,7 @@ static void find_failed_family(struct finding_writer *writer, const struct value
                           units_count(row->failed_rounds).text, units_count(row->rounds).text);
         }
         buffer_append_byte(&writer->message, '.');
-        add(writer, "unexpected_gradients", RESTS_ON(EVIDENCE_GRADIENTS));
+        add(writer, "unexpected_gradients", RESTS_ON(EVIDENCE_GRADIENTS))->urgency = URGENCY_FAULT;
         return;
     }
 }
@@ -51,7 +51,8 @@ static void find_non_finite(struct finding_writer *writer, const struct values *
                       first->is_gradient ? "the gradient of " : "");
         finding_say_name(writer, first->label);
         buffer_append_byte(&writer->message, '.');
-        add(writer, "non_finite_values", first->is_gradient ? RESTS_ON(EVIDENCE_GRADIENTS) : 0);
+        add(writer, "non_finite_values", first->is_gradient ? RESTS_ON(EVIDENCE_GRADIENTS) : 0)
+            ->urgency = URGENCY_FAULT;
     }
 }
 

@@ -95,6 +95,9 @@ static void report(struct finding_writer *writer, const struct waiting *most, in
     finding_begin_command(writer, "tree");
     buffer_append(&writer->command, TEXT(" --inverted"));
     finding_match_name(writer, most->row->name);
+    buffer_append(&writer->where, most->row->name);
+    finding_add_figure(writer, "wait_ns", cell_of_integer(all_ns));
+    finding_add_figure(writer, "call_count", cell_of_integer(most->count));
     struct finding *finding = finding_add(writer, "host_waits", RESTS_ON(EVIDENCE_HOST_TIME));
     finding->name = most->row->name;
     finding->side = most->row->side;
@@ -113,7 +116,8 @@ void find_host_waits(struct finding_writer *writer) {
         accumulate(&all_ns, waiting->time_ns);
         most = !most || waiting->time_ns > most->time_ns ? waiting : most;
     }
-    if (most && share_of(all_ns, top->self_ns[SIDE_HOST]) >= LEAST_WAITING_SHARE) {
+    if (most && !findings_explain(writer, most->row->name, (struct interval){0}) &&
+        share_of(all_ns, top->self_ns[SIDE_HOST]) >= LEAST_WAITING_SHARE) {
         report(writer, most, all_ns, tally.has_several_tracks);
     }
 }

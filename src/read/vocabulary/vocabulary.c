@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "model/nesting.h"
+#include "model/purposes.h"
 #include "read/texts.h"
 #include "read/vocabulary/chores.h"
 #include "read/vocabulary/methods.h"
@@ -267,6 +268,9 @@ void vocabulary_mark_labels(struct trace *trace) {
         methods_mark_label(label, name);
         chores_mark_label(label, name);
         xla_mark_label(label, name, trace_text(trace, label->category));
+        if (label->purpose == PURPOSE_NONE && vocabulary_sleeps(name, label->kind)) {
+            label->purpose = PURPOSE_SLEEPS;
+        }
     }
     // Files spell ids as "7", "GPU 7" or "stream 7".
     ARRAY_EACH (struct process, process, trace->processes) {

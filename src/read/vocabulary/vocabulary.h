@@ -16,6 +16,9 @@ uint32_t vocabulary_traits(struct text name, enum span_kind kind);
 // Gives every label of a finished trace its traits, and marks what ids and frames' causes mean.
 void vocabulary_mark_labels(struct trace *trace);
 
+// Whether a span of that name only sleeps, joins or waits for another thread.
+bool vocabulary_sleeps(struct text name, enum span_kind kind);
+
 // What a collective's recorded name, a kernel's, or that of a span around a launch says it does.
 enum operation vocabulary_operation(struct text name);
 

@@ -141,6 +141,10 @@ export interface Issue {
 export interface Summary extends TraceCoverage {
   /** the file's name, or that of the files' folder */
   title: string;
+  /** a sentence on what bounds the run */
+  headline: string | null;
+  /** what sets its pace */
+  bound: "host" | "device" | "communication" | "mixed" | null;
   /** of the sources, or `several formats` */
   format: string;
   /** of all sources, after decompression */
@@ -187,6 +191,8 @@ export interface Summary extends TraceCoverage {
   build: Build | null;
   /** the most pressing first */
   findings: Finding[];
+  /** minor ones, which --all lists */
+  omitted_findings: number;
 }
 
 /** an engine's steps of one stage */
@@ -371,6 +377,8 @@ export interface Finding {
   code: string;
   /** of the weakest evidence that it rests on */
   level: "complete" | "partial" | "invalid" | "unavailable";
+  /** only --all lists it */
+  is_minor: boolean;
   /** a sentence with its figures */
   message: string;
   /** the function, module, operator, rank or header */
@@ -379,6 +387,8 @@ export interface Finding {
   advice: string | null;
   /** what that would gain; gains overlap, and do not add up */
   saving_ns: number | null;
+  /** the time of which that is a part */
+  whole_ns: number | null;
   /** `step`, `frame` or `run`: what the gain is of */
   per: string | null;
   /** those behind the message, by key */

@@ -1,0 +1,57 @@
+// What the summary says bounds a run, and what it leaves out as mere waiting.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { kernel, launch, span, step } from "./events.mjs";
+import { namesOf, REAL, realTrace, summary, text, writeTrace } from "./weft.mjs";
+
+/** Three steps of 1,000 µs, in each of which the host launches one kernel of that length. */
+const loop = (kernelMicroseconds) =>
+  [0, 1, 2].flatMap((index) => [
+    step(index, 1000 * index, 1000),
+    launch(index + 1, 1000 * index, 5),
+    kernel("gemm", index + 1, 10 + Math.max(1000, kernelMicroseconds) * index, kernelMicroseconds),
+  ]);
+
+test("the summary leads with the side that sets the pace", () => {
+  const idle = summary(loop(100));
+  assert.equal(idle.bound, "host");
+  assert.match(idle.headline, /GPU has work for only 10\.0% of each 1\.00 ms step/);
+  assert.equal(text(writeTrace(loop(100))).split("\n")[2], idle.headline);
+  assert.equal(summary(loop(5000)).bound, "device");
+});
+
+test("it does not guess which of several busy threads sets the pace", () => {
+  assert.equal(summary([span("work", 0, 100)]).bound, "host");
+  const two = summary([span("work", 0, 100), span("other", 0, 90, { tid: 2 })]);
+  assert.equal(two.bound, null);
+  assert.match(two.headline, /does not show/);
+});
+
+test("a thread that only sleeps or joins is no finding, and leaves the table", () => {
+  for (const name of ["threading.py(359): wait", "pthread_join", "epoll_wait", "park"]) {
+    const answer = summary([span("work", 0, 100), span(name, 0, 100, { tid: 2 })], "--all");
+    assert.deepEqual(namesOf(answer), ["work"]);
+    assert.ok(answer.findings.every((finding) => finding.name !== name));
+    assert.match(answer.headline, /^One thread sets the pace/);
+  }
+});
+
+test("nor is the thread that waits for the backward pass", REAL, () => {
+  const answer = summary(realTrace("pytorch/a100-ddp-nccl.json.gz"), "--all");
+  assert.ok(!namesOf(answer).includes("## backward ##"));
+  assert.ok(namesOf(answer).includes("## forward ##"));
+});
+
+test("the summary fits a screen, and --all lists the rest", REAL, () => {
+  for (const name of ["v100-resnet50-2021", "h100-qwen-full", "a100-ddp-nccl"]) {
+    const path = realTrace(`pytorch/${name}.json.gz`);
+    assert.ok(text(path).split("\n").length <= 40, name);
+    const [short, all] = [summary(path), summary(path, "--all")];
+    assert.equal(short.findings.length + short.omitted_findings, all.findings.length);
+    const gains = all.findings.map((finding) => finding.saving_ns).filter((gain) => gain !== null);
+    assert.deepEqual(
+      gains,
+      gains.toSorted((left, right) => right - left),
+    );
+  }
+});
