@@ -4,7 +4,8 @@
 #include <stddef.h>
 
 // Sets `index` to the first value in [first, end) for which the condition holds, or to `end` if
-// there is none. The condition is an expression of `index`, and must hold for every later value too:
+// there is none. The condition is an expression of `index`, and must hold for every later value
+// too:
 //
 //     size_t span;
 //     SEARCH_FIRST(span, 0, count, start_ns[span] >= time_ns);

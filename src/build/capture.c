@@ -9,26 +9,33 @@ const struct capture_verdict capture_verdicts[CAPTURE_COMPLETE + 1] = {
                            "The file has no events, so there is nothing to report.", .gravity = 9},
     [CAPTURE_NON_MONOTONIC_SEQUENCE] = {"non_monotonic_sequence", "inspect_trace_transport",
                                         "Sequence numbers repeat or go back, so events may be "
-                                        "paired wrongly.", .gravity = 8},
+                                        "paired wrongly.",
+                                        .gravity = 8},
     [CAPTURE_SEQUENCE_GAPS] = {"sequence_gaps", "inspect_loss_counters_or_increase_capacity",
-                               "Sequence numbers are skipped, so the figures are lower bounds.", .gravity = 7},
+                               "Sequence numbers are skipped, so the figures are lower bounds.",
+                               .gravity = 7},
     [CAPTURE_MISSING_SEQUENCE_METADATA] = {"missing_sequence_metadata",
                                            "recapture_with_sequence_metadata",
                                            "Events lack sequence numbers, so a loss would go "
-                                           "unseen.", .gravity = 6},
+                                           "unseen.",
+                                           .gravity = 6},
     [CAPTURE_MULTIPLE_SESSIONS] = {"multiple_trace_sessions", "capture_one_trace_session",
                                    "The file has several starts or stops, so the figures mix "
-                                   "runs.", .gravity = 5},
+                                   "runs.",
+                                   .gravity = 5},
     [CAPTURE_MISSING_START] = {"missing_start_event", RECAPTURE,
-                               "There is no start event, so the beginning may be missing.", .gravity = 4},
+                               "There is no start event, so the beginning may be missing.",
+                               .gravity = 4},
     [CAPTURE_MISSING_STOP] = {"missing_stop_event", RECAPTURE,
                               "There is no stop event, so the end may be missing.", .gravity = 3},
     [CAPTURE_NOT_BOUNDED] = {"lifecycle_not_bounded", RECAPTURE,
                              "Events lie outside the start and the stop, so the run has no clear "
-                             "bounds.", .gravity = 2},
+                             "bounds.",
+                             .gravity = 2},
     [CAPTURE_UNBALANCED] = {"unbalanced_events", "inspect_trace_lifecycles",
                             "Some zones, ends or results lack their partners, and are in no "
-                            "duration.", .gravity = 1},
+                            "duration.",
+                            .gravity = 1},
     [CAPTURE_COMPLETE] = {"complete", "none"},
 };
 

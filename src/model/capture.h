@@ -41,7 +41,7 @@ enum capture_status {
 struct capture_verdict {
     const char *status, *action;
     const char *message; // NULL for a complete capture
-unsigned gravity; // of several captures, the gravest is reported
+    unsigned gravity;    // of several captures, the gravest is reported
 };
 
 extern const struct capture_verdict capture_verdicts[CAPTURE_COMPLETE + 1];

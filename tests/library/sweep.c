@@ -1,7 +1,8 @@
 // Usage: sweep PATH QUESTION [WORD...]
 // Asks under ever larger memory limits, and then cancels at each report of progress in turn. Every
 // failure must have the right status, leave no descriptor open, and leave the session as good as
-// new. Other leaks are for the sanitizers to find. Prints how many failures there were of each kind.
+// new. Other leaks are for the sanitizers to find. Prints how many failures there were of each
+// kind.
 #include <stdlib.h>
 #include <string.h>
 

@@ -23,15 +23,16 @@ static void write_rank(FILE *file, int rank) {
     fprintf(file, "{\"distributedInfo\": {\"rank\": %d}, \"traceEvents\": [\n", rank);
     for (int step = 0; step < (rank == 0 ? LONG_STEPS : SHORT_STEPS); step++) {
         int start = 1000 * step;
-        fprintf(file,
-                "%s{\"ph\": \"X\", \"name\": \"op %d\", \"pid\": 1, \"tid\": 1, \"ts\": %d, "
-                "\"dur\": 900},\n"
-                "{\"ph\": \"X\", \"name\": \"cudaLaunchKernel\", \"cat\": \"cuda_runtime\", "
-                "\"pid\": 1, \"tid\": 1, \"ts\": %d, \"dur\": 5, \"args\": {\"correlation\": %d}},\n"
-                "{\"ph\": \"X\", \"name\": \"ncclKernel_AllReduce\", \"cat\": \"kernel\", "
-                "\"pid\": 0, \"tid\": 7, \"ts\": %d, \"dur\": %d, \"args\": {\"correlation\": %d}}",
-                step > 0 ? ",\n" : "", step % 7, start, start + 1, step + 1, start + 10 + rank,
-                500 - rank, step + 1);
+        fprintf(
+            file,
+            "%s{\"ph\": \"X\", \"name\": \"op %d\", \"pid\": 1, \"tid\": 1, \"ts\": %d, "
+            "\"dur\": 900},\n"
+            "{\"ph\": \"X\", \"name\": \"cudaLaunchKernel\", \"cat\": \"cuda_runtime\", "
+            "\"pid\": 1, \"tid\": 1, \"ts\": %d, \"dur\": 5, \"args\": {\"correlation\": %d}},\n"
+            "{\"ph\": \"X\", \"name\": \"ncclKernel_AllReduce\", \"cat\": \"kernel\", "
+            "\"pid\": 0, \"tid\": 7, \"ts\": %d, \"dur\": %d, \"args\": {\"correlation\": %d}}",
+            step > 0 ? ",\n" : "", step % 7, start, start + 1, step + 1, start + 10 + rank,
+            500 - rank, step + 1);
     }
     fputs("]}\n", file);
 }
@@ -67,8 +68,8 @@ struct errand {
 
 static void *run_errand(void *context) {
     struct errand *errand = context;
-    errand->text =
-        ask_once(errand->path, errand->jobs, errand->question, WORDS("--format=json", errand->word));
+    errand->text = ask_once(errand->path, errand->jobs, errand->question,
+                            WORDS("--format=json", errand->word));
     return NULL;
 }
 

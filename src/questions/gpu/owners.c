@@ -102,12 +102,13 @@ static uint32_t find_row(struct ownership *ownership, uint32_t owner) {
 }
 
 static struct owner_instance *find_instance(struct ownership *ownership, uint32_t owner,
-                                      const struct gpu_item *item) {
+                                            const struct gpu_item *item) {
     uint32_t span = owner == NO_INDEX ? ownership->trace->spans.launch[item->span] : owner;
     uint32_t *number = &ownership->instance_of_span[span == NO_INDEX ? item->span : span];
     if (*number == 0) {
-        array_push(ownership->instances,
-                   (struct owner_instance){.row = find_row(ownership, owner), .span = span, .is_completed = true});
+        array_push(ownership->instances, (struct owner_instance){.row = find_row(ownership, owner),
+                                                                 .span = span,
+                                                                 .is_completed = true});
         *number = (uint32_t)ownership->instances.count;
     }
     return &ownership->instances.items[*number - 1];
@@ -147,11 +148,14 @@ static void count_instance(struct ownership *ownership, const struct owner_insta
 
 void tally_owners(struct row_tally *tally) {
     const struct trace *trace = tally->scope->trace;
-    enum span_kind wanted = tally->options.group == GPU_BY_OPERATOR ? SPAN_OPERATOR : SPAN_ANNOTATION;
+    enum span_kind wanted =
+        tally->options.group == GPU_BY_OPERATOR ? SPAN_OPERATOR : SPAN_ANNOTATION;
     struct ownership ownership = {
         .tally = tally,
         .trace = trace,
-        .shapes_key = tally->options.splits_by_shapes ? strings_find(&trace->strings, TEXT(SHAPES_ARGUMENT)) : NO_INDEX,
+        .shapes_key = tally->options.splits_by_shapes
+                          ? strings_find(&trace->strings, TEXT(SHAPES_ARGUMENT))
+                          : NO_INDEX,
         .instance_of_span = memory_allocate(trace->spans.count, sizeof(uint32_t)),
         .owner_of_span = find_owners(trace, wanted),
     };
