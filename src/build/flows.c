@@ -4,9 +4,7 @@
 #include "base/sort.h"
 #include "build/draft.h"
 
-enum {
-    ARROWS_PER_TASK = 4096
-};
+#define ARROWS_PER_TASK 4096
 
 struct arrow {
     const struct flow_point *from, *to;

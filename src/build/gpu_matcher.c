@@ -3,9 +3,7 @@
 #include "base/sort.h"
 #include "build/gpu_matching.h"
 
-enum {
-    QUERIES_A_PAGE = 8
-};
+#define QUERIES_A_PAGE 8
 
 struct gpu_matcher *gpu_matcher_create(struct builder *builder,
                                        struct gpu_matcher_options options) {

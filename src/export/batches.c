@@ -5,9 +5,7 @@
 
 #include "base/parallel.h"
 
-enum {
-    BATCH_ITEMS = 4096
-};
+#define BATCH_ITEMS 4096
 
 // Workers would otherwise share the cache lines of their buffers' lengths.
 struct padded_batch {

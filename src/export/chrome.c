@@ -9,9 +9,7 @@
 #include "table/json_writer.h"
 
 // Perfetto drops what is nested more deeply.
-enum {
-    MAX_DEPTH = 250
-};
+#define MAX_DEPTH 250
 
 struct chrome {
     struct export_plan plan;

@@ -6,9 +6,7 @@
 // Stacks on a device start with this, so that no flame adds their time to the host's.
 #define DEVICE_FRAME "[device];"
 
-enum {
-    FLUSHED_BYTES = 1 << 20
-};
+#define FLUSHED_BYTES (1 << 20)
 
 // The format has no escapes. Returns whether the name had to change.
 static bool append_frame(struct buffer *path, struct text name) {

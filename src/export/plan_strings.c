@@ -9,9 +9,7 @@
 // Beyond this, a double no longer holds every integer.
 #define LARGEST_EXACT_INTEGER (INT64_C(1) << 53)
 
-enum {
-    SURVEYED_LISTS = 1 << 16
-};
+#define SURVEYED_LISTS (1 << 16)
 
 // One worker's findings.
 struct survey {

@@ -6,9 +6,7 @@
 #include "base/parallel.h"
 
 // A second slot lets a worker go on while its first waits for an earlier chunk.
-enum {
-    SLOTS_PER_WORKER = 2
-};
+#define SLOTS_PER_WORKER 2
 
 enum slot_state {
     SLOT_FREE,

@@ -6,9 +6,7 @@
 
 #include "base/array.h"
 
-enum {
-    MOST_RUN_KEYS = 8
-};
+#define MOST_RUN_KEYS 8
 
 // Hashes, of which 0 is none.
 struct run_keys {

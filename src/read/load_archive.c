@@ -3,9 +3,7 @@
 #include "io/folder.h"
 #include "read/load_file.h"
 
-enum {
-    MAX_ARCHIVE_DEPTH = 4
-};
+#define MAX_ARCHIVE_DEPTH 4
 
 struct archive_loader {
     const struct input_file *archive;

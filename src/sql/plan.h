@@ -5,9 +5,7 @@
 
 #include "sql/model.h"
 
-enum {
-    PLAN_MAX_ORDER = 4
-};
+#define PLAN_MAX_ORDER 4
 
 // The values of the constraints follow in this order: equal, least, most.
 struct query_plan {

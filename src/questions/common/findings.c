@@ -5,9 +5,7 @@
 #include "base/display.h"
 #include "base/unicode.h"
 
-enum {
-    NAME_WIDTH = 48,
-};
+#define NAME_WIDTH 48
 
 static const struct column finding_columns[] = {
     COLUMN_OF(finding, code, "its kind, which never changes", AS_WORD),

@@ -4,9 +4,7 @@
 #include "base/display.h"
 #include "questions/diff/parts.h"
 
-enum {
-    LONGEST_MARKDOWN_NAME = 80
-};
+#define LONGEST_MARKDOWN_NAME 80
 
 // Code hosts such as GitHub find mentions, issue numbers and links even in escaped text, so each
 // word with a sign that could start one, or any markup, is set as code.

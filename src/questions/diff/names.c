@@ -4,9 +4,7 @@
 #include "questions/diff/digest.h"
 #include "read/vocabulary.h"
 
-enum {
-    LEAST_ADDRESS_DIGITS = 4
-};
+#define LEAST_ADDRESS_DIGITS 4
 
 static bool has_at(struct text name, size_t at, int (*is_kind)(int)) {
     return at < name.length && is_kind((unsigned char)name.bytes[at]);

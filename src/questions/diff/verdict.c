@@ -1,9 +1,7 @@
 // The verdict on all the rows, and the gate's decision.
 #include "questions/diff/parts.h"
 
-enum {
-    MOST_ADVISED_RUNS = 200,
-};
+#define MOST_ADVISED_RUNS 200
 
 // The first row that counts and has the verdict. Span names come before the totals other than the
 // whole, since they say more.

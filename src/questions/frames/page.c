@@ -1,9 +1,7 @@
 // The page's section "frames": the figures of `weft frames`, and every frame as columns.
 #include "questions/frames/result.h"
 
-enum {
-    MOST_REASONS = 20000
-};
+#define MOST_REASONS 20000
 
 struct frame_columns {
     struct table frame, start_ns, core_ns, work_ns, gap_ns, verdict;

@@ -7,9 +7,7 @@
 #include "questions/frames/parts.h"
 #include "questions/frames/result.h"
 
-enum {
-    NAME_WIDTH = 40
-};
+#define NAME_WIDTH 40
 
 struct largest_part {
     struct text name;

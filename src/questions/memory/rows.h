@@ -46,9 +46,7 @@ struct memory_group {
 // Those with most at the peak come first.
 struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_span);
 
-enum {
-    CURVE_BANDS = 7
-};
+#define CURVE_BANDS 7
 
 struct curve_point {
     int64_t time_ns, live_bytes;

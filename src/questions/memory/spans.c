@@ -4,9 +4,7 @@
 #include "questions/memory/rows.h"
 
 // Each event visits every caller, so without a limit a deep recursion would take quadratic time.
-enum {
-    MOST_CALLERS = 512
-};
+#define MOST_CALLERS 512
 
 struct span_account {
     struct span_memory figures;

@@ -1,8 +1,6 @@
 #include "questions/memory/answer.h"
 
-enum {
-    MOST_SKETCH_CELLS = 72,
-};
+#define MOST_SKETCH_CELLS 72
 
 static void write_level(const struct terminal *terminal, const struct evidence_coverage *evidence) {
     if (evidence->level != LEVEL_COMPLETE) {

@@ -3,9 +3,7 @@
 
 #include "questions/path/path.h"
 
-enum {
-    MOST_PROCESSES = 8
-};
+#define MOST_PROCESSES 8
 
 struct text path_describe(const struct path_step *step, const path_segments *segments) {
     struct buffer words = {0};

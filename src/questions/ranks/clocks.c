@@ -16,9 +16,7 @@ struct clock_anchor {
 
 typedef ARRAY(int64_t) time_array;
 
-enum {
-    LEAST_BLOCKED_RATIO = 2
-};
+#define LEAST_BLOCKED_RATIO 2
 
 ORDER_IF(is_less, int64_t, *left < *right)
 

@@ -3,9 +3,7 @@
 #include "base/sort.h"
 #include "questions/ranks/parts.h"
 
-enum {
-    LEAST_PART_OF_RUN = 100 // a wait of under a hundredth is not worth telling apart
-};
+#define LEAST_PART_OF_RUN 100 // a wait of under a hundredth is not worth telling apart
 
 struct arrival {
     int64_t last_start_ns;

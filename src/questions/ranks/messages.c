@@ -10,9 +10,7 @@
 #define KERNEL_TOLERANCE_NS (50 * MICROSECOND)
 #define THREAD_TOLERANCE_NS MILLISECOND // a thread has to be woken
 
-enum {
-    MOST_NEIGHBOURS = 8
-};
+#define MOST_NEIGHBOURS 8
 
 struct message_half {
     int64_t start_ns, end_ns;

@@ -2,9 +2,7 @@
 #include "questions/ranks/reading.h"
 #include "questions/ranks/result.h"
 
-enum {
-    MOST_COLLECTIVES_IN_PAGE = 200
-};
+#define MOST_COLLECTIVES_IN_PAGE 200
 
 static bool prepare(struct request *request, struct error *error) {
     return request->traces.count > 0 ||

@@ -7,9 +7,7 @@
 #include "base/sort.h"
 #include "io/folder.h"
 
-enum {
-    MOST_MISSING_LISTED = 4096
-};
+#define MOST_MISSING_LISTED 4096
 
 static void leave_out(struct ranks *ranks, const struct rank_row *row, struct text reason) {
     array_push(ranks->left_out, reason);

@@ -4,9 +4,7 @@
 #include "base/sort.h"
 #include "questions/ranks/parts.h"
 
-enum {
-    LEAST_PART_OF_WORK = 10 // a stage within a tenth of the median one is in balance
-};
+#define LEAST_PART_OF_WORK 10 // a stage within a tenth of the median one is in balance
 
 // A stage that is bound by its host is at work while its GPU idles.
 static int64_t work_of(const struct rank_row *row) {

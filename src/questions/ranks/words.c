@@ -4,9 +4,7 @@
 #include "base/units.h"
 #include "questions/ranks/result.h"
 
-enum {
-    MOST_RUNS_NAMED = 8
-};
+#define MOST_RUNS_NAMED 8
 
 static void describe_stage(const struct straggler *straggler, struct buffer *words) {
     const struct rank_row *row = straggler->row;

@@ -4,9 +4,7 @@
 #include "questions/question.h"
 #include "questions/top/top.h"
 
-enum {
-    FORMAT_COUNTS = FIRST_OWN_FORMAT,
-};
+#define FORMAT_COUNTS FIRST_OWN_FORMAT
 
 #define SPREAD(member, meaning, ...)                                                               \
     NAMED_COLUMN(#member, top_row, spread.member, meaning, __VA_ARGS__)

@@ -6,9 +6,7 @@
 #include "base/sort.h"
 #include "io/folder.h"
 
-enum {
-    MOST_LINES_NAMED = 4
-};
+#define MOST_LINES_NAMED 4
 
 struct wave_row_maker {
     const struct wave_profile *profile;

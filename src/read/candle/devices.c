@@ -2,9 +2,7 @@
 #include "base/sort.h"
 #include "read/candle/run.h"
 
-enum {
-    MOST_NAMED_ALIASES = 8
-};
+#define MOST_NAMED_ALIASES 8
 
 struct storage {
     size_t allocation; // its place in the replay's

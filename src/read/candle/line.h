@@ -61,9 +61,7 @@ enum pass {
 
 extern const char *const candle_pass_names[PASS_NONE];
 
-enum {
-    LINE_STRING_COUNT = 8
-};
+#define LINE_STRING_COUNT 8
 
 // What a line lacks is empty or UNKNOWN.
 struct candle_line {

@@ -12,9 +12,7 @@ enum call_column {
     CALL_RESULT,
 };
 
-enum {
-    CLASS_DRIVER = 1
-};
+#define CLASS_DRIVER 1
 
 struct call_table {
     const char *name;

@@ -106,9 +106,7 @@ struct repeated_fields {
     struct extra_counters counter_tracks, counter_values;
 };
 
-enum {
-    PAYLOAD_KINDS = 16
-};
+#define PAYLOAD_KINDS 16
 
 struct perfetto_reader {
     const struct reading *reading;

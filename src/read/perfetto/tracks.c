@@ -4,9 +4,7 @@
 #include "read/perfetto/state.h"
 
 // Ends a search through parents that lead in a circle.
-enum {
-    DEEPEST_TRACK = 64
-};
+#define DEEPEST_TRACK 64
 
 // What a track's key is. Old events name a process or thread in place of a track.
 enum {

@@ -4,9 +4,7 @@
 
 #include "read/texts.h"
 
-enum {
-    DEEPEST_VALUE = 64
-};
+#define DEEPEST_VALUE 64
 
 static const uint8_t annotation_types[] = {
     [ANNOTATION_BOOLEAN] = VALUE_BOOLEAN, [ANNOTATION_UNSIGNED] = VALUE_UNSIGNED,

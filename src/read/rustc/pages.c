@@ -1,8 +1,6 @@
 #include "read/rustc/profile.h"
 
-enum {
-    PAGE_HEADER_SIZE = 5
-};
+#define PAGE_HEADER_SIZE 5
 
 struct profile_file profile_file_open(const struct reading *reading) {
     struct stream *stream = reading->stream;

@@ -4,9 +4,7 @@
 #include "read/waves/capture.h"
 
 // The maps are by engine, SIMD, slot and number. The legacy layout has no fourth.
-enum {
-    PLACE_DEPTH = 4
-};
+#define PLACE_DEPTH 4
 
 struct index_reader {
     struct capture_reader *capture;

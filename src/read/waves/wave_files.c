@@ -3,9 +3,7 @@
 #include "base/parallel.h"
 #include "read/waves/draft.h"
 
-enum {
-    DRAFTS_PER_WORKER = 8
-};
+#define DRAFTS_PER_WORKER 8
 
 struct wave_batch {
     const struct capture_reader *reader;
