@@ -42,7 +42,7 @@ static bool runs_at(const struct trace *trace, uint32_t span, int64_t time_ns) {
 
 static bool is_of_row(const struct trace *trace, uint32_t span, const struct top_row *row) {
     const struct label *label = trace_span_label(trace, span);
-    return span_kind_side(label->kind) == row->side &&
+    return span_kind_side(label->kind) == row->side && label_is_work(label) == row->is_work &&
            text_equal(trace_text(trace, label->name), row->name);
 }
 
@@ -63,7 +63,7 @@ static void count_moment(const struct trace *trace, uint32_t span, int64_t time_
 }
 
 static void check_row(const struct trace *trace, struct filter filter, const struct top_row *row) {
-    struct top_row sums = {.name = row->name, .side = row->side};
+    struct top_row sums = {.name = row->name, .side = row->side, .is_work = row->is_work};
     for (uint32_t span = 0; span < trace->spans.count; span++) {
         for (int64_t time_ns = filter.since_ns; time_ns < filter.until_ns; time_ns += MICROSECOND) {
             if (is_of_row(trace, span, row) && runs_at(trace, span, time_ns)) {
