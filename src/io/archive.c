@@ -194,6 +194,9 @@ enum archive_end archive_visit(struct stream *stream, archive_visitor *visit, vo
     struct archive_input *input = memory_allocate(1, sizeof *input);
     input->stream = stream;
     input->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (!input->unicode && errno == ENOMEM) {
+        memory_exhausted();
+    }
     struct archive *archive = create_reader(input);
     enum archive_end end = can_go_on(archive_read_open1(archive))
                                ? visit_members(archive, input, visit, context)

@@ -5,7 +5,7 @@ target_link_libraries(weft_replay PRIVATE weft_core)
 if(NOT WEFT_SANITIZE)
   add_executable(weft_starve starve.c exercise.c)
   target_link_libraries(weft_starve PRIVATE weft_core)
-  target_link_options(weft_starve PRIVATE -Wl,--wrap=platform_map,--wrap=platform_remap)
+  target_link_options(weft_starve PRIVATE -Wl,--wrap=newlocale,--wrap=platform_map,--wrap=platform_remap)
 endif()
 
 if(WEFT_SANITIZE MATCHES fuzzer-no-link)

@@ -4,6 +4,7 @@
 // arrive at the same trace. Prints how many allocations there were, and how many stopped a child.
 #include <dlfcn.h>
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -73,6 +74,20 @@ void *__real_platform_map(size_t size);
 void *__wrap_platform_map(size_t size);
 void *__real_platform_remap(void *mapping, size_t old_size, size_t new_size);
 void *__wrap_platform_remap(void *mapping, size_t old_size, size_t new_size);
+locale_t __real_newlocale(int categories, const char *name, locale_t base);
+locale_t __wrap_newlocale(int categories, const char *name, locale_t base);
+
+// It allocates under a lock that a forked child could not release.
+locale_t __wrap_newlocale(int categories, const char *name, locale_t base) {
+    if (is_refused()) {
+        return (locale_t)0;
+    }
+    bool was_forking = is_forking;
+    is_forking = false;
+    locale_t locale = __real_newlocale(categories, name, base);
+    is_forking = was_forking;
+    return locale;
+}
 
 void *malloc(size_t size) {
     return IS_REFUSED() ? NULL : __libc_malloc(size);
