@@ -138,9 +138,14 @@ void nsight_read(struct tables *tables) {
             nsight_read_ranges(&reader, facts->tables.items[index]);
         }
     }
-    for (size_t index = 0; index < facts->tables.count; index++) {
-        if (!nsight_is_table(&reader, facts->tables.items[index], NSIGHT_RANGES)) {
-            read_table(&reader, facts->tables.items[index]);
+    // Syncs come last, since the work shows which device they are on.
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t index = 0; index < facts->tables.count; index++) {
+            const char *table = facts->tables.items[index];
+            if (!nsight_is_table(&reader, table, NSIGHT_RANGES) &&
+                nsight_is_table(&reader, table, NSIGHT_SYNCS) == (pass == 1)) {
+                read_table(&reader, table);
+            }
         }
     }
     name_everything(&reader);
@@ -148,4 +153,5 @@ void nsight_read(struct tables *tables) {
     map_free(&reader.threads);
     array_free(reader.thread_list);
     map_free(&reader.devices);
+    map_free(&reader.contexts);
 }

@@ -20,7 +20,8 @@ struct nsight {
     struct gpu_feed *feed;
     struct map threads; // by global id, the index in `thread_list`
     ARRAY(struct nsight_thread) thread_list;
-    struct map devices; // by pid and CUDA's number in that process, the machine's number
+    struct map devices;  // by pid and CUDA's number in that process, the machine's number
+    struct map contexts; // by global pid and context, CUDA's number for the device of its work
 };
 
 static inline int64_t nsight_pid(int64_t global_id) {
@@ -36,6 +37,7 @@ static inline uint32_t nsight_machine(struct nsight *reader, int64_t global_id) 
 struct nsight_thread nsight_thread(struct nsight *reader, int64_t global_id);
 
 #define NSIGHT_RANGES "NVTX_EVENTS"
+#define NSIGHT_SYNCS "CUPTI_ACTIVITY_KIND_SYNCHRONIZATION"
 #define NSIGHT_EVENT_RECORDS "CUPTI_ACTIVITY_KIND_CUDA_EVENT"
 
 bool nsight_is_table(const struct nsight *reader, const char *table, const char *plain_name);

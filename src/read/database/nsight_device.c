@@ -12,6 +12,7 @@ enum column {
     STREAM,
     CORRELATION,
     PROCESS,
+    CONTEXT,
     NAMING, // the columns that decide the name
     NAMING_COUNT = 3,
     GRID = NAMING + NAMING_COUNT,
@@ -150,7 +151,7 @@ static const struct device_table device_tables[] = {
      graph_label,
      {"graphId"},
      {{"graph id", "graphId"}, {"graph exec id", "graphExecId"}}},
-    {"CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", sync_kind, sync_label, {"eventId"}},
+    {NSIGHT_SYNCS, sync_kind, sync_label, {"eventId"}},
 };
 
 static bool record_precedes(const void *left_item, const void *right_item) {
@@ -212,9 +213,25 @@ static void add_arguments(struct device_reader *reader, const struct cell *row) 
     tables_add_argument(tables, "correlation", row[CORRELATION]);
 }
 
-static uint32_t find_stream(struct nsight *nsight, const struct cell *row) {
+// Some releases put every sync on device 0. Its context is that of work on the right device.
+static int64_t find_device(const struct device_reader *reader, const struct cell *row) {
+    int64_t device = cell_integer(row[DEVICE]);
+    if (id_in(row[CONTEXT]) == UNKNOWN || id_in(row[DEVICE]) == UNKNOWN) {
+        return device;
+    }
+    uint32_t *known = map_at(&reader->nsight->contexts, (uint64_t)cell_integer(row[PROCESS]),
+                             (uint64_t)row[CONTEXT].integer);
+    if (reader->table->label != sync_label) {
+        *known = (uint32_t)device;
+        return device;
+    }
+    return *known == NO_INDEX ? device : *known;
+}
+
+static uint32_t find_stream(const struct device_reader *reader, const struct cell *row) {
+    struct nsight *nsight = reader->nsight;
     int64_t global_id = cell_integer(row[PROCESS]);
-    struct gpu_place place = {nsight_machine(nsight, global_id), cell_integer(row[DEVICE]),
+    struct gpu_place place = {nsight_machine(nsight, global_id), find_device(reader, row),
                               nsight_pid(global_id), id_in(row[STREAM])};
     uint32_t physical = map_get(&nsight->devices, (uint64_t)place.pid, (uint64_t)place.device);
     place.device = physical == NO_INDEX ? place.device : physical;
@@ -237,7 +254,7 @@ static void read_row(void *context, const struct cell *row) {
         add_arguments(reader, row);
     }
     uint32_t process = nsight_thread(nsight, cell_integer(row[PROCESS])).process;
-    gpu_add_span(nsight->feed, find_stream(nsight, row), *label, start_ns, end_ns,
+    gpu_add_span(nsight->feed, find_stream(reader, row), *label, start_ns, end_ns,
                  gpu_correlation(process, cell_integer(row[CORRELATION])));
 }
 
@@ -251,6 +268,7 @@ static void read_table(struct nsight *nsight, const struct device_table *table, 
                                          [STREAM] = "streamId",
                                          [CORRELATION] = "correlationId",
                                          [PROCESS] = "globalPid",
+                                         [CONTEXT] = "contextId",
                                          [FULL_NAME] = "demangledName"};
     memcpy(&columns[NAMING], table->naming, sizeof table->naming);
     if (table->label == kernel_label && !database_has_column(tables->database, name, "shortName")) {
