@@ -18,6 +18,8 @@ struct tally {
     const struct selection *selection;
     ARRAY(struct waiting) names;
     struct map index_of_name;
+    uint32_t first_track; // that waited, or NO_INDEX
+    bool has_several_tracks;
 };
 
 static bool may_wait(const struct label *label) {
@@ -54,6 +56,8 @@ static void add_wait(struct tally *tally, uint32_t track, uint32_t first, uint32
         struct waiting *waiting = &tally->names.items[index];
         accumulate(&waiting->time_ns, time.end_ns - time.start_ns);
         waiting->count += count;
+        tally->first_track = tally->first_track == NO_INDEX ? track : tally->first_track;
+        tally->has_several_tracks |= track != tally->first_track;
         if (time.end_ns - time.start_ns > waiting->longest.end_ns - waiting->longest.start_ns) {
             waiting->longest = time;
         }
@@ -78,9 +82,9 @@ static void add_waits(struct tally *tally, const struct waits *waits) {
     }
 }
 
-static void report(struct finder *finder, const struct waiting *most, int64_t all_ns) {
-    buffer_printf(&finder->message, "The host waited %s for the GPU, ",
-                  units_duration(all_ns).text);
+static void report(struct finder *finder, const struct waiting *most, int64_t all_ns, bool is_sum) {
+    buffer_printf(&finder->message, "The host waited %s for the GPU%s, ",
+                  units_duration(all_ns).text, is_sum ? " (summed over threads)" : "");
     if (strcmp(units_duration(most->time_ns).text, units_duration(all_ns).text) != 0) {
         buffer_printf(&finder->message, "%s of it ", units_duration(most->time_ns).text);
     }
@@ -99,7 +103,7 @@ static void report(struct finder *finder, const struct waiting *most, int64_t al
 
 void find_host_waits(struct finder *finder) {
     const struct top *top = &finder->summary->top;
-    struct tally tally = {.selection = finder->selection};
+    struct tally tally = {.selection = finder->selection, .first_track = NO_INDEX};
     if (list_names(&tally, top)) {
         // A call may wait for work outside the selected time and threads.
         struct selection everything = selection_of_everything(finder->summary->trace);
@@ -118,7 +122,7 @@ void find_host_waits(struct finder *finder) {
         most = !most || waiting->time_ns > most->time_ns ? waiting : most;
     }
     if (most && share_of(all_ns, top->self_ns[SIDE_HOST]) >= LEAST_WAITING_SHARE) {
-        report(finder, most, all_ns);
+        report(finder, most, all_ns, tally.has_several_tracks);
     }
     array_free(tally.names);
     map_free(&tally.index_of_name);

@@ -5,6 +5,7 @@
 
 // By the two clocks, work may end this long after what waited for it has gone on.
 #define CLOCK_SLACK_NS (2 * MICROSECOND)
+#define MOST_CLOCK_SLACK_NS (50 * MICROSECOND)
 
 void waits_index_records(struct waits *waits);
 void waits_index_polls(struct waits *waits);

@@ -122,9 +122,17 @@ static bool can_block_call(const struct waiter *waiter, const struct ended_work 
            (sync == NO_INDEX || waits_point_needs(waits, waits->syncs.items[sync].awaited, work));
 }
 
+// The clocks may disagree by more than usual. Then the awaited work seems to outlast a long call
+// by a little, and nothing else ends near the call's return.
 const struct ended_work *waits_find_earlier_work(const struct waits *waits, uint32_t track,
                                                  uint32_t call, struct interval time) {
-    return find_latest((struct waiter){waits, track, call}, time, CLOCK_SLACK_NS, can_block_call);
+    struct waiter waiter = {waits, track, call};
+    const struct ended_work *work = find_latest(waiter, time, CLOCK_SLACK_NS, can_block_call);
+    int64_t slack_ns = smaller((time.end_ns - time.start_ns) / 10, MOST_CLOCK_SLACK_NS);
+    bool is_near = work && work->end_ns >= time.end_ns - MOST_CLOCK_SLACK_NS;
+    return is_near || slack_ns <= CLOCK_SLACK_NS
+               ? work
+               : find_latest(waiter, time, slack_ns, can_block_call);
 }
 
 // A copy that blocks may return before it is done, once the work ahead of it has ended.
