@@ -61,6 +61,13 @@ static const struct column gap_columns[] = {
     COLUMN(struct gap_row, next_work, "next_work", "ended by", COLUMN_TEXT, 2),
 };
 
+static const struct column activity_columns[] = {
+    COLUMN(struct activity_row, device, "device", "device", COLUMN_TEXT, 0),
+    COLUMN(struct activity_row, name, "name", "idle while the host was in", COLUMN_TEXT, 0),
+    COLUMN(struct activity_row, idle_ns, "idle_ns", "idle", COLUMN_DURATION, 0),
+    COLUMN(struct activity_row, idle_share, "idle_share", "of all idle", COLUMN_SHARE, 0),
+};
+
 #define ROW(...) COLUMN(struct gpu_row, __VA_ARGS__)
 
 static const struct column row_columns[] = {
@@ -106,10 +113,15 @@ struct table gpu_table_of_rows(const struct gpu_rows *rows) {
     return TABLE_OF(row_columns, rows->rows);
 }
 
+struct table gpu_table_of_activities(const struct devices *devices) {
+    return TABLE_OF(activity_columns, devices->activities);
+}
+
 void gpu_write_devices_json(struct json_writer *json, const struct devices *devices) {
     table_write_json(&TABLE_OF(device_columns, devices->devices), json, "devices");
     table_write_json(&TABLE_OF(step_columns, devices->steps), json, "steps");
     table_write_json(&TABLE_OF(gap_columns, devices->gaps), json, "gaps");
+    table_write_json(&TABLE_OF(activity_columns, devices->activities), json, "host_activities");
 }
 
 void gpu_write_json(struct json_writer *json, const struct gpu_analysis *analysis) {

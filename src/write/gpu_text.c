@@ -98,6 +98,7 @@ void gpu_write_text(const struct terminal *terminal, const struct gpu_analysis *
     const struct devices *devices = &analysis->devices;
     write_table(terminal, gpu_table_of_devices(devices), SIZE_MAX);
     write_table(terminal, TABLE_OF(idle_columns, devices->devices), SIZE_MAX);
+    write_table(terminal, gpu_table_of_activities(devices), SIZE_MAX);
     write_caveats(terminal, analysis);
     write_table(terminal, gpu_table_of_steps(devices), analysis->options.rows.limit);
     write_table(terminal, gpu_table_of_gaps(devices), SIZE_MAX);

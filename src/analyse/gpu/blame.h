@@ -9,21 +9,25 @@ struct suspect {
     int64_t idle_ns; // in the gaps where it was the innermost activity
 };
 
+typedef ARRAY(struct interval) blame_times;
+
 // Start with the trace set.
 struct blame {
     const struct trace *trace;
     struct map names;
     ARRAY(struct suspect) suspects;
-    ARRAY(struct interval) waits; // for the host, in order
+    blame_times gaps, waits; // in order; the second are the parts spent waiting for the host
 };
 
 struct culprit {
-    struct text name; // with no bytes if nothing was a real part of the idle time
-    int64_t idle_ns;  // waiting for the host while a span of that name ran
+    struct text name;
+    int64_t idle_ns; // while a span of that name ran
 };
+
+typedef ARRAY(struct culprit) culprit_array;
 
 // Takes one device's gaps in order.
 void blame_see(struct blame *blame, const struct gap *gap);
 
-// Frees the blame.
-struct culprit blame_finish(struct blame *blame, int64_t idle_ns);
+// Gives those that were a real part of the idle time, the chief first, and frees the blame.
+culprit_array blame_finish(struct blame *blame, int64_t idle_ns);

@@ -101,9 +101,21 @@ static void measure_time(struct sweep *sweep, struct device_time *device) {
         tally_add(&tally, work);
     }
     device->time = break_down(&tally);
-    struct culprit culprit = blame_finish(&blame, device->time.idle_ns);
-    device->host_activity = culprit.name;
-    device->host_activity_ns = culprit.idle_ns;
+    culprit_array culprits = blame_finish(&blame, device->time.idle_ns);
+    if (culprits.count > 0) {
+        device->host_activity = culprits.items[0].name;
+        device->host_activity_ns = culprits.items[0].idle_ns;
+    }
+    for (size_t index = 0; index < culprits.count; index++) {
+        struct culprit culprit = culprits.items[index];
+        array_push(
+            sweep->result->activities,
+            (struct activity_row){.device = device->device,
+                                  .name = culprit.name,
+                                  .idle_ns = culprit.idle_ns,
+                                  .idle_share = share_of(culprit.idle_ns, device->time.idle_ns)});
+    }
+    array_free(culprits);
 }
 
 static void measure_delays(struct sweep *sweep, struct device_time *device) {
@@ -258,4 +270,5 @@ void devices_free(struct devices *devices) {
     array_free(devices->devices);
     array_free(devices->steps);
     array_free(devices->gaps);
+    array_free(devices->activities);
 }

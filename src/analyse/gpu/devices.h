@@ -57,10 +57,18 @@ struct gap_row {
     const char *cause;
 };
 
+// What the host was in while a device waited for it. Activities may lie inside one another.
+struct activity_row {
+    struct text device, name;
+    int64_t idle_ns;
+    double idle_share;
+};
+
 struct devices {
-    ARRAY(struct device_time) devices; // those with selected work
-    ARRAY(struct device_step) steps;   // by device, then time
-    ARRAY(struct gap_row) gaps;        // longest first
+    ARRAY(struct device_time) devices;     // those with selected work
+    ARRAY(struct device_step) steps;       // by device, then time
+    ARRAY(struct gap_row) gaps;            // longest first
+    ARRAY(struct activity_row) activities; // by device, the chief first
     int64_t unlaunched_count, unlaunched_ns;
 };
 
