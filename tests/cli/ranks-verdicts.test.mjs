@@ -92,6 +92,22 @@ for (const style of Object.keys(STYLES)) {
   });
 }
 
+it("takes bare kernels between two stages for messages", () => {
+  for (const [lengths, straggler] of [
+    [[3000, 3000], null],
+    [[3000, 6000], 1],
+    [[6000, 3000], 0],
+  ]) {
+    for (const returns of [false, true]) {
+      assertHas(ranks(runPipeline(lengths, "bare kernels", { returns })), {
+        verdict: straggler === null ? "none" : "slow_stage",
+        straggler,
+        collective_count: 0,
+      });
+    }
+  }
+});
+
 it("aligns a pipeline's clocks by the messages that were waited for", () => {
   const offsets = [0, 5000, -70000, 123];
   for (const style of ["labelled kernels", "Gloo's calls"]) {

@@ -39,6 +39,7 @@ struct matcher {
     ARRAY(struct entry) entries;
     ARRAY(struct sequence) sequences;
     struct map group_sizes; // how many ranks have each
+    bool has_one_pair;      // only two ranks make unlabelled exchanges, so each is the other's peer
 };
 
 static struct rank_row *row_of(const struct matcher *matcher, const struct sequence *sequence) {
@@ -51,10 +52,16 @@ static const struct collective_call *call_at(const struct matcher *matcher,
                      matcher->entries.items[sequence->first_entry + position].call);
 }
 
+static bool is_message_at(const struct matcher *matcher, const struct sequence *sequence,
+                          uint32_t position) {
+    return rank_call_is_message(row_of(matcher, sequence),
+                                matcher->entries.items[sequence->first_entry + position].call);
+}
+
 static struct text name_at(const struct matcher *matcher, const struct sequence *sequence,
                            uint32_t position) {
     const struct collective_call *call = call_at(matcher, sequence, position);
-    return call_has_direction(call)
+    return is_message_at(matcher, sequence, position)
                ? MESSAGE_NAME
                : strings_text(&row_of(matcher, sequence)->digest->strings, call->name);
 }
@@ -113,7 +120,9 @@ static void add_sequences(struct matcher *matcher, uint32_t index, bool uses_ste
     struct buffer name = {0};
     for (uint32_t call = 0; call < row->own->call_count; call++) {
         row->collective_of_call[call] = NO_INDEX;
-        if (rank_call_is_message(row, call) && rank_call(row, call)->peer == UNKNOWN) {
+        bool has_peer = rank_call(row, call)->peer != UNKNOWN ||
+                        (matcher->has_one_pair && !call_has_direction(rank_call(row, call)));
+        if (rank_call_is_message(row, call) && !has_peer) {
             continue;
         }
         array_push(matcher->entries,
@@ -260,7 +269,7 @@ static void match_by_order(struct matcher *matcher, struct sequence *sequences, 
                        call_at(matcher, model, place)->step,
                        .expected_count = map_get(&matcher->group_sizes, model->group, 0),
                        .operation = call_at(matcher, model, place)->operation,
-                       .is_message = call_has_direction(call_at(matcher, model, place))});
+                       .is_message = is_message_at(matcher, model, place)});
     }
     for (struct sequence *sequence = sequences; sequence < sequences + count; sequence++) {
         sequence->model = model;
@@ -283,9 +292,11 @@ static void match_by_time(const struct matcher *matcher, const struct sequence *
 }
 
 // Exchanges that nothing explains may be an all-to-all's, or a pipeline's. Every rank has as many
-// of the first, while the ends of a pipeline have half as many as its middle.
-static void classify_exchanges(struct ranks *ranks) {
-    int64_t fewest = INT64_MAX, most = 0;
+// of the first, while the ends of a pipeline have half as many as its middle. Between two ranks
+// they are messages either way, unless there is only one, which makes no pipeline.
+static void classify_exchanges(struct matcher *matcher) {
+    struct ranks *ranks = matcher->ranks;
+    int64_t fewest = INT64_MAX, most = 0, exchanging_count = 0;
     for (size_t index = 0; index < ranks->rows.count; index++) {
         const struct rank_row *row = &ranks->rows.items[index];
         int64_t count = 0;
@@ -294,9 +305,12 @@ static void classify_exchanges(struct ranks *ranks) {
         }
         fewest = count > 0 ? smaller(fewest, count) : fewest;
         most = larger(most, count);
+        exchanging_count += count > 0;
     }
+    bool are_uneven = fewest < most - most / 4;
+    matcher->has_one_pair = exchanging_count == 2 && most > 1 && !are_uneven;
     for (size_t index = 0; index < ranks->rows.count; index++) {
-        ranks->rows.items[index].exchanges_messages = fewest < most - most / 4;
+        ranks->rows.items[index].exchanges_messages = are_uneven || matcher->has_one_pair;
     }
 }
 
@@ -315,7 +329,7 @@ static void release_lone_calls(struct ranks *ranks) {
 
 void ranks_match(struct ranks *ranks) {
     struct matcher matcher = {ranks};
-    classify_exchanges(ranks);
+    classify_exchanges(&matcher);
     list_sequences(&matcher);
     struct sequence *sequences = matcher.sequences.items;
     for (size_t first = 0, end = 0; first < matcher.sequences.count; first = end) {
