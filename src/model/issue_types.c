@@ -321,6 +321,11 @@ const struct issue_type issue_types[ISSUE_COUNT] = {
                                 "so the device seems idler than it was.",
                                 "Record a shorter stretch, so that the profiler's buffers hold it, "
                                 "and trace the nodes of graphs."},
+    [ISSUE_AMBIGUOUS_LAUNCH] =
+        {"ambiguous_launch", SEVERITY_LOSS, "piece of work with an unclear launch",
+         "pieces of work with an unclear launch",
+         "Calls of several processes have the work's correlation id, so it is given to none.",
+         "Give weft each rank's own file instead of a merged one."},
     [ISSUE_MISSING_GPU_RESULT] =
         {"missing_gpu_result", SEVERITY_LOSS, "GPU zone without its times",
          "GPU zones without their times",

@@ -18,6 +18,7 @@ static void sort_side(void *sides, size_t side, unsigned worker) {
 struct timed_span {
     int64_t start_ns;
     uint32_t span;
+    bool has_work;
 };
 
 typedef ARRAY(struct timed_span) timed_span_array;
@@ -42,7 +43,7 @@ static size_t take_calls(const struct trace *trace, const correlated_array *host
 }
 
 // Ids repeat when recordings are joined. The launch is then the latest call that is not too late.
-static uint32_t choose_call(const timed_span_array *calls, int64_t start_ns) {
+static struct timed_span *choose_call(const timed_span_array *calls, int64_t start_ns) {
     size_t low = 0;
     for (size_t high = calls->count - 1; low < high;) {
         size_t middle = (low + high + 1) / 2;
@@ -52,21 +53,53 @@ static uint32_t choose_call(const timed_span_array *calls, int64_t start_ns) {
             high = middle - 1;
         }
     }
-    return calls->items[low].span;
+    return &calls->items[low];
+}
+
+// Times decide nothing if another process, which was still running, had just used the id too.
+static bool is_ambiguous(const struct trace *trace, const timed_span_array *calls) {
+    for (size_t index = 1; index < calls->count; index++) {
+        const struct timed_span *call = &calls->items[index];
+        if (!call->has_work || call[-1].has_work) {
+            continue;
+        }
+        const struct track *own = &trace->tracks.items[trace_span_track(trace, call->span)];
+        const struct track *other = &trace->tracks.items[trace_span_track(trace, call[-1].span)];
+        uint32_t last = other->first_span + other->span_count - 1;
+        if (own->process != other->process && trace_span_end_ns(trace, last) > call->start_ns) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void unlink_work(struct trace *trace, const struct correlated *work, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        trace->spans.launch[work[index].span] = NO_INDEX;
+    }
+    health_add(&trace->health, ISSUE_AMBIGUOUS_LAUNCH,
+               (struct issue_tally){.count = (int64_t)count,
+                                    .file = trace->sources.items[work->source].path,
+                                    .first_offset = UNKNOWN});
 }
 
 void link_launches(struct trace *trace, correlated_array sides[SIDE_COUNT], unsigned jobs) {
     parallel_for(jobs, SIDE_COUNT, sort_side, sides);
     timed_span_array calls = {0};
     size_t next_host = 0;
-    for (size_t index = 0; index < sides[SIDE_DEVICE].count; index++) {
-        const struct correlated *device = &sides[SIDE_DEVICE].items[index];
-        if (index == 0 || has_lower_id(device - 1, device)) {
-            next_host = take_calls(trace, &sides[SIDE_HOST], next_host, device, &calls);
+    const struct correlated *work = sides[SIDE_DEVICE].items;
+    for (size_t first = 0, end = 0; first < sides[SIDE_DEVICE].count; first = end) {
+        next_host = take_calls(trace, &sides[SIDE_HOST], next_host, &work[first], &calls);
+        for (; end < sides[SIDE_DEVICE].count && !has_lower_id(&work[first], &work[end]); end++) {
+            if (calls.count > 0) {
+                struct timed_span *call =
+                    choose_call(&calls, trace->spans.start_ns[work[end].span]);
+                call->has_work = true;
+                trace->spans.launch[work[end].span] = call->span;
+            }
         }
-        if (calls.count > 0) {
-            trace->spans.launch[device->span] =
-                choose_call(&calls, trace->spans.start_ns[device->span]);
+        if (is_ambiguous(trace, &calls)) {
+            unlink_work(trace, &work[first], end - first);
         }
     }
     array_free(calls);

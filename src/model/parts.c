@@ -1,5 +1,6 @@
 // Divides a file that holds several ranks into a source for each, since ids, steps and clocks are
 // each rank's own.
+#include "base/sort.h"
 #include "model/builder_rows.h"
 #include "model/draft.h"
 
@@ -166,22 +167,38 @@ static struct launcher *choose_launcher(struct pairing *pairing, uint32_t device
     return chosen;
 }
 
+struct ownership {
+    event_id device_id;
+    uint32_t device, owner;
+};
+
+static bool has_lower_id(const void *left, const void *right) {
+    return ((const struct ownership *)left)->device_id <
+           ((const struct ownership *)right)->device_id;
+}
+
+// Parts go by their devices' numbers, since a merged file's events may be in any order.
 static void assign_parts(struct pairing *pairing, source_part_array *parts) {
-    index_array owners = {0};
+    ARRAY(struct ownership) owners = {0};
     size_t owner_count = 0;
     for (size_t index = 0; index < pairing->devices.count && index == owners.count; index++) {
         struct launcher *launcher = choose_launcher(pairing, pairing->devices.items[index]);
         if (launcher) {
             owner_count += !launcher->has_device;
             launcher->has_device = true;
-            array_push(owners, launcher->process);
+            uint32_t device = pairing->devices.items[index];
+            array_push(owners,
+                       (struct ownership){.device_id = pairing->builder->processes.items[device].id,
+                                          .device = device,
+                                          .owner = launcher->process});
         }
     }
+    array_sort(owners, has_lower_id);
     bool is_clear = owners.count == pairing->devices.count && owner_count > 1;
     for (size_t index = 0; index < owners.count && is_clear; index++) {
-        struct naming *owner = builder_process_naming(pairing->builder, owners.items[index]);
+        struct naming *owner = builder_process_naming(pairing->builder, owners.items[index].owner);
         struct naming *device =
-            builder_process_naming(pairing->builder, pairing->devices.items[index]);
+            builder_process_naming(pairing->builder, owners.items[index].device);
         if (owner->part == 0 && device->part == 0) {
             array_push(*parts, (struct source_part){.rank = UNKNOWN, .world_size = UNKNOWN});
             owner->part = (uint32_t)parts->count;

@@ -91,6 +91,11 @@ void document_read_member(void *context, struct text key, const struct json_valu
         if (base.length > 0 && reader->document.clock_base_ns == 0) {
             read_clock_base(reader, &base, 0, offset);
         }
+        // VizTracer says that its ring was full, but not how much it lost.
+        if (text_is(key, "viztracer_metadata") &&
+            json_member(value, "overflow").type == JSON_TRUE) {
+            builder_report(reader->builder, ISSUE_OVERWRITTEN_EVENT, 1, offset);
+        }
     } else if (text_is(key, "beginningOfTime")) {
         source->format = "clang time trace";
         read_clock_base(reader, value, 3, offset);
