@@ -32,6 +32,7 @@ struct archive_input {
     struct stream *stream;
     int64_t offset;
     bool is_exhausted; // the latest read found nothing
+    bool is_skipping;  // a member that nobody reads, which may be as repetitive as it likes
     locale_t unicode;  // NULL if the system has none, which leaves the locale as it is
     char block[BLOCK_SIZE];
 };
@@ -43,6 +44,9 @@ static la_ssize_t read_block(struct archive *archive, void *context, const void 
     size_t length = stream->fill_at
                         ? stream->fill_at(stream, input->block, BLOCK_SIZE, input->offset)
                         : stream_read(stream, input->block, BLOCK_SIZE);
+    if (input->is_skipping) {
+        stream_note_skip(stream, length);
+    }
     input->offset += (int64_t)length;
     input->is_exhausted = length == 0;
     *block = input->block;
@@ -80,6 +84,9 @@ static size_t fill_from_member(struct stream *stream, char *bytes, size_t capaci
     // libarchive drops what it has gathered when a call fails, so ask for little at a time.
     la_ssize_t length =
         archive_read_data(member->archive, bytes, capacity < 4096 ? capacity : 4096);
+    if (length > 0 && member->input->is_skipping) {
+        stream_note_skip(stream, (size_t)length);
+    }
     if (length >= 0) {
         return (size_t)length;
     }
@@ -151,12 +158,13 @@ static int read_header(struct archive *archive, const struct archive_input *inpu
     return status;
 }
 
-static enum archive_end visit_members(struct archive *archive, const struct archive_input *input,
+static enum archive_end visit_members(struct archive *archive, struct archive_input *input,
                                       archive_visitor *visit, void *context) {
     for (size_t count = 0; stream_fault(input->stream) != STREAM_OVEREXPANDED; count++) {
         struct archive_entry *entry;
         const char *name;
         int status = read_header(archive, input, &entry, &name);
+        input->is_skipping = false;
         if (!can_go_on(status)) {
             return status == ARCHIVE_EOF ? ARCHIVE_WAS_WHOLE : ARCHIVE_WAS_DAMAGED;
         }
@@ -165,6 +173,7 @@ static enum archive_end visit_members(struct archive *archive, const struct arch
         }
         if (archive_entry_filetype(entry) == AE_IFREG) {
             visit(context, name, open_member(archive, input));
+            input->is_skipping = true; // until the next header, since libarchive skips lazily
             skip_rest_of_member(archive, input);
         }
     }

@@ -12,6 +12,7 @@
 // Above what gzip can reach even around an archive, whose bytes count twice.
 #define MOST_EXPANSION 5000
 #define FREE_UNPACKED_BYTES ((int64_t)256 << 20)
+#define FREE_SKIPPED_BYTES ((int64_t)8 << 30)
 
 // Real traces pack by a factor of 10 to 50. The longest stretch has room for the largest event.
 #define BARREN_EXPANSION 150
@@ -123,6 +124,13 @@ void stream_derive(struct stream *stream, struct stream *packed) {
 void stream_note_find(struct stream *stream) {
     file_of(stream)->finds++;
     file_of(stream)->is_barren = false;
+}
+
+void stream_note_skip(struct stream *stream, size_t length) {
+    struct stream *file = file_of(stream);
+    file->skipped_bytes += (int64_t)length;
+    file->unpacked_bytes -= file->skipped_bytes <= FREE_SKIPPED_BYTES ? (int64_t)length : 0;
+    stream_note_find(stream);
 }
 
 bool stream_is_barren(struct stream *stream) {

@@ -37,6 +37,7 @@ struct stream {
     struct stream *origin;      // the file that this one is unpacked from; NULL for the file itself
     _Atomic int64_t read_bytes; // of a file
     int64_t unpacked_bytes;     // of a file: those of all its layers
+    int64_t skipped_bytes;      // of a file: see stream_note_skip
     _Atomic unsigned finds;     // of a file: see stream_note_find
     _Atomic bool is_barren;     // of a file: see stream_is_barren
     struct stretch stretch;
@@ -59,6 +60,10 @@ void stream_derive(struct stream *stream, struct stream *packed);
 // Says that the stream has given events. Without any, a long stretch of mere repetition ends the
 // file as STREAM_OVEREXPANDED, however small a part of the whole it is. Any thread may call it.
 void stream_note_find(struct stream *stream);
+
+// Says that these bytes were only passed over, as a core file beside the traces is. They are no
+// such stretch, and the first few gigabytes of them count towards no limit.
+void stream_note_skip(struct stream *stream, size_t length);
 
 // Whether such a stretch seems to have begun, so that work on it is best put off.
 bool stream_is_barren(struct stream *stream);

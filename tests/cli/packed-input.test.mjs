@@ -1,5 +1,7 @@
 // Compressed input that is endless, or whose parts straddle the buffer that it is read through.
 import assert from "node:assert/strict";
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { crc32, gzipSync } from "node:zlib";
 import { LAYOUTS, SMALL, SMALL_TIMES, textsOf } from "./events.mjs";
@@ -98,5 +100,14 @@ test("a zstd header, or trailing data, may straddle the buffer at any byte", () 
     assertTop([Buffer.concat([...padded(first), skipped(8), second])], SMALL_TIMES);
     const trailed = Buffer.concat([...padded(whole), Buffer.from("(not a frame, but some words)")]);
     assertTop([trailed], SMALL_TIMES, { trailing_data: 1 });
+  }
+});
+
+test("a large file of zeros beside a trace does not stop its archive", () => {
+  const cwd = writeFolder({ core: "", "trace.json": LINES });
+  truncateSync(join(cwd, "core"), 400 * MEBIBYTE);
+  for (const packer of ["gzip -1", "zstd"]) {
+    const archive = bytesFrom("sh", ["-c", `tar -cf - core trace.json | ${packer}`], { cwd });
+    assertTop([archive], SMALL_TIMES, { skipped_file: 1 });
   }
 });
