@@ -16,42 +16,16 @@ static const char *const environments[] = {"env",         "envp",         "envir
                                            "environment", "env var*",     "environment var*",
                                            "setenv",      "environments", NULL};
 
-static const char *const credentials[] = {"password",
-                                          "passwords",
-                                          "passwd",
-                                          "pass phrase",
-                                          "secret",
-                                          "secrets",
-                                          "credential",
-                                          "credentials",
-                                          "creds",
-                                          "api key",
-                                          "api keys",
-                                          "access key",
-                                          "private key",
-                                          "account key",
-                                          "signing key",
-                                          "license key",
-                                          "master key",
-                                          "ssh key",
-                                          "auth key",
-                                          "encryption key",
-                                          "app key",
-                                          "session key",
-                                          "client key",
-                                          "authorization",
-                                          "subscription key",
-                                          "api token*",
-                                          "auth token*",
-                                          "access token*",
-                                          "refresh token*",
-                                          "hf token*",
-                                          "db pass",
-                                          "db pwd",
-                                          "bearer",
-                                          "jwt",
-                                          "connection string",
-                                          NULL};
+static const char *const credentials[] = {
+    "password",          "passwords",   "passwd",      "pass phrase",   "secret",
+    "secrets",           "credential",  "credentials", "creds",         "api key",
+    "api keys",          "access key",  "private key", "account key",   "signing key",
+    "license key",       "master key",  "ssh key",     "auth key",      "encryption key",
+    "app key",           "session key", "client key",  "openai key",    "anthropic key",
+    "wandb key",         "aws key",     "hf key",      "service key",   "authorization",
+    "subscription key",  "api token*",  "auth token*", "access token*", "refresh token*",
+    "hf token*",         "db pass",     "db pwd",      "bearer",        "jwt",
+    "connection string", NULL};
 
 // These count even if joined to the word before, as in PGPASSWORD.
 static const char *const joined_endings[] = {"password", "passwd", "secret", "apikey", NULL};
@@ -67,17 +41,18 @@ static const char *const variable_endings[] = {"key", "pass", "pwd", "pat", NULL
 
 // A name that ends in one of these says something about a secret, and does not hold it.
 static const char *const attributes[] = {
-    "file",  "path", "dir",   "name",   "type",     "kind",    "mode", "id",      "ids", "index",
-    "count", "size", "len",   "length", "limit",    "budget",  "time", "timeout", "ms",  "us",
-    "ns",    "url",  "stdin", "helper", "provider", "version", "step", "steps",   NULL};
+    "file",  "path",    "dir",  "name", "type",   "kind",   "mode",     "id",      "ids",
+    "index", "count",   "size", "len",  "length", "limit",  "budget",   "time",    "timeout",
+    "ms",    "us",      "ns",   "url",  "stdin",  "helper", "provider", "version", "step",
+    "steps", "latency", "rate", "map",  "light",  NULL};
 
 // These make an ending mean something else: a model's token, or the key of a table.
 static const char *const qualifiers[] = {
-    "num",    "max",     "min",       "per",     "first",        "last",   "next",
-    "new",    "eos",     "bos",       "eot",     "pad",          "unk",    "sep",
-    "cls",    "mask",    "stop",      "start",   "end",          "image",  "special",
-    "frame",  "input",   "output",    "draft",   "cancellation", "sort",   "cache",
-    "public", "primary", "partition", "forward", "backward",     "render", NULL};
+    "num",      "max",          "min",  "per",   "first",   "last",    "next",      "new",
+    "eos",      "bos",          "eot",  "pad",   "unk",     "sep",     "cls",       "mask",
+    "stop",     "start",        "end",  "image", "special", "frame",   "input",     "output",
+    "draft",    "cancellation", "sort", "cache", "public",  "primary", "partition", "forward",
+    "backward", "render",       "hash", "llvm",  NULL};
 
 static bool has_any(struct text name, const char *const *phrases) {
     while (*phrases && !words_contain(name, *phrases)) {
@@ -113,6 +88,10 @@ static bool last_word_is(struct text name, const char *const *words) {
 static bool ends_in_letters(struct text name, const char *letters) {
     size_t length = strlen(letters);
     return name.length >= length && strncasecmp(text_end(name) - length, letters, length) == 0;
+}
+
+static bool is_word(struct text name, const char *letters) {
+    return name.length == strlen(letters) && ends_in_letters(name, letters);
 }
 
 static bool is_in_capitals(struct text name) {
@@ -178,9 +157,22 @@ static struct secret_name judge(struct text name, struct text part) {
 #define LETTER(byte) ((byte)&31)
 #define ONLY(byte) (1U << LETTER(byte))
 
+// "Concrete Inputs", which every operator of PyTorch has, would otherwise pass for "credential".
+static bool starts_with_stem(struct text text) {
+    static const char *const stems[] = {"env", "pass",  "pat",  "pwd",    "secr", "cred",  "cook",
+                                        "key", "token", "auth", "bearer", "jwt",  "nnect", NULL};
+    for (const char *const *stem = stems; *stem; stem++) {
+        if (LETTER(**stem) == LETTER(text.bytes[0]) && text.length >= strlen(*stem) &&
+            strncasecmp(text.bytes, *stem, strlen(*stem)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool secret_name_may_be_in(struct text text) {
-    // The stems are env, pas, pat, pwd, sec, cre, coo, key, tok, aut, bea, jwt and nne. For each
-    // middle letter, these are the letters that may stand before it and after it.
+    // For the second letter of each stem, these are the letters that may stand before it and after
+    // it.
     static const uint32_t around[32][2] = {
         [LETTER('a')] = {ONLY('p'), ONLY('s') | ONLY('t')},
         [LETTER('e')] = {ONLY('s') | ONLY('k') | ONLY('b'), ONLY('c') | ONLY('y') | ONLY('a')},
@@ -193,7 +185,8 @@ bool secret_name_may_be_in(struct text text) {
     for (size_t index = 1; index + 1 < text.length; index++) {
         const uint32_t *sides = around[LETTER(text.bytes[index])];
         if (sides[0] >> LETTER(text.bytes[index - 1]) & sides[1] >> LETTER(text.bytes[index + 1]) &
-            1) {
+                1 &&
+            starts_with_stem(text_from(text, index - 1))) {
             return true;
         }
     }
@@ -220,6 +213,16 @@ struct secret_name secret_name_of(struct text key) {
     return first;
 }
 
+enum entry_part secret_entry_part(struct text key, struct text *parent) {
+    const char *dot = text_find_last(key, '.');
+    struct text last = text_between(dot ? dot + 1 : key.bytes, text_end(key));
+    *parent = text_between(key.bytes, last.bytes);
+    if (is_word(last, "value")) {
+        return ENTRY_VALUE;
+    }
+    return is_word(last, "name") || is_word(last, "key") ? ENTRY_NAME : ENTRY_NONE;
+}
+
 // A number, or a list of them.
 static bool is_figure(struct text value) {
     size_t digits = 0;
@@ -238,7 +241,7 @@ static bool is_figure(struct text value) {
 bool secret_name_covers(struct secret_name name, struct text value) {
     static const char *const blanks[] = {"", "true", "false", "null", "none", "{}", "[]", NULL};
     for (const char *const *blank = blanks; *blank; blank++) {
-        if (value.length == strlen(*blank) && ends_in_letters(value, *blank)) {
+        if (is_word(value, *blank)) {
             return false;
         }
     }

@@ -12,11 +12,21 @@ struct secret_name {
     bool is_ambiguous; // the name is also used for counts and times, as "token" is
 };
 
-// Rules out most texts in one quick pass, by three letters of each word that can name a secret.
+// Rules out most texts in one quick pass, by the stem of each word that can name a secret.
 bool secret_name_may_be_in(struct text text);
 
 // A dotted key names a secret if any of its parents does.
 struct secret_name secret_name_of(struct text key);
+
+// An entry, such as {"name": "HF_TOKEN", "value": ...}, spells a key and its value as two members.
+enum entry_part {
+    ENTRY_NONE,
+    ENTRY_NAME,
+    ENTRY_VALUE,
+};
+
+// The members of one entry have the same `parent`.
+enum entry_part secret_entry_part(struct text key, struct text *parent);
 
 // Nothing, true, false and null are no secrets, and nor is a figure under an ambiguous name.
 bool secret_name_covers(struct secret_name name, struct text value);

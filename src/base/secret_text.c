@@ -6,6 +6,8 @@
 
 enum {
     LONGEST_KEY = 128,
+    LONGEST_ENTRY = 512,
+    LONGEST_USER = 19,  // of an address; what is longer is a token in a user's place
     SHORTEST_TOKEN = 8, // in prose, where "token: the" is likelier to be a model's
 };
 
@@ -219,13 +221,29 @@ static struct text key_before(const struct search *search, const char *end, bool
     return text_between(start, end);
 }
 
-// In a list of {"name": "HF_TOKEN", "value": ...}, the key is the value before.
+// In {"name": "HF_TOKEN", "value": ...}, the key is the text of another member, on either side.
 static struct text key_of_entry(const struct search *search, const struct pair *pair) {
-    const char *end = pair->key.bytes;
-    while (end > search->copied && is_among(end[-1], "\"'\\, \n")) {
-        end--;
+    const char *at = pair->key.bytes;
+    while (at > search->start && pair->key.bytes - at < LONGEST_ENTRY && at[-1] != '{') {
+        at--;
     }
-    return key_before(search, end, false);
+    enum entry_part before = ENTRY_NONE;
+    while (at < search->end && at - pair->value < LONGEST_ENTRY && *at != '}') {
+        struct text quote = quote_at(search, at), parent;
+        if (quote.length == 0) {
+            before = *at == ',' ? ENTRY_NONE : before;
+            at = *at == '{' ? skip_brackets(search, at) : at + 1;
+            continue;
+        }
+        struct text word =
+            text_between(text_end(quote), find_closing_quote(search, text_end(quote), quote));
+        if (before == ENTRY_NAME && secret_name_of(word).length > 0) {
+            return word;
+        }
+        before = secret_entry_part(word, &parent);
+        at = skip_string(search, quote);
+    }
+    return TEXT("");
 }
 
 static void try_joint(struct search *search, const char *joint, size_t length) {
@@ -249,7 +267,9 @@ static void try_joint(struct search *search, const char *joint, size_t length) {
     if (pair.joint != JOINT_EQUALS || is_spaced) {
         pair.value = skip_spaces(search, pair.value);
     }
-    if (pair.joint == JOINT_MEMBER && (text_is(pair.key, "value") || text_is(pair.key, "Value"))) {
+    struct text parent;
+    if (pair.joint == JOINT_MEMBER && secret_entry_part(pair.key, &parent) == ENTRY_VALUE &&
+        parent.length == 0) {
         pair.key = key_of_entry(search, &pair);
     }
     // These are a build's target, such as //base/secrets:all, and a statement of a program.
@@ -290,10 +310,12 @@ static void try_address(struct search *search, const char *authority) {
     for (const char *at = authority; at < search->end && !is_space(*at) && !is_among(*at, "/\"'");
          at++) {
         colon = !colon && *at == ':' ? at : colon;
-        mark = *at == '@' && colon ? at : mark;
+        mark = *at == '@' ? at : mark;
     }
-    if (mark && mark > colon + 1) {
+    if (mark && colon && mark > colon + 1) {
         replace(search, text_between(colon + 1, mark), TEXT(""));
+    } else if (mark && mark - authority > LONGEST_USER) {
+        replace(search, text_between(authority, mark), TEXT(""));
     }
 }
 
@@ -348,10 +370,15 @@ static void try_mark(struct search *search, const char *at) {
     }
 }
 
+bool secret_may_be_in(struct text text) {
+    return secret_name_may_be_in(text) ||
+           (memchr(text.bytes, '@', text.length) && text_find(text, TEXT("://")));
+}
+
 bool secret_text_withhold(struct text text, struct buffer *clean) {
     static const bool is_mark[256] = {
         ['='] = true, [':'] = true, ['-'] = true, ['('] = true, ['['] = true, ['\\'] = true};
-    if (!secret_name_may_be_in(text) && !memchr(text.bytes, '@', text.length)) {
+    if (!secret_may_be_in(text)) {
         return false;
     }
     struct search search = {

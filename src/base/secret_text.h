@@ -5,6 +5,9 @@
 
 #include "base/secret_names.h"
 
+// Rules out most texts quickly.
+bool secret_may_be_in(struct text text);
+
 // Returns whether the text has a secret, or had one withheld before. If so, `clean` is overwritten
 // with the text that has WITHHELD in the place of each. JSON stays valid.
 bool secret_text_withhold(struct text text, struct buffer *clean);

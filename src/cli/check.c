@@ -26,10 +26,10 @@ static fact_rows list_facts(const struct trace *trace) {
     return rows;
 }
 
-// Without the arguments it could not say how many secrets a report would withhold.
+// It says how many secrets a report would withhold.
 static bool prepare(struct request *request, struct error *error) {
     (void)error;
-    request->reading.arguments.keeps_all = true;
+    request->reading.arguments.keeps_secrets = true;
     return true;
 }
 

@@ -8,13 +8,15 @@
 #include "model/schema.h"
 
 enum {
-    ROWS_AT_ONCE = 4096
+    ROWS_AT_ONCE = 4096,
+    FARTHEST_NAME = 8, // from the value of its entry, in arguments
 };
 
 enum verdict {
     KEY_UNSEEN,
     KEY_PLAIN,
     KEY_SECRET,
+    KEY_ENTRY_VALUE,
 };
 
 struct withholding {
@@ -26,17 +28,25 @@ struct withholding {
     int64_t *uses;       // by id
 };
 
-// Returns NULL for a plain key.
-static const struct secret_name *look_up(struct withholding *state, string_id key) {
+static enum verdict judge_key(struct withholding *state, string_id key) {
     if (state->verdicts[key] == KEY_UNSEEN) {
         struct secret_name name = secret_name_of(trace_text(state->trace, key));
-        state->verdicts[key] = name.length > 0 ? KEY_SECRET : KEY_PLAIN;
+        struct text parent;
+        bool is_value = secret_entry_part(trace_text(state->trace, key), &parent) == ENTRY_VALUE;
+        state->verdicts[key] = name.length > 0 ? KEY_SECRET
+                               : is_value      ? KEY_ENTRY_VALUE
+                                               : KEY_PLAIN;
         if (name.length > 0) {
             *map_at(&state->names, key, 0) = (uint32_t)state->secrets.count;
             array_push(state->secrets, name);
         }
     }
-    return state->verdicts[key] == KEY_PLAIN
+    return state->verdicts[key];
+}
+
+// Returns NULL unless the key names a secret.
+static const struct secret_name *look_up(struct withholding *state, string_id key) {
+    return judge_key(state, key) != KEY_SECRET
                ? NULL
                : &state->secrets.items[map_get(&state->names, key, 0)];
 }
@@ -67,27 +77,41 @@ static bool withhold(struct withholding *state, struct argument *argument,
     return true;
 }
 
-// An argument called "value" is known by the text before it, as in name=HF_TOKEN value=...
-static bool withhold_entry(struct withholding *state, struct argument *argument,
-                           struct argument before) {
-    struct secret_name name = secret_name_of(trace_text(state->trace, (string_id)before.value));
-    name.length = name.length > 0 ? strlen("value") : 0;
-    return name.length > 0 && withhold(state, argument, &name);
+// The argument at `index` is the value of an entry, whose name is a neighbour within the list.
+static void withhold_entry(struct withholding *state, size_t index, size_t first, size_t end) {
+    struct trace *trace = state->trace;
+    struct argument *items = trace->arguments.items;
+    struct text key = trace_text(trace, items[index].key), parent, other_parent;
+    secret_entry_part(key, &parent);
+    first = index > first + FARTHEST_NAME ? index - FARTHEST_NAME : first;
+    for (size_t other = first; other < end && other <= index + FARTHEST_NAME; other++) {
+        if (items[other].type != ARGUMENT_STRING ||
+            secret_entry_part(trace_text(trace, items[other].key), &other_parent) != ENTRY_NAME ||
+            !text_equal(parent, other_parent)) {
+            continue;
+        }
+        struct secret_name name = secret_name_of(trace_text(trace, (string_id)items[other].value));
+        if (name.length > 0) {
+            name.length = key.length;
+            withhold(state, &items[index], &name);
+            return;
+        }
+    }
 }
 
 static void withhold_arguments(struct withholding *state) {
     struct trace *trace = state->trace;
     uint32_t *ends = trace->argument_list_ends.items;
-    string_id value_key = strings_find(&trace->strings, TEXT("value"));
     uint32_t kept = 0, next = 0;
     for (size_t list = 1; list < trace->argument_list_ends.count; list++) {
+        for (uint32_t index = next; index < ends[list]; index++) {
+            if (judge_key(state, trace->arguments.items[index].key) == KEY_ENTRY_VALUE) {
+                withhold_entry(state, index, next, ends[list]);
+            }
+        }
         for (string_id withheld_key = NO_INDEX; next < ends[list]; next++) {
             struct argument argument = trace->arguments.items[next];
             bool is_withheld = withhold(state, &argument, look_up(state, argument.key));
-            if (argument.key == value_key && kept > ends[list - 1] &&
-                trace->arguments.items[kept - 1].type == ARGUMENT_STRING) {
-                is_withheld = withhold_entry(state, &argument, trace->arguments.items[kept - 1]);
-            }
             if (!is_withheld || argument.key != withheld_key) {
                 trace->arguments.items[kept++] = argument;
             }

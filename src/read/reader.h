@@ -1,6 +1,7 @@
 // What a format's reader is given, and the table of formats.
 #pragma once
 
+#include "base/secret_text.h"
 #include "io/csv.h"
 #include "io/json/series.h"
 #include "model/builder.h"
@@ -17,13 +18,14 @@ struct argument_choice {
     bool keeps_build_details; // without a key: which header or function a compiler's span is about
     bool keeps_collectives;   // those that describe communication
     bool keeps_waits;         // beside a key: those that say what a stream or a sync waits for
+    bool keeps_secrets;       // at least those that may hold one, so that they can be counted
 };
 
 #define COLLECTIVE_ARGUMENTS                                                                       \
     ((struct argument_choice){.key = COLLECTIVE_NAME_ARGUMENT, .keeps_collectives = true})
 
 static inline bool any_argument_is_wanted(const struct argument_choice *choice) {
-    return choice->keeps_all || choice->key || choice->keeps_collectives;
+    return choice->keeps_all || choice->key || choice->keeps_collectives || choice->keeps_secrets;
 }
 
 static inline bool argument_is_wanted(const struct argument_choice *choice, struct text key) {
@@ -38,7 +40,14 @@ static inline bool argument_is_wanted(const struct argument_choice *choice, stru
             return true;
         }
     }
-    return choice->keeps_all || (choice->key && text_is(key, choice->key));
+    if (choice->keeps_all || choice->keeps_secrets || !choice->key) {
+        return choice->keeps_all || choice->keeps_secrets;
+    }
+    // Only the name of an entry tells whether its value is a secret.
+    struct text parent;
+    return text_is(key, choice->key) ||
+           (secret_entry_part(text_of(choice->key), &parent) == ENTRY_VALUE &&
+            secret_entry_part(key, &parent) == ENTRY_NAME);
 }
 
 struct read_options {

@@ -133,3 +133,31 @@ test("a recording's facts, names, texts and messages are cleaned alike", () => {
   assert.match(said, /tokenizer=gpt2/);
   assert.equal(withheldIn(trace), 4);
 });
+
+test("the value of an entry is withheld in any order, case and depth, and in a group's name", () => {
+  const entries = {
+    value: { value: "FAKE", name: "HF_TOKEN" },
+    Value: { Name: "API_KEY", Type: "text", Value: "FAKE" },
+    "option.value": { option: { key: "password", value: "FAKE" } },
+    list: {
+      list: [
+        { value: "FAKE", name: "HF_TOKEN" },
+        { name: "lr", value: "kept" },
+      ],
+    },
+  };
+  for (const [key, args] of Object.entries(entries)) {
+    const trace = withArguments(args);
+    const grouped = text("top", trace, "--group", `arg:${key}`);
+    assert.match(grouped, /withheld/);
+    assert.doesNotMatch(grouped + text("dump", trace), /FAKE/);
+    assert.equal(withheldIn(trace), 1);
+  }
+  const beside = { a: { name: "HF_TOKEN" }, b: { name: "lr", value: "kept" } };
+  assert.equal(argumentsOf(withArguments(beside))["b.value"], "kept");
+});
+
+test("a token in a user's place is withheld from an address, and a user is not", () => {
+  const args = { a: "https://FAKE0123456789abcdefghij@example.org/a", b: "ssh://git@example.org" };
+  assert.deepEqual(argumentsOf(withArguments(args)), { ...args, a: `https://${W}@example.org/a` });
+});

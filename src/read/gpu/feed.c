@@ -210,7 +210,8 @@ bool gpu_wants(const struct gpu_feed *feed, const char *key) {
 }
 
 void gpu_add_integer(struct gpu_feed *feed, const char *key, int64_t value) {
-    if (value != UNKNOWN && gpu_wants(feed, key)) {
+    if (value != UNKNOWN && gpu_wants(feed, key) &&
+        !feed->reading->options->arguments.keeps_secrets) {
         add_argument(feed, key, ARGUMENT_INTEGER, value);
     }
 }

@@ -14,7 +14,9 @@ static bool is_integer(const struct value *value) {
 
 static void add_leaf(struct decoder decoder, struct text key, const struct value *value) {
     struct perfetto_reader *reader = decoder.reader;
-    if (!argument_is_wanted(&reader->reading->options->arguments, key)) {
+    const struct argument_choice *wanted = &reader->reading->options->arguments;
+    bool is_mere_figure = wanted->keeps_secrets && is_integer(value) && !secret_name_may_be_in(key);
+    if (is_mere_figure || !argument_is_wanted(wanted, key)) {
         value_pass_over(decoder, value);
         return;
     }

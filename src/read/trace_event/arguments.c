@@ -82,6 +82,9 @@ static struct text find_literal_start(const char *key) {
 // Most commands want one key, and a search for it costs far less than decoding. A key could be
 // spelt with escapes.
 static bool may_be_wanted(const struct argument_choice *wanted, struct text source) {
+    if (wanted->keeps_secrets) {
+        return secret_may_be_in(source) || mentions(source, TEXT("\\u"));
+    }
     if (wanted->keeps_all || mentions(source, TEXT("\\"))) {
         return true;
     }

@@ -159,6 +159,7 @@ static bool may_describe_communication(const struct batch *batch, uint32_t index
 static inline void emit_with_arguments(struct decoding *decoding, enum event_type type) {
     struct batch *batch = decoding->batch;
     if (batch->wanted_arguments->keeps_all || batch->wanted_arguments->key ||
+        batch->wanted_arguments->keeps_secrets ||
         (batch->wanted_arguments->keeps_collectives &&
          may_describe_communication(batch, decoding->event->label))) {
         decoding->event->argument_count = batch_decode_arguments(batch, decoding->record);

@@ -75,7 +75,10 @@ static bool unpack_arguments(struct block_reader *reader, argument_source_array 
             continue;
         }
         array_push(*sources, (struct argument_source){0});
-        if (!argument_is_wanted(&reader->wanted, packed->name)) {
+        bool is_mere_figure = reader->wanted.keeps_secrets &&
+                              packed->type == PACKED_INTEGER_ARGUMENT &&
+                              !secret_name_may_be_in(packed->name);
+        if (is_mere_figure || !argument_is_wanted(&reader->wanted, packed->name)) {
             continue;
         }
         struct argument_source *source = &array_last(*sources);
