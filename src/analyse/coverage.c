@@ -242,6 +242,10 @@ static struct evidence_coverage apply_health(const struct health *health, enum e
         health->issues[ISSUE_UNKNOWN_DEVICE].count > 0) {
         coverage.reason = "The trace has a device whose rows weft does not understand.";
         coverage.remedy = issue_types[ISSUE_UNKNOWN_DEVICE].remedy;
+    } else if (coverage.level == LEVEL_UNAVAILABLE && kind == EVIDENCE_DEVICE_TIME &&
+               health->issues[ISSUE_TRUNCATED_FILE].count > 0) {
+        coverage.reason = "There is no GPU work before the cut, but there may have been after it.";
+        coverage.remedy = issue_types[ISSUE_TRUNCATED_FILE].remedy;
     }
     if (coverage.level == LEVEL_UNAVAILABLE || coverage.level == LEVEL_INVALID) {
         return coverage;

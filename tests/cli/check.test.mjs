@@ -90,3 +90,8 @@ for (const command of ["summary", "top", "tree", "check", "view"]) {
     assert.deepEqual(statusesWith("--strict=notes"), [0, 1, 1]);
   });
 }
+
+test("a cut trace is not told that it recorded no device", () => {
+  const cut = Buffer.from(`{"traceEvents":[{"ph":"X","name":"a","ts":0,"dur":1},{"ph":"X","na`);
+  assert.match(text("check", cut), /device_time +unavailable +There is no GPU work before the cut/);
+});
