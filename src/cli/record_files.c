@@ -119,6 +119,43 @@ struct file_list record_files_find_new(const struct record_files *files) {
     return list;
 }
 
+static bool is_listed(const struct file_list *list, const char *path) {
+    for (size_t index = 0; index < list->files.count; index++) {
+        if (path_is_same_file(list->files.items[index].path, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The parts are known by what they hold, since they may have been renamed or set aside.
+void record_files_add_sequels(struct file_list *list, const char *path) {
+    struct origin first = read_origin(path);
+    if (!first.is_continued) {
+        return;
+    }
+    struct buffer real = {0}, name = {0};
+    output_follow_links(path, &real);
+    append_folder(&name, real.bytes);
+    struct dirent **entries = NULL;
+    int count = scandir(name.bytes, &entries, NULL, compare_naturally);
+    for (int index = 0; index < count; index++) {
+        name.length = 0;
+        buffer_append(&name, folder_of(real.bytes));
+        buffer_append(&name, text_of(entries[index]->d_name));
+        struct origin next = read_origin(name.bytes);
+        if (next.run == first.run && next.process == first.process && next.birth == first.birth &&
+            next.started_ns > first.started_ns && !next.is_empty && !path_is_hidden(name.bytes) &&
+            !is_listed(list, name.bytes)) {
+            file_list_add(list, name.bytes);
+        }
+        free(entries[index]);
+    }
+    free(entries);
+    buffer_free(&name);
+    buffer_free(&real);
+}
+
 void record_files_free(struct record_files *files) {
     buffer_free(&files->path);
 }

@@ -16,4 +16,8 @@ bool record_files_prepare(struct record_files *files, const char *path, struct e
 // run.
 struct file_list record_files_find_new(const struct record_files *files);
 
+// If the path is a recording whose process went on after an exec, adds the later parts beside it
+// that the list lacks.
+void record_files_add_sequels(struct file_list *list, const char *path);
+
 void record_files_free(struct record_files *files);

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/record_files.h"
 #include "io/output.h"
 
 // Any page starts with a doctype, so it takes the policy and the title to tell one of weft's.
@@ -53,6 +54,9 @@ bool request_list_inputs(const struct request *request, word_array paths, struct
         if (files->files.count == count_before) {
             return error_set(error, "%s holds no usable trace: it is empty.", paths.items[index]);
         }
+    }
+    for (size_t index = 0; index < paths.count; index++) {
+        record_files_add_sequels(files, paths.items[index]);
     }
     for (size_t index = 0; index < files->files.count && output; index++) {
         const struct file_entry *file = &files->files.items[index];

@@ -33,6 +33,9 @@ struct run_identity {
     int64_t rank, world_size;  // or UNKNOWN
     uint64_t format;
     uint64_t recording; // shared by the processes of one recording, and larger for a later; or 0
+    uint64_t ring;      // shared by a recording and its snapshots, or 0
+    int64_t started_ns; // when it began to be recorded, which may be long before its first span
+    bool is_named_for_rank;
     // A source is outdated by one whose `name` is its `follows`, unless they are of one run:
     // run.PID.weft by run.weft, and a conversion by the file that it was made from.
     uint64_t name, follows;

@@ -116,6 +116,16 @@ static int64_t rank_in_name(struct text name) {
     return decimal_parse_integer(text_between(start, end), &rank) ? rank : UNKNOWN;
 }
 
+// That of the file's name, or else of its folder's.
+static int64_t rank_in_path(const char *path) {
+    struct text folder = text_between(path, path_base_name(path));
+    folder.length -= folder.length > 0;
+    const char *slash = text_find_last(folder, '/');
+    int64_t rank = rank_in_name(path_stem(path));
+    return rank != UNKNOWN ? rank
+                           : rank_in_name(slash ? text_between(slash, text_end(folder)) : folder);
+}
+
 // A source, with what its keys are made from.
 struct subject {
     const struct source *source;
@@ -163,7 +173,7 @@ static void add_content_keys(struct subject *subject) {
         copy = HASH(events, (uint64_t)source->rank);
     }
     // Files that are named for different ranks are believed, however alike they are.
-    int64_t named_rank = source->rank == UNKNOWN ? rank_in_name(first_stem) : UNKNOWN;
+    int64_t named_rank = source->rank == UNKNOWN ? rank_in_path(subject->path) : UNKNOWN;
     share_key(subject, HASH(copy, (uint64_t)named_rank));
     if (named_rank != UNKNOWN) {
         add_key(&subject->identity.offers, HASH(copy, (uint64_t)UNKNOWN));
@@ -270,8 +280,13 @@ static struct run_identity identify(const struct trace *trace, const struct orig
         .world_size = source->world_size,
         .format = hash_text(text_of(source->format)),
         .recording = file->recording,
+        .ring = file->started_ns ? HASH(file->process, (uint64_t)file->started_ns) : 0,
+        .is_named_for_rank = rank_in_path(file->name) != UNKNOWN,
         .unit = name_unit(&subject),
     };
+    subject.identity.started_ns = file->started_ns
+                                      ? smaller(file->started_ns, subject.identity.first_ns)
+                                      : subject.identity.first_ns;
     add_content_keys(&subject);
     add_conversion_keys(&subject);
     add_report_keys(&subject);

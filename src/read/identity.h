@@ -17,6 +17,8 @@ struct origin_file {
     bool is_converted;  // its sources were first read from other files
     uint64_t node;      // equal for all links to one file, or 0
     uint64_t recording; // see run_identity
+    uint64_t process;   // of a recording
+    int64_t started_ns; // of a recording, or 0
 };
 
 // An identity for each source of the files, whose `file` is the index in `files`.

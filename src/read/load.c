@@ -151,6 +151,8 @@ static bool meet_file(const struct input *input, struct text head) {
                                 .is_converted = weft_file_recognises(head) && !origin.is_recording,
                                 .node = input->path ? path_node(input->path) : 0,
                                 .recording = origin.is_empty ? 0 : (uint64_t)origin.run,
+                                .process = origin.process,
+                                .started_ns = origin.started_ns,
                             });
     const index_array *verdicts = &loader->plan->verdicts;
     uint32_t verdict =

@@ -9,8 +9,15 @@
 // Hosts' clocks differ by less, and so does a build's log from its compilers' clocks.
 #define CLOCK_SLACK_NS (2 * SECOND)
 
-// A build may link or generate code for minutes with no compiler running.
-#define LONGEST_BUILD_PAUSE_NS (600 * SECOND)
+// Processes that are started together, each with a recording of its own, begin within this.
+#define LAUNCH_SLACK_NS (SECOND / 4)
+
+// Not even a clock that is set to local time is so far from the others.
+#define LARGEST_CLOCK_ERROR_NS (SECOND * 3600 * 15)
+
+// A build may link or generate code for minutes with no compiler running, and a program of which
+// nothing is known may rest as long between its files.
+#define LONGEST_PAUSE_NS (600 * SECOND)
 
 struct chooser {
     const struct run_identity *all, *end;
@@ -126,6 +133,19 @@ static bool drop_repeats(const struct chooser *chooser) {
     return is_clear;
 }
 
+// A snapshot copies a ring, so it repeats any later copy of that ring whose time overlaps its own.
+static void drop_snapshots(const struct chooser *chooser) {
+    for (identity source = chooser->all; source < chooser->end; source++) {
+        for (identity later = chooser->all; later < chooser->end && source->ring; later++) {
+            if (later->ring == source->ring && later->file != source->file &&
+                is_kept(chooser, later) && is_dated(later) && later->first_ns <= source->last_ns &&
+                source->last_ns <= later->last_ns) {
+                chooser->files[source->file].verdict = RUN_REPEATED;
+            }
+        }
+    }
+}
+
 static bool is_outdated_by(identity source, identity leader) {
     if (source->is_converted) {
         return true; // or it would have been a repeat
@@ -228,7 +248,7 @@ static void drop_stale_units(const struct chooser *chooser, identity log, bool *
 
 static bool starts_earlier(const void *left, const void *right) {
     identity one = *(const identity *)left, other = *(const identity *)right;
-    return one->part != other->part ? one->part < other->part : one->first_ns < other->first_ns;
+    return one->part != other->part ? one->part < other->part : one->started_ns < other->started_ns;
 }
 
 // Whether most of the units from `pause` on were also compiled before it.
@@ -256,7 +276,7 @@ static uint32_t *group_of(struct map *groups, identity source) {
     return map_at(groups, source->recording, source->recording ? 0 : source->file);
 }
 
-// The sources are all sessions or all units, in order of their starts.
+// The sources are all of one part, in order of their starts.
 static void drop_before_last_pause(const struct chooser *chooser, const identity *sources,
                                    size_t count) {
     struct map last_of_group = {0};
@@ -267,9 +287,15 @@ static void drop_before_last_pause(const struct chooser *chooser, const identity
     int64_t end_ns = sources[0]->last_ns, tied_until = 0;
     for (uint32_t index = 0; index < count; index++) {
         identity source = sources[index];
-        int64_t pause_ns = source->first_ns - end_ns;
-        if (index > tied_until && pause_ns > CLOCK_SLACK_NS &&
-            (source->part != RUN_PART_BUILD_UNIT || pause_ns > LONGEST_BUILD_PAUSE_NS ||
+        int64_t pause_ns = source->started_ns - end_ns;
+        bool is_tied = index <= tied_until && (source->rank == UNKNOWN || source->is_merged ||
+                                               pause_ns <= LARGEST_CLOCK_ERROR_NS);
+        int64_t slack_ns = source->recording && sources[index - (index > 0)]->recording &&
+                                   !source->is_named_for_rank
+                               ? LAUNCH_SLACK_NS
+                               : CLOCK_SLACK_NS;
+        if (!is_tied && pause_ns > slack_ns &&
+            (source->part == RUN_PART_SESSION || pause_ns > LONGEST_PAUSE_NS ||
              is_rebuild(sources, index, count))) {
             first_kept = index;
         }
@@ -291,8 +317,8 @@ static void drop_earlier_sessions(const struct chooser *chooser) {
     }
     identity_list sources = {0};
     for (identity source = chooser->all; source < chooser->end; source++) {
-        if ((source->part == RUN_PART_SESSION || source->part == RUN_PART_BUILD_UNIT) &&
-            is_dated(source) && is_kept(chooser, source) && !is_logged[source - chooser->all]) {
+        if (source->part != RUN_PART_BUILD_LOG && is_dated(source) && is_kept(chooser, source) &&
+            !is_logged[source - chooser->all]) {
             array_push(sources, source);
         }
     }
@@ -339,6 +365,7 @@ bool runs_choose(identity_array identities, struct run_file *files, struct error
     if (!drop_repeats(&chooser)) {
         return false;
     }
+    drop_snapshots(&chooser);
     drop_outdated(&chooser);
     if (!drop_earlier_jobs(&chooser)) {
         return false;

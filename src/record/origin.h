@@ -14,6 +14,7 @@ enum {
 struct origin {
     bool is_recording; // if not, as for a converted file, the rest is zero
     bool is_finished;
+    bool is_continued;  // its process went on recording to another file, after an exec
     bool is_empty;      // known to have no event
     int64_t run;        // the Unix time in ns at which the run began; 0 if the file does not say
     int64_t started_ns; // the Unix time at which this file began
@@ -61,7 +62,9 @@ static inline struct origin origin_parse(const uint8_t *head, size_t size) {
     if (origin_take(&at, end) != RECORD_PROCESS) {
         return (struct origin){0};
     }
-    struct origin origin = {.is_recording = true, .is_finished = opening.status.is_finished != 0};
+    struct origin origin = {.is_recording = true,
+                            .is_finished = opening.status.is_finished != 0,
+                            .is_continued = opening.status.is_finished == FINISHED_BY_EXEC};
     field = origin_skip(&at, end);
     origin.process = origin_take(&field, at);
     origin_skip(&field, at); // the program's name

@@ -208,3 +208,26 @@ test("members keep names that are not ASCII, and hidden ones are passed over", R
     ["测试/rank0.json", "测试/rank1.json"],
   );
 });
+
+test("a rank that is a day older than the others is of an earlier job", () => {
+  const folderWith = (seconds) =>
+    writeFolder({
+      "a.json": pytorch("a", DATE_S + seconds, 0, 2),
+      "b.json": pytorch("b", DATE_S, 1, 2),
+    });
+  assert.deepEqual(namesOfSources(folderWith(3600)), ["a.json", "b.json"]);
+  assertTop([folderWith(86_400)], { a: [1, 10, 10] }, { earlier_run: 1 });
+});
+
+test("files that are alike are no repeats in the folders of different ranks", () => {
+  const folder = writeFolder({ "rank0/t.json": FILE, "rank1/t.json": FILE });
+  assert.deepEqual([summary(folder).sources.length, issuesOf(top(folder))], [2, {}]);
+});
+
+test("plain traces whose dates are far apart are different runs", () => {
+  const at = (name, seconds) => JSON.stringify([span(name, seconds * 1e6, 10)]);
+  const folderWith = (seconds) =>
+    writeFolder({ "a.json": at("a", DATE_S + seconds), "b.json": at("b", DATE_S) });
+  assertTop([folderWith(30)], { a: [1, 10, 10], b: [1, 10, 10] });
+  assertTop([folderWith(3600)], { a: [1, 10, 10] }, { earlier_run: 1 });
+});

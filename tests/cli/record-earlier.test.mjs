@@ -86,7 +86,7 @@ test("weft record says that it left the earlier run, and leaves nothing beside i
 test("weft_start goes on through an exec too, and keeps the run before", () => {
   const { sh, assertLeaves } = newFolder();
   sh("$GAME exec run.weft 7; $GAME exec run.weft 1 $GAME exec run.weft 20");
-  assertLeaves("run.weft 1", "run.PID.weft 20", "run.weft.old 7");
+  assertLeaves("run.weft 21", "run.PID.weft 20", "run.weft.old 7");
 });
 
 test("a copy that an exec cut short is no loss", () => {
@@ -141,4 +141,27 @@ test("the longest name has room for children and for the run before", () => {
   sh(`${command} && ${command} && ${command}`);
   const leaves = paths().map((path) => countsOf(top(path)).leaf);
   assert.deepEqual(leaves.sort(), [1, 1, 100, 100]);
+});
+
+test("a recording that is named brings the parts that followed its exec, once", () => {
+  const { cwd, paths, sh } = newFolder();
+  sh("weft record -- $GAME exec - 1 $GAME exec - 20 $GAME exit 300 0");
+  for (const words of [[join(cwd, "run.weft")], paths(), [cwd]]) {
+    const answer = top(...words);
+    assert.deepEqual([countsOf(answer), issuesOf(answer)], [{ leaf: 321 }, {}]);
+  }
+  sh("weft record -- $GAME exit 7 0");
+  assert.deepEqual(countsOf(top(join(cwd, "run.weft"))), { leaf: 7 });
+  assert.deepEqual(countsOf(top(join(cwd, "run.weft.old"))), { leaf: 321 });
+});
+
+test("recordings that follow each other are different runs, unless they are named as ranks", () => {
+  const countsAfter = (first, second) => {
+    const { cwd, sh } = newFolder();
+    sh(`WEFT_OUTPUT=${first} $GAME exit 1 0; sleep 0.4; WEFT_OUTPUT=${second} $GAME exit 20 0`);
+    const answer = top(cwd);
+    return [countsOf(answer), issuesOf(answer)];
+  };
+  assert.deepEqual(countsAfter("a.weft", "b.weft"), [{ leaf: 20 }, { earlier_run: 1 }]);
+  assert.deepEqual(countsAfter("rank0.weft", "rank1.weft"), [{ leaf: 21 }, {}]);
 });

@@ -66,3 +66,10 @@ test("the example saves its slow frame", () => {
   scenario([], { program: built("examples/flight"), cwd });
   assert.equal(countsOf(top(join(cwd, "flight.frame-15000.weft")))["collect garbage"], 1);
 });
+
+test("snapshots beside their recording do not count again", () => {
+  const path = newPath();
+  scenario(["slow-frames", path]);
+  const answer = top(dirname(path));
+  assert.deepEqual([countsOf(answer), issuesOf(answer)], [{ work: 10 }, { repeated_run: 2 }]);
+});
