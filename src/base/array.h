@@ -45,6 +45,7 @@
     } while (0)
 
 // A loop in which `item` points to each in turn. The array must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name cannot be in parentheses.
 #define ARRAY_EACH(type, item, array)                                                              \
     for (type *item = (array).items; item && item < (array).items + (array).count; item++)
 
@@ -59,6 +60,7 @@
         }                                                                                          \
         (array).count = kept_count;                                                                \
     } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define array_last(array) ((array).items[(array).count - 1])
 

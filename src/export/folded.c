@@ -2,9 +2,7 @@
 #include "export/batches.h"
 #include "questions/tree/folding.h"
 
-enum {
-    FLUSHED_BYTES = 1 << 20
-};
+#define FLUSHED_BYTES (1 << 20)
 
 struct export_account export_folded(const struct trace *trace, struct export_target target) {
     struct selection selection = selection_of_everything(trace);

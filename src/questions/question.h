@@ -93,8 +93,10 @@ struct listing {
     struct table rows;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a path of members cannot be in parentheses.
 #define OMITTED_ROWS_COLUMN(tag, table)                                                            \
     NAMED_COLUMN("omitted_rows", tag, table.omitted_rows, "rows left out by --top", AS_COUNT)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define LISTING_COLUMNS(row_type, meaning)                                                         \
     COLUMN_OF(listing, rows, meaning, AS_TABLE(row_type)), OMITTED_ROWS_COLUMN(listing, rows)

@@ -5,9 +5,7 @@
 #include "base/name_list.h"
 #include "questions/diff/parts.h"
 
-enum {
-    LONGEST_MARKDOWN_NAME = 80
-};
+#define LONGEST_MARKDOWN_NAME 80
 
 // Code hosts such as GitHub find mentions, issue numbers and links even in escaped text, so each
 // word with a sign that could start one, or any markup, is set as code.

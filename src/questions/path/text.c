@@ -3,9 +3,7 @@
 
 #include "questions/path/path.h"
 
-enum {
-    MOST_PROCESSES = 8
-};
+#define MOST_PROCESSES 8
 
 void path_say_parts(const int64_t *part_ns, int64_t length_ns, struct buffer *words) {
     for (enum path_part part = 0; part < PATH_PART_COUNT; part++) {
