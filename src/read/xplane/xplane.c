@@ -116,12 +116,12 @@ const struct format xplane_format = {
     .remedies =
         {
             [EVIDENCE_HOST_TIME] = "In the profiler's options, set host_tracer_level to 2.",
-            [EVIDENCE_DEVICE_TIME] = "Run on a GPU or TPU with device_tracer_level at 1, and call "
-                                     "block_until_ready() before the profiler stops.",
-            [EVIDENCE_OPERATIONS] = "Turn off XLA's command buffers, which hide the operations: "
-                                    "XLA_FLAGS=--xla_gpu_enable_command_buffer=",
-            [EVIDENCE_TENSORS] = "XLA's profiles have none; on a TPU, an operation's long_name "
-                                 "has its shapes.",
+            [EVIDENCE_DEVICE_TIME] =
+                "On a GPU or TPU, call block_until_ready() before the profiler stops.",
+            [EVIDENCE_OPERATIONS] =
+                "Turn off command buffers: XLA_FLAGS=--xla_gpu_enable_command_buffer=",
+            [EVIDENCE_TENSORS] =
+                "XLA records none; on a TPU, an operation's long_name has its shapes.",
             [EVIDENCE_LOGICAL_MEMORY] = "Run on a GPU or TPU with XLA's own allocator.",
             [EVIDENCE_FRAMES] = "In JAX, put each step in jax.profiler.StepTraceAnnotation.",
         },
