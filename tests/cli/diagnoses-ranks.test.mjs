@@ -35,6 +35,16 @@ test("a slow GPU is a straggler too, and a balanced job has none", () => {
   assert.equal(findingOf(folderOf(runJob()), "straggler"), undefined);
 });
 
+test("a straggler is found where one file has every rank", () => {
+  const events = runJob({ rounds: 1, steps: 8, load: lateBy(600) }).flatMap((own, rank) =>
+    own.map((one) => {
+      const args = one.args && { ...one.args, ...(one.cat === "kernel" && { device: rank }) };
+      return { ...one, args, pid: one.cat === "kernel" ? rank : 100 + rank };
+    }),
+  );
+  assertHas(findingsOf(events)[0], { code: "straggler", where: "rank 2: load", saving_ns: 6e5 });
+});
+
 test("exposed communication has its size and bandwidth", () => {
   const job = runJob({ describe: () => SIZED });
   const finding = findingOf(folderOf(job), "exposed_communication");

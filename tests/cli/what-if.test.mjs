@@ -190,6 +190,29 @@ test("programs without steps or devices are replayed too", () => {
   assert.equal(lengthOf(kernels, "gemm=0.5"), 101);
 });
 
+test("seeded traces whose clocks and launches make no sense still replay unchanged", () => {
+  const calls = ["cudaLaunchKernel", "cudaMemcpyAsync", "cudaStreamSynchronize", "cudaGraphLaunch"];
+  for (let seed = 1; seed <= 20; seed++) {
+    const random = seeded(seed);
+    const upTo = (most) => Math.floor(random() * most);
+    const rankOf = () => [
+      ...[1, 2, 3].slice(seed % 4).map((number) => step(number, number * 300, 250 + upTo(100))),
+      ...Array.from({ length: 40 }, (_, id) => [
+        span(calls[upTo(4)], upTo(1300), upTo(80), {
+          cat: "cuda_runtime",
+          tid: 1 + upTo(2),
+          args: { correlation: id },
+        }),
+        kernel(upTo(4) ? "gemm" : ALL_REDUCE, id + upTo(2), upTo(1300), upTo(40), 7 + upTo(3)),
+      ]).flat(),
+    ];
+    const folder = writeFolder(filesOf([rankOf(), rankOf()]));
+    assert.equal(whatIf(folder, "*=1").saving_ns, 0, `seed ${seed}`);
+    assert.ok(whatIf(folder, "*=0.5").length_ns >= 0);
+    assert.ok(json("summary", folder, "--all").findings.every(({ saving_ns }) => saving_ns >= 0));
+  }
+});
+
 test("a change that is malformed, or names nothing, is refused", () => {
   for (const change of ["gemm", "=1", "gemm=", "gemm=-1", "gemm=fast", "gemm=1e9"]) {
     assertRefused(["path", HIDING, "--what-if", change], /takes a name and a factor/);

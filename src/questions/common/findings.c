@@ -4,7 +4,6 @@
 
 #include "base/display.h"
 #include "base/readable.h"
-#include "questions/gpu/scope.h"
 
 enum {
     NAME_WIDTH = 60,
@@ -81,15 +80,6 @@ void finding_repeat_filter(struct finding_writer *writer) {
     if (filter->thread) {
         buffer_append(command, filter->ignore_case ? TEXT(" -i --thread ") : TEXT(" --thread "));
         display_append_shell_word(command, text_of(filter->thread));
-    }
-}
-
-void finding_repeat_gpu_options(struct finding_writer *writer) {
-    const struct gpu_filter *filter = writer->gpu_filter;
-    buffer_append(&writer->command, filter->is_launched_only ? TEXT(" --launched-only") : TEXT(""));
-    for (size_t index = 0; index < filter->communication_count; index++) {
-        buffer_append(&writer->command, TEXT(" --comm "));
-        display_append_shell_word(&writer->command, text_of(filter->communication[index]));
     }
 }
 

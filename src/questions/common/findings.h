@@ -79,9 +79,6 @@ void finding_repeat_times(struct finding_writer *writer);
 // The same, and --thread.
 void finding_repeat_filter(struct finding_writer *writer);
 
-// Adds the options that say which of a device's work counts, and which of it communicates.
-void finding_repeat_gpu_options(struct finding_writer *writer);
-
 // Repeats the filter, and narrows the command to that name.
 void finding_match_name(struct finding_writer *writer, struct text name);
 

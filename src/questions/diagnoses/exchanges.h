@@ -2,6 +2,7 @@
 #pragma once
 
 #include "questions/diagnoses/workload.h"
+#include "questions/gpu/gpu.h"
 
 struct exchange {
     uint32_t part;

@@ -1,5 +1,6 @@
 // Findings about the time that a device loses.
 
+#include "base/display.h"
 #include "questions/gpu/gpu.h"
 
 // Less is not worth a reader's attention. docs/commands.md states this.
@@ -27,6 +28,15 @@ static const struct device_time *find_worst_device(const struct finding_writer *
         }
     }
     return worst;
+}
+
+void finding_repeat_gpu_options(struct finding_writer *writer) {
+    const struct gpu_filter *filter = writer->gpu_filter;
+    buffer_append(&writer->command, filter->is_launched_only ? TEXT(" --launched-only") : TEXT(""));
+    for (size_t index = 0; index < filter->communication_count; index++) {
+        buffer_append(&writer->command, TEXT(" --comm "));
+        display_append_shell_word(&writer->command, text_of(filter->communication[index]));
+    }
 }
 
 static void suggest_gpu_command(struct finding_writer *writer) {

@@ -65,3 +65,6 @@ void capture_finish_line(struct fields *fields, const struct capture *capture);
 
 // Findings about the time that a device loses.
 diagnosis find_idle_device;
+
+// Adds the options that say which of a device's work counts, and which of it communicates.
+void finding_repeat_gpu_options(struct finding_writer *writer);

@@ -24,7 +24,7 @@ enum link_kind {
     LINK_KIND_COUNT,
 };
 
-struct link {
+struct moment_link {
     uint32_t from, to;
     uint32_t part; // whose factor applies to `scaled_ns`; or NO_INDEX
     enum link_kind kind;
@@ -48,8 +48,8 @@ struct host {
 };
 
 struct replay_network {
-    ARRAY(int64_t) recorded_ns; // by moment
-    ARRAY(struct link) links;   // in the end, each comes after all that lead to its `from`
+    ARRAY(int64_t) recorded_ns;      // by moment
+    ARRAY(struct moment_link) links; // in the end, each comes after all that lead to its `from`
     ARRAY(struct host) hosts;
     ARRAY(struct lap) laps; // by host, then time
 };
@@ -64,12 +64,12 @@ struct job {
 };
 
 // The jobs of one track.
-struct lane {
+struct job_lane {
     uint32_t track;
     uint32_t first_job, end_job;
 };
 
-typedef ARRAY(struct lane) lane_array;
+typedef ARRAY(struct job_lane) lane_array;
 
 // A wait, and the job that it waited for.
 struct hold {
@@ -99,7 +99,7 @@ static inline uint32_t network_add_moment(struct replay_network *network, int64_
 static inline void network_link(struct replay_network *network, enum link_kind kind, uint32_t from,
                                 uint32_t to) {
     array_push(network->links,
-               (struct link){.from = from, .to = to, .part = NO_INDEX, .kind = kind});
+               (struct moment_link){.from = from, .to = to, .part = NO_INDEX, .kind = kind});
 }
 
 static inline int64_t part_end_ns(const struct replay_part *part) {

@@ -10,16 +10,16 @@
 #define SHORTEST_SLEEP_NS (50 * MICROSECOND)
 #define LONGEST_WAKING_NS MILLISECOND
 
-struct ending {
+struct job_ending {
     int64_t end_ns;
     uint32_t job;
 };
 
-typedef ARRAY(struct ending) endings;
+typedef ARRAY(struct job_ending) endings;
 typedef ARRAY(int64_t) time_array;
 
 // The jobs of one host, in order of time.
-struct queue {
+struct job_queue {
     endings work, transfers;
     time_array launches_ns;
 };
@@ -30,7 +30,7 @@ struct host_cutter {
     uint32_t host, step;
     int64_t earliest_ns;    // when the first host begins
     size_t first_open_part; // those before it are of another step, and cannot be merged
-    struct queue queue;
+    struct job_queue queue;
     path_segments segments;
 };
 
@@ -41,7 +41,7 @@ static size_t count_ended(const endings *all, int64_t time_ns) {
 }
 
 // The last to end within the part, or NULL.
-static const struct ending *find_ending(const endings *all, const struct replay_part *part) {
+static const struct job_ending *find_ending(const endings *all, const struct replay_part *part) {
     size_t count = count_ended(all, part_end_ns(part));
     return count > 0 && all->items[count - 1].end_ns > part->start_ns ? &all->items[count - 1]
                                                                       : NULL;
@@ -110,7 +110,7 @@ static bool add_wait_for_device(struct host_cutter *cutter, struct replay_part p
 // No trace says that a thread waits for a transfer. One that is in no operator is taken to, if it
 // goes on soon after the transfer has ended.
 static bool add_wait_for_transfer(struct host_cutter *cutter, struct replay_part part) {
-    const struct ending *ending = find_ending(&cutter->queue.transfers, &part);
+    const struct job_ending *ending = find_ending(&cutter->queue.transfers, &part);
     if (!ending) {
         return false;
     }
@@ -152,7 +152,7 @@ static void cut(struct host_cutter *cutter, uint32_t track, struct interval time
     }
 }
 
-static int64_t count_queued(const struct queue *queue, int64_t time_ns) {
+static int64_t count_queued(const struct job_queue *queue, int64_t time_ns) {
     size_t launched;
     SEARCH_FIRST(launched, 0, queue->launches_ns.count,
                  queue->launches_ns.items[launched] >= time_ns);
@@ -199,7 +199,7 @@ static call_array list_calls(const struct host_cutter *cutter, const struct host
 static void mark_if_blocked(struct host_cutter *cutter, const struct runtime_call *call,
                             int64_t usual_ns) {
     struct replay_part *part = &cutter->maker->replay->parts.items[call->part];
-    const struct ending *ending = find_ending(&cutter->queue.work, part);
+    const struct job_ending *ending = find_ending(&cutter->queue.work, part);
     if (ending && call->duration_ns - usual_ns > larger(usual_ns, USUAL_GAP_NS)) {
         part->kind = PART_WAIT;
         part->is_backpressure = true;
@@ -227,15 +227,15 @@ static void find_backpressure(struct host_cutter *cutter, const struct host *hos
     array_free(calls);
 }
 
-ORDER_BY(ends_earlier, ending, RISING(end_ns))
+ORDER_BY(ends_earlier, job_ending, RISING(end_ns))
 ORDER_IF(is_earlier, int64_t, *left < *right)
 
-static struct queue *list_queues(const struct network_maker *maker) {
-    struct queue *queues = memory_allocate(maker->network->hosts.count, sizeof *queues);
+static struct job_queue *list_queues(const struct network_maker *maker) {
+    struct job_queue *queues = memory_allocate(maker->network->hosts.count, sizeof *queues);
     for (uint32_t index = 0; index < maker->jobs.count; index++) {
         const struct job *job = &maker->jobs.items[index];
-        struct queue *queue = &queues[job->host];
-        struct ending ending = {trace_span_end_ns(maker->trace, job->span), index};
+        struct job_queue *queue = &queues[job->host];
+        struct job_ending ending = {trace_span_end_ns(maker->trace, job->span), index};
         if (maker->is_transfer[maker->trace->spans.label[job->span]]) {
             array_push(queue->transfers, ending);
         } else {
@@ -295,7 +295,7 @@ static void cut_host(struct host_cutter *cutter, struct host *host) {
 }
 
 void network_cut_hosts(struct network_maker *maker) {
-    struct queue *queues = list_queues(maker);
+    struct job_queue *queues = list_queues(maker);
     struct host_cutter cutter = {.maker = maker, .trace = maker->trace, .earliest_ns = INT64_MAX};
     ARRAY_EACH (const struct lap, lap, maker->network->laps) {
         cutter.earliest_ns = smaller(cutter.earliest_ns, lap->member.host.start_ns);

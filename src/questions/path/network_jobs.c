@@ -4,24 +4,24 @@
 #include "questions/path/network.h"
 
 // What a source's hosts have in common.
-struct extent {
+struct host_extent {
     int64_t start_ns, end_ns;
     uint32_t host; // which is taken to have launched the work that has no launch
 };
 
-static struct extent *find_extents(const struct network_maker *maker) {
+static struct host_extent *find_extents(const struct network_maker *maker) {
     const struct replay_network *network = maker->network;
     const struct trace *trace = maker->trace;
-    struct extent *extents = memory_allocate(trace->sources.count, sizeof *extents);
+    struct host_extent *extents = memory_allocate(trace->sources.count, sizeof *extents);
     bool is_whole = array_last(network->hosts).process == NO_INDEX;
     for (size_t source = 0; source < trace->sources.count; source++) {
         extents[source] =
-            is_whole ? (struct extent){UNKNOWN, INT64_MAX, (uint32_t)network->hosts.count - 1}
-                     : (struct extent){INT64_MAX, UNKNOWN, NO_INDEX};
+            is_whole ? (struct host_extent){UNKNOWN, INT64_MAX, (uint32_t)network->hosts.count - 1}
+                     : (struct host_extent){INT64_MAX, UNKNOWN, NO_INDEX};
     }
     for (uint32_t index = (uint32_t)network->hosts.count - is_whole; index-- > 0;) {
         const struct host *host = &network->hosts.items[index];
-        struct extent *extent = &extents[trace->processes.items[host->process].source];
+        struct host_extent *extent = &extents[trace->processes.items[host->process].source];
         const struct lap *laps = network->laps.items;
         extent->start_ns = smaller(extent->start_ns, laps[host->first_lap].member.host.start_ns);
         extent->end_ns = larger(extent->end_ns, laps[host->end_lap - 1].member.host.end_ns);
@@ -50,7 +50,7 @@ static void add_job(struct network_maker *maker, struct job job) {
 }
 
 static void list_work(struct network_maker *maker, const ended_work_array *all,
-                      struct extent extent, const int64_t *backlogs_ns) {
+                      struct host_extent extent, const int64_t *backlogs_ns) {
     size_t first;
     SEARCH_FIRST(first, 0, all->count, all->items[first].end_ns > extent.start_ns);
     for (size_t index = first; index < all->count && extent.host != NO_INDEX; index++) {
@@ -67,7 +67,7 @@ static void list_work(struct network_maker *maker, const ended_work_array *all,
 
 // A collective inside another is part of that one, but several messages may be under way at once.
 static void list_transfers(struct network_maker *maker, uint32_t track, uint32_t host,
-                           struct extent extent) {
+                           struct host_extent extent) {
     const struct trace *trace = maker->trace;
     uint32_t end = trace_first_span_from(trace, track, extent.end_ns);
     int64_t free_ns = UNKNOWN;
@@ -87,7 +87,7 @@ static void list_transfers(struct network_maker *maker, uint32_t track, uint32_t
 }
 
 // Where a device communicates, the host's spans of the same collectives only launch them.
-static void list_all_transfers(struct network_maker *maker, const struct extent *extents) {
+static void list_all_transfers(struct network_maker *maker, const struct host_extent *extents) {
     const struct trace *trace = maker->trace;
     const struct gpu_scope *scope = &maker->graph->scope;
     maker->is_transfer = memory_allocate(trace->labels.count, sizeof(bool));
@@ -116,7 +116,7 @@ static void list_lanes(struct network_maker *maker) {
         lane_array *lanes =
             &maker->lanes_of_source[trace_track_process(maker->trace, job->track)->source];
         if (index == 0 || job[-1].track != job->track) {
-            array_push(*lanes, (struct lane){.track = job->track, .first_job = index});
+            array_push(*lanes, (struct job_lane){.track = job->track, .first_job = index});
         } else {
             job->queued_ns = larger(job->queued_ns, job[-1].queued_ns);
         }
@@ -127,7 +127,7 @@ static void list_lanes(struct network_maker *maker) {
 ORDER_BY(has_lower_span, job, RISING(span))
 
 void network_list_jobs(struct network_maker *maker) {
-    struct extent *extents = find_extents(maker);
+    struct host_extent *extents = find_extents(maker);
     int64_t *backlogs_ns = steps_find_backlogs(maker->trace);
     for (size_t source = 0; source < maker->trace->sources.count; source++) {
         list_work(maker, &maker->graph->waits.work_of_source[source], extents[source], backlogs_ns);
@@ -143,12 +143,12 @@ uint32_t network_find_job(const struct network_maker *maker, uint32_t span) {
     return job < maker->jobs.count && maker->jobs.items[job].span == span ? job : NO_INDEX;
 }
 
-struct arrival {
+struct work_start {
     uint32_t device, job;
     int64_t start_ns;
 };
 
-ORDER_BY(arrives_earlier, arrival, RISING(device) RISING(start_ns))
+ORDER_BY(arrives_earlier, work_start, RISING(device) RISING(start_ns))
 
 static int64_t find_starvation(const struct trace *trace, const struct replay_part *work,
                                int64_t idle_since_ns) {
@@ -167,17 +167,17 @@ static int64_t find_starvation(const struct trace *trace, const struct replay_pa
 static void measure_starvation(struct network_maker *maker) {
     const struct replay_network *network = maker->network;
     struct replay_part *parts = maker->replay->parts.items;
-    ARRAY(struct arrival) arrivals = {0};
+    ARRAY(struct work_start) arrivals = {0};
     for (uint32_t index = 0; index < maker->jobs.count; index++) {
         const struct job *job = &maker->jobs.items[index];
         if (parts[job->part].kind == PART_WORK) {
-            array_push(arrivals, (struct arrival){maker->trace->tracks.items[job->track].process,
-                                                  index, parts[job->part].start_ns});
+            array_push(arrivals, (struct work_start){maker->trace->tracks.items[job->track].process,
+                                                     index, parts[job->part].start_ns});
         }
     }
     array_sort(arrivals, arrives_earlier);
     int64_t busy_until_ns = 0;
-    ARRAY_EACH (const struct arrival, arrival, arrivals) {
+    ARRAY_EACH (const struct work_start, arrival, arrivals) {
         const struct job *job = &maker->jobs.items[arrival->job];
         if (arrival == arrivals.items || arrival[-1].device != arrival->device) {
             uint32_t first_lap = network->hosts.items[job->host].first_lap;

@@ -25,11 +25,12 @@ static bool communicates(const struct network_maker *maker, const struct job *jo
 }
 
 static void link_run(struct network_maker *maker, uint32_t from, uint32_t part, int64_t length_ns) {
-    array_push(maker->network->links, (struct link){.from = from,
-                                                    .to = maker->start_of_part.items[part] + 1,
-                                                    .part = part,
-                                                    .kind = LINK_PART,
-                                                    .scaled_ns = length_ns});
+    array_push(maker->network->links,
+               (struct moment_link){.from = from,
+                                    .to = maker->start_of_part.items[part] + 1,
+                                    .part = part,
+                                    .kind = LINK_PART,
+                                    .scaled_ns = length_ns});
 }
 
 static lane_array lanes_beside(const struct network_maker *maker, uint32_t track) {
@@ -39,7 +40,7 @@ static lane_array lanes_beside(const struct network_maker *maker, uint32_t track
 }
 
 // The lane's last job to be queued by the time, if it had ended by `ended_ns`; or NULL.
-static const struct job *find_ended(const struct network_maker *maker, const struct lane *lane,
+static const struct job *find_ended(const struct network_maker *maker, const struct job_lane *lane,
                                     int64_t queued_ns, int64_t ended_ns) {
     const struct job *jobs = maker->jobs.items;
     uint32_t next;
@@ -67,7 +68,7 @@ static void link_wait(struct network_maker *maker, const struct hold *hold) {
         return;
     }
     lane_array lanes = lanes_beside(maker, wait->track);
-    ARRAY_EACH (const struct lane, lane, lanes) {
+    ARRAY_EACH (const struct job_lane, lane, lanes) {
         const struct job *job = find_ended(maker, lane, wait->start_ns, part_end_ns(wait));
         if (job && job->part != wait->awaited && job->host == hold->host &&
             part_of(maker, job)->kind == PART_WORK &&
@@ -90,10 +91,10 @@ static void link_launch(struct network_maker *maker, const struct job *job, int6
         return;
     }
     index -= index == host->end_part;
-    struct link link = {.from = maker->start_of_part.items[index],
-                        .to = start_of(maker, job),
-                        .part = NO_INDEX,
-                        .kind = LINK_LAUNCH};
+    struct moment_link link = {.from = maker->start_of_part.items[index],
+                               .to = start_of(maker, job),
+                               .part = NO_INDEX,
+                               .kind = LINK_LAUNCH};
     if (time_ns >= part_end_ns(&parts[index])) {
         link.from++;
     } else if (parts[index].kind == PART_HOST) {
@@ -119,7 +120,7 @@ static void link_recorded_waits(struct network_maker *maker, const struct job *j
     SEARCH_FIRST(index, 0, all->count, all->items[index].issued_ns > since_ns);
     for (; index < all->count && all->items[index].issued_ns <= job->queued_ns; index++) {
         struct stream_point point = all->items[index].awaited;
-        ARRAY_EACH (const struct lane, lane, lanes) {
+        ARRAY_EACH (const struct job_lane, lane, lanes) {
             if (lane->track == point.track) {
                 link_streams(maker,
                              find_ended(maker, lane, point.time_ns, part_of(maker, job)->start_ns),
@@ -138,7 +139,7 @@ static void link_likely_waits(struct network_maker *maker, const struct job *job
         return;
     }
     lane_array lanes = lanes_beside(maker, job->track);
-    ARRAY_EACH (const struct lane, lane, lanes) {
+    ARRAY_EACH (const struct job_lane, lane, lanes) {
         const struct job *other =
             tracks[lane->track].process == tracks[job->track].process
                 ? find_ended(maker, lane, job->queued_ns, part_of(maker, job)->start_ns)

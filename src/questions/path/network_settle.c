@@ -46,7 +46,7 @@ static void index_links(struct link_sorter *sorter) {
     sorter->open_count = memory_allocate(moment_count, sizeof(uint32_t));
     memset(sorter->first_link, 0xFF, moment_count * sizeof(uint32_t));
     for (uint32_t index = 0; index < network->links.count; index++) {
-        const struct link *link = &network->links.items[index];
+        const struct moment_link *link = &network->links.items[index];
         sorter->next_link[index] = sorter->first_link[link->from];
         sorter->first_link[link->from] = index;
         sorter->open_count[link->to]++;
@@ -62,7 +62,7 @@ static void index_links(struct link_sorter *sorter) {
 static void sort_links(struct replay_network *network) {
     struct link_sorter sorter = {.network = network};
     index_links(&sorter);
-    struct link *unsorted = network->links.items;
+    struct moment_link *unsorted = network->links.items;
     size_t moment_count = network->recorded_ns.count;
     bool *is_reached = memory_allocate(moment_count, sizeof *is_reached);
     network->links.items = memory_allocate(network->links.capacity + 1, sizeof *unsorted);
@@ -88,14 +88,14 @@ static void sort_links(struct replay_network *network) {
     memory_free(unsorted);
 }
 
-static int64_t slack_of(const struct replay_network *network, const struct link *link) {
+static int64_t slack_of(const struct replay_network *network, const struct moment_link *link) {
     const int64_t *recorded_ns = network->recorded_ns.items;
     return recorded_ns[link->to] - recorded_ns[link->from] - link->scaled_ns;
 }
 
 // How much longer than it must the link took. A part that did not fill its time was held by
 // something else.
-static int64_t excess_of(const struct replay_network *network, const struct link *link,
+static int64_t excess_of(const struct replay_network *network, const struct moment_link *link,
                          const int64_t *usual_ns) {
     int64_t slack_ns = slack_of(network, link);
     if (link->kind == LINK_PART) {
@@ -108,7 +108,7 @@ static int64_t excess_of(const struct replay_network *network, const struct link
 static void find_holders(const struct replay_network *network, const int64_t *usual_ns,
                          uint32_t *holders) {
     memset(holders, 0xFF, network->recorded_ns.count * sizeof *holders);
-    const struct link *links = network->links.items;
+    const struct moment_link *links = network->links.items;
     for (uint32_t index = 0; index < network->links.count; index++) {
         uint32_t *holder = &holders[links[index].to];
         if (*holder == NO_INDEX || excess_of(network, &links[index], usual_ns) <
@@ -123,7 +123,7 @@ static void measure_latencies(const struct replay_network *network, const uint32
                               int64_t *usual_ns) {
     ARRAY(int64_t) lags_ns[LINK_KIND_COUNT] = {0};
     for (size_t moment = ORIGIN + 1; moment < network->recorded_ns.count; moment++) {
-        const struct link *link = &network->links.items[holders[moment]];
+        const struct moment_link *link = &network->links.items[holders[moment]];
         if (link->kind >= LINK_LAUNCH) {
             array_push(lags_ns[link->kind], larger(slack_of(network, link), 0));
         }
@@ -146,7 +146,7 @@ void network_settle(struct replay_network *network) {
     measure_latencies(network, holders, usual_ns);
     find_holders(network, usual_ns, holders);
     for (uint32_t index = 0; index < network->links.count; index++) {
-        struct link *link = &network->links.items[index];
+        struct moment_link *link = &network->links.items[index];
         int64_t slack_ns = slack_of(network, link);
         link->lag_ns =
             holders[link->to] == index ? slack_ns : smaller(slack_ns, usual_ns[link->kind]);

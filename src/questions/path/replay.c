@@ -84,13 +84,13 @@ bool replay_is_steady(const struct replay *replay, const float *factors) {
     return count > 1 && usual_count >= count - count / 5;
 }
 
-static double length_of(const struct playing *playing, const struct link *link) {
+static double length_of(const struct playing *playing, const struct moment_link *link) {
     return link->scaled_ns == 0 ? 0
                                 : (double)link->scaled_ns * (double)playing->factors[link->part];
 }
 
 // Work that is gone takes the gap before it along.
-static double lag_of(const struct playing *playing, const struct link *link) {
+static double lag_of(const struct playing *playing, const struct moment_link *link) {
     bool is_gone =
         link->kind == LINK_QUEUE && link->part != NO_INDEX && playing->factors[link->part] == 0;
     return is_gone ? 0 : (double)link->lag_ns;
@@ -118,7 +118,7 @@ static struct playing play(const struct replay *replay, const float *factors, bo
         playing.times_ns[moment] = -(double)INFINITY;
     }
     for (uint32_t index = 0; index < network->links.count; index++) {
-        const struct link *link = &network->links.items[index];
+        const struct moment_link *link = &network->links.items[index];
         double time_ns =
             playing.times_ns[link->from] + length_of(&playing, link) + lag_of(&playing, link);
         if (time_ns > playing.times_ns[link->to] &&
@@ -234,7 +234,7 @@ static void follow_lap(const struct playing *playing, const struct lap *lap, dou
         [LINK_SYNC] = SYNC_LATENCY};
     double time_ns = playing->times_ns[lap->done];
     for (uint32_t moment = lap->done; moment != ORIGIN && time_ns > start_ns;) {
-        const struct link *link = &playing->network->links.items[playing->holders[moment]];
+        const struct moment_link *link = &playing->network->links.items[playing->holders[moment]];
         double from_ns = fmin(fmax(playing->times_ns[link->from], start_ns), time_ns);
         double lag_ns = fmin(fmax((double)link->lag_ns, 0), time_ns - from_ns);
         add_segment(segments,

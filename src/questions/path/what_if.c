@@ -56,14 +56,18 @@ static void say_length(const struct what_if *result, struct buffer *words) {
         buffer_append(words, TEXT("A step"));
     }
     double share = share_of(llabs(result->saving_ns), outcome->recorded_ns);
-    if (result->saving_ns == 0) {
-        buffer_printf(words, " would still take %s.", units_duration(outcome->step_ns).text);
-        return;
+    struct figure now = units_duration(outcome->step_ns),
+                  before = units_duration(outcome->recorded_ns);
+    if (strcmp(now.text, before.text) == 0) {
+        buffer_printf(words, " would still take %s", now.text);
+    } else {
+        buffer_printf(words, " would take %s instead of %s", now.text, before.text);
     }
-    buffer_printf(words, " would take %s instead of %s, a %s of %s (%s).",
-                  units_duration(outcome->step_ns).text, units_duration(outcome->recorded_ns).text,
-                  result->saving_ns > 0 ? "gain" : "loss",
-                  units_duration(llabs(result->saving_ns)).text, units_share(share).text);
+    if (result->saving_ns != 0) {
+        buffer_printf(words, ", a %s of %s (%s)", result->saving_ns > 0 ? "gain" : "loss",
+                      units_duration(llabs(result->saving_ns)).text, units_share(share).text);
+    }
+    buffer_append_byte(words, '.');
 }
 
 static struct text describe(const struct what_if *result) {

@@ -22,25 +22,23 @@ struct explainer {
     struct map indices;
 };
 
-static void add_time(struct explainer *explainer, const struct rank_row *row, struct text name,
-                     enum side side, int64_t time_ns) {
+// The result is good until the next call.
+static struct rank_difference *add_time(struct explainer *explainer, const struct rank_row *row,
+                                        struct text name, enum side side, int64_t time_ns) {
     string_id id = strings_intern(&explainer->names, name);
     uint32_t *index = map_at(&explainer->indices, id, side);
     if (*index == NO_INDEX) {
         *index = (uint32_t)explainer->differences.count;
-        array_push(explainer->differences,
-                   (struct rank_difference){.name = strings_text(&explainer->names, id),
-                                            .side = side,
-                                            .is_span = !text_equal(name, BEFORE_TRACE) &&
-                                                       !text_equal(name, OUTSIDE_SPANS) &&
-                                                       !text_equal(name, STEP_ITSELF),
-                                            .is_before_trace = text_equal(name, BEFORE_TRACE)});
+        array_push(
+            explainer->differences,
+            (struct rank_difference){.name = strings_text(&explainer->names, id), .side = side});
     }
     struct rank_difference *difference = &explainer->differences.items[*index];
     int64_t *sum_ns =
         row == explainer->ranks->straggler.row ? &difference->straggler_ns : &difference->median_ns;
     *sum_ns = add_saturating(*sum_ns, time_ns);
     difference->extra_ns = difference->straggler_ns - difference->median_ns;
+    return difference;
 }
 
 // In the trace's own times, in order and apart.
@@ -131,7 +129,8 @@ static void add_self_times(struct explainer *explainer, const struct rank_row *r
         const struct label *label = &trace->labels.items[index];
         if (self_ns[index] > 0) {
             add_time(explainer, row, trace_text(trace, label->name), span_kind_side(label->kind),
-                     self_ns[index]);
+                     self_ns[index])
+                ->is_span = true;
         }
     }
 }
@@ -170,7 +169,8 @@ static void add_rank(struct explainer *explainer, const struct rank_row *row,
     if (row->collective_of_call[0] != NO_INDEX &&
         explainer->is_compared[row->collective_of_call[0]]) {
         add_time(explainer, row, BEFORE_TRACE, SIDE_HOST,
-                 ranks_align(explainer->ranks, row, row->own->first_ns));
+                 ranks_align(explainer->ranks, row, row->own->first_ns))
+            ->is_before_trace = true;
     }
     gpu_scope_free(&scope);
 }
