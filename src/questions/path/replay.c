@@ -167,14 +167,16 @@ static double find_own_time(const struct playing *playing, uint32_t index) {
     return part->kind == PART_HOST ? (double)part->duration_ns * factor : 0;
 }
 
-#define EACH_COUNTED_LAP(lap, playing, host)                                                       \
-    for (const struct lap *lap = &(playing)->network->laps.items[(host)->first_lap];               \
-         lap < &(playing)->network->laps.items[(host)->end_lap]; lap++)                            \
-        if (lap->step >= (playing)->first_step)
+// The first of the host's laps that enters the means.
+static uint32_t first_counted_lap(const struct playing *playing, const struct host *host) {
+    return host->first_lap +
+           (playing->network->laps.items[host->first_lap].step < playing->first_step);
+}
 
 static struct pace measure_host(const struct playing *playing, const struct host *host) {
     struct pace pace = {.host = host};
-    EACH_COUNTED_LAP(lap, playing, host) {
+    for (uint32_t index = first_counted_lap(playing, host); index < host->end_lap; index++) {
+        const struct lap *lap = &playing->network->laps.items[index];
         pace.count++;
         pace.step_ns += time_of(playing, lap->done) - find_start(playing, host, lap);
         for (uint32_t part = playing->counts_gaps ? lap->first_part : lap->first_own_part;
@@ -251,7 +253,9 @@ static void follow_lap(const struct playing *playing, const struct lap *lap, dou
 }
 
 static void follow(const struct playing *playing, struct pace pace, path_segments *segments) {
-    EACH_COUNTED_LAP(lap, playing, pace.host) {
+    for (uint32_t index = first_counted_lap(playing, pace.host); index < pace.host->end_lap;
+         index++) {
+        const struct lap *lap = &playing->network->laps.items[index];
         if (pace.own_ns < pace.step_ns) {
             follow_lap(playing, lap, find_start(playing, pace.host, lap), segments);
             continue;
