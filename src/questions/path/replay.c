@@ -84,13 +84,13 @@ bool replay_is_steady(const struct replay *replay, const float *factors) {
     return count > 1 && usual_count >= count - count / 5;
 }
 
-static double length_of(const struct playing *playing, const struct link *link) {
+static double length_of(const struct playing *playing, const struct moment_link *link) {
     return link->scaled_ns == 0 ? 0
                                 : (double)link->scaled_ns * (double)playing->factors[link->part];
 }
 
 // Work that is gone takes the gap before it along.
-static double lag_of(const struct playing *playing, const struct link *link) {
+static double lag_of(const struct playing *playing, const struct moment_link *link) {
     bool is_gone =
         link->kind == LINK_QUEUE && link->part != NO_INDEX && playing->factors[link->part] == 0;
     return is_gone ? 0 : (double)link->lag_ns;
@@ -118,7 +118,7 @@ static struct playing play(const struct replay *replay, const float *factors, bo
         playing.times_ns[moment] = -(double)INFINITY;
     }
     for (uint32_t index = 0; index < network->links.count; index++) {
-        const struct link *link = &network->links.items[index];
+        const struct moment_link *link = &network->links.items[index];
         double time_ns =
             playing.times_ns[link->from] + length_of(&playing, link) + lag_of(&playing, link);
         if (time_ns > playing.times_ns[link->to] &&
@@ -167,14 +167,16 @@ static double find_own_time(const struct playing *playing, uint32_t index) {
     return part->kind == PART_HOST ? (double)part->duration_ns * factor : 0;
 }
 
-#define EACH_COUNTED_LAP(lap, playing, host)                                                       \
-    for (const struct lap *lap = &(playing)->network->laps.items[(host)->first_lap];               \
-         lap < &(playing)->network->laps.items[(host)->end_lap]; lap++)                            \
-        if (lap->step >= (playing)->first_step)
+// The first of the host's laps that enters the means.
+static uint32_t first_counted_lap(const struct playing *playing, const struct host *host) {
+    return host->first_lap +
+           (playing->network->laps.items[host->first_lap].step < playing->first_step);
+}
 
 static struct pace measure_host(const struct playing *playing, const struct host *host) {
     struct pace pace = {.host = host};
-    EACH_COUNTED_LAP(lap, playing, host) {
+    for (uint32_t index = first_counted_lap(playing, host); index < host->end_lap; index++) {
+        const struct lap *lap = &playing->network->laps.items[index];
         pace.count++;
         pace.step_ns += time_of(playing, lap->done) - find_start(playing, host, lap);
         for (uint32_t part = playing->counts_gaps ? lap->first_part : lap->first_own_part;
@@ -234,7 +236,7 @@ static void follow_lap(const struct playing *playing, const struct lap *lap, dou
         [LINK_SYNC] = SYNC_LATENCY};
     double time_ns = playing->times_ns[lap->done];
     for (uint32_t moment = lap->done; moment != ORIGIN && time_ns > start_ns;) {
-        const struct link *link = &playing->network->links.items[playing->holders[moment]];
+        const struct moment_link *link = &playing->network->links.items[playing->holders[moment]];
         double from_ns = fmin(fmax(playing->times_ns[link->from], start_ns), time_ns);
         double lag_ns = fmin(fmax((double)link->lag_ns, 0), time_ns - from_ns);
         add_segment(segments,
@@ -251,7 +253,9 @@ static void follow_lap(const struct playing *playing, const struct lap *lap, dou
 }
 
 static void follow(const struct playing *playing, struct pace pace, path_segments *segments) {
-    EACH_COUNTED_LAP(lap, playing, pace.host) {
+    for (uint32_t index = first_counted_lap(playing, pace.host); index < pace.host->end_lap;
+         index++) {
+        const struct lap *lap = &playing->network->laps.items[index];
         if (pace.own_ns < pace.step_ns) {
             follow_lap(playing, lap, find_start(playing, pace.host, lap), segments);
             continue;
