@@ -95,7 +95,7 @@ inBrowser("whose GPU time it is", () => {
       await press(finding, "Timeline");
       assert.equal((await factsOf(page)).Start, "5 ms");
       const [startNs, endNs] = (await fragmentOf(page)).window.split("_").map(Number);
-      assert.ok(startNs <= 5e6 && endNs >= 9e6 && endNs - startNs <= 4 * 4e6);
+      assert.ok(startNs <= 5e6 && endNs >= 9e6 && endNs - startNs <= 6 * 4e6);
       const unseen = (tracks) => tracks.scrollHeight - tracks.scrollTop - tracks.clientHeight;
       assert.ok((await page.locator(".tracks").evaluate(unseen)) < 20);
     });

@@ -132,7 +132,11 @@ export function DataTable<Row>(props: Props<Row>) {
     [props.rows, order],
   );
   const [focused, setFocused] = useState<Row>();
-  useEffect(() => setFocused(props.picked), [props.picked]);
+  useEffect(() => {
+    if (props.picked !== undefined) {
+      setFocused(props.picked);
+    }
+  }, [props.picked]);
   const current = rows.findIndex(isSelected ?? ((row) => row === focused));
   const scroller = useScroller(label);
   const rowsInSight = Math.ceil(scroller.height / ROW_HEIGHT);

@@ -18,8 +18,12 @@ import { questionOf, useEvidence } from "./use-evidence";
 
 function Gain({ finding }: { finding: Finding }) {
   const { saving_ns: savingNs, whole_ns: wholeNs, per } = finding;
-  if (savingNs === null) {
-    return <div class="finding-gain muted">No estimate of the gain</div>;
+  if (savingNs === null || savingNs <= 0) {
+    const note =
+      savingNs === null
+        ? "No estimate of the gain"
+        : "Gains nothing while something else sets the pace";
+    return <div class="finding-gain muted">{note}</div>;
   }
   const whole = `${per === "run" ? "the" : "a"} ${wholeNs ? `${formatDuration(wholeNs)} ` : ""}${per}`;
   return (
@@ -60,7 +64,9 @@ function Links({ finding, example }: ItemProps) {
         <Button
           icon={view.icon}
           label={view.title}
-          onClick={() => update({ view: view.id, query: "" })}
+          onClick={() =>
+            update({ view: view.id, selection: view.id === "flame" ? named : null, query: "" })
+          }
         />
       )}
       {named && <Button icon="timings" label="Timings" onClick={openTimings} />}
@@ -76,7 +82,7 @@ function FindingItem(props: ItemProps) {
       <div class="finding-text">
         <p class="finding-message">{visibleText(message)}</p>
         <dl>
-          {where !== null && (
+          {where !== null && !message.includes(where) && (
             <>
               <dt>Where</dt>
               <dd>{visibleText(where)}</dd>
@@ -106,7 +112,7 @@ export function Findings() {
   const showsGain = findings.some((finding) => finding.saving_ns !== null);
   const itemsOf = (isMinor: boolean) =>
     findings.flatMap((finding, index) =>
-      Boolean(finding.is_minor) === isMinor
+      finding.is_minor === isMinor
         ? [<FindingItem key={index} {...{ finding, showsGain }} example={examples?.[index]} />]
         : [],
     );
@@ -120,7 +126,7 @@ export function Findings() {
           <summary>
             <Icon name="right" />
             {formatCounted(minor.length, "minor finding")}
-            <span class="muted">with little to gain now</span>
+            <span class="muted">with less to gain, or no known cause</span>
           </summary>
           <ol class="findings" style={{ counterReset: `finding ${major.length}` }}>
             {minor}

@@ -24,7 +24,9 @@ function deviceFigure(devices: DeviceTime[]): Figure {
   const detail =
     devices.length > 1
       ? `over ${devices.length} devices`
-      : `idle for ${formatDuration(wholeNs - busyNs)}`;
+      : hasSteps && devices[0].unlaunched_ns > 0
+        ? "with their own work"
+        : `idle for ${formatDuration(wholeNs - busyNs)}`;
   const note = hasSteps ? `of the steps, ${detail}` : detail;
   return { title: "GPU busy", value: formatShare(busyNs / wholeNs), note };
 }

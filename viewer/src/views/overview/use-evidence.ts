@@ -6,7 +6,7 @@ import { type Catalog, lengthOf, type TimeRange } from "../../data/catalog";
 import type { Finding, FindingExample } from "../../data/described";
 
 // A span's name can be read if it takes this share of the window.
-const READABLE_SHARE = 0.12;
+const READABLE_SHARE = 0.08;
 
 function rangeOf({ start_ns, end_ns }: Finding | FindingExample, { zeroSeconds }: Catalog) {
   const zeroNs = zeroSeconds * 1e9;
@@ -15,15 +15,12 @@ function rangeOf({ start_ns, end_ns }: Finding | FindingExample, { zeroSeconds }
     : { startNs: start_ns - zeroNs, endNs: end_ns - zeroNs };
 }
 
-/** All of the finding's time, if the span can be read at that scale, and else its surroundings. */
+/** The span among its neighbours, with all of the finding's time if it can be read at that scale. */
 function windowAround(span: TimeRange, time: TimeRange | null) {
-  const both = time && {
-    startNs: Math.min(span.startNs, time.startNs),
-    endNs: Math.max(span.endNs, time.endNs),
-  };
-  return both && lengthOf(span) >= READABLE_SHARE * lengthOf(both)
-    ? padded(both, 0.25)
-    : padded(span, 1);
+  const near = padded(span, 2);
+  const { startNs, endNs } = time ? padded(time, 0.1) : near;
+  const both = { startNs: Math.min(near.startNs, startNs), endNs: Math.max(near.endNs, endNs) };
+  return lengthOf(span) >= READABLE_SHARE * lengthOf(both) ? both : near;
 }
 
 function firstDeviceRow({ bands, processes }: Catalog) {
