@@ -216,7 +216,8 @@ static void merge_every_table(void *unused) {
     static const char path[] = "tests/fixtures/weft/columns-1.weft";
     struct random random = {2};
     struct trace whole, parts[] = {load_text(write_trace(&random, 0, false)), load_path(path),
-                                   load_path("tests/fixtures/tracy"), load_path(path)};
+                                   load_path("tests/fixtures/tracy"), load_path(path),
+                                   load_path("tests/fixtures/xplane/one-step.xplane.pb")};
     assert_merge_keeps_rows(parts, COUNT_OF(parts), &whole);
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
         if (schema_count_rows(&whole, table) == 0) {
