@@ -44,3 +44,18 @@ test("a long name keeps its beginning and its end", () => {
   assert.match(short, /^first<x+…x+>\(last\)$/);
   assert.ok(short.length < 250);
 });
+
+test("a cut path keeps its file's name, and any other name its start", () => {
+  const cuts = [30, 21, 18, 17, 9].map((length) =>
+    format.cutName("lib/net/model.py(7): call", length),
+  );
+  assert.deepEqual(cuts, [
+    "lib/net/model.py(7): call",
+    "…et/model.py(7): call",
+    "…model.py(7): call",
+    "model.py(7): call",
+    "model.py…",
+  ]);
+  assert.equal(format.cutName("operator/(a.b, c)", 9), "operator…");
+  assert.equal(format.cutName("encoder/layer/dense", 9), "encoder/…");
+});

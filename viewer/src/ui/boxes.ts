@@ -1,7 +1,7 @@
 // Named boxes on a canvas, as the timeline and the flame graph draw them.
 import type { SpanName } from "../data/source";
 import type { Surface } from "./canvas";
-import { shortName } from "./format";
+import { cutName, shortName } from "./format";
 import { type SpanColor, spanColor, type Theme } from "./palette";
 
 export interface Box {
@@ -39,7 +39,7 @@ function drawText({ context, colors }: Surface, box: Box, style: BoxStyle) {
   const room = box.width - 2 * TEXT_PADDING;
   style.textWidth ??= context.measureText(style.text).width;
   const fitting = Math.floor((style.text.length * room) / style.textWidth);
-  const text = style.textWidth <= room ? style.text : `${style.text.slice(0, fitting - 2)}…`;
+  const text = style.textWidth <= room ? style.text : cutName(style.text, fitting - 1);
   context.fillStyle = colors.text;
   context.fillText(text, box.x + TEXT_PADDING, box.y + box.height / 2 + 0.5, room);
 }

@@ -1,15 +1,8 @@
 // A sortable table that has elements only for the rows in sight.
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import {
-  formatBytes,
-  formatCount,
-  formatDuration,
-  formatNumber,
-  formatShare,
-  shortName,
-  wholeName,
-} from "./format";
+import { ClippedName } from "./figures";
+import { formatBytes, formatCount, formatDuration, formatNumber, formatShare } from "./format";
 import { runKeyAction, useKeptState, useScroller } from "./hooks";
 import { Icon } from "./icon";
 
@@ -64,14 +57,7 @@ export const textColumn = <Row,>(
   title,
   explanation,
   kind: "text",
-  show(row) {
-    const text = pick(row) ?? "–";
-    return (
-      <span class="clipped" title={wholeName(text)}>
-        {shortName(text)}
-      </span>
-    );
-  },
+  show: (row) => <ClippedName name={pick(row) ?? "–"} />,
   sortKey: (row) => pick(row)?.toLowerCase() ?? "",
 });
 

@@ -1,7 +1,7 @@
 // Small pictures of names and numbers that several views show.
 import type { Side } from "../data/catalog";
 import type { SpanName } from "../data/source";
-import { asPercent, shortName, visibleText, wholeName } from "./format";
+import { asPercent, foldersLength, shortName, visibleText, wholeName } from "./format";
 import type { Point } from "./hooks";
 import { spanColor } from "./palette";
 import { useTheme } from "./use-theme";
@@ -12,11 +12,25 @@ export function Swatch({ of }: { of: SpanName }) {
   return <span class="swatch" style={{ background: spanColor(of, useTheme()).ink }} />;
 }
 
+/** A path that does not fit loses its start, and any other name its end. */
+export function ClippedName({ name }: { name: string }) {
+  const text = shortName(name);
+  return foldersLength(text) > 0 ? (
+    <span class="clipped is-path" title={wholeName(name)}>
+      <bdi dir="ltr">{text}</bdi>
+    </span>
+  ) : (
+    <span class="clipped" title={wholeName(name)}>
+      {text}
+    </span>
+  );
+}
+
 export function Name({ of }: { of: SpanName }) {
   return (
-    <span class="name" title={wholeName(of.name)}>
+    <span class="name">
       <Swatch of={of} />
-      <span class="clipped">{shortName(of.name)}</span>
+      <ClippedName name={of.name} />
     </span>
   );
 }

@@ -126,6 +126,23 @@ export function shortName(name: string) {
   return clipped(text || "(no name)", LONGEST_SHORT_NAME);
 }
 
+/** How much of a name is the folders before a file's name, which matter least. */
+export const foldersLength = (text: string) =>
+  /^[^\s(<]*\/(?=[\w.+-]+\.[A-Za-z])/.exec(text)?.[0].length ?? 0;
+
+/** At most `length` characters. A path loses its folders first, and any other name its end. */
+export function cutName(text: string, length: number) {
+  if (text.length <= length) {
+    return text;
+  }
+  const folders = foldersLength(text);
+  if (text.length - folders < length) {
+    return `…${text.slice(text.length - length + 1)}`;
+  }
+  const rest = text.slice(folders);
+  return rest.length <= length ? rest : `${rest.slice(0, Math.max(length - 1, 1))}…`;
+}
+
 /** For the `title` of whatever shows a short name. */
 export const wholeName = (name: string) => clipped(name || "(no name)", LONGEST_WHOLE_NAME);
 

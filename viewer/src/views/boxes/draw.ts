@@ -2,7 +2,7 @@
 import type { BoxNode } from "../../data/boxes";
 import { DIMMED_ALPHA, outlineBox } from "../../ui/boxes";
 import type { Surface } from "../../ui/canvas";
-import { formatCounted, formatDuration, formatShare, shortName } from "../../ui/format";
+import { cutName, formatCounted, formatDuration, formatShare, shortName } from "../../ui/format";
 import { spanColor, type Theme } from "../../ui/palette";
 import { HEADING_HEIGHT, type PlacedBox } from "./layout";
 
@@ -32,9 +32,7 @@ export function describeBox(node: BoxNode, wholeNs: number) {
 
 function fitText(context: CanvasRenderingContext2D, text: string, room: number) {
   const width = context.measureText(text).width;
-  return width <= room
-    ? text
-    : `${text.slice(0, Math.max(Math.floor((text.length * room) / width) - 2, 1))}…`;
+  return width <= room ? text : cutName(text, Math.floor((text.length * room) / width) - 1);
 }
 
 function drawHeading({ context, colors }: Surface, box: PlacedBox, wholeNs: number) {
