@@ -6,6 +6,8 @@
 
 // DO(x) stands for the function `diagnose_x`.
 // clang-format off
+#define EACH_MEMORY_CAUSE(DO) DO(out_of_memory) DO(fragmentation) DO(memory_growth)
+
 #define EACH_CAUSE(DO) \
     /* On the host */ \
     DO(data_loading) DO(recompilation) DO(garbage_collection) DO(pageable_copy) \
@@ -16,11 +18,12 @@
     /* Among ranks */ \
     DO(straggler) DO(pipeline_bubble) DO(exposed_communication) \
     /* In memory */ \
+    EACH_MEMORY_CAUSE(DO) \
     /* In a build */
 // clang-format on
 
 #define DECLARE_CAUSE(name) diagnosis diagnose_##name;
 EACH_CAUSE(DECLARE_CAUSE)
 
-// They end with NULL.
-extern diagnosis *const causes[];
+// Both end with NULL. Those in memory need only a writer's trace, selection, arguments and coverage.
+extern diagnosis *const causes[], *const memory_causes[];

@@ -1,7 +1,7 @@
 // What `weft memory` says.
 #pragma once
 
-#include "questions/common/coverage.h"
+#include "questions/common/findings.h"
 #include "questions/memory/owners.h"
 #include "questions/memory/physical.h"
 #include "questions/memory/rows.h"
@@ -40,7 +40,9 @@ struct logical_memory {
 struct memory_answer {
     const struct logical_memory *logical; // NULL if none is selected, as is the next
     const struct physical_memory *physical;
+    finding_array findings;
     struct table rows;
+    struct memory_uses uses; // of rows of owners
     const char *owners_note; // or NULL
     struct coverage coverage;
 };

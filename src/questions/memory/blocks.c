@@ -96,8 +96,9 @@ static void add_to_group(struct memory_group *group, const struct block_row *row
 }
 
 bool memory_add_to_group(const struct memory_replay *memory, const struct allocated_block *block,
-                         struct text name, struct memory_group *group) {
+                         const struct peak *peak, struct text name, struct memory_group *group) {
     struct block_row row = describe(memory, block);
+    row.is_live_at_peak = block_is_live_at(block, peak);
     if (name.bytes && selection_matches(memory->selection, name)) {
         row.name = name;
     }
@@ -118,7 +119,7 @@ struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_
                                     : block_allocation(memory, block)->category;
         uint32_t index = map_intern(&indices, block->device, name, groups.count);
         array_extend(groups, (size_t)index + 1, (struct memory_group){0});
-        memory_add_to_group(memory, block, known_text(memory->trace, name), &groups.items[index]);
+        memory_add_to_group(memory, block, &memory->peak, known_text(memory->trace, name), &groups.items[index]);
     }
     ARRAY_KEEP(struct memory_group, group, groups, group->allocation_count > 0);
     array_sort(groups, holds_more);

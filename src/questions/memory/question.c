@@ -1,4 +1,5 @@
 #include "questions/common/absent_owners.h"
+#include "questions/diagnoses/diagnoses.h"
 #include "questions/memory/answer.h"
 
 #define DEFAULT_TIMELINE_POINTS 200
@@ -29,16 +30,22 @@ static struct table list_rows(const struct memory_replay *memory, const struct r
     if (rows == ROW_PER_MOMENT) {
         return list_moments(memory, request->limit);
     }
-    if (rows >= ROW_PER_MODULE) {
-        enum memory_owner owner = (enum memory_owner)(rows - ROW_PER_MODULE);
-        return table_limited(memory_group_by_owner(memory, owner), request->limit);
-    }
     if (rows == ROW_PER_ALLOCATION) {
         return memory_list_blocks(memory, BLOCKS_ALL, request_choice(request, "sort"),
                                   request->limit)
             .rows;
     }
     return table_limited(memory_group_blocks(memory, rows == ROW_PER_SPAN), request->limit);
+}
+
+static struct table list_owners(const struct memory_replay *memory, const struct request *request,
+                                struct memory_uses *uses) {
+    enum memory_owner owner = (enum memory_owner)(request_choice(request, "group") - ROW_PER_MODULE);
+    struct owner_index *index = owners_create(memory->trace);
+    memory_owner_rows rows = memory_group_by_owner(memory, index, owner, NULL);
+    owners_release(index);
+    *uses = memory_sum_uses(&rows);
+    return table_limited(table_of_array(memory_owner_types[owner], rows), request->limit);
 }
 
 static void describe_replay(struct logical_memory *logical, const struct request *request) {
@@ -55,16 +62,25 @@ static void describe_replay(struct logical_memory *logical, const struct request
     logical->never_freed = memory_list_blocks(memory, BLOCKS_NEVER_FREED, order, request->limit);
 }
 
-static bool prepare(struct request *request, struct error *error) {
-    (void)error;
-    request->reading.arguments.keeps_operators = request_choice(request, "group") >= ROW_PER_MODULE;
-    return true;
+static finding_array diagnose(const struct answer *answer, const struct coverage *coverage) {
+    struct finding_writer writer = {.trace = answer->trace,
+                                    .selection = answer->selection,
+                                    .arguments = request_repeat_traces(answer->request),
+                                    .coverage = coverage};
+    for (diagnosis *const *cause = memory_causes; *cause; cause++) {
+        (*cause)(&writer);
+    }
+    ARRAY_EACH (struct finding, finding, writer.findings) {
+        finding->is_minor = finding->urgency == URGENCY_MINOR;
+    }
+    return writer.findings;
 }
 
 static bool answer_memory(struct answer *answer, struct error *error) {
     const struct request *request = answer->request;
     const char *device = request_text(request, "device");
     struct memory_answer result = {.coverage = coverage_compute(answer->trace)};
+    result.findings = diagnose(answer, &result.coverage);
     struct logical_memory logical = {.level = result.coverage.kinds[EVIDENCE_LOGICAL_MEMORY].level,
                                      .replay = memory_replay_compute(answer->selection, device)};
     struct physical_memory physical = physical_compute(answer->selection, device);
@@ -81,7 +97,7 @@ static bool answer_memory(struct answer *answer, struct error *error) {
         owners_explain_absence(answer->trace, rows == ROW_PER_MODULE || rows == ROW_PER_INSTANCE,
                                rows == ROW_PER_FUNCTION);
     answer->type = &memory_answer_types[rows];
-    answer->main_table = result.rows = list_rows(&logical.replay, request);
+    answer->main_table = result.rows = rows >= ROW_PER_MODULE ? list_owners(&logical.replay, request, &result.uses) : list_rows(&logical.replay, request);
     answer_keep(answer, &result);
     return !device || result.logical || result.physical ||
            error_set(
@@ -114,8 +130,7 @@ const struct question memory_question = {
             .description =
                 "Replays the allocations of each device: its peak, what was live then and which "
                 "span, module or function allocated it, what was never freed, and lifetimes. "
-                "Samples of physical "
-                "memory are shown apart, and a tensor's shape never counts as an allocation.",
+                "It says if memory ran out, is fragmented or grows with each step. Samples of physical memory are shown apart, and a tensor's shape never counts as an allocation.",
             .options = memory_options,
         },
     .schema = "weft.memory/1",
@@ -125,7 +140,7 @@ const struct question memory_question = {
             &memory_answer_types[ROW_PER_SPAN], &memory_answer_types[ROW_PER_CATEGORY],
             &memory_answer_types[ROW_PER_MOMENT], &memory_answer_types[ROW_PER_MODULE],
             &memory_answer_types[ROW_PER_INSTANCE], &memory_answer_types[ROW_PER_FUNCTION], NULL},
-    .prepare = prepare,
+    .arguments = {.keeps_operators = true},
     .answer = answer_memory,
     .write_text = memory_write_text,
     .page_sections = memory_page_sections,

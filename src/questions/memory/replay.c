@@ -242,6 +242,27 @@ struct memory_replay memory_replay_compute(const struct selection *selection, co
     return memory;
 }
 
+struct peak memory_moment(const struct memory_replay *memory, uint32_t device,
+                          uint32_t event_count) {
+    const struct memory_device *own = &memory->devices.items[device];
+    struct peak moment = {.bytes = larger(own->before_bytes, 0), .event_count = event_count};
+    int64_t itemised_bytes = 0;
+    for (uint32_t event = own->first_event; event < event_count;
+         event = memory->steps[event].next) {
+        const struct memory_step *step = &memory->steps[event];
+        moment.bytes = step->live_bytes;
+        moment.at_ns = memory->trace->allocations.items[event].time_ns;
+        if (step->block != NO_INDEX &&
+            block_is_live_at(&memory->blocks.items[step->block], &moment)) {
+            itemised_bytes =
+                add_saturating(itemised_bytes, memory->trace->allocations.items[event].bytes);
+        }
+    }
+    moment.unitemised_bytes =
+        own->before_bytes == UNKNOWN ? UNKNOWN : larger(moment.bytes - itemised_bytes, 0);
+    return moment;
+}
+
 void memory_replay_free(struct memory_replay *memory) {
     array_free(memory->blocks);
     memory_free(memory->steps);

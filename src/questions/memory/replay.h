@@ -53,6 +53,10 @@ struct memory_replay {
 // selected time.
 struct memory_replay memory_replay_compute(const struct selection *selection, const char *device);
 
+// What the device held once that many events had happened, as a peak would give it.
+struct peak memory_moment(const struct memory_replay *memory, uint32_t device,
+                          uint32_t event_count);
+
 // Frees what is as large as the trace, so that it can be replayed for each of many runs.
 void memory_replay_free(struct memory_replay *memory);
 

@@ -46,7 +46,7 @@ struct memory_group {
 // Counts the block in the group with that name, and returns true, if the block is selected. The
 // selection's text is looked for in that name too.
 bool memory_add_to_group(const struct memory_replay *memory, const struct allocated_block *block,
-                         struct text name, struct memory_group *group);
+                         const struct peak *peak, struct text name, struct memory_group *group);
 
 // Those with most at the peak come first.
 struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_span);

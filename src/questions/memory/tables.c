@@ -79,7 +79,7 @@ const struct table_type memory_span_type =
 
 #define OWNED(key, member, ...) NAMED_COLUMN(key, memory_owner_row, member, __VA_ARGS__)
 #define USE(key, use, meaning, heading, dispensable)                                               \
-    OWNED(key, use_bytes[use], meaning, AS_BYTES, HEADED(heading, dispensable))
+    OWNED(key, use_bytes[use], meaning, AS_BYTES, OR_NULL, HEADED(heading, dispensable))
 #define OWNER_COLUMNS(key, meaning)                                                                \
     OWNED("at_peak_bytes", group.at_peak_bytes, "live at the peak", AS_BYTES,                      \
           HEADED("at the peak", 0)),                                                               \
@@ -91,13 +91,14 @@ const struct table_type memory_span_type =
         USE("activation_bytes", USE_ACTIVATION, "what a forward pass made", "activations", 1),     \
         USE("other_bytes", USE_OTHER, "the rest: temporaries, and what cannot be told", "other",   \
             1),                                                                                    \
-        OWNED("at_peak_count", group.at_peak_count, "allocations that were live then", AS_COUNT),  \
-        OWNED("never_freed_bytes", group.never_freed_bytes, "live at the end", AS_BYTES,           \
+        OWNED("at_peak_count", group.at_peak_count, "allocations that were live then", AS_COUNT, OR_NULL),  \
+        OWNED("never_freed_bytes", group.never_freed_bytes, "live at the end", AS_BYTES, OR_NULL,           \
               HEADED("never freed", 3)),                                                           \
-        OWNED("allocated_bytes", group.allocated_bytes, "the sum of the allocations", AS_BYTES,    \
+        OWNED("allocated_bytes", group.allocated_bytes, "the sum of the allocations", AS_BYTES, OR_NULL,    \
               HEADED("allocated", 4)),                                                             \
-        OWNED("allocation_count", group.allocation_count, "of all allocations", AS_COUNT),         \
-        OWNED("device", group.device, "that they are on", AS_TEXT, HEADED("device", 0)),           \
+        OWNED("allocation_count", group.allocation_count, "of all allocations", AS_COUNT, OR_NULL),         \
+        OWNED("itemised", is_itemised, "false for the bytes that have no recorded allocation", AS_FLAG), \
+ OWNED("device", group.device, "that they are on", AS_TEXT, HEADED("device", 0)),           \
         OWNED(key, group.name, meaning, AS_TEXT, OR_NULL),                                         \
         OWNED("label", label, "the same, or words for having none", AS_TEXT, HEADED(key, 0))
 
@@ -199,6 +200,7 @@ static const struct table_type physical_type =
 #define ANSWER_COLUMNS(row_type)                                                                   \
     COLUMN_OF(memory_answer, logical, "from allocations", AS_POINTER(logical_type), OR_NULL),      \
         COLUMN_OF(memory_answer, physical, "from samples", AS_POINTER(physical_type), OR_NULL),    \
+        COLUMN_OF(memory_answer, findings, "of the selected time, on any device", AS_ARRAY(finding_type)), \
         COLUMN_OF(memory_answer, rows, "as --group chooses", AS_TABLE(row_type)),                  \
         OMITTED_ROWS_COLUMN(memory_answer, rows)
 
@@ -207,8 +209,23 @@ static const struct column by_span[] = {ANSWER_COLUMNS(memory_span_type)};
 static const struct column by_category[] = {ANSWER_COLUMNS(memory_category_type)};
 static const struct column by_time[] = {ANSWER_COLUMNS(memory_moment_type)};
 
+#define USES(key, member, meaning) NAMED_COLUMN(key, memory_uses, member, meaning, AS_BYTES)
+
+static const struct column uses_columns[] = {
+    USES("parameter_bytes", bytes[USE_PARAMETER], "parameters and buffers"),
+    USES("gradient_bytes", bytes[USE_GRADIENT], "what outlived the backward pass that made it"),
+    USES("optimizer_bytes", bytes[USE_OPTIMIZER], "what an optimizer kept between steps"),
+    USES("activation_bytes", bytes[USE_ACTIVATION], "what a forward pass made"),
+    USES("other_bytes", bytes[USE_OTHER], "the rest of the recorded allocations"),
+    USES("unknown_bytes", unknown_bytes, "not itemised; any of those uses may have more here"),
+};
+
+static const struct table_type uses_type =
+    TABLE_TYPE(memory_uses, "memory_uses", uses_columns, "what the bytes at the peak were for");
+
 #define OWNER_ANSWER_COLUMNS(owner)                                                                \
-    ANSWER_COLUMNS(memory_owner_types[owner]),                                                     \
+    ANSWER_COLUMNS(memory_owner_types[owner]), \
+ COLUMN_OF(memory_answer, uses, "of all rows, whatever --top leaves out", AS_RECORD(uses_type)),                                                     \
         COLUMN_OF(memory_answer, owners_note, "how to record the owners that the trace lacks",     \
                   AS_WORD, OR_ABSENT)
 

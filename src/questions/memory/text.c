@@ -89,12 +89,19 @@ static void write_owner_notes(const struct terminal *terminal, const struct memo
     if (memory->devices.count > 1) {
         buffer_append(&words, TEXT("The peak is that of all devices together; see --device. "));
     }
-    if (memory->peak.unitemised_bytes > 0) {
+    struct buffer uses = {0};
+    if (memory_say_uses(&result->uses, &uses)) {
+        buffer_printf(&words, "The peak includes %.*s. ", (int)uses.length, uses.bytes);
+    }
+    if (result->uses.inferred_bytes > 0) {
+        buffer_append(&words, TEXT("Parameters from before the recording are known by the size of "
+                                   "their gradients, so frozen ones are missing. "));
+    }
+    if (result->uses.unknown_bytes > 0) {
         buffer_printf(&words,
-                      "Another %s at the peak has no recorded allocation, and so no owner. "
-                      "Parameters and optimizer state are among it, unless the recording began "
-                      "before they were made. ",
-                      units_bytes(memory->peak.unitemised_bytes).text);
+                      "Nothing shows what %s at the peak is for. To itemise that, start recording before "
+                      "the model is made. ",
+                      units_bytes(result->uses.unknown_bytes).text);
     }
     buffer_append(&words, text_of(result->owners_note ? result->owners_note : ""));
     if (words.length > 0) {
@@ -148,10 +155,19 @@ static void write_absence(const struct terminal *terminal, const char *title,
     }
 }
 
+static void write_findings(const struct terminal *terminal, const finding_array *findings) {
+    ARRAY_EACH (const struct finding, finding, *findings) {
+        terminal_wrap(terminal, 0, finding->message);
+        terminal_wrap(terminal, 0, finding->advice);
+        buffer_append_byte(terminal->out, '\n');
+    }
+}
+
 void memory_write_text(const struct answer *answer, const struct terminal *terminal) {
     const struct memory_answer *result = answer->result;
     const struct coverage *coverage = &result->coverage;
     const struct evidence_coverage *samples = &coverage->kinds[EVIDENCE_PHYSICAL_MEMORY];
+    write_findings(terminal, &result->findings);
     if (result->logical) {
         write_logical(terminal, result, answer->request);
     } else {

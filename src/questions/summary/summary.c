@@ -57,6 +57,15 @@ static const char *quote_source_paths(const struct trace *trace) {
     return arguments.bytes;
 }
 
+// A failed allocation matters more than what sets the pace.
+static void lead_with_failure(struct summary *summary) {
+    const struct finding *first = summary->findings.items;
+    if (summary->findings.count > 0 && first->urgency == URGENCY_FAULT &&
+        strcmp(first->code, "out_of_memory") == 0) {
+        summary->headline.sentence = TEXT("The run ran out of memory.");
+    }
+}
+
 struct summary summary_compute(const struct selection *selection, struct summary_options options) {
     const struct trace *trace = selection->trace;
     struct summary summary = {
@@ -101,6 +110,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
     writer.workload = workload_create(&writer);
     summary.headline = summary_judge(&summary, writer.workload);
     summary.findings = summary_diagnose(writer, summary.headline.bound);
+    lead_with_failure(&summary);
     summary.omitted_findings = (int64_t)summary.findings.count;
     ARRAY_KEEP(struct finding, finding, summary.findings,
                options.lists_minor_findings || !finding->is_minor);

@@ -1,8 +1,7 @@
 // Turns one record into the batch's events. This runs on any thread, and sees nothing but the
 // record.
-#include <inttypes.h>
-
 #include "io/json/number.h"
+#include "model/allocators.h"
 #include "model/exchange.h"
 #include "read/trace_event/batch.h"
 
@@ -201,13 +200,9 @@ static string_id name_allocator(struct batch *batch, const struct json_record *r
         return local_intern(&batch->strings,
                             json_text(&record->values[FIELD_DEVICE_NAME], &batch->name_scratch));
     }
-    int64_t type = read_integer(record, FIELD_DEVICE_TYPE);
-    int64_t device = read_integer(record, FIELD_DEVICE_ID);
     batch->name_scratch.length = 0;
-    buffer_printf(&batch->name_scratch, type <= 0 ? "CPU" : "GPU");
-    if (type > 0 && device >= 0) {
-        buffer_printf(&batch->name_scratch, " %" PRId64, device);
-    }
+    allocator_append_name(&batch->name_scratch, read_integer(record, FIELD_DEVICE_TYPE),
+                          read_integer(record, FIELD_DEVICE_ID));
     return local_intern(&batch->strings, buffer_text(&batch->name_scratch));
 }
 

@@ -138,6 +138,9 @@ static enum purpose purpose_of_host_span(const struct label *label, struct text 
     if (purpose != PURPOSE_NONE) {
         return purpose;
     }
+    if (text_is(name, "[OutOfMemory]")) {
+        return PURPOSE_OUT_OF_MEMORY;
+    }
     if (label->kind == SPAN_PLAIN) {
         return text_holds(name, TEXT(".py")) ? purpose_of_frame(name) : PURPOSE_NONE;
     }
