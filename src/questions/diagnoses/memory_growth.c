@@ -18,6 +18,8 @@
 #define LARGE_BYTES 64000
 #define FEWEST_BYTES 4000
 #define LEAST_SHARE 0.01
+// Growth that doubles the peak within a thousand laps goes before the causes of slowness.
+#define LEAST_URGENT_SHARE 0.001
 
 enum {
     FEWEST_RISES = 3,
@@ -291,7 +293,7 @@ static void report(struct finding_writer *writer, struct growth *growth, int64_t
     finding_add_figure(writer, "first_bytes", cell_of_integer(growth->first_bytes));
     finding_add_figure(writer, "last_bytes", cell_of_integer(growth->last_bytes));
     struct finding *finding = finding_add(writer, "memory_growth", RESTS_ON(EVIDENCE_LOGICAL_MEMORY));
-    finding->urgency = URGENCY_FAULT;
+    finding->urgency = share_of(growth->lap_bytes, growth->device->peak.bytes) >= LEAST_URGENT_SHARE ? URGENCY_FAULT : URGENCY_DIAGNOSIS;
     finding->span = growth->span;
     if (growth->span != NO_INDEX) {
         finding->when = interval_of_span(trace, growth->span);

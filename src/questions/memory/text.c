@@ -157,9 +157,9 @@ static void write_absence(const struct terminal *terminal, const char *title,
 
 static void write_findings(const struct terminal *terminal, const finding_array *findings) {
     ARRAY_EACH (const struct finding, finding, *findings) {
+        buffer_append(terminal->out, finding == findings->items ? TEXT("") : TEXT("\n"));
         terminal_wrap(terminal, 0, finding->message);
         terminal_wrap(terminal, 0, finding->advice);
-        buffer_append_byte(terminal->out, '\n');
     }
 }
 
