@@ -69,7 +69,7 @@ function training(extra, { hasSteps = true, ...options } = {}) {
   const run = program({ before: 10 * MB, ...options });
   for (let number = 0; number < 8; number++) {
     const body = () => {
-      const activation = run.tensor("aten::relu", 50 * MB);
+      const activation = run.call("nn.Module: Net_0", () => run.tensor("aten::relu", 50 * MB));
       const gradient = run.tensor("autograd::engine::evaluate_function: MmBackward0", 10 * MB);
       run.free(activation);
       run.range("Optimizer.step#Adam.step", () => number || run.tensor("aten::zeros", 20 * MB));

@@ -25,5 +25,6 @@
 #define DECLARE_CAUSE(name) diagnosis diagnose_##name;
 EACH_CAUSE(DECLARE_CAUSE)
 
-// Both end with NULL. Those in memory need only a writer's trace, selection, arguments and coverage.
+// Both end with NULL. Those in memory need only a writer's trace, selection, arguments and
+// coverage.
 extern diagnosis *const causes[], *const memory_causes[];

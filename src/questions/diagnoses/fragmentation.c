@@ -26,8 +26,8 @@ static bool is_fragmented(const struct shortage *shortage, double least_share) {
            share_of(unused_bytes(shortage), shortage->reserved_bytes) >= least_share;
 }
 
-// The operator whose allocation first had to give memory back to the driver, or NO_INDEX. Frees that
-// the program asks for lie outside operators.
+// The operator whose allocation first had to give memory back to the driver, or NO_INDEX. Frees
+// that the program asks for lie outside operators.
 static uint32_t find_retrying_operator(const struct trace *trace, const struct allocation *event) {
     uint32_t first = trace->tracks.items[event->track].first_span;
     uint32_t after = trace_first_span_from(trace, event->track, event->time_ns + 1);
@@ -81,11 +81,11 @@ static int64_t count_retries(const struct selection *selection, struct shortage 
 
 // The message has begun with a device's name and what befell it.
 static struct finding *report(struct finding_writer *writer, const struct shortage *shortage) {
-    buffer_printf(&writer->message,
-                  " %s of its %s reserved were unused, but in pieces too small for a request of %s.",
-                  units_bytes(unused_bytes(shortage)).text,
-                  units_bytes(shortage->reserved_bytes).text,
-                  units_bytes(shortage->requested_bytes).text);
+    buffer_printf(
+        &writer->message,
+        " %s of its %s reserved were unused, but in pieces too small for a request of %s.",
+        units_bytes(unused_bytes(shortage)).text, units_bytes(shortage->reserved_bytes).text,
+        units_bytes(shortage->requested_bytes).text);
     shortage_say_where(writer, shortage);
     buffer_append(&writer->advice,
                   TEXT("Set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True, or pad inputs to a "
@@ -100,7 +100,8 @@ void diagnose_fragmentation(struct finding_writer *writer) {
     ARRAY_EACH (const struct shortage, failure, failures) {
         if (is_fragmented(failure, LEAST_SHARE_AT_FAILURE)) {
             buffer_append(&writer->message, TEXT("When "));
-            finding_say_name(writer, failure->device.length > 0 ? failure->device : TEXT("the allocator"));
+            finding_say_name(writer,
+                             failure->device.length > 0 ? failure->device : TEXT("the allocator"));
             buffer_append(&writer->message, TEXT(" ran out of memory,"));
             report(writer, failure);
             return;

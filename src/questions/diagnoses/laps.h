@@ -1,5 +1,5 @@
-// The rounds of each file's loop, for comparing one with the next. They are its steps or its frames.
-// A run that marks neither still calls its optimizer, or its model, once a round.
+// The rounds of each file's loop, for comparing one with the next. They are its steps or its
+// frames. A run that marks neither still calls its optimizer, or its model, once a round.
 #pragma once
 
 #include "questions/common/selection.h"

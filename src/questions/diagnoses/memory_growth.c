@@ -114,7 +114,8 @@ static void enter_event(struct survey *survey, const struct course *course, uint
     bool is_freed =
         block->last_event != NO_INDEX && events[block->last_event].time_ns <= course->time.end_ns;
     if (first->time_ns < course->time.start_ns ||
-        (is_freed && lap_at(course, first->time_ns) == lap_at(course, events[block->last_event].time_ns))) {
+        (is_freed &&
+         lap_at(course, first->time_ns) == lap_at(course, events[block->last_event].time_ns))) {
         return;
     }
     struct site *site = find_site(survey, block);
@@ -228,10 +229,11 @@ static struct growth find_growth(struct survey *survey, const struct memory_devi
         return growth;
     }
     if (!laps->may_be_parts) {
-        growth = measure_growth(survey, device,
-                                (struct course){.laps = laps,
-                                                .ends_at_marks = true,
-                                                .time = {time.start_ns, array_last(laps->marks).end_ns}});
+        growth = measure_growth(
+            survey, device,
+            (struct course){.laps = laps,
+                            .ends_at_marks = true,
+                            .time = {time.start_ns, array_last(laps->marks).end_ns}});
     }
     return growth.lap_bytes > 0
                ? growth
@@ -240,15 +242,17 @@ static struct growth find_growth(struct survey *survey, const struct memory_devi
 
 static void advise(struct finding_writer *writer, const struct growth *growth) {
     if (memory_find_operator(writer->trace, growth->span) == NO_INDEX) {
-        buffer_append(&writer->advice, TEXT("Free or reuse these blocks, or bound what holds them."));
+        buffer_append(&writer->advice,
+                      TEXT("Free or reuse these blocks, or bound what holds them."));
         return;
     }
-    buffer_append(&writer->advice,
-                  growth->graph_site_count >= FEWEST_GRAPH_SITES
-                      ? TEXT("A result seems to be kept with its autograd graph, as by total += loss. "
-                             "Keep its .item() or .detach(), or compute it under torch.no_grad().")
-                      : TEXT("Find the list or cache that keeps these tensors. Keep only the numbers "
-                             "that you need, or bound its length."));
+    buffer_append(
+        &writer->advice,
+        growth->graph_site_count >= FEWEST_GRAPH_SITES
+            ? TEXT("A result seems to be kept with its autograd graph, as by total += loss. "
+                   "Keep its .item() or .detach(), or compute it under torch.no_grad().")
+            : TEXT("Find the list or cache that keeps these tensors. Keep only the numbers "
+                   "that you need, or bound its length."));
     if (owners_explain_absence(writer->trace, false, true)) {
         buffer_append(&writer->advice, TEXT(" To name the function, record with with_stack=True."));
     }
@@ -264,7 +268,8 @@ static void say_source(struct finding_writer *writer, struct growth *growth) {
     if (called != NO_INDEX && growth->span_bytes > growth->lap_bytes / 2) {
         struct text name = trace_text(writer->trace, trace_span_label(writer->trace, called)->name);
         if (!text_equal(buffer_text(&writer->where), name)) {
-            buffer_printf(&writer->message, ", %sby ", growth->span_bytes < growth->lap_bytes ? "mostly " : "");
+            buffer_printf(&writer->message, ", %sby ",
+                          growth->span_bytes < growth->lap_bytes ? "mostly " : "");
             finding_say_name(writer, name);
         }
     }
@@ -276,13 +281,15 @@ static void report(struct finding_writer *writer, struct growth *growth, int64_t
     const struct laps *laps = growth->course.laps;
     buffer_append(&writer->message, TEXT("Memory on "));
     finding_say_name(writer, growth->device->device);
-    buffer_printf(&writer->message, " grows by %s with each %s, from %s after the first of %s to %s after the last.",
-                  units_bytes(growth->lap_bytes).text, laps->word,
-                  units_bytes(growth->first_bytes).text, units_count((int64_t)laps->marks.count).text,
-                  units_bytes(growth->last_bytes).text);
+    buffer_printf(
+        &writer->message,
+        " grows by %s with each %s, from %s after the first of %s to %s after the last.",
+        units_bytes(growth->lap_bytes).text, laps->word, units_bytes(growth->first_bytes).text,
+        units_count((int64_t)laps->marks.count).text, units_bytes(growth->last_bytes).text);
     say_source(writer, growth);
     if (device_count > 1) {
-        buffer_printf(&writer->message, " It grows on %s devices in all.", units_count(device_count).text);
+        buffer_printf(&writer->message, " It grows on %s devices in all.",
+                      units_count(device_count).text);
     }
     advise(writer, growth);
     shortage_begin_command(writer, growth->device->device);
@@ -292,8 +299,11 @@ static void report(struct finding_writer *writer, struct growth *growth, int64_t
     finding_add_figure(writer, "step_count", cell_of_integer((int64_t)laps->marks.count));
     finding_add_figure(writer, "first_bytes", cell_of_integer(growth->first_bytes));
     finding_add_figure(writer, "last_bytes", cell_of_integer(growth->last_bytes));
-    struct finding *finding = finding_add(writer, "memory_growth", RESTS_ON(EVIDENCE_LOGICAL_MEMORY));
-    finding->urgency = share_of(growth->lap_bytes, growth->device->peak.bytes) >= LEAST_URGENT_SHARE ? URGENCY_FAULT : URGENCY_DIAGNOSIS;
+    struct finding *finding =
+        finding_add(writer, "memory_growth", RESTS_ON(EVIDENCE_LOGICAL_MEMORY));
+    finding->urgency = share_of(growth->lap_bytes, growth->device->peak.bytes) >= LEAST_URGENT_SHARE
+                           ? URGENCY_FAULT
+                           : URGENCY_DIAGNOSIS;
     finding->span = growth->span;
     if (growth->span != NO_INDEX) {
         finding->when = interval_of_span(trace, growth->span);
@@ -315,8 +325,8 @@ void diagnose_memory_growth(struct finding_writer *writer) {
     int64_t device_count = 0;
     ARRAY_EACH (const struct memory_device, device, memory.devices) {
         uint32_t track = trace->allocations.items[device->first_event].track;
-        struct growth growth =
-            find_growth(&survey, device, &laps[trace_track_process(trace, track)->source], memory.window);
+        struct growth growth = find_growth(
+            &survey, device, &laps[trace_track_process(trace, track)->source], memory.window);
         device_count += growth.lap_bytes > 0;
         fastest = growth.lap_bytes > fastest.lap_bytes ? growth : fastest;
     }

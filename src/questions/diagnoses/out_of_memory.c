@@ -69,7 +69,9 @@ static void say_request(struct finding_writer *writer, const struct shortage *sh
     finding_say_name(writer, device.length > 0 ? device : TEXT("The program"));
     buffer_append(&writer->message, TEXT(" ran out of memory"));
     uint32_t called = memory_find_operator(trace, shortage->span);
-    struct text asker = called == NO_INDEX ? TEXT("the program") : trace_text(trace, trace_span_label(trace, called)->name);
+    struct text asker = called == NO_INDEX
+                            ? TEXT("the program")
+                            : trace_text(trace, trace_span_label(trace, called)->name);
     if (shortage->requested_bytes != UNKNOWN) {
         buffer_append(&writer->message, TEXT(" when "));
         finding_say_name(writer, asker);
@@ -101,7 +103,9 @@ static void say_holders(struct finding_writer *writer, const struct holdings *ho
     for (size_t index = 0; index < count; index++) {
         const struct memory_owner_row *row = &rows[index];
         buffer_printf(&writer->message, "%s%s from ",
-                      index == 0 ? " Live then: " : index + 1 < count ? ", " : " and ",
+                      index == 0          ? " Live then: "
+                      : index + 1 < count ? ", "
+                                          : " and ",
                       units_bytes(row->group.at_peak_bytes).text);
         finding_say_name(writer, row->group.name.bytes ? row->group.name
                                  : row->is_itemised    ? TEXT("outside any span")
@@ -110,21 +114,24 @@ static void say_holders(struct finding_writer *writer, const struct holdings *ho
     }
     struct buffer uses = {0};
     if (memory_say_uses(&holdings->uses, &uses)) {
-        buffer_printf(&writer->message, " The live bytes include %.*s.", (int)uses.length, uses.bytes);
+        buffer_printf(&writer->message, " The live bytes include %.*s.", (int)uses.length,
+                      uses.bytes);
     }
 }
 
 static const char *choose_advice(const struct shortage *shortage, const struct holdings *holdings) {
     const int64_t *bytes = holdings->uses.bytes;
-    int64_t state_bytes =
-        add_saturating(add_saturating(bytes[USE_PARAMETER], bytes[USE_GRADIENT]), bytes[USE_OPTIMIZER]);
+    int64_t state_bytes = add_saturating(add_saturating(bytes[USE_PARAMETER], bytes[USE_GRADIENT]),
+                                         bytes[USE_OPTIMIZER]);
     int64_t most_bytes = larger(larger(state_bytes, holdings->uses.unknown_bytes),
                                 larger(bytes[USE_ACTIVATION], bytes[USE_OTHER]));
     if (shortage->is_survived) {
-        return "The convolution went on with an algorithm that needs less, and may be slower. Leave "
+        return "The convolution went on with an algorithm that needs less, and may be slower. "
+               "Leave "
                "it more room.";
     }
-    if (shortage->allocated_bytes != UNKNOWN && shortage->requested_bytes > shortage->allocated_bytes) {
+    if (shortage->allocated_bytes != UNKNOWN &&
+        shortage->requested_bytes > shortage->allocated_bytes) {
         return "This one request is larger than all that was allocated. Check its size, or do that "
                "work in pieces.";
     }
@@ -141,7 +148,8 @@ static const char *choose_advice(const struct shortage *shortage, const struct h
     return most_bytes == state_bytes
                ? "Shard or offload the model and its optimizer, or keep them in fewer bits."
                : "The largest part was allocated before the recording. If it is the model and its "
-                 "optimizer, shard them or keep them in fewer bits. To see, start recording earlier.";
+                 "optimizer, shard them or keep them in fewer bits. To see, start recording "
+                 "earlier.";
 }
 
 static void add_holdings(struct finding_writer *writer, const struct holdings *holdings) {
@@ -179,7 +187,8 @@ void diagnose_out_of_memory(struct finding_writer *writer) {
     }
     shortage_say_where(writer, &first);
     // The fullest device is only a guess, so the sentence does not blame it.
-    say_request(writer, &first, is_recorded && first.device.length > 0 ? holdings.device : first.device);
+    say_request(writer, &first,
+                is_recorded && first.device.length > 0 ? holdings.device : first.device);
     say_holders(writer, &holdings);
     if (shortages.count > 1) {
         buffer_printf(&writer->message, " In all, %s allocations failed.",
@@ -188,7 +197,8 @@ void diagnose_out_of_memory(struct finding_writer *writer) {
     buffer_append(&writer->advice, text_of(choose_advice(&first, &holdings)));
     if (memory_find_operator(writer->trace, first.span) != NO_INDEX &&
         owners_explain_absence(writer->trace, false, true)) {
-        buffer_append(&writer->advice, TEXT(" To name the functions, record with with_stack=True."));
+        buffer_append(&writer->advice,
+                      TEXT(" To name the functions, record with with_stack=True."));
     }
     shortage_write_command(writer, &first, holdings.device);
     finding_add_figure(writer, "failure_count", cell_of_integer((int64_t)shortages.count));

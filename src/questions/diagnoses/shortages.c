@@ -19,6 +19,9 @@ static int64_t read_figure(const struct trace *trace, const struct instant *inst
 
 // A convolution tries its algorithms in turn, and catches the error of each that needs too much.
 static bool goes_on(const struct trace *trace, const struct instant *instant, uint32_t span) {
+    if (span != NO_INDEX && trace_span_label(trace, span)->work_kind != KIND_CONVOLUTION) {
+        span = trace->spans.parent[span]; // the workspace may be a tensor, made by an operator
+    }
     if (span == NO_INDEX || trace_span_label(trace, span)->work_kind != KIND_CONVOLUTION) {
         return false;
     }

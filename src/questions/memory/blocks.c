@@ -119,7 +119,8 @@ struct table memory_group_blocks(const struct memory_replay *memory, bool is_by_
                                     : block_allocation(memory, block)->category;
         uint32_t index = map_intern(&indices, block->device, name, groups.count);
         array_extend(groups, (size_t)index + 1, (struct memory_group){0});
-        memory_add_to_group(memory, block, &memory->peak, known_text(memory->trace, name), &groups.items[index]);
+        memory_add_to_group(memory, block, &memory->peak, known_text(memory->trace, name),
+                            &groups.items[index]);
     }
     ARRAY_KEEP(struct memory_group, group, groups, group->allocation_count > 0);
     array_sort(groups, holds_more);

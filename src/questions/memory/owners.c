@@ -50,7 +50,8 @@ struct text memory_name_place(const struct trace *trace, struct owner_index *ind
     }
     struct owners owners = owners_of(index, span);
     if (owners.function != EMPTY_STRING || owners.module != EMPTY_STRING) {
-        return owners_text(index, owners.function != EMPTY_STRING ? owners.function : owners.module);
+        return owners_text(index,
+                           owners.function != EMPTY_STRING ? owners.function : owners.module);
     }
     uint32_t called = memory_find_operator(trace, span);
     return trace_text(trace, trace_span_label(trace, called != NO_INDEX ? called : span)->name);
@@ -133,7 +134,8 @@ static void count_parameters(struct owner_tally *tally, const struct allocated_b
     if (use == USE_PARAMETER) {
         count->recorded_bytes = add_saturating(count->recorded_bytes, bytes);
     } else if (use == USE_GRADIENT && is_freed_by_optimizer(tally, block)) {
-        count->pass_bytes = add_saturating(pass_ns == count->pass_ns ? count->pass_bytes : 0, bytes);
+        count->pass_bytes =
+            add_saturating(pass_ns == count->pass_ns ? count->pass_bytes : 0, bytes);
         count->pass_ns = pass_ns;
         count->gradient_bytes = larger(count->gradient_bytes, count->pass_bytes);
     }
@@ -155,11 +157,12 @@ static struct memory_owner_row *find_row(struct owner_tally *tally,
     string_id id =
         tally->owner == MEMORY_BY_PLACE ? strings_intern(&tally->names, name) : ids[tally->owner];
     uint32_t number = map_intern(&tally->row_of_owner, block->device, id, tally->rows.count);
-    array_extend(tally->rows, (size_t)number + 1,
-                 (struct memory_owner_row){.group.name = name.length > 0 ? name : (struct text){0},
-                                           .label = name.length > 0 ? name : text_of(nobody[tally->owner]),
-                                           .device = block->device,
-                                           .is_itemised = true});
+    array_extend(
+        tally->rows, (size_t)number + 1,
+        (struct memory_owner_row){.group.name = name.length > 0 ? name : (struct text){0},
+                                  .label = name.length > 0 ? name : text_of(nobody[tally->owner]),
+                                  .device = block->device,
+                                  .is_itemised = true});
     return &tally->rows.items[number];
 }
 
@@ -225,7 +228,10 @@ memory_owner_rows memory_group_by_owner(const struct memory_replay *memory,
                                         struct owner_index *index, enum memory_owner owner,
                                         const struct peak *peaks) {
     struct owner_tally tally = {
-        .memory = memory, .owner = owner, .index = index, .peaks = peaks,
+        .memory = memory,
+        .owner = owner,
+        .index = index,
+        .peaks = peaks,
         .parameters = memory_allocate(memory->devices.count, sizeof(struct parameter_count))};
     array_extend(tally.next, memory->trace->processes.count,
                  (struct next_phases){.forward_ns = INT64_MAX, .optimizer_ns = INT64_MAX});
@@ -268,7 +274,10 @@ bool memory_say_uses(const struct memory_uses *uses, struct buffer *words) {
     for (enum memory_use use = USE_PARAMETER; use < USE_COUNT; use++) {
         if (uses->bytes[use] > 0) {
             said++;
-            buffer_printf(words, "%s%s of %s", said == 1 ? "" : said < count ? ", " : " and ",
+            buffer_printf(words, "%s%s of %s",
+                          said == 1      ? ""
+                          : said < count ? ", "
+                                         : " and ",
                           units_bytes(uses->bytes[use]).text, names[use]);
         }
     }

@@ -50,7 +50,7 @@ memory_owner_rows memory_group_by_owner(const struct memory_replay *memory,
 
 struct memory_uses {
     int64_t bytes[USE_COUNT];
-    int64_t unknown_bytes; // without a recorded allocation, or any other sign of their use
+    int64_t unknown_bytes;  // without a recorded allocation, or any other sign of their use
     int64_t inferred_bytes; // parameters from before the recording, known by their gradients
 };
 

@@ -40,7 +40,8 @@ static struct table list_rows(const struct memory_replay *memory, const struct r
 
 static struct table list_owners(const struct memory_replay *memory, const struct request *request,
                                 struct memory_uses *uses) {
-    enum memory_owner owner = (enum memory_owner)(request_choice(request, "group") - ROW_PER_MODULE);
+    enum memory_owner owner =
+        (enum memory_owner)(request_choice(request, "group") - ROW_PER_MODULE);
     struct owner_index *index = owners_create(memory->trace);
     memory_owner_rows rows = memory_group_by_owner(memory, index, owner, NULL);
     owners_release(index);
@@ -97,7 +98,9 @@ static bool answer_memory(struct answer *answer, struct error *error) {
         owners_explain_absence(answer->trace, rows == ROW_PER_MODULE || rows == ROW_PER_INSTANCE,
                                rows == ROW_PER_FUNCTION);
     answer->type = &memory_answer_types[rows];
-    answer->main_table = result.rows = rows >= ROW_PER_MODULE ? list_owners(&logical.replay, request, &result.uses) : list_rows(&logical.replay, request);
+    answer->main_table = result.rows = rows >= ROW_PER_MODULE
+                                           ? list_owners(&logical.replay, request, &result.uses)
+                                           : list_rows(&logical.replay, request);
     answer_keep(answer, &result);
     return !device || result.logical || result.physical ||
            error_set(
@@ -130,7 +133,9 @@ const struct question memory_question = {
             .description =
                 "Replays the allocations of each device: its peak, what was live then and which "
                 "span, module or function allocated it, what was never freed, and lifetimes. "
-                "It says if memory ran out, is fragmented or grows with each step. Samples of physical memory are shown apart, and a tensor's shape never counts as an allocation.",
+                "It says if memory ran out, is fragmented or grows with each step. Samples of "
+                "physical memory are shown apart, and a tensor's shape never counts as an "
+                "allocation.",
             .options = memory_options,
         },
     .schema = "weft.memory/1",

@@ -91,14 +91,17 @@ const struct table_type memory_span_type =
         USE("activation_bytes", USE_ACTIVATION, "what a forward pass made", "activations", 1),     \
         USE("other_bytes", USE_OTHER, "the rest: temporaries, and what cannot be told", "other",   \
             1),                                                                                    \
-        OWNED("at_peak_count", group.at_peak_count, "allocations that were live then", AS_COUNT, OR_NULL),  \
-        OWNED("never_freed_bytes", group.never_freed_bytes, "live at the end", AS_BYTES, OR_NULL,           \
+        OWNED("at_peak_count", group.at_peak_count, "allocations that were live then", AS_COUNT,   \
+              OR_NULL),                                                                            \
+        OWNED("never_freed_bytes", group.never_freed_bytes, "live at the end", AS_BYTES, OR_NULL,  \
               HEADED("never freed", 3)),                                                           \
-        OWNED("allocated_bytes", group.allocated_bytes, "the sum of the allocations", AS_BYTES, OR_NULL,    \
-              HEADED("allocated", 4)),                                                             \
-        OWNED("allocation_count", group.allocation_count, "of all allocations", AS_COUNT, OR_NULL),         \
-        OWNED("itemised", is_itemised, "false for the bytes that have no recorded allocation", AS_FLAG), \
- OWNED("device", group.device, "that they are on", AS_TEXT, HEADED("device", 0)),           \
+        OWNED("allocated_bytes", group.allocated_bytes, "the sum of the allocations", AS_BYTES,    \
+              OR_NULL, HEADED("allocated", 4)),                                                    \
+        OWNED("allocation_count", group.allocation_count, "of all allocations", AS_COUNT,          \
+              OR_NULL),                                                                            \
+        OWNED("itemised", is_itemised, "false for the bytes that have no recorded allocation",     \
+              AS_FLAG),                                                                            \
+        OWNED("device", group.device, "that they are on", AS_TEXT, HEADED("device", 0)),           \
         OWNED(key, group.name, meaning, AS_TEXT, OR_NULL),                                         \
         OWNED("label", label, "the same, or words for having none", AS_TEXT, HEADED(key, 0))
 
@@ -200,7 +203,8 @@ static const struct table_type physical_type =
 #define ANSWER_COLUMNS(row_type)                                                                   \
     COLUMN_OF(memory_answer, logical, "from allocations", AS_POINTER(logical_type), OR_NULL),      \
         COLUMN_OF(memory_answer, physical, "from samples", AS_POINTER(physical_type), OR_NULL),    \
-        COLUMN_OF(memory_answer, findings, "of the selected time, on any device", AS_ARRAY(finding_type)), \
+        COLUMN_OF(memory_answer, findings, "of the selected time, on any device",                  \
+                  AS_ARRAY(finding_type)),                                                         \
         COLUMN_OF(memory_answer, rows, "as --group chooses", AS_TABLE(row_type)),                  \
         OMITTED_ROWS_COLUMN(memory_answer, rows)
 
@@ -224,8 +228,9 @@ static const struct table_type uses_type =
     TABLE_TYPE(memory_uses, "memory_uses", uses_columns, "what the bytes at the peak were for");
 
 #define OWNER_ANSWER_COLUMNS(owner)                                                                \
-    ANSWER_COLUMNS(memory_owner_types[owner]), \
- COLUMN_OF(memory_answer, uses, "of all rows, whatever --top leaves out", AS_RECORD(uses_type)),                                                     \
+    ANSWER_COLUMNS(memory_owner_types[owner]),                                                     \
+        COLUMN_OF(memory_answer, uses, "of all rows, whatever --top leaves out",                   \
+                  AS_RECORD(uses_type)),                                                           \
         COLUMN_OF(memory_answer, owners_note, "how to record the owners that the trace lacks",     \
                   AS_WORD, OR_ABSENT)
 

@@ -98,10 +98,11 @@ static void write_owner_notes(const struct terminal *terminal, const struct memo
                                    "their gradients, so frozen ones are missing. "));
     }
     if (result->uses.unknown_bytes > 0) {
-        buffer_printf(&words,
-                      "Nothing shows what %s at the peak is for. To itemise that, start recording before "
-                      "the model is made. ",
-                      units_bytes(result->uses.unknown_bytes).text);
+        buffer_printf(
+            &words,
+            "Nothing shows what %s at the peak is for. To itemise that, start recording before "
+            "the model is made. ",
+            units_bytes(result->uses.unknown_bytes).text);
     }
     buffer_append(&words, text_of(result->owners_note ? result->owners_note : ""));
     if (words.length > 0) {

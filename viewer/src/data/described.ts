@@ -1125,6 +1125,8 @@ export interface Memory {
   logical: LogicalMemory | null;
   /** from samples */
   physical: PhysicalMemory | null;
+  /** of the selected time, on any device */
+  findings: Finding[];
   /** as --group chooses */
   rows: MemoryBlock[];
   /** rows left out by --top */
@@ -1301,6 +1303,8 @@ export interface MemoryBySpan {
   logical: LogicalMemory | null;
   /** from samples */
   physical: PhysicalMemory | null;
+  /** of the selected time, on any device */
+  findings: Finding[];
   /** as --group chooses */
   rows: MemorySpan[];
   /** rows left out by --top */
@@ -1331,6 +1335,8 @@ export interface MemoryByCategory {
   logical: LogicalMemory | null;
   /** from samples */
   physical: PhysicalMemory | null;
+  /** of the selected time, on any device */
+  findings: Finding[];
   /** as --group chooses */
   rows: MemoryCategory[];
   /** rows left out by --top */
@@ -1343,6 +1349,8 @@ export interface MemoryByTime {
   logical: LogicalMemory | null;
   /** from samples */
   physical: PhysicalMemory | null;
+  /** of the selected time, on any device */
+  findings: Finding[];
   /** as --group chooses */
   rows: MemoryMoment[];
   /** rows left out by --top */
@@ -1369,10 +1377,14 @@ export interface MemoryByModule {
   logical: LogicalMemory | null;
   /** from samples */
   physical: PhysicalMemory | null;
+  /** of the selected time, on any device */
+  findings: Finding[];
   /** as --group chooses */
   rows: MemoryModule[];
   /** rows left out by --top */
   omitted_rows: number;
+  /** of all rows, whatever --top leaves out */
+  uses: MemoryUses;
   /** how to record the owners that the trace lacks */
   owners_note?: string;
 }
@@ -1382,23 +1394,25 @@ export interface MemoryModule {
   /** live at the peak */
   at_peak_bytes: number;
   /** of that, parameters and buffers */
-  parameter_bytes: number;
+  parameter_bytes: number | null;
   /** what outlived the backward pass that made it */
-  gradient_bytes: number;
+  gradient_bytes: number | null;
   /** what an optimizer kept between steps */
-  optimizer_bytes: number;
+  optimizer_bytes: number | null;
   /** what a forward pass made */
-  activation_bytes: number;
+  activation_bytes: number | null;
   /** the rest: temporaries, and what cannot be told */
-  other_bytes: number;
+  other_bytes: number | null;
   /** allocations that were live then */
-  at_peak_count: number;
+  at_peak_count: number | null;
   /** live at the end */
-  never_freed_bytes: number;
+  never_freed_bytes: number | null;
   /** the sum of the allocations */
-  allocated_bytes: number;
+  allocated_bytes: number | null;
   /** of all allocations */
-  allocation_count: number;
+  allocation_count: number | null;
+  /** false for the bytes that have no recorded allocation */
+  itemised: boolean;
   /** that they are on */
   device: string;
   /** its class */
@@ -1407,16 +1421,36 @@ export interface MemoryModule {
   label: string;
 }
 
+/** what the bytes at the peak were for */
+export interface MemoryUses {
+  /** parameters and buffers */
+  parameter_bytes: number;
+  /** what outlived the backward pass that made it */
+  gradient_bytes: number;
+  /** what an optimizer kept between steps */
+  optimizer_bytes: number;
+  /** what a forward pass made */
+  activation_bytes: number;
+  /** the rest of the recorded allocations */
+  other_bytes: number;
+  /** not itemised; any of those uses may have more here */
+  unknown_bytes: number;
+}
+
 /** with --group instance */
 export interface MemoryByInstance {
   /** from allocations */
   logical: LogicalMemory | null;
   /** from samples */
   physical: PhysicalMemory | null;
+  /** of the selected time, on any device */
+  findings: Finding[];
   /** as --group chooses */
   rows: MemoryInstance[];
   /** rows left out by --top */
   omitted_rows: number;
+  /** of all rows, whatever --top leaves out */
+  uses: MemoryUses;
   /** how to record the owners that the trace lacks */
   owners_note?: string;
 }
@@ -1426,23 +1460,25 @@ export interface MemoryInstance {
   /** live at the peak */
   at_peak_bytes: number;
   /** of that, parameters and buffers */
-  parameter_bytes: number;
+  parameter_bytes: number | null;
   /** what outlived the backward pass that made it */
-  gradient_bytes: number;
+  gradient_bytes: number | null;
   /** what an optimizer kept between steps */
-  optimizer_bytes: number;
+  optimizer_bytes: number | null;
   /** what a forward pass made */
-  activation_bytes: number;
+  activation_bytes: number | null;
   /** the rest: temporaries, and what cannot be told */
-  other_bytes: number;
+  other_bytes: number | null;
   /** allocations that were live then */
-  at_peak_count: number;
+  at_peak_count: number | null;
   /** live at the end */
-  never_freed_bytes: number;
+  never_freed_bytes: number | null;
   /** the sum of the allocations */
-  allocated_bytes: number;
+  allocated_bytes: number | null;
   /** of all allocations */
-  allocation_count: number;
+  allocation_count: number | null;
+  /** false for the bytes that have no recorded allocation */
+  itemised: boolean;
   /** that they are on */
   device: string;
   /** its place in the model */
@@ -1457,10 +1493,14 @@ export interface MemoryByFunction {
   logical: LogicalMemory | null;
   /** from samples */
   physical: PhysicalMemory | null;
+  /** of the selected time, on any device */
+  findings: Finding[];
   /** as --group chooses */
   rows: MemoryFunction[];
   /** rows left out by --top */
   omitted_rows: number;
+  /** of all rows, whatever --top leaves out */
+  uses: MemoryUses;
   /** how to record the owners that the trace lacks */
   owners_note?: string;
 }
@@ -1470,23 +1510,25 @@ export interface MemoryFunction {
   /** live at the peak */
   at_peak_bytes: number;
   /** of that, parameters and buffers */
-  parameter_bytes: number;
+  parameter_bytes: number | null;
   /** what outlived the backward pass that made it */
-  gradient_bytes: number;
+  gradient_bytes: number | null;
   /** what an optimizer kept between steps */
-  optimizer_bytes: number;
+  optimizer_bytes: number | null;
   /** what a forward pass made */
-  activation_bytes: number;
+  activation_bytes: number | null;
   /** the rest: temporaries, and what cannot be told */
-  other_bytes: number;
+  other_bytes: number | null;
   /** allocations that were live then */
-  at_peak_count: number;
+  at_peak_count: number | null;
   /** live at the end */
-  never_freed_bytes: number;
+  never_freed_bytes: number | null;
   /** the sum of the allocations */
-  allocated_bytes: number;
+  allocated_bytes: number | null;
   /** of all allocations */
-  allocation_count: number;
+  allocation_count: number | null;
+  /** false for the bytes that have no recorded allocation */
+  itemised: boolean;
   /** that they are on */
   device: string;
   /** its file, first line and name */
