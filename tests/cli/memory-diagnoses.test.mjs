@@ -115,6 +115,31 @@ test("a failed allocation leads the summary, with its size and whose bytes were 
   ]);
 });
 
+test("what the loop keeps is blamed before larger activations, if it would have made room", () => {
+  const advice = (requested) => {
+    const run = program({ before: 100 * MB, reserved: 710 * MB });
+    const forward = (body) => run.call("nn.Module: Net_0", body);
+    const activate = () => run.tensor("aten::relu", 400 * MB);
+    run.call("train.py(1): main", () => {
+      for (let number = 0; number < 2; number++) {
+        run.free(run.call("net.py(5): forward", () => forward(activate)));
+        run.tensor("aten::empty", 100 * MB);
+      }
+      run.call("net.py(5): forward", () =>
+        forward(() => {
+          const activation = activate();
+          run.operator("aten::mm", () => run.fail(requested));
+          run.free(activation);
+        }),
+      );
+      run.operator("autograd::engine::evaluate_function: MmBackward0");
+    });
+    return findingsOf(run.events)[0].advice;
+  };
+  assert.match(advice(150 * MB), /^200 MB from train\.py\(1\): main is never freed/);
+  assert.match(advice(250 * MB), /^Use a smaller batch/);
+});
+
 test("a failure without figures or allocations is reported, and nothing is made up", () => {
   const [only] = findingsOf([span("main", 0, 100), event("i", "[OutOfMemory]", 50)]);
   assert.equal(only.message, "The program ran out of memory in main.");
@@ -168,6 +193,17 @@ test("what each step keeps is measured without the optimizer's state, and named"
     last_bytes: 46 * MB,
   });
   assert.match(first.message, /train\.py\(9\): log, by aten::clone\.$/);
+});
+
+test("three steps are enough to show growth, and two are not", () => {
+  const codes = (count) => {
+    const run = program({ before: 10 * MB });
+    for (let number = 0; number < count; number++) {
+      run.step(number, () => keepsCopy(run));
+    }
+    return findingsOf(run.events).map(({ code }) => code);
+  };
+  assert.deepEqual([codes(2), codes(3)], [[], ["memory_growth"]]);
 });
 
 test("without steps, the optimizer's calls are compared", () => {

@@ -1,4 +1,5 @@
 // An allocation failed. What was asked for, who asked, and whose bytes were live?
+#include "base/display.h"
 #include "base/search.h"
 #include "questions/common/absent_owners.h"
 #include "questions/diagnoses/diagnoses.h"
@@ -7,6 +8,8 @@
 
 // Of the live bytes. A smaller holder is not named.
 #define LEAST_SHARE 0.05
+// Of the live bytes too. docs/diagnoses.md states it.
+#define LEAST_KEPT_SHARE 0.15
 
 enum {
     MOST_HOLDERS = 3,
@@ -119,6 +122,28 @@ static void say_holders(struct finding_writer *writer, const struct holdings *ho
     }
 }
 
+// Activations may be the largest use, and yet would have fitted but for what the program keeps.
+static bool blame_keeper(struct finding_writer *writer, const struct shortage *shortage,
+                         const struct holdings *holdings) {
+    if (shortage->is_survived || shortage->requested_bytes == UNKNOWN) {
+        return false;
+    }
+    ARRAY_EACH (const struct memory_owner_row, row, holdings->rows) {
+        int64_t kept_bytes = smaller(row->use_bytes[USE_OTHER], row->group.never_freed_bytes);
+        if (row->group.name.bytes && kept_bytes >= shortage->requested_bytes &&
+            kept_bytes > row->group.at_peak_bytes / 2 &&
+            share_of(kept_bytes, holdings->moment.bytes) >= LEAST_KEPT_SHARE) {
+            buffer_printf(&writer->advice, "%s from ", units_bytes(kept_bytes).text);
+            display_append(&writer->advice, row->group.name, MEMORY_PLACE_WIDTH);
+            buffer_append(&writer->advice,
+                          TEXT(" is never freed, and would have made room. Find what keeps it, and "
+                               "free it or store it elsewhere."));
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *choose_advice(const struct shortage *shortage, const struct holdings *holdings) {
     const int64_t *bytes = holdings->uses.bytes;
     int64_t state_bytes = add_saturating(add_saturating(bytes[USE_PARAMETER], bytes[USE_GRADIENT]),
@@ -194,7 +219,9 @@ void diagnose_out_of_memory(struct finding_writer *writer) {
         buffer_printf(&writer->message, " In all, %s allocations failed.",
                       units_count((int64_t)shortages.count).text);
     }
-    buffer_append(&writer->advice, text_of(choose_advice(&first, &holdings)));
+    if (!blame_keeper(writer, &first, &holdings)) {
+        buffer_append(&writer->advice, text_of(choose_advice(&first, &holdings)));
+    }
     if (memory_find_operator(writer->trace, first.span) != NO_INDEX &&
         owners_explain_absence(writer->trace, false, true)) {
         buffer_append(&writer->advice,
