@@ -54,7 +54,7 @@ struct growth {
     int64_t span_bytes, graph_site_count;
 };
 
-struct survey {
+struct growth_survey {
     const struct memory_replay *memory;
     struct owner_index *index; // NULL until it is needed
     bool is_training;
@@ -87,7 +87,7 @@ static void close_balance(struct site *site) {
     site->open_bytes = site->open_blocks = 0;
 }
 
-static struct site *find_site(struct survey *survey, const struct allocated_block *block) {
+static struct site *find_site(struct growth_survey *survey, const struct allocated_block *block) {
     const struct trace *trace = survey->memory->trace;
     uint64_t place = 0;
     uint32_t label = NO_INDEX;
@@ -106,7 +106,7 @@ static struct site *find_site(struct survey *survey, const struct allocated_bloc
     return &survey->sites.items[number];
 }
 
-static void enter_event(struct survey *survey, const struct course *course, uint32_t event) {
+static void enter_event(struct growth_survey *survey, const struct course *course, uint32_t event) {
     const struct memory_replay *memory = survey->memory;
     const struct allocation *events = memory->trace->allocations.items;
     const struct allocated_block *block = &memory->blocks.items[memory->steps[event].block];
@@ -145,7 +145,7 @@ static bool keeps_growing(const struct site *site, int64_t lap_count, bool is_tr
     return lasts && share_of(site->bytes, site->risen_bytes) >= 0.75 && (piles_up || swells);
 }
 
-static void add_site(struct survey *survey, const struct site *site, struct growth *growth) {
+static void add_site(struct growth_survey *survey, const struct site *site, struct growth *growth) {
     int64_t bytes = site->bytes / (site->last_rise - site->first_rise);
     growth->lap_bytes = add_saturating(growth->lap_bytes, bytes);
     places_add(&growth->places, memory_name_place(survey->memory->trace, survey->index, site->span),
@@ -192,7 +192,7 @@ static bool is_much(const struct memory_device *device, int64_t bytes) {
 }
 
 // Its `lap_bytes` are 0 if there is none to speak of.
-static struct growth measure_growth(struct survey *survey, const struct memory_device *device,
+static struct growth measure_growth(struct growth_survey *survey, const struct memory_device *device,
                                     struct course course) {
     const struct memory_replay *memory = survey->memory;
     struct growth growth = {.device = device, .course = course, .span = NO_INDEX};
@@ -222,7 +222,7 @@ static struct growth measure_growth(struct survey *survey, const struct memory_d
     return growth;
 }
 
-static struct growth find_growth(struct survey *survey, const struct memory_device *device,
+static struct growth find_growth(struct growth_survey *survey, const struct memory_device *device,
                                  const struct laps *laps, struct interval time) {
     struct growth growth = {0};
     if (laps->marks.count < FEWEST_RISES) {
@@ -317,7 +317,7 @@ void diagnose_memory_growth(struct finding_writer *writer) {
     }
     const struct laps *laps = laps_find(writer->selection);
     struct memory_replay memory = memory_replay_compute(writer->selection, NULL);
-    struct survey survey = {.memory = &memory};
+    struct growth_survey survey = {.memory = &memory};
     ARRAY_EACH (const struct label, label, trace->labels) {
         survey.is_training |= label->phase == PHASE_BACKWARD;
     }

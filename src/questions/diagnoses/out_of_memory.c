@@ -16,7 +16,7 @@ enum {
 };
 
 // What was live on the device that ran out.
-struct holdings {
+struct live_bytes {
     struct text device; // as `weft memory` names it; empty if none of its allocations was recorded
     struct peak moment;
     memory_owner_rows rows;
@@ -48,10 +48,10 @@ static uint32_t find_device(const struct memory_replay *memory, const struct sho
     return found;
 }
 
-static struct holdings find_holdings(const struct trace *trace, const struct shortage *shortage) {
+static struct live_bytes find_holdings(const struct trace *trace, const struct shortage *shortage) {
     struct selection everything = selection_of_everything(trace);
     struct memory_replay memory = memory_replay_compute(&everything, NULL);
-    struct holdings holdings = {.device = TEXT("")};
+    struct live_bytes holdings = {.device = TEXT("")};
     uint32_t device = find_device(&memory, shortage, &holdings.moment);
     if (device != NO_INDEX) {
         struct peak *moments = memory_allocate(memory.devices.count, sizeof *moments);
@@ -96,7 +96,7 @@ static void say_request(struct finding_writer *writer, const struct shortage *sh
     buffer_append_byte(&writer->message, '.');
 }
 
-static void say_holders(struct finding_writer *writer, const struct holdings *holdings) {
+static void say_holders(struct finding_writer *writer, const struct live_bytes *holdings) {
     const struct memory_owner_row *rows = holdings->rows.items;
     size_t count = 0;
     while (count < holdings->rows.count && count < MOST_HOLDERS &&
@@ -124,7 +124,7 @@ static void say_holders(struct finding_writer *writer, const struct holdings *ho
 
 // Activations may be the largest use, and yet would have fitted but for what the program keeps.
 static bool blame_keeper(struct finding_writer *writer, const struct shortage *shortage,
-                         const struct holdings *holdings) {
+                         const struct live_bytes *holdings) {
     if (shortage->is_survived || shortage->requested_bytes == UNKNOWN) {
         return false;
     }
@@ -144,7 +144,7 @@ static bool blame_keeper(struct finding_writer *writer, const struct shortage *s
     return false;
 }
 
-static const char *choose_advice(const struct shortage *shortage, const struct holdings *holdings) {
+static const char *choose_advice(const struct shortage *shortage, const struct live_bytes *holdings) {
     const int64_t *bytes = holdings->uses.bytes;
     int64_t state_bytes = add_saturating(add_saturating(bytes[USE_PARAMETER], bytes[USE_GRADIENT]),
                                          bytes[USE_OPTIMIZER]);
@@ -177,7 +177,7 @@ static const char *choose_advice(const struct shortage *shortage, const struct h
                  "earlier.";
 }
 
-static void add_holdings(struct finding_writer *writer, const struct holdings *holdings) {
+static void add_holdings(struct finding_writer *writer, const struct live_bytes *holdings) {
     static const char *const keys[] = {[USE_OTHER] = "other_bytes",
                                        [USE_PARAMETER] = "parameter_bytes",
                                        [USE_GRADIENT] = "gradient_bytes",
@@ -205,7 +205,7 @@ void diagnose_out_of_memory(struct finding_writer *writer) {
         return;
     }
     struct shortage first = shortages.items[0];
-    struct holdings holdings = find_holdings(writer->trace, &first);
+    struct live_bytes holdings = find_holdings(writer->trace, &first);
     bool is_recorded = holdings.device.length > 0;
     if (is_recorded && first.allocated_bytes == UNKNOWN) {
         first.allocated_bytes = holdings.moment.bytes;
