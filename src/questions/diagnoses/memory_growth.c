@@ -192,8 +192,8 @@ static bool is_much(const struct memory_device *device, int64_t bytes) {
 }
 
 // Its `lap_bytes` are 0 if there is none to speak of.
-static struct growth measure_growth(struct growth_survey *survey, const struct memory_device *device,
-                                    struct course course) {
+static struct growth measure_growth(struct growth_survey *survey,
+                                    const struct memory_device *device, struct course course) {
     const struct memory_replay *memory = survey->memory;
     struct growth growth = {.device = device, .course = course, .span = NO_INDEX};
     int64_t lap_count = (int64_t)course.laps->marks.count;

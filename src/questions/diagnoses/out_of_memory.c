@@ -144,7 +144,8 @@ static bool blame_keeper(struct finding_writer *writer, const struct shortage *s
     return false;
 }
 
-static const char *choose_advice(const struct shortage *shortage, const struct live_bytes *holdings) {
+static const char *choose_advice(const struct shortage *shortage,
+                                 const struct live_bytes *holdings) {
     const int64_t *bytes = holdings->uses.bytes;
     int64_t state_bytes = add_saturating(add_saturating(bytes[USE_PARAMETER], bytes[USE_GRADIENT]),
                                          bytes[USE_OPTIMIZER]);
@@ -233,5 +234,5 @@ void diagnose_out_of_memory(struct finding_writer *writer) {
         finding_add_figure(writer, "device", cell_of_text(holdings.device));
         add_holdings(writer, &holdings);
     }
-    shortage_add_finding(writer, "out_of_memory", &first);
+    shortage_add_finding(writer, CODE_OUT_OF_MEMORY, &first);
 }

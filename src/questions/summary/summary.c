@@ -1,4 +1,5 @@
 #include "questions/summary/summary.h"
+#include "questions/diagnoses/shortages.h"
 
 #include "base/display.h"
 #include "io/folder.h"
@@ -61,7 +62,7 @@ static const char *quote_source_paths(const struct trace *trace) {
 static void lead_with_failure(struct summary *summary) {
     const struct finding *first = summary->findings.items;
     if (summary->findings.count > 0 && first->urgency == URGENCY_FAULT &&
-        strcmp(first->code, "out_of_memory") == 0) {
+        strcmp(first->code, CODE_OUT_OF_MEMORY) == 0) {
         summary->headline.sentence = TEXT("The run ran out of memory.");
     }
 }
