@@ -1,8 +1,8 @@
 #include "questions/summary/summary.h"
-#include "questions/diagnoses/shortages.h"
 
 #include "base/display.h"
 #include "io/folder.h"
+#include "questions/diagnoses/shortages.h"
 #include "questions/diagnoses/workload.h"
 
 // The one file's name, or else the folder that holds them all.
