@@ -1,6 +1,24 @@
 
 #include "questions/check/ranges.h"
 
+#define MOST_FRAYED_SHARE 0.01
+
+// Any recording of a running program cuts a few spans at its two ends.
+static bool is_only_frayed(const struct trace *trace, issue_array found) {
+    for (size_t index = 0; index < found.count; index++) {
+        const struct issue_type *type = found.items[index].type;
+        bool is_edge = type == &issue_types[ISSUE_UNCLOSED_SPAN] ||
+                       type == &issue_types[ISSUE_UNMATCHED_END];
+        if (is_edge ? share_of(found.items[index].tally.count, trace->spans.count) >
+                          MOST_FRAYED_SHARE
+                    : type->severity != SEVERITY_NOTE ||
+                          type == &issue_types[ISSUE_KERNEL_ENCLOSES_KERNEL]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void find_damage(struct finding_writer *writer) {
     issue_array found = health_list(&writer->trace->health);
     const struct issue_type *gravest = found.count > 0 ? found.items[0].type : NULL;
@@ -13,7 +31,8 @@ void find_damage(struct finding_writer *writer) {
         buffer_append(&writer->advice, text_of(gravest->remedy));
         finding_add_figure(writer, "issue", cell_of_word(gravest->code));
         finding_add_figure(writer, "count", cell_of_integer(found.items[0].tally.count));
-        finding_add(writer, "damaged_trace", 0)->urgency = URGENCY_FAULT;
+        finding_add(writer, "damaged_trace", 0)->urgency =
+            is_only_frayed(writer->trace, found) ? URGENCY_MINOR : URGENCY_FAULT;
     }
 }
 

@@ -6,6 +6,7 @@
 // What PyTorch's profiler adds for one span. A call into the runtime is taken to cost as much as an
 // operator. They vary with the processor, so no more than a share of any use is put down to them.
 #define OPERATOR_OVERHEAD_NS 1500
+#define SHAPED_OPERATOR_OVERHEAD_NS 2400
 #define FRAME_OVERHEAD_NS 500
 #define MOST_OVERHEAD_SHARE 0.6
 
@@ -33,6 +34,9 @@ static int64_t overhead_of(const struct host_time *host, size_t part) {
     if (!label || item->kind == PART_WORK ||
         item->start_ns != host->trace->spans.start_ns[item->span]) {
         return 0;
+    }
+    if (label->kind == SPAN_OPERATOR && host->trace->sources.items[0].has_tensor_shapes) {
+        return SHAPED_OPERATOR_OVERHEAD_NS;
     }
     return label->kind == SPAN_OPERATOR || label->kind == SPAN_RUNTIME_CALL ? OPERATOR_OVERHEAD_NS
            : label->traits & (TRAIT_PYTHON_FRAME | TRAIT_MODULE)            ? FRAME_OVERHEAD_NS

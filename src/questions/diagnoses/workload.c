@@ -1,6 +1,6 @@
 #include "questions/diagnoses/workload.h"
 
-#include "base/display.h"
+#include "base/readable.h"
 #include "base/sort.h"
 #include "model/purposes.h"
 #include "questions/diagnoses/host_time.h"
@@ -272,7 +272,7 @@ bool places_say(struct places *places, struct buffer *words) {
     }
     for (size_t index = 0; index < count; index++) {
         buffer_append(words, text_of(index == 0 ? "" : index + 1 < count ? ", " : " and "));
-        display_append(words, all[index].name, PLACE_WIDTH);
+        readable_append(words, all[index].name, PLACE_WIDTH);
     }
     return count > 0;
 }

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "questions/common/steps.h"
 #include "questions/common/sums.h"
+#include "read/vocabulary/vocabulary.h"
 
 struct busy_tally {
     int64_t start_ns; // UNKNOWN before the first work
@@ -267,4 +268,9 @@ void devices_free(struct devices *devices) {
     array_free(devices->steps);
     array_free(devices->gaps);
     array_free(devices->activities);
+}
+
+const char *devices_noun(const struct devices *devices) {
+    return vocabulary_device_noun(devices->devices.count > 0 ? devices->devices.items->device
+                                                             : TEXT(""));
 }

@@ -71,4 +71,7 @@ extern const struct table_type device_time_type, device_step_type, device_gap_ty
 
 struct devices devices_compute(const struct gpu_scope *scope, size_t gap_limit);
 
+// What a sentence calls them: "GPU", or another kind of device, such as "TPU".
+const char *devices_noun(const struct devices *devices);
+
 void devices_free(struct devices *devices);

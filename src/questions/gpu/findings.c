@@ -11,7 +11,11 @@ static bool idles_at_ends(const struct device_time *device) {
     return device->steps.outside_ns > device->time.idle_ns;
 }
 
+// A device that its steps keep busy loses nothing by resting between them.
 static double idle_share(const struct device_time *device) {
+    if (device->steps.busy_share > 1 - LEAST_LOST_SHARE) {
+        return 0;
+    }
     return idles_at_ends(device) ? share_of(device->steps.outside_ns, device->steps.length_ns)
                                  : 1 - device->time.busy_share;
 }
@@ -40,7 +44,6 @@ void finding_repeat_gpu_options(struct finding_writer *writer) {
 }
 
 static void suggest_gpu_command(struct finding_writer *writer) {
-
     finding_begin_command(writer, "gpu");
     finding_repeat_filter(writer);
     finding_repeat_gpu_options(writer);
@@ -69,7 +72,7 @@ void find_idle_device(struct finding_writer *writer) {
     if (!device || (lacks_work && idle_main_cause(device->idle_cause_ns) == IDLE_UNKNOWN)) {
         return;
     }
-    if (findings_best_gain_share(writer) >= idle_share(device) / 2) {
+    if (findings_best_gain_share(writer) >= idle_share(device) / 3) {
         return;
     }
     finding_say_name(writer, device->device);

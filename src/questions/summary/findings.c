@@ -18,20 +18,21 @@
 // These look for time that no cause explains. Of equal urgency, they keep this order.
 static diagnosis *const symptoms[] = {
     find_damage,      find_bad_frames, find_unhealthy_values, find_unmatched_ranges,
-    find_idle_device, find_slow_step,  find_wave_limits,
+    find_stall, find_idle_device, find_slow_step,  find_wave_limits,
 };
 
 // These only read out a table, which is of little use beside a cause.
 static diagnosis *const remarks[] = {
-    find_host_waits, find_hot_spots, find_outlier, find_largest_total, find_memory_peak,
+    find_device_hot_spot, find_host_waits, find_host_hot_spot, find_outlier, find_largest_total, find_memory_peak,
 };
 
 ORDER_BY(is_more_pressing, finding, RISING(urgency) FALLING(saving_ns))
 
 // Time on the side that waits for the other costs the run nothing.
-static bool is_beside_the_point(const struct finding *remark, enum bound bound) {
+// Outside a loop, the host's start-up may matter even so.
+static bool is_beside_the_point(const struct finding *remark, enum bound bound, bool is_loop) {
     return (remark->side == SIDE_DEVICE && bound == BOUND_HOST) ||
-           (remark->side == SIDE_HOST && (bound == BOUND_DEVICE || bound == BOUND_COMMUNICATION));
+           (remark->side == SIDE_HOST && is_loop && (bound == BOUND_DEVICE || bound == BOUND_COMMUNICATION));
 }
 
 static void mark_minor(finding_array *findings) {
@@ -58,7 +59,7 @@ finding_array summary_diagnose(struct finding_writer writer, enum bound bound) {
     bool is_loop = writer.steps->count > 0 && writer.devices->devices.count > 0;
     for (size_t index = first_remark; index < writer.findings.count; index++) {
         struct finding *remark = &writer.findings.items[index];
-        if (has_cause || (is_loop && is_beside_the_point(remark, bound))) {
+        if (has_cause || is_beside_the_point(remark, bound, is_loop)) {
             remark->urgency = URGENCY_MINOR;
         }
     }

@@ -53,15 +53,16 @@ static struct headline judge_path(const struct summary *summary, const struct wo
                         "recorded work explains.",
                         units_share(waiting).text, whole)};
     }
+    const char *noun = devices_noun(&summary->gpu);
     if (host >= LEAST_DECIDING_SHARE * (1 - waiting)) {
         return (struct headline){
             BOUND_HOST,
-            text_printf("The host sets the pace: the GPU has work for only %s of %s.",
+            text_printf("The host sets the pace: the %s has work for %s of %s.", noun,
                         units_share(share_of(workload->busy_ns, workload->step_ns)).text, whole)};
     }
     if (device >= LEAST_DECIDING_SHARE * (1 - waiting)) {
         return (struct headline){BOUND_DEVICE,
-                                 text_printf("The GPU sets the pace: its work makes up %s of %s.",
+                                 text_printf("The %s sets the pace: its work holds up %s of %s.", noun,
                                              units_share(device).text, whole)};
     }
     const char *third =
@@ -70,8 +71,8 @@ static struct headline judge_path(const struct summary *summary, const struct wo
             : "";
     return (struct headline){
         BOUND_MIXED, text_printf("No one side sets the pace: the host holds up %s of %s%s and the "
-                                 "GPU %s.",
-                                 units_share(host).text, whole, third, units_share(device).text)};
+                                 "%s %s.",
+                                 units_share(host).text, whole, third, noun, units_share(device).text)};
 }
 
 // Without launches, nothing says who waits for whom, but a device that never rests is the bound.
@@ -85,7 +86,7 @@ static struct headline judge_devices(const struct summary *summary) {
     return share >= LEAST_DECIDING_SHARE
                ? (struct headline){BOUND_DEVICE,
                                    text_printf(
-                                       "The GPU sets the pace: it works for %s of the %s run.",
+                                       "The %s sets the pace: it works for %s of the %s run.", devices_noun(&summary->gpu),
                                        units_share(fmin(share, 1)).text,
                                        units_duration(whole_ns).text)}
                : (struct headline){0};

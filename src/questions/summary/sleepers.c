@@ -5,6 +5,7 @@
 
 // Only the first rows can reach a table or a finding, so only they are looked into.
 #define MOST_ROWS_EXAMINED 32
+#define LEAST_STILL_SHARE 0.95
 
 // How long the track runs the backward pass within the time.
 static int64_t measure_backward(const struct trace *trace, uint32_t track, struct interval time) {
@@ -55,12 +56,22 @@ static bool waits_for_backward(const struct trace *trace, const struct top_row *
     return backward_ns > row->self_ns / row->count / 2;
 }
 
-static bool only_waits(const struct trace *trace, const struct top_row *row, bool looks_inside) {
+// Python's profiler sees every call, but not one that began before it. So a frame that calls
+// nothing for the whole recording, while other threads work, is asleep in such a call.
+static bool stands_still(const struct trace *trace, const struct top *top,
+                         const struct top_row *row) {
+    return trace_span_label(trace, row->longest_span)->traits & TRAIT_PYTHON_FRAME &&
+           share_of(row->self_ns / row->count, trace->duration_ns) >= LEAST_STILL_SHARE &&
+           share_of(row->self_ns, top->self_ns[SIDE_HOST]) < LEAST_STILL_SHARE;
+}
+
+static bool only_waits(const struct trace *trace, const struct top *top, const struct top_row *row,
+                       bool looks_inside) {
     if (row->side != SIDE_HOST || row->longest_span == NO_INDEX || row->count == 0) {
         return false;
     }
     const struct label *label = trace_span_label(trace, row->longest_span);
-    return label->purpose == PURPOSE_SLEEPS ||
+    return label->purpose == PURPOSE_SLEEPS || stands_still(trace, top, row) ||
            (looks_inside && (label->kind == SPAN_PLAIN || label->kind == SPAN_ANNOTATION) &&
             waits_for_backward(trace, row));
 }
@@ -71,5 +82,5 @@ void summary_drop_sleepers(const struct trace *trace, struct top *top) {
         has_backward |= (label->traits & TRAIT_RUNS_BACKWARD) != 0;
     }
     ARRAY_KEEP(struct top_row, row, top->rows,
-               !only_waits(trace, row, has_backward && row - top->rows.items < MOST_ROWS_EXAMINED));
+               !only_waits(trace, top, row, has_backward && row - top->rows.items < MOST_ROWS_EXAMINED));
 }

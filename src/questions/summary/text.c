@@ -4,6 +4,8 @@
 
 // A smaller gain would be printed as 0%.
 #define LEAST_SPELT_SHARE 0.005
+// With this much of the steps' time, work that no step launched explains a low busy share.
+#define LEAST_EARLIER_SHARE 0.05
 
 static void add_count(struct buffer *facts, int64_t count, const char *noun) {
     if (count > 0) {
@@ -36,8 +38,6 @@ static void write_identity(const struct terminal *terminal, const struct summary
     terminal_write(terminal, STYLE_BOLD, summary->title);
     buffer_append_byte(terminal->out, '\n');
     terminal_write_paragraph(terminal, 0, &facts);
-    inference_describe(summary->inference, &facts);
-    terminal_write_paragraph(terminal, 0, &facts);
 }
 
 // The span from first work to last hides the time that steps spend on the host at either end.
@@ -62,9 +62,17 @@ static void write_devices(const struct terminal *terminal, const struct devices 
             units_duration(has_steps ? first->steps.busy_ns : first->time.busy_ns).text,
             units_duration(has_steps ? first->steps.length_ns : first->time.span_ns).text,
             units_share(least).text, has_steps ? "over the steps" : "from first work to last");
+        int64_t earlier_ns = first->unlaunched_count < first->work_count ? first->unlaunched_ns : 0;
+        if (has_steps && share_of(earlier_ns, first->steps.length_ns) >= LEAST_EARLIER_SHARE) {
+            buffer_printf(&words, " It also ran %s of work launched before the recording.",
+                          units_duration(earlier_ns).text);
+        }
     } else {
-        buffer_printf(&words, "%zu GPUs were busy for between %s and %s of %s.", gpu->devices.count,
-                      units_share(least).text, units_share(most).text,
+        buffer_printf(&words, "%zu %ss were busy for ", gpu->devices.count, devices_noun(gpu));
+        if (strcmp(units_share(least).text, units_share(most).text) != 0) {
+            buffer_printf(&words, "between %s and ", units_share(least).text);
+        }
+        buffer_printf(&words, "%s of %s.", units_share(most).text,
                       has_steps ? "the steps' time" : "the time from first work to last");
     }
     terminal_write_paragraph(terminal, 0, &words);
@@ -109,6 +117,12 @@ static void write_finding(const struct terminal *terminal, const struct summary 
     buffer_append(terminal->out, number);
     struct buffer words = {0};
     buffer_append(&words, finding->message);
+    if (finding->advice.bytes && finding->where.length > 0 &&
+        !text_contains_ignoring_case(finding->message, finding->where)) {
+        buffer_append(&words, TEXT(" Where: "));
+        buffer_append(&words, finding->where);
+        buffer_append_byte(&words, '.');
+    }
     if (finding->level != LEVEL_COMPLETE && finding->urgency != URGENCY_FAULT) {
         buffer_printf(&words, " (Its evidence is %s.)", level_names[finding->level]);
     }
@@ -145,6 +159,9 @@ void summary_write_text(const struct answer *answer, const struct terminal *term
         terminal_wrap(terminal, 0, summary->headline.sentence);
         terminal_style(terminal, STYLE_PLAIN);
     }
+    struct buffer inference = {0};
+    inference_describe(summary->inference, &inference);
+    terminal_write_paragraph(terminal, 0, &inference);
     health_write_verdict(terminal, &summary->trace.health);
     if (summary->gpu.devices.count > 0) {
         write_devices(terminal, &summary->gpu);

@@ -7,6 +7,7 @@
 #define LEAST_HOT_SHARE 0.05
 #define LEAST_SLOW_STEP_RATIO 1.5
 #define LEAST_OUTLIER_SHARE 0.02
+#define LEAST_STALL_SHARE 0.25
 #define LEAST_OUTLIER_RATIO 10
 #define FEWEST_FOR_OUTLIER 5
 #define FEWEST_FOR_SLOW_STEP 3
@@ -55,8 +56,11 @@ static void find_hot_spot(struct finding_writer *writer, enum side side) {
     add_about_row(writer, "hot_spot", row);
 }
 
-void find_hot_spots(struct finding_writer *writer) {
+void find_device_hot_spot(struct finding_writer *writer) {
     find_hot_spot(writer, SIDE_DEVICE);
+}
+
+void find_host_hot_spot(struct finding_writer *writer) {
     find_hot_spot(writer, SIDE_HOST);
 }
 
@@ -101,32 +105,56 @@ void find_slow_step(struct finding_writer *writer) {
 }
 
 // A name that mostly wraps others varies with what it wraps, which is no news.
-static bool has_outlier(const struct top_row *row, int64_t wall_ns) {
+static bool has_outlier(const struct top_row *row) {
     return row->count >= FEWEST_FOR_OUTLIER && row->self_ns >= row->total_ns / 2 &&
-           row->unfinished == 0 && row->spread.max_ns / LEAST_OUTLIER_RATIO >= row->spread.p50_ns &&
-           share_of(row->spread.max_ns, wall_ns) >= LEAST_OUTLIER_SHARE;
+           row->unfinished == 0 && row->spread.max_ns / LEAST_OUTLIER_RATIO >= row->spread.p50_ns;
 }
 
-void find_outlier(struct finding_writer *writer) {
-    const struct top *top = writer->top;
-    int64_t wall_ns = selection_duration_ns(writer->selection);
+static bool is_first_of_name(const struct trace *trace, uint32_t sought) {
+    string_id name = trace_span_label(trace, sought)->name;
+    for (uint32_t span = 0; span < trace->spans.count; span++) {
+        if (trace->spans.start_ns[span] < trace->spans.start_ns[sought] &&
+            trace_span_label(trace, span)->name == name) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Reports the longest outlier, if its share of the selected time lies within those limits.
+static void report_outlier(struct finding_writer *writer, double least_share, double most_share) {
     const struct top_row *worst = NULL;
-    ARRAY_EACH (const struct top_row, row, top->rows) {
-        if (has_outlier(row, wall_ns) && (!worst || row->spread.max_ns > worst->spread.max_ns)) {
+    ARRAY_EACH (const struct top_row, row, writer->top->rows) {
+        if (has_outlier(row) && (!worst || row->spread.max_ns > worst->spread.max_ns)) {
             worst = row;
         }
     }
-    if (worst && !findings_explain(writer, worst->name,
-                                   interval_of_span(writer->trace, worst->longest_span))) {
-        buffer_append(&writer->message, TEXT("One "));
-        finding_say_name(writer, worst->name);
-        buffer_printf(&writer->message, " took %s; the median of %s is %s.",
-                      trace_spell_duration(writer->trace, worst->spread.max_ns).text,
-                      units_count(worst->count).text,
-                      trace_spell_duration(writer->trace, worst->spread.p50_ns).text);
-        finding_begin_command(writer, "top");
-        buffer_append(&writer->command, TEXT(" --worst"));
-        add_about_row(writer, "outlier", worst)->when =
-            interval_of_span(writer->trace, worst->longest_span);
+    double share =
+        worst ? share_of(worst->spread.max_ns, selection_duration_ns(writer->selection)) : 0;
+    if (!worst || !(share >= least_share && share < most_share) ||
+        findings_explain(writer, worst->name,
+                         interval_of_span(writer->trace, worst->longest_span))) {
+        return;
     }
+    buffer_append(&writer->message, TEXT("One "));
+    finding_say_name(writer, worst->name);
+    buffer_printf(&writer->message, " took %s; the median of %s is %s.",
+                  trace_spell_duration(writer->trace, worst->spread.max_ns).text,
+                  units_count(worst->count).text,
+                  trace_spell_duration(writer->trace, worst->spread.p50_ns).text);
+    if (is_first_of_name(writer->trace, worst->longest_span)) {
+        buffer_append(&writer->message, TEXT(" It is the first, so this may be start-up."));
+    }
+    finding_begin_command(writer, "top");
+    buffer_append(&writer->command, TEXT(" --worst"));
+    add_about_row(writer, "outlier", worst)->when =
+        interval_of_span(writer->trace, worst->longest_span);
+}
+
+void find_stall(struct finding_writer *writer) {
+    report_outlier(writer, LEAST_STALL_SHARE, INFINITY);
+}
+
+void find_outlier(struct finding_writer *writer) {
+    report_outlier(writer, LEAST_OUTLIER_SHARE, LEAST_STALL_SHARE);
 }

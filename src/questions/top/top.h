@@ -68,6 +68,6 @@ struct table worst_list(const struct selection *selection, bool is_by_self, size
 extern const struct table_type worst_type;
 
 // Findings about the spans and steps that took longest.
-diagnosis find_slow_step, find_hot_spots, find_outlier;
+diagnosis find_slow_step, find_device_hot_spot, find_host_hot_spot, find_outlier, find_stall;
 
 size_t top_count_spans(const struct top *top);

@@ -283,6 +283,16 @@ void vocabulary_mark_labels(struct trace *trace) {
     mark_call_stacks(trace);
 }
 
+const char *vocabulary_device_noun(struct text device) {
+    static const char *const nouns[] = {"TPU", "MTIA", "NPU", "XPU"};
+    for (size_t index = 0; index < COUNT_OF(nouns); index++) {
+        if (text_find(device, text_of(nouns[index]))) {
+            return nouns[index];
+        }
+    }
+    return "GPU";
+}
+
 enum operation vocabulary_operation(struct text name) {
     return (enum operation)LOOK_UP(operations, name);
 }

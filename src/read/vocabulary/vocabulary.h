@@ -19,6 +19,9 @@ void vocabulary_mark_labels(struct trace *trace);
 // Whether a span of that name only sleeps, joins or waits for another thread.
 bool vocabulary_sleeps(struct text name, enum span_kind kind);
 
+// "GPU", unless the device's name says that it is of another kind, such as "TPU".
+const char *vocabulary_device_noun(struct text device);
+
 // What a collective's recorded name, a kernel's, or that of a span around a launch says it does.
 enum operation vocabulary_operation(struct text name);
 
