@@ -217,11 +217,23 @@ void host_cause_say_time(struct finding_writer *writer, const struct host_cause 
     }
 }
 
+// Before PyTorch recorded frames, it gave each operator its call stack.
+static bool has_function(const struct host_time *host, enum host_use use) {
+    const struct workload *workload = host->workload;
+    for (size_t part = 0; part < host->part_count; part++) {
+        if (host->uses[part] == use &&
+            owners_text(workload->index, workload->owners[part].function).length > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 struct finding *host_cause_report(struct finding_writer *writer, const char *code,
                                   struct host_cause *cause, bool shows_callers) {
     const struct host_time *host = writer->host_time;
     places_say(&cause->places, &writer->where);
-    if (!host->has_stacks) {
+    if (!host->has_stacks && !has_function(host, cause->use)) {
         buffer_append(&writer->advice,
                       host->has_operators
                           ? TEXT(" To see the function, record with with_stack=True.")

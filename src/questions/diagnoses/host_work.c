@@ -21,11 +21,11 @@ void diagnose_host_work(struct finding_writer *writer) {
                       : TEXT("The model waits for code outside its operators, which takes "));
     host_cause_say_time(writer, &cause);
     buffer_append_byte(&writer->message, '.');
-    if (!workload->has_steps) {
-        buffer_append(&writer->advice, TEXT("If it is start-up, warm up before recording. "));
-    }
+    buffer_append(&writer->advice, workload->has_steps
+                                       ? TEXT("Move")
+                                       : TEXT("If it is start-up, warm up first. Otherwise move"));
     buffer_append(&writer->advice,
-                  TEXT("Move it out of the loop, into the loader's workers or a background "
+                  TEXT(" it out of the loop, into the loader's workers or a background "
                        "process, or do it on whole tensors."));
     if (cause.step_count < (int64_t)workload->replay->steps.count) {
         buffer_append(&writer->advice,

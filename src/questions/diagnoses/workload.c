@@ -206,7 +206,9 @@ int64_t workload_saving_ns(const struct workload *workload, const float *base,
     if (workload->hurried_factors && saving_ns > 0) {
         float *hurried = replay_unchanged(replay);
         for (size_t part = 0; part < replay->parts.count; part++) {
-            hurried[part] = base[part] * workload->hurried_factors[part];
+            hurried[part] = replay->parts.items[part].is_absence
+                                ? 0
+                                : base[part] * workload->hurried_factors[part];
         }
         saving_ns = smaller(saving_ns, replay_further_saving_ns(replay, hurried, factors));
         memory_free(hurried);

@@ -1,8 +1,11 @@
 // The one sentence on what bounds a run.
+#include <inttypes.h>
+
 #include "base/display.h"
 #include "model/purposes.h"
 #include "questions/common/sums.h"
 #include "questions/diagnoses/workload.h"
+#include "questions/ranks/ranks.h"
 #include "questions/summary/summary.h"
 
 // A side with this much of the critical path sets the pace by itself.
@@ -202,4 +205,25 @@ struct headline summary_judge(const struct summary *summary, const struct worklo
         workload && workload->step_ns > 0 ? judge_path(summary, workload) : (struct headline){0};
     headline = headline.sentence.bytes ? headline : judge_devices(summary);
     return headline.sentence.bytes ? headline : judge_threads(summary->selection);
+}
+
+void summary_name_straggler(struct summary *summary, const struct workload *workload) {
+    ARRAY_EACH (const struct finding, finding, summary->findings) {
+        if (strcmp(finding->code, "straggler") != 0 || finding->urgency != URGENCY_DIAGNOSIS ||
+            !workload->hurried_factors) {
+            continue;
+        }
+        int64_t rank = workload->ranks->straggler.row->rank;
+        struct text *sentence = &summary->headline.sentence;
+        if (finding == summary->findings.items || sentence->length == 0) {
+            *sentence = text_printf(
+                "Rank %" PRId64 " sets the pace: waiting for it costs the others %s of %s %s %s.",
+                rank, units_share(share_of(finding->saving_ns, finding->whole_ns)).text,
+                workload->has_steps ? "each" : "the", units_duration(finding->whole_ns).text,
+                finding->per);
+        } else {
+            *sentence = text_printf("%.*s, and the other ranks wait for rank %" PRId64 ".",
+                                    (int)sentence->length - 1, sentence->bytes, rank);
+        }
+    }
 }

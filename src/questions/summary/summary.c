@@ -111,6 +111,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
     writer.workload = workload_create(&writer);
     summary.headline = summary_judge(&summary, writer.workload);
     summary.findings = summary_diagnose(writer, summary.headline.bound);
+    summary_name_straggler(&summary, writer.workload);
     lead_with_failure(&summary);
     summary.omitted_findings = (int64_t)summary.findings.count;
     ARRAY_KEEP(struct finding, finding, summary.findings,
