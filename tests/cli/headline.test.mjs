@@ -1,7 +1,7 @@
 // What the summary says bounds a run, and what it leaves out as mere waiting.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { kernel, launch, span, step } from "./events.mjs";
+import { event, kernel, launch, series, span, step } from "./events.mjs";
 import { namesOf, REAL, realTrace, summary, text, writeTrace } from "./weft.mjs";
 
 /** Three steps of 1,000 µs, in each of which the host launches one kernel of that length. */
@@ -15,7 +15,7 @@ const loop = (kernelMicroseconds) =>
 test("the summary leads with the side that sets the pace", () => {
   const idle = summary(loop(100));
   assert.equal(idle.bound, "host");
-  assert.match(idle.headline, /GPU has work for only 10\.0% of each 1\.00 ms step/);
+  assert.match(idle.headline, /GPU has work for 10\.0% of each 1\.00 ms step/);
   assert.equal(text(writeTrace(loop(100))).split("\n")[2], idle.headline);
   assert.equal(summary(loop(5000)).bound, "device");
 });
@@ -36,7 +36,35 @@ test("a thread that only sleeps or joins is no finding, and leaves the table", (
   }
 });
 
-test("nor is the thread that waits for the backward pass", REAL, () => {
+test("nor is a Python frame that calls nothing all the while another thread works", () => {
+  const frame = span("usage.py(9): report", 0, 100, { tid: 2, cat: "python_function" });
+  assert.deepEqual(namesOf(summary([span("work", 0, 100), frame])), ["work"]);
+  assert.deepEqual(namesOf(summary([frame])), [frame.name]);
+});
+
+test("one call that takes much of the run leads, and is put down to start-up if it is first", () => {
+  const [first, ...others] = summary(series("load", [900, 5, 5, 5, 5, 5])).findings;
+  assert.equal(first.code, "outlier");
+  assert.match(first.message, /start-up/);
+  assert.deepEqual(others, []);
+  assert.doesNotMatch(summary(series("load", [5, 900, 5, 5, 5])).findings[0].message, /start-up/);
+});
+
+test("a few spans that the recording's end cut are no finding, but many are", () => {
+  const leader = (count) =>
+    summary([...series("work", Array(count).fill(5)), event("B", "cut", 0, { tid: 2 })])
+      .findings[0];
+  assert.equal(leader(5).code, "damaged_trace");
+  assert.notEqual(leader(500).code, "damaged_trace");
+});
+
+test("the headline names a straggler, and a cause's place is in the text", REAL, () => {
+  assert.match(summary(realTrace("pytorch/dlrm-8rank")).headline, /rank 7\b/i);
+  assert.match(summary(realTrace("misread/gloo-pipeline")).headline, /^Rank 2 sets the pace/);
+  assert.match(text(realTrace("pytorch/h100-qwen-full.json.gz")), /Where:\s+Qwen2Attention/);
+});
+
+test("the thread that waits for the backward pass is left out too", REAL, () => {
   const answer = summary(realTrace("pytorch/a100-ddp-nccl.json.gz"), "--all");
   assert.ok(!namesOf(answer).includes("## backward ##"));
   assert.ok(namesOf(answer).includes("## forward ##"));

@@ -7,12 +7,12 @@
 static bool is_only_frayed(const struct trace *trace, issue_array found) {
     for (size_t index = 0; index < found.count; index++) {
         const struct issue_type *type = found.items[index].type;
-        bool is_edge = type == &issue_types[ISSUE_UNCLOSED_SPAN] ||
-                       type == &issue_types[ISSUE_UNMATCHED_END];
-        if (is_edge ? share_of(found.items[index].tally.count, trace->spans.count) >
-                          MOST_FRAYED_SHARE
-                    : type->severity != SEVERITY_NOTE ||
-                          type == &issue_types[ISSUE_KERNEL_ENCLOSES_KERNEL]) {
+        bool is_edge =
+            type == &issue_types[ISSUE_UNCLOSED_SPAN] || type == &issue_types[ISSUE_UNMATCHED_END];
+        if (is_edge
+                ? share_of(found.items[index].tally.count, trace->spans.count) > MOST_FRAYED_SHARE
+                : type->severity != SEVERITY_NOTE ||
+                      type == &issue_types[ISSUE_KERNEL_ENCLOSES_KERNEL]) {
             return false;
         }
     }

@@ -237,7 +237,8 @@ struct finding *host_cause_report(struct finding_writer *writer, const char *cod
         buffer_append(&writer->advice,
                       host->has_operators
                           ? TEXT(" To see the function, record with with_stack=True.")
-                          : TEXT(" To see the place, mark the code with ranges: NVTX, ROCTX or TraceAnnotation."));
+                          : TEXT(" To see the place, mark the code with ranges: NVTX, ROCTX or "
+                                 "TraceAnnotation."));
     }
     finding_add_figure(writer, "host_ns", cell_of_integer(cause->time_ns));
     finding_add_figure(writer, "steps_affected", cell_of_integer(cause->step_count));

@@ -197,6 +197,9 @@ static void report_named(struct finding_writer *writer) {
     struct estimate estimate = {.saving_ns = estimate_gain(workload, chief)};
     struct finding *finding =
         workload_add_finding(writer, "straggler", estimate, find_longest_wait(workload->replay));
+    // The example shows where the others waited, but the finding is about no one kernel.
+    finding->name = (struct text){0};
+    finding->side = SIDE_COUNT;
     if (share_of(estimate.saving_ns, workload->step_ns) >= LEAST_PRESSING_DELAY) {
         finding->urgency = URGENCY_DIAGNOSIS;
     }

@@ -17,13 +17,14 @@
 
 // These look for time that no cause explains. Of equal urgency, they keep this order.
 static diagnosis *const symptoms[] = {
-    find_damage,      find_bad_frames, find_unhealthy_values, find_unmatched_ranges,
-    find_stall, find_idle_device, find_slow_step,  find_wave_limits,
+    find_damage, find_bad_frames,  find_unhealthy_values, find_unmatched_ranges,
+    find_stall,  find_idle_device, find_slow_step,        find_wave_limits,
 };
 
 // These only read out a table, which is of little use beside a cause.
 static diagnosis *const remarks[] = {
-    find_device_hot_spot, find_host_waits, find_host_hot_spot, find_outlier, find_largest_total, find_memory_peak,
+    find_device_hot_spot, find_host_waits,    find_host_hot_spot,
+    find_outlier,         find_largest_total, find_memory_peak,
 };
 
 ORDER_BY(is_more_pressing, finding, RISING(urgency) FALLING(saving_ns))
@@ -32,7 +33,8 @@ ORDER_BY(is_more_pressing, finding, RISING(urgency) FALLING(saving_ns))
 // Outside a loop, the host's start-up may matter even so.
 static bool is_beside_the_point(const struct finding *remark, enum bound bound, bool is_loop) {
     return (remark->side == SIDE_DEVICE && bound == BOUND_HOST) ||
-           (remark->side == SIDE_HOST && is_loop && (bound == BOUND_DEVICE || bound == BOUND_COMMUNICATION));
+           (remark->side == SIDE_HOST && is_loop &&
+            (bound == BOUND_DEVICE || bound == BOUND_COMMUNICATION));
 }
 
 static void mark_minor(finding_array *findings) {

@@ -65,17 +65,18 @@ static struct headline judge_path(const struct summary *summary, const struct wo
     }
     if (device >= LEAST_DECIDING_SHARE * (1 - waiting)) {
         return (struct headline){BOUND_DEVICE,
-                                 text_printf("The %s sets the pace: its work holds up %s of %s.", noun,
-                                             units_share(device).text, whole)};
+                                 text_printf("The %s sets the pace: its work holds up %s of %s.",
+                                             noun, units_share(device).text, whole)};
     }
     const char *third =
         communication >= (1 - LEAST_DECIDING_SHARE) / 5
             ? text_printf(", communication %s", units_share(communication).text).bytes
             : "";
     return (struct headline){
-        BOUND_MIXED, text_printf("No one side sets the pace: the host holds up %s of %s%s and the "
-                                 "%s %s.",
-                                 units_share(host).text, whole, third, noun, units_share(device).text)};
+        BOUND_MIXED,
+        text_printf("No one side sets the pace: the host holds up %s of %s%s and the "
+                    "%s %s.",
+                    units_share(host).text, whole, third, noun, units_share(device).text)};
 }
 
 // Without launches, nothing says who waits for whom, but a device that never rests is the bound.
@@ -89,7 +90,8 @@ static struct headline judge_devices(const struct summary *summary) {
     return share >= LEAST_DECIDING_SHARE
                ? (struct headline){BOUND_DEVICE,
                                    text_printf(
-                                       "The %s sets the pace: it works for %s of the %s run.", devices_noun(&summary->gpu),
+                                       "The %s sets the pace: it works for %s of the %s run.",
+                                       devices_noun(&summary->gpu),
                                        units_share(fmin(share, 1)).text,
                                        units_duration(whole_ns).text)}
                : (struct headline){0};

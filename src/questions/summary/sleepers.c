@@ -81,6 +81,7 @@ void summary_drop_sleepers(const struct trace *trace, struct top *top) {
     ARRAY_EACH (const struct label, label, trace->labels) {
         has_backward |= (label->traits & TRAIT_RUNS_BACKWARD) != 0;
     }
-    ARRAY_KEEP(struct top_row, row, top->rows,
-               !only_waits(trace, top, row, has_backward && row - top->rows.items < MOST_ROWS_EXAMINED));
+    ARRAY_KEEP(
+        struct top_row, row, top->rows,
+        !only_waits(trace, top, row, has_backward && row - top->rows.items < MOST_ROWS_EXAMINED));
 }

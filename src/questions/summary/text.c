@@ -63,7 +63,8 @@ static void write_devices(const struct terminal *terminal, const struct devices 
             units_duration(has_steps ? first->steps.length_ns : first->time.span_ns).text,
             units_share(least).text, has_steps ? "over the steps" : "from first work to last");
         int64_t earlier_ns = first->unlaunched_count < first->work_count ? first->unlaunched_ns : 0;
-        if (has_steps && least < 1 - LEAST_EARLIER_SHARE && share_of(earlier_ns, first->steps.length_ns) >= LEAST_EARLIER_SHARE) {
+        if (has_steps && least < 1 - LEAST_EARLIER_SHARE &&
+            share_of(earlier_ns, first->steps.length_ns) >= LEAST_EARLIER_SHARE) {
             buffer_printf(&words, " It also ran %s of work launched before the recording.",
                           units_duration(earlier_ns).text);
         }
@@ -114,7 +115,8 @@ static void say_gain(struct buffer *words, const struct summary *summary,
 // Whether the message has the place already, or at least the part that follows a rank.
 static bool names_place(const struct finding *finding) {
     struct text place = finding->where;
-    const char *colon = text_starts_with(place, TEXT("rank ")) ? text_find(place, TEXT(": ")) : NULL;
+    const char *colon =
+        text_starts_with(place, TEXT("rank ")) ? text_find(place, TEXT(": ")) : NULL;
     return place.length == 0 ||
            text_contains_ignoring_case(finding->message,
                                        colon ? text_between(colon + 2, text_end(place)) : place);

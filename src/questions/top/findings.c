@@ -108,8 +108,9 @@ void find_slow_step(struct finding_writer *writer) {
 // A name that mostly wraps others varies with what it wraps, and a sync with what it waits for.
 static bool has_outlier(const struct trace *trace, const struct top_row *row) {
     return row->count >= FEWEST_FOR_OUTLIER && row->longest_span != NO_INDEX &&
-           !label_may_block(trace_span_label(trace, row->longest_span)) && row->self_ns >= row->total_ns / 2 &&
-           row->unfinished == 0 && row->spread.max_ns / LEAST_OUTLIER_RATIO >= row->spread.p50_ns;
+           !label_may_block(trace_span_label(trace, row->longest_span)) &&
+           row->self_ns >= row->total_ns / 2 && row->unfinished == 0 &&
+           row->spread.max_ns / LEAST_OUTLIER_RATIO >= row->spread.p50_ns;
 }
 
 static bool is_first_of_name(const struct trace *trace, uint32_t sought) {
@@ -127,7 +128,8 @@ static bool is_first_of_name(const struct trace *trace, uint32_t sought) {
 static void report_outlier(struct finding_writer *writer, double least_share, double most_share) {
     const struct top_row *worst = NULL;
     ARRAY_EACH (const struct top_row, row, writer->top->rows) {
-        if (has_outlier(writer->trace, row) && (!worst || row->spread.max_ns > worst->spread.max_ns)) {
+        if (has_outlier(writer->trace, row) &&
+            (!worst || row->spread.max_ns > worst->spread.max_ns)) {
             worst = row;
         }
     }

@@ -84,7 +84,8 @@ static void add_waits(void *context) {
 static void report(struct finding_writer *writer, const struct waiting *most, int64_t all_ns,
                    bool is_sum) {
     buffer_printf(&writer->message, "The host waited %s for the %s%s, ",
-                  units_duration(all_ns).text, devices_noun(writer->devices), is_sum ? " (summed over threads)" : "");
+                  units_duration(all_ns).text, devices_noun(writer->devices),
+                  is_sum ? " (summed over threads)" : "");
     if (strcmp(units_duration(most->time_ns).text, units_duration(all_ns).text) != 0) {
         buffer_printf(&writer->message, "%s of it ", units_duration(most->time_ns).text);
     }

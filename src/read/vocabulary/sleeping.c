@@ -9,7 +9,8 @@ static bool is_sleeping_call(struct text name) {
                       "pthread_cond_timedwait", "pthread_cond_clockwait", "pthread_join",
                       "nanosleep", "clock_nanosleep", "usleep", "sleep", "Sleep", "pause",
                       "sigwait", "sigtimedwait", "waitpid", "wait4", "accept", "accept4", "park",
-                      "idle", "Idle", "WaitForSingleObject", "WaitForMultipleObjects", "Acquire semaphore");
+                      "idle", "Idle", "WaitForSingleObject", "WaitForMultipleObjects",
+                      "Acquire semaphore");
 }
 
 // A frame that was entered before the recording began has no frame for the call inside it.
