@@ -1,8 +1,12 @@
 #include "table/terminal.h"
 
+#include <ctype.h>
 #include <stdint.h>
 
 #include "base/display.h"
+
+// In bytes, with a full stop or a comma after it.
+#define LONGEST_UNIT 4
 
 void terminal_style(const struct terminal *terminal, enum style style) {
     static const char *const codes[] = {
@@ -21,10 +25,20 @@ size_t terminal_write(const struct terminal *terminal, enum style style, struct 
     return width;
 }
 
+// The first space at which a line may break, or NULL. A number stays with a unit such as "ms".
+static const char *find_break(struct text words) {
+    const char *space = text_find(words, TEXT(" "));
+    if (!space || space == words.bytes || !isdigit((unsigned char)space[-1])) {
+        return space;
+    }
+    const char *next = text_find(text_between(space + 1, text_end(words)), TEXT(" "));
+    return (next ? next : text_end(words)) - (space + 1) <= LONGEST_UNIT ? next : space;
+}
+
 void terminal_wrap(const struct terminal *terminal, size_t column, struct text words) {
     size_t reached = column;
     while (words.length > 0) {
-        const char *space = memchr(words.bytes, ' ', words.length);
+        const char *space = find_break(words);
         struct text word = space ? text_between(words.bytes, space) : words;
         words = text_from(words, word.length + (space != NULL));
         if (reached > column && reached + 1 + display_width(word) > terminal->width) {

@@ -71,8 +71,8 @@ test("the thread that waits for the backward pass is left out too", REAL, () => 
 });
 
 test("the summary fits a screen, and --all lists the rest", REAL, () => {
-  for (const name of ["v100-resnet50-2021", "h100-qwen-full", "a100-ddp-nccl"]) {
-    const path = realTrace(`pytorch/${name}.json.gz`);
+  for (const name of ["v100-resnet50-2021.json.gz", "h100-qwen-full.json.gz", "dlrm-8rank"]) {
+    const path = realTrace(`pytorch/${name}`);
     assert.ok(text(path).split("\n").length <= 40, name);
     const [short, all] = [summary(path), summary(path, "--all")];
     assert.equal(short.findings.length + short.omitted_findings, all.findings.length);

@@ -11,9 +11,11 @@
 #include "questions/waits/waits.h"
 #include "questions/waves/result.h"
 
-// What fits on a screen. A finding with advice takes about twice the lines of one without.
+// What fits on a usual screen beside the tables. The first findings are shown however long.
 #define MOST_FINDINGS 5
-#define MOST_WEIGHT 7
+#define MOST_LINES 18
+#define LINE_WIDTH 96
+#define ALWAYS_SHOWN 2
 
 // These look for time that no cause explains. Of equal urgency, they keep this order.
 static diagnosis *const symptoms[] = {
@@ -37,12 +39,19 @@ static bool is_beside_the_point(const struct finding *remark, enum bound bound, 
             (bound == BOUND_DEVICE || bound == BOUND_COMMUNICATION));
 }
 
+static size_t count_lines(size_t length) {
+    return (length + LINE_WIDTH - 1) / LINE_WIDTH;
+}
+
 static void mark_minor(finding_array *findings) {
-    int count = 0, weight = 0;
+    size_t count = 0, lines = 0;
     ARRAY_EACH (struct finding, finding, *findings) {
-        weight += finding->advice.bytes ? 2 : 1;
-        finding->is_minor =
-            finding->urgency == URGENCY_MINOR || ++count > MOST_FINDINGS || weight > MOST_WEIGHT;
+        size_t place = finding->advice.bytes ? finding->where.length : 0;
+        lines += count_lines(finding->message.length + place) +
+                 count_lines(finding->advice.length) + (finding->saving_ns != UNKNOWN) + 1;
+        count++;
+        finding->is_minor = finding->urgency == URGENCY_MINOR || count > MOST_FINDINGS ||
+                            (count > ALWAYS_SHOWN && lines > MOST_LINES);
     }
 }
 

@@ -98,15 +98,12 @@ static void write_side(const struct terminal *terminal, const struct summary *su
 
 static void say_gain(struct buffer *words, const struct summary *summary,
                      const struct finding *finding) {
-    if (finding->saving_ns == UNKNOWN) {
-        return;
-    }
     double share = share_of(finding->saving_ns, finding->whole_ns);
     if (share < LEAST_SPELT_SHARE) {
-        buffer_printf(words, " Gain: next to nothing, while other work sets the pace.");
+        buffer_printf(words, "Gain: next to nothing, while other work sets the pace.");
         return;
     }
-    buffer_printf(words, " Gain: about %s of the %s %s (%.0f%%).",
+    buffer_printf(words, "Gain: about %s of the %s %s (%.0f%%).",
                   trace_spell_duration(&summary->trace, finding->saving_ns).text,
                   trace_spell_duration(&summary->trace, finding->whole_ns).text, finding->per,
                   100 * share);
@@ -139,8 +136,10 @@ static void write_finding(const struct terminal *terminal, const struct summary 
     terminal_write_paragraph(terminal, number.length, &words);
     if (finding->advice.bytes) {
         buffer_printf(terminal->out, "%*s", (int)number.length, "");
-        words = (struct buffer){0};
-        buffer_append(&words, finding->advice);
+        terminal_wrap(terminal, number.length, finding->advice);
+    }
+    if (finding->saving_ns != UNKNOWN) {
+        buffer_printf(terminal->out, "%*s", (int)number.length, "");
         say_gain(&words, summary, finding);
         terminal_write_paragraph(terminal, number.length, &words);
     }
