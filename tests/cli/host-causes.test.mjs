@@ -306,3 +306,19 @@ test("ranges alone, as Nsight records them, name the place of a sync", () => {
   assertHas(finding, { code: "host_sync", where: "metrics" });
   assert.match(finding.advice, /NVTX/);
 });
+
+test("launch_bound leads where the GPU is too idle for the profiler to be the cause", () => {
+  // Each launch has twelve operators around it, whose recording takes over half of the host's time.
+  const deep = (host) => {
+    for (let layer = 0; layer < 100; layer++) {
+      for (let view = 0; view < 11; view++) {
+        host.operator("aten::view", 0.2);
+      }
+      host.compute("aten::mm", "gemm", 11);
+    }
+  };
+  assert.ok(stepTime(deep) > 1.4 * 100 * 12, "without a profiler, the host still sets the pace");
+  const [first] = summary(record(deep)).findings;
+  assert.equal(first.code, "launch_bound");
+  assert.doesNotMatch(first.message, /whole cause/);
+});

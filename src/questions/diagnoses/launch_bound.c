@@ -11,6 +11,8 @@
 #define LONGEST_LAUNCH_NS MILLISECOND
 // The profiler is mentioned if it explains this much of the recorded gain.
 #define NOTABLE_OVERHEAD_SHARE 0.15
+// Even with stacks and shapes, the profiler does not make the host this many times slower.
+#define MOST_PROFILED_SLOWDOWN 3
 
 struct launching {
     int64_t count, host_ns, work_ns; // of all steps
@@ -133,7 +135,8 @@ void diagnose_launch_bound(struct finding_writer *writer) {
     struct overhead overhead = {.time_ns = overhead_ns,
                                 .is_notable = share_of(recorded_ns - saving_ns, recorded_ns) >=
                                               NOTABLE_OVERHEAD_SHARE,
-                                .may_be_all = saving_ns < overhead_ns / 2};
+                                .may_be_all = saving_ns < overhead_ns / 2 &&
+                                              sum.host_ns / MOST_PROFILED_SLOWDOWN < sum.work_ns};
     say_launches(writer, &sum);
     say_overhead(writer, host, overhead);
     finding_add_figure(writer, "profiler_overhead_ns", cell_of_integer(overhead_ns));
