@@ -322,3 +322,23 @@ test("launch_bound leads where the GPU is too idle for the profiler to be the ca
   assert.equal(first.code, "launch_bound");
   assert.doesNotMatch(first.message, /whole cause/);
 });
+
+test("an unmarked pause that only ends the last step may be the loop ending", () => {
+  const events = record(healthy, { stacks: false });
+  events.findLast(({ name }) => name.startsWith("ProfilerStep")).dur += 100_000;
+  assert.match(hostFindings(events)[0].message, /loop ending/);
+  assert.ok(summary(events).findings.every(({ code }) => code !== "host_work"));
+});
+
+test("code within a model or an optimizer is not sent to the loader's workers", () => {
+  const work = (host) => host.frame("train.py(20): factorize", 90_000);
+  const adviceFor = (cause) => hostFindings(record(before(cause)))[0].advice;
+  assert.match(adviceFor(work), /workers/);
+  for (const within of [
+    (host) => host.module("Router_0", () => work(host)),
+    (host) => host.annotate("Optimizer.step#Shampoo.step", () => work(host)),
+  ]) {
+    assert.match(adviceFor(within), /less often/);
+    assert.doesNotMatch(adviceFor(within), /workers/);
+  }
+});
