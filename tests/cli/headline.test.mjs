@@ -83,3 +83,9 @@ test("the summary fits a screen, and --all lists the rest", REAL, () => {
     );
   }
 });
+
+test("the host is not said to set the pace of a GPU that never rests", () => {
+  const { bound, headline } = summary(loop(980));
+  assert.equal(bound, "mixed");
+  assert.match(headline, /GPU has work for 98\.0%/);
+});

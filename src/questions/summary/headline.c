@@ -12,6 +12,8 @@
 #define LEAST_DECIDING_SHARE 0.75
 // A thread or a device that is busy for less than half of the time does not bound the run.
 #define LEAST_BUSY_SHARE 0.5
+// A device that is this busy would gain nothing from a faster host.
+#define LEAST_SATURATED_SHARE 0.95
 #define NAME_WIDTH 40
 
 const char *const bound_names[] = {[BOUND_UNKNOWN] = NULL,
@@ -57,11 +59,17 @@ static struct headline judge_path(const struct summary *summary, const struct wo
                         units_share(waiting).text, whole)};
     }
     const char *noun = devices_noun(&summary->gpu);
+    double busy = fmin(share_of(workload->busy_ns, workload->step_ns), 1);
+    if (host >= LEAST_DECIDING_SHARE * (1 - waiting) && busy >= LEAST_SATURATED_SHARE) {
+        return (struct headline){
+            BOUND_MIXED, text_printf("No one side sets the pace: the %s has work for %s of %s, and "
+                                     "the host is never far ahead of it.",
+                                     noun, units_share(busy).text, whole)};
+    }
     if (host >= LEAST_DECIDING_SHARE * (1 - waiting)) {
         return (struct headline){
-            BOUND_HOST,
-            text_printf("The host sets the pace: the %s has work for %s of %s.", noun,
-                        units_share(share_of(workload->busy_ns, workload->step_ns)).text, whole)};
+            BOUND_HOST, text_printf("The host sets the pace: the %s has work for %s of %s.", noun,
+                                    units_share(busy).text, whole)};
     }
     if (device >= LEAST_DECIDING_SHARE * (1 - waiting)) {
         return (struct headline){BOUND_DEVICE,
