@@ -89,3 +89,11 @@ test("the host is not said to set the pace of a GPU that never rests", () => {
   assert.equal(bound, "mixed");
   assert.match(headline, /GPU has work for 98\.0%/);
 });
+
+test("a kernel that encloses another leads only if it is long enough to matter", () => {
+  const leader = (microseconds) =>
+    summary([...loop(100), kernel("outer", 8, 200, microseconds), kernel("inner", 9, 201, 2)])
+      .findings[0];
+  assert.equal(leader(700).code, "damaged_trace");
+  assert.notEqual(leader(4).code, "damaged_trace");
+});

@@ -3,6 +3,21 @@
 
 #define MOST_FRAYED_SHARE 0.01
 
+// Coarse clocks let a brief kernel seem to enclose the next, which changes no answer.
+static bool has_long_enclosing_kernels(const struct trace *trace) {
+    int64_t suspect_ns = 0;
+    ARRAY_EACH (const struct track, track, trace->tracks) {
+        for (uint32_t index = 1; index < track->span_count; index++) {
+            uint32_t next = track->first_span + index, span = next - 1;
+            if (trace_span_label(trace, span)->kind == SPAN_KERNEL &&
+                trace_span_end_ns(trace, span) >= trace_span_end_ns(trace, next)) {
+                suspect_ns = add_saturating(suspect_ns, trace->spans.duration_ns[span]);
+            }
+        }
+    }
+    return share_of(suspect_ns, trace->duration_ns) > MOST_FRAYED_SHARE;
+}
+
 // Any recording of a running program cuts a few spans at its two ends.
 static bool is_only_frayed(const struct trace *trace, issue_array found) {
     for (size_t index = 0; index < found.count; index++) {
@@ -12,7 +27,8 @@ static bool is_only_frayed(const struct trace *trace, issue_array found) {
         if (is_edge
                 ? share_of(found.items[index].tally.count, trace->spans.count) > MOST_FRAYED_SHARE
                 : type->severity != SEVERITY_NOTE ||
-                      type == &issue_types[ISSUE_KERNEL_ENCLOSES_KERNEL]) {
+                      (type == &issue_types[ISSUE_KERNEL_ENCLOSES_KERNEL] &&
+                       has_long_enclosing_kernels(trace))) {
             return false;
         }
     }
