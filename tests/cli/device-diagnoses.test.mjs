@@ -227,3 +227,16 @@ test("servers whose kernels are fused get no advice on them", REAL, () => {
     assert.deepEqual(ours(findingsOf(realTrace(`pytorch/${name}.json.gz`))), []);
   }
 });
+
+test("a trace that has shapes is not told to record them", () => {
+  const args = { "Input Dims": [[512, 2862]], "Input type": ["float"] };
+  const compiled = () => (host) =>
+    host.operator(
+      "CompiledFunction",
+      () => host.launch("cutlass_80_tensorop_s1688gemm_256x64_16x4_tn_align1", 5000),
+      args,
+    );
+  const { advice } = find(findingsOf(traceOf(compiled, {})), "misaligned_shapes");
+  assert.match(advice, /without compiling/);
+  assert.doesNotMatch(advice, /record_shapes/);
+});

@@ -172,9 +172,14 @@ static void explain(struct finding_writer *writer, struct odd_size odd) {
     } else {
         buffer_append(&writer->message, TEXT(", which libraries use for a size that is no "
                                              "multiple of 8"));
+        buffer_append(
+            &writer->advice,
+            TEXT("Pad the odd size, often a vocabulary or a width, to a multiple of 64."));
+        // Compiled code and graphs hide their products' operators, and so the shapes.
         buffer_append(&writer->advice,
-                      TEXT("Pad the odd size, often a vocabulary or a width, to a multiple of 64. "
-                           "A trace with record_shapes=True names it."));
+                      writer->trace->sources.items[0].has_tensor_shapes
+                          ? TEXT(" A trace of the model without compiling or graphs names it.")
+                          : TEXT(" A trace with record_shapes=True names it."));
     }
     buffer_append_byte(&writer->message, '.');
 }
