@@ -37,8 +37,8 @@ static const struct rated_gpu {
     double gigabytes_per_second;
     const char *source;
 } rated_gpus[] = {
-    // A part of a GPU, and slower or faster relatives of those below.
-    {NULL, "MIG,Laptop,Ti,D,HBM2e,H800 PCIe,H800 NVL"},
+    // A part of a GPU, slower or faster relatives of those below, and a name that two GPUs share.
+    {NULL, "MIG,Laptop,Ti,D,HBM2e,H800 PCIe,H800 NVL,MI250X MI250"},
 
     {"V100S", "V100S", {8.2, 16.4, 0, 130}, 1134, V100_SHEET},
     {"V100 PCIe", "V100 PCIe", {7, 14, 0, 112}, 900, V100_SHEET},
@@ -75,8 +75,8 @@ static const struct rated_gpu {
     {"B200",
      "B200",
      {37, 75, 1125, 2250, 2250, 4500, 4500, 9000},
-     8000,
-     "NVIDIA HGX B200 and DGX B200 specifications, for one of eight GPUs"},
+     7700,
+     "NVIDIA Blackwell datasheet, for one GPU of an HGX B200"},
     {"GB200",
      "GB200",
      {40, 80, 1250, 2500, 2500, 5000, 5000, 10000},
