@@ -125,9 +125,15 @@ static size_t fit_without_folders(struct buffer *out, struct text text, size_t m
     }
     struct text end = text_between(split, text_end(text));
     size_t end_width = display_width(end);
-    size_t used =
-        append_start(out, text_between(text.bytes, split),
-                     end_width + least_start < max_width ? max_width - end_width : least_start);
+    struct text start = text_between(text.bytes, split);
+    size_t start_width = end_width + least_start < max_width ? max_width - end_width : least_start;
+    // A part of a line's number would be taken for another line.
+    const char *line = text_ends_with(start, TEXT(")")) ? text_find_last(start, '(') : NULL;
+    if (line && display_width(start) > start_width) {
+        size_t file_width = display_width(text_between(start.bytes, line)) + 1;
+        start_width = file_width < start_width ? file_width : start_width;
+    }
+    size_t used = append_start(out, start, start_width);
     return used + display_append(out, end, max_width - used);
 }
 
