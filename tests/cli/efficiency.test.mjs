@@ -175,6 +175,16 @@ const square = (size, type) => [tensor([size, size], type), tensor([size, size],
 const PRODUCT_FLOPS = 2 * 4096 ** 3;
 const product = (work, type) => ["aten::mm", square(4096, type), work];
 
+test("a fused kernel that may look rows up in a table has no bytes", () => {
+  const [indices, table, rows] = [tensor([4], "int"), tensor([1000, 8]), tensor([4, 8])];
+  assertCosts([
+    ["triton_poi_fused_embedding_0", [indices, table, rows], null, null],
+    ["triton_poi_fused_1", [indices, table, rows], null, null],
+    ["triton_poi_fused_2", [rows, rows], null, 2 * 64],
+    ["triton_poi_fused_mul_3", [indices, rows, rows], null, 16 + 2 * 64],
+  ]);
+});
+
 test("the share is of the lower of the two limits", () => {
   const thin = ["aten::bmm", [tensor([1, 1, 8192]), tensor([1, 8192, 8192])]];
   const [wide, narrow] = rowsOf(traceOf([product([["gemm", 200]]), thin]), "--group=op");

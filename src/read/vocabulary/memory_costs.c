@@ -136,12 +136,26 @@ static struct operator_cost cost_pass(const struct pass_signature *signature,
     return (struct operator_cost){.flops = NAN, .bytes = bytes, .type = first->type};
 }
 
+// A name such as triton_poi_fused_0 lists no operators, so any integers may be a table's indices.
+static bool may_look_up_rows(struct text name, const struct operator_inputs *inputs) {
+    const char *last_word = text_find_last(name, '_');
+    if (!text_ends_with(text_between(name.bytes, last_word), TEXT("_fused"))) {
+        return HOLDS_ANY(name, "embedding", "index", "gather", "scatter", "slice", "select",
+                         "nll_loss");
+    }
+    for (size_t place = 1; place <= inputs->count; place++) {
+        const struct operator_input *input = input_at(inputs, place);
+        if (input->form == INPUT_TENSOR && input->type == NUMBER_OTHER) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Inductor lists all that a kernel reads or writes. One that looks rows up touches only some.
 static bool is_whole_fused_pass(struct text name, const struct operator_inputs *inputs) {
     return STARTS_WITH_ANY(name, "triton_poi_fused", "triton_red_fused", "triton_per_fused") &&
-           !HOLDS_ANY(name, "embedding", "index", "gather", "scatter", "slice", "select",
-                      "nll_loss") &&
-           inputs->count < MOST_INPUTS;
+           inputs->count < MOST_INPUTS && !may_look_up_rows(name, inputs);
 }
 
 bool model_pass(struct text name, const struct operator_inputs *inputs,
