@@ -314,10 +314,10 @@ test("launch_bound leads where the GPU is too idle for the profiler to be the ca
       for (let view = 0; view < 11; view++) {
         host.operator("aten::view", 0.2);
       }
-      host.compute("aten::mm", "gemm", 11);
+      host.compute("aten::mm", "gemm", 12.5);
     }
   };
-  assert.ok(stepTime(deep) > 1.4 * 100 * 12, "without a profiler, the host still sets the pace");
+  assert.ok(stepTime(deep) > 1.25 * 100 * 13.5, "without a profiler, the host still sets the pace");
   const [first] = summary(record(deep)).findings;
   assert.equal(first.code, "launch_bound");
   assert.doesNotMatch(first.message, /whole cause/);
