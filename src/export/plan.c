@@ -8,8 +8,6 @@
 // Above any id that Linux gives, so that a made-up number is seen to be one.
 #define FIRST_MADE_UP_NUMBER 10000000
 
-// In the year 2001. No machine has been up for that long.
-#define EARLIEST_WALL_TIME_NS (1000000000 * SECOND)
 
 struct numbering {
     struct map taken;

@@ -49,7 +49,8 @@ enum trait {
     TRAIT_PARSES_HEADER = 1 << 16,
     TRAIT_INSTANTIATES = 1 << 17, // a template
     TRAIT_COMPILES_FUNCTION = 1 << 18,
-    TRAIT_BACK_END = 1 << 19, // from code generation to linking
+    TRAIT_DESCRIBES_TYPE = 1 << 30, // for a debugger
+    TRAIT_BACK_END = 1 << 19,       // from code generation to linking
     // Of a build tool's own profile, in which actions stand where a log has commands.
     TRAIT_BUILD_ACTION = 1 << 20,
     TRAIT_ON_BUILD_CHAIN = 1 << 21, // the tool lists it as part of the critical path

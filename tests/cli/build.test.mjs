@@ -75,6 +75,61 @@ test("units, headers, templates and functions are ranked across files", () => {
   assert.equal(summary(SMALL).build, null);
 });
 
+const functionsOf = (events) =>
+  costsOf(
+    summary(writeFolder({ "a.json": [...events, span("ExecuteCompiler", 0, 1000)] }), "--all").build
+      .functions,
+  );
+
+test("a function has the time of every stage, without the debug types in it", () => {
+  const symbol = "_Z4sortIiEvPT_"; // void sort<int>(int*)
+  const events = [
+    about("CodeGen Function", "sort<int>", 0, 50),
+    ...[about("DebugType", "Outer", 10, 30), about("DebugType", "Inner", 15, 10)],
+    about("DebugType", "Global", 60, 20),
+    about("PassManager<Function>", symbol, 100, 7),
+    about("PassManager<llvm::Function>", symbol, 110, 5),
+    about("OptFunction", symbol, 200, 9),
+  ];
+  assert.deepEqual(functionsOf(events), [["sort<>", 1, 50 - 30 + 7 + 5 + 9]]);
+});
+
+test("MSVC's symbols are demangled", () => {
+  // The names are those that llvm-undname gives, without types and arguments.
+  const names = {
+    "?OnFile@Finder@@QEAAXPEAUfile@@@Z": "Finder::OnFile",
+    "??1TaskSet@enki@@UEAA@XZ": "enki::TaskSet::~TaskSet",
+    "??0?$vector@HV?$allocator@H@std@@@std@@QEAA@XZ": "std::vector<>::vector",
+    "??A?$array@H$0BA@@std@@QEAAAEAH_K@Z": "std::array<>::operator[]",
+    "??$call@P6AHH@Z@detail@@YAXP6AHH@Z@Z": "detail::call<>",
+    "?run@?A0x1234abcd@@YAXXZ": "(anonymous namespace)::run",
+    "?get@inner@0@YAXXZ": "get::inner::get",
+    "??R<lambda_1>@?0??draw@Mesh@@QEAAXXZ@QEBA@XZ": "Mesh::draw::<lambda_1>::operator()",
+    "??$each@V<lambda_1>@?0??main@@9@@@YAXV<lambda_1>@?0??main@@9@@Z": "each<>",
+    "??$cut@V?$short": "??$cut@V?$short",
+  };
+  const events = Object.keys(names).map((name, index) => about("OptFunction", name, index * 10, 5));
+  assert.deepEqual(
+    functionsOf(events).map(([name]) => name),
+    Object.values(names),
+  );
+});
+
+test("--match keeps a build's rows by name, and not its totals", () => {
+  const unit = [
+    ...[about("Source", "big.h", 0, 30), about("Source", "mesh.h", 30, 5)],
+    ...[about("InstantiateClass", "Mesh<int>", 40, 5), about("OptFunction", "main", 50, 5)],
+    span("ExecuteCompiler", 0, 100),
+  ];
+  const folder = writeFolder({ "mesh.json": unit, "other.json": unit });
+  const { build } = summary(folder, "--match", "mesh", "-i", "--top", "1");
+  assert.deepEqual(
+    ["units", "headers", "templates", "functions"].map((key) => columns(build[key], "name").flat()),
+    [[join(folder, "mesh")], ["mesh.h"], ["Mesh<>"], []],
+  );
+  assertHas(build, { unit_count: 2, total_ns: 200_000 });
+});
+
 test("a Ninja log gives the latest build, a job to a track", () => {
   const folder = writeFolder({
     ".ninja_log": NINJA_LOG.replaceAll("\n", "\r\n"),
@@ -154,6 +209,26 @@ test("a build by the real rustc", needs("rustc"), () => {
       /area/.test(name),
     ),
   );
+});
+
+test("Cargo's build scripts are told apart by their packages", needs("cargo"), () => {
+  const files = { "Cargo.toml": '[workspace]\nmembers = ["left-sys", "right"]\n' };
+  for (const name of ["left-sys", "right"]) {
+    files[`${name}/Cargo.toml`] = `[package]\nname = "${name}"\nversion = "0.1.0"\n`;
+    files[`${name}/build.rs`] = "fn main() {}\n";
+    files[`${name}/src/lib.rs`] = "";
+  }
+  const folder = writeFolder(files);
+  const profiles = join(folder, "profiles");
+  compile("cargo", ["build", "--offline"], folder, {
+    RUSTC_BOOTSTRAP: "1",
+    RUSTFLAGS: `-Zself-profile=${profiles}`,
+  });
+  const names = columns(summary(profiles, "--all").build.units, "name").flat();
+  assert.deepEqual(names.filter((name) => /build/.test(name)).sort(), [
+    "left-sys (build script)",
+    "right (build script)",
+  ]);
 });
 
 test("two logs of the same commands are two builds, and neither is a unit", () => {

@@ -19,7 +19,8 @@
     DO(straggler) DO(pipeline_bubble) DO(exposed_communication) \
     /* In memory */ \
     EACH_MEMORY_CAUSE(DO) \
-    /* In a build */
+    /* In a build */ \
+    DO(serial_build) DO(costly_header) DO(costly_template)
 // clang-format on
 
 #define DECLARE_CAUSE(name) diagnosis diagnose_##name;

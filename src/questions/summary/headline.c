@@ -206,7 +206,7 @@ static struct headline judge_frames(const struct frames *frames) {
 struct headline summary_judge(const struct summary *summary, const struct workload *workload) {
     if (summary->build) {
         return (struct headline){BOUND_HOST,
-                                 build_describe(summary->build, summary->selection->trace)};
+                                 build_judge(summary->build, summary->selection->trace)};
     }
     if (summary->frames.work.count > 0) {
         return judge_frames(&summary->frames);

@@ -69,6 +69,7 @@ static void lead_with_failure(struct summary *summary) {
 
 struct summary summary_compute(const struct selection *selection, struct summary_options options) {
     const struct trace *trace = selection->trace;
+    const struct build *build = build_compute(trace);
     struct summary summary = {
         .selection = selection,
         .trace = *trace,
@@ -80,7 +81,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .top = rank_work(selection, options.jobs),
         .limit = options.limit,
         .gpu = measure_devices(selection),
-        .build = build_limited(build_compute(trace), options.limit),
+        .build = build_limited(build_matching(build, selection), options.limit),
         .coverage = coverage_compute(trace),
     };
     ARRAY_EACH (const struct source, source, trace->sources) {
@@ -106,6 +107,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .top = &summary.top,
         .devices = &summary.gpu,
         .frames = &summary.frames,
+        .build = build,
         .gpu_filter = &options.gpu,
     };
     writer.workload = workload_create(&writer);

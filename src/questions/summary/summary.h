@@ -1,11 +1,11 @@
 // What a trace is, where its time went, and the few findings worth acting on.
 #pragma once
 
+#include "questions/builds/build.h"
 #include "questions/common/findings.h"
 #include "questions/frames/frames.h"
 #include "questions/gpu/devices.h"
 #include "questions/question.h"
-#include "questions/summary/build.h"
 #include "questions/top/top.h"
 
 #define SUMMARY_SCHEMA "weft.summary/1"

@@ -1,6 +1,7 @@
 
 #include <inttypes.h>
 
+#include "questions/builds/build.h"
 #include "questions/top/top.h"
 #include "questions/waits/waits.h"
 
@@ -40,6 +41,10 @@ static bool is_explained(const struct finding_writer *writer, const struct top_r
 }
 
 static void find_hot_spot(struct finding_writer *writer, enum side side) {
+    // A build's own tables say more than the name of a compiler's phase does.
+    if (writer->build && writer->build->names_costs) {
+        return;
+    }
     top_rows highest = {0};
     top_take_side(writer->top, side, 1, &highest);
     const struct top_row *row = highest.items;
@@ -126,6 +131,10 @@ static bool is_first_of_name(const struct trace *trace, uint32_t sought) {
 
 // Reports the longest outlier, if its share of the selected time lies within those limits.
 static void report_outlier(struct finding_writer *writer, double least_share, double most_share) {
+    // A compiler runs each phase on inputs of every size.
+    if (writer->build) {
+        return;
+    }
     const struct top_row *worst = NULL;
     ARRAY_EACH (const struct top_row, row, writer->top->rows) {
         if (has_outlier(writer->trace, row) &&

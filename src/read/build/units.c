@@ -52,6 +52,10 @@ static bool is_compiled(struct text output) {
     return ENDS_WITH_ANY(output, ".o", ".obj", ".pch", ".gch", ".pcm", ".bc");
 }
 
+bool build_command_compiles(struct text name) {
+    return is_compiled(name) || text_starts_with(name, TEXT("Compiling "));
+}
+
 static void match_command(struct unit_matcher *matcher, const struct source *log,
                           struct label *label, enum likeness likeness) {
     struct text output = trace_text(matcher->trace, label->name);

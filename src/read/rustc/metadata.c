@@ -1,8 +1,10 @@
 #include "read/rustc/profile.h"
 
+#include "base/paths.h"
 #include "build/builder_measurements.h"
 #include "io/folder.h"
 #include "io/json/number.h"
+#include "read/texts.h"
 
 enum {
     FIELD_START = 1,
@@ -21,15 +23,37 @@ static const struct json_field fields[FIELD_COUNT] = {
     [FIELD_COUNTER_NAME] = {"name", FIELD_COUNTER},
 };
 
+// What follows the flag up to the next one, since a path may hold spaces. No bytes without it.
+static struct text find_option(struct text command, struct text flag) {
+    const char *start = text_find(command, flag);
+    if (!start) {
+        return (struct text){0};
+    }
+    struct text rest = text_trim(text_between(start + flag.length, text_end(command)));
+    rest = text_from(rest, text_starts_with(rest, TEXT("=")));
+    const char *end = text_find(rest, TEXT(" -"));
+    return end ? text_between(rest.bytes, end) : rest;
+}
+
+static struct text cut_at_last_dash(struct text name) {
+    const char *dash = text_find_last(name, '-');
+    return dash ? text_between(name.bytes, dash) : name;
+}
+
 // The word after --crate-name, or else the file's name up to its process id.
 static struct text find_crate(struct text command, struct text path) {
-    const char *flag = text_find(command, TEXT("--crate-name"));
-    struct text rest =
-        flag ? text_trim(text_between(flag + strlen("--crate-name"), text_end(command)))
-             : text_of(path_base_name(path.bytes));
-    rest = text_from(rest, text_starts_with(rest, TEXT("=")));
-    const char *end = flag ? text_find(rest, TEXT(" ")) : text_find_last(rest, '-');
-    return end ? text_between(rest.bytes, end) : rest;
+    struct text crate = find_option(command, TEXT("--crate-name"));
+    if (!crate.bytes) {
+        return cut_at_last_dash(text_of(path_base_name(path.bytes)));
+    }
+    crate = take_until(&crate, ' ');
+    // Cargo gives all build scripts one name, and each a folder named after its package and a hash.
+    struct text folder = find_option(command, TEXT("--out-dir"));
+    if (text_starts_with(crate, TEXT("build_script_")) && folder.bytes) {
+        struct text package = cut_at_last_dash(paths_last_parts(folder, 1));
+        return text_printf("%.*s (build script)", (int)package.length, package.bytes);
+    }
+    return text_is(crate, "___") ? TEXT("(Cargo's query of rustc)") : crate;
 }
 
 struct profile_metadata profile_read_metadata(struct builder *builder, struct string_table *table) {

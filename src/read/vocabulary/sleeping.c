@@ -2,7 +2,7 @@
 #include "read/texts.h"
 #include "read/vocabulary/vocabulary.h"
 
-// As Nsight Systems, Tokio and the like name a span after the call.
+// As Nsight Systems, Tokio, Bazel and the like name a span after the call.
 static bool is_sleeping_call(struct text name) {
     return EQUALS_ANY(name, "poll", "ppoll", "select", "pselect", "epoll_wait", "epoll_pwait",
                       "futex", "sem_wait", "sem_timedwait", "sem_clockwait", "pthread_cond_wait",
@@ -10,7 +10,7 @@ static bool is_sleeping_call(struct text name) {
                       "nanosleep", "clock_nanosleep", "usleep", "sleep", "Sleep", "pause",
                       "sigwait", "sigtimedwait", "waitpid", "wait4", "accept", "accept4", "park",
                       "idle", "Idle", "WaitForSingleObject", "WaitForMultipleObjects",
-                      "Acquire semaphore");
+                      "Acquire semaphore", "Parallel Evaluator evaluation");
 }
 
 // A frame that was entered before the recording began has no frame for the call inside it.

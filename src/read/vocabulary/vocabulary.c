@@ -231,6 +231,9 @@ static const struct {
     {NULL, "InstantiateFunction", TRAIT_INSTANTIATES},
     {NULL, "OptFunction", TRAIT_COMPILES_FUNCTION},
     {NULL, "CodeGen Function", TRAIT_COMPILES_FUNCTION},
+    {NULL, "PassManager<Function>", TRAIT_COMPILES_FUNCTION},
+    {NULL, "PassManager<llvm::Function>", TRAIT_COMPILES_FUNCTION},
+    {NULL, "DebugType", TRAIT_DESCRIBES_TYPE},
     {NULL, "Backend", TRAIT_BACK_END},
     // rustc, from code generation to linking
     {"GenericActivity", "LLVM_", TRAIT_BACK_END, .is_prefix = true},
@@ -337,7 +340,8 @@ int64_t vocabulary_element_size(struct text type) {
 }
 
 bool vocabulary_is_system_header(struct text path) {
-    return HOLDS_ANY(path, "/usr/include/", "/usr/lib/", "/usr/local/include/", "/Program Files");
+    return HOLDS_ANY(path, "/usr/include/", "/usr/lib/", "/usr/local/include/", "/Program Files",
+                     "/include/c++/", ".sdk/");
 }
 
 bool vocabulary_announces_counter(struct text start) {

@@ -88,7 +88,7 @@ export function BuildView() {
         />
         <Ranking
           title="Commands"
-          note={`Ninja ran them in ${formatDuration(build.elapsed_ns ?? 0)}`}
+          note={`the build took ${formatDuration(build.elapsed_ns ?? 0)}`}
           rows={build.commands}
           more={[]}
         />

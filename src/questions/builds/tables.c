@@ -1,5 +1,5 @@
 // The keys and the text of a build's summary.
-#include "questions/summary/build.h"
+#include "questions/builds/build.h"
 
 static const struct column unit_columns[] = {
     COLUMN_OF(build_unit, total_ns, "elapsed", AS_DURATION, HEADED("  total", 0)),
@@ -14,7 +14,8 @@ const struct table_type build_unit_type =
 static const struct column cost_columns[] = {
     COLUMN_OF(build_cost, total_ns, "with all that it brings in", AS_DURATION,
               HEADED("  total", 0)),
-    COLUMN_OF(build_cost, count, "over all units", AS_COUNT, HEADED("  count", 0)),
+    COLUMN_OF(build_cost, count, "over all units; for a function, the units that compile it",
+              AS_COUNT, HEADED("  count", 0)),
     COLUMN_OF(build_cost, mean_ns, "rounded down", AS_DURATION, HEADED("   mean", 1)),
     COLUMN_OF(build_cost, name, "without any arguments or parameters", AS_TEXT),
 };
@@ -30,12 +31,13 @@ static const struct column build_columns[] = {
     COLUMN_OF(build, total_ns, "summed over the units", AS_DURATION, OR_NULL),
     COLUMN_OF(build, front_end_ns, "of that, in the front end", AS_DURATION, OR_NULL),
     COLUMN_OF(build, back_end_ns, "of that, in the back end", AS_DURATION, OR_NULL),
-    COLUMN_OF(build, elapsed_ns, "summed over the Ninja logs", AS_DURATION, OR_NULL),
+    COLUMN_OF(build, elapsed_ns, "summed over Ninja's logs and Bazel's profiles", AS_DURATION,
+              OR_NULL),
     COLUMN_OF(build, units, "the slowest first, as in the next four", AS_TABLE(build_unit_type)),
     COSTS("headers", BUILD_HEADERS, "that were parsed"),
     COSTS("templates", BUILD_TEMPLATES, "that were instantiated"),
     COSTS("functions", BUILD_FUNCTIONS, "that were generated and optimised"),
-    COSTS("commands", BUILD_COMMANDS, "that Ninja ran"),
+    COSTS("commands", BUILD_COMMANDS, "that Ninja or Bazel ran"),
 };
 
 const struct table_type build_type =
@@ -59,32 +61,50 @@ const struct build *build_limited(const struct build *build, size_t limit) {
     return copy;
 }
 
-bool build_explains_host(const struct build *build) {
-    return build->unit_count != 1 && table_whole_count(&build->costs[BUILD_HEADERS]) +
-                                             table_whole_count(&build->costs[BUILD_COMMANDS]) >
-                                         0;
+const struct build *build_matching(const struct build *build, const struct selection *selection) {
+    if (!build || !selection->filter.match) {
+        return build;
+    }
+    struct build *copy = memory_copy(build, 1, sizeof *build);
+    ARRAY(struct build_unit) units = {0};
+    for (size_t row = 0; row < build->units.row_count; row++) {
+        const struct build_unit *unit = (const struct build_unit *)build->units.rows + row;
+        if (selection_matches(selection, unit->name)) {
+            array_push(units, *unit);
+        }
+    }
+    copy->units = table_of_array(build_unit_type, units);
+    for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
+        ARRAY(struct build_cost) costs = {0};
+        for (size_t row = 0; row < build->costs[part].row_count; row++) {
+            const struct build_cost *cost = build_cost_at(build, part, row);
+            if (selection_matches(selection, cost->name)) {
+                array_push(costs, *cost);
+            }
+        }
+        copy->costs[part] = table_of_array(build_cost_type, costs);
+    }
+    return copy;
 }
 
-struct text build_describe(const struct build *build, const struct trace *trace) {
-    struct buffer words = {0};
-    int64_t units = build->unit_count;
-    if (units > 0) {
-        buffer_printf(&words,
-                      "Compiling %s unit%s took %s: %s in the front end and %s in the back end. ",
-                      units_count(units).text, units_plural(units),
-                      trace_spell_duration(trace, build->total_ns).text,
-                      units_share(share_of(build->front_end_ns, build->total_ns)).text,
-                      units_share(share_of(build->back_end_ns, build->total_ns)).text);
-    }
-    if (build->elapsed_ns != UNKNOWN) {
-        int64_t commands = (int64_t)table_whole_count(&build->costs[BUILD_COMMANDS]);
-        buffer_printf(&words, "Ninja ran %s command%s in %s.", units_count(commands).text,
-                      units_plural(commands), units_duration(build->elapsed_ns).text);
-    }
-    return words.bytes ? text_trim(buffer_text(&words)) : (struct text){0};
+bool build_explains_host(const struct build *build) {
+    return build->unit_count != 1 && build->names_costs && !build->has_own_profile;
 }
 
 void build_write_text(const struct build *build, const struct terminal *terminal) {
+    // Without a schedule, the headline has said this.
+    if (build->schedule && build->unit_count > 0) {
+        struct buffer words = {0};
+        buffer_printf(
+            &words,
+            "Compiling %s unit%s took %s in all: %s in the front end and %s in the back end.",
+            units_count(build->unit_count).text, units_plural(build->unit_count),
+            units_duration(build->total_ns).text,
+            units_share(share_of(build->front_end_ns, build->total_ns)).text,
+            units_share(share_of(build->back_end_ns, build->total_ns)).text);
+        buffer_append_byte(terminal->out, '\n');
+        terminal_write_paragraph(terminal, 0, &words);
+    }
     if (build->unit_count > 1) {
         table_write_apart(&build->units, terminal);
     }

@@ -1,23 +1,26 @@
-#include "questions/summary/build.h"
+#include "questions/builds/build.h"
 
-#include "base/demangle.h"
 #include "base/map.h"
 #include "base/sort.h"
-#include "questions/summary/headers.h"
+#include "questions/builds/headers.h"
+#include "questions/builds/names.h"
 #include "read/build/units.h"
 
 // What a label's spans are to a build, beside being one of its parts.
 enum {
     MEANS_NOTHING = BUILD_PART_COUNT,
     MEANS_BACK_END,
+    MEANS_DEBUG_TYPE,
 };
 
 struct builds {
     const struct trace *trace;
     struct build result;
     ARRAY(struct build_unit) units;
+    build_jobs unit_jobs;
+    size_t log_count;
+    struct interval log_time;
     ARRAY(struct build_cost) costs[BUILD_PART_COUNT];
-    struct strings names;
     uint8_t *meanings; // by label
     string_id detail_key;
     struct map cost_of_detail, cost_of_name;
@@ -26,42 +29,22 @@ struct builds {
     struct text unit_path;
     ARRAY(struct interval) back_end;
     bool has_commands;
+    build_jobs commands;
+    // Of the track that is being read: the last function, and the debug types in it so far.
+    uint32_t function;
+    int64_t function_end_ns;
+    struct cover debug_types;
     struct buffer name;
 };
 
 static uint8_t find_meaning(uint32_t traits) {
-    return traits & TRAIT_BUILD_COMMAND       ? BUILD_COMMANDS
-           : traits & TRAIT_PARSES_HEADER     ? BUILD_HEADERS
-           : traits & TRAIT_INSTANTIATES      ? BUILD_TEMPLATES
-           : traits & TRAIT_COMPILES_FUNCTION ? BUILD_FUNCTIONS
-           : traits & TRAIT_BACK_END          ? MEANS_BACK_END
-                                              : MEANS_NOTHING;
-}
-
-// The length of an operator's name whose < or > is no bracket, or 0.
-// Syntax: C++.
-static size_t measure_operator(struct text name) {
-    static const char *const operators[] = {"operator<=>", "operator<<", "operator>>",
-                                            "operator->",  "operator<",  "operator>"};
-    for (size_t index = 0; index < COUNT_OF(operators) && name.bytes[0] == 'o'; index++) {
-        if (text_starts_with(name, text_of(operators[index]))) {
-            return strlen(operators[index]);
-        }
-    }
-    return 0;
-}
-
-// "std::vector<int>::push_back" gives "std::vector<>::push_back".
-static void append_template(struct buffer *out, struct text name) {
-    for (size_t depth = 0; name.length > 0;) {
-        struct text token = {name.bytes, (size_t)larger((int64_t)measure_operator(name), 1)};
-        depth -= token.bytes[0] == '>' && depth > 0;
-        if (depth == 0) {
-            buffer_append(out, token);
-        }
-        depth += token.bytes[0] == '<';
-        name = text_from(name, token.length);
-    }
+    return traits & (TRAIT_BUILD_COMMAND | TRAIT_BUILD_ACTION) ? BUILD_COMMANDS
+           : traits & TRAIT_PARSES_HEADER                      ? BUILD_HEADERS
+           : traits & TRAIT_INSTANTIATES                       ? BUILD_TEMPLATES
+           : traits & TRAIT_COMPILES_FUNCTION                  ? BUILD_FUNCTIONS
+           : traits & TRAIT_DESCRIBES_TYPE                     ? MEANS_DEBUG_TYPE
+           : traits & TRAIT_BACK_END                           ? MEANS_BACK_END
+                                                               : MEANS_NOTHING;
 }
 
 static uint32_t find_cost(struct builds *builds, enum build_part part, string_id detail) {
@@ -72,20 +55,22 @@ static uint32_t find_cost(struct builds *builds, enum build_part part, string_id
     struct text text = trace_text(builds->trace, detail);
     builds->name.length = 0;
     if (part == BUILD_TEMPLATES) {
-        append_template(&builds->name, text);
+        build_name_template(&builds->name, text);
     } else if (part == BUILD_FUNCTIONS) {
-        demangle_without_parameters(&builds->name, text);
+        build_name_function(&builds->name, text);
     } else if (part == BUILD_HEADERS) {
         buffer_append(&builds->name, headers_name(&builds->headers, builds->unit_path, text));
     } else {
         buffer_append(&builds->name, text);
     }
-    string_id name = strings_intern(&builds->names, buffer_text(&builds->name));
+    string_id name = strings_intern(&builds->result.names, buffer_text(&builds->name));
     uint32_t *cost = map_at(&builds->cost_of_name, name, part);
     if (*cost == NO_INDEX) {
         *cost = (uint32_t)builds->costs[part].count;
         array_push(builds->costs[part],
-                   (struct build_cost){.name = strings_text(&builds->names, name)});
+                   (struct build_cost){.name = strings_text(&builds->result.names, name),
+                                       .name_id = name,
+                                       .track = NO_INDEX});
     }
     return *known = *cost;
 }
@@ -117,6 +102,21 @@ static void gather_headers(struct builds *builds) {
     memory_free(is_added);
 }
 
+// An include may overlap the next one by a token, so a use is within another by its middle.
+static void add_use(struct builds *builds, enum build_part part, struct build_use use) {
+    build_uses *uses = &builds->result.uses[part];
+    const struct trace *trace = builds->trace;
+    struct interval time = interval_of_span(trace, use.span);
+    int64_t middle_ns = time.start_ns + (time.end_ns - time.start_ns) / 2;
+    bool follows = uses->count > 0 && array_last(*uses).process == use.process;
+    use.outer = follows ? (uint32_t)uses->count - 1 : NO_INDEX;
+    while (use.outer != NO_INDEX &&
+           trace_span_end_ns(trace, uses->items[use.outer].span) <= middle_ns) {
+        use.outer = uses->items[use.outer].outer;
+    }
+    array_push(*uses, use);
+}
+
 static void add_cost(struct builds *builds, enum build_part part, uint32_t track, uint32_t span) {
     string_id detail = find_detail(builds, part, span);
     if (detail == EMPTY_STRING) {
@@ -124,11 +124,38 @@ static void add_cost(struct builds *builds, enum build_part part, uint32_t track
     }
     uint32_t index = find_cost(builds, part, detail);
     struct build_cost *cost = &builds->costs[part].items[index];
+    struct interval time = interval_of_span(builds->trace, span);
+    // A function has a span for each stage and each run of the optimiser.
+    cost->count += part != BUILD_FUNCTIONS || cost->track != track;
     cost->cover = cost->track == track ? cost->cover : (struct cover){0};
     cost->track = track;
-    cost->count++;
-    accumulate(&cost->total_ns, cover_add(&cost->cover, interval_of_span(builds->trace, span)));
-    cost->mean_ns = cost->total_ns / cost->count;
+    int64_t added_ns = cover_add(&cost->cover, time);
+    accumulate(&cost->total_ns, added_ns);
+    if (part == BUILD_FUNCTIONS) {
+        builds->function = index;
+        builds->function_end_ns = time.end_ns;
+    } else if (part == BUILD_COMMANDS) {
+        array_push(builds->commands,
+                   (struct build_job){.name = cost->name,
+                                      .time = time,
+                                      .span = span,
+                                      .compiles = build_command_compiles(cost->name)});
+    } else {
+        add_use(builds, part,
+                (struct build_use){.span = span,
+                                   .process = builds->trace->tracks.items[track].process,
+                                   .name = cost->name_id,
+                                   .detail = detail,
+                                   .added_ns = added_ns});
+    }
+}
+
+// A type is described once, within whichever function happens to use it first.
+static void leave_out_debug_type(struct builds *builds, struct interval time) {
+    if (builds->function != NO_INDEX && time.end_ns <= builds->function_end_ns) {
+        builds->costs[BUILD_FUNCTIONS].items[builds->function].total_ns -=
+            cover_add(&builds->debug_types, time);
+    }
 }
 
 // Returns the time from the process's first span to its last.
@@ -141,6 +168,8 @@ static struct interval read_process(struct builds *builds, const struct process 
     for (uint32_t track = process->first_track; track < process->first_track + process->track_count;
          track++) {
         const struct track *range = &trace->tracks.items[track];
+        builds->function = NO_INDEX;
+        builds->debug_types = (struct cover){0};
         for (uint32_t span = range->first_span; span < range->first_span + range->span_count;
              span++) {
             struct interval time = interval_of_span(trace, span);
@@ -152,6 +181,8 @@ static struct interval read_process(struct builds *builds, const struct process 
                 add_cost(builds, meaning, track, span);
             } else if (meaning == MEANS_BACK_END) {
                 array_push(builds->back_end, time);
+            } else if (meaning == MEANS_DEBUG_TYPE) {
+                leave_out_debug_type(builds, time);
             }
         }
     }
@@ -171,15 +202,26 @@ static int64_t measure_back_end(struct builds *builds) {
 
 static void add_process(struct builds *builds, const struct process *process) {
     struct build *build = &builds->result;
+    const struct source *source = &builds->trace->sources.items[process->source];
     struct interval extent = read_process(builds, process);
     if (builds->has_commands) {
         accumulate(&build->elapsed_ns, extent.end_ns - extent.start_ns);
-    } else if (extent.start_ns <= extent.end_ns) {
+        builds->log_count++;
+        builds->log_time = extent;
+        build->has_own_profile |= !source->is_build_unit;
+    } else if (source->is_build_unit && extent.start_ns <= extent.end_ns) {
         struct build_unit unit = {.name = build_name_unit(builds->trace, process),
                                   .total_ns = extent.end_ns - extent.start_ns,
                                   .back_end_ns = measure_back_end(builds)};
         unit.front_end_ns = unit.total_ns - unit.back_end_ns;
         array_push(builds->units, unit);
+        array_push(
+            builds->unit_jobs,
+            (struct build_job){.name = unit.name,
+                               .time = extent,
+                               .span = NO_INDEX,
+                               .process = (uint32_t)(process - builds->trace->processes.items),
+                               .compiles = true});
         accumulate(&build->total_ns, unit.total_ns);
         accumulate(&build->back_end_ns, unit.back_end_ns);
         build->front_end_ns = build->total_ns - build->back_end_ns;
@@ -190,15 +232,35 @@ ORDER_BY(unit_takes_longer, build_unit, FALLING(total_ns))
 
 ORDER_BY(costs_more, build_cost, FALLING(total_ns))
 
+static void add_schedules(struct builds *builds) {
+    struct build *build = &builds->result;
+    // Without dates, nothing says which units ran together.
+    if (builds->unit_jobs.count > 1 && builds->trace->origin_ns >= EARLIEST_WALL_TIME_NS &&
+        !builds->trace->counts_instructions) {
+        build->compilers = schedule_create(builds->unit_jobs, (struct interval){INT64_MAX, 0});
+    }
+    if (builds->log_count == 1 && builds->commands.count > 0) {
+        build->schedule = schedule_create(builds->commands, builds->log_time);
+    } else if (builds->log_count == 0) {
+        build->schedule = build->compilers;
+    }
+}
+
 static const struct build *finish(struct builds *builds) {
     struct build *build = &builds->result;
     array_sort(builds->units, unit_takes_longer);
     build->units = table_of_array(build_unit_type, builds->units);
     build->unit_count = (int64_t)builds->units.count;
     for (enum build_part part = 0; part < BUILD_PART_COUNT; part++) {
+        ARRAY_EACH (struct build_cost, cost, builds->costs[part]) {
+            cost->mean_ns = cost->total_ns / cost->count;
+        }
+        build->names_costs |= builds->costs[part].count > 0;
         array_sort(builds->costs[part], costs_more);
         build->costs[part] = table_of_array(build_cost_type, builds->costs[part]);
     }
+    build->command_count = (int64_t)builds->costs[BUILD_COMMANDS].count;
+    add_schedules(builds);
     bool is_build = builds->units.count + builds->costs[BUILD_COMMANDS].count > 0;
     return is_build ? memory_copy(build, 1, sizeof *build) : NULL;
 }
@@ -212,14 +274,16 @@ const struct build *build_compute(const struct trace *trace) {
                             .meanings = memory_allocate(trace->labels.count, 1),
                             .detail_key =
                                 strings_find(&trace->strings, TEXT(BUILD_DETAIL_ARGUMENT))};
+    bool has_commands = false;
     for (size_t index = 0; index < trace->labels.count; index++) {
         builds.meanings[index] = find_meaning(trace->labels.items[index].traits);
+        has_commands |= builds.meanings[index] == BUILD_COMMANDS;
     }
     if (builds.detail_key != NO_INDEX) {
         gather_headers(&builds);
     }
     ARRAY_EACH (const struct process, process, trace->processes) {
-        if (trace->sources.items[process->source].is_build_unit) {
+        if (has_commands || trace->sources.items[process->source].is_build_unit) {
             add_process(&builds, process);
         }
     }

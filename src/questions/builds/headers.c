@@ -1,4 +1,4 @@
-#include "questions/summary/headers.h"
+#include "questions/builds/headers.h"
 
 #include "base/paths.h"
 #include "read/vocabulary/vocabulary.h"
