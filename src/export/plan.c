@@ -8,7 +8,6 @@
 // Above any id that Linux gives, so that a made-up number is seen to be one.
 #define FIRST_MADE_UP_NUMBER 10000000
 
-
 struct numbering {
     struct map taken;
     int64_t least, made_up;

@@ -22,7 +22,7 @@
 #define MOST_TRACKS 10000000
 #define LONGEST_DURATION_NS (INT64_C(3653) * 24 * 3600 * SECOND)
 
-// A trace whose origin is smaller has no date: its clock began with the program or the machine.
+// In the year 2001. No machine has been up for that long, so a later origin is a date.
 #define EARLIEST_WALL_TIME_NS (1000000000 * SECOND)
 
 enum side {

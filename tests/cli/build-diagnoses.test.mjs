@@ -51,7 +51,7 @@ test("a header's gain is of the elapsed time, and its chains are listed", () => 
     chain_ns: 2400 * MS,
   });
   assert.match(finding.message, /through app\.h → util\.h \(6 times\) and directly \(2 times\)/);
-  assert.match(answer.headline, /^The amount of work sets the pace: .* 2\.0 at a time/);
+  assert.match(answer.headline, /^The amount of work sets the build's pace: .* 2\.0 at a time/);
 });
 
 test("a header that only passes another on gives way to it, down to the system's", () => {
@@ -70,6 +70,11 @@ test("a header beside a longer unit gains nothing", () => {
   assertHas(findings[0], { code: "costly_header", saving_ns: 0, is_minor: true });
 });
 
+test("where all units run at once, precompiling is no gain, and the header still shows", () => {
+  const { findings } = summary(unitsOf(repeat(4, () => [0, 1000, [HEAVY]])));
+  assertHas(findings[0], { code: "costly_header", saving_ns: null });
+});
+
 test("without dates, only the compilers' time has an estimate", () => {
   const answer = summary(unitsOf(repeat(4, () => [null, 1000, [HEAVY]])));
   assertHas(answer.findings[0], { code: "costly_header", saving_ns: null });
@@ -79,9 +84,8 @@ test("without dates, only the compilers' time has an estimate", () => {
 
 test("a template gains what its repeats take, and has no estimate without them", () => {
   const diagnose = (typeOf) =>
-    summary(
-      unitsOf(inPairs(6, (index) => [about("InstantiateFunction", typeOf(index), 0, 300)])),
-    ).findings[0];
+    summary(unitsOf(inPairs(6, (index) => [about("InstantiateFunction", typeOf(index), 0, 300)])))
+      .findings[0];
   // The job that has the first unit still instantiates it once, and so loses two of three.
   const same = diagnose(() => "parse<int>");
   assertHas(same, { code: "costly_template", where: "parse<>", saving_ns: 600 * MS });
@@ -94,7 +98,11 @@ test("a template gains what its repeats take, and has no estimate without them",
 test("a build that fills its jobs, with no dominant header or template, gets no advice", () => {
   const events = [about("Source", "a.h", 0, 100), about("InstantiateClass", "A<int>", 100, 50)];
   assert.deepEqual(codesOf(summary(unitsOf(inPairs(8, () => events)), "--all")), []);
-  const full = repeat(16, (index) => [(index >> 2) * 1000, (index >> 2) * 1000 + 1000, `${index}.o`]);
+  const full = repeat(16, (index) => [
+    (index >> 2) * 1000,
+    (index >> 2) * 1000 + 1000,
+    `${index}.o`,
+  ]);
   assert.deepEqual(codesOf(summary(logOf([...full, [4000, 4300, "app"]]), "--all")), []);
 });
 
@@ -104,7 +112,7 @@ test("a unit that compiles alone could be spread over all jobs", () => {
   const answer = summary(logOf([...FOUR, [1000, 9000, "big.o"], [9000, 10_000, "app"]]), "--all");
   assert.deepEqual(codesOf(answer), ["serial_build"]);
   // On four jobs, 8 s of compiling take 2 s. The link stays.
-  assertHas(answer.findings[0], { where: "big.o, app", saving_ns: 6000 * MS });
+  assertHas(answer.findings[0], { where: "big.o", saving_ns: 6000 * MS });
   assertHas(answer.findings[0].figures, { narrow_ns: 9000 * MS, most_jobs: 4, mean_jobs: 1.3 });
   assert.match(answer.headline, /^A few commands set the pace: 90\.0% of the 10\.0 s build/);
 });

@@ -47,14 +47,14 @@ static void say_schedule(struct buffer *words, const struct build *build) {
     } else if (narrow >= LEAST_DECIDING_SHARE) {
         buffer_printf(words, "A few %ss set the pace: %s of the %s build goes to those that run %s",
                       noun, units_share(narrow).text, whole.text,
-                      schedule->narrow_peak == 1 ? "alone" : "nearly alone");
+                      schedule_narrows_to_one(schedule) ? "alone" : "nearly alone");
     } else {
-        buffer_printf(
-            words, "%s: the %s build runs %s %ss, %.1f at a time on average and %s at most",
-            narrow < LEAST_MENTIONED_SHARE ? "The amount of work sets the pace"
-                                           : "The build is only partly parallel",
-            whole.text, units_count(count).text, noun,
-            share_of(schedule->work_ns, schedule->elapsed_ns), units_count(schedule->width).text);
+        buffer_printf(words, "%s: in %s it runs %s %ss, %.1f at a time on average and %s at most",
+                      narrow < LEAST_MENTIONED_SHARE ? "The amount of work sets the build's pace"
+                                                     : "The build is only partly parallel",
+                      whole.text, units_count(count).text, noun,
+                      share_of(schedule->work_ns, schedule->elapsed_ns),
+                      units_count(schedule->width).text);
     }
     double before = share_of(schedule->jobs.items[0].time.start_ns - schedule->time.start_ns,
                              schedule->elapsed_ns);

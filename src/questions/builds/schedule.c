@@ -1,5 +1,7 @@
 #include "questions/builds/schedule.h"
 
+#include <math.h>
+
 #include "base/sort.h"
 #include "questions/common/sums.h"
 
@@ -55,7 +57,9 @@ static void measure_narrow_time(struct schedule *schedule, const job_edges *edge
         if (length_ns > 0 && running > 0 && running <= schedule->narrow_width) {
             int64_t gain_ns = length_ns - length_ns / schedule->width * running;
             schedule->narrow_ns += length_ns;
-            schedule->narrow_peak = larger(schedule->narrow_peak, running);
+            schedule->narrow_work_ns =
+                add_saturating(schedule->narrow_work_ns,
+                               (int64_t)fmin((double)length_ns * (double)running, LATEST_TIME_NS));
             schedule->spread_gain_ns += gain_ns;
             schedule->compile_gain_ns += compiling == running ? gain_ns : 0;
             share_ns += length_ns / running;

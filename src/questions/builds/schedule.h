@@ -25,7 +25,7 @@ struct schedule {
     int64_t width;        // the most jobs that ran at once
     int64_t narrow_width; // a quarter of that, and at least one
     int64_t narrow_ns, idle_ns;
-    int64_t narrow_peak; // the most jobs that ran at once while it was narrow
+    int64_t narrow_work_ns; // summed over the jobs that ran while it was narrow
     // What spreading the narrow time's work over the whole width would gain, and the part of that
     // which comes from compiling.
     int64_t spread_gain_ns, compile_gain_ns;
@@ -33,6 +33,11 @@ struct schedule {
 
 // Takes the jobs, of which there must be some. Its time is `time`, widened to hold them all.
 const struct schedule *schedule_create(build_jobs jobs, struct interval time);
+
+// Whether it nearly always ran a single job while it was narrow.
+static inline bool schedule_narrows_to_one(const struct schedule *schedule) {
+    return schedule->narrow_work_ns - schedule->narrow_ns <= schedule->narrow_ns / 20;
+}
 
 // How much earlier the units would end, if each were shorter by its process's entry.
 int64_t schedule_replay(const struct schedule *units, const int64_t *saved_ns);

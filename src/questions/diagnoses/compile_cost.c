@@ -54,7 +54,14 @@ static int64_t estimate_gain(const struct compile_cost *found,
     if (!found->has_estimate || !build->compilers || !build->schedule) {
         return UNKNOWN;
     }
-    int64_t gain_ns = schedule_replay(build->compilers, found->saved_ns) - found->added_ns;
+    int64_t shorter_ns = schedule_replay(build->compilers, found->saved_ns);
+    int64_t gain_ns = shorter_ns - found->added_ns;
+    // Where all units run at once, the new work costs what it saves. Doing without the header would
+    // still gain, but nothing says how many units can.
+    if (share_of(shorter_ns, build->schedule->elapsed_ns) >= LEAST_PRESSING_GAIN &&
+        share_of(gain_ns, build->schedule->elapsed_ns) < LEAST_PRESSING_GAIN) {
+        return UNKNOWN;
+    }
     int64_t most_ns = build->schedule->elapsed_ns - find_longest_other_command(writer);
     return larger(smaller(gain_ns, most_ns), 0);
 }
@@ -70,7 +77,7 @@ void compile_cost_add_finding(struct compile_cost *found, struct finding_writer 
     if (found->has_estimate) {
         buffer_printf(&writer->advice, " That saves about %s of compile time%s.",
                       units_duration(saved_ns).text,
-                      gain_ns == UNKNOWN                   ? ", and less of a parallel build's own"
+                      gain_ns == UNKNOWN ? ", but less elapsed time in a parallel build"
                       : writer->build->schedule->width > 1 ? ", spread over parallel jobs"
                                                            : "");
     }

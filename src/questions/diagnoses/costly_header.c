@@ -16,6 +16,7 @@
 #define MOST_CHAINS 3
 #define MOST_LINKS 16
 #define CHAIN_WIDTH 70
+#define PATH_WIDTH 120
 
 struct include_chain {
     struct text headers; // from the outermost; empty for an include in the source file
@@ -117,9 +118,10 @@ static void say_chains(struct finding_writer *writer, const include_chains *chai
                                                    : ",",
                       chain->headers.length > 0 ? "through " : "directly");
         display_append(words, chain->headers, CHAIN_WIDTH);
-        if (chains->count > 1) {
-            buffer_printf(words, " (%s time%s)", units_count(chain->count).text,
-                          units_plural(chain->count));
+        if (chains->count > 1 && chain->count == 1) {
+            buffer_append(words, TEXT(" (once)"));
+        } else if (chains->count > 1) {
+            buffer_printf(words, " (%s times)", units_count(chain->count).text);
         }
     }
     if (chains->count > MOST_CHAINS) {
@@ -161,7 +163,7 @@ void diagnose_costly_header(struct finding_writer *writer) {
     found.has_estimate = found.unit_count > 1;
     found.added_ns = header->total_ns / found.unit_count;
     buffer_append(&writer->message, TEXT("Parsing "));
-    finding_say_name(writer, header->name);
+    display_append(&writer->message, header->name, PATH_WIDTH);
     compile_cost_say(&found, writer);
     say_chains(writer, &chains);
     advise(writer, &found, chains.items[0].headers.length == 0);

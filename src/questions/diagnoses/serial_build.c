@@ -5,7 +5,7 @@
 #include "questions/diagnoses/diagnoses.h"
 
 // Of the build's time. Every build narrows at its end.
-#define LEAST_SPREAD_GAIN 0.15
+#define LEAST_SPREAD_GAIN 0.2
 
 // With fewer, a build that runs one at a time may just be compiling a file and linking it.
 #define FEWEST_SERIAL_JOBS 4
@@ -15,7 +15,7 @@
 
 #define MOST_NAMED 3
 #define LEAST_NAMED_SHARE 0.05 // of the narrow time
-#define NAME_WIDTH 50
+#define NAME_WIDTH 100
 
 ORDER_BY(holds_up_longer, build_job, FALLING(narrow_ns))
 
@@ -33,15 +33,15 @@ static void say_jobs(struct finding_writer *writer, const build_jobs *jobs, int6
                                                              : TEXT(", "));
         readable_append(&writer->message, job->name, NAME_WIDTH);
         buffer_printf(&writer->message, " (%s)", units_duration(job->narrow_ns).text);
-        buffer_append(&writer->where, index == 0 ? TEXT("") : TEXT(", "));
-        buffer_append(&writer->where, job->name);
     }
+    buffer_append(&writer->where, jobs->items[0].name);
     buffer_append_byte(&writer->message, '.');
 }
 
 // The machine's cores are not recorded, so nothing says what more jobs would gain.
 static void say_one_at_a_time(struct finding_writer *writer) {
-    buffer_printf(&writer->message, "No two %ss ever run together.", build_job_noun(writer->build));
+    buffer_printf(&writer->message, "In the whole build, no two %ss run together.",
+                  build_job_noun(writer->build));
     buffer_append(&writer->where, TEXT("the whole build"));
     buffer_append(&writer->advice,
                   TEXT("If the machine has cores to spare, give the build more jobs (-j). If it "
@@ -54,13 +54,14 @@ static int64_t say_narrow(struct finding_writer *writer, const build_jobs *jobs)
     const char *noun = build_job_noun(writer->build);
     buffer_printf(&writer->message, "For %s the build runs ",
                   units_duration(schedule->narrow_ns).text);
-    if (schedule->narrow_peak == 1) {
+    if (schedule_narrows_to_one(schedule)) {
         buffer_printf(&writer->message, "one %s at a time", noun);
     } else {
-        buffer_printf(&writer->message, "at most %s %ss at a time",
-                      units_count(schedule->narrow_peak).text, noun);
+        buffer_printf(&writer->message, "only %.1f %ss at a time on average",
+                      share_of(schedule->narrow_work_ns, schedule->narrow_ns), noun);
     }
-    buffer_printf(&writer->message, ", though it can run %s.", units_count(schedule->width).text);
+    buffer_printf(&writer->message, ", though it has run %s at once.",
+                  units_count(schedule->width).text);
     say_jobs(writer, jobs, schedule->narrow_ns);
     if (schedule->compile_gain_ns < schedule->spread_gain_ns / 2) {
         buffer_append(&writer->advice,
@@ -71,11 +72,10 @@ static int64_t say_narrow(struct finding_writer *writer, const build_jobs *jobs)
     bool is_one = share_of(jobs->items[0].narrow_ns, schedule->narrow_ns) >= LEAST_DOMINANT_SHARE;
     buffer_append(
         &writer->advice,
-        is_one
-            ? TEXT(
-                  "Split the first into parts that compile side by side, or have it start earlier.")
-            : TEXT("Remove the dependencies that keep them apart, or split them into parts that "
-                   "compile side by side."));
+        is_one ? TEXT("Split the one that it waits longest for into parts that compile side by "
+                      "side, or have it start earlier.")
+               : TEXT("Remove the dependencies that keep them apart, or split them into parts that "
+                      "compile side by side."));
     return schedule->compile_gain_ns;
 }
 

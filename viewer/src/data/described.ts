@@ -333,7 +333,7 @@ export interface Build {
   front_end_ns: number | null;
   /** of that, in the back end */
   back_end_ns: number | null;
-  /** summed over the Ninja logs */
+  /** summed over Ninja's logs and Bazel's profiles */
   elapsed_ns: number | null;
   /** the slowest first, as in the next four */
   units: BuildUnit[];
@@ -343,7 +343,7 @@ export interface Build {
   templates: BuildCost[];
   /** that were generated and optimised */
   functions: BuildCost[];
-  /** that Ninja ran */
+  /** that Ninja or Bazel ran */
   commands: BuildCost[];
 }
 
@@ -363,7 +363,7 @@ export interface BuildUnit {
 export interface BuildCost {
   /** with all that it brings in */
   total_ns: number;
-  /** over all units */
+  /** over all units; for a function, the units that compile it */
   count: number;
   /** rounded down */
   mean_ns: number;
