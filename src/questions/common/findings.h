@@ -28,6 +28,7 @@ struct finding {
     bool is_minor; // by its urgency, or for want of room
     struct text message, command;
     struct text where, advice; // with no bytes if unknown
+    bool has_place_in_message; // in other words than `where`
     int64_t saving_ns;         // or UNKNOWN
     int64_t whole_ns;          // of which that is a part, or UNKNOWN
     const char *per;           // "step", "frame" or "run"; NULL without a saving

@@ -196,10 +196,11 @@ static void report_named(struct finding_writer *writer) {
     finding_repeat_gpu_options(writer);
     struct estimate estimate = {.saving_ns = estimate_gain(workload, chief)};
     struct finding *finding =
-        workload_add_finding(writer, "straggler", estimate, find_longest_wait(workload->replay));
+        workload_add_finding(writer, CODE_STRAGGLER, estimate, find_longest_wait(workload->replay));
     // The example shows where the others waited, but the finding is about no one kernel.
     finding->name = (struct text){0};
     finding->side = SIDE_COUNT;
+    finding->has_place_in_message = true;
     if (share_of(estimate.saving_ns, workload->step_ns) >= LEAST_PRESSING_DELAY) {
         finding->urgency = URGENCY_DIAGNOSIS;
     }
@@ -240,7 +241,7 @@ static void report_unrecorded(struct finding_writer *writer) {
     finding_add_figure(writer, "longest_wait_ns", cell_of_integer(longest->waiting_ns));
     finding_begin_command(writer, "path");
     finding_repeat_gpu_options(writer);
-    workload_add_finding(writer, "straggler", estimate, part);
+    workload_add_finding(writer, CODE_STRAGGLER, estimate, part);
 }
 
 void diagnose_straggler(struct finding_writer *writer) {

@@ -4,6 +4,7 @@
 #include "base/display.h"
 #include "model/purposes.h"
 #include "questions/common/sums.h"
+#include "questions/diagnoses/diagnoses.h"
 #include "questions/diagnoses/workload.h"
 #include "questions/ranks/ranks.h"
 #include "questions/summary/summary.h"
@@ -219,7 +220,7 @@ struct headline summary_judge(const struct summary *summary, const struct worklo
 
 void summary_name_straggler(struct summary *summary, const struct workload *workload) {
     ARRAY_EACH (const struct finding, finding, summary->findings) {
-        if (strcmp(finding->code, "straggler") != 0 || finding->urgency != URGENCY_DIAGNOSIS ||
+        if (strcmp(finding->code, CODE_STRAGGLER) != 0 || finding->urgency != URGENCY_DIAGNOSIS ||
             !workload->hurried_factors) {
             continue;
         }

@@ -109,23 +109,14 @@ static void say_gain(struct buffer *words, const struct summary *summary,
                   100 * share);
 }
 
-// Whether the message has the place already, or at least the part that follows a rank.
-static bool names_place(const struct finding *finding) {
-    struct text place = finding->where;
-    const char *colon =
-        text_starts_with(place, TEXT("rank ")) ? text_find(place, TEXT(": ")) : NULL;
-    return place.length == 0 ||
-           text_contains_ignoring_case(finding->message,
-                                       colon ? text_between(colon + 2, text_end(place)) : place);
-}
-
 static void write_finding(const struct terminal *terminal, const struct summary *summary,
                           const struct finding *finding) {
     struct text number = text_printf("%zu. ", (size_t)(finding - summary->findings.items) + 1);
     buffer_append(terminal->out, number);
     struct buffer words = {0};
     buffer_append(&words, finding->message);
-    if (finding->advice.bytes && !names_place(finding)) {
+    if (finding->advice.bytes && finding->where.length > 0 && !finding->has_place_in_message &&
+        !text_contains_ignoring_case(finding->message, finding->where)) {
         buffer_append(&words, TEXT(" Where: "));
         buffer_append(&words, finding->where);
         buffer_append_byte(&words, '.');
