@@ -194,6 +194,12 @@ test("the share is of the lower of the two limits", () => {
   assert.deepEqual([wide.bound, narrow.bound], ["compute", "memory"]);
 });
 
+test("a rate too small for its column is not shown as 0", () => {
+  // Eight additions and 48 bytes in 100 µs.
+  const trace = traceOf([["aten::add", [tensor([8]), tensor([8])]]]);
+  assert.match(text("gpu", trace, "--group=op"), /^op .*\naten::add .* <0\.001 +<0\.001 /m);
+});
+
 test("rates are over the time of the modelled calls", () => {
   const trace = traceOf([product([["gemm", 200]]), ["my::operator", [], [["mine", 600]]]]);
   const [row] = rowsOf(trace, "--group=context");

@@ -62,6 +62,9 @@ void efficiency_finish(struct efficiency *efficiency) {
 }
 
 struct cell efficiency_show_rate(double rate) {
+    if (rate > 0 && rate < 0.001) {
+        return cell_of_text(TEXT("<0.001"));
+    }
     double scale = rate >= 100 ? 1 : rate >= 10 ? 10 : rate >= 1 ? 100 : 1000;
     return isnan(rate) ? NULL_CELL : cell_of_real(round(rate * scale) / scale);
 }

@@ -118,7 +118,7 @@ static void write_rows(const struct terminal *terminal, const struct gpu_analysi
     const struct gpu_options *options = &analysis->options;
     if (options->more_group_count > 0) {
         spread_keys(&table, options);
-    } else if (options->group > GPU_BY_OPERATOR && options->group != GPU_BY_NOTHING) {
+    } else if (options->group >= GPU_BY_OPERATOR && options->group != GPU_BY_NOTHING) {
         table_edit_column(&table, "label")->heading = gpu_group_names[options->group];
     }
     if (table.row_count > 0) {
