@@ -95,6 +95,24 @@ test("a template gains what its repeats take, and has no estimate without them",
   assertHas(distinct.figures, { compile_saving_ns: null, distinct_count: 6 });
 });
 
+test("the code of a template's repeats is saved too", () => {
+  const events = [
+    about("InstantiateFunction", "parse<int>", 0, 300),
+    about("InstantiateFunction", "scan<int>", 10, 100),
+    span("Backend", 600_000, 400_000),
+    about("OptFunction", "_Z4scanIiEvv", 600, 100),
+    about("OptFunction", "main", 700, 100),
+  ];
+  // The second unit loses 300 ms of instantiating, and half of its back end's 400 ms.
+  const [finding] = summary(unitsOf(repeat(2, (index) => [index * 1000, 1000, events]))).findings;
+  assertHas(finding, { code: "costly_template", saving_ns: 500 * MS });
+});
+
+test("a header that is precompiled already gets no advice", () => {
+  const units = [[0, 500, [HEAVY]], ...repeat(4, (index) => [500 + (index >> 1) * 500, 500])];
+  assert.deepEqual(codesOf(summary(unitsOf(units), "--all")), []);
+});
+
 test("a build that fills its jobs, with no dominant header or template, gets no advice", () => {
   const events = [about("Source", "a.h", 0, 100), about("InstantiateClass", "A<int>", 100, 50)];
   assert.deepEqual(codesOf(summary(unitsOf(inPairs(8, () => events)), "--all")), []);

@@ -95,8 +95,6 @@ void compile_cost_add_finding(struct compile_cost *found, struct finding_writer 
     struct finding *finding = finding_add(writer, code, RESTS_ON(EVIDENCE_HOST_TIME));
     finding->urgency = URGENCY_DIAGNOSIS;
     finding->span = found->longest->span;
-    finding->name = phase;
-    finding->side = SIDE_HOST;
     finding->when = interval_of_span(trace, finding->span);
     if (gain_ns != UNKNOWN) {
         finding->saving_ns = gain_ns;

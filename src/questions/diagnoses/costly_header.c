@@ -158,6 +158,11 @@ void diagnose_costly_header(struct finding_writer *writer) {
         return;
     }
     struct compile_cost found = compile_cost_begin(writer, BUILD_HEADERS, header);
+    // Among many units, the only one that parses it may well be its precompiled form.
+    if (found.unit_count == 1 && build->unit_count > 1) {
+        memory_free(found.saved_ns);
+        return;
+    }
     include_chains chains = list_chains(build, &found);
     // A precompiled header is still parsed once, before the units that use it can begin.
     found.has_estimate = found.unit_count > 1;

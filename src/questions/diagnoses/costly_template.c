@@ -12,13 +12,17 @@
 
 struct instantiations {
     int64_t distinct_count, repeated_ns;
+    bool *is_in_repeat; // by use, of any template
 };
 
 // One that lies within another of the same template goes when that one does.
 static struct instantiations find_repeats(const struct build *build, struct compile_cost *found) {
-    struct instantiations all = {0};
+    const build_uses *uses = &build->uses[BUILD_TEMPLATES];
+    struct instantiations all = {.is_in_repeat = memory_allocate(uses->count, sizeof(bool))};
     struct map first_process = {0};
-    ARRAY_EACH (const struct build_use, use, build->uses[BUILD_TEMPLATES]) {
+    ARRAY_EACH (const struct build_use, use, *uses) {
+        bool *is_in_repeat = &all.is_in_repeat[use - uses->items];
+        *is_in_repeat = use->outer != NO_INDEX && all.is_in_repeat[use->outer];
         if (use->name != found->cost->name_id) {
             continue;
         }
@@ -27,12 +31,36 @@ static struct instantiations find_repeats(const struct build *build, struct comp
             *first = use->process;
             all.distinct_count++;
         } else if (*first != use->process) {
+            *is_in_repeat = true;
             found->saved_ns[use->process] += use->added_ns;
             accumulate(&all.repeated_ns, use->added_ns);
         }
     }
     map_free(&first_process);
     return all;
+}
+
+// The code of a repeat is made again too. Only the slower functions are recorded, so their share
+// stands for the whole back end's.
+static double measure_repeated_code(const struct build *build, const bool *is_in_repeat) {
+    const build_uses *uses = &build->uses[BUILD_TEMPLATES];
+    struct {
+        int64_t all, repeated;
+    } *counts = memory_allocate(strings_count(&build->names), sizeof *counts);
+    for (size_t index = 0; index < uses->count; index++) {
+        counts[uses->items[index].name].all++;
+        counts[uses->items[index].name].repeated += is_in_repeat[index];
+    }
+    double all_ns = 0, repeated_ns = 0;
+    const struct build_cost *function;
+    for (size_t row = 0; (function = build_cost_at(build, BUILD_FUNCTIONS, row)); row++) {
+        all_ns += (double)function->total_ns;
+        repeated_ns +=
+            (double)function->total_ns *
+            share_of(counts[function->name_id].repeated, larger(counts[function->name_id].all, 1));
+    }
+    memory_free(counts);
+    return all_ns > 0 ? (double)build->back_end_ns * repeated_ns / all_ns : 0;
 }
 
 void diagnose_costly_template(struct finding_writer *writer) {
@@ -45,6 +73,14 @@ void diagnose_costly_template(struct finding_writer *writer) {
     struct instantiations all = find_repeats(build, &found);
     double repeated = share_of(all.repeated_ns, cost->total_ns);
     found.has_estimate = repeated >= LEAST_REPEATED_SHARE;
+    double code_ns = measure_repeated_code(build, all.is_in_repeat);
+    memory_free(all.is_in_repeat);
+    for (size_t process = 0; process < writer->trace->processes.count && found.has_estimate;
+         process++) {
+        accumulate(&found.saved_ns[process],
+                   (int64_t)fmin(code_ns * share_of(found.saved_ns[process], all.repeated_ns),
+                                 LATEST_TIME_NS));
+    }
     buffer_append(&writer->message, TEXT("Instantiating "));
     finding_say_name(writer, cost->name);
     compile_cost_say(&found, writer);

@@ -40,7 +40,8 @@ static void say_jobs(struct finding_writer *writer, const build_jobs *jobs, int6
 
 // The machine's cores are not recorded, so nothing says what more jobs would gain.
 static void say_one_at_a_time(struct finding_writer *writer) {
-    buffer_printf(&writer->message, "In the whole build, no two %ss run together.",
+    buffer_printf(&writer->message, "In the whole build, no two of its %s %ss run together.",
+                  units_count((int64_t)writer->build->schedule->jobs.count).text,
                   build_job_noun(writer->build));
     buffer_append(&writer->where, TEXT("the whole build"));
     buffer_append(&writer->advice,
@@ -121,10 +122,6 @@ void diagnose_serial_build(struct finding_writer *writer) {
     finding->urgency = URGENCY_DIAGNOSIS;
     finding->span = jobs.items[0].span;
     finding->when = jobs.items[0].time;
-    if (has_log) {
-        finding->name = jobs.items[0].name;
-        finding->side = SIDE_HOST;
-    }
     if (gain_ns != UNKNOWN) {
         finding->saving_ns = gain_ns;
         finding->whole_ns = schedule->elapsed_ns;
