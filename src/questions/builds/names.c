@@ -16,6 +16,7 @@ static size_t measure_operator(struct text name) {
     return 0;
 }
 
+// Syntax: C++.
 void build_name_template(struct buffer *out, struct text name) {
     for (size_t depth = 0; name.length > 0;) {
         struct text token = {name.bytes, (size_t)larger((int64_t)measure_operator(name), 1)};
@@ -32,6 +33,7 @@ void build_name_template(struct buffer *out, struct text name) {
 }
 
 // The symbol of a function template has its return type too.
+// Syntax: C++.
 static struct text drop_return_type(struct text name) {
     size_t start = 0, depth = 0;
     for (size_t index = 0;
