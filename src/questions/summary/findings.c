@@ -63,15 +63,17 @@ finding_array summary_diagnose(struct finding_writer writer, enum bound bound) {
     for (size_t index = 0; index < COUNT_OF(symptoms); index++) {
         symptoms[index](&writer);
     }
-    size_t first_remark = writer.findings.count;
-    for (size_t index = 0; index < COUNT_OF(remarks); index++) {
-        remarks[index](&writer);
-    }
     bool is_loop = writer.steps->count > 0 && writer.devices->devices.count > 0;
-    for (size_t index = first_remark; index < writer.findings.count; index++) {
-        struct finding *remark = &writer.findings.items[index];
-        if (has_cause || is_beside_the_point(remark, bound, is_loop)) {
-            remark->urgency = URGENCY_MINOR;
+    for (size_t index = 0; index < COUNT_OF(remarks); index++) {
+        size_t earlier_count = writer.findings.count;
+        remarks[index](&writer);
+        for (size_t added = earlier_count; added < writer.findings.count; added++) {
+            struct finding *remark = &writer.findings.items[added];
+            // Waiting is about both sides.
+            if (has_cause || (remarks[index] != find_host_waits &&
+                              is_beside_the_point(remark, bound, is_loop))) {
+                remark->urgency = URGENCY_MINOR;
+            }
         }
     }
     array_sort(writer.findings, is_more_pressing);
