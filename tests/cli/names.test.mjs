@@ -98,9 +98,13 @@ test("a long path keeps its file and function, and a kernel its functor", () => 
 test("a line's number is shown whole or not at all", () => {
   const trace = traceOf(["transformers/sdpa_attention.py(1234): sdpa_attention_forward"]);
   const frames = [];
-  for (let width = 60; width <= 130; width += 2) frames.push(...shown(trace, width));
+  for (let width = 60; width <= 130; width += 2) {
+    frames.push(...shown(trace, width));
+  }
   assert.ok(frames.includes("…/sdpa_attention.py…: sdpa_attention_forward"), `${frames}`);
-  for (const frame of frames) assert.doesNotMatch(frame, /\(\d*…/);
+  for (const frame of frames) {
+    assert.doesNotMatch(frame, /\(\d*…/);
+  }
 });
 
 test("names that would look the same are marked with what differs", () => {
