@@ -111,6 +111,17 @@ static void add_array(struct filling parent, const char *key, const struct table
     }
 }
 
+// JSON has a mapping as an object, so each of its keys is a column.
+static void add_mapping(struct filling filling, const char *key, const struct table *mapping) {
+    filling.prefix = join(filling.gathering, filling.prefix, key);
+    for (size_t row = 0; row < mapping->row_count; row++) {
+        struct column column = mapping->columns[1];
+        struct cell value = table_cell(mapping, row, &column);
+        column.name = table_cell(mapping, row, &mapping->columns[0]).bytes;
+        add_cell(filling, &column, &value);
+    }
+}
+
 // A row past the table's end adds its columns, and no cell.
 static void add_members(struct filling filling, const struct table *table, size_t row) {
     bool exists = row < table->row_count;
@@ -126,7 +137,9 @@ static void add_members(struct filling filling, const struct table *table, size_
         const char *key = column->name ? column->name : "";
         struct table inner =
             exists ? table_inside(table, row, column) : table_create(column->row_type, NULL, 0);
-        if (column->type == COLUMN_ARRAY || column->type == COLUMN_TABLE) {
+        if (column->row_type->is_mapping) {
+            add_mapping(filling, key, &inner);
+        } else if (column->type == COLUMN_ARRAY || column->type == COLUMN_TABLE) {
             add_array(filling, key, &inner);
         } else if (inner.row_count > 0 || (column->name && !column->may_be_absent)) {
             struct filling nested = filling;
