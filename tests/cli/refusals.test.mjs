@@ -65,7 +65,7 @@ test("the refusal of an empty folder names it", () => {
 const BAD_USAGE = {
   "top --frobnicate": /no option --frobnicate/,
   "top --inverted": /no option --inverted/,
-  "tree --format xml": /--format takes text, json or csv/,
+  "tree --format xml": /--format takes text, json, csv or folded/,
   "top --sort colour": /--sort takes self/,
   "top --group arg:": /--group takes name/,
   "top --top": /--top needs a value/,

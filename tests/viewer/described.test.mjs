@@ -67,6 +67,10 @@ function faultsOf(value, type, place) {
   if (list && Array.isArray(value)) {
     return value.flatMap((item) => faultsOf(item, list[1] ?? list[2], `${place}[]`));
   }
+  const mapping = type.match(/^Record<string, (.*)>$/);
+  if (mapping && value?.constructor === Object) {
+    return Object.values(value).flatMap((item) => faultsOf(item, mapping[1], `${place}.*`));
+  }
   const choices = list ? [type.endsWith("null") && "null"] : type.split(" | ");
   if (value?.constructor === Object && INTERFACES.has(choices[0])) {
     return objectFaults(value, [choices[0]], place);
@@ -83,6 +87,9 @@ test("the comparison notices each kind of difference", () => {
     ".rows[].name is null, and not string",
     '.rows[].side is string, and not "host" | "device"',
     ".rows[].self_ns is absent",
+  ]);
+  assert.deepEqual(faultsOf({ one: "a", two: 2 }, "Record<string, string>", ""), [
+    ".* is number, and not string",
   ]);
 });
 

@@ -33,9 +33,8 @@ struct text gpu_group_nobody(enum gpu_group group) {
 struct table gpu_rows_table(const struct gpu_rows *rows, const struct gpu_options *options) {
     struct table table = table_of_array(gpu_row_type, rows->rows);
     for (enum gpu_group group = 0; group < GPU_GROUP_COUNT; group++) {
-        if (gpu_options_have_owners(options) && gpu_options_have_group(options, group)) {
-            table_edit_column(&table, gpu_group_names[group])->is_optional = true;
-        } else if (gpu_group_combines(group)) {
+        bool is_key = gpu_options_have_owners(options) && gpu_options_have_group(options, group);
+        if (gpu_group_combines(group) && !is_key) {
             table_drop_column(&table, gpu_group_names[group]);
         }
     }

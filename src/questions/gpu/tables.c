@@ -139,6 +139,8 @@ KEY_GIVER(give_phase, GPU_BY_PHASE)
 KEY_GIVER(give_kind, GPU_BY_KIND)
 
 #define KEY(key, function, meaning) COMPUTED_COLUMN(key, function, meaning, AS_TEXT, OR_ABSENT)
+#define OWNER(key, function, meaning)                                                              \
+    COMPUTED_COLUMN(key, function, meaning, AS_TEXT, OR_ABSENT, OR_NULL)
 
 #define EFFICIENCY(key, ...) ROW(#key, efficiency.key, __VA_ARGS__)
 
@@ -189,11 +191,11 @@ static const struct column row_columns[] = {
     EFFICIENCY(bound, "compute or memory: the lower limit", AS_WORD, OR_NULL, HEADED("bound", 3)),
     EFFICIENCY(modelled_share, "of its time", AS_SHARE, OR_NULL, HEADED("modelled", 0)),
     KEY("name", give_name, "of the work, as one of several groups"),
-    KEY("annotation", give_annotation, "the innermost, or null"),
-    KEY("op", give_operator, "the innermost operator, or else annotation, or null"),
-    KEY("module", give_module, "the innermost module's class, or null"),
-    KEY("instance", give_instance, "that module by its place in the model, or null"),
-    KEY("function", give_function, "the innermost of the user's Python functions, or null"),
+    OWNER("annotation", give_annotation, "the innermost"),
+    OWNER("op", give_operator, "the innermost operator, or else annotation"),
+    OWNER("module", give_module, "the innermost module's class"),
+    OWNER("instance", give_instance, "that module by its place in the model"),
+    OWNER("function", give_function, "the innermost of the user's Python functions"),
     KEY("phase", give_phase, "the part of a training step"),
     KEY("kind", give_kind, "what the work computes"),
 };

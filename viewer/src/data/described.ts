@@ -839,16 +839,16 @@ export interface GpuRow {
   modelled_share: number | null;
   /** of the work, as one of several groups */
   name?: string;
-  /** the innermost, or null */
-  annotation?: string;
-  /** the innermost operator, or else annotation, or null */
-  op?: string;
-  /** the innermost module's class, or null */
-  module?: string;
-  /** that module by its place in the model, or null */
-  instance?: string;
-  /** the innermost of the user's Python functions, or null */
-  function?: string;
+  /** the innermost */
+  annotation?: string | null;
+  /** the innermost operator, or else annotation */
+  op?: string | null;
+  /** the innermost module's class */
+  module?: string | null;
+  /** that module by its place in the model */
+  instance?: string | null;
+  /** the innermost of the user's Python functions */
+  function?: string | null;
   /** the part of a training step */
   phase?: string;
   /** what the work computes */
