@@ -98,9 +98,9 @@ int main(int count, char **arguments) {
     if (!scope || !scope_run(scope, obey, &invocation)) {
         output_abandon();
         progress_end();
-        invocation.status =
-            command_fail(session_explain_stop(scope ? invocation.budget.stop : STOP_OUT_OF_MEMORY),
-                         &invocation.error);
+        invocation.status = (int)command_fail(
+            session_explain_stop(scope ? invocation.budget.stop : STOP_OUT_OF_MEMORY),
+            &invocation.error);
     }
     scope_destroy(scope);
     if (invocation.error.message[0]) {

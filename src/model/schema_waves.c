@@ -7,10 +7,12 @@
 #define IN_CYCLES .cut_rule = CUT_NOTHING
 
 // A struct wave_run. `word` is what one of its rows is called.
+// NOLINTBEGIN(bugprone-macro-parentheses): a path of members cannot be in parentheses.
 #define RUN_COLUMNS(word, tag, run, table)                                                         \
     NAMED_COLUMN("first_" word, tag, run.first, "the row of its first " word, .type = COLUMN_RUN,  \
                  .target = (table)),                                                               \
         NAMED_COLUMN(word "_count", tag, run.count, "how many such rows it has", AS_UNSIGNED)
+// NOLINTEND(bugprone-macro-parentheses)
 
 const char *const instruction_type_names[INSTRUCTION_TYPE_COUNT] = {
     "NONE", "SMEM", "SALU",  "VMEM",    "FLAT",    "LDS", "VALU",

@@ -26,6 +26,7 @@ static const struct column kind_columns[EVIDENCE_COUNT] = {
 static const struct table_type kinds_type =
     TABLE_TYPE(coverage, "coverage", kind_columns, "each kind of evidence in a trace");
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a path of members cannot be in parentheses.
 #define COUNT(key, array, meaning) NAMED_COLUMN(key, trace, array.count, meaning, AS_COUNT)
 
 static const struct column count_columns[] = {

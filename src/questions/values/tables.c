@@ -99,8 +99,10 @@ static const struct column family_columns[] = {
 const struct table_type value_family_type =
     TABLE_TYPE(family_row, "value_family", family_columns, "parameters with one expectation");
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a path of members cannot be in parentheses.
 #define OMITTED(key, row_type, title)                                                              \
     NAMED_COLUMN(#key, value_tables, key.omitted_rows, "from that table", AS_COUNT),
+// NOLINTEND(bugprone-macro-parentheses)
 #define TABLE(key, row_type, title) COLUMN_OF(value_tables, key, title, AS_TABLE(row_type)),
 
 static const struct column omitted_columns[] = {EACH_VALUE_TABLE(OMITTED)};

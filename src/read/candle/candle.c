@@ -175,7 +175,7 @@ static bool read_file(const struct reading *reading) {
     return builder_end_source(run.builder);
 }
 
-#define RECORD_EVENTS(kind) "Have candle-graph record " kind " events."
+#define RECORD_EVENTS(kind) ("Have candle-graph record " kind " events.")
 
 const struct format candle_format = {
     .name = "candle-graph trace",
