@@ -76,6 +76,21 @@ inBrowser("whose GPU time it is", () => {
       assert.equal(await detailsTitle(page), "aten::mm");
     }));
 
+  it("the roofline says how much of the GPU's time it cannot place", () => {
+    const events = [
+      ...["aten::mm", "custom::scan"].flatMap((name, index) => [
+        operator(name, 100 * index, [1000, 1000], [1000, 1000]),
+        launch(index + 1, 5 + 100 * index, 5),
+      ]),
+      kernel("gemm", 1, 20, 100),
+      kernel("scan", 2, 120, 300),
+    ];
+    return withView(writeReport(writeTrace(events)), "gpu", async (page) => {
+      const text = await page.getByRole("region", { name: "Roofline" }).innerText();
+      assert.match(text, /points have 25\.0% .* unknown for 75\.0%/);
+    });
+  });
+
   it("the flame graph has it under the stacks that launched it", () =>
     withView(report, "flame", async (page) => {
       await press(page, "GPU by caller");

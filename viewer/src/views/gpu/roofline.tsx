@@ -10,6 +10,8 @@ import { formatByteRate, formatFlopRate } from "./rates";
 import { pointsOf, type RooflinePoint, roofsOf } from "./roofline-layout";
 import { RooflinePlot } from "./roofline-plot";
 
+const LEAST_MENTIONED_SHARE = 0.01;
+
 const BOUNDS = [
   ["compute", "Limited by compute"],
   ["memory", "Limited by memory"],
@@ -72,6 +74,16 @@ function describeRoofs(all: DevicePeaks[], drawn: DevicePeaks | undefined) {
   return `The roofs are the maker's dense peaks for the ${drawn.gpu}.${others}`;
 }
 
+/** The plot would otherwise pass for the whole model where its largest operators are missing. */
+function describeUnmodelled({ kinds }: GpuSection) {
+  const share = sumOf(
+    kinds.rows.map((row) => (row.gpu_share ?? 0) * (1 - (row.modelled_share ?? 0))),
+  );
+  return share < LEAST_MENTIONED_SHARE
+    ? ""
+    : ` The amount of work is unknown for ${formatShare(share)}.`;
+}
+
 interface Props {
   section: GpuSection;
   chosen: GpuPageRow | undefined;
@@ -104,9 +116,9 @@ export function Roofline({ section, chosen, onChoose, onShowRow }: Props) {
       </div>
       <p class="remarks muted">
         {describeRoofs(section.peaks, peaks)} The points have {formatShare(share)} of the GPU's
-        time.
+        time.{describeUnmodelled(section)}
         {section.shapes.rows.some((row) => row.bytes && !row.flops) &&
-          " Work that only moves bytes has none; the table has its bandwidth."}
+          " Work that only moves bytes is not drawn; the table has its bandwidth."}
         {points.some(({ row }) => (row.peak_share ?? 0) > 1) &&
           " A point above its roof did less than its shapes imply, as when its data was in a cache."}
       </p>
