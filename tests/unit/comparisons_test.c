@@ -35,9 +35,10 @@ static void write_rank(FILE *file, int rank) {
 
 static int write_job(void **state) {
     struct job_files *job = *state = test_calloc(1, sizeof *job);
-    assert_non_null(mkdtemp(strcpy(job->folder, "/tmp/weft-job-XXXXXX")));
+    const char *folder = mkdtemp(strcpy(job->folder, "/tmp/weft-job-XXXXXX"));
+    assert_non_null(folder);
     for (int rank = 0; rank < RANKS; rank++) {
-        snprintf(job->paths[rank], sizeof job->paths[rank], "%s/%d.json", job->folder, rank);
+        snprintf(job->paths[rank], sizeof job->paths[rank], "%s/%d.json", folder, rank);
         FILE *file = fopen(job->paths[rank], "w");
         assert_non_null(file);
         write_rank(file, rank);
