@@ -1,5 +1,6 @@
 // Every call of tests/record/everything.c reaches the model: from a new recording, and from the
 // version 1 file that every release must go on reading.
+#include "base/scope.h"
 #include "record/everything.h"
 #include "support/recordings.h"
 
@@ -159,7 +160,17 @@ static int check_recording(const char *name, struct buffer bytes) {
     return failures;
 }
 
+static void check_recordings(void *failures) {
+    *(int *)failures = check_recording("new", record_in_memory(record_everything)) +
+                       check_recording("version 1", read_whole_file(VERSION_1_FIXTURE));
+}
+
+// A reader leaves its working memory to the scope that it runs in.
 int main(void) {
-    return check_recording("new", record_in_memory(record_everything)) +
-           check_recording("version 1", read_whole_file(VERSION_1_FIXTURE));
+    struct budget budget = {0};
+    struct scope *scope = scope_create(&budget);
+    int failures = 0;
+    bool has_finished = scope_run(scope, check_recordings, &failures);
+    scope_destroy(scope);
+    return has_finished ? failures : 1;
 }
