@@ -78,11 +78,23 @@ static void exercise_in_scope(void *bytes) {
     export_every_way(&trace);
 }
 
-void exercise(struct text bytes) {
+static void read_in_scope(void *bytes) {
+    load_bytes(*(struct text *)bytes, &(struct trace){0}, &(struct error){0});
+}
+
+static void run_in_scope(scope_task *task, struct text bytes) {
     struct budget budget = {0};
     struct scope *scope = scope_create(&budget);
-    if (!scope || !scope_run(scope, exercise_in_scope, &bytes)) {
+    if (!scope || !scope_run(scope, task, &bytes)) {
         abort();
     }
     scope_destroy(scope);
+}
+
+void exercise(struct text bytes) {
+    run_in_scope(exercise_in_scope, bytes);
+}
+
+void exercise_reader(struct text bytes) {
+    run_in_scope(read_in_scope, bytes);
 }

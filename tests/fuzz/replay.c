@@ -23,11 +23,10 @@ static size_t replay(struct buffer *file) {
     size_t step = file->length / EXERCISED_CUTS + 1;
     for (size_t cut = 0; cut < file->length; cut++, tried++) {
         struct text rest = {file->bytes, file->length - cut};
-        struct trace trace;
         if (cut % step == 0) {
             exercise(rest);
-        } else if (load_bytes(rest, &trace, &(struct error){0})) {
-            trace_free(&trace);
+        } else {
+            exercise_reader(rest);
         }
     }
     uint64_t state = file->length;
