@@ -1,6 +1,7 @@
 #include "questions/summary/summary.h"
 
 #include "base/display.h"
+#include "base/parallel.h"
 #include "io/folder.h"
 #include "questions/diagnoses/shortages.h"
 #include "questions/diagnoses/workload.h"
@@ -67,6 +68,33 @@ static void lead_with_failure(struct summary *summary) {
     }
 }
 
+// The costly parts, the longest first. None reads what another writes.
+enum {
+    MEASURE_WORKLOAD,
+    MEASURE_DEVICES,
+    MEASURE_RANKING,
+    MEASUREMENT_COUNT
+};
+
+struct measuring {
+    struct summary *summary;
+    struct finding_writer *writer;
+    unsigned jobs;
+};
+
+static void measure(void *context, size_t index, unsigned worker) {
+    (void)worker;
+    const struct measuring *measuring = context;
+    struct summary *summary = measuring->summary;
+    if (index == MEASURE_WORKLOAD) {
+        measuring->writer->workload = workload_create(measuring->writer);
+    } else if (index == MEASURE_DEVICES) {
+        summary->gpu = measure_devices(summary->selection);
+    } else {
+        summary->top = rank_work(summary->selection, measuring->jobs);
+    }
+}
+
 struct summary summary_compute(const struct selection *selection, struct summary_options options) {
     const struct trace *trace = selection->trace;
     const struct build *build = build_compute(trace);
@@ -78,9 +106,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .frame_count = (int64_t)trace->framing.frames.count,
         .steps = steps_measure(trace),
         .inference = inference_measure(selection),
-        .top = rank_work(selection, options.jobs),
         .limit = options.limit,
-        .gpu = measure_devices(selection),
         .build = build_limited(build_matching(build, selection), options.limit),
         .coverage = coverage_compute(trace),
     };
@@ -93,11 +119,6 @@ struct summary summary_compute(const struct selection *selection, struct summary
     if (summary.frame_count > 0) {
         summary.frames = frames_judge(selection, (struct frame_options){.budget_ns = UNKNOWN});
     }
-    summary_drop_sleepers(trace, &summary.top);
-    top_rows rows = {0};
-    top_take_side(&summary.top, SIDE_HOST, options.limit, &rows);
-    top_take_side(&summary.top, SIDE_DEVICE, options.limit, &rows);
-    summary.rows = table_of_array(summary_row_type, rows);
     struct finding_writer writer = {
         .trace = trace,
         .selection = selection,
@@ -110,7 +131,13 @@ struct summary summary_compute(const struct selection *selection, struct summary
         .build = build,
         .gpu_filter = &options.gpu,
     };
-    writer.workload = workload_create(&writer);
+    parallel_for(options.jobs, MEASUREMENT_COUNT, measure,
+                 &(struct measuring){&summary, &writer, options.jobs});
+    summary_drop_sleepers(trace, &summary.top);
+    top_rows rows = {0};
+    top_take_side(&summary.top, SIDE_HOST, options.limit, &rows);
+    top_take_side(&summary.top, SIDE_DEVICE, options.limit, &rows);
+    summary.rows = table_of_array(summary_row_type, rows);
     summary.headline = summary_judge(&summary, writer.workload);
     summary.findings = summary_diagnose(writer, summary.headline.bound);
     summary_name_straggler(&summary, writer.workload);
