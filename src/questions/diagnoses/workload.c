@@ -5,8 +5,8 @@
 #include "model/purposes.h"
 #include "questions/diagnoses/host_time.h"
 
-// A replay of this many spans takes a few milliseconds.
-#define MOST_REPLAYED_SPANS 200000
+// A replay of this many spans is quick beside reading them.
+#define MOST_REPLAYED_SPANS 100000
 #define FEWEST_REPLAYED_STEPS 3
 
 // Shares of a step. docs/diagnoses.md states these.
