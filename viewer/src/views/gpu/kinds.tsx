@@ -1,11 +1,12 @@
 // What the GPU computed, and in which phase of the step.
 import { useTimelineLinks } from "../../app/navigation";
 import type { OwnerPictures, OwnerTimes } from "../../data/described";
+import { sumOf } from "../../data/sum";
 import { Card } from "../../ui/card";
 import { countColumn, DataTable, durationColumn, textColumn } from "../../ui/data-table";
 import { capitalized } from "../../ui/format";
 import { Legend } from "../../ui/stack";
-import { phaseColumns, phaseParts, sumOf } from "./phases";
+import { phaseColumns, phaseParts } from "./phases";
 
 export function Kinds({ kinds, phases }: OwnerPictures) {
   const { showEvent } = useTimelineLinks();

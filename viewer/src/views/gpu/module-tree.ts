@@ -1,5 +1,6 @@
 // The model's modules as a tree, from the place of each one that has GPU work.
 import type { OwnerTimes } from "../../data/described";
+import { sumOf } from "../../data/sum";
 
 export interface ModuleNode {
   /** The names from the root down to it. */
@@ -55,7 +56,7 @@ export function buildModuleTree(instances: OwnerTimes[], merges: boolean): Modul
       addTimes(child, times);
       node = child;
     }
-    node.selfNs += times.phase_ns.reduce((sum, ns) => sum + ns, 0);
+    node.selfNs += sumOf(times.phase_ns);
   }
   for (const { children } of [root, ...nodes.values()]) {
     children.sort((left, right) => right.gpuNs - left.gpuNs);

@@ -2,6 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { useTimelineLinks } from "../../app/navigation";
 import type { OwnerPictures } from "../../data/described";
+import { sumOf } from "../../data/sum";
 import { Card } from "../../ui/card";
 import { Choice } from "../../ui/controls";
 import { type Column, DataTable, durationColumn } from "../../ui/data-table";
@@ -16,7 +17,7 @@ import { useKeptState } from "../../ui/hooks";
 import { Icon } from "../../ui/icon";
 import { Legend } from "../../ui/stack";
 import { buildModuleTree, listOpen, type ModuleNode } from "./module-tree";
-import { phaseColumns, phaseParts, sumOf } from "./phases";
+import { phaseColumns, phaseParts } from "./phases";
 
 // Modules with this much of all modules' time begin unfolded.
 const LEAST_OPEN_SHARE = 0.1;

@@ -1,9 +1,8 @@
 // The phases of a training step, as the parts of a bar.
+import { sumOf } from "../../data/sum";
 import type { Column } from "../../ui/data-table";
 import { capitalized, formatShare } from "../../ui/format";
 import { type Part, Stack } from "../../ui/stack";
-
-export const sumOf = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 
 /** In the order of a step, with the work that is in no phase last. */
 export function phaseParts(phases: string[], phaseNs: number[]): Part[] {

@@ -2,10 +2,10 @@
 import { useMemo } from "preact/hooks";
 import { useTimelineLinks } from "../../app/navigation";
 import type { DevicePeaks, GpuPageRow, GpuSection } from "../../data/described";
+import { sumOf } from "../../data/sum";
 import { Card } from "../../ui/card";
 import { Button } from "../../ui/controls";
 import { formatCount, formatDuration, formatNumber, formatShare, shortName } from "../../ui/format";
-import { sumOf } from "./phases";
 import { formatByteRate, formatFlopRate } from "./rates";
 import { pointsOf, type RooflinePoint, roofsOf } from "./roofline-layout";
 import { RooflinePlot } from "./roofline-plot";

@@ -50,8 +50,5 @@ export function iterationFrom(executions: number[], token: number, step: number)
 export const tokensBefore = ({ tokens: { start } }: WaveRun, cycle: number) =>
   firstWhere(0, start.length, (token) => start[token] >= cycle);
 
-export const sumOf = (values: (number | null)[]) =>
-  values.reduce((sum: number, value) => sum + (value ?? 0), 0);
-
 export const largestOf = (values: (number | null)[]) =>
   values.reduce((most: number, value) => Math.max(most, value ?? 0), 0);

@@ -1,6 +1,7 @@
 // What can stand beside the listing, apart from the source: hot spots, and the facts of the wave and
 // of the whole dispatch.
 import { useMemo } from "preact/hooks";
+import { sumOf } from "../../data/sum";
 import type { Line, Wave, WaveSection, WaveState } from "../../data/waves";
 import { Facts } from "../../details/parts";
 import { type Column, countColumn, DataTable, numberColumn } from "../../ui/data-table";
@@ -15,7 +16,6 @@ import {
 } from "../../ui/format";
 import { formatCycles, formatFigure, useBench, waveName } from "./bench";
 import { asColor, STATE_LOOKS, STATE_ORDER } from "./colors";
-import { sumOf } from "./costs";
 import { StateMark, TypeMark } from "./marks";
 
 interface HotSpot {

@@ -1,10 +1,11 @@
 // A source file, with what each of its lines cost.
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { sumOf } from "../../data/sum";
 import type { Cost, Dispatch } from "../../data/waves";
 import { formatCount, shortName, visibleText } from "../../ui/format";
 import { baseName, useBench } from "./bench";
 import { CodeList } from "./code-list";
-import { largestOf, type Measure, sumOf } from "./costs";
+import { largestOf, type Measure } from "./costs";
 import { CostBar } from "./marks";
 import { Menu } from "./picker";
 
