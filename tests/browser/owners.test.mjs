@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { kernel, launch, span, step } from "../cli/events.mjs";
+import { kernel, launch, python, span, step } from "../cli/events.mjs";
 import { writeTrace } from "../cli/weft.mjs";
 import { writeReport } from "../viewer/reports.mjs";
 import { detailsTitle, factsOf, fragmentOf, inBrowser, settle, withView } from "./browser.mjs";
 
-const python = (name, ts, dur) => span(name, ts, dur, { cat: "python_function" });
 const operator = (name, ts, ...shapes) => {
   const args = { "Input Dims": shapes, "Input type": shapes.map(() => "c10::BFloat16") };
   return span(name, ts, 20, { cat: "cpu_op", args });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { database } from "./databases.mjs";
-import { kernel, launch, span, step } from "./events.mjs";
+import { kernel, launch, operator, span, step } from "./events.mjs";
 import { filesOf, isCollective, runJob } from "./job.mjs";
 import { withServer } from "./server.mjs";
 import {
@@ -19,7 +19,6 @@ import {
   writeTrace,
 } from "./weft.mjs";
 
-const operator = (name, ts, dur) => span(name, ts, dur, { cat: "cpu_op" });
 const sync = (ts, dur, tid = 1) =>
   span("cudaStreamSynchronize", ts, dur, { cat: "cuda_runtime", tid });
 const totalOf = (answer, name) => answer.totals.find((total) => total.name === name);

@@ -3,15 +3,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kernel, launch, span, step } from "./events.mjs";
 import { filesOf, onHosts, runJob, TRANSFER } from "./job.mjs";
-import { assertHas, REAL, realTrace, summary, writeFolder } from "./weft.mjs";
+import { assertHas, assertNear, REAL, realTrace, summary, writeFolder } from "./weft.mjs";
 
 const findingsOf = (trace) => summary(trace, "--all").findings;
 const findingOf = (trace, code) => findingsOf(trace).find((finding) => finding.code === code);
 const folderOf = (job) => writeFolder(filesOf(job));
-
-function assertNear(actual, expected, share = 0.02) {
-  assert.ok(Math.abs(actual - expected) <= share * expected, `${actual} is not ${expected}`);
-}
 
 const SIZED = { "Collective name": "allreduce", "In msg nelems": 250000, dtype: "Float" };
 const lateBy = (us) => (rank) => (rank === 2 ? us : 0);

@@ -1,10 +1,9 @@
 // `weft diff --group`, and Python frames whose lines moved. Times are in microseconds.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { kernel, launch, span, step } from "./events.mjs";
+import { kernel, launch, python, span, step } from "./events.mjs";
 import { assertHas, assertRefused, columns, json, REAL, realTrace, run, text } from "./weft.mjs";
 
-const python = (name, ts, dur) => span(name, ts, dur, { cat: "python_function" });
 const changes = ({ rows }) => columns(rows, "name", "side", "before_ns", "after_ns");
 
 /** One step: two products of `gemm` and 100 µs, and an addition of 50. */

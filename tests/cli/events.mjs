@@ -4,6 +4,10 @@ export const event = (ph, name, ts, more = {}) => ({ ph, name, pid: 1, tid: 1, t
 
 export const span = (name, ts, dur, more = {}) => event("X", name, ts, { dur, ...more });
 
+export const operator = (name, ts, dur, more) => span(name, ts, dur, { cat: "cpu_op", ...more });
+export const python = (name, ts, dur) => span(name, ts, dur, { cat: "python_function" });
+export const annotation = (name, ts, dur) => span(name, ts, dur, { cat: "user_annotation" });
+
 export function launch(correlation, ts, dur) {
   return span("cudaLaunchKernel", ts, dur, { cat: "cuda_runtime", args: { correlation } });
 }

@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { kernel, launch, span } from "./events.mjs";
+import { annotation, kernel, launch, span } from "./events.mjs";
 import { bytesFrom, issuesOf, json, REAL, realTrace, text, writeFolder } from "./weft.mjs";
 
 const call = (name, ts, args = {}) => span(name, ts, 1, { cat: "cuda_runtime", args });
-const annotation = (name, ts, dur) => span(name, ts, dur, { cat: "user_annotation" });
 
 // Each is a module, an operator, and the kernels that it launches.
 const MODEL = [

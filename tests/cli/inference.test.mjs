@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { kernel, launch, span, step } from "./events.mjs";
+import { annotation, kernel, launch, span, step } from "./events.mjs";
 import {
   assertHas,
   assertRefused,
@@ -15,7 +15,6 @@ import {
   writeFolder,
 } from "./weft.mjs";
 
-const annotation = (name, ts, dur) => span(name, ts, dur, { cat: "user_annotation" });
 const query = (trace, sql) =>
   text("sql", trace, sql, "--format", "csv").trim().split(/\r?\n/).slice(1);
 const LOAD = ["stage", "batch", "tokens", "tokens_per_second"];

@@ -21,9 +21,8 @@ import {
   thread,
   track,
 } from "./perfetto.mjs";
-import { assertRefused, assertTop, bytesFrom, issuesOf, json, text, top } from "./weft.mjs";
+import { assertRefused, assertTop, bytesFrom, issuesOf, json, query, text, top } from "./weft.mjs";
 
-const query = (trace, sql) => json("sql", trace, sql).rows.map(Object.values);
 const spansOf = (trace) =>
   query(trace, "select name, start_ns, duration_ns from spans order by start_ns, depth");
 const arrowsOf = (trace) =>

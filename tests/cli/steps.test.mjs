@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { kernel, launch, span, step } from "./events.mjs";
+import { annotation, kernel, launch, span, step } from "./events.mjs";
 import {
   assertHas,
   columns,
@@ -20,7 +20,6 @@ import {
 const gpu = (...words) => json("gpu", "--all", ...words);
 const call = (name, ts, dur, more) => span(name, ts, dur, { cat: "cuda_runtime", ...more });
 const operator = (name, ts, dur, tid = 1) => span(name, ts, dur, { cat: "cpu_op", tid });
-const annotation = (name, ts, dur) => span(name, ts, dur, { cat: "user_annotation" });
 const work = (id, launchTs, ts, dur, stream) => [
   launch(id, launchTs, 5),
   kernel("gemm", id, ts, dur, stream),

@@ -1,25 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { kernel, launch, span, step } from "./events.mjs";
+import { annotation, kernel, launch, operator, python, span, step } from "./events.mjs";
 import { assertRefused, columns, json, REAL, realTrace, text, top, writeTrace } from "./weft.mjs";
 
-const range = (name, ts, dur) => span(name, ts, dur, { cat: "user_annotation" });
-const python = (name, ts, dur) => span(name, ts, dur, { cat: "python_function" });
-const operator = (name, ts, dur, more) => span(name, ts, dur, { cat: "cpu_op", ...more });
 const BACKWARD = "autograd::engine::evaluate_function: MmBackward0";
 
 // 1,000 µs of kernels: 100 and 200 in two layers, 400 for the backward pass, 300 with no launch.
 const trace = writeTrace([
-  range("train", 0, 1000),
-  range("forward", 0, 400),
+  annotation("train", 0, 1000),
+  annotation("forward", 0, 400),
   ...[0, 1].flatMap((layer) => [
     python(`nn.Module: Linear_${layer}`, 10 + 100 * layer, 90),
     python("torch/nn/modules/linear.py(124): forward", 20 + 100 * layer, 70),
     operator("aten::mm", 30 + 100 * layer, 50),
     launch(layer + 1, 40 + 100 * layer, 10),
   ]),
-  range("launches nothing", 410, 50),
-  range("backward", 500, 400),
+  annotation("launches nothing", 410, 50),
+  annotation("backward", 500, 400),
   operator(BACKWARD, 510, 100, { tid: 2 }),
   { ...launch(3, 520, 10), tid: 2 },
   kernel("gemm", 1, 100, 100),

@@ -77,6 +77,7 @@ export const text = (...words) => succeeded(run(words));
 export const json = (...words) => JSON.parse(text(...words, "--format", "json"));
 export const summary = (...words) => json("summary", ...words);
 export const top = (...words) => json("top", "--all", ...words);
+export const query = (trace, sql) => json("sql", trace, sql).rows.map(Object.values);
 
 const termsOf = (help, pattern) => [...help.matchAll(pattern)].map((term) => term[1]);
 
@@ -111,6 +112,11 @@ export function assertTop(words, times, issues = {}) {
 export function assertHas(actual, expected) {
   const entries = Object.keys(expected).map((key) => [key, actual[key]]);
   assert.deepEqual(Object.fromEntries(entries), expected);
+}
+
+/** Allows a difference of this share of `expected`. */
+export function assertNear(actual, expected, share = 0.02) {
+  assert.ok(Math.abs(actual - expected) <= share * expected, `${actual} is not ${expected}`);
 }
 
 /** Checks for status 2, no result, and one line that matches. Returns the line. */

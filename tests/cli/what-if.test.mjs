@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { kernel, launch, span, step } from "./events.mjs";
+import { kernel, launch, operator, span, step } from "./events.mjs";
 import { filesOf, onHosts, runJob, seeded, TRANSFER } from "./job.mjs";
 import { record, stepTime } from "./loop.mjs";
 import {
   assertHas,
+  assertNear,
   assertRefused,
   json,
   REAL,
@@ -20,11 +21,6 @@ const optionsOf = (changes) => changes.flatMap((change) => ["--what-if", change]
 const whatIf = (trace, ...changes) => json("path", trace, ...optionsOf(changes));
 const lengthOf = (trace, ...changes) => whatIf(trace, ...changes).length_ns / 1000;
 
-function assertNear(actual, expected, share = 0.02) {
-  assert.ok(Math.abs(actual - expected) <= share * expected, `${actual} is not ${expected}`);
-}
-
-const operator = (name, ts, dur) => span(name, ts, dur, { cat: "cpu_op" });
 const sync = (ts, dur) => span("cudaDeviceSynchronize", ts, dur, { cat: "cuda_runtime" });
 const ALL_REDUCE = "ncclKernel_AllReduce_RING_LL_Sum_float(ncclWork*)";
 

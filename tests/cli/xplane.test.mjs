@@ -9,6 +9,7 @@ import {
   columns,
   issuesOf,
   json,
+  query,
   REAL,
   realTrace,
   run,
@@ -22,7 +23,6 @@ import {
 import { event, line, ON_GPU, ON_TPU, onHost, plane, SESSION_START, space } from "./xplane.mjs";
 
 const real = (name) => realTrace(`xplane/${name}.xplane.pb.gz`);
-const query = (trace, sql) => json("sql", trace, sql).rows.map(Object.values);
 const byOwner = (trace, group) =>
   Object.fromEntries(
     json("gpu", trace, "--all", "--group", group).rows.map((row) => [row.label, row.gpu_ns / 1000]),
