@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/decimal.h"
 #include "base/memory.h"
 
 // A few bytes of back references can stand for a name of any length.
@@ -37,10 +38,6 @@ void demangle_without_parameters(struct buffer *out, struct text symbol) {
     }
     buffer_append(out, name->object ? cut_parameters(text_of(name->object)) : symbol);
     handle_close(name);
-}
-
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
 }
 
 // The length of a reference to an earlier part, such as S1A_ or T_, or 0.

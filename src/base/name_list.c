@@ -1,5 +1,6 @@
 #include "base/name_list.h"
 
+#include "base/decimal.h"
 #include "base/display.h"
 #include "base/readable.h"
 
@@ -72,10 +73,6 @@ static struct lookalikes *group_by_look(const struct showing *showing) {
                         list->names.items[index].whole);
     }
     return groups;
-}
-
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
 }
 
 static bool is_capital(char byte) {

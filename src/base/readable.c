@@ -1,5 +1,6 @@
 #include "base/readable.h"
 
+#include "base/decimal.h"
 #include "base/demangle.h"
 #include "base/display.h"
 #include "base/signature.h"
@@ -12,10 +13,6 @@ enum {
     LONGEST_TYPED_NAME = 48,
     LONGEST_TYPED_SIGNATURE = 96,
 };
-
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
 
 // Generated matrix kernels are named by their layout, their types and a tile such as 128x64x32,
 // and then by dozens of tuning options. Returns where the tile ends, or 0.

@@ -1,6 +1,7 @@
 #include "base/signature.h"
 
 #include "base/array.h"
+#include "base/decimal.h"
 #include "base/words.h"
 
 enum {
@@ -32,10 +33,6 @@ static bool is_among(struct text word, const char *const *list) {
         list++;
     }
     return *list != NULL;
-}
-
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
 }
 
 static bool is_letter(char byte) {
