@@ -58,9 +58,7 @@ static const struct {
 };
 
 static bool take(struct symbol_reader *reader, const char *code) {
-    bool is_next = !reader->has_failed && text_starts_with(reader->rest, text_of(code));
-    reader->rest = text_from(reader->rest, is_next ? strlen(code) : 0);
-    return is_next;
+    return !reader->has_failed && text_take(&reader->rest, code);
 }
 
 // Returns the byte taken, or 0.

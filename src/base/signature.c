@@ -43,12 +43,6 @@ static char peek(struct text rest) {
     return rest.length > 0 ? rest.bytes[0] : (char)0;
 }
 
-static bool take(struct text *rest, const char *prefix) {
-    bool has = text_starts_with(*rest, text_of(prefix));
-    *rest = text_from(*rest, has ? strlen(prefix) : 0);
-    return has;
-}
-
 static struct text take_identifier(struct text *rest) {
     const char *start = rest->bytes;
     while (is_letter(peek(*rest)) || is_digit(peek(*rest)) || peek(*rest) == '_') {
@@ -120,8 +114,8 @@ struct gist {
 static bool note_type(struct gist *gist, struct text word, struct text after, bool may_be_integer) {
     struct text real = spell_real_type(word);
     bool is_integer = is_among(word, integer_types);
-    take(&after, " const");
-    bool is_pointer = take(&after, "*") || take(&after, " *");
+    text_take(&after, " const");
+    bool is_pointer = text_take(&after, "*") || text_take(&after, " *");
     if (gist->real_type.length == 0) {
         gist->real_type = real;
     }
@@ -133,7 +127,7 @@ static bool note_type(struct gist *gist, struct text word, struct text after, bo
 
 // A lambda's parameters are often the only place that has the elements' type.
 static void note_lambda(struct gist *gist, struct text lambda) {
-    if (!gist->is_in_name || !take(&lambda, "lambda(")) {
+    if (!gist->is_in_name || !text_take(&lambda, "lambda(")) {
         return;
     }
     for (bool is_first = true; lambda.length > 0; is_first = false) {
@@ -146,7 +140,7 @@ static void note_lambda(struct gist *gist, struct text lambda) {
 static void note_identifier(struct gist *gist, struct text *rest) {
     struct text word = take_identifier(rest);
     // An unsigned int is nearly always an index.
-    if (take(rest, "::") || (text_is(word, "unsigned") && take(rest, " int")) ||
+    if (text_take(rest, "::") || (text_is(word, "unsigned") && text_take(rest, " int")) ||
         is_digit(word.bytes[0]) || note_type(gist, word, *rest, true)) {
         return;
     }
@@ -193,7 +187,7 @@ static void append_without_namespaces(struct buffer *out, struct text rest) {
         if (word.length == 0) {
             buffer_append_byte(out, peek(rest));
             rest = text_from(rest, 1);
-        } else if (!take(&rest, "::")) {
+        } else if (!text_take(&rest, "::")) {
             struct text real = spell_real_type(word);
             buffer_append(out, real.length > 0 ? real : word);
         }
@@ -236,16 +230,16 @@ struct qualified_name {
 
 static struct component take_component(struct text *rest) {
     const char *start = rest->bytes;
-    take(rest, "~");
-    if (text_is(take_identifier(rest), "operator") && !take(rest, "()")) {
+    text_take(rest, "~");
+    if (text_is(take_identifier(rest), "operator") && !text_take(rest, "()")) {
         while (peek(*rest) && strchr("<>=!+-*/%&|^~[]", peek(*rest))) {
             *rest = text_from(*rest, 1);
         }
     }
     struct component component = {.name = text_between(start, rest->bytes)};
-    if (take(rest, "[abi:")) {
+    if (text_take(rest, "[abi:")) {
         take_identifier(rest);
-        take(rest, "]");
+        text_take(rest, "]");
     }
     if (component.name.length > 0 && peek(*rest) == '<') {
         component.arguments = take_group(rest);
@@ -256,10 +250,10 @@ static struct component take_component(struct text *rest) {
 static struct qualified_name take_qualified_name(struct text *rest) {
     struct qualified_name name = {0};
     for (;; name.is_qualified = true) {
-        if (!take(rest, "(anonymous namespace)::") && !take(rest, "<unnamed>::")) {
+        if (!text_take(rest, "(anonymous namespace)::") && !text_take(rest, "<unnamed>::")) {
             name.owner = name.own;
             name.own = take_component(rest);
-            if (!take(rest, "::")) {
+            if (!text_take(rest, "::")) {
                 return name;
             }
         }
@@ -278,9 +272,10 @@ static bool has_types(struct text parameters) {
 
 // What compilers put after a function's parameters.
 static bool is_trailer(struct text rest) {
-    take(&rest, " const");
+    text_take(&rest, " const");
     return rest.length == 0 || text_is(rest, ".kd") ||
-           (text_ends_with(rest, TEXT("]")) && (take(&rest, " [clone ") || take(&rest, " [with ")));
+           (text_ends_with(rest, TEXT("]")) &&
+            (text_take(&rest, " [clone ") || text_take(&rest, " [with ")));
 }
 
 // Takes the return type, if there is one, and then the function's name.
@@ -296,7 +291,7 @@ static bool take_function(struct text *rest, struct qualified_name *name, bool *
         bool is_type = name->is_qualified || name->own.arguments.length > 0 ||
                        is_among(name->own.name, type_starts);
         const char *end = rest->bytes;
-        while (take(rest, " ") || take(rest, "*") || take(rest, "&")) {
+        while (text_take(rest, " ") || text_take(rest, "*") || text_take(rest, "&")) {
         }
         if (!is_type || rest->bytes == end) {
             return false;

@@ -41,6 +41,13 @@ static inline bool text_is(struct text text, const char *string) {
     return text_equal(text, text_of(string));
 }
 
+// Takes the prefix off the text, if the text starts with it. Returns whether it did.
+static inline bool text_take(struct text *text, const char *prefix) {
+    bool is_there = text_starts_with(*text, text_of(prefix));
+    *text = text_from(*text, is_there ? strlen(prefix) : 0);
+    return is_there;
+}
+
 bool text_ends_with(struct text text, struct text suffix);
 int text_compare(struct text left, struct text right);
 

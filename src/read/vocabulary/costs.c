@@ -22,7 +22,7 @@ struct operator_cost operator_cost_of(const struct trace *trace, uint32_t label,
     static cost_model *const models[] = {model_product, model_convolution, model_attention,
                                          model_elementwise, model_pass};
     struct text name = trace_text(trace, trace->labels.items[label].name);
-    name = text_from(name, text_starts_with(name, TEXT("aten::")) ? strlen("aten::") : 0);
+    text_take(&name, "aten::");
     struct operator_inputs inputs;
     struct operator_cost cost = UNKNOWN_COST;
     bool is_sought = !xla_find_cost(trace, label, arguments, &cost) &&

@@ -6,12 +6,6 @@
 // No batch is this large, and sums of smaller counts cannot overflow.
 #define LARGEST_COUNT (INT64_C(1) << 40)
 
-static bool take_word(struct text *rest, const char *word) {
-    bool is_there = text_starts_with(*rest, text_of(word));
-    *rest = text_from(*rest, is_there ? strlen(word) : 0);
-    return is_there;
-}
-
 static int64_t take_count(struct text *rest) {
     struct text digits = leading_digits(*rest);
     *rest = text_from(*rest, digits.length);
@@ -26,11 +20,11 @@ static int64_t add_known(int64_t one, int64_t other) {
 // The requests of one stage, and then their tokens: "3", "3(512)" or "3(sq512sk512...)".
 static struct inference_batch take_part(struct text *rest, const char *word) {
     struct inference_batch part = NO_BATCH;
-    if (take_word(rest, word)) {
+    if (text_take(rest, word)) {
         part.requests = take_count(rest);
-        if (take_word(rest, "(")) {
+        if (text_take(rest, "(")) {
             struct text inside = take_until(rest, ')');
-            take_word(&inside, "sq");
+            text_take(&inside, "sq");
             part.tokens = take_count(&inside);
         }
     }
@@ -42,7 +36,7 @@ static struct inference_batch take_part(struct text *rest, const char *word) {
 // goes on writing them with zeros, and those are no steps.
 static struct inference_batch read_vllm_step(struct text rest) {
     int64_t tokens = take_count(&rest);
-    take_word(&rest, "_");
+    text_take(&rest, "_");
     bool is_by_age = text_starts_with(rest, TEXT("new_"));
     struct inference_batch prompts = take_part(&rest, is_by_age ? "new_" : "context_");
     struct inference_batch answers = take_part(&rest, is_by_age ? "_cached_" : "_generation_");
@@ -61,7 +55,7 @@ static struct inference_batch read_vllm_step(struct text rest) {
 static int64_t find_field(struct text fields, const char *key) {
     while (fields.length > 0) {
         struct text field = take_until(&fields, ' ');
-        if (take_word(&field, key)) {
+        if (text_take(&field, key)) {
             return take_count(&field);
         }
     }
@@ -103,16 +97,16 @@ static struct inference_batch read_sglang_step(struct text fields) {
 }
 
 struct inference_batch vocabulary_batch(struct text name) {
-    take_word(&name, ":"); // Nsight's reports put a range's domain first, even if it has none
-    if (take_word(&name, "execute_")) {
+    text_take(&name, ":"); // Nsight's reports put a range's domain first, even if it has none
+    if (text_take(&name, "execute_")) {
         return read_vllm_step(name);
     }
-    return take_word(&name, "step[") ? read_sglang_step(take_until(&name, ']')) : NO_BATCH;
+    return text_take(&name, "step[") ? read_sglang_step(take_until(&name, ']')) : NO_BATCH;
 }
 
 // vLLM writes capture_32_FULL and capture_32_PIECEWISE.
 int64_t vocabulary_captured_tokens(struct text name) {
-    int64_t tokens = take_word(&name, "capture_") ? take_count(&name) : UNKNOWN;
+    int64_t tokens = text_take(&name, "capture_") ? take_count(&name) : UNKNOWN;
     return STARTS_WITH_ANY(name, "_FULL", "_PIECEWISE") ? tokens : UNKNOWN;
 }
 

@@ -15,7 +15,7 @@ static bool is_sleeping_call(struct text name) {
 
 // A frame that was entered before the recording began has no frame for the call inside it.
 static bool is_sleeping_frame(struct text name) {
-    name = text_starts_with(name, TEXT("$")) ? text_from(name, 1) : name;
+    text_take(&name, "$");
     struct text function = after_last(name, ' ');
     return (STARTS_WITH_ANY(name, "threading.py", "queue.py", "selectors.py", "subprocess.py",
                             "multiprocessing/", "concurrent/futures/") &&
