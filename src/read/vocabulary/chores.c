@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "model/purposes.h"
 #include "read/texts.h"
+#include "read/vocabulary/owners.h"
 #include "read/vocabulary/terms.h"
 
 // The meaning of these terms is an enum purpose.
@@ -86,9 +87,7 @@ static enum purpose purpose_of_frame(struct text name) {
                   "$compiler.py", "$pxla.py", "$partial_eval.py")) {
         return PURPOSE_COMPILES;
     }
-    const char *packages = text_find(name, TEXT("-packages/"));
-    struct text path =
-        packages ? text_between(packages + strlen("-packages/"), text_end(name)) : name;
+    struct text path = path_in_package(name);
     bool helps = EQUALS_ANY(function, "<listcomp>", "<genexpr>", "<dictcomp>", "<setcomp>") ||
                  STARTS_WITH_ANY(path, "numpy/", "scipy/", "pandas/", "sklearn/", "PIL/", "cv2/",
                                  "skimage/", "albumentations/", "librosa/",

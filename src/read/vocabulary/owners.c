@@ -31,8 +31,7 @@ static const char standard_modules[] =
     "uu uuid venv warnings weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp "
     "zipfile zipimport zlib zoneinfo ";
 
-// From the package on, if the path is one into installed packages.
-static struct text path_in_package(struct text path) {
+struct text path_in_package(struct text path) {
     const char *marker = text_find(path, TEXT("-packages/"));
     return marker ? text_between(marker + strlen("-packages/"), text_end(path)) : path;
 }

@@ -9,6 +9,9 @@ void mark_owner(struct trace *trace, struct label *label);
 // Fills the trace's `function_of_stack`.
 void mark_call_stacks(struct trace *trace);
 
+// From the package on, if the path is one into installed packages.
+struct text path_in_package(struct text path);
+
 enum work_kind kind_of_operator(struct text name);
 enum work_kind kind_of_kernel(struct text name);
 
