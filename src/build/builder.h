@@ -20,6 +20,8 @@ struct builder *builder_create(bool keeps_arguments);
 struct trace builder_finish(struct builder *builder, unsigned jobs);
 
 string_id builder_string(struct builder *builder, struct text text);
+__attribute__((format(printf, 2, 3))) string_id builder_printf(struct builder *builder,
+                                                               const char *format, ...);
 struct text builder_text(const struct builder *builder, string_id id);
 uint32_t builder_label(struct builder *builder, struct label label);
 

@@ -99,10 +99,8 @@ static inline uint32_t draft_span_of_handle(const struct builder *builder, uint3
     return builder->span_of_handle.items[handle];
 }
 
-// These intern what is in `spelling`, and empty it. The second prints there first.
+// Interns what is in `spelling`, and empties it. builder_printf adds to it and then does the same.
 string_id builder_take_spelling(struct builder *builder);
-__attribute__((format(printf, 2, 3))) string_id builder_printf(struct builder *builder,
-                                                               const char *format, ...);
 
 // The stages of builder_end_source, in their order.
 void pair_edges(struct builder *builder, struct track_draft *track);

@@ -19,11 +19,9 @@ static string_id name_device(struct xplane_reader *reader, const struct stats *s
     } else if (allocator) {
         index = UNKNOWN;
     }
-    reader->scratch.length = 0;
-    buffer_printf(&reader->scratch, "%s %" PRId64, allocator ? "GPU" : "TPU", index);
-    return *device = index == UNKNOWN
-                         ? allocator
-                         : builder_string(reader->builder, buffer_text(&reader->scratch));
+    return *device = index == UNKNOWN ? allocator
+                                      : builder_printf(reader->builder, "%s %" PRId64,
+                                                       allocator ? "GPU" : "TPU", index);
 }
 
 void xplane_see_allocation(struct xplane_reader *reader, const struct xplane_event *event) {

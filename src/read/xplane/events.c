@@ -76,9 +76,7 @@ static struct label label_on_thread(struct xplane_reader *reader,
     const struct stats *stats = &event->stats;
     struct label label = {.name = event->name};
     if (stats_have(stats, KNOWN_STEP) && stats->values[KNOWN_ROOT] != 0) {
-        reader->scratch.length = 0;
-        buffer_printf(&reader->scratch, STEP_PREFIX "%" PRId64, stats->values[KNOWN_STEP]);
-        label.category = builder_string(builder, buffer_text(&reader->scratch));
+        label.category = builder_printf(builder, STEP_PREFIX "%" PRId64, stats->values[KNOWN_STEP]);
         label.kind = SPAN_ANNOTATION;
     } else if (stats_have(stats, KNOWN_CORRELATION)) {
         label.category = builder_string(builder, TEXT("Runtime"));
@@ -160,11 +158,10 @@ static uint32_t end_arguments(const struct xplane_reader *reader, const struct x
 static uint32_t label_flow(struct xplane_reader *reader, bool is_launch, int64_t type) {
     uint32_t *label = map_at(&reader->flow_labels, is_launch, (uint64_t)type);
     if (*label == NO_INDEX) {
-        reader->scratch.length = 0;
-        buffer_printf(&reader->scratch, "context %" PRId64, type);
-        struct text name = is_launch ? TEXT("launch") : buffer_text(&reader->scratch);
-        *label = builder_label(reader->builder,
-                               (struct label){.name = builder_string(reader->builder, name)});
+        struct builder *builder = reader->builder;
+        string_id name = is_launch ? builder_string(builder, TEXT("launch"))
+                                   : builder_printf(builder, "context %" PRId64, type);
+        *label = builder_label(builder, (struct label){.name = name});
     }
     return *label;
 }
