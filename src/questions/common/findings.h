@@ -58,7 +58,6 @@ struct finding_writer {
     const struct build *build; // with all its rows; NULL for a trace that is not of one
     const struct gpu_filter *gpu_filter;
     const struct workload *workload; // see diagnoses/workload.h; NULL if nothing can be replayed
-    struct host_time *host_time;     // see diagnoses/host_time.h; NULL until it is asked for
 
     struct buffer message, where, advice, command;
     finding_figures figures;

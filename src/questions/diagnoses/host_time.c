@@ -11,21 +11,18 @@ static const float remainders[HOST_USE_COUNT] = {
     [USE_COPYING] = 0.1F,    // a pinned copy on another stream is seldom hidden entirely
 };
 
-const struct host_time *host_time_of(struct finding_writer *writer) {
-    const struct workload *workload = writer->workload;
-    if (workload && !writer->host_time) {
-        struct host_time *host = writer->host_time = memory_allocate(1, sizeof *host);
-        *host = (struct host_time){.workload = workload,
-                                   .trace = workload->replay->trace,
-                                   .parts = workload->replay->parts.items,
-                                   .part_count = workload->replay->parts.count,
-                                   .uses = memory_allocate(workload->replay->parts.count, 1)};
-        host_time_find_uses(host);
-        if (host->has_launches || host->has_operators) {
-            host_time_find_baseline(host);
-        }
+const struct host_time *host_time_create(const struct workload *workload) {
+    struct host_time host = {.workload = workload,
+                             .trace = workload->replay->trace,
+                             .parts = workload->replay->parts.items,
+                             .part_count = workload->replay->parts.count,
+                             .uses = memory_allocate(workload->replay->parts.count, 1)};
+    host_time_find_uses(&host);
+    if (!host.has_launches && !host.has_operators) {
+        return NULL;
     }
-    return workload && writer->host_time->baseline ? writer->host_time : NULL;
+    host_time_find_baseline(&host);
+    return memory_copy(&host, 1, sizeof host);
 }
 
 float *host_time_copy_baseline(const struct host_time *host) {
@@ -231,7 +228,7 @@ static bool has_function(const struct host_time *host, enum host_use use) {
 
 struct finding *host_cause_report(struct finding_writer *writer, const char *code,
                                   struct host_cause *cause, bool shows_callers) {
-    const struct host_time *host = writer->host_time;
+    const struct host_time *host = writer->workload->host;
     places_say(&cause->places, &writer->where);
     if (!host->has_stacks && !has_function(host, cause->use)) {
         buffer_append(&writer->advice,

@@ -37,8 +37,12 @@ struct host_time {
     bool recurs[HOST_USE_COUNT];         // it is not confined to the warm-up or the end
 };
 
-// It is worked out once for each writer. NULL if the trace shows no framework or launches.
-const struct host_time *host_time_of(struct finding_writer *writer);
+static inline const struct host_time *host_time_of(const struct finding_writer *writer) {
+    return writer->workload ? writer->workload->host : NULL;
+}
+
+// For workload_create. NULL if the trace shows no framework or launches.
+const struct host_time *host_time_create(const struct workload *workload);
 
 // Its two stages: host_uses.c and host_baseline.c.
 void host_time_find_uses(struct host_time *host);

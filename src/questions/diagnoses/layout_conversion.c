@@ -52,7 +52,7 @@ void diagnose_layout_conversion(struct finding_writer *writer) {
         times.plain_ns < times.tf32_ns + times.narrow_ns) {
         mend_parts(&remedy, PURPOSE_CHANNELS_FIRST,
                    products_are_all_single(times) ? SINGLE_FACTOR : NARROW_FACTOR, remedy_speed_up);
-        struct estimate estimate = remedy_estimate(&remedy, writer, LEAST_SAVED_SHARE);
+        struct estimate estimate = remedy_estimate(&remedy, LEAST_SAVED_SHARE);
         if (estimate.is_worth_saying) {
             report(writer, &remedy, estimate);
         }

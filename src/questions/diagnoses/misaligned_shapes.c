@@ -193,7 +193,7 @@ void diagnose_misaligned_shapes(struct finding_writer *writer) {
     fuse_attention(&attention);
     struct culprit culprit = mend_products(&remedy, &attention);
     remedy_free(&attention);
-    struct estimate estimate = remedy_estimate(&remedy, writer, LEAST_SAVED_SHARE);
+    struct estimate estimate = remedy_estimate(&remedy, LEAST_SAVED_SHARE);
     if (estimate.is_worth_saying) {
         bool is_matmul = workload->owners[culprit.part].kind == KIND_MATMUL;
         buffer_printf(&writer->message, "%s take ", is_matmul ? "Matrix products" : "Convolutions");

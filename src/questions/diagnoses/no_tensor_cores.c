@@ -153,7 +153,7 @@ void diagnose_no_tensor_cores(struct finding_writer *writer) {
         if (is_all_single) {
             speed_up_rest(&remedy, times);
         }
-        struct estimate estimate = remedy_estimate(&remedy, writer, LEAST_SAVED_SHARE);
+        struct estimate estimate = remedy_estimate(&remedy, LEAST_SAVED_SHARE);
         if (estimate.is_worth_saying) {
             report(writer, &remedy, estimate, &peaks, is_all_single);
         }

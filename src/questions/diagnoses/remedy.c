@@ -173,14 +173,12 @@ static void spare_host(struct remedy *remedy, const struct host_time *host) {
 }
 
 // The profiler slows the host, and so would both hide a device's gain and swell that of a launch.
-struct estimate remedy_estimate(struct remedy *remedy, struct finding_writer *writer,
-                                double least_share) {
+struct estimate remedy_estimate(struct remedy *remedy, double least_share) {
     if (!remedy->example || !(remedy_saved_share(remedy) >= least_share)) {
         return (struct estimate){.is_worth_saying = false};
     }
-    const struct host_time *host = host_time_of(writer);
-    if (host) {
-        spare_host(remedy, host);
+    if (remedy->workload->host) {
+        spare_host(remedy, remedy->workload->host);
     }
     return (struct estimate){.saving_ns = workload_saving_ns(
                                  remedy->workload, remedy->workload->baseline, remedy->factors),

@@ -73,8 +73,7 @@ double remedy_saved_share(const struct remedy *remedy);
 
 // Replays the change. It is worth saying if it saves that share of a device's work, even where
 // something else hides that for now.
-struct estimate remedy_estimate(struct remedy *remedy, struct finding_writer *writer,
-                                double least_share);
+struct estimate remedy_estimate(struct remedy *remedy, double least_share);
 
 // Appends "12.0 ms a step (30.0% of the GPU's work)" for the causes.
 void remedy_say_cost(const struct remedy *remedy, struct buffer *words);

@@ -141,7 +141,7 @@ void diagnose_unfused_attention(struct finding_writer *writer) {
     }
     struct remedy remedy = remedy_begin(workload);
     size_t softmax = fuse_attention(&remedy);
-    struct estimate estimate = remedy_estimate(&remedy, writer, LEAST_SAVED_SHARE);
+    struct estimate estimate = remedy_estimate(&remedy, LEAST_SAVED_SHARE);
     if (estimate.is_worth_saying && softmax != NO_INDEX) {
         buffer_append(&writer->message, TEXT("Attention takes "));
         remedy_say_cost(&remedy, &writer->message);

@@ -89,7 +89,7 @@ static void report(struct finding_writer *writer, struct remedy *remedy, int64_t
     size_t example = (size_t)(remedy->example - workload->replay->parts.items);
     const char *groups = workload->owners[example].module == EMPTY_STRING ? "op" : "module,kind";
     struct finding *finding = remedy_add_finding(remedy, writer, "unfused_elementwise",
-                                                 remedy_estimate(remedy, writer, 0), groups);
+                                                 remedy_estimate(remedy, 0), groups);
     finding->urgency = is_pressing ? finding->urgency : URGENCY_MINOR;
 }
 

@@ -129,7 +129,7 @@ void diagnose_unfused_optimizer(struct finding_writer *writer) {
     struct remedy remedy = remedy_begin(workload);
     int64_t list_count = fuse_optimizer(&remedy);
     bool uses_lists = list_count > remedy.cause_count / 2;
-    struct estimate estimate = remedy_estimate(&remedy, writer, 0);
+    struct estimate estimate = remedy_estimate(&remedy, 0);
     // Launching many small kernels can cost a step more than running them.
     if (estimate.is_worth_saying &&
         fmax(remedy_saved_share(&remedy), share_of(estimate.saving_ns, workload->step_ns)) >=

@@ -159,7 +159,7 @@ static void measure_devices(struct workload *workload) {
     array_free(all);
 }
 
-const struct workload *workload_create(struct finding_writer *writer) {
+const struct workload *workload_create(const struct finding_writer *writer) {
     const struct trace *trace = writer->trace;
     if (!has_loop(trace)) {
         return NULL;
@@ -185,9 +185,8 @@ const struct workload *workload_create(struct finding_writer *writer) {
     measure_devices(&workload);
     workload.hurried_factors = workload_hurry_straggler(&workload);
     struct workload *made = memory_copy(&workload, 1, sizeof workload);
-    writer->workload = made;
-    const struct host_time *host = host_time_of(writer);
-    made->baseline = host ? host->baseline : replay_unchanged(made->replay);
+    made->host = host_time_create(made);
+    made->baseline = made->host ? made->host->baseline : replay_unchanged(made->replay);
     return made;
 }
 

@@ -17,6 +17,7 @@ struct workload {
     // one; and that span. Work that has a purpose of its own keeps it.
     const uint8_t *purposes;
     const uint32_t *purpose_spans;
+    const struct host_time *host; // see host_time.h; it may be NULL
     bool has_steps, has_devices;
     int64_t step_ns; // their mean as recorded, or the length of a run without steps
     int64_t busy_ns; // how long a device works in a step, on average
@@ -30,7 +31,7 @@ struct workload {
 };
 
 // Of the selected steps, or of as many as are quick to replay. NULL if there is nothing to follow.
-const struct workload *workload_create(struct finding_writer *writer);
+const struct workload *workload_create(const struct finding_writer *writer);
 
 // For workload_create. Returns NULL if no rank is a straggler.
 float *workload_hurry_straggler(const struct workload *workload);
