@@ -166,7 +166,7 @@ void diagnose_exposed_communication(struct finding_writer *writer) {
                                       ? 0
                                       : (float)share_of(exchange->waiting_ns, duration_ns);
     }
-    struct estimate estimate = workload_estimate(workload, factors, 0);
+    struct estimate estimate = workload_estimate(workload, factors);
     memory_free(factors);
     if (!estimate.is_worth_saying) {
         return;

@@ -222,7 +222,7 @@ static void report_unrecorded(struct finding_writer *writer) {
         }
     }
     struct estimate estimate =
-        longest ? workload_estimate(workload, factors, 0) : (struct estimate){0};
+        longest ? workload_estimate(workload, factors) : (struct estimate){0};
     memory_free(factors);
     if (!longest || !estimate.is_worth_saying) {
         return;

@@ -12,8 +12,6 @@
 // Shares of a step. docs/diagnoses.md states these.
 #define LEAST_GAIN 0.01
 #define LEAST_PRESSING_GAIN 0.05
-// Of a device's work.
-#define LEAST_HIDDEN_COST 0.10
 
 enum {
     MOST_PLACES = 3,
@@ -216,13 +214,11 @@ int64_t workload_saving_ns(const struct workload *workload, const float *base,
     return is_rare ? (int64_t)((double)saving_ns * workload->rarity) : saving_ns;
 }
 
-struct estimate workload_estimate(const struct workload *workload, const float *factors,
-                                  int64_t cost_ns) {
+struct estimate workload_estimate(const struct workload *workload, const float *factors) {
     int64_t saving_ns = workload_saving_ns(workload, workload->baseline, factors);
     return (struct estimate){.saving_ns = saving_ns,
                              .is_worth_saying =
-                                 share_of(saving_ns, workload->step_ns) >= LEAST_GAIN ||
-                                 share_of(cost_ns, workload->busy_ns) >= LEAST_HIDDEN_COST};
+                                 share_of(saving_ns, workload->step_ns) >= LEAST_GAIN};
 }
 
 struct finding *workload_add_finding(struct finding_writer *writer, const char *code,
@@ -257,7 +253,6 @@ void places_add(struct places *places, struct text name, int64_t amount) {
     array_extend(places->all, id, (struct place_total){.name = strings_text(&places->names, id)});
     struct place_total *place = &places->all.items[id - 1];
     place->amount = add_saturating(place->amount, amount);
-    place->count++;
 }
 
 ORDER_BY(is_larger, place_total, FALLING(amount))

@@ -48,15 +48,13 @@ int64_t workload_saving_ns(const struct workload *workload, const float *base,
                            const float *factors);
 
 // What the change would gain from the baseline, and whether that is worth a finding: it is if the
-// gain is a real part of a step, or if `cost_ns`, the cause's time in a step, is a large part of a
-// device's work that something else hides for now.
+// gain is a real part of a step.
 struct estimate {
     int64_t saving_ns;
     bool is_worth_saying;
 };
 
-struct estimate workload_estimate(const struct workload *workload, const float *factors,
-                                  int64_t cost_ns);
+struct estimate workload_estimate(const struct workload *workload, const float *factors);
 
 // Calls finding_add, and sets the finding's gain, its urgency by that gain, and its name, side and
 // time from the part that shows it best. The summary spells the gain, so the message does not.
@@ -66,7 +64,7 @@ struct finding *workload_add_finding(struct finding_writer *writer, const char *
 // Amounts by the name of a place, such as a module or a function. A zeroed one is empty.
 struct place_total {
     struct text name;
-    int64_t amount, count;
+    int64_t amount;
 };
 
 struct places {

@@ -212,8 +212,7 @@ struct headline summary_judge(const struct summary *summary, const struct worklo
     if (summary->frames.work.count > 0) {
         return judge_frames(&summary->frames);
     }
-    struct headline headline =
-        workload && workload->step_ns > 0 ? judge_path(summary, workload) : (struct headline){0};
+    struct headline headline = workload ? judge_path(summary, workload) : (struct headline){0};
     headline = headline.sentence.bytes ? headline : judge_devices(summary);
     return headline.sentence.bytes ? headline : judge_threads(summary->selection);
 }
