@@ -95,13 +95,11 @@ static include_chains list_chains(const struct build *build, struct compile_cost
         found->saved_ns[use->process] += use->added_ns;
         spell_chain(&spelling, build, use);
         string_id id = strings_intern(&spellings, buffer_text(&spelling));
-        uint32_t *chain = map_at(&chain_of_spelling, id, 0);
-        if (*chain == NO_INDEX) {
-            *chain = (uint32_t)chains.count;
-            array_push(chains, (struct include_chain){.headers = strings_text(&spellings, id)});
-        }
-        chains.items[*chain].count++;
-        accumulate(&chains.items[*chain].total_ns, use->added_ns);
+        uint32_t chain = map_intern(&chain_of_spelling, id, 0, chains.count);
+        array_extend(chains, (size_t)chain + 1,
+                     (struct include_chain){.headers = strings_text(&spellings, id)});
+        chains.items[chain].count++;
+        accumulate(&chains.items[chain].total_ns, use->added_ns);
     }
     array_sort(chains, chain_costs_more);
     return chains;

@@ -1,5 +1,5 @@
 // The run as it would go once warm, and without a profiler.
-#include "questions/common/spread.h"
+#include "base/sort.h"
 #include "questions/common/sums.h"
 #include "questions/diagnoses/host_time.h"
 
@@ -70,7 +70,7 @@ static struct interval find_middle(const struct host_time *host) {
     struct interval middle = {0};
     if (times_ns.count > 0) {
         size_t edge = (size_t)((double)times_ns.count * EDGE_SHARE);
-        spread_measure(times_ns.items, times_ns.count);
+        sort_integers(times_ns.items, times_ns.count);
         middle = (struct interval){times_ns.items[edge], times_ns.items[times_ns.count - 1 - edge]};
     }
     array_free(times_ns);

@@ -3,6 +3,7 @@
 #include "base/readable.h"
 #include "base/sort.h"
 #include "model/purposes.h"
+#include "questions/common/sums.h"
 #include "questions/diagnoses/host_time.h"
 
 // A replay of this many spans is quick beside reading them.
@@ -142,15 +143,14 @@ static void measure_devices(struct workload *workload) {
         }
     }
     array_sort(all, starts_earlier);
-    int64_t device_count = 0, busy_ns = 0, until_ns = 0;
+    int64_t device_count = 0, busy_ns = 0;
+    struct cover cover = {0};
     ARRAY_EACH (const struct busy_time, busy, all) {
         if (busy == all.items || busy[-1].device != busy->device) {
             device_count++;
-            until_ns = busy->time.start_ns;
+            cover = (struct cover){.until_ns = busy->time.start_ns};
         }
-        int64_t start_ns = larger(until_ns, busy->time.start_ns);
-        until_ns = larger(until_ns, busy->time.end_ns);
-        busy_ns = add_saturating(busy_ns, until_ns - start_ns);
+        busy_ns = add_saturating(busy_ns, cover_add(&cover, busy->time));
     }
     workload->has_devices = device_count > 0;
     workload->busy_ns = busy_ns / larger(device_count, 1) / (int64_t)replay->steps.count;
