@@ -115,6 +115,15 @@ struct finding *finding_add(struct finding_writer *writer, const char *code, uns
     return &array_last(writer->findings);
 }
 
+void finding_set_gain(struct finding *finding, int64_t saving_ns, int64_t whole_ns,
+                      const char *per) {
+    if (saving_ns != UNKNOWN) {
+        finding->saving_ns = saving_ns;
+        finding->whole_ns = whole_ns;
+        finding->per = per;
+    }
+}
+
 double findings_best_gain_share(const struct finding_writer *writer) {
     double best = 0;
     ARRAY_EACH (const struct finding, finding, writer->findings) {

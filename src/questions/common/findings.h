@@ -88,6 +88,10 @@ void finding_match_name(struct finding_writer *writer, struct text name);
 double findings_best_gain_share(const struct finding_writer *writer);
 bool findings_explain(const struct finding_writer *writer, struct text name, struct interval time);
 
+// Does nothing if the saving is UNKNOWN.
+void finding_set_gain(struct finding *finding, int64_t saving_ns, int64_t whole_ns,
+                      const char *per);
+
 #define RESTS_ON(kind) (1U << (kind))
 
 // The finding's level is the weakest among the trace's and those of the `evidence` that it

@@ -97,9 +97,7 @@ void compile_cost_add_finding(struct compile_cost *found, struct finding_writer 
     finding->span = found->longest->span;
     finding->when = interval_of_span(trace, finding->span);
     if (gain_ns != UNKNOWN) {
-        finding->saving_ns = gain_ns;
-        finding->whole_ns = writer->build->schedule->elapsed_ns;
-        finding->per = "run";
+        finding_set_gain(finding, gain_ns, writer->build->schedule->elapsed_ns, "run");
         if (share_of(gain_ns, finding->whole_ns) < LEAST_PRESSING_GAIN) {
             finding->urgency = URGENCY_MINOR;
         }

@@ -122,9 +122,5 @@ void diagnose_serial_build(struct finding_writer *writer) {
     finding->urgency = URGENCY_DIAGNOSIS;
     finding->span = jobs.items[0].span;
     finding->when = jobs.items[0].time;
-    if (gain_ns != UNKNOWN) {
-        finding->saving_ns = gain_ns;
-        finding->whole_ns = schedule->elapsed_ns;
-        finding->per = "run";
-    }
+    finding_set_gain(finding, gain_ns, schedule->elapsed_ns, "run");
 }

@@ -226,9 +226,8 @@ struct finding *workload_add_finding(struct finding_writer *writer, const char *
     const struct workload *workload = writer->workload;
     struct finding *finding =
         finding_add(writer, code, workload->has_devices ? RESTS_ON(EVIDENCE_DEVICE_TIME) : 0);
-    finding->saving_ns = estimate.saving_ns;
-    finding->whole_ns = estimate.saving_ns == UNKNOWN ? UNKNOWN : workload->step_ns;
-    finding->per = estimate.saving_ns == UNKNOWN ? NULL : workload->has_steps ? "step" : "run";
+    finding_set_gain(finding, estimate.saving_ns, workload->step_ns,
+                     workload->has_steps ? "step" : "run");
     bool is_minor = estimate.saving_ns != UNKNOWN &&
                     share_of(estimate.saving_ns, workload->step_ns) < LEAST_PRESSING_GAIN;
     finding->urgency = is_minor ? URGENCY_MINOR : URGENCY_DIAGNOSIS;
