@@ -32,6 +32,9 @@ struct finding {
     int64_t saving_ns;         // or UNKNOWN
     int64_t whole_ns;          // of which that is a part, or UNKNOWN
     const char *per;           // "step", "frame" or "run"; NULL without a saving
+    // The summary's first sentence if this finding leads, and else a clause to end that sentence
+    // with. Most findings have neither.
+    struct text headline, headline_clause;
     finding_figures figures;
     uint32_t span;        // its best example, or NO_INDEX
     struct text name;     // of the spans that it is about; with no bytes if there are none

@@ -4,8 +4,6 @@
 
 #include "questions/common/findings.h"
 
-#define CODE_STRAGGLER "straggler"
-
 // DO(x) stands for the function `diagnose_x`.
 // clang-format off
 #define EACH_MEMORY_CAUSE(DO) DO(out_of_memory) DO(fragmentation) DO(memory_growth)

@@ -234,5 +234,8 @@ void diagnose_out_of_memory(struct finding_writer *writer) {
         finding_add_figure(writer, "device", cell_of_text(holdings.device));
         add_holdings(writer, &holdings);
     }
-    shortage_add_finding(writer, CODE_OUT_OF_MEMORY, &first);
+    struct finding *finding = shortage_add_finding(writer, "out_of_memory", &first);
+    if (!first.is_survived) {
+        finding->headline = TEXT("The run ran out of memory.");
+    }
 }

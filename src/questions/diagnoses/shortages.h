@@ -4,9 +4,6 @@
 #include "questions/common/findings.h"
 #include "questions/memory/replay.h"
 
-// The code of the finding, which the summary also makes its headline.
-#define CODE_OUT_OF_MEMORY "out_of_memory"
-
 struct shortage {
     int64_t time_ns;
     uint32_t track, span;                                     // the span may be NO_INDEX

@@ -179,6 +179,15 @@ static int64_t estimate_gain(const struct workload *workload, const struct rank_
     return is_habit ? saving_ns : (int64_t)((double)saving_ns * workload->rarity);
 }
 
+static void write_headline(struct finding *finding, const struct workload *workload) {
+    int64_t rank = workload->ranks->straggler.row->rank;
+    finding->headline = text_printf(
+        "Rank %" PRId64 " sets the pace: waiting for it costs the others %s of %s %s %s.", rank,
+        units_share(share_of(finding->saving_ns, finding->whole_ns)).text,
+        workload->has_steps ? "each" : "the", units_duration(finding->whole_ns).text, finding->per);
+    finding->headline_clause = text_printf("the other ranks wait for rank %" PRId64, rank);
+}
+
 static void report_named(struct finding_writer *writer) {
     const struct workload *workload = writer->workload;
     const struct ranks *ranks = workload->ranks;
@@ -196,13 +205,14 @@ static void report_named(struct finding_writer *writer) {
     finding_repeat_gpu_options(writer);
     struct estimate estimate = {.saving_ns = estimate_gain(workload, chief)};
     struct finding *finding =
-        workload_add_finding(writer, CODE_STRAGGLER, estimate, find_longest_wait(workload->replay));
+        workload_add_finding(writer, "straggler", estimate, find_longest_wait(workload->replay));
     // The example shows where the others waited, but the finding is about no one kernel.
     finding->name = (struct text){0};
     finding->side = SIDE_COUNT;
     finding->has_place_in_message = true;
     if (share_of(estimate.saving_ns, workload->step_ns) >= LEAST_PRESSING_DELAY) {
         finding->urgency = URGENCY_DIAGNOSIS;
+        write_headline(finding, workload);
     }
 }
 
@@ -241,7 +251,7 @@ static void report_unrecorded(struct finding_writer *writer) {
     finding_add_figure(writer, "longest_wait_ns", cell_of_integer(longest->waiting_ns));
     finding_begin_command(writer, "path");
     finding_repeat_gpu_options(writer);
-    workload_add_finding(writer, CODE_STRAGGLER, estimate, part);
+    workload_add_finding(writer, "straggler", estimate, part);
 }
 
 void diagnose_straggler(struct finding_writer *writer) {

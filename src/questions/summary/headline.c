@@ -1,12 +1,8 @@
 // The one sentence on what bounds a run.
-#include <inttypes.h>
-
 #include "base/display.h"
 #include "model/purposes.h"
 #include "questions/common/sums.h"
-#include "questions/diagnoses/diagnoses.h"
 #include "questions/diagnoses/workload.h"
-#include "questions/ranks/ranks.h"
 #include "questions/summary/summary.h"
 
 // A side with this much of the critical path sets the pace by itself.
@@ -217,23 +213,17 @@ struct headline summary_judge(const struct summary *summary, const struct worklo
     return headline.sentence.bytes ? headline : judge_threads(summary->selection);
 }
 
-void summary_name_straggler(struct summary *summary, const struct workload *workload) {
+void summary_revise_headline(struct summary *summary) {
+    struct text *sentence = &summary->headline.sentence;
     ARRAY_EACH (const struct finding, finding, summary->findings) {
-        if (strcmp(finding->code, CODE_STRAGGLER) != 0 || finding->urgency != URGENCY_DIAGNOSIS ||
-            !workload->hurried_factors) {
-            continue;
+        if (finding->headline.bytes &&
+            (finding == summary->findings.items || sentence->length == 0)) {
+            *sentence = finding->headline;
+            return;
         }
-        int64_t rank = workload->ranks->straggler.row->rank;
-        struct text *sentence = &summary->headline.sentence;
-        if (finding == summary->findings.items || sentence->length == 0) {
-            *sentence = text_printf(
-                "Rank %" PRId64 " sets the pace: waiting for it costs the others %s of %s %s %s.",
-                rank, units_share(share_of(finding->saving_ns, finding->whole_ns)).text,
-                workload->has_steps ? "each" : "the", units_duration(finding->whole_ns).text,
-                finding->per);
-        } else {
-            *sentence = text_printf("%.*s, and the other ranks wait for rank %" PRId64 ".",
-                                    (int)sentence->length - 1, sentence->bytes, rank);
+        if (finding->headline_clause.bytes) {
+            *sentence = text_printf("%.*s, and %s.", (int)sentence->length - 1, sentence->bytes,
+                                    finding->headline_clause.bytes);
         }
     }
 }

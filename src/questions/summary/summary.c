@@ -3,7 +3,6 @@
 #include "base/display.h"
 #include "base/parallel.h"
 #include "io/folder.h"
-#include "questions/diagnoses/shortages.h"
 #include "questions/diagnoses/workload.h"
 
 // The one file's name, or else the folder that holds them all.
@@ -57,15 +56,6 @@ static const char *quote_source_paths(const struct trace *trace) {
         }
     }
     return arguments.bytes;
-}
-
-// A failed allocation matters more than what sets the pace.
-static void lead_with_failure(struct summary *summary) {
-    const struct finding *first = summary->findings.items;
-    if (summary->findings.count > 0 && first->urgency == URGENCY_FAULT &&
-        strcmp(first->code, CODE_OUT_OF_MEMORY) == 0) {
-        summary->headline.sentence = TEXT("The run ran out of memory.");
-    }
 }
 
 // The costly parts, the longest first. None reads what another writes.
@@ -140,8 +130,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
     summary.rows = table_of_array(summary_row_type, rows);
     summary.headline = summary_judge(&summary, writer.workload);
     summary.findings = summary_diagnose(writer, summary.headline.bound);
-    summary_name_straggler(&summary, writer.workload);
-    lead_with_failure(&summary);
+    summary_revise_headline(&summary);
     summary.omitted_findings = (int64_t)summary.findings.count;
     ARRAY_KEEP(struct finding, finding, summary.findings,
                options.lists_minor_findings || !finding->is_minor);

@@ -67,7 +67,7 @@ struct summary summary_compute(const struct selection *selection, struct summary
 // The steps of that. The workload may be NULL.
 void summary_drop_sleepers(const struct trace *trace, struct top *top);
 struct headline summary_judge(const struct summary *summary, const struct workload *workload);
-void summary_name_straggler(struct summary *summary, const struct workload *workload);
+void summary_revise_headline(struct summary *summary); // by what the findings have to say
 
 // Every finding, the most pressing first. Those that would not fit on a screen are marked as minor.
 finding_array summary_diagnose(struct finding_writer writer, enum bound bound);
