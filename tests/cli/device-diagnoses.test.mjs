@@ -240,3 +240,9 @@ test("a trace that has shapes is not told to record them", () => {
   assert.match(advice, /without compiling/);
   assert.doesNotMatch(advice, /record_shapes/);
 });
+
+test("a gain that comes from faster neighbours is not put down to launches", () => {
+  const [first] = findingsOf(traceOf(residualNetwork, { channelsFirst: true }));
+  assert.ok(first.saving_ns > first.figures.gpu_ns);
+  assert.doesNotMatch(first.message, /Launching/);
+});

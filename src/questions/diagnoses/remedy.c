@@ -318,7 +318,8 @@ struct finding *remedy_add_finding(const struct remedy *remedy, struct finding_w
                        cell_of_integer(workload_per_step(workload, remedy->cause_count)));
     finding_add_figure(writer, "gpu_saving_ns",
                        cell_of_integer(per_step(remedy, remedy->saved_ns)));
-    if (estimate.saving_ns > workload_per_step(workload, remedy->cause_ns)) {
+    if (remedy->launches.count > 0 &&
+        estimate.saving_ns > workload_per_step(workload, remedy->cause_ns)) {
         buffer_append(&writer->message, TEXT(" Launching them holds up the host too."));
     }
     finding_begin_command(writer, "gpu");
