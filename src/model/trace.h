@@ -365,6 +365,13 @@ struct argument_list trace_arguments(const struct trace *trace, uint32_t list);
 // The argument with that key, or NULL.
 const struct argument *trace_find_argument(const struct trace *trace, uint32_t list, string_id key);
 
+// The text of that argument. It is empty if there is none, or if it is an integer.
+static inline string_id trace_find_argument_text(const struct trace *trace, uint32_t list,
+                                                 string_id key) {
+    const struct argument *found = key == NO_INDEX ? NULL : trace_find_argument(trace, list, key);
+    return found && found->type != ARGUMENT_INTEGER ? (string_id)found->value : EMPTY_STRING;
+}
+
 // Appends "process / track".
 void trace_describe_track(const struct trace *trace, uint32_t track, struct buffer *description);
 

@@ -269,10 +269,8 @@ static uint32_t find_owner(struct run_digester *digester, const struct owners *o
     struct digests *digests = digester->digests;
     const struct trace *trace = digester->trace;
     struct text owner = diff_owner_name(trace, digester->owners, owners, digests->group);
-    const struct argument *argument =
-        trace_find_argument(trace, owners->operator_arguments, digester->shapes_key);
     string_id shapes =
-        argument && argument->type != ARGUMENT_INTEGER ? (string_id)argument->value : EMPTY_STRING;
+        trace_find_argument_text(trace, owners->operator_arguments, digester->shapes_key);
     digester->has_work = true;
     digester->has_owner |= owner.length > 0;
     uint32_t *name = map_at(&digester->name_of_owner, (uintptr_t)owner.bytes, shapes);

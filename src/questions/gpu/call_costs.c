@@ -28,8 +28,7 @@ struct cost_finder {
 };
 
 static uint32_t find_text(const struct cost_finder *finder, uint32_t list, enum operator_key key) {
-    const struct argument *found = trace_find_argument(finder->trace, list, finder->keys[key]);
-    return found && found->type != ARGUMENT_INTEGER ? (uint32_t)found->value : EMPTY_STRING;
+    return trace_find_argument_text(finder->trace, list, finder->keys[key]);
 }
 
 // Calls are many, but few differ in their inputs.

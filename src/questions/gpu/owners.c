@@ -59,14 +59,6 @@ static uint32_t key_of_text(string_id text) {
     return text == EMPTY_STRING ? NO_INDEX : text;
 }
 
-static string_id find_shapes(const struct ownership *ownership, uint32_t arguments) {
-    const struct argument *shapes =
-        ownership->shapes_key == NO_INDEX
-            ? NULL
-            : trace_find_argument(ownership->trace, arguments, ownership->shapes_key);
-    return shapes && shapes->type != ARGUMENT_INTEGER ? (string_id)shapes->value : EMPTY_STRING;
-}
-
 static struct claim find_claim(const struct ownership *ownership, const struct gpu_item *item,
                                struct owners owners) {
     const struct trace *trace = ownership->trace;
@@ -89,7 +81,7 @@ static struct claim find_claim(const struct ownership *ownership, const struct g
                  [GPU_BY_FUNCTION] = key_of_text(owners.function),
                  [GPU_BY_PHASE] = owners.phase,
                  [GPU_BY_KIND] = owners.kind},
-        .shapes = find_shapes(ownership, owners.operator_arguments),
+        .shapes = trace_find_argument_text(trace, owners.operator_arguments, ownership->shapes_key),
         .call = call == NO_INDEX || ownership->has_group[GPU_BY_NAME] ? item->span : call,
         .owner_span = is_by_annotation ? annotation : owners.operator_span};
 }
