@@ -81,9 +81,7 @@ static string_id find_detail(const struct builds *builds, enum build_part part, 
         return trace_span_label(trace, span)->name;
     }
     const struct argument *detail =
-        trace->spans.arguments
-            ? trace_find_argument(trace, trace->spans.arguments[span], builds->detail_key)
-            : NULL;
+        trace_find_argument(trace, trace_span_argument_list(trace, span), builds->detail_key);
     return detail && detail->type == ARGUMENT_STRING ? (string_id)detail->value : EMPTY_STRING;
 }
 

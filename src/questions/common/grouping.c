@@ -95,7 +95,7 @@ static void group_arguments(struct grouper *grouper, const char *key) {
     uint32_t *groups = grouper->grouping.group_of =
         memory_allocate(trace->spans.count + trace->hits.count, sizeof *groups);
     for (uint32_t span = 0; span < trace->spans.count; span++) {
-        uint32_t list = trace->spans.arguments ? trace->spans.arguments[span] : NO_ARGUMENTS;
+        uint32_t list = trace_span_argument_list(trace, span);
         *groups++ = group_by_argument(grouper, trace_find_argument(trace, list, key_id), key,
                                       trace_span_label(trace, span));
     }

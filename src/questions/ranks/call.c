@@ -25,9 +25,9 @@ static string_id keep(const struct call_describer *describer, string_id id) {
 static const struct argument *find(const struct call_describer *describer, uint32_t span,
                                    enum collective_key key) {
     const struct trace *trace = describer->trace;
-    return span == NO_INDEX || !trace->spans.arguments
-               ? NULL
-               : trace_find_argument(trace, trace->spans.arguments[span], describer->keys[key]);
+    return span == NO_INDEX ? NULL
+                            : trace_find_argument(trace, trace_span_argument_list(trace, span),
+                                                  describer->keys[key]);
 }
 
 static int64_t find_count(const struct call_describer *describer, uint32_t span,

@@ -19,9 +19,7 @@ struct wait_indexer {
 static int64_t find_id(const struct wait_indexer *indexer, uint32_t span, enum wait_key key) {
     const struct trace *trace = indexer->trace;
     const struct argument *found =
-        trace->spans.arguments
-            ? trace_find_argument(trace, trace->spans.arguments[span], indexer->keys[key])
-            : NULL;
+        trace_find_argument(trace, trace_span_argument_list(trace, span), indexer->keys[key]);
     // CUPTI's mark for an id that does not apply is spelt as -1 or as the largest of 32 bits.
     return found && found->type == ARGUMENT_INTEGER && found->value >= 0 &&
                    found->value != UINT32_MAX
