@@ -143,19 +143,17 @@ static string_id name_owner(struct owner_index *index, uint32_t span) {
     return *text;
 }
 
-// The last word of a module's name tells it from the others of its class.
 static string_id name_instance(struct owner_index *index, string_id outer, uint32_t span) {
     uint32_t *instance = map_at(&index->instances, outer, index->trace->spans.label[span]);
     if (*instance == NO_INDEX) {
         struct text name = trace_text(index->trace, trace_span_label(index->trace, span)->name);
         struct text path = owners_text(index, outer);
-        const char *space = text_find_last(name, ' ');
         index->scratch.length = 0;
         if (outer != EMPTY_STRING) {
             buffer_append(&index->scratch, path.length > LONGEST_INSTANCE ? TEXT("…") : path);
             buffer_append_byte(&index->scratch, INSTANCE_SEPARATOR);
         }
-        buffer_append(&index->scratch, space ? text_between(space + 1, text_end(name)) : name);
+        buffer_append(&index->scratch, owners_instance_word(name));
         *instance = strings_intern(&index->texts, buffer_text(&index->scratch));
     }
     return *instance;

@@ -10,6 +10,13 @@
 // What comes between a module and one inside it, in the text of an instance.
 #define INSTANCE_SEPARATOR '/'
 
+// What stands for a module in that text. The last word of its span's name tells it from the others
+// of its class.
+static inline struct text owners_instance_word(struct text name) {
+    const char *space = text_find_last(name, ' ');
+    return space ? text_between(space + 1, text_end(name)) : name;
+}
+
 // Where a profiler records operators as ranges, the vocabulary gives those labels an owner's name.
 static inline bool label_is_operator(const struct label *label) {
     return label->kind == SPAN_OPERATOR ||

@@ -103,9 +103,7 @@ static bool name_labels(struct part_finder *finder) {
             (fits(change, name) || fits(change, trace_text(trace, label->owner_name)));
         names_any |= finder->is_named[index];
         if (finder->is_named[index] && label->traits & TRAIT_MODULE) {
-            const char *space = text_find_last(name, ' ');
-            strings_intern(&finder->modules,
-                           space ? text_between(space + 1, text_end(name)) : name);
+            strings_intern(&finder->modules, owners_instance_word(name));
         }
     }
     ARRAY_EACH (const struct stated_owner, stated, trace->stated_owners) {
