@@ -11,7 +11,7 @@ struct run_input {
 typedef ARRAY(struct run_input) run_inputs;
 
 // VERSION_COUNT if neither flag came before the operand.
-static enum version phase_of(const struct request *request, size_t operand) {
+static enum version version_of(const struct request *request, size_t operand) {
     if (!request_has(request, "before") && !request_has(request, "after")) {
         return request->traces.count == VERSION_COUNT ? (enum version)operand : VERSION_COUNT;
     }
@@ -31,7 +31,7 @@ static run_inputs sort_operands(const struct request *request) {
     run_inputs inputs = {0};
     for (enum version version = 0; version < VERSION_COUNT; version++) {
         for (size_t operand = 0; operand < request->traces.count; operand++) {
-            if (phase_of(request, operand) == version) {
+            if (version_of(request, operand) == version) {
                 array_push(inputs, (struct run_input){.path = request->traces.items[operand],
                                                       .version = version});
             }
