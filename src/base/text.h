@@ -48,6 +48,11 @@ static inline bool text_take(struct text *text, const char *prefix) {
     return is_there;
 }
 
+// What goes before an item of a list such as "A, B and C".
+static inline const char *text_list_joint(size_t index, size_t count) {
+    return index == 0 ? "" : index + 1 == count ? " and " : ", ";
+}
+
 bool text_ends_with(struct text text, struct text suffix);
 int text_compare(struct text left, struct text right);
 

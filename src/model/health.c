@@ -132,8 +132,7 @@ static void list_issues(const struct health *health, enum severity severity, str
     issue_array found = health_list(health);
     for (size_t index = 0; index < found.count && listed < MOST_LISTED; index++) {
         if (found.items[index].type->severity == severity) {
-            listed++;
-            buffer_printf(list, "%s", listed == 1 ? "" : listed == kinds ? " and " : ", ");
+            buffer_append(list, text_of(text_list_joint(listed++, kinds)));
             health_describe_issue(found.items[index], list);
         }
     }

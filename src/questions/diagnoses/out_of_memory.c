@@ -106,9 +106,7 @@ static void say_holders(struct finding_writer *writer, const struct live_bytes *
     for (size_t index = 0; index < count; index++) {
         const struct memory_owner_row *row = &rows[index];
         buffer_printf(&writer->message, "%s%s from ",
-                      index == 0          ? " Live then: "
-                      : index + 1 < count ? ", "
-                                          : " and ",
+                      index == 0 ? " Live then: " : text_list_joint(index, count),
                       units_bytes(row->group.at_peak_bytes).text);
         finding_say_name(writer, row->group.name.bytes ? row->group.name
                                  : row->is_itemised    ? TEXT("outside any span")

@@ -28,9 +28,7 @@ static void say_jobs(struct finding_writer *writer, const build_jobs *jobs, int6
     buffer_append(&writer->message, TEXT(" It waits longest for "));
     for (size_t index = 0; index < count; index++) {
         const struct build_job *job = &jobs->items[index];
-        buffer_append(&writer->message, index == 0           ? TEXT("")
-                                        : index + 1 == count ? TEXT(" and ")
-                                                             : TEXT(", "));
+        buffer_append(&writer->message, text_of(text_list_joint(index, count)));
         readable_append(&writer->message, job->name, NAME_WIDTH);
         buffer_printf(&writer->message, " (%s)", units_duration(job->narrow_ns).text);
     }

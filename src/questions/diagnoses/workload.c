@@ -266,7 +266,7 @@ bool places_say(struct places *places, struct buffer *words) {
         count++;
     }
     for (size_t index = 0; index < count; index++) {
-        buffer_append(words, text_of(index == 0 ? "" : index + 1 < count ? ", " : " and "));
+        buffer_append(words, text_of(text_list_joint(index, count)));
         readable_append(words, all[index].name, PLACE_WIDTH);
     }
     return count > 0;

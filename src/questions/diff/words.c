@@ -113,9 +113,8 @@ static void describe_parts(const struct diff *diff, const struct diff_row *row,
     for (size_t index = 0; index < parts.count && parts.count > 1; index++) {
         if (index == 0) {
             buffer_printf(out, "%sThe self time changed most in ", out->length > 0 ? " " : "");
-        } else {
-            buffer_append(out, index + 1 < parts.count ? TEXT(", ") : TEXT(" and "));
         }
+        buffer_append(out, text_of(text_list_joint(index, parts.count)));
         readable_append(out, parts.items[index].name, LONGEST_SHOWN_NAME);
         buffer_printf(out, " (%s)%s",
                       diff_amount(row, parts.items[index].share * diff_row_change(row), true).text,
@@ -152,9 +151,8 @@ static void describe_owners(const struct diff *diff, struct buffer *out) {
         const struct diff_row *row = &diff->rows.items[index];
         if (index == 0) {
             buffer_printf(out, "By %s, GPU time changed most in ", diff_group_noun(diff->group));
-        } else {
-            buffer_append(out, index + 1 < count ? TEXT(", ") : TEXT(" and "));
         }
+        buffer_append(out, text_of(text_list_joint(index, count)));
         readable_append(out, diff_row_title(row), LONGEST_SHOWN_NAME);
         buffer_printf(out, " (%s)%s", diff_amount(row, diff_row_change(row), true).text,
                       index + 1 == count ? "." : "");

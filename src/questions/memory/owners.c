@@ -267,17 +267,13 @@ bool memory_say_uses(const struct memory_uses *uses, struct buffer *words) {
                                         [USE_GRADIENT] = "gradients",
                                         [USE_OPTIMIZER] = "optimizer state",
                                         [USE_ACTIVATION] = "activations"};
-    int count = 0, said = 0;
+    size_t count = 0, said = 0;
     for (enum memory_use use = USE_PARAMETER; use < USE_COUNT; use++) {
         count += uses->bytes[use] > 0;
     }
     for (enum memory_use use = USE_PARAMETER; use < USE_COUNT; use++) {
         if (uses->bytes[use] > 0) {
-            said++;
-            buffer_printf(words, "%s%s of %s",
-                          said == 1      ? ""
-                          : said < count ? ", "
-                                         : " and ",
+            buffer_printf(words, "%s%s of %s", text_list_joint(said++, count),
                           units_bytes(uses->bytes[use]).text, names[use]);
         }
     }

@@ -74,7 +74,7 @@ static struct text describe_wait(const struct dispatch_profile *dispatch, uint32
     buffer_printf(&words, "the %s%s at line%s ", noun, plural, plural);
     uint32_t named = run.count > MOST_LINES_NAMED ? MOST_LINES_NAMED - 1 : run.count;
     for (uint32_t index = 0; index < named; index++) {
-        const char *joint = index == 0 ? "" : index + 1 == run.count ? " and " : ", ";
+        const char *joint = text_list_joint(index, run.count);
         buffer_printf(&words, "%s%" PRId64, joint, dispatch->lines[pairs[index].memory_line].id);
     }
     if (named < run.count) {
