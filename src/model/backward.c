@@ -27,11 +27,7 @@ struct link_scan {
 };
 
 static int64_t integer_argument(const struct trace *trace, uint32_t span, string_id key) {
-    const struct argument *argument =
-        key == NO_INDEX ? NULL
-                        : trace_find_argument(trace, trace_span_argument_list(trace, span), key);
-    return argument && argument->type == ARGUMENT_INTEGER && argument->value >= 0 ? argument->value
-                                                                                  : UNKNOWN;
+    return trace_find_argument_count(trace, trace_span_argument_list(trace, span), key);
 }
 
 int64_t backward_sequence_number(const struct backward_links *links, uint32_t span) {

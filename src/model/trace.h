@@ -372,6 +372,13 @@ static inline string_id trace_find_argument_text(const struct trace *trace, uint
     return found && found->type != ARGUMENT_INTEGER ? (string_id)found->value : EMPTY_STRING;
 }
 
+// Its value as a count or a size. UNKNOWN if there is none, or if it is negative or no integer.
+static inline int64_t trace_find_argument_count(const struct trace *trace, uint32_t list,
+                                                string_id key) {
+    const struct argument *found = key == NO_INDEX ? NULL : trace_find_argument(trace, list, key);
+    return found && found->type == ARGUMENT_INTEGER && found->value >= 0 ? found->value : UNKNOWN;
+}
+
 // Appends "process / track".
 void trace_describe_track(const struct trace *trace, uint32_t track, struct buffer *description);
 

@@ -20,11 +20,10 @@ static struct transfers sum_transfers(const struct host_time *host) {
         if (host->uses[part] != USE_COPYING || copy->kind != PART_WORK) {
             continue;
         }
-        const struct argument *size =
-            trace_find_argument(trace, trace_span_argument_list(trace, copy->span), key);
-        bool is_known =
-            sum.bytes != UNKNOWN && size && size->type == ARGUMENT_INTEGER && size->value >= 0;
-        sum.bytes = is_known ? add_saturating(sum.bytes, size->value) : UNKNOWN;
+        int64_t size =
+            trace_find_argument_count(trace, trace_span_argument_list(trace, copy->span), key);
+        sum.bytes =
+            sum.bytes == UNKNOWN || size == UNKNOWN ? UNKNOWN : add_saturating(sum.bytes, size);
         accumulate(&sum.time_ns, copy->duration_ns);
         if (host_part_purpose(host, part) == PURPOSE_PAGEABLE_UPLOAD) {
             accumulate(&sum.upload_ns, copy->duration_ns);

@@ -11,10 +11,8 @@
 // UNKNOWN if it is absent or negative.
 static int64_t read_figure(const struct trace *trace, const struct instant *instant,
                            enum operator_key key) {
-    const struct argument *argument = trace_find_argument(
+    return trace_find_argument_count(
         trace, instant->arguments, strings_find(&trace->strings, text_of(operator_key_name(key))));
-    return argument && argument->type == ARGUMENT_INTEGER && argument->value >= 0 ? argument->value
-                                                                                  : UNKNOWN;
 }
 
 // A convolution tries its algorithms in turn, and catches the error of each that needs too much.

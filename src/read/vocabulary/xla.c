@@ -63,11 +63,8 @@ void xla_mark_label(struct label *label, struct text name, struct text category)
 }
 
 static double find_estimate(const struct trace *trace, uint32_t arguments, struct text key) {
-    const struct argument *argument =
-        trace_find_argument(trace, arguments, strings_find(&trace->strings, key));
-    return argument && argument->type == ARGUMENT_INTEGER && argument->value >= 0
-               ? (double)argument->value
-               : NAN;
+    int64_t count = trace_find_argument_count(trace, arguments, strings_find(&trace->strings, key));
+    return count == UNKNOWN ? (double)NAN : (double)count;
 }
 
 bool xla_find_cost(const struct trace *trace, uint32_t label, uint32_t arguments,
