@@ -71,4 +71,5 @@ void payload_write_graph(struct payload *payload) {
     RECORDS_WRITE(&block, "edge.", "from to", edge, tables->tensor_edges.count, edges[edge].from,
                   edges[edge].to);
     block_write(&payload->blocks, "graph", &block);
+    array_last(payload->blocks).scales = true;
 }

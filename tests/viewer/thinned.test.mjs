@@ -115,6 +115,15 @@ test("a kernel that is kept keeps its launch, and that its parent", async () => 
   assert.equal(call.relations[0].other.startNs, outers[777].startNs);
 });
 
+test("the graph's data is detail too, so a report fits even where that alone would not", () => {
+  let start = 0;
+  const events = Array.from({ length: 100_000 }, (_, index) => {
+    start += 60 + below(20_000) / 1000;
+    return [launch(index + 1, start, 2), kernel("k", index + 1, start + 3, below(50_000) / 1000)];
+  });
+  assert.ok(statSync(writeReport(writeTrace(events.flat()), ...SMALL)).size <= maxBytes);
+});
+
 test("what cannot fit is refused, with the way out", () => {
   assert.throws(
     () => writeReport(trace, "--max-size", "20kB"),
