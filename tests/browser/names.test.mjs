@@ -20,4 +20,18 @@ inBrowser("kernels' names", () => {
       }
     });
   });
+
+  test("keep a template's arguments in sight where the whole name does not fit", () => {
+    const path = join(writeFolder(), "report.html");
+    const name = `void ${"long_".repeat(12)}kernel<AddFunctor>(int)`;
+    text("view", [kernel(name, 1, 100, 60)], "-o", path);
+    return withView(path, "overview", async (page) => {
+      await page.setViewportSize({ width: 600, height: 800 });
+      const parts = page.locator(".ranking .is-template > span");
+      const areCut = await parts.evaluateAll((all) =>
+        all.map((part) => part.scrollWidth > part.clientWidth),
+      );
+      assert.deepEqual(areCut, [true, false]);
+    });
+  });
 });

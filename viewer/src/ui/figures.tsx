@@ -12,9 +12,24 @@ export function Swatch({ of }: { of: SpanName }) {
   return <span class="swatch" style={{ background: spanColor(of, useTheme()).ink }} />;
 }
 
-/** A path that does not fit loses its start, and any other name its end. */
+// A shorter function's name has too little to give way.
+const SHORTEST_CLIPPED_FUNCTION = 9;
+
+/**
+ * A path that does not fit loses its start, and any other name its end. A template's arguments
+ * tell its instances apart, so its own name gives way first.
+ */
 export function ClippedName({ name }: { name: string }) {
   const text = shortName(name);
+  const bracket = text.indexOf("<");
+  if (foldersLength(text) === 0 && bracket >= SHORTEST_CLIPPED_FUNCTION) {
+    return (
+      <span class="clipped is-template" title={wholeName(name)}>
+        <span class="clipped">{text.slice(0, bracket)}</span>
+        <span class="clipped">{text.slice(bracket)}</span>
+      </span>
+    );
+  }
   return foldersLength(text) > 0 ? (
     <span class="clipped is-path" title={wholeName(name)}>
       <bdi dir="ltr">{text}</bdi>
