@@ -60,6 +60,7 @@ test("a few spans that the recording's end cut are no finding, but many are", ()
 
 test("the headline names a straggler, and a cause's place is in the text", REAL, () => {
   assert.match(summary(realTrace("pytorch/dlrm-8rank")).headline, /rank 7\b/i);
+  assert.match(summary(realTrace("pytorch/dlrm-8rank")).headline, /step \(timed over all ranks\)/);
   assert.match(summary(realTrace("misread/gloo-pipeline")).headline, /^Rank 2 sets the pace/);
   assert.match(text(realTrace("pytorch/h100-qwen-full.json.gz")), /Where:\s+Qwen2Attention/);
 });

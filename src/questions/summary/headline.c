@@ -11,6 +11,8 @@
 #define LEAST_BUSY_SHARE 0.5
 // A device that is this busy would gain nothing from a faster host.
 #define LEAST_SATURATED_SHARE 0.95
+// Ranks that start apart make the whole job's step this much longer than the median rank's.
+#define LEAST_STAGGERED_RATIO 1.1
 #define NAME_WIDTH 40
 
 const char *const bound_names[] = {[BOUND_UNKNOWN] = NULL,
@@ -36,9 +38,13 @@ static struct headline judge_path(const struct summary *summary, const struct wo
     double device = share_of(path.part_ns[PATH_KERNEL], path.step_ns);
     double communication = share_of(path.part_ns[PATH_COMMUNICATION], path.step_ns);
     double waiting = share_of(path.part_ns[PATH_WAITING], path.step_ns);
+    bool is_staggered =
+        workload->ranks && workload->has_steps &&
+        share_of(workload->step_ns, summary->steps.median_ns) >= LEAST_STAGGERED_RATIO;
     const char *whole =
-        text_printf("%s %s %s", workload->has_steps ? "each" : "the",
-                    units_duration(workload->step_ns).text, workload->has_steps ? "step" : "run")
+        text_printf("%s %s %s%s", workload->has_steps ? "each" : "the",
+                    units_duration(workload->step_ns).text, workload->has_steps ? "step" : "run",
+                    is_staggered ? " (timed over all ranks)" : "")
             .bytes;
     if (communication >= fmax(fmax(host, device), waiting)) {
         return (struct headline){BOUND_COMMUNICATION,
